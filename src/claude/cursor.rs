@@ -1,0 +1,108 @@
+//! Reads what a transcript has gained since the last refresh.
+
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::lines::{Position, Stopped, fetch};
+use super::reader::{Finding, Reader};
+use super::signal::Signal;
+use crate::fatigue::{Act, Event, Kind, SessionId};
+use crate::files;
+use crate::hash::hash;
+use crate::time::{DAY, Seconds, UnixTime, Zone};
+use crate::world::Deadline;
+
+const READING_TIME: Duration = Duration::from_millis(150);
+/// The bytes before the cursor that must be unchanged for the file to be the same one.
+const ANCHOR_BYTES: u64 = 4096;
+/// Work is thinned to the earliest of each slot this long.
+const WORK_SLOT: Seconds = 20;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Cursor {
+    position: Position,
+    anchor: u64,
+    /// The file as it was when last read to its end.
+    finished: Option<Version>,
+    reader: Reader,
+    last_work: Option<UnixTime>,
+    last_human: Option<UnixTime>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Version {
+    inode: u64,
+    bytes: u64,
+    modified: (i64, i64),
+}
+
+/// Names a transcript's cursor and its session.
+pub fn transcript_key(path: &Path) -> u64 {
+    hash(&[path.as_os_str().as_bytes()])
+}
+
+impl Cursor {
+    /// The new events; none if the cursor has not moved and need not be saved.
+    pub fn advance(&mut self, path: &Path, zone: &Zone, now: UnixTime) -> Option<Vec<Event>> {
+        let (file, metadata) = files::open(path).ok()?;
+        let version = Version::of(&metadata);
+        if self.finished == Some(version) {
+            return None;
+        }
+        if self.read_anchor(&file).ok() != Some(self.anchor) {
+            *self = Self::default();
+        }
+        self.reader.seen.recall(now);
+
+        let session = SessionId(transcript_key(path) as u32);
+        let mut events = Vec::new();
+        let (mut position, mut reader) = (self.position, std::mem::take(&mut self.reader));
+        let stopped = position.scan(&file, Some(Deadline::after(READING_TIME)), |line| {
+            reader.read(line, |finding| {
+                let event = self.event(finding, session, zone);
+                events.extend(event.filter(|event| !event.is_too_late_to_report(now)));
+            })
+        });
+        (self.position, self.reader) = (position, reader);
+        self.finished = (stopped.ok()? == Stopped::AtTheEnd).then_some(version);
+        self.anchor = self.read_anchor(&file).ok()?;
+        Some(events)
+    }
+
+    fn event(&mut self, finding: Finding, session: SessionId, zone: &Zone) -> Option<Event> {
+        let (Signal::Act(act), time) = (finding.signal, finding.time) else { return None };
+        let kind = Kind::Session { act, session, id: finding.event_id(act) };
+        if kind.is_human() {
+            self.last_human = self.last_human.max(Some(time));
+        } else if self.last_human.is_some_and(|human| time - human > DAY) {
+            // It could never count, and an agent left running would fill the journal for ever.
+            return None;
+        } else if act == Act::Work {
+            if self
+                .last_work
+                .is_some_and(|last| last <= time && last / WORK_SLOT == time / WORK_SLOT)
+            {
+                return None;
+            }
+            self.last_work = Some(time);
+        }
+        Some(Event { at: zone.stamp(time), kind })
+    }
+
+    fn read_anchor(&self, file: &File) -> io::Result<u64> {
+        let end = self.position.offset;
+        Ok(hash(&[&fetch(file, end.saturating_sub(ANCHOR_BYTES)..end)?]))
+    }
+}
+
+impl Version {
+    fn of(file: &Metadata) -> Self {
+        Self { inode: file.ino(), bytes: file.len(), modified: (file.mtime(), file.mtime_nsec()) }
+    }
+}

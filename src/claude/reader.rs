@@ -1,0 +1,103 @@
+//! Turns lines into findings, with the memory that takes: what was seen, and the last command.
+
+use serde::{Deserialize, Serialize};
+
+use super::entry::{Entry, Text};
+use super::lines::Line;
+use super::seen::{Seen, Sighting};
+use super::signal::{Signal, signals};
+use crate::fatigue::{Act, EventId};
+use crate::hash::hash;
+use crate::time::{UnixTime, parse_rfc3339};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Reader {
+    pub seen: Seen,
+    /// The hash of the last Bash command, until a file is edited.
+    last_command: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Finding {
+    pub time: UnixTime,
+    pub signal: Signal,
+    entry: u64,
+    block: usize,
+}
+
+impl Finding {
+    /// The same in every copy of the entry: its uuid, the block and the kind of event.
+    pub fn event_id(&self, act: Act) -> Option<EventId> {
+        let block = (self.block as u64).to_le_bytes();
+        let id = hash(&[&self.entry.to_le_bytes(), &block, &[act as u8]]);
+        EventId::new(id.max(1)).filter(|_| act != Act::Work)
+    }
+}
+
+impl Reader {
+    /// Gives `found` the line's findings, and says whether the line could be read.
+    pub fn read(&mut self, line: Line, found: impl FnMut(Finding)) -> bool {
+        let Line::Bytes { bytes, offset } = line else { return false };
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
+        if !bytes.starts_with(b"{") {
+            return bytes.is_empty();
+        }
+        match serde_json::from_slice::<Entry>(bytes) {
+            Ok(entry) => {
+                let id = match &entry.uuid {
+                    Some(uuid) => hash(&[uuid]),
+                    None => hash(&[bytes, &offset.to_le_bytes()]),
+                };
+                self.interpret(&entry, id, found);
+                true
+            }
+            Err(_) => is_of_an_unknown_type(bytes),
+        }
+    }
+
+    fn interpret(&mut self, entry: &Entry, id: u64, mut found: impl FnMut(Finding)) -> Option<()> {
+        let timestamp = entry.timestamp.as_ref().filter(|_| entry.is_sidechain != Some(true))?;
+        let time = parse_rfc3339(str::from_utf8(timestamp).ok()?)?;
+        let signals = signals(entry);
+        // Plain work is most of a transcript, and repeating it is harmless.
+        let sighting = match signals.iter().all(|&(_, it)| it == Signal::Act(Act::Work)) {
+            true => Sighting::First,
+            false => self.seen.sight(time, id),
+        };
+        for (block, signal) in signals {
+            let mut report = |signal| found(Finding { time, signal, entry: id, block });
+            match (sighting, signal) {
+                // The fold drops a repeated act by its id, but nothing could undo a false rep.
+                (Sighting::First | Sighting::Unsure, Signal::Act(_)) => report(signal),
+                (Sighting::Again | Sighting::Unsure, _) => {}
+                (Sighting::First, _) => {
+                    report(signal);
+                    if self.is_a_rep(signal) {
+                        report(Signal::Act(Act::Rep));
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn is_a_rep(&mut self, signal: Signal) -> bool {
+        match signal {
+            Signal::Ran(command) => return self.last_command.replace(command) == Some(command),
+            Signal::Edited => self.last_command = None,
+            _ => {}
+        }
+        false
+    }
+}
+
+/// An entry of a type that means nothing here may use familiar names for other shapes.
+fn is_of_an_unknown_type(line: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Head<'a> {
+        #[serde(borrow, default, rename = "type")]
+        kind: Text<'a>,
+    }
+    serde_json::from_slice::<Head>(line)
+        .is_ok_and(|head| !matches!(&*head.kind, b"user" | b"assistant" | b"attachment"))
+}

@@ -1,0 +1,99 @@
+//! The command line, and its help.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::shell::{Report, Shell};
+use crate::world::World;
+use crate::{commands, output};
+
+const AFTER_HELP: &str = "\
+To put the bird above your prompt, add one line to your shell's rc file:
+  zsh    eval \"$(canary init zsh)\"
+  bash   eval \"$(canary init bash)\"
+  fish   canary init fish | source
+
+Settings are environment variables, or NAME=value lines in ~/.canary/config:
+  CANARY_MIN_SCORE=71   draw only from this score up
+  CANARY_SHOW_SCORE=1   add the number
+  CANARY_COMPACT=1      draw on one row
+  CANARY_ASCII=1        draw in ASCII
+  CANARY_DISABLED=1     draw and record nothing
+docs/settings.md has the rest.";
+
+/// A fatigue gauge in the shape of a bird. Work wears it down and rest brings it back.
+#[derive(Parser)]
+#[command(name = "canary", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show the bird with its band and score (the default)
+    Status {
+        /// Print the score and its terms as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the score alone, from 0 (fresh) to 100 (dead)
+    Score,
+    /// Start the load and today's counts over; peaks and debt stay
+    Reset,
+    /// Show the body clock that has been learned from your hours
+    Chrono,
+    /// Count what a Claude Code transcript holds; touches no state
+    Inspect {
+        /// A .jsonl file, usually under ~/.claude/projects
+        transcript: PathBuf,
+        /// Print the counts as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Replay a scripted day in a throwaway home, and print every frame
+    Sim(commands::sim::Args),
+    /// Print the hook that draws the bird above a shell's prompt
+    Init { shell: Shell },
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the version
+    Version,
+    #[command(flatten)]
+    Hook(HookHelp),
+}
+
+/// The hooks run before clap does (see `hooks`), and are here for the help and the completions.
+#[derive(Subcommand)]
+enum HookHelp {
+    /// Hook: draw the frame that goes above a shell prompt
+    Prompt(Report),
+    /// Hook: report one command; only its length is kept
+    Record {
+        #[arg(last = true)]
+        text: Vec<OsString>,
+    },
+    /// Hook: take Claude Code's payload on standard input and draw its status line
+    Statusline,
+}
+
+pub fn run(world: &World) -> Result<ExitCode> {
+    let cli = Cli::parse_from(&world.args);
+    match cli.command.unwrap_or(Command::Status { json: false }) {
+        Command::Status { json } => commands::status::run(world, json),
+        Command::Score => commands::score::run(world),
+        Command::Reset => commands::reset::run(world),
+        Command::Chrono => commands::chrono::run(world),
+        Command::Inspect { transcript, json } => commands::inspect::run(&transcript, json),
+        Command::Sim(args) => commands::sim::run(world, &args),
+        Command::Init { shell } => commands::init::run(world, shell),
+        Command::Completions { shell } => commands::completions::run(shell),
+        Command::Version => output::print(concat!("canary ", env!("CARGO_PKG_VERSION"), "\n")),
+        Command::Hook(_) => unreachable!("hooks are dispatched ahead of clap"),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,11 @@
+use anyhow::{Context, Result};
+
+use crate::output;
+use crate::shell::Shell;
+use crate::world::World;
+
+pub fn run(world: &World, shell: Shell) -> Result<()> {
+    let binary =
+        world.invoked_path().context("cannot find this program; run it by its full path")?;
+    output::print(shell.hook(&binary))
+}

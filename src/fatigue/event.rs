@@ -1,0 +1,94 @@
+//! What the score is made of.
+
+use serde::{Deserialize, Serialize};
+
+use crate::time::{DAY, Seconds, Stamp, UnixTime};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Event {
+    pub at: Stamp,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// A shell command, dated when Enter was pressed.
+    Command {
+        length: Length,
+        stay: Option<Stay>,
+    },
+    /// The length of the command with the same date, which bash learns one prompt late.
+    LateLength(Length),
+    Reset,
+    /// Something in a Claude Code session. Work needs no id, since a repeat of it adds nothing.
+    Session {
+        act: Act,
+        session: SessionId,
+        id: Option<EventId>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Act {
+    Turn,
+    Touch,
+    Work,
+    Error,
+    Rep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct SessionId(pub u32);
+
+pub type EventId = std::num::NonZeroU64;
+
+/// A command's length in characters, capped so that one paste cannot kill the bird.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Length(u8);
+
+/// A foreground command that the person typed into, such as an editor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Stay {
+    pub ran_seconds: u32,
+    /// From the command's start to the last input.
+    pub typed_seconds: u32,
+}
+
+impl Event {
+    pub fn is_too_late_to_report(&self, now: UnixTime) -> bool {
+        now - self.at.unix > DAY
+    }
+}
+
+impl Kind {
+    pub fn is_human(self) -> bool {
+        matches!(self, Self::Command { .. } | Self::Session { act: Act::Turn | Act::Touch, .. })
+    }
+}
+
+impl Length {
+    pub fn of(characters: usize) -> Self {
+        Self(characters.min(200) as u8)
+    }
+
+    pub fn characters(self) -> u8 {
+        self.0
+    }
+}
+
+impl Stay {
+    /// Linux moves a terminal's access time in steps this long.
+    const INPUT_STEP: Seconds = 8;
+
+    /// The stay, if the terminal was read from while the command ran.
+    pub fn observed(start: UnixTime, end: UnixTime, last_input: UnixTime) -> Option<Self> {
+        // The Enter that started the command is input too, and whole seconds blur it by one.
+        if !(start + 2..=end).contains(&last_input) {
+            return None;
+        }
+        Some(Self {
+            ran_seconds: u32::try_from(end - start).ok()?,
+            typed_seconds: u32::try_from(end.min(last_input + Self::INPUT_STEP) - start).ok()?,
+        })
+    }
+}

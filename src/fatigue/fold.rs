@@ -1,0 +1,109 @@
+//! Walks the events in time order, closing days as it goes.
+
+use serde::{Deserialize, Serialize};
+
+use super::body_clock::Hours;
+use super::walk::WorkDay;
+use super::{BodyClock, Event, History, Kind, Rules, Score, Walk};
+use crate::time::{Day, Stamp, UnixTime};
+
+/// What closed days leave behind.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Past {
+    pub history: History,
+    pub body_clock: BodyClock,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DaySummary {
+    pub date: Day,
+    pub peak: Score,
+    pub hours: Hours,
+}
+
+/// The end of a day: a fold can start again from here without the events before it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Closing {
+    /// When the next day's first event came.
+    pub at: UnixTime,
+    pub summary: DaySummary,
+    pub walk: Walk,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fold {
+    pub walk: Walk,
+    pub past: Past,
+    pub rules: Rules,
+    /// The body clock's offset in force, in hours.
+    pub offset: i32,
+    /// The days that this fold has closed.
+    pub closings: Vec<Closing>,
+}
+
+impl Past {
+    /// Closing a day a second time changes nothing.
+    pub fn close(&mut self, day: &DaySummary) {
+        self.history.close(day.date, day.peak);
+        self.body_clock.learn(day.date, day.hours);
+    }
+
+    pub fn offset(&self, rules: &Rules) -> i32 {
+        rules.chrono_offset.unwrap_or_else(|| self.body_clock.rhythm().offset().unwrap_or(0))
+    }
+}
+
+impl Fold {
+    pub fn new(past: Past, rules: Rules) -> Self {
+        let offset = past.offset(&rules);
+        Self { walk: Walk::default(), past, rules, offset, closings: Vec::new() }
+    }
+
+    /// Takes events in time order, and all of a second's events in one call.
+    pub fn advance(&mut self, events: &[Event]) {
+        // Within a second, only which side of a reset an event arrived on can matter.
+        let simultaneous = |a: &Event, b: &Event| a.at.unix == b.at.unix && a.kind != Kind::Reset;
+        for events in events.chunk_by(simultaneous) {
+            self.count(events);
+            if let ([.., Event { kind: Kind::Reset, .. }], Some(day)) = (events, &mut self.walk.day)
+            {
+                day.reset();
+            }
+        }
+    }
+
+    fn count(&mut self, events: &[Event]) {
+        let beat = self.walk.beat(events);
+        let Some(at) = events.iter().map(|event| event.at).max().filter(|_| beat.events > 0) else {
+            return;
+        };
+        self.turn_the_day(at);
+        let body_hour = self.body_hour(at);
+        let day = self.walk.day.get_or_insert_with(|| WorkDay::beginning(at));
+        if day.closed {
+            return;
+        }
+        day.add(&beat, at, &self.rules);
+        let raw = day.load.terms(body_hour, &self.rules).raw();
+        day.peak = day.peak.max(raw);
+        day.trail.note(at.unix, raw);
+        self.walk.attend_to(events, at.unix);
+    }
+
+    fn turn_the_day(&mut self, at: Stamp) {
+        let Some(day) = &mut self.walk.day else { return };
+        let Some(successor) = day.successor(at, day.gap_to_event(at.unix)) else { return };
+        if !day.closed {
+            day.closed = true;
+            let summary = DaySummary { date: day.date, peak: day.peak, hours: day.hours };
+            self.past.close(&summary);
+            self.offset = self.past.offset(&self.rules);
+            self.closings.push(Closing { at: at.unix, summary, walk: self.walk.clone() });
+        }
+        self.walk.day = Some(successor);
+    }
+
+    pub(super) fn body_hour(&self, at: Stamp) -> usize {
+        (at.hour() as i64 - i64::from(self.offset)).rem_euclid(24) as usize
+    }
+}

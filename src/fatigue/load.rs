@@ -1,0 +1,115 @@
+//! The fading counters, and the points that they are worth.
+
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_SCORE, Rules, Score};
+use crate::time::Seconds;
+
+const MAX_REPS: f64 = 5.0;
+
+/// By body-clock hour: the percentage added to points at the default night multiplier.
+const TIME_OF_DAY: [u32; 24] =
+    [25, 25, 50, 50, 50, 40, 40, 15, 0, 0, 0, 0, 0, 15, 15, 15, 5, 0, 0, 0, 0, 0, 5, 15];
+
+/// Plain counts: of one second's events, or of a whole day's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub active_seconds: u32,
+    pub commands: u32,
+    pub characters: u32,
+    pub turns: u32,
+    pub errors: u32,
+    pub reps: u32,
+}
+
+/// The same counts, as rest has left them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Load {
+    active_seconds: f64,
+    commands: f64,
+    characters: f64,
+    turns: f64,
+    errors: f64,
+    reps: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Terms {
+    pub time: u32,
+    pub actions: u32,
+    pub length: u32,
+    pub errors: u32,
+    pub reps: u32,
+    pub night_percent: u32,
+}
+
+impl Tally {
+    pub fn add(&mut self, more: &Self) {
+        self.active_seconds += more.active_seconds;
+        self.commands += more.commands;
+        self.characters += more.characters;
+        self.turns += more.turns;
+        self.errors += more.errors;
+        self.reps += more.reps;
+    }
+
+    pub fn active_minutes(&self) -> u32 {
+        self.active_seconds / 60
+    }
+}
+
+impl Load {
+    pub fn add(&mut self, more: &Tally) {
+        self.active_seconds += f64::from(more.active_seconds);
+        self.commands += f64::from(more.commands);
+        self.characters += f64::from(more.characters);
+        self.turns += f64::from(more.turns);
+        self.errors += f64::from(more.errors);
+        self.reps = MAX_REPS.min(self.reps + f64::from(more.reps));
+    }
+
+    pub fn after_gap(self, gap: Seconds, rules: &Rules) -> Self {
+        if gap <= rules.idle_threshold || rules.rest_half_life == 0 {
+            return self;
+        }
+        let half_lives = (gap - rules.idle_threshold) as f64 / rules.rest_half_life as f64;
+        // The libm crate gives the same bits on every platform, and spares loading the system's.
+        let left = libm::exp2(-half_lives);
+        Self {
+            active_seconds: self.active_seconds * left,
+            commands: self.commands * left,
+            characters: self.characters * left,
+            turns: self.turns * left,
+            errors: self.errors * left,
+            reps: self.reps * left,
+        }
+    }
+
+    pub fn terms(&self, body_hour: usize, rules: &Rules) -> Terms {
+        let minutes = f64::from(round_down(self.active_seconds / 60.0));
+        let night_strength = rules.night_multiplier.saturating_sub(100);
+        Terms {
+            time: round_down(minutes * 130.0 / (minutes + 240.0)),
+            actions: round_down((self.commands + self.turns) / 2.0),
+            length: round_down(self.characters / self.commands.max(1.0) / 10.0),
+            errors: round_down(self.errors * f64::from(rules.error_weight)),
+            reps: round_down(self.reps * f64::from(rules.rep_weight)),
+            night_percent: 100 + TIME_OF_DAY[body_hour].saturating_mul(night_strength) / 50,
+        }
+    }
+}
+
+impl Terms {
+    /// The score before debt.
+    pub fn raw(&self) -> Score {
+        let points = [self.time, self.actions, self.length, self.errors, self.reps]
+            .into_iter()
+            .fold(0, u32::saturating_add);
+        MAX_SCORE.min(points.saturating_mul(self.night_percent) / 100)
+    }
+}
+
+/// Forgives rounding error: 20 characters a command must not fade to 19.999….
+fn round_down(value: f64) -> u32 {
+    (value + 1e-9) as u32
+}

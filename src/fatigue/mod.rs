@@ -1,0 +1,32 @@
+//! The score: a pure function of the events so far, the rules and the time.
+//!
+//! docs/score.md gives the arithmetic and its reasons.
+
+mod band;
+mod body_clock;
+mod event;
+mod fold;
+mod history;
+mod load;
+mod reading;
+mod rules;
+mod trend;
+mod walk;
+
+#[cfg(test)]
+mod tests;
+
+pub use band::Band;
+pub use body_clock::{BodyClock, Doubt, Rhythm};
+pub use event::{Act, Event, EventId, Kind, Length, SessionId, Stay};
+pub use fold::{Closing, DaySummary, Fold, Past};
+pub use history::History;
+pub use load::Terms;
+pub use reading::Reading;
+pub use rules::Rules;
+pub use trend::Trend;
+pub use walk::Walk;
+
+/// A score, a raw score or a peak: 0 to 100.
+pub type Score = u32;
+pub const MAX_SCORE: Score = 100;

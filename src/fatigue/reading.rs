@@ -1,0 +1,78 @@
+//! How the bird is at one instant. Taking a reading changes nothing.
+
+use super::history::is_past_the_limit;
+use super::load::Tally;
+use super::walk::WorkDay;
+use super::{Band, Fold, MAX_SCORE, Score, Terms, Trend};
+use crate::time::{Seconds, Stamp};
+
+/// From this many nights past the limit, it is a streak.
+const STREAK_NIGHTS: u32 = 2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    pub at: Stamp,
+    pub band: Band,
+    pub score: Score,
+    pub terms: Terms,
+    pub debt: Score,
+    pub nights: u32,
+    pub trend: Trend,
+    pub idle_seconds: Seconds,
+    pub resting: bool,
+    pub today: Tally,
+    pub peak: Score,
+}
+
+impl Reading {
+    pub fn is_on_a_streak(&self) -> bool {
+        self.nights >= STREAK_NIGHTS
+    }
+}
+
+impl Fold {
+    /// `now` is no earlier than the events folded.
+    pub fn reading(&self, now: Stamp) -> Reading {
+        let rules = &self.rules;
+        let latest = self.walk.day.clone().unwrap_or_else(|| WorkDay::beginning(now));
+        let idle_seconds = latest.gap_to_look(now.unix);
+        let resting = idle_seconds > rules.idle_threshold;
+
+        // A day that has ended weighs on the morning even before an event closes it.
+        let mut history = self.past.history.clone();
+        let today = latest
+            .successor(now, idle_seconds)
+            .inspect(|_| history.close(latest.date, latest.peak));
+        let today = today.unwrap_or(latest);
+
+        let terms = today.load.after_gap(idle_seconds, rules).terms(self.body_hour(now), rules);
+        let raw = terms.raw();
+        let debt = history.debt(today.date).min(rules.debt_max);
+        let score = MAX_SCORE.min(raw + debt);
+        let nights = history.streak(today.date) + u32::from(is_past_the_limit(today.peak));
+
+        // A bird that dies every day stops being looked at, so a usual day only wears it out.
+        let spared =
+            !rules.dead_absolute && nights < STREAK_NIGHTS && history.is_usual(today.date, raw);
+        let band = Band::of(score).min(if spared { Band::Worn } else { Band::Dead });
+
+        let trend = match resting {
+            false => today.trail.trend(now.unix, raw),
+            true if raw > 0 && rules.rest_half_life > 0 => Trend::Easing,
+            true => Trend::Stable,
+        };
+        Reading {
+            at: now,
+            band,
+            score,
+            terms,
+            debt,
+            nights,
+            trend,
+            idle_seconds,
+            resting,
+            today: today.tally,
+            peak: today.peak,
+        }
+    }
+}

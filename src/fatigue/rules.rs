@@ -1,0 +1,35 @@
+use serde::{Deserialize, Serialize};
+
+use super::Score;
+use crate::time::Seconds;
+
+/// The settings that the score depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    pub idle_threshold: Seconds,
+    /// Zero turns recovery off.
+    pub rest_half_life: Seconds,
+    /// The percentage by which points are multiplied at the bottom of the night.
+    pub night_multiplier: u32,
+    pub error_weight: u32,
+    pub rep_weight: u32,
+    pub debt_max: Score,
+    pub dead_absolute: bool,
+    /// Whole hours; overrides the learned body clock.
+    pub chrono_offset: Option<i32>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            idle_threshold: 300,
+            rest_half_life: 1800,
+            night_multiplier: 150,
+            error_weight: 3,
+            rep_weight: 2,
+            debt_max: 30,
+            dead_absolute: false,
+            chrono_offset: None,
+        }
+    }
+}

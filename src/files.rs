@@ -1,0 +1,52 @@
+//! Reading files that may be missing, huge, or not files at all.
+
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use anyhow::Result;
+use rustix::fs::{Mode, OFlags};
+
+/// The limit for a state, config or scenario file.
+pub const MAX_BYTES: u64 = 8 << 20;
+
+/// Opens a regular file. It never waits, as a plain open would on a named pipe.
+pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    Ok((file, metadata))
+}
+
+/// A file's bytes from `offset` on; none if it is missing or shorter than that.
+pub fn read_from(path: &Path, offset: u64) -> Result<Option<Vec<u8>>> {
+    let read = || -> io::Result<Option<Vec<u8>>> {
+        let (mut file, metadata) = open(path)?;
+        if metadata.len() > MAX_BYTES {
+            return Err(io::Error::other("larger than the limit of 8 MiB"));
+        }
+        let Some(rest) = metadata.len().checked_sub(offset) else { return Ok(None) };
+        if offset > 0 {
+            file.seek(SeekFrom::Start(offset))?;
+        }
+        let mut bytes = Vec::with_capacity(rest as usize);
+        file.take(rest).read_to_end(&mut bytes)?;
+        Ok(Some(bytes))
+    };
+    match read() {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        outcome => outcome.map_err(|error| unusable(path, &error)),
+    }
+}
+
+/// A file that a person may have saved from any editor; none if it is missing.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    Ok(read_from(path, 0)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+}
+
+pub fn unusable(path: &Path, error: &io::Error) -> anyhow::Error {
+    anyhow::anyhow!("cannot read {}: {error}; repair it or move it away", path.display())
+}

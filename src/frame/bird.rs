@@ -1,0 +1,65 @@
+//! The bird's parts in each band.
+
+use super::glyphs::Glyphs;
+use crate::fatigue::Band;
+use crate::time::{Seconds, UnixTime};
+
+/// A bar of song, as indices into `Glyphs::notes`.
+type Bar = &'static [usize];
+
+pub struct Bird {
+    pub band: Band,
+    pub glyphs: &'static Glyphs,
+}
+
+impl Bird {
+    pub fn head(&self) -> &'static str {
+        let [healthy, worn, dead] = self.glyphs.heads;
+        match self.band {
+            Band::Fresh | Band::Chirpy | Band::Tired => healthy,
+            Band::Worn => worn,
+            Band::Dead => dead,
+        }
+    }
+
+    pub fn body(&self) -> String {
+        let ([left, right], (eye, beak)) = (self.glyphs.sides, self.eye_and_beak());
+        format!("{left} {eye} {right}{beak}")
+    }
+
+    /// All that is left when there is no room for a body.
+    pub fn face(&self) -> String {
+        let (eye, beak) = self.eye_and_beak();
+        format!("{eye}{beak}")
+    }
+
+    /// A fixed note or, given the time, a frame of the moving one. A dead bird has neither.
+    pub fn note(&self, moving_at: Option<UnixTime>) -> Option<String> {
+        let (song, seconds_each) = self.song()?;
+        let bar =
+            moving_at.map_or(&[1][..], |now| song[(now / seconds_each) as usize % song.len()]);
+        Some(bar.iter().map(|&note| self.glyphs.notes[note]).collect())
+    }
+
+    fn song(&self) -> Option<(&'static [Bar], Seconds)> {
+        Some(match self.band {
+            Band::Fresh => {
+                (&[&[1, 0, 0], &[0, 1, 0], &[0, 2, 0], &[0, 1, 0], &[1, 0, 0], &[0, 0, 0]], 1)
+            }
+            Band::Chirpy => (&[&[1, 0, 0], &[2, 0, 0], &[3, 0, 0], &[1, 0, 0]], 1),
+            Band::Tired => (&[&[1, 0, 0], &[0, 1, 0], &[0, 0, 2], &[0, 0, 0]], 2),
+            Band::Worn => (&[&[0], &[1], &[0], &[1]], 3),
+            Band::Dead => return None,
+        })
+    }
+
+    fn eye_and_beak(&self) -> (char, char) {
+        match self.band {
+            Band::Fresh => ('O', '>'),
+            Band::Chirpy => ('^', '>'),
+            Band::Tired => ('-', '>'),
+            Band::Worn => ('~', '>'),
+            Band::Dead => ('x', 'v'),
+        }
+    }
+}

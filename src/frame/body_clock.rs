@@ -1,0 +1,49 @@
+//! The page that `canary chrono` prints.
+
+use super::glyphs::Glyphs;
+use crate::fatigue::{BodyClock, Doubt, Rhythm};
+
+const AXIS: &str = "0     6     12    18";
+
+/// `set_offset` is the value of `CANARY_CHRONO_OFFSET`.
+pub fn draw_body_clock(clock: &BodyClock, set_offset: Option<i32>, ascii: bool) -> String {
+    let rhythm = clock.rhythm();
+    let mut rows = vec![sparkline(&clock.counters, Glyphs::of(ascii)), AXIS.into(), String::new()];
+    // A centre means nothing when the hours cancel out.
+    if rhythm.r >= 0.005 {
+        let minute = rhythm.centre_minute;
+        rows.push(format!("centre  {:02}:{:02}", minute / 60, minute % 60));
+    }
+    if rhythm.total > 0 {
+        rows.push(format!("R       {:.2}", rhythm.r));
+    }
+    let (offset, source) = match (set_offset, rhythm.offset()) {
+        (Some(offset), _) => (offset, "set by CANARY_CHRONO_OFFSET".into()),
+        (None, Ok(offset)) => (offset, "learned".into()),
+        (None, Err(doubt)) => (0, missing_evidence(doubt, &rhythm)),
+    };
+    let moved = |hour: i64| (hour + i64::from(offset)).rem_euclid(24);
+    rows.push(format!("offset  {offset:+} h, {source}"));
+    rows.push(format!("trough  {:02}:00-{:02}:00\n", moved(2), moved(4)));
+    rows.join("\n")
+}
+
+fn sparkline(counters: &[u32; 24], glyphs: &Glyphs) -> String {
+    let tallest = counters.iter().copied().fold(1, u32::max);
+    let height = |&counter: &u32| (u64::from(counter) * 8).div_ceil(tallest.into()) as usize;
+    counters.iter().map(|counter| glyphs.bars[height(counter)]).collect()
+}
+
+fn missing_evidence(doubt: Doubt, rhythm: &Rhythm) -> String {
+    match doubt {
+        Doubt::TooLittleEvidence => format!(
+            "not enough evidence yet: {} of {}, about a working week",
+            rhythm.total,
+            Rhythm::MIN_TOTAL
+        ),
+        Doubt::TooScattered => format!("the hours are too scattered: R is under {}", Rhythm::MIN_R),
+        Doubt::TooNarrow => {
+            format!("the hours are too few to be a day: R is over {}", Rhythm::MAX_R)
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The two alphabets. The ASCII one replaces the body too: the blocks mix narrow and ambiguous
+//! widths, and look lopsided in CJK terminals.
+
+pub struct Glyphs {
+    /// Healthy, worn and dead.
+    pub heads: [&'static str; 3],
+    pub sides: [char; 2],
+    /// A rest, then notes with one, two and three strokes.
+    pub notes: [char; 4],
+    pub separator: &'static str,
+    pub cross: char,
+    /// From nothing to the tallest.
+    pub bars: [char; 9],
+}
+
+impl Glyphs {
+    pub fn of(ascii: bool) -> &'static Self {
+        if ascii { &ASCII } else { &UNICODE }
+    }
+}
+
+static UNICODE: Glyphs = Glyphs {
+    heads: ["▗███▖", "▗▓▓▓▖", "▗░░░▖"],
+    sides: ['▐', '▌'],
+    notes: ['·', '♪', '♫', '♬'],
+    separator: " · ",
+    cross: '✕',
+    bars: ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'],
+};
+
+static ASCII: Glyphs = Glyphs {
+    heads: [",###.", ",===.", ",---."],
+    sides: ['(', ')'],
+    notes: ['.', '*', '%', '#'],
+    separator: " | ",
+    cross: 'x',
+    bars: ['.', '_', ':', '-', '=', '+', '*', '%', '#'],
+};

@@ -1,0 +1,162 @@
+//! Draws the bird: plain text, no escapes, and no row wider than its room.
+
+mod bird;
+mod body_clock;
+mod glyphs;
+
+use self::bird::Bird;
+pub use self::body_clock::draw_body_clock;
+use self::glyphs::Glyphs;
+use crate::fatigue::{Reading, Score};
+use crate::text::cells;
+
+/// Claude Code keeps this many columns of the terminal for itself.
+const HOST_MARGIN: usize = 4;
+
+/// The settings that a frame depends on.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    pub ascii: bool,
+    pub compact: bool,
+    pub show_score: bool,
+    pub min_score: Score,
+    pub columns: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Surface {
+    Prompt,
+    /// With no payload there is no session, so the stat row counts commands.
+    StatusLine {
+        has_payload: bool,
+    },
+    /// `canary status`, which was asked for and so always answers.
+    Report,
+}
+
+pub struct Frame<'a> {
+    pub reading: &'a Reading,
+    pub style: Style,
+    pub surface: Surface,
+}
+
+/// The ways to draw one part of a frame, from the fullest to the barest.
+type Choices = Vec<String>;
+
+impl Frame<'_> {
+    pub fn draw(&self) -> String {
+        let rows = if self.is_below_min_score() {
+            vec![self.streak()]
+        } else if self.style.compact {
+            vec![self.one_row()]
+        } else {
+            self.rows()
+        };
+        let fitting = |choices: Choices| choices.into_iter().find(|it| cells(it) <= self.room());
+        let mut text = rows.into_iter().filter_map(fitting).collect::<Vec<_>>().join("\n");
+        if !text.is_empty() && !self.is_status_line() {
+            text.push('\n');
+        }
+        text
+    }
+
+    fn rows(&self) -> Vec<Choices> {
+        match self.surface {
+            Surface::Report => vec![self.head(), self.body(), self.stats(), self.streak()],
+            _ => vec![self.stats(), self.head(), self.body(), self.streak()],
+        }
+    }
+
+    /// Gives up the streak's words first, then the figures, and the bird last.
+    fn one_row(&self) -> Choices {
+        let (stats, body, streak) = (self.stats(), self.body(), self.streak());
+        let score = self.prompt_score().unwrap_or_default();
+        let row = |parts: [Option<&String>; 4]| {
+            let parts = parts.into_iter().flatten().filter(|part| !part.is_empty());
+            parts.map(String::as_str).collect::<Vec<_>>().join("  ")
+        };
+        let mut choices = Vec::new();
+        choices.extend(
+            streak.iter().map(|it| row([stats.first(), body.first(), Some(&score), Some(it)])),
+        );
+        choices.extend(stats.iter().map(|it| row([Some(it), body.first(), None, streak.last()])));
+        choices.extend(body.iter().map(|it| row([None, Some(it), Some(&score), streak.last()])));
+        choices.extend(body);
+        choices
+    }
+
+    fn head(&self) -> Choices {
+        // The status line's host trims each row, so there the head starts at the margin.
+        let indent = if self.is_status_line() { "" } else { " " };
+        let head = format!("{indent}{}", self.bird().head());
+        let with_score = self.prompt_score().map(|score| format!("{head}  {score}"));
+        let has_a_body = cells(&self.bird().body()) <= self.room();
+        with_score.into_iter().chain([head]).filter(|_| has_a_body).collect()
+    }
+
+    fn body(&self) -> Choices {
+        let bird = self.bird();
+        let note = bird.note(self.reading.resting.then_some(self.reading.at.unix));
+        let singing = note.map(|note| format!("{}  {note}", bird.body()));
+        singing.into_iter().chain([bird.body(), bird.face()]).collect()
+    }
+
+    fn stats(&self) -> Choices {
+        let Reading { band, score, today, .. } = self.reading;
+        let minutes = format!("{}m", today.active_minutes());
+        let (commands, turns) = (format!("{}p", today.commands), format!("{}t", today.turns));
+        let (name, figures, last) = match self.surface {
+            Surface::Prompt => return Vec::new(),
+            Surface::Report => {
+                (format!("{} {score}", band.name()), vec![minutes, commands, turns], None)
+            }
+            // The space parts the row from another tool's badge.
+            Surface::StatusLine { has_payload } => (
+                format!(" {}", band.name()),
+                vec![minutes, if has_payload { turns } else { commands }],
+                self.style.show_score.then(|| score.to_string()),
+            ),
+        };
+        let with_first = |count: usize| {
+            let parts = [&name].into_iter().chain(&figures[..count]).chain(&last);
+            parts.map(String::as_str).collect::<Vec<_>>().join(self.glyphs().separator)
+        };
+        (0..=figures.len()).rev().map(with_first).collect()
+    }
+
+    fn streak(&self) -> Choices {
+        if !self.reading.is_on_a_streak() {
+            return Vec::new();
+        }
+        let row = |words| format!("{} {}{words}", self.glyphs().cross, self.reading.nights);
+        [" nights past your limit", " nights", ""].map(row).into()
+    }
+
+    fn prompt_score(&self) -> Option<String> {
+        (self.style.show_score && self.surface == Surface::Prompt)
+            .then(|| self.reading.score.to_string())
+    }
+
+    fn is_below_min_score(&self) -> bool {
+        self.surface != Surface::Report && self.reading.score < self.style.min_score
+    }
+
+    fn is_status_line(&self) -> bool {
+        matches!(self.surface, Surface::StatusLine { .. })
+    }
+
+    fn room(&self) -> usize {
+        self.style.columns.saturating_sub(if self.is_status_line() { HOST_MARGIN } else { 0 })
+    }
+
+    fn bird(&self) -> Bird {
+        Bird { band: self.reading.band, glyphs: self.glyphs() }
+    }
+
+    fn glyphs(&self) -> &'static Glyphs {
+        Glyphs::of(self.style.ascii)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,73 @@
+use super::*;
+use crate::fatigue::{Band, Fold, Past, Rules};
+use crate::time::Stamp;
+
+const BANDS: [Band; 5] = [Band::Fresh, Band::Chirpy, Band::Tired, Band::Worn, Band::Dead];
+const PLAIN: Style =
+    Style { ascii: false, compact: false, show_score: false, min_score: 0, columns: 80 };
+const STATUS_LINE: Surface = Surface::StatusLine { has_payload: true };
+
+fn reading(band: Band, nights: u32) -> Reading {
+    let blank =
+        Fold::new(Past::default(), Rules::default()).reading(Stamp { unix: 0, utc_offset: 0 });
+    let mut reading = Reading { band, nights, score: 53, ..blank };
+    (reading.today.active_seconds, reading.today.turns) = (58 * 60, 41);
+    reading
+}
+
+fn draw(reading: &Reading, style: Style, surface: Surface) -> String {
+    Frame { reading, style, surface }.draw()
+}
+
+#[test]
+fn the_status_line_leads_with_a_space_and_ends_without_a_newline() {
+    assert_eq!(
+        draw(&reading(Band::Tired, 3), PLAIN, STATUS_LINE),
+        " tired · 58m · 41t\n▗███▖\n▐ - ▌>  ♪\n✕ 3 nights past your limit"
+    );
+}
+
+#[test]
+fn below_the_minimum_score_only_a_streak_is_drawn() {
+    let quiet = |min_score, nights| {
+        draw(&reading(Band::Tired, nights), Style { min_score, ..PLAIN }, Surface::Prompt)
+    };
+    assert_eq!(quiet(53, 1), " ▗███▖\n▐ - ▌>  ♪\n");
+    assert_eq!(quiet(54, 1), "");
+    assert_eq!(quiet(54, 2), "✕ 2 nights past your limit\n");
+}
+
+#[test]
+fn the_note_moves_with_the_clock_once_the_bird_rests() {
+    let song = |band, seconds| {
+        let bird = Bird { band, glyphs: Glyphs::of(false) };
+        (0..seconds).filter_map(|now| bird.note(Some(now))).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(song(Band::Fresh, 7), "♪·· ·♪· ·♫· ·♪· ♪·· ··· ♪··");
+    assert_eq!(song(Band::Chirpy, 5), "♪·· ♫·· ♬·· ♪·· ♪··");
+    assert_eq!(song(Band::Tired, 9), "♪·· ♪·· ·♪· ·♪· ··♫ ··♫ ··· ··· ♪··");
+    assert_eq!(song(Band::Worn, 7), "· · · ♪ ♪ ♪ ·");
+    assert_eq!(song(Band::Dead, 3), "");
+}
+
+#[test]
+fn every_frame_fits_its_room_and_keeps_its_promises() {
+    let surfaces = [(Surface::Prompt, 0), (Surface::Report, 0), (STATUS_LINE, 4)];
+    for (band, (surface, margin)) in
+        BANDS.into_iter().flat_map(|band| surfaces.map(|it| (band, it)))
+    {
+        for (columns, switches) in (0..72).flat_map(|columns| (0..32).map(move |it| (columns, it)))
+        {
+            let [ascii, compact, show_score, resting, streak] =
+                [1, 2, 4, 8, 16].map(|bit| switches & bit != 0);
+            let reading = Reading { resting, ..reading(band, if streak { 12 } else { 0 }) };
+            let frame =
+                draw(&reading, Style { ascii, compact, show_score, columns, ..PLAIN }, surface);
+            let room = columns.saturating_sub(margin);
+            assert!(frame.lines().all(|row| cells(row) <= room), "{columns} columns:\n{frame}");
+            assert!(!ascii || frame.is_ascii(), "{frame}");
+            assert!(!compact || frame.lines().count() <= 1, "{frame}");
+            assert!(room < 2 || frame.contains(['>', 'v']), "{columns} columns:\n{frame}");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! canary: a fatigue gauge in the shape of a bird.
+//!
+//! The interface is the command line; docs/architecture.md maps the modules.
+
+mod claude;
+mod cli;
+mod commands;
+mod fatigue;
+mod files;
+mod frame;
+mod hash;
+mod hooks;
+mod output;
+mod settings;
+mod shell;
+mod sim;
+mod store;
+mod text;
+mod time;
+mod world;
+
+use std::process::ExitCode;
+
+/// Runs the command that the process was given.
+pub fn run() -> ExitCode {
+    let world = world::World::observe();
+    match hooks::Hook::requested(&world.args) {
+        Some(hook) => {
+            hook.run(&world);
+            ExitCode::SUCCESS
+        }
+        None => cli::run(&world).unwrap_or_else(|error| output::fail(&error)),
+    }
+}
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1986),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,39 @@
+//! Standard output and standard error.
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use crate::text::escaped;
+
+pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()).context("cannot write the output")
+}
+
+/// One line of JSON, led by the version of its shape. Fields may be added, never removed or changed.
+pub fn print_json(fields: &impl Serialize) -> Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        schema: u32,
+        #[serde(flatten)]
+        fields: T,
+    }
+    print(serde_json::to_string(&Versioned { schema: 1, fields })? + "\n")
+}
+
+pub fn warn(message: &str) {
+    // With standard error gone, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "canary: {}", escaped(message));
+}
+
+/// A closed pipe is the reader's choice, and no failure.
+pub fn fail(error: &anyhow::Error) -> ExitCode {
+    if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    warn(&format!("{error:#}"));
+    ExitCode::FAILURE
+}

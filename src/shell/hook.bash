@@ -1,0 +1,94 @@
+# canary's hook for bash 3.2 and later. Load it with: eval "$(canary init bash)"
+# shellcheck shell=bash disable=SC2016 # Quoted expansions are for bash to expand at each prompt.
+if [[ $- == *i* ]]; then
+  __canary_bin='@CANARY@'
+  __canary_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
+  # People reset SECONDS to time things, so it is the second choice.
+  __canary_clock=${EPOCHSECONDS:+EPOCH}SECONDS
+  # A child shell that inherits PROMPT_COMMAND has no __canary_bin, and so runs nothing.
+  __canary_call='{ ${__canary_bin:+__canary_prompt} && :; } 2>/dev/null'
+
+  # Sets `number` to the command number, which a bare Enter leaves alone and a command hidden
+  # from history does not.
+  if ((__canary_version >= 404)); then
+    __canary_number() {
+      local escape='\#'
+      number=${escape@P}
+    }
+    # Expands to nothing, and notes the time without a fork or a DEBUG trap.
+    if shopt -q promptvars && [[ ${PS0-} != *__canary_started* ]]; then
+      PS0=${PS0-}'${__canary_nothing[__canary_started=${__canary_clock:-0}]-}'
+    fi
+  else
+    __canary_number() {
+      local PS4='$((number=\#))' options=$-
+      { set -x; :; [[ $options == *x* ]] || set +x; } 2>/dev/null
+    }
+  fi
+
+  # Before 5.1 the hooks are one string, and only the first in it sees the pipe statuses.
+  __canary_step_back() {
+    [[ ${PROMPT_COMMAND-} == "$__canary_call"?* ]] || return 0
+    local others=${PROMPT_COMMAND#"$__canary_call"}
+    others=${others#"${others%%[![:space:];]*}"}
+    PROMPT_COMMAND=${others:+$others$'\n'}$__canary_call
+  }
+
+  __canary_draw() {
+    local number=0 seconds=0 ran='' output entry frame
+    __canary_number
+    [[ $number == "${__canary_last-$number}" ]] || ran=1
+    [[ -z ${__canary_started-} ]] || seconds=$((__canary_clock - __canary_started))
+    __canary_last=$number __canary_started=''
+
+    case ${CANARY_DISABLED-} in
+      '' | 0 | [Ff][Aa][Ll][Ss][Ee] | [Nn][Oo] | [Oo][Ff][Ff]) ;;
+      *) return 0 ;;
+    esac
+    [[ ${TERM-} != dumb && -t 1 && -x $__canary_bin ]] || return 0
+    # Ctrl-C inside $(...) makes bash run the hooks again. Sit that run out.
+    [[ -z ${__canary_busy-} ]] || { __canary_busy=''; return 0; }
+
+    # Reading the history takes a fork, so the same fork becomes canary. The command's length is
+    # then known only afterwards, and goes with the next prompt's report. Standard input stays
+    # the terminal, whose access time tells an editor from a build.
+    local report="${ran:+--ran-for=$((seconds < 0 ? 0 : seconds))}" late=${__canary_late-}
+    __canary_busy=1 __canary_late=''
+    output=$(
+      trap - DEBUG ERR RETURN
+      [[ -z $ran ]] || HISTTIMEFORMAT='' builtin history 1 || :
+      builtin printf '\037'
+      export COLUMNS CANARY_RESET
+      exec "$__canary_bin" prompt --receipt ${report:+"$report"} ${late:+"--late=$late"}
+    ) || output=''
+    __canary_busy=''
+    unset CANARY_RESET
+
+    entry=${output%$'\037'*}
+    frame=${output:${#entry}+1}
+    entry=${entry#*[0-9][ *] }
+    entry=${entry%$'\n'}
+    [[ -z $ran ]] || __canary_late=${frame%%$'\n'*}:${#entry}
+    # The spaces wrap to a fresh row only if the last output left the cursor inside one.
+    [[ $frame != *$'\n'* ]] || builtin printf '%*s\r\033[K%s\n' "${COLUMNS:-80}" '' "${frame#*$'\n'}"
+  }
+
+  __canary_prompt() {
+    local status=$?
+    { ((__canary_version >= 501)) || __canary_step_back; __canary_draw; } 2>/dev/null || :
+    return "$status"
+  }
+
+  # The hook goes last, so that the hooks before it see what they always saw.
+  if [[ "${PROMPT_COMMAND[*]-} ${STARSHIP_PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" != *__canary_prompt* ]]; then
+    if [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
+      precmd_functions+=(__canary_prompt)
+    elif ((__canary_version >= 501)); then
+      # The first element is left to tools that treat PROMPT_COMMAND as a string.
+      PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
+      PROMPT_COMMAND+=("$__canary_call")
+    else
+      PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}$__canary_call
+    fi
+  fi
+fi

@@ -1,0 +1,21 @@
+# canary's hook for fish. Load it with: canary init fish | source
+if status is-interactive
+    set -gu __canary_bin '@CANARY@'
+
+    function __canary_postexec --on-event fish_postexec
+        string match -qr '\S' -- $argv[1]; or return 0
+        set -gu __canary_report --ran-for (math --scale=0 "0$CMD_DURATION / 1000") \
+            --length (string length -- $argv[1])
+    end
+
+    function __canary_prompt --on-event fish_prompt
+        set -l report $__canary_report
+        set -gu __canary_report
+        string match -qir '^(|0|false|no|off)$' -- "$CANARY_DISABLED"; or return 0
+        test "$TERM" != dumb; and test -t 1; and test -x $__canary_bin; or return 0
+        # Standard input stays the terminal, whose access time tells an editor from a build.
+        CANARY_RESET="$CANARY_RESET" COLUMNS=$COLUMNS $__canary_bin prompt $report 2>/dev/null
+        set -e CANARY_RESET
+        return 0
+    end
+end

@@ -1,0 +1,43 @@
+//! The shell hooks: real shell files, with the binary's path filled in.
+
+mod report;
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+pub use self::report::Report;
+
+const PLACEHOLDER: &str = "'@CANARY@'";
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Shell {
+    Zsh,
+    Bash,
+    Fish,
+}
+
+impl Shell {
+    pub fn hook(self, binary: &Path) -> Vec<u8> {
+        let template = match self {
+            Self::Zsh => include_str!("hook.zsh"),
+            Self::Bash => include_str!("hook.bash"),
+            Self::Fish => include_str!("hook.fish"),
+        };
+        let (before, after) = template.split_once(PLACEHOLDER).expect("each hook names the binary");
+        [before.as_bytes(), &self.quote(binary.as_os_str().as_bytes()), after.as_bytes()].concat()
+    }
+
+    /// One word that the shell takes literally, whatever bytes it holds.
+    pub fn quote(self, text: &[u8]) -> Vec<u8> {
+        let mut word = vec![b'\''];
+        for &byte in text {
+            match (self, byte) {
+                (Self::Fish, b'\'' | b'\\') => word.extend([b'\\', byte]),
+                (_, b'\'') => word.extend(br"'\''"),
+                _ => word.push(byte),
+            }
+        }
+        word.push(b'\'');
+        word
+    }
+}

@@ -1,0 +1,99 @@
+//! What a hook tells `canary prompt`. It is only ever numbers: no command's text leaves the shell.
+
+use std::ffi::OsString;
+use std::str::FromStr;
+
+use crate::fatigue::{Event, Kind, Length, Stay};
+use crate::time::{UnixTime, Zone};
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub struct Report {
+    /// Report a command that has just ended, after running this long
+    #[arg(long, value_name = "SECONDS")]
+    pub ran_for: Option<u32>,
+    /// That command's length
+    #[arg(long, value_name = "CHARACTERS")]
+    pub length: Option<usize>,
+    /// Print a line before the frame, by which --late can name that command
+    #[arg(long)]
+    pub receipt: bool,
+    /// Report the length of an earlier command
+    #[arg(long, value_name = "RECEIPT:CHARACTERS")]
+    pub late: Option<LateLength>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LateLength {
+    started: UnixTime,
+    length: Length,
+}
+
+impl Report {
+    /// Reads the flags without clap, whose start-up would be a quarter of a prompt's time.
+    /// What makes no sense is left out, so that the bird is still drawn.
+    pub fn from_flags(flags: &[OsString]) -> Self {
+        let mut report = Self::default();
+        let mut words =
+            flags.iter().filter_map(|flag| flag.to_str()).flat_map(|it| it.splitn(2, '='));
+        while let Some(word) = words.next() {
+            match word {
+                "--ran-for" => report.ran_for = words.next().and_then(|it| it.parse().ok()),
+                "--length" => report.length = words.next().and_then(|it| it.parse().ok()),
+                "--late" => report.late = words.next().and_then(|it| it.parse().ok()),
+                "--receipt" => report.receipt = true,
+                _ => {}
+            }
+        }
+        report
+    }
+
+    /// When Enter was pressed.
+    pub fn started(&self, now: UnixTime) -> Option<UnixTime> {
+        Some((now - UnixTime::from(self.ran_for?)).max(0))
+    }
+
+    /// `last_input` tells when the terminal was last read from.
+    pub fn events(
+        &self,
+        now: UnixTime,
+        zone: &Zone,
+        last_input: impl FnOnce() -> Option<UnixTime>,
+    ) -> Vec<Event> {
+        let late = self.late.map(|late| (late.started, Kind::LateLength(late.length)));
+        let command = self.started(now).map(|started| {
+            let stay = last_input().and_then(|input| Stay::observed(started, now, input));
+            (started, Kind::Command { length: Length::of(self.length.unwrap_or(0)), stay })
+        });
+        let dated = |(time, kind)| Event { at: zone.stamp(time), kind };
+        late.into_iter()
+            .chain(command)
+            .filter(|&(time, _)| (0..=now).contains(&time))
+            .map(dated)
+            .collect()
+    }
+}
+
+impl FromStr for LateLength {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (started, characters) = text.split_once(':').unwrap_or_default();
+        Ok(Self { started: started.parse()?, length: Length::of(characters.parse()?) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn the_quick_parser_reads_every_flag_that_the_help_lists_as_clap_would() {
+        let flags = ["--ran-for", "7", "--length=12", "--receipt", "--late", "1773043200:300"];
+        let command = Report::augment_args(clap::Command::new("prompt").no_binary_name(true));
+        assert_eq!(command.get_arguments().count(), 4);
+        let by_clap = Report::from_arg_matches(&command.get_matches_from(flags)).unwrap();
+        assert_eq!(Report::from_flags(&flags.map(OsString::from)), by_clap);
+    }
+}

@@ -1,0 +1,111 @@
+//! A scenario, as data.
+
+use chrono::NaiveTime;
+
+use super::expect::Expectation;
+use crate::time::{Seconds, UnixTime, Zone};
+
+pub struct Scenario {
+    /// The file, as messages name it.
+    pub name: String,
+    pub opening: Opening,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone)]
+pub struct Opening {
+    pub seed: u64,
+    pub place: Place,
+    pub start: UnixTime,
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub name: String,
+    pub zone: Zone,
+}
+
+pub struct Line {
+    pub number: usize,
+    pub text: String,
+    /// None for a comment, and for a line of the opening.
+    pub step: Option<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Every {
+        interval: Seconds,
+        span: Seconds,
+        step: Box<Step>,
+    },
+    /// Leaves the step's frames out of the log.
+    Quietly(Box<Step>),
+    Wait(Seconds),
+    Until(NaiveTime),
+    /// The clock steps, forward or back.
+    Clock(Seconds),
+    Travel(Place),
+    Set {
+        variable: &'static str,
+        value: String,
+    },
+    Unset(&'static str),
+    Config {
+        variable: &'static str,
+        value: String,
+    },
+    /// An earlier day's peak, written into `history`.
+    Peak {
+        days_ago: u16,
+        peak: u8,
+    },
+    Shell {
+        text: String,
+        lasting: Seconds,
+        typed_into: bool,
+    },
+    Enter,
+    Canary(Vec<String>),
+    Session(String),
+    Fork(String),
+    /// Something happens in the current session, and its status line refreshes if `seen`.
+    Claude {
+        deed: Deed,
+        seen: bool,
+    },
+    Expect(Expectation),
+}
+
+#[derive(Clone, Debug)]
+pub enum Deed {
+    Nothing,
+    Ask(String),
+    Answer,
+    Tool { name: String, ending: Ending, argument: String },
+    Interrupt,
+    Compact,
+    Clear,
+    Resume,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Succeeds,
+    Fails,
+    Approved,
+    Refused,
+}
+
+impl Step {
+    /// How many steps this one stands for.
+    pub fn count(&self) -> u64 {
+        match self {
+            Self::Every { interval, span, step } => {
+                step.count().saturating_mul((span / interval + 1) as u64)
+            }
+            Self::Quietly(step) => step.count(),
+            _ => 1,
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Rebuilds the fold from the checkpoint and the journal, and moves the checkpoint on.
+
+use anyhow::Result;
+
+use super::checkpoint::{Checkpoint, Offsets, Premises, Progress};
+use super::journal::Journal;
+use super::sealed::{self, Seal};
+use super::{Outcome, Store, journal_line, past};
+use crate::fatigue::{Event, Fold, Past};
+use crate::time::{Day, UnixTime};
+
+const CHECKPOINT: &str = "checkpoint";
+/// The checkpoint is rewritten once this many events had to be read beyond it.
+const EVENTS_PER_CHECKPOINT: usize = 32;
+/// The newest events stay out of it, because the next report may well be dated among them.
+const EVENTS_HELD_BACK: usize = 12;
+
+/// What was found on disk.
+struct Found {
+    checkpoint: Checkpoint,
+    seal: Option<Seal>,
+    days: Vec<Day>,
+    first_problem: Option<anyhow::Error>,
+}
+
+/// A fold, and the events that it has yet to take.
+pub struct Replay {
+    found: Found,
+    now: UnixTime,
+    premises: Premises,
+    fold: Fold,
+    /// The fold has taken the events up to this second.
+    through: UnixTime,
+    events: Vec<Event>,
+    offsets: Offsets,
+    checkpoint_is_stale: bool,
+}
+
+pub struct Folded {
+    found: Found,
+    fold: Fold,
+    /// Set when the checkpoint is due to move.
+    progress: Option<Progress>,
+}
+
+impl Found {
+    fn or_default<T: Default>(&mut self, outcome: Result<T>) -> T {
+        outcome.unwrap_or_else(|problem| {
+            self.first_problem.get_or_insert(problem);
+            T::default()
+        })
+    }
+}
+
+impl Replay {
+    /// Starts early enough to take `coming`, events that are not in the journal.
+    pub fn load(store: &Store, coming: &[Event]) -> Self {
+        let mut found = Found {
+            checkpoint: Checkpoint::default(),
+            seal: None,
+            days: Vec::new(),
+            first_problem: None,
+        };
+        // The checkpoint is written last and read first, so the past is never behind it.
+        if let Some((checkpoint, seal)) =
+            found.or_default(sealed::read(&store.own_file(CHECKPOINT)))
+        {
+            (found.checkpoint, found.seal) = (checkpoint, Some(seal));
+        }
+        let mut past = Past {
+            history: found.or_default(past::read_history(store.paths)),
+            body_clock: found.or_default(past::read_body_clock(store.paths)),
+        };
+        found.checkpoint.unfiled.iter().for_each(|day| past.close(day));
+        found.days = found.or_default(store.journal.days());
+
+        let mut fold = Fold::new(past, store.rules);
+        let closing = found.checkpoint.latest_closing(store.now);
+        fold.walk = closing.map(|it| it.walk.clone()).unwrap_or_default();
+        let premises = Premises {
+            closed_at: closing.map(|it| it.at),
+            rules: store.rules,
+            body_clock_offset: fold.offset,
+        };
+        let progress = found.checkpoint.progress.take();
+        let mut replay = Self {
+            found,
+            now: store.now,
+            premises,
+            through: fold.walk.last_event().unwrap_or(-1),
+            fold,
+            events: Vec::new(),
+            offsets: Offsets::new(),
+            checkpoint_is_stale: false,
+        };
+        let had_progress = progress.is_some();
+        if progress.and_then(|progress| replay.resume(&store.journal, progress, coming)).is_none() {
+            (replay.events, replay.offsets) =
+                replay.read_since(&store.journal, Offsets::new()).unwrap_or_default();
+            replay.checkpoint_is_stale |= had_progress;
+        }
+        replay
+    }
+
+    /// Skips ahead to `progress`, if it still holds.
+    fn resume(&mut self, journal: &Journal, progress: Progress, coming: &[Event]) -> Option<()> {
+        if progress.premises != self.premises || progress.through > self.now {
+            return None;
+        }
+        let (appended, offsets) = self.read_since(journal, progress.offsets)?;
+        let skipped = self.through + 1..=progress.through;
+        if appended.iter().chain(coming).any(|event| skipped.contains(&event.at.unix)) {
+            return None;
+        }
+        self.events = journal_line::parse(progress.pending.as_bytes()).chain(appended).collect();
+        (self.fold.walk, self.through, self.offsets) = (progress.walk, progress.through, offsets);
+        Some(())
+    }
+
+    /// The open day's events beyond `offsets`; none if a file no longer reaches its offset.
+    fn read_since(
+        &mut self,
+        journal: &Journal,
+        mut offsets: Offsets,
+    ) -> Option<(Vec<Event>, Offsets)> {
+        let needed = Journal::days_between(self.through, self.now);
+        for &day in self.found.days.iter().filter(|day| needed.contains(day)) {
+            offsets.entry(day).or_default();
+        }
+        let mut events = Vec::new();
+        for (&day, offset) in &mut offsets {
+            let reached = self.found.or_default(journal.read(day, *offset, &mut events));
+            *offset = reached.or((*offset == 0).then_some(0))?;
+        }
+        self.checkpoint_is_stale = events.len() >= EVENTS_PER_CHECKPOINT;
+        events.retain(|event| event.at.unix > self.through);
+        Some((events, offsets))
+    }
+
+    /// Takes out the events that the journal has already, and those of closed days.
+    pub fn drop_known(mut self, events: &mut Vec<Event>) {
+        self.events.sort_unstable();
+        events.retain(|it| it.at.unix > self.through && self.events.binary_search(it).is_err());
+    }
+
+    pub fn fold(mut self, coming: &[Event]) -> Folded {
+        self.events.extend(coming.iter().filter(|event| event.at.unix > self.through));
+        self.events.sort_by_key(|event| event.at.unix);
+        let until = |time: UnixTime| self.events.partition_point(|event| event.at.unix <= time);
+        let due = until(self.now);
+        let settled =
+            due.checked_sub(EVENTS_HELD_BACK).map_or(0, |it| until(self.events[it].at.unix - 1));
+
+        self.fold.advance(&self.events[..settled]);
+        let progress = self.checkpoint_is_stale.then(|| Progress {
+            premises: self.premises,
+            walk: self.fold.walk.clone(),
+            through: self.events[..settled].last().map_or(self.through, |event| event.at.unix),
+            offsets: self.offsets,
+            pending: journal_line::format(&self.events[settled..]),
+        });
+        self.fold.advance(&self.events[settled..due]);
+        Folded { found: self.found, fold: self.fold, progress }
+    }
+}
+
+impl Folded {
+    /// Nothing is lost if this gives up: the journal has it all, and the next report tries again.
+    pub fn save_if_due(&self, store: &Store) -> Option<()> {
+        let closed_a_day = !self.fold.closings.is_empty();
+        if !closed_a_day && self.progress.is_none() && self.found.days.len() < Journal::CROWDED {
+            return None;
+        }
+        let writer = store.try_writer()?;
+        let path = store.own_file(CHECKPOINT);
+        let current: Option<(Checkpoint, Seal)> = sealed::read(&path).unwrap_or_default();
+        if current.map(|(_, seal)| seal) != self.found.seal {
+            return None;
+        }
+
+        let mut checkpoint = self.found.checkpoint.clone();
+        checkpoint.add_closings(&self.fold.closings);
+        checkpoint.progress = self.progress.clone().filter(|_| !closed_a_day);
+        if !checkpoint.unfiled.is_empty()
+            && past::file_days(&writer, store.paths, &checkpoint.unfiled).is_ok()
+        {
+            checkpoint.unfiled.clear();
+        }
+        sealed::write(&writer, &path, &checkpoint).ok()?;
+
+        let closed_until = checkpoint.latest_closing(store.now).and_then(|it| it.walk.last_event());
+        let needed = Journal::days_between(closed_until.unwrap_or(0), store.now);
+        store.journal.prune(&self.found.days, &needed);
+        Some(())
+    }
+
+    pub fn into_outcome(self, unwritten: Option<anyhow::Error>) -> Outcome {
+        Outcome { fold: self.fold, unreadable: self.found.first_problem, unwritten }
+    }
+}

@@ -1,0 +1,53 @@
+//! The one way in which a state file is rewritten: atomically, under a lock that is never waited for.
+
+use std::ffi::OsString;
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::Path;
+
+use rustix::fs::OFlags;
+
+/// Proof that the lock is held. Dropping it, or dying, lets the lock go.
+pub struct Writer {
+    _lock: File,
+}
+
+impl Writer {
+    pub fn try_lock(path: &Path) -> io::Result<Self> {
+        let lock = open_private(path, |it| it.write(true))?;
+        lock.try_lock()?;
+        Ok(Self { _lock: lock })
+    }
+
+    /// Does without fsync, which would cost half as much again as the whole prompt.
+    pub fn replace(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        // A file kept among someone's dotfiles stays there.
+        let path = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
+        // The lock makes a fixed name safe, and a killed writer then leaves no pile of drafts.
+        let mut draft = OsString::from(&path);
+        draft.push(".draft");
+        open_private(draft.as_ref(), |it| it.write(true).truncate(true))?.write_all(contents)?;
+        fs::rename(draft, path)
+    }
+}
+
+/// Opens a file, creating it and its folders for the user's eyes only.
+pub fn open_private(
+    path: &Path,
+    access: fn(&mut OpenOptions) -> &mut OpenOptions,
+) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    access(&mut options).create(true).mode(0o600).custom_flags(OFlags::NONBLOCK.bits() as i32);
+    match (options.open(path), path.parent()) {
+        (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
+            DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+            options.open(path)
+        }
+        (outcome, _) => outcome,
+    }
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> anyhow::Error {
+    anyhow::anyhow!("cannot write {}: {error}; repair it or set CANARY_HOME", path.display())
+}

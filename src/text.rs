@@ -1,0 +1,76 @@
+//! Text as people type it, and on its way to a terminal.
+
+use unicode_width::UnicodeWidthStr;
+
+pub fn cells(text: &str) -> usize {
+    text.width()
+}
+
+/// Whether a character could move the cursor, or reorder or break the row that it is drawn in.
+pub fn is_disruptive(character: char) -> bool {
+    character.is_control()
+        || matches!(
+            character,
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+        )
+}
+
+/// Spells out disruptive characters, so that a path or value in a message stays one line of text.
+pub fn escaped(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_disruptive(character) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// The trimmed lines that are not blank, with their numbers, whichever line ending they have.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
+}
+
+/// The same, less the `#` comments.
+pub fn meaningful_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    numbered_lines(text).filter(|(_, line)| !line.starts_with('#'))
+}
+
+/// Drops one pair of matching quotes from around a value.
+pub fn unquoted(text: &str) -> &str {
+    [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')]
+        .into_iter()
+        .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close))
+        .unwrap_or(text)
+}
+
+/// A hint for a misspelt word, ready to follow a message; empty when nothing is close.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    known
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= 2)
+        .map(|candidate| (strsim::osa_distance(word, candidate), candidate))
+        .filter(|&(distance, _)| distance <= 2)
+        .min()
+        .map(|(_, candidate)| format!(" (did you mean {candidate}?)"))
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_newlines_and_direction_marks_are_spelt_out() {
+        assert_eq!(escaped("é\x1b[2J\n\u{202e}"), r"é\u{1b}[2J\n\u{202e}");
+    }
+
+    #[test]
+    fn only_a_near_miss_earns_a_suggestion() {
+        assert_eq!(suggestion("wiat", ["status", "wait"]), " (did you mean wait?)");
+        assert_eq!(suggestion("banana", ["status", "wait"]), "");
+    }
+}

@@ -1,0 +1,122 @@
+//! Instants, local days and zones. Nothing here reads a clock.
+
+use std::ops::RangeInclusive;
+
+use chrono::{DateTime, FixedOffset};
+use serde::{Deserialize, Serialize};
+
+pub type Seconds = i64;
+/// Seconds since 1970-01-01 00:00 UTC.
+pub type UnixTime = i64;
+
+pub const MINUTE: Seconds = 60;
+pub const HOUR: Seconds = 60 * MINUTE;
+pub const DAY: Seconds = 24 * HOUR;
+
+/// Times from outside are held to 1970..=9999, so that arithmetic on them cannot overflow.
+pub const PLAUSIBLE_TIMES: RangeInclusive<UnixTime> = 0..=253_402_000_000;
+/// The widest offsets from UTC that RFC 3339 can write.
+pub const UTC_OFFSETS: RangeInclusive<i32> = -86_399..=86_399;
+
+/// Until this hour, the small hours belong to the evening before.
+const DAY_TURNS_AT: Seconds = 4 * HOUR;
+
+/// A local date, as days since 1970-01-01.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Day(pub i32);
+
+impl Day {
+    pub fn next(self) -> Self {
+        Self(self.0.saturating_add(1))
+    }
+
+    pub fn days_since(self, earlier: Self) -> i64 {
+        i64::from(self.0) - i64::from(earlier.0)
+    }
+}
+
+/// An instant, with the offset that the person's wall clock had at the time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stamp {
+    pub unix: UnixTime,
+    pub utc_offset: i32,
+}
+
+impl Stamp {
+    pub fn hour(self) -> usize {
+        (self.wall_clock().rem_euclid(DAY) / HOUR) as usize
+    }
+
+    /// The day that someone who woke at this instant would be starting.
+    pub fn waking_day(self) -> Day {
+        Day((self.wall_clock() - DAY_TURNS_AT).div_euclid(DAY) as i32)
+    }
+
+    pub fn to_datetime(self) -> DateTime<FixedOffset> {
+        let offset = FixedOffset::east_opt(self.utc_offset).expect("a zone checks its offsets");
+        let utc = DateTime::from_timestamp(self.unix, 0).expect("times are checked on entry");
+        utc.with_timezone(&offset)
+    }
+
+    fn wall_clock(self) -> Seconds {
+        self.unix + Seconds::from(self.utc_offset)
+    }
+}
+
+pub fn parse_rfc3339(text: &str) -> Option<UnixTime> {
+    let time = DateTime::parse_from_rfc3339(text).ok()?.timestamp();
+    PLAUSIBLE_TIMES.contains(&time).then_some(time)
+}
+
+#[derive(Clone, Debug)]
+pub struct Zone(tz::TimeZone);
+
+impl Zone {
+    pub fn utc() -> Self {
+        Self(tz::TimeZone::utc())
+    }
+
+    /// Loads a zone by any name that `TZ` may hold.
+    pub fn named(name: &str) -> Option<Self> {
+        tz::TimeZone::from_posix_tz(name).ok().map(Self)
+    }
+
+    pub fn stamp(&self, unix: UnixTime) -> Stamp {
+        let offset = self.0.find_local_time_type(unix).ok().map(tz::LocalTimeType::ut_offset);
+        Stamp { unix, utc_offset: offset.filter(|it| UTC_OFFSETS.contains(it)).unwrap_or(0) }
+    }
+
+    /// The first instant at which the wall clock shows this time; none if the zone skips it.
+    pub fn instant_of(&self, wall_clock: chrono::NaiveDateTime) -> Option<UnixTime> {
+        let wall_clock = wall_clock.and_utc().timestamp();
+        [-DAY, DAY]
+            .into_iter()
+            .map(|side| wall_clock - Seconds::from(self.stamp(wall_clock + side).utc_offset))
+            .find(|&unix| self.stamp(unix).wall_clock() == wall_clock)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn in_rome(wall_clock: &str) -> Option<String> {
+        let rome = Zone::named("Europe/Rome").unwrap();
+        let unix = rome.instant_of(wall_clock.parse().unwrap())?;
+        Some(rome.stamp(unix).to_datetime().to_rfc3339())
+    }
+
+    #[test]
+    fn the_small_hours_belong_to_the_evening_before() {
+        let day_at = |unix| Stamp { unix, utc_offset: 3600 }.waking_day();
+        assert_eq!(day_at(10 * DAY + 3 * HOUR - 1), Day(9));
+        assert_eq!(day_at(10 * DAY + 3 * HOUR), Day(10));
+    }
+
+    #[test]
+    fn a_skipped_wall_clock_time_has_no_instant_and_a_repeated_one_takes_the_first() {
+        assert_eq!(in_rome("2026-03-29T02:30:00"), None);
+        assert_eq!(in_rome("2026-03-29T03:00:00").unwrap(), "2026-03-29T03:00:00+02:00");
+        assert_eq!(in_rome("2026-10-25T02:30:00").unwrap(), "2026-10-25T02:30:00+02:00");
+    }
+}

@@ -1,0 +1,119 @@
+//! The one place that reads the clock, the zone, the arguments and the environment.
+#![expect(clippy::disallowed_methods, reason = "this is the module that the ban points to")]
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use rustix::fs::Access;
+
+use crate::time::{PLAUSIBLE_TIMES, Stamp, UnixTime, Zone, parse_rfc3339};
+
+pub struct World {
+    pub args: Vec<OsString>,
+    pub now: Stamp,
+    pub zone: Zone,
+    /// What is wrong with `CANARY_NOW` and `CANARY_SEED`.
+    pub warnings: Vec<String>,
+    variables: Vec<(OsString, OsString)>,
+}
+
+impl World {
+    pub fn observe() -> Self {
+        let mut world = Self {
+            args: env::args_os().collect(),
+            now: Stamp { unix: 0, utc_offset: 0 },
+            zone: Zone::utc(),
+            warnings: Vec::new(),
+            variables: env::vars_os().collect(),
+        };
+        // As in the C library, an empty or unknown TZ means UTC.
+        let zone_name = world.variable("TZ").map_or("localtime".into(), OsStr::to_string_lossy);
+        world.zone = Zone::named(&zone_name).unwrap_or_else(Zone::utc);
+        let fake_now = world.parsed("CANARY_NOW", "Unix seconds or an RFC 3339 time", parse_now);
+        world.now = world.zone.stamp(fake_now.unwrap_or_else(system_time));
+        world
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&OsStr> {
+        self.variables.iter().find(|(it, _)| it == name).map(|(_, value)| value.as_os_str())
+    }
+
+    /// A variable for which empty is the same as unset.
+    pub fn filled(&self, name: &str) -> Option<&OsStr> {
+        self.variable(name).filter(|value| !value.is_empty())
+    }
+
+    pub fn home(&self) -> Option<PathBuf> {
+        self.filled("HOME").map(PathBuf::from).or_else(env::home_dir)
+    }
+
+    pub fn columns(&self) -> usize {
+        let columns = self.variable("COLUMNS").and_then(|it| it.to_str()?.trim().parse().ok());
+        columns.filter(|&columns| columns > 0).unwrap_or(80)
+    }
+
+    /// An unset locale says nothing about the terminal, so only an explicit one can rule UTF-8 out.
+    pub fn locale_forbids_unicode(&self) -> bool {
+        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| self.filled(name));
+        locale.is_some_and(|name| {
+            !name.to_string_lossy().to_ascii_lowercase().replace('-', "").contains("utf8")
+        })
+    }
+
+    /// The file that is running.
+    pub fn executable(&self) -> io::Result<PathBuf> {
+        env::current_exe()
+    }
+
+    /// The path by which this program was reached, links unresolved: an upgrade may repoint them.
+    pub fn invoked_path(&self) -> io::Result<PathBuf> {
+        let name = Path::new(self.args.first().map_or(OsStr::new(""), OsString::as_os_str));
+        let search_path = match name.parent() {
+            Some(folder) if folder != Path::new("") => OsStr::new(""),
+            _ => self.variable("PATH").unwrap_or_default(),
+        };
+        env::split_paths(search_path)
+            .map(|folder| folder.join(name))
+            .find(|path| path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok())
+            .map_or_else(|| self.executable(), std::path::absolute)
+    }
+
+    fn parsed<T>(&mut self, name: &str, wanted: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
+        let text = self.filled(name)?.to_string_lossy().into_owned();
+        let value = parse(text.trim());
+        if value.is_none() {
+            self.warnings.push(format!("ignoring {name}={text}: it takes {wanted}"));
+        }
+        value
+    }
+}
+
+fn parse_now(text: &str) -> Option<UnixTime> {
+    text.parse().ok().filter(|time| PLAUSIBLE_TIMES.contains(time)).or_else(|| parse_rfc3339(text))
+}
+
+fn system_time() -> UnixTime {
+    let since_1970 = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    (since_1970.as_secs() as UnixTime).min(*PLAUSIBLE_TIMES.end())
+}
+
+/// A limit on real time, which the fake clock does not move.
+#[derive(Clone, Copy)]
+pub struct Deadline(Instant);
+
+impl Deadline {
+    pub fn after(budget: Duration) -> Self {
+        Self(Instant::now() + budget)
+    }
+
+    pub fn remaining(self) -> Duration {
+        self.0.saturating_duration_since(Instant::now())
+    }
+
+    pub fn has_passed(self) -> bool {
+        self.remaining().is_zero()
+    }
+}
