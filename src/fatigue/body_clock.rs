@@ -38,9 +38,9 @@ pub struct Rhythm {
 /// Why a rhythm gives no offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
-    TooLittleEvidence,
-    TooScattered,
-    TooNarrow,
+    LittleEvidence,
+    Scattered,
+    Narrow,
 }
 
 impl Hours {
@@ -97,13 +97,13 @@ impl Rhythm {
     /// Whole hours by which this person runs late, from -11 to 12.
     pub fn offset(&self) -> Result<i32, Doubt> {
         if self.total < Self::MIN_TOTAL {
-            return Err(Doubt::TooLittleEvidence);
+            return Err(Doubt::LittleEvidence);
         }
         if self.r < Self::MIN_R {
-            return Err(Doubt::TooScattered);
+            return Err(Doubt::Scattered);
         }
         if self.r > Self::MAX_R {
-            return Err(Doubt::TooNarrow);
+            return Err(Doubt::Narrow);
         }
         let minutes = self.centre_minute - USUAL_CENTRE_MINUTE;
         let hours_with_ties_toward_zero = (minutes + 29 * minutes.signum()) / 60;
@@ -144,9 +144,9 @@ mod tests {
     #[test]
     fn weak_evidence_gives_no_offset() {
         assert_eq!(active(16..24, 80).rhythm().offset(), Ok(5));
-        assert_eq!(active(16..24, 79).rhythm().offset(), Err(Doubt::TooLittleEvidence));
-        assert_eq!(active(0..23, 200).rhythm().offset(), Err(Doubt::TooScattered));
-        assert_eq!(active(20..23, 256).rhythm().offset(), Err(Doubt::TooNarrow));
+        assert_eq!(active(16..24, 79).rhythm().offset(), Err(Doubt::LittleEvidence));
+        assert_eq!(active(0..23, 200).rhythm().offset(), Err(Doubt::Scattered));
+        assert_eq!(active(20..23, 256).rhythm().offset(), Err(Doubt::Narrow));
     }
 
     #[test]

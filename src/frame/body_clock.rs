@@ -36,13 +36,13 @@ fn sparkline(counters: &[u32; 24], glyphs: &Glyphs) -> String {
 
 fn missing_evidence(doubt: Doubt, rhythm: &Rhythm) -> String {
     match doubt {
-        Doubt::TooLittleEvidence => format!(
+        Doubt::LittleEvidence => format!(
             "not enough evidence yet: {} of {}, about a working week",
             rhythm.total,
             Rhythm::MIN_TOTAL
         ),
-        Doubt::TooScattered => format!("the hours are too scattered: R is under {}", Rhythm::MIN_R),
-        Doubt::TooNarrow => {
+        Doubt::Scattered => format!("the hours are too scattered: R is under {}", Rhythm::MIN_R),
+        Doubt::Narrow => {
             format!("the hours are too few to be a day: R is over {}", Rhythm::MAX_R)
         }
     }

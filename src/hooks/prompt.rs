@@ -1,3 +1,5 @@
+use std::io::stdin;
+
 use crate::fatigue::{Event, Kind};
 use crate::frame::{Frame, Surface};
 use crate::settings::Settings;
@@ -11,13 +13,25 @@ pub fn run(world: &World, settings: &Settings, store: &Store, report: &Report) -
     events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
     let reading = store.report(events).fold.reading(world.now);
     let frame = Frame { reading: &reading, style: settings.style, surface: Surface::Prompt }.draw();
-    match report.receipt {
-        true => format!("{}\n{frame}", report.started(world.now.unix).unwrap_or_default()),
-        false => frame,
+
+    let mut output = String::new();
+    if report.receipt {
+        output += &format!("{}\n", report.started(world.now.unix).unwrap_or_default());
     }
+    if report.fresh_row && !frame.is_empty() {
+        output += &fresh_row().unwrap_or_default();
+    }
+    output + &frame
 }
 
 /// A terminal's access time moves on input, and stays still during a build.
 fn last_terminal_input() -> Option<UnixTime> {
-    Some(rustix::fs::fstat(std::io::stdin()).ok()?.st_atime)
+    Some(rustix::fs::fstat(stdin()).ok()?.st_atime)
+}
+
+/// A row of spaces wraps only if the cursor was inside a row. Too few would erase the last
+/// output, so the width is the terminal's own: bash's COLUMNS can be out of date.
+fn fresh_row() -> Option<String> {
+    let columns = rustix::termios::tcgetwinsize(stdin()).ok()?.ws_col;
+    (columns > 0).then(|| " ".repeat(columns.into()) + "\r\x1b[K")
 }

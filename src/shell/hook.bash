@@ -59,7 +59,7 @@ if [[ $- == *i* ]]; then
       [[ -z $ran ]] || HISTTIMEFORMAT='' builtin history 1 || :
       builtin printf '\037'
       export COLUMNS CANARY_RESET
-      exec "$__canary_bin" prompt --receipt ${report:+"$report"} ${late:+"--late=$late"}
+      exec "$__canary_bin" prompt --receipt --fresh-row ${report:+"$report"} ${late:+"--late=$late"}
     ) || output=''
     __canary_busy=''
     unset CANARY_RESET
@@ -69,8 +69,7 @@ if [[ $- == *i* ]]; then
     entry=${entry#*[0-9][ *] }
     entry=${entry%$'\n'}
     [[ -z $ran ]] || __canary_late=${frame%%$'\n'*}:${#entry}
-    # The spaces wrap to a fresh row only if the last output left the cursor inside one.
-    [[ $frame != *$'\n'* ]] || builtin printf '%*s\r\033[K%s\n' "${COLUMNS:-80}" '' "${frame#*$'\n'}"
+    [[ $frame != *$'\n'* ]] || builtin printf '%s\n' "${frame#*$'\n'}"
   }
 
   __canary_prompt() {

@@ -17,6 +17,9 @@ pub struct Report {
     /// Print a line before the frame, by which --late can name that command
     #[arg(long)]
     pub receipt: bool,
+    /// Start on a fresh row, should the last output have left the cursor inside one
+    #[arg(long)]
+    pub fresh_row: bool,
     /// Report the length of an earlier command
     #[arg(long, value_name = "RECEIPT:CHARACTERS")]
     pub late: Option<LateLength>,
@@ -41,6 +44,7 @@ impl Report {
                 "--length" => report.length = words.next().and_then(|it| it.parse().ok()),
                 "--late" => report.late = words.next().and_then(|it| it.parse().ok()),
                 "--receipt" => report.receipt = true,
+                "--fresh-row" => report.fresh_row = true,
                 _ => {}
             }
         }
@@ -90,9 +94,17 @@ mod tests {
 
     #[test]
     fn the_quick_parser_reads_every_flag_that_the_help_lists_as_clap_would() {
-        let flags = ["--ran-for", "7", "--length=12", "--receipt", "--late", "1773043200:300"];
+        let flags = [
+            "--ran-for",
+            "7",
+            "--length=12",
+            "--receipt",
+            "--fresh-row",
+            "--late",
+            "1773043200:300",
+        ];
         let command = Report::augment_args(clap::Command::new("prompt").no_binary_name(true));
-        assert_eq!(command.get_arguments().count(), 4);
+        assert_eq!(command.get_arguments().count(), 5);
         let by_clap = Report::from_arg_matches(&command.get_matches_from(flags)).unwrap();
         assert_eq!(Report::from_flags(&flags.map(OsString::from)), by_clap);
     }

@@ -1,0 +1,68 @@
+//! Prints canary's costs as ratios from one interleaved run. `ci/bench` builds and starts it.
+#![allow(clippy::unwrap_used, clippy::print_stdout, reason = "this is a script")]
+#![allow(clippy::disallowed_methods, reason = "it measures real time")]
+
+mod race;
+mod workload;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use nix::sys::resource::{UsageWho, getrusage};
+
+use race::{Entrant, race, time};
+use workload::{Person, write_transcript};
+
+const ROUNDS: usize = 1000;
+const MEGABYTE: u64 = 1_000_000;
+
+fn main() {
+    let scratch = tempfile::tempdir().unwrap();
+    let small = write_transcript(&scratch.path().join("small.jsonl"), MEGABYTE);
+    let huge = write_transcript(&scratch.path().join("huge.jsonl"), 300 * MEGABYTE);
+    let binaries: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+
+    // First, because the system reports only the largest child so far.
+    memory(&binaries[0], &huge);
+    cold_read(&binaries[0], &huge);
+    for binary in &binaries {
+        hooks(binary, &small, &huge);
+    }
+}
+
+fn memory(binary: &Path, huge: &Path) {
+    let person = Person::new(binary);
+    let refreshes = person.catch_up(huge);
+    time(person.command(&["inspect"]).arg(huge));
+    let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+    let peak = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss() as f64 * unit;
+    println!("A 300 MB transcript");
+    println!("  peak memory of any refresh or of inspect: {:.1} MB", peak / MEGABYTE as f64);
+    println!("  refreshes to read it cold: {refreshes}");
+}
+
+fn cold_read(binary: &Path, huge: &Path) {
+    let (mut ours, mut jq) = (0.0, 0.0);
+    for _ in 0..2 {
+        let (person, began) = (Person::new(binary), std::time::Instant::now());
+        person.catch_up(huge);
+        ours += began.elapsed().as_secs_f64();
+        jq += time(Command::new("jq").arg("empty").arg(huge));
+    }
+    println!("  cold read: {:.1} times as fast as `jq empty` ({:.2} s)", jq / ours, ours / 2.0);
+}
+
+fn hooks(binary: &Path, small: &Path, huge: &Path) {
+    println!("\n{} ({} bytes)", binary.display(), binary.metadata().unwrap().len());
+    let days = [600, 6000].map(|commands| (commands, Person::after_a_day_of(binary, commands)));
+    let mut entrants = Vec::new();
+    for (commands, person) in &days {
+        entrants.push(Entrant::new(format!("prompt, {commands} commands"), || person.prompt()));
+        for (size, transcript) in [("1 MB", small), ("300 MB", huge)] {
+            person.catch_up(transcript);
+            let name = format!("statusline, {commands} commands, {size}");
+            entrants.push(Entrant::new(name, move || person.statusline(transcript)));
+        }
+    }
+    race(entrants, ROUNDS);
+}

@@ -1,0 +1,122 @@
+//! The state and the transcripts that are measured, all made through the real binary.
+
+use std::cell::Cell;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::race::time;
+
+/// 2026-03-09 09:00 in Rome.
+const MORNING: i64 = 1_773_043_200;
+const WORKDAY: i64 = 8 * 3600;
+
+pub struct Person {
+    binary: PathBuf,
+    home: tempfile::TempDir,
+    now: Cell<i64>,
+}
+
+impl Person {
+    pub fn new(binary: &Path) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        Self { binary: binary.into(), home, now: Cell::new(MORNING + WORKDAY) }
+    }
+
+    /// With ten days of history behind it.
+    pub fn after_a_day_of(binary: &Path, commands: i64) -> Self {
+        let person = Self::new(binary);
+        for days_ago in (0..=10).rev() {
+            let commands = if days_ago <= 1 { commands } else { 100 };
+            for index in 0..commands {
+                person.now.set(MORNING - days_ago * 86_400 + index * WORKDAY / commands);
+                time(&mut person.prompt());
+            }
+        }
+        person
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.args(args).env_clear().env("HOME", self.home.path()).env("TZ", "Europe/Rome");
+        command.env("CANARY_NOW", self.now.get().to_string());
+        command
+    }
+
+    /// Reports a command, two seconds after the last.
+    pub fn prompt(&self) -> Command {
+        self.now.set(self.now.get() + 2);
+        self.command(&["prompt", "--ran-for", "1", "--length", "24"])
+    }
+
+    pub fn statusline(&self, transcript: &Path) -> Command {
+        let mut command = self.command(&["statusline"]);
+        command.stdin(File::open(transcript.with_extension("payload")).unwrap());
+        command
+    }
+
+    /// Refreshes until one has nothing more to save, and says how many had.
+    pub fn catch_up(&self, transcript: &Path) -> usize {
+        let cursors = || -> Vec<Vec<u8>> {
+            let files =
+                fs::read_dir(self.home.path().join(".canary/v1/cursors")).into_iter().flatten();
+            files.map(|file| fs::read(file.unwrap().path()).unwrap()).collect()
+        };
+        let moves_on = |_: &usize| {
+            let before = cursors();
+            time(&mut self.statusline(transcript));
+            cursors() != before
+        };
+        (0..).take_while(moves_on).count()
+    }
+}
+
+/// A session that fills the workday, so that none of it can be dropped as too old: a prompt, then
+/// twenty tool calls with results of 0.3 to 10 kB, over and over.
+pub fn write_transcript(path: &Path, bytes: u64) -> PathBuf {
+    let mut file = BufWriter::new(File::create(path).unwrap());
+    let mut written = 0;
+    for index in 0u64.. {
+        let output = "    let name = \"value\"; // an ordinary line of a file\n"
+            .repeat(3 + index as usize % 97);
+        let (kind, content, result) = match index % 41 {
+            0 => ("user", json!("please fix the next test"), Value::Null),
+            step if step % 2 == 1 => {
+                let input = json!({"command": format!("cat src/{index}.rs")});
+                (
+                    "assistant",
+                    json!([{"type": "tool_use", "name": "Bash", "input": input}]),
+                    Value::Null,
+                )
+            }
+            step => {
+                let block =
+                    json!({"type": "tool_result", "content": output, "is_error": step == 20});
+                ("user", json!([block]), json!({"stdout": output, "stderr": ""}))
+            }
+        };
+        let time = chrono::DateTime::from_timestamp(
+            MORNING + (WORKDAY as u64 * written / bytes) as i64,
+            0,
+        );
+        let line = json!({
+            "type": kind, "isSidechain": false, "cwd": "/home/dev/project", "version": "2.1.0",
+            "uuid": format!("{bytes:08x}-0000-4000-8000-{index:012x}"),
+            "timestamp": time.unwrap().to_rfc3339(),
+            "message": {"role": kind, "content": content, "usage": {"input_tokens": 1000}},
+            "toolUseResult": result,
+        });
+        let line = format!("{line}\n");
+        file.write_all(line.as_bytes()).unwrap();
+        written += line.len() as u64;
+        if written >= bytes {
+            break;
+        }
+    }
+    fs::write(path.with_extension("payload"), json!({"transcript_path": path}).to_string())
+        .unwrap();
+    path.into()
+}

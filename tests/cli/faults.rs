@@ -1,0 +1,251 @@
+//! Whatever is wrong, hooks draw in silence, commands say why, and the bird is right afterwards.
+//! Root ignores permissions, so a file stands where a folder belongs, and the other way round.
+
+use std::fs;
+use std::io::Write;
+use std::process::Stdio;
+
+use crate::support::transcript::turn;
+use crate::support::{BINARY, FRESH_BIRD, Home, NINE, files_below};
+
+const DAY: i64 = 86_400;
+
+fn assert_hooks_draw(home: &Home) {
+    home.append("t", turn(home.now, &home.now.to_string()));
+    home.record();
+    assert!(home.run(&["prompt", "--ran-for", "0"]).contains('▐'));
+    assert!(home.refresh("t").contains('▐'));
+}
+
+/// Yesterday is closed with a peak of 35, and today is long enough to have a checkpoint.
+fn lived_in_home() -> Home {
+    let mut home = Home::new();
+    home.work(60);
+    home.now = NINE + DAY;
+    home.write("t", turn(home.now, "first"));
+    home.refresh("t");
+    home.work(160);
+    home
+}
+
+#[test]
+fn with_no_folder_to_write_in_the_frame_still_counts_what_it_was_told() {
+    let mut home = Home::new();
+    home.write(".canary", "a file");
+    home.write("t", turn(NINE, "a") + &turn(NINE, "b"));
+    assert!(home.refresh("t").contains("2t"));
+    let frame =
+        home.set("CANARY_SHOW_SCORE", 1).run(&["prompt", "--ran-for", "0", "--length", "70"]);
+    assert!(frame.contains("▖  7\n"), "{frame}");
+    assert!(
+        home.failure(&["status"])
+            .starts_with("canary: cannot read ~/.canary/config: Not a directory")
+    );
+
+    fs::remove_file(home.path(".canary")).unwrap();
+    assert!(home.refresh("t").contains("2t"));
+}
+
+#[test]
+fn turns_wait_in_the_transcript_while_the_journal_cannot_be_written() {
+    let home = Home::new();
+    home.write(".canary/v1/journal", "a file");
+    home.write("t", turn(NINE, "a"));
+    assert!(home.refresh("t").contains("1t"));
+    assert!(
+        home.failure(&["reset"]).starts_with("canary: cannot write ~/.canary/v1/journal/20521: ")
+    );
+    assert!(home.failure(&["score"]).starts_with("canary: cannot read ~/.canary/v1/journal: "));
+
+    fs::remove_file(home.path(".canary/v1/journal")).unwrap();
+    home.refresh("t");
+    assert_eq!(home.today("turns"), 1);
+}
+
+#[test]
+fn any_one_file_may_be_damaged_and_the_bird_is_right_by_the_next_day() {
+    let lived_in = lived_in_home();
+    let damages: [fn(&std::path::Path); 5] = [
+        |file| fs::remove_file(file).unwrap(),
+        |file| fs::write(file, b"\xff\0\0 1 2\n{\"").unwrap(),
+        |file| {
+            fs::write(file, &fs::read(file).map(|it| it[..it.len() / 2].to_vec()).unwrap()).unwrap()
+        },
+        |file| fs::write(file, fs::read_to_string(file).unwrap().replace('7', "9")).unwrap(),
+        |file| fs::remove_file(file).and_then(|()| fs::create_dir(file)).unwrap(),
+    ];
+    for file in files_below(&lived_in.path(".canary/v1")) {
+        for damage in damages {
+            let mut home = Home::new();
+            assert!(
+                home.command("cp")
+                    .arg("-R")
+                    .arg(lived_in.path("."))
+                    .arg(".")
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            let file = home.path("").join(file.strip_prefix(lived_in.path("")).unwrap());
+            damage(&file);
+            home.now = lived_in.now;
+            assert_hooks_draw(&home);
+
+            let _ = fs::remove_dir(&file);
+            home.now = NINE + 2 * DAY;
+            home.work(8);
+            assert_eq!((home.today("commands"), home.today("peak")), (3, 6), "{file:?}");
+            assert!(home.read(".canary/history").starts_with("20521 35\n"), "{file:?}");
+            assert!(home.read(".canary/chrono").contains("\nlearned=20521"), "{file:?}");
+        }
+    }
+}
+
+#[test]
+fn a_lost_checkpoint_changes_nothing() {
+    let home = lived_in_home();
+    let (status, chrono) = (home.status(), home.read(".canary/chrono"));
+    fs::remove_file(home.path(".canary/v1/checkpoint")).unwrap();
+    assert_eq!(home.status(), status);
+    home.record();
+    assert_eq!(home.read(".canary/chrono"), chrono);
+}
+
+#[test]
+fn a_torn_line_costs_only_itself() {
+    let home = Home::new();
+    home.record();
+    home.append(".canary/v1/journal/20521", "1773046800 0 comm");
+    home.record();
+    assert_eq!(home.today("commands"), 2);
+}
+
+#[test]
+fn a_file_past_the_limit_is_ignored_by_hooks_refused_by_name_and_left_whole() {
+    for name in ["config", "history", "chrono", "v1/journal/20522"] {
+        let mut home = Home::new();
+        home.record();
+        let path = format!(".canary/{name}");
+        home.write(&path, "\n".repeat((8 << 20) + 1));
+        home.now += DAY;
+        assert_hooks_draw(&home);
+        assert_eq!(
+            home.failure(&["status"]),
+            format!(
+                "canary: cannot read ~/{path}: larger than the limit of 8 MiB; repair it or move it away\n"
+            )
+        );
+        assert_eq!(home.read(&path).len(), (8 << 20) + 1);
+    }
+}
+
+#[test]
+fn a_day_that_history_could_not_take_still_weighs_and_is_filed_later() {
+    let mut home = Home::new();
+    fs::create_dir_all(home.path(".canary/history.draft")).unwrap();
+    home.work(60);
+    home.now = NINE + DAY;
+    home.record();
+    assert_eq!((home.score(), home.read(".canary/history")), (1 + 17, String::new()));
+
+    fs::remove_dir(home.path(".canary/history.draft")).unwrap();
+    home.now += DAY;
+    home.record();
+    assert_eq!(home.read(".canary/history"), "20521 35\n20522 1\n");
+}
+
+#[test]
+fn a_held_lock_is_not_waited_for_and_loses_nothing() {
+    let mut home = Home::new();
+    home.work(60);
+    let lock = fs::File::create(home.path(".canary/v1/lock")).unwrap();
+    lock.lock().unwrap();
+    home.now = NINE + DAY;
+    assert_hooks_draw(&home);
+    home.refresh("t");
+    assert_eq!((home.status()["terms"]["debt"].as_u64(), home.today("turns")), (Some(17), 1));
+    assert_eq!(
+        (home.journal().matches("turn").count(), home.read(".canary/history")),
+        (1, String::new())
+    );
+
+    lock.unlock().unwrap();
+    home.record();
+    assert_eq!(home.read(".canary/history"), "20521 35\n");
+}
+
+#[test]
+fn a_named_pipe_in_any_place_blocks_nothing() {
+    let home = Home::new();
+    fs::create_dir_all(home.path(".canary/v1/journal")).unwrap();
+    let pipes = ["config", "history", "v1/lock", "v1/checkpoint", "v1/journal/20521", "pipe"];
+    let made = home.command("mkfifo").current_dir(home.path(".canary")).args(pipes).status();
+    assert!(made.unwrap().success());
+    assert_hooks_draw(&home);
+    assert!(home.refresh(".canary/pipe").contains("0t"));
+}
+
+#[test]
+fn junk_on_standard_input_is_no_payload() {
+    let home = Home::new();
+    home.write("t", turn(NINE, "a"));
+    let too_long = home.payload("t") + &" ".repeat(1 << 20);
+    for junk in [&b"\xff\xfe\0"[..], b"{", b"[null]", b"null", b"{}{}", too_long.as_bytes()] {
+        assert!(home.feed(&["statusline"], junk).starts_with(" fresh · 0m · 0p\n"));
+    }
+    for odd in ["{}", r#"{"transcript_path":null,"cwd":"\ud83d"}"#, r#"{"transcript_path":7}"#] {
+        assert!(home.feed(&["statusline"], odd).starts_with(" fresh · 0m · 0t\n"), "{odd}");
+    }
+    assert!(home.feed(&["statusline"], &too_long[..1 << 20]).contains("1t"));
+}
+
+#[test]
+fn a_host_that_never_closes_the_pipe_still_gets_its_bird() {
+    let home = Home::new();
+    home.write("t", turn(NINE, "a"));
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(home.payload("t").as_bytes()).unwrap();
+    let output =
+        home.command(BINARY).arg("statusline").stdin(reader).stderr(Stdio::inherit()).output();
+    assert!(String::from_utf8(output.unwrap().stdout).unwrap().contains("1t"));
+}
+
+#[test]
+fn root_writes_nothing_in_another_users_home() {
+    let home = Home::new();
+    let is_root = rustix::process::geteuid().is_root();
+    if is_root {
+        std::os::unix::fs::chown(home.path(""), Some(1000), None).unwrap();
+    }
+    assert_hooks_draw(&home);
+    assert_eq!(home.path(".canary").exists(), !is_root);
+    if is_root {
+        assert!(home.failure(&["reset"]).contains("is another user's"));
+    }
+}
+
+#[test]
+fn the_earlier_tools_files_do_no_harm_and_its_history_counts() {
+    let home = Home::new();
+    for name in
+        ["canary-state", "phrase-state", "recent", "bag.json", "sessions", "active", "git-cache"]
+    {
+        home.write(&format!(".canary/{name}"), "prompt_count=900\n");
+    }
+    assert_eq!(home.run(&["prompt", "--ran-for", "0"]), FRESH_BIRD);
+    home.write(".canary/history", "20520 40\n20519 100\n");
+    assert_eq!(home.score(), 25);
+}
+
+#[test]
+fn the_ends_of_time_and_an_unknown_zone_still_draw() {
+    let mut home = Home::new();
+    for (now, zone) in
+        [(0, "America/Adak"), (253_402_000_000, "Pacific/Kiritimati"), (NINE, "Mars")]
+    {
+        home.now = now;
+        home.set("TZ", zone);
+        assert_hooks_draw(&home);
+        assert_eq!(home.today("commands"), 2, "{now}");
+    }
+}

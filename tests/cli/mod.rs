@@ -1,0 +1,7 @@
+mod commands;
+mod faults;
+mod journal;
+mod settings;
+mod simulator;
+mod stored_format;
+mod transcripts;

@@ -1,0 +1,46 @@
+//! Replays every scenario in sim/ against its golden. `ci/bless` rewrites the goldens.
+
+use std::collections::BTreeSet;
+
+use crate::support::{Home, files_below, in_repository};
+
+fn stems(folder: &str, extension: &str) -> BTreeSet<String> {
+    let files = files_below(&in_repository(folder));
+    let matching = files.iter().filter(|file| file.extension().is_some_and(|it| it == extension));
+    matching.map(|file| file.file_stem().unwrap().to_str().unwrap().to_owned()).collect()
+}
+
+pub fn assert_golden(folder: &str, name: &str, text: &str) {
+    insta::with_settings!({
+        snapshot_path => in_repository(folder),
+        prepend_module_to_snapshot => false,
+        omit_expression => true,
+    }, { insta::assert_snapshot!(name, text) });
+}
+
+#[test]
+fn every_scenario_meets_its_expectations_and_matches_its_golden() {
+    // A thread each, so that one failure hides no other.
+    std::thread::scope(|scope| {
+        for name in stems("sim", "day") {
+            scope.spawn(move || assert_golden("goldens", &name, &Home::new().run(&["sim", &name])));
+        }
+    });
+}
+
+#[test]
+fn every_golden_has_a_scenario_and_every_scenario_an_expectation() {
+    let scenarios = stems("sim", "day");
+    assert_eq!(stems("goldens", "snap"), scenarios);
+    for name in scenarios {
+        let text = std::fs::read_to_string(in_repository(&format!("sim/{name}.day"))).unwrap();
+        assert!(text.starts_with("# ") && text.contains("\nexpect "), "{name}");
+    }
+}
+
+#[test]
+fn the_list_names_every_scenario() {
+    let list = Home::new().run(&["sim", "--list"]);
+    let names = list.lines().map(|row| row.split_once("  ").unwrap().0.to_owned());
+    assert_eq!(names.collect::<BTreeSet<_>>(), stems("sim", "day"));
+}

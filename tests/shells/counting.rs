@@ -1,0 +1,140 @@
+//! What is drawn, and what is counted.
+
+use super::{BIRD, Flavour, PROMPT, Shell};
+use crate::support::Home;
+
+in_shells!(all:
+    the_bird_stands_above_each_prompt_and_wilts,
+    a_command_is_measured_in_characters_and_its_text_goes_nowhere,
+    enter_ctrl_c_ctrl_l_and_a_resize_count_nothing_and_repeat_no_bird,
+    loading_the_hook_twice_gives_one_bird_and_one_count,
+    a_reset_variable_works_once,
+    typing_into_a_command_is_told_from_waiting_for_it,
+    the_frame_fits_the_terminal,
+);
+in_shells!([zsh bash bash_4_4]: a_command_hidden_from_history_counts_and_stays_hidden);
+in_shells!(bash:
+    sourcing_an_rc_that_resets_prompt_command_gives_one_bird_and_one_count,
+    the_bird_starts_on_a_fresh_row,
+);
+
+fn the_bird_stands_above_each_prompt_and_wilts(flavour: Flavour) {
+    let mut shell = Shell::with_hook(flavour);
+    assert_eq!(shell.screen(), format!("{BIRD}\n{PROMPT}"));
+    assert_eq!(shell.output_of("echo hello"), "hello");
+    shell.home.work(200);
+    let later = format!("export CANARY_NOW={}", shell.home.now);
+    assert_eq!(shell.run(&later), " ▗▓▓▓▖\n▐ ~ ▌>  ♪");
+}
+
+fn a_command_is_measured_in_characters_and_its_text_goes_nowhere(flavour: Flavour) {
+    let export_all = flavour.posix_or_fish("set -a", "");
+    let mut shell = Shell::start(flavour, &[export_all, &flavour.init()]);
+    shell.spy();
+    shell.run("true hush-hush é漢 56789012345678901234");
+    shell.run("");
+    assert!(shell.home.journal().ends_with(" 38\n"), "{}", shell.home.journal());
+    assert_eq!(shell.commands(), 1);
+
+    // Both calls are children of the shell itself: one fork and one exec for each prompt.
+    let calls = shell.home.read("calls");
+    let pid = shell.output_of(flavour.posix_or_fish("echo $$", "echo $fish_pid"));
+    assert_eq!(calls.matches("call from").count(), 2);
+    assert_eq!(calls.matches(&format!("call from {pid}: prompt")).count(), 2);
+    assert!(!calls.contains("hush"), "{calls}");
+}
+
+fn enter_ctrl_c_ctrl_l_and_a_resize_count_nothing_and_repeat_no_bird(flavour: Flavour) {
+    let mut shell = Shell::with_hook(flavour);
+    assert_eq!(shell.run(""), BIRD);
+
+    shell.terminal.send("half a thought");
+    shell.terminal.wait_until("the typing", |screen| screen.ends_with("thought"));
+    shell.terminal.send("\x03");
+    shell.terminal.wait_until("an empty prompt", |screen| screen.ends_with(PROMPT));
+    shell.run("");
+    // fish 3 starts a new prompt here without announcing one, so it alone may lack a bird.
+    let unannounced = usize::from(flavour == Flavour::Fish);
+    assert!((0..=unannounced).contains(&(shell.prompts() - shell.birds())), "{}", shell.screen());
+
+    shell.spy();
+    shell.terminal.resize(90);
+    shell.terminal.send("\x0c");
+    shell.terminal.wait_until("a clear screen", |screen| screen.ends_with(PROMPT));
+    shell.terminal.send("echo marker\r");
+    shell.terminal.wait_until("the marker", |it| it.contains("\nmarker\n") && it.ends_with(PROMPT));
+    assert_eq!((shell.home.read("calls").matches("call from").count(), shell.commands()), (1, 1));
+}
+
+fn loading_the_hook_twice_gives_one_bird_and_one_count(flavour: Flavour) {
+    let mut shell = Shell::start(flavour, &[&flavour.init(), &flavour.init()]);
+    assert_eq!(shell.run(&flavour.init()), BIRD);
+    assert_eq!((shell.run("true"), shell.commands()), (BIRD.into(), 2));
+}
+
+fn sourcing_an_rc_that_resets_prompt_command_gives_one_bird_and_one_count(flavour: Flavour) {
+    let mut shell = Shell::start(flavour, &["PROMPT_COMMAND='true'", &flavour.init()]);
+    assert_eq!(shell.run("source ~/.bashrc"), BIRD);
+    assert_eq!((shell.run("true"), shell.commands()), (BIRD.into(), 2));
+}
+
+fn a_reset_variable_works_once(flavour: Flavour) {
+    let mut shell = Shell::with_hook(flavour);
+    for reset in flavour.posix_or_fish(
+        ["CANARY_RESET=1", "export CANARY_RESET=1"],
+        ["set CANARY_RESET 1", "set -Ux CANARY_RESET 1"],
+    ) {
+        shell.run("true");
+        shell.run(reset);
+        assert_eq!(shell.commands(), 0);
+        assert_eq!(
+            (shell.output_of("echo \"[$CANARY_RESET]\""), shell.commands()),
+            ("[]".into(), 1)
+        );
+    }
+}
+
+fn typing_into_a_command_is_told_from_waiting_for_it(flavour: Flavour) {
+    let mut home = Home::new();
+    // The access time moves only every eight seconds, unless it is first set far back.
+    home.write_script("bin/slow", "touch -a -t 200001010000 \"$(tty)\"; sleep 3; \"$@\"");
+    home.set("CANARY_NOW", "");
+    let mut shell = Shell::start_in(home, flavour, &[&flavour.init()]);
+    shell.run("slow true");
+
+    let prompts = shell.prompts();
+    shell.terminal.send("slow sh -c 'echo listening; read line'\r");
+    shell.terminal.wait_until("the reader", |screen| screen.ends_with("\nlistening"));
+    shell.terminal.send("typed\r");
+    shell.wait_for_prompt_after(prompts);
+
+    let journal = shell.home.journal();
+    let commands = journal.lines().filter(|line| line.contains("command"));
+    let details: Vec<_> = commands.map(|line| line.split(' ').skip(4).count()).collect();
+    assert_eq!(details, [0, 2], "{journal}");
+}
+
+fn the_frame_fits_the_terminal(flavour: Flavour) {
+    let mut shell = Shell::start(flavour, &["export CANARY_RESERVE_COLS=53", &flavour.init()]);
+    shell.terminal.resize(60);
+    // bash learns of a resize at the latest after an external command.
+    shell.run("env true");
+    assert_eq!(shell.run("true"), " ▗███▖\n▐ O ▌>");
+}
+
+fn a_command_hidden_from_history_counts_and_stays_hidden(flavour: Flavour) {
+    let hide = flavour.pick("setopt hist_ignore_space", "HISTCONTROL=ignorespace", "");
+    let mut shell = Shell::start(flavour, &[hide, &flavour.init()]);
+    shell.run("true");
+    shell.run(" true hidden");
+    assert_eq!(shell.commands(), 2);
+    let history = shell.output_of("history");
+    assert!(history.contains("true") && !history.contains("hidden"), "{history}");
+}
+
+fn the_bird_starts_on_a_fresh_row(flavour: Flavour) {
+    let mut shell = Shell::with_hook(flavour);
+    for line in ["printf partial", "COLUMNS=40; printf partial"] {
+        assert_eq!(shell.run(line), format!("partial\n{BIRD}"));
+    }
+}

@@ -1,0 +1,83 @@
+//! The hook beside other tools' hooks.
+
+use super::{BIRD, Flavour, PROMPT, Shell, on_path, tool};
+use crate::support::Home;
+
+in_shells!(all: starship_works_loaded_before_or_after, direnv_works_loaded_before_or_after);
+in_shells!(bash:
+    an_existing_prompt_command_runs_once_in_any_form,
+    an_existing_debug_trap_and_ps0_run_once_for_the_typed_command,
+    bash_preexec_works_loaded_before_or_after,
+);
+in_shells!([zsh]: nothing_is_printed_under_an_instant_prompt);
+
+fn in_both_orders(flavour: Flavour, neighbour: &str, check: impl Fn(Shell)) {
+    for rc in [[neighbour, &flavour.init()], [&flavour.init(), neighbour]] {
+        let home = Home::new();
+        let format = format!("format = '${{status}}{PROMPT} '\nadd_newline = false");
+        let status = "[status]\ndisabled = false\nformat = 'status $status '";
+        home.write(".config/starship.toml", format!("{format}\nscan_timeout = 60000\n{status}"));
+        check(Shell::start_in(home, flavour, &rc));
+    }
+}
+
+fn starship_works_loaded_before_or_after(flavour: Flavour) {
+    let starship = flavour.load(&format!("'{}' init", tool("shells/bin/starship").display()));
+    in_both_orders(flavour, &starship, |mut shell| {
+        assert_eq!(shell.run("sh -c 'exit 7'"), BIRD);
+        assert!(shell.screen().ends_with("\nstatus 7 ready>"), "{}", shell.screen());
+        assert_eq!([shell.run(""), shell.run(&flavour.init()), shell.run("true")], [BIRD; 3]);
+        assert_eq!(shell.commands(), 3);
+    });
+}
+
+fn direnv_works_loaded_before_or_after(flavour: Flavour) {
+    let direnv = flavour.load(&format!("'{}' hook", on_path("direnv").display()));
+    in_both_orders(flavour, &direnv, |mut shell| {
+        shell.home.write("project/.envrc", "export SEAM=coal");
+        shell.run(&format!("cd project; '{}' allow", on_path("direnv").display()));
+        assert_eq!((shell.output_of("echo $SEAM"), shell.commands()), ("coal".into(), 2));
+    });
+}
+
+fn bash_preexec_works_loaded_before_or_after(flavour: Flavour) {
+    let preexec = format!(
+        "source '{}'; preexec() {{ echo \"before $1\"; }}; precmd() {{ echo \"after $?\"; }}",
+        tool("bash-preexec.sh").display()
+    );
+    in_both_orders(flavour, &preexec, |mut shell| {
+        for _ in 0..2 {
+            let rows = shell.run("false");
+            let others: Vec<_> = rows.lines().filter(|row| !BIRD.contains(row)).collect();
+            assert_eq!((others, rows.matches(BIRD).count()), (vec!["before false", "after 1"], 1));
+        }
+        assert_eq!(shell.commands(), 2);
+    });
+}
+
+fn an_existing_prompt_command_runs_once_in_any_form(flavour: Flavour) {
+    let mut forms =
+        vec!["'echo one; echo two'", "'echo one; echo two; '", "'echo one; echo two # why'"];
+    forms.extend((flavour == Flavour::Bash).then_some("('echo one' 'echo two')"));
+    for form in forms {
+        let mut shell =
+            Shell::start(flavour, &[&format!("PROMPT_COMMAND={form}"), &flavour.init()]);
+        assert_eq!((shell.output_of("true"), shell.commands()), ("one\ntwo".into(), 1), "{form}");
+    }
+}
+
+fn an_existing_debug_trap_and_ps0_run_once_for_the_typed_command(flavour: Flavour) {
+    let trap = r#"trap '[[ $BASH_COMMAND != "true typed" ]] || echo trapped' DEBUG"#;
+    let mut shell = Shell::start(flavour, &[trap, r"PS0='starting\n'", &flavour.init()]);
+    assert_eq!(shell.output_of("true typed"), "starting\ntrapped");
+    assert_eq!(shell.output_of("true typed"), "starting\ntrapped");
+    assert!(shell.home.journal().contains(" length 10\n"), "{}", shell.home.journal());
+}
+
+/// powerlevel10k sends stdout to a file until a last hook gives the terminal back.
+fn nothing_is_printed_under_an_instant_prompt(flavour: Flavour) {
+    let restore = "restore() { exec >&$saved }; precmd_functions+=(restore)";
+    let mut shell = Shell::start(flavour, &["exec {saved}>&1 >captured", &flavour.init(), restore]);
+    assert_eq!((shell.screen(), shell.home.read("captured")), (PROMPT.into(), String::new()));
+    assert_eq!(shell.run("true"), BIRD);
+}

@@ -1,0 +1,109 @@
+//! A program in a pty, with a terminal emulator reading its screen.
+
+use std::io::{ErrorKind, Write};
+use std::num::NonZeroU16;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use expectrl::session::OsSession;
+
+/// Tall enough that nothing scrolls away.
+const ROWS: NonZeroU16 = NonZeroU16::new(200).unwrap();
+const COLUMNS: u16 = 100;
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Terminal {
+    session: OsSession,
+    emulator: vt100::Parser<Replies>,
+}
+
+/// fish 4 stalls unless the terminal says what it is and where its cursor stands.
+#[derive(Default)]
+struct Replies(String);
+
+impl vt100::Callbacks for Replies {
+    fn unhandled_csi(
+        &mut self,
+        screen: &mut vt100::Screen,
+        marker: Option<u8>,
+        _: Option<u8>,
+        parameters: &[&[u16]],
+        action: char,
+    ) {
+        let (row, column) = screen.cursor_position();
+        match (marker, parameters, action) {
+            (None, _, 'c') => self.0 += "\x1b[?62c",
+            (None, [[6]], 'n') => self.0 += &format!("\x1b[{};{}R", row + 1, column + 1),
+            _ => {}
+        }
+    }
+}
+
+impl Terminal {
+    /// The program starts only once the pty has its size and echoes, as a real terminal's does.
+    pub fn spawn(program: &Command) -> Self {
+        let mut command = Command::new("/bin/sh");
+        command
+            .args(["-c", "read go && stty echo && exec \"$@\"", "sh"])
+            .arg(program.get_program())
+            .args(program.get_args())
+            .env_clear()
+            .envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))))
+            .current_dir(program.get_current_dir().unwrap());
+        let emulator =
+            vt100::Parser::new_with_callbacks(ROWS, NonZeroU16::MIN, 0, Replies::default());
+        let mut terminal = Self { session: expectrl::Session::spawn(command).unwrap(), emulator };
+        terminal.resize(COLUMNS);
+        terminal.send("\n");
+        terminal
+    }
+
+    pub fn send(&mut self, keys: &str) {
+        self.session.write_all(keys.as_bytes()).unwrap();
+    }
+
+    pub fn resize(&mut self, columns: u16) {
+        self.emulator.screen_mut().set_size(ROWS, columns.try_into().unwrap());
+        self.session.get_process_mut().set_window_size(columns, ROWS.get()).unwrap();
+    }
+
+    /// The rows, without trailing blanks.
+    pub fn screen(&self) -> String {
+        let rows = self.emulator.screen().rows(0, u16::MAX);
+        rows.map(|row| format!("{}\n", row.trim_end())).collect::<String>().trim_end().into()
+    }
+
+    pub fn wait_until(&mut self, what: &str, mut holds: impl FnMut(&str) -> bool) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            self.take_output();
+            let screen = self.screen();
+            if holds(&screen) {
+                return screen;
+            }
+            assert!(Instant::now() < deadline, "never saw {what}:\n{screen}");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    fn take_output(&mut self) {
+        let mut bytes = [0; 4096];
+        loop {
+            match self.session.try_read(&mut bytes) {
+                Ok(count @ 1..) => self.emulator.process(&bytes[..count]),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                _ => break,
+            }
+        }
+        let replies = std::mem::take(&mut self.emulator.callbacks_mut().0);
+        self.send(&replies);
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        // An interactive shell ignores the gentler signals, each of which would be waited on.
+        let _ = self.session.get_process_mut().kill(expectrl::process::unix::Signal::SIGKILL);
+        let _ = self.session.get_process().wait();
+    }
+}

@@ -1,0 +1,175 @@
+//! A throwaway home, and the one function that spawns anything in it.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::{BINARY, files_below};
+
+/// 2026-03-09 09:00 UTC, which is day 20521.
+pub const NINE: i64 = 1_773_046_800;
+
+pub struct Home {
+    folder: TempDir,
+    pub now: i64,
+    variables: BTreeMap<String, String>,
+}
+
+impl Home {
+    pub fn new() -> Self {
+        Self { folder: TempDir::new().unwrap(), now: NINE, variables: BTreeMap::new() }
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.folder.path().join(relative)
+    }
+
+    pub fn set(&mut self, name: &str, value: impl ToString) -> &mut Self {
+        self.variables.insert(name.into(), value.to_string());
+        self
+    }
+
+    pub fn unset(&mut self, name: &str) -> &mut Self {
+        self.variables.remove(name);
+        self
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .env_clear()
+            .current_dir(self.folder.path())
+            .env("HOME", self.folder.path())
+            .env("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", self.path("bin").display()))
+            .envs([("TZ", "UTC"), ("CANARY_SEED", "1"), ("CANARY_NOW", &self.now.to_string())])
+            .envs(std::env::var_os("LLVM_PROFILE_FILE").map(|it| ("LLVM_PROFILE_FILE", it)))
+            .envs(&self.variables);
+        command
+    }
+
+    pub fn output(&self, args: &[&str], input: impl Into<Vec<u8>>) -> Output {
+        let mut command = assert_cmd::Command::from_std(self.command(BINARY));
+        command.args(args).write_stdin(input).timeout(Duration::from_secs(120)).output().unwrap()
+    }
+
+    /// The output of a call that must succeed and say nothing on standard error.
+    pub fn feed(&self, args: &[&str], input: impl Into<Vec<u8>>) -> String {
+        let output = self.output(args, input);
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.success() && stderr.is_empty(),
+            "{args:?}: {}: {stderr}",
+            output.status
+        );
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    pub fn run(&self, args: &[&str]) -> String {
+        self.feed(args, "")
+    }
+
+    /// The one line with which a call must fail.
+    pub fn failure(&self, args: &[&str]) -> String {
+        let output = self.output(args, "");
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(
+            (output.status.code(), stderr.lines().count()),
+            (Some(1), 1),
+            "{args:?}: {stderr}"
+        );
+        stderr.replace(self.folder.path().to_str().unwrap(), "~")
+    }
+
+    pub fn status(&self) -> Value {
+        serde_json::from_str(&self.run(&["status", "--json"])).unwrap()
+    }
+
+    pub fn score(&self) -> u64 {
+        self.run(&["score"]).trim().parse().unwrap()
+    }
+
+    pub fn today(&self, count: &str) -> u64 {
+        self.status()["today"][count].as_u64().unwrap()
+    }
+
+    pub fn record(&self) {
+        assert_eq!(self.run(&["record", "--", "make install"]), "");
+    }
+
+    /// A command every four minutes, first and last included. An hour of it scores 35.
+    pub fn work(&mut self, minutes: i64) {
+        self.record();
+        for _ in 0..minutes / 4 {
+            self.now += 240;
+            self.record();
+        }
+    }
+
+    pub fn payload(&self, transcript: &str) -> String {
+        json!({"transcript_path": self.path(transcript)}).to_string()
+    }
+
+    pub fn refresh(&self, transcript: &str) -> String {
+        self.feed(&["statusline"], self.payload(transcript))
+    }
+
+    pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.with_folders(relative), contents).unwrap();
+    }
+
+    pub fn append(&self, relative: &str, contents: impl AsRef<[u8]>) {
+        let file = fs::File::options().create(true).append(true).open(self.with_folders(relative));
+        file.unwrap().write_all(contents.as_ref()).unwrap();
+    }
+
+    /// Copied by a child: a file that this process had open could be "busy" in another test's fork.
+    pub fn write_script(&self, relative: &str, body: &str) {
+        self.write("draft", format!("#!/bin/sh\n{body}\n"));
+        let mut install = self.command("install");
+        assert!(
+            install
+                .args(["-m", "755", "draft"])
+                .arg(self.with_folders(relative))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    pub fn link(&self, relative: &str, target: impl AsRef<Path>) {
+        let _ = fs::remove_file(self.path(relative));
+        std::os::unix::fs::symlink(target, self.with_folders(relative)).unwrap();
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap_or_default()
+    }
+
+    pub fn journal(&self) -> String {
+        let files = files_below(&self.path(".canary/v1/journal"));
+        files.iter().map(|file| fs::read_to_string(file).unwrap()).collect()
+    }
+
+    /// Differs after any write below the folder, even a rewrite with the same bytes.
+    pub fn fingerprint(&self, folder: &str) -> Vec<(PathBuf, u64, u64, i64, i64)> {
+        let describe = |path: PathBuf| {
+            let file = path.metadata().unwrap();
+            (path, file.ino(), file.len(), file.mtime(), file.mtime_nsec())
+        };
+        files_below(&self.path(folder)).into_iter().map(describe).collect()
+    }
+
+    fn with_folders(&self, relative: &str) -> PathBuf {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        path
+    }
+}
