@@ -69,7 +69,7 @@ fn any_one_file_may_be_damaged_and_the_bird_is_right_by_the_next_day() {
         |file| fs::remove_file(file).unwrap(),
         |file| fs::write(file, b"\xff\0\0 1 2\n{\"").unwrap(),
         |file| {
-            fs::write(file, &fs::read(file).map(|it| it[..it.len() / 2].to_vec()).unwrap()).unwrap()
+            fs::write(file, fs::read(file).map(|it| it[..it.len() / 2].to_vec()).unwrap()).unwrap()
         },
         |file| fs::write(file, fs::read_to_string(file).unwrap().replace('7', "9")).unwrap(),
         |file| fs::remove_file(file).and_then(|()| fs::create_dir(file)).unwrap(),
