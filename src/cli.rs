@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::fatigue::Band;
 use crate::shell::{Report, Shell};
 use crate::world::World;
 use crate::{commands, output};
@@ -20,6 +21,7 @@ To put the bird above your prompt, add one line to your shell's rc file:
 Settings are environment variables, or NAME=value lines in ~/.canary/config:
   CANARY_MIN_SCORE=71   draw only from this score up
   CANARY_SHOW_SCORE=1   add the number
+  CANARY_QUIET=1        never speak
   CANARY_COMPACT=1      draw on one row
   CANARY_ASCII=1        draw in ASCII
   CANARY_DISABLED=1     draw and record nothing
@@ -55,6 +57,20 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Show the five bands, in about twenty seconds
+    Demo {
+        /// Show one band alone, in four seconds
+        #[arg(long, value_name = "BAND", ignore_case = true)]
+        state: Option<Band>,
+    },
+    /// Draw one frame, to see how a line looks; touches no state
+    Preview(commands::preview::Args),
+    /// Check a corpus of the bird's lines
+    Lint {
+        /// A folder laid out like phrases/ [default: the corpus in use]
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
     /// Replay a scripted day in a throwaway home, and print every frame
     Sim(commands::sim::Args),
     /// Print the hook that draws the bird above a shell's prompt
@@ -89,6 +105,9 @@ pub fn run(world: &World) -> Result<ExitCode> {
         Command::Reset => commands::reset::run(world),
         Command::Chrono => commands::chrono::run(world),
         Command::Inspect { transcript, json } => commands::inspect::run(&transcript, json),
+        Command::Demo { state } => commands::demo::run(world, state),
+        Command::Preview(args) => commands::preview::run(world, &args),
+        Command::Lint { folder } => return commands::lint::run(world, folder),
         Command::Sim(args) => commands::sim::run(world, &args),
         Command::Init { shell } => commands::init::run(world, shell),
         Command::Completions { shell } => commands::completions::run(shell),

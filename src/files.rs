@@ -2,12 +2,18 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::os::fd::AsFd;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
+use include_dir::{Dir, DirEntry};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 
-/// The limit for a state, config or scenario file.
+use crate::world::Deadline;
+
+/// The limit for a state, config, phrase or scenario file.
 pub const MAX_BYTES: u64 = 8 << 20;
 
 /// Opens a regular file. It never waits, as a plain open would on a named pipe.
@@ -45,6 +51,34 @@ pub fn read_from(path: &Path, offset: u64) -> Result<Option<Vec<u8>>> {
 /// A file that a person may have saved from any editor; none if it is missing.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     Ok(read_from(path, 0)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+}
+
+/// What a pipe gives until it closes or time runs out; none if that is more than `max_bytes`.
+pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, patience: Duration) -> Option<Vec<u8>> {
+    let deadline = Deadline::after(patience);
+    let mut bytes = Vec::new();
+    while bytes.len() <= max_bytes {
+        let timeout = Timespec::try_from(deadline.remaining()).ok()?;
+        let ready = poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&timeout)).ok()?;
+        bytes.reserve(4096);
+        if ready == 0
+            || rustix::io::read(&pipe, rustix::buffer::spare_capacity(&mut bytes)).ok()? == 0
+        {
+            return Some(bytes);
+        }
+    }
+    None
+}
+
+/// The path and text of every file below a folder that is compiled in.
+pub fn embedded_below(folder: &'static Dir) -> Vec<(&'static str, &'static str)> {
+    let files = |entry: &'static DirEntry| match entry {
+        DirEntry::Dir(folder) => embedded_below(folder),
+        DirEntry::File(file) => {
+            file.path().to_str().zip(file.contents_utf8()).into_iter().collect()
+        }
+    };
+    folder.entries().iter().flat_map(files).collect()
 }
 
 pub fn unusable(path: &Path, error: &io::Error) -> anyhow::Error {

@@ -8,15 +8,18 @@ mod commands;
 mod fatigue;
 mod files;
 mod frame;
+mod git;
 mod hash;
 mod hooks;
 mod output;
+mod phrases;
 mod settings;
 mod shell;
 mod sim;
 mod store;
 mod text;
 mod time;
+mod voice;
 mod world;
 
 use std::process::ExitCode;

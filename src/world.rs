@@ -1,4 +1,4 @@
-//! The one place that reads the clock, the zone, the arguments and the environment.
+//! The one place that reads the clock, the zone, the seed, the arguments and the environment.
 #![expect(clippy::disallowed_methods, reason = "this is the module that the ban points to")]
 
 use std::env;
@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use rustix::fs::Access;
+use rustix::termios::tcgetwinsize;
 
 use crate::time::{PLAUSIBLE_TIMES, Stamp, UnixTime, Zone, parse_rfc3339};
 
@@ -15,6 +16,7 @@ pub struct World {
     pub args: Vec<OsString>,
     pub now: Stamp,
     pub zone: Zone,
+    pub seed: u64,
     /// What is wrong with `CANARY_NOW` and `CANARY_SEED`.
     pub warnings: Vec<String>,
     variables: Vec<(OsString, OsString)>,
@@ -26,6 +28,7 @@ impl World {
             args: env::args_os().collect(),
             now: Stamp { unix: 0, utc_offset: 0 },
             zone: Zone::utc(),
+            seed: 0,
             warnings: Vec::new(),
             variables: env::vars_os().collect(),
         };
@@ -34,6 +37,9 @@ impl World {
         world.zone = Zone::named(&zone_name).unwrap_or_else(Zone::utc);
         let fake_now = world.parsed("CANARY_NOW", "Unix seconds or an RFC 3339 time", parse_now);
         world.now = world.zone.stamp(fake_now.unwrap_or_else(system_time));
+        let fixed_seed =
+            world.parsed("CANARY_SEED", "a whole number, 0 or more", |it| it.parse().ok());
+        world.seed = fixed_seed.unwrap_or_else(|| since_1970().as_nanos() as u64);
         world
     }
 
@@ -52,7 +58,8 @@ impl World {
 
     pub fn columns(&self) -> usize {
         let columns = self.variable("COLUMNS").and_then(|it| it.to_str()?.trim().parse().ok());
-        columns.filter(|&columns| columns > 0).unwrap_or(80)
+        let of_the_terminal = || Some(tcgetwinsize(io::stdout()).ok()?.ws_col.into());
+        columns.or_else(of_the_terminal).filter(|&columns| columns > 0).unwrap_or(80)
     }
 
     /// An unset locale says nothing about the terminal, so only an explicit one can rule UTF-8 out.
@@ -95,9 +102,12 @@ fn parse_now(text: &str) -> Option<UnixTime> {
     text.parse().ok().filter(|time| PLAUSIBLE_TIMES.contains(time)).or_else(|| parse_rfc3339(text))
 }
 
+fn since_1970() -> Duration {
+    SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
+}
+
 fn system_time() -> UnixTime {
-    let since_1970 = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-    (since_1970.as_secs() as UnixTime).min(*PLAUSIBLE_TIMES.end())
+    (since_1970().as_secs() as UnixTime).min(*PLAUSIBLE_TIMES.end())
 }
 
 /// A limit on real time, which the fake clock does not move.

@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::support::{Home, files_below, in_repository};
 
+/// The goldens that no scenario draws. They are in goldens/other/.
+const OTHER_GOLDENS: [&str; 2] = ["demo", "every-line"];
+
 fn stems(folder: &str, extension: &str) -> BTreeSet<String> {
     let files = files_below(&in_repository(folder));
     let matching = files.iter().filter(|file| file.extension().is_some_and(|it| it == extension));
@@ -31,7 +34,9 @@ fn every_scenario_meets_its_expectations_and_matches_its_golden() {
 #[test]
 fn every_golden_has_a_scenario_and_every_scenario_an_expectation() {
     let scenarios = stems("sim", "day");
-    assert_eq!(stems("goldens", "snap"), scenarios);
+    let others = stems("goldens/other", "snap");
+    assert_eq!(others, OTHER_GOLDENS.map(String::from).into());
+    assert_eq!(&stems("goldens", "snap") - &others, scenarios);
     for name in scenarios {
         let text = std::fs::read_to_string(in_repository(&format!("sim/{name}.day"))).unwrap();
         assert!(text.starts_with("# ") && text.contains("\nexpect "), "{name}");

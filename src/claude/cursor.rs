@@ -9,13 +9,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Habits;
 use super::lines::{Position, Stopped, fetch};
 use super::reader::{Finding, Reader};
 use super::signal::Signal;
 use crate::fatigue::{Act, Event, Kind, SessionId};
 use crate::files;
 use crate::hash::hash;
-use crate::time::{DAY, Seconds, UnixTime, Zone};
+use crate::time::{DAY, HOUR, Seconds, UnixTime, Zone};
 use crate::world::Deadline;
 
 const READING_TIME: Duration = Duration::from_millis(150);
@@ -28,9 +29,11 @@ const WORK_SLOT: Seconds = 20;
 pub struct Cursor {
     position: Position,
     anchor: u64,
+    read_at: UnixTime,
     /// The file as it was when last read to its end.
     finished: Option<Version>,
     reader: Reader,
+    habits: Habits,
     last_work: Option<UnixTime>,
     last_human: Option<UnixTime>,
 }
@@ -52,12 +55,15 @@ impl Cursor {
     pub fn advance(&mut self, path: &Path, zone: &Zone, now: UnixTime) -> Option<Vec<Event>> {
         let (file, metadata) = files::open(path).ok()?;
         let version = Version::of(&metadata);
-        if self.finished == Some(version) {
+        // Under a clock that was far ahead, everything read was dropped as too late.
+        let clock_went_back = self.read_at > now + HOUR;
+        if self.finished == Some(version) && !clock_went_back {
             return None;
         }
-        if self.read_anchor(&file).ok() != Some(self.anchor) {
+        if clock_went_back || self.read_anchor(&file).ok() != Some(self.anchor) {
             *self = Self::default();
         }
+        self.read_at = now;
         self.reader.seen.recall(now);
 
         let session = SessionId(transcript_key(path) as u32);
@@ -65,7 +71,8 @@ impl Cursor {
         let (mut position, mut reader) = (self.position, std::mem::take(&mut self.reader));
         let stopped = position.scan(&file, Some(Deadline::after(READING_TIME)), |line| {
             reader.read(line, |finding| {
-                let event = self.event(finding, session, zone);
+                self.habits.observe(finding.time, &finding.signal);
+                let event = self.event(&finding, session, zone);
                 events.extend(event.filter(|event| !event.is_too_late_to_report(now)));
             })
         });
@@ -75,8 +82,13 @@ impl Cursor {
         Some(events)
     }
 
-    fn event(&mut self, finding: Finding, session: SessionId, zone: &Zone) -> Option<Event> {
-        let (Signal::Act(act), time) = (finding.signal, finding.time) else { return None };
+    /// None until the whole transcript has been read, when a figure could be too low.
+    pub fn habits(&self) -> Option<&Habits> {
+        self.finished.map(|_| &self.habits)
+    }
+
+    fn event(&mut self, finding: &Finding, session: SessionId, zone: &Zone) -> Option<Event> {
+        let (&Signal::Act(act), time) = (&finding.signal, finding.time) else { return None };
         let kind = Kind::Session { act, session, id: finding.event_id(act) };
         if kind.is_human() {
             self.last_human = self.last_human.max(Some(time));

@@ -20,6 +20,8 @@ pub struct Entry<'a> {
     #[serde(borrow)]
     pub timestamp: Option<Text<'a>>,
     #[serde(borrow)]
+    pub cwd: Option<Text<'a>>,
+    #[serde(borrow)]
     pub message: Option<Message<'a>>,
     pub is_sidechain: Option<bool>,
     pub is_meta: Option<bool>,
@@ -81,6 +83,10 @@ impl std::ops::Deref for Text<'_> {
 impl Text<'_> {
     pub fn starts_with_any(&self, prefixes: &[&str]) -> bool {
         prefixes.iter().any(|prefix| self.trim_ascii_start().starts_with(prefix.as_bytes()))
+    }
+
+    pub fn to_text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(self)
     }
 
     pub fn holds(&self, needle: &str) -> bool {

@@ -2,13 +2,16 @@
 
 mod cursor;
 mod entry;
+mod habits;
 mod inspection;
 mod lines;
 mod payload;
 mod reader;
 mod seen;
 mod signal;
+mod testing;
 
 pub use cursor::{Cursor, transcript_key};
+pub use habits::Habits;
 pub use inspection::Inspection;
 pub use payload::Payload;

@@ -4,18 +4,19 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::entry::lenient;
-use crate::world::Deadline;
+use crate::files;
 
 const MAX_BYTES: usize = 1 << 20;
 /// For a host that leaves the pipe open.
 const PATIENCE: Duration = Duration::from_millis(500);
 
+#[derive(Default)]
 pub struct Payload {
+    pub folder: Option<PathBuf>,
     pub transcript: Option<PathBuf>,
 }
 
@@ -23,12 +24,20 @@ pub struct Payload {
 struct Fields<'a> {
     #[serde(borrow)]
     transcript_path: Option<&'a RawValue>,
+    cwd: Option<&'a RawValue>,
+    workspace: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Workspace {
+    current_dir: PathBuf,
 }
 
 impl Payload {
     /// None for a terminal, for junk, and for more than the limit.
     pub fn from_stdin() -> Option<Self> {
-        Self::parse(&read_stdin()?)
+        let stdin = Some(std::io::stdin()).filter(|stdin| !stdin.is_terminal())?;
+        Self::parse(&files::read_briefly(stdin, MAX_BYTES, PATIENCE)?)
     }
 
     fn parse(bytes: &[u8]) -> Option<Self> {
@@ -36,26 +45,10 @@ impl Payload {
         // serde would also take an array for a struct.
         let object = Some(text.trim_start()).filter(|text| text.starts_with('{'))?;
         let fields: Fields = serde_json::from_str(object).ok()?;
-        Some(Self { transcript: lenient(fields.transcript_path) })
+        let folder = lenient(fields.workspace).map(|it: Workspace| it.current_dir);
+        Some(Self {
+            folder: folder.or_else(|| lenient(fields.cwd)),
+            transcript: lenient(fields.transcript_path),
+        })
     }
-}
-
-fn read_stdin() -> Option<Vec<u8>> {
-    let stdin = std::io::stdin();
-    if stdin.is_terminal() {
-        return None;
-    }
-    let deadline = Deadline::after(PATIENCE);
-    let mut bytes = Vec::new();
-    while bytes.len() <= MAX_BYTES {
-        let timeout = Timespec::try_from(deadline.remaining()).ok()?;
-        let ready = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&timeout)).ok()?;
-        bytes.reserve(4096);
-        if ready == 0
-            || rustix::io::read(&stdin, rustix::buffer::spare_capacity(&mut bytes)).ok()? == 0
-        {
-            return Some(bytes);
-        }
-    }
-    None
 }

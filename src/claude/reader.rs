@@ -17,7 +17,6 @@ pub struct Reader {
     last_command: Option<u64>,
 }
 
-#[derive(Clone, Copy)]
 pub struct Finding {
     pub time: UnixTime,
     pub signal: Signal,
@@ -60,31 +59,34 @@ impl Reader {
         let time = parse_rfc3339(str::from_utf8(timestamp).ok()?)?;
         let signals = signals(entry);
         // Plain work is most of a transcript, and repeating it is harmless.
-        let sighting = match signals.iter().all(|&(_, it)| it == Signal::Act(Act::Work)) {
+        let sighting = match signals.iter().all(|(_, it)| *it == Signal::Act(Act::Work)) {
             true => Sighting::First,
             false => self.seen.sight(time, id),
         };
         for (block, signal) in signals {
             let mut report = |signal| found(Finding { time, signal, entry: id, block });
-            match (sighting, signal) {
+            match (sighting, &signal) {
+                (Sighting::Again, _) => {}
                 // The fold drops a repeated act by its id, but nothing could undo a false rep.
-                (Sighting::First | Sighting::Unsure, Signal::Act(_)) => report(signal),
-                (Sighting::Again | Sighting::Unsure, _) => {}
+                (_, Signal::Act(_)) => report(signal),
+                (Sighting::Unsure, _) => self.last_command = None,
                 (Sighting::First, _) => {
-                    report(signal);
-                    if self.is_a_rep(signal) {
+                    if self.is_a_rep(&signal) {
                         report(Signal::Act(Act::Rep));
                     }
+                    report(signal);
                 }
             }
         }
         Some(())
     }
 
-    fn is_a_rep(&mut self, signal: Signal) -> bool {
-        match signal {
-            Signal::Ran(command) => return self.last_command.replace(command) == Some(command),
-            Signal::Edited => self.last_command = None,
+    fn is_a_rep(&mut self, signal: &Signal) -> bool {
+        match *signal {
+            Signal::Ran { command, .. } => {
+                return self.last_command.replace(command) == Some(command);
+            }
+            Signal::Edited(_) => self.last_command = None,
             _ => {}
         }
         false

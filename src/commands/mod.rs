@@ -2,8 +2,11 @@
 
 pub mod chrono;
 pub mod completions;
+pub mod demo;
 pub mod init;
 pub mod inspect;
+pub mod lint;
+pub mod preview;
 pub mod reset;
 pub mod score;
 pub mod sim;

@@ -14,7 +14,7 @@ pub struct Args {
     /// List the built-in scenarios
     #[arg(long, conflicts_with = "scenario")]
     list: bool,
-    /// Use this seed in place of the scenario's
+    /// Use this seed in place of the one that the scenario opens with
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }

@@ -14,7 +14,8 @@ pub fn run(world: &World, json: bool) -> Result<()> {
         return output::print_json(&Status::of(&reading));
     }
     output::print(
-        Frame { reading: &reading, style: settings.style, surface: Surface::Report }.draw(),
+        Frame { reading: &reading, style: settings.style, surface: Surface::Report, line: None }
+            .draw(),
     )
 }
 

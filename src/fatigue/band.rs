@@ -1,8 +1,12 @@
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::Score;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Band {
     Fresh,
@@ -13,13 +17,19 @@ pub enum Band {
 }
 
 impl Band {
+    pub const ALL: [Self; 5] = [Self::Fresh, Self::Chirpy, Self::Tired, Self::Worn, Self::Dead];
+
     pub fn of(score: Score) -> Self {
-        match score {
-            0..=20 => Self::Fresh,
-            21..=45 => Self::Chirpy,
-            46..=70 => Self::Tired,
-            71..=90 => Self::Worn,
-            _ => Self::Dead,
+        Self::ALL.into_iter().find(|band| band.scores().contains(&score)).unwrap_or(Self::Dead)
+    }
+
+    pub fn scores(self) -> RangeInclusive<Score> {
+        match self {
+            Self::Fresh => 0..=20,
+            Self::Chirpy => 21..=45,
+            Self::Tired => 46..=70,
+            Self::Worn => 71..=90,
+            Self::Dead => 91..=100,
         }
     }
 

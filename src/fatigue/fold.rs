@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::body_clock::Hours;
-use super::walk::WorkDay;
+use super::work_day::WorkDay;
 use super::{BodyClock, Event, History, Kind, Rules, Score, Walk};
 use crate::time::{Day, Stamp, UnixTime};
 
@@ -83,11 +83,8 @@ impl Fold {
         if day.closed {
             return;
         }
-        day.add(&beat, at, &self.rules);
-        let raw = day.load.terms(body_hour, &self.rules).raw();
-        day.peak = day.peak.max(raw);
-        day.trail.note(at.unix, raw);
-        self.walk.attend_to(events, at.unix);
+        day.add(&beat, at, body_hour, &self.rules);
+        self.walk.attend_to(&beat, at.unix);
     }
 
     fn turn_the_day(&mut self, at: Stamp) {

@@ -5,6 +5,7 @@
 mod band;
 mod body_clock;
 mod event;
+mod example;
 mod fold;
 mod history;
 mod load;
@@ -12,6 +13,7 @@ mod reading;
 mod rules;
 mod trend;
 mod walk;
+mod work_day;
 
 #[cfg(test)]
 mod tests;
@@ -19,9 +21,12 @@ mod tests;
 pub use band::Band;
 pub use body_clock::{BodyClock, Doubt, Rhythm};
 pub use event::{Act, Event, EventId, Kind, Length, SessionId, Stay};
+pub use example::example_day;
 pub use fold::{Closing, DaySummary, Fold, Past};
 pub use history::History;
 pub use load::Terms;
+#[cfg(test)]
+pub use reading::Comeback;
 pub use reading::Reading;
 pub use rules::Rules;
 pub use trend::Trend;

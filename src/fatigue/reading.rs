@@ -2,9 +2,9 @@
 
 use super::history::is_past_the_limit;
 use super::load::Tally;
-use super::walk::WorkDay;
+use super::work_day::{COMING_BACK, WorkDay};
 use super::{Band, Fold, MAX_SCORE, Score, Terms, Trend};
-use crate::time::{Seconds, Stamp};
+use crate::time::{Day, Seconds, Stamp, UnixTime};
 
 /// From this many nights past the limit, it is a streak.
 const STREAK_NIGHTS: u32 = 2;
@@ -12,6 +12,7 @@ const STREAK_NIGHTS: u32 = 2;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub at: Stamp,
+    pub day: Day,
     pub band: Band,
     pub score: Score,
     pub terms: Terms,
@@ -22,9 +23,26 @@ pub struct Reading {
     pub resting: bool,
     pub today: Tally,
     pub peak: Score,
+    /// The last sign of the person, if it is within the idle threshold.
+    pub present_since: Option<UnixTime>,
+    pub comeback: Option<Comeback>,
+    /// Today's Claude Code sessions, up to eight.
+    pub sessions: usize,
+}
+
+/// The person came back from a break within the last ten minutes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comeback {
+    pub away: Seconds,
+    /// It was a night, or it lowered the band.
+    pub restored: bool,
 }
 
 impl Reading {
+    pub fn is_recovering(&self) -> bool {
+        self.band < Band::Worn && self.comeback.is_some_and(|comeback| comeback.restored)
+    }
+
     pub fn is_on_a_streak(&self) -> bool {
         self.nights >= STREAK_NIGHTS
     }
@@ -61,8 +79,18 @@ impl Fold {
             true if raw > 0 && rules.rest_half_life > 0 => Trend::Easing,
             true => Trend::Stable,
         };
+        let comeback =
+            today.last_return.filter(|it| now.unix - it.at <= COMING_BACK).map(|it| Comeback {
+                away: it.away,
+                restored: it.from_sleep
+                    || Band::of(it.raw_after + debt) < Band::of(it.raw_before + debt),
+            });
+        // Typing into a command is presence too.
+        let last_human =
+            if today.stay.is_some() { Some(now.unix - idle_seconds) } else { today.last_human };
         Reading {
             at: now,
+            day: today.date,
             band,
             score,
             terms,
@@ -73,6 +101,9 @@ impl Fold {
             resting,
             today: today.tally,
             peak: today.peak,
+            present_since: last_human.filter(|time| now.unix - time <= rules.idle_threshold),
+            comeback,
+            sessions: today.sessions.len(),
         }
     }
 }

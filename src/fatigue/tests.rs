@@ -270,6 +270,31 @@ fn the_trend_worsens_with_work_and_eases_through_a_break_and_just_after() {
     assert_eq!(read(&events, 12 * HOUR + 10 * MINUTE).trend, Trend::Worsening);
 }
 
+#[test]
+fn recovery_is_the_ten_minutes_after_a_night_or_a_break_that_lowered_the_band() {
+    let recovering = |hours, away, since| {
+        let (back, mut events) =
+            (NINE + hours * HOUR + away, commands(NINE, 2 * MINUTE, hours * HOUR));
+        events.extend([command(back), command(back + since)]);
+        read(&events, back + since).is_recovering()
+    };
+    assert!(recovering(2, HOUR, 0) && recovering(2, HOUR, 600) && recovering(0, DAY, 0));
+    assert!(!recovering(2, HOUR, 601), "too long ago");
+    assert!(!recovering(0, HOUR, 0), "the band did not move");
+    assert!(!recovering(3, 15 * MINUTE, 0), "from dead to worn");
+    assert!(!read(&[command(NINE)], NINE).is_recovering(), "a first event ends no break");
+}
+
+#[test]
+fn an_agents_work_is_not_presence_and_typing_into_an_editor_is() {
+    let agent = [act(NINE, Act::Turn, 1, 1), act(NINE + 290, Act::Work, 1, 0)];
+    assert_eq!(
+        [300, 301].map(|it| read(&agent, NINE + it).present_since),
+        [Some(at(NINE).unix), None]
+    );
+    assert_eq!(read(&[editor(NINE, HOUR)], NINE + HOUR).present_since, Some(at(NINE + HOUR).unix));
+}
+
 fn any_events() -> impl Strategy<Value = Vec<Event>> {
     let acts = [Act::Turn, Act::Touch, Act::Work, Act::Error, Act::Rep];
     let one =

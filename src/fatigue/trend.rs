@@ -27,6 +27,11 @@ impl Trail {
         }
     }
 
+    /// The raw score at the last event.
+    pub fn latest(&self) -> Score {
+        self.0.last().map_or(0, |&(_, raw)| raw)
+    }
+
     /// Compares `raw` with what it was at the last event ten minutes or more ago.
     pub fn trend(&self, now: UnixTime, raw: Score) -> Trend {
         let earlier = &self.0[..self.changes_until(now - LOOK_BACK)];

@@ -8,6 +8,7 @@ pub struct Glyphs {
     /// A rest, then notes with one, two and three strokes.
     pub notes: [char; 4],
     pub separator: &'static str,
+    pub speech: char,
     pub cross: char,
     /// From nothing to the tallest.
     pub bars: [char; 9],
@@ -24,6 +25,7 @@ static UNICODE: Glyphs = Glyphs {
     sides: ['▐', '▌'],
     notes: ['·', '♪', '♫', '♬'],
     separator: " · ",
+    speech: '⌐',
     cross: '✕',
     bars: ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'],
 };
@@ -33,6 +35,7 @@ static ASCII: Glyphs = Glyphs {
     sides: ['(', ')'],
     notes: ['.', '*', '%', '#'],
     separator: " | ",
+    speech: '-',
     cross: 'x',
     bars: ['.', '_', ':', '-', '=', '+', '*', '%', '#'],
 };

@@ -9,6 +9,7 @@ pub use self::body_clock::draw_body_clock;
 use self::glyphs::Glyphs;
 use crate::fatigue::{Reading, Score};
 use crate::text::cells;
+use crate::voice::Fit;
 
 /// Claude Code keeps this many columns of the terminal for itself.
 const HOST_MARGIN: usize = 4;
@@ -38,6 +39,8 @@ pub struct Frame<'a> {
     pub reading: &'a Reading,
     pub style: Style,
     pub surface: Surface,
+    /// What the bird says. If it does not fit, the bird sings its note instead.
+    pub line: Option<&'a str>,
 }
 
 /// The ways to draw one part of a frame, from the fullest to the barest.
@@ -45,7 +48,7 @@ type Choices = Vec<String>;
 
 impl Frame<'_> {
     pub fn draw(&self) -> String {
-        let rows = if self.is_below_min_score() {
+        let rows = if !self.shows_the_bird() {
             vec![self.streak()]
         } else if self.style.compact {
             vec![self.one_row()]
@@ -60,6 +63,24 @@ impl Frame<'_> {
         text
     }
 
+    pub fn shows_the_bird(&self) -> bool {
+        self.surface == Surface::Report || self.reading.score >= self.style.min_score
+    }
+
+    /// The room that the rest of the frame leaves for a line.
+    pub fn fit(&self) -> Fit {
+        let mut row = self.saying("");
+        if self.style.compact {
+            row = joined([
+                self.stats().first(),
+                Some(&row),
+                self.prompt_score().as_ref(),
+                self.streak().first(),
+            ]);
+        }
+        Fit { cells: self.room().saturating_sub(cells(&row)), ascii: self.style.ascii }
+    }
+
     fn rows(&self) -> Vec<Choices> {
         match self.surface {
             Surface::Report => vec![self.head(), self.body(), self.stats(), self.streak()],
@@ -70,17 +91,12 @@ impl Frame<'_> {
     /// Gives up the streak's words first, then the figures, and the bird last.
     fn one_row(&self) -> Choices {
         let (stats, body, streak) = (self.stats(), self.body(), self.streak());
-        let score = self.prompt_score().unwrap_or_default();
-        let row = |parts: [Option<&String>; 4]| {
-            let parts = parts.into_iter().flatten().filter(|part| !part.is_empty());
-            parts.map(String::as_str).collect::<Vec<_>>().join("  ")
-        };
+        let score = self.prompt_score();
+        let (bird, score) = (body.first(), score.as_ref());
         let mut choices = Vec::new();
-        choices.extend(
-            streak.iter().map(|it| row([stats.first(), body.first(), Some(&score), Some(it)])),
-        );
-        choices.extend(stats.iter().map(|it| row([Some(it), body.first(), None, streak.last()])));
-        choices.extend(body.iter().map(|it| row([None, Some(it), Some(&score), streak.last()])));
+        choices.extend(streak.iter().map(|it| joined([stats.first(), bird, score, Some(it)])));
+        choices.extend(stats.iter().map(|it| joined([Some(it), bird, None, streak.last()])));
+        choices.extend(body.iter().map(|it| joined([None, Some(it), score, streak.last()])));
         choices.extend(body);
         choices
     }
@@ -98,7 +114,13 @@ impl Frame<'_> {
         let bird = self.bird();
         let note = bird.note(self.reading.resting.then_some(self.reading.at.unix));
         let singing = note.map(|note| format!("{}  {note}", bird.body()));
-        singing.into_iter().chain([bird.body(), bird.face()]).collect()
+        let speaking =
+            self.line.filter(|line| self.fit().takes(line)).map(|line| self.saying(line));
+        speaking.or(singing).into_iter().chain([bird.body(), bird.face()]).collect()
+    }
+
+    fn saying(&self, line: &str) -> String {
+        format!("{}  {} {line}", self.bird().body(), self.glyphs().speech)
     }
 
     fn stats(&self) -> Choices {
@@ -137,10 +159,6 @@ impl Frame<'_> {
             .then(|| self.reading.score.to_string())
     }
 
-    fn is_below_min_score(&self) -> bool {
-        self.surface != Surface::Report && self.reading.score < self.style.min_score
-    }
-
     fn is_status_line(&self) -> bool {
         matches!(self.surface, Surface::StatusLine { .. })
     }
@@ -156,6 +174,10 @@ impl Frame<'_> {
     fn glyphs(&self) -> &'static Glyphs {
         Glyphs::of(self.style.ascii)
     }
+}
+
+fn joined(parts: [Option<&String>; 4]) -> String {
+    parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join("  ")
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@ use super::*;
 use crate::fatigue::{Band, Fold, Past, Rules};
 use crate::time::Stamp;
 
-const BANDS: [Band; 5] = [Band::Fresh, Band::Chirpy, Band::Tired, Band::Worn, Band::Dead];
 const PLAIN: Style =
     Style { ascii: false, compact: false, show_score: false, min_score: 0, columns: 80 };
 const STATUS_LINE: Surface = Surface::StatusLine { has_payload: true };
@@ -16,7 +15,7 @@ fn reading(band: Band, nights: u32) -> Reading {
 }
 
 fn draw(reading: &Reading, style: Style, surface: Surface) -> String {
-    Frame { reading, style, surface }.draw()
+    Frame { reading, style, surface, line: None }.draw()
 }
 
 #[test]
@@ -54,7 +53,7 @@ fn the_note_moves_with_the_clock_once_the_bird_rests() {
 fn every_frame_fits_its_room_and_keeps_its_promises() {
     let surfaces = [(Surface::Prompt, 0), (Surface::Report, 0), (STATUS_LINE, 4)];
     for (band, (surface, margin)) in
-        BANDS.into_iter().flat_map(|band| surfaces.map(|it| (band, it)))
+        Band::ALL.into_iter().flat_map(|band| surfaces.map(|it| (band, it)))
     {
         for (columns, switches) in (0..72).flat_map(|columns| (0..32).map(move |it| (columns, it)))
         {

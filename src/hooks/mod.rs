@@ -3,6 +3,7 @@
 
 mod prompt;
 mod record;
+mod speech;
 mod statusline;
 
 use std::ffi::OsString;
@@ -17,6 +18,12 @@ pub enum Hook<'a> {
     Prompt(Report),
     Record(&'a [OsString]),
     StatusLine,
+}
+
+struct Context<'a> {
+    world: &'a World,
+    settings: &'a Settings,
+    store: Store<'a>,
 }
 
 impl<'a> Hook<'a> {
@@ -44,10 +51,11 @@ impl<'a> Hook<'a> {
             return;
         }
         let store = Store::new(&settings.paths, settings.rules, world.now.unix);
+        let context = &Context { world, settings: &settings, store };
         let frame = match self {
-            Self::Prompt(report) => prompt::run(world, &settings, &store, report),
-            Self::Record(words) => return record::run(world, &store, words),
-            Self::StatusLine => statusline::run(world, &settings, &store),
+            Self::Prompt(report) => prompt::run(context, report),
+            Self::Record(words) => return record::run(context, words),
+            Self::StatusLine => statusline::run(context),
         };
         let _ = output::print(frame);
     }

@@ -1,18 +1,20 @@
 use std::io::stdin;
+use std::path::Path;
 
+use super::Context;
+use super::speech::{self, Scene};
 use crate::fatigue::{Event, Kind};
-use crate::frame::{Frame, Surface};
-use crate::settings::Settings;
+use crate::frame::Surface;
 use crate::shell::Report;
-use crate::store::Store;
 use crate::time::UnixTime;
-use crate::world::World;
 
-pub fn run(world: &World, settings: &Settings, store: &Store, report: &Report) -> String {
+pub fn run(context: &Context, report: &Report) -> String {
+    let Context { world, settings, store } = context;
     let mut events = report.events(world.now.unix, &world.zone, last_terminal_input);
     events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
     let reading = store.report(events).fold.reading(world.now);
-    let frame = Frame { reading: &reading, style: settings.style, surface: Surface::Prompt }.draw();
+    let scene = Scene { surface: Surface::Prompt, folder: Some(Path::new(".")), habits: None };
+    let frame = speech::draw(context, &reading, &scene);
 
     let mut output = String::new();
     if report.receipt {

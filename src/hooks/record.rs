@@ -1,10 +1,9 @@
 use std::ffi::{OsStr, OsString};
 
+use super::Context;
 use crate::fatigue::{Event, Kind, Length};
-use crate::store::Store;
-use crate::world::World;
 
-pub fn run(world: &World, store: &Store, words: &[OsString]) {
+pub fn run(Context { world, store, .. }: &Context, words: &[OsString]) {
     let text = words.join(OsStr::new(" "));
     let text = text.to_string_lossy();
     // A bare Enter is no command.

@@ -1,27 +1,33 @@
 use std::path::Path;
 
+use super::Context;
+use super::speech::{self, Scene};
 use crate::claude::{Cursor, Payload, transcript_key};
-use crate::frame::{Frame, Surface};
-use crate::settings::Settings;
-use crate::store::{Outcome, Store};
-use crate::world::World;
+use crate::frame::Surface;
+use crate::store::Outcome;
 
-pub fn run(world: &World, settings: &Settings, store: &Store) -> String {
+pub fn run(context: &Context) -> String {
     let payload = Payload::from_stdin();
     let surface = Surface::StatusLine { has_payload: payload.is_some() };
-    let outcome = payload.and_then(|it| catch_up(world, store, &it.transcript?));
-    let reading = outcome.unwrap_or_else(|| store.look()).fold.reading(world.now);
-    Frame { reading: &reading, style: settings.style, surface }.draw()
+    let payload = payload.unwrap_or_default();
+    let (cursor, outcome) = match &payload.transcript {
+        Some(transcript) => catch_up(context, transcript),
+        None => (Cursor::default(), context.store.look()),
+    };
+    let scene = Scene { surface, folder: payload.folder.as_deref(), habits: cursor.habits() };
+    speech::draw(context, &outcome.fold.reading(context.world.now), &scene)
 }
 
 /// Appends first and moves the cursor second, so a refresh killed between the two loses nothing.
-fn catch_up(world: &World, store: &Store, transcript: &Path) -> Option<Outcome> {
+fn catch_up(Context { world, store, .. }: &Context, transcript: &Path) -> (Cursor, Outcome) {
     let key = transcript_key(transcript);
     let mut cursor: Cursor = store.cursor(key).unwrap_or_default();
-    let outcome =
-        store.report_unless_known(cursor.advance(transcript, &world.zone, world.now.unix)?);
+    let Some(events) = cursor.advance(transcript, &world.zone, world.now.unix) else {
+        return (cursor, store.look());
+    };
+    let outcome = store.report_unless_known(events);
     if outcome.unwritten.is_none() {
         store.save_cursor(key, &cursor);
     }
-    Some(outcome)
+    (cursor, outcome)
 }

@@ -19,11 +19,21 @@ pub struct Settings {
     pub reset: bool,
     pub rules: Rules,
     pub style: Style,
+    pub speech: Speech,
+    pub no_animation: bool,
     pub paths: Paths,
     /// Bad values, each replaced by its default. Hooks keep these to themselves.
     pub warnings: Vec<String>,
     /// Why the config file could not be read at all.
     pub unreadable_config: Option<anyhow::Error>,
+}
+
+pub struct Speech {
+    pub quiet: bool,
+    pub language: String,
+    pub phrase_dir: Option<PathBuf>,
+    /// `phrases` in the state folder, which need not exist.
+    pub own_phrases: PathBuf,
 }
 
 impl Settings {
@@ -44,6 +54,13 @@ impl Settings {
             reset: values.switch(Name::Reset),
             rules: values.rules(),
             style: values.style(),
+            speech: Speech {
+                quiet: values.switch(Name::Quiet),
+                language: values.text(Name::Lang).unwrap_or_default().to_lowercase(),
+                phrase_dir: values.path(Name::PhraseDir),
+                own_phrases: folder.join("phrases"),
+            },
+            no_animation: values.switch(Name::NoAnim) || world.filled("NO_COLOR").is_some(),
             paths: Paths {
                 history: values.path(Name::HistoryFile).unwrap_or_else(|| folder.join("history")),
                 chrono: values.path(Name::ChronoFile).unwrap_or_else(|| folder.join("chrono")),

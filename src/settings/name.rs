@@ -33,9 +33,13 @@ names! {
     HistoryFile = "CANARY_HISTORY_FILE",
     Home = "CANARY_HOME",
     IdleThreshold = "CANARY_IDLE_THRESHOLD",
+    Lang = "CANARY_LANG",
     MinScore = "CANARY_MIN_SCORE",
     NightMult = "CANARY_NIGHT_MULT",
+    NoAnim = "CANARY_NO_ANIM",
     Now = "CANARY_NOW",
+    PhraseDir = "CANARY_PHRASE_DIR",
+    Quiet = "CANARY_QUIET",
     RepWeight = "CANARY_REP_WEIGHT",
     ReserveCols = "CANARY_RESERVE_COLS",
     Reset = "CANARY_RESET",
@@ -56,7 +60,7 @@ impl Name {
     }
 
     pub fn is_a_path(self) -> bool {
-        matches!(self, Self::ChronoFile | Self::HistoryFile | Self::Home)
+        matches!(self, Self::ChronoFile | Self::HistoryFile | Self::Home | Self::PhraseDir)
     }
 
     pub fn is_environment_only(self) -> bool {

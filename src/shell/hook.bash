@@ -26,12 +26,11 @@ if [[ $- == *i* ]]; then
     }
   fi
 
-  # Before 5.1 the hooks are one string, and only the first in it sees the pipe statuses.
+  # In one string of hooks only the first sees the pipe statuses, so let a later arrival go first.
   __canary_step_back() {
-    [[ ${PROMPT_COMMAND-} == "$__canary_call"?* ]] || return 0
-    local others=${PROMPT_COMMAND#"$__canary_call"}
-    others=${others#"${others%%[![:space:];]*}"}
-    PROMPT_COMMAND=${others:+$others$'\n'}$__canary_call
+    [[ ${PROMPT_COMMAND-} == "$__canary_call"[$';\n']* && -z ${__canary_leads-} ]] || return 0
+    local others=${PROMPT_COMMAND#"$__canary_call"?}
+    PROMPT_COMMAND=$others$'\n'$__canary_call
   }
 
   __canary_draw() {
@@ -74,16 +73,20 @@ if [[ $- == *i* ]]; then
 
   __canary_prompt() {
     local status=$?
-    { ((__canary_version >= 501)) || __canary_step_back; __canary_draw; } 2>/dev/null || :
+    { __canary_step_back; __canary_draw; } 2>/dev/null || :
     return "$status"
   }
 
-  # The hook goes last, so that the hooks before it see what they always saw.
+  # shellcheck disable=SC2128,SC2178 # PROMPT_COMMAND may be a string or an array.
   if [[ "${PROMPT_COMMAND[*]-} ${STARSHIP_PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" != *__canary_prompt* ]]; then
     if [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
       precmd_functions+=(__canary_prompt)
-    elif ((__canary_version >= 501)); then
-      # The first element is left to tools that treat PROMPT_COMMAND as a string.
+    elif [[ -n ${PROMPT_COMMAND-} && -n $(trap -p DEBUG) ]]; then
+      # The last hook may arm that trap for the typed command, and this one must not spring it.
+      __canary_leads=1
+      PROMPT_COMMAND=$__canary_call$'\n'$PROMPT_COMMAND
+    elif ((__canary_version >= 501)) && [[ ${PROMPT_COMMAND:+${PROMPT_COMMAND@a}} != x ]]; then
+      # The first element is left to tools that treat it as a string. Arrays cannot be exported.
       PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
       PROMPT_COMMAND+=("$__canary_call")
     else

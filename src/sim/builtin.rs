@@ -36,6 +36,11 @@ pub fn load(wanted: &Path) -> Result<Scenario> {
     }
 }
 
+/// The small corpus that scenarios speak from, so that a new shipped line moves no golden.
+pub fn frozen_corpus() -> Vec<(&'static str, &'static str)> {
+    FOLDER.get_dir("phrases").map(files::embedded_below).unwrap_or_default()
+}
+
 fn scenarios() -> impl Iterator<Item = (&'static str, &'static str)> {
     FOLDER.files().filter_map(|file| {
         Some((file.path().to_str()?.strip_suffix(".day")?, file.contents_utf8()?))

@@ -6,6 +6,7 @@ mod expect;
 mod log;
 mod parse;
 mod process;
+mod project;
 mod scenario;
 mod stage;
 mod transcript;

@@ -15,8 +15,8 @@ const MAX_STEPS: u64 = 1_000_000;
 const MAX_NESTING: usize = 8;
 const MAX_DURATION: Seconds = 36_500 * DAY;
 const DEFAULT_START: &str = "2026-03-09 09:00";
-const VERBS: &str = "answer ask build canary clear clock columns compact config enter every expect \
-    fork inside interrupt locale peak quietly resume seed session set shell start status tool \
+const VERBS: &str = "answer ask build canary changes clear clock columns compact config enter every expect \
+    fork inside interrupt locale peak quietly resume seed session set shell shipped-corpus start status tool \
     unseen unset until wait zone";
 
 impl Scenario {
@@ -125,7 +125,10 @@ fn step(text: &str, depth: usize) -> Result<Step> {
         "clear" => alone(seen(Deed::Clear))?,
         "resume" => alone(seen(Deed::Resume))?,
         "expect" => Step::Expect(Expectation::parse(rest)?),
-        "seed" | "start" => bail!("`{verb}` belongs at the top, before the first step"),
+        "seed" => Step::Seed(number(rest)?),
+        "changes" => Step::Changes(number(rest)?),
+        "shipped-corpus" => alone(Step::ShippedCorpus)?,
+        "start" => bail!("`{verb}` belongs at the top, before the first step"),
         "" => bail!("a step is missing at the end of the line"),
         _ => bail!("unknown verb `{verb}`{}", suggestion(&verb, VERBS.split(' '))),
     })
@@ -253,7 +256,7 @@ mod tests {
             ("wiat 5m", "unknown verb `wiat` (did you mean wait?)"),
             ("enter now", "takes nothing after it"),
             ("shell", "needs a command"),
-            ("seed 1", "belongs at the top"),
+            ("start 2026-03-09 09:00", "belongs at the top"),
             ("every 5m shell ls", "expected a line like"),
             ("every 0s for 1m enter", "at least 1s"),
             ("every 1s for 1m", "a step is missing"),

@@ -1,53 +1,78 @@
-//! The one function that spawns the binary.
+//! The one function that spawns anything.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::world::World;
 
+/// All of the caller's environment that gets through: where git is, and where coverage goes.
+const INHERITED: [&str; 2] = ["PATH", "LLVM_PROFILE_FILE"];
+
 #[derive(Clone)]
 pub struct Launcher {
     program: PathBuf,
-    /// The only part of the caller's environment that gets through, so that coverage sees a replay.
-    coverage_profile: Option<OsString>,
+    inherited: Environment,
 }
 
 pub type Environment = BTreeMap<&'static str, OsString>;
 
 impl Launcher {
     pub fn of_this_program(world: &World) -> Result<Self> {
+        let inherited =
+            INHERITED.into_iter().filter_map(|name| Some((name, world.variable(name)?.into())));
         Ok(Self {
             program: world.executable().context("cannot find this program")?,
-            coverage_profile: world.variable("LLVM_PROFILE_FILE").map(OsString::from),
+            inherited: inherited.collect(),
         })
     }
 
-    /// The call's standard output. A failure or any word on standard error is an error.
-    pub fn run(
+    pub fn canary(
         &self,
         args: &[&str],
         environment: &Environment,
+        folder: &Path,
         input: Option<File>,
     ) -> Result<String> {
-        let output = Command::new(&self.program)
+        self.run(&self.program, args, environment, folder, input)
+    }
+
+    pub fn git(&self, args: &[&str], environment: &Environment, folder: &Path) -> Result<String> {
+        self.run(Path::new("git"), args, environment, folder, None)
+    }
+
+    /// The call's standard output. A failure or any word on standard error is an error.
+    fn run(
+        &self,
+        program: &Path,
+        args: &[&str],
+        environment: &Environment,
+        folder: &Path,
+        input: Option<File>,
+    ) -> Result<String> {
+        let call = || {
+            format!("`{} {}`", program.file_name().unwrap_or_default().display(), args.join(" "))
+        };
+        let output = Command::new(program)
             .args(args)
             .env_clear()
+            .envs(&self.inherited)
             .envs(environment)
-            .envs(self.coverage_profile.iter().map(|path| ("LLVM_PROFILE_FILE", path)))
+            .current_dir(folder)
             .stdin(input.map_or_else(Stdio::null, Stdio::from))
             .output()
-            .context("cannot run this program again")?;
+            .with_context(|| format!("cannot run {}", call()))?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(
-            output.status.success() && output.stderr.is_empty(),
-            "`canary {}` ended with {} and said: {}",
-            args.join(" "),
+            output.status.success() && complaint.is_empty(),
+            "{} ended with {} and said: {}",
+            call(),
             output.status,
-            String::from_utf8_lossy(&output.stderr).trim()
+            complaint.trim()
         );
         Ok(String::from_utf8(output.stdout)?)
     }

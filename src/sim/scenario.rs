@@ -46,6 +46,11 @@ pub enum Step {
     /// The clock steps, forward or back.
     Clock(Seconds),
     Travel(Place),
+    Seed(u64),
+    /// Speak from the shipped corpus, and no longer from the frozen one.
+    ShippedCorpus,
+    /// The project has this many changed lines against HEAD.
+    Changes(u16),
     Set {
         variable: &'static str,
         value: String,

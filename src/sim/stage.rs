@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, FileTimes};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +14,7 @@ use super::log::Shot;
 use super::process::{Environment, Launcher};
 use super::scenario::{Deed, Opening, Place, Step};
 use super::transcript::Transcript;
+use super::{builtin, project};
 use crate::hash::hash;
 use crate::time::{PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime};
 
@@ -36,6 +37,11 @@ impl Stage {
     pub fn new(launcher: Launcher, opening: &Opening) -> Result<Self> {
         let home = TempDir::with_prefix("canary-sim-")
             .context("cannot make a throwaway home; set TMPDIR to a folder that can be written")?;
+        for (path, text) in builtin::frozen_corpus() {
+            append(&home.path().join(".canary").join(path), text.as_bytes())?;
+        }
+        // Marks the project's root, so that no repository around the throwaway home is found.
+        fs::create_dir_all(home.path().join("project/.git"))?;
         Ok(Self {
             launcher,
             environment: Environment::from([("HOME", home.path().into())]),
@@ -63,6 +69,11 @@ impl Stage {
             Step::Wait(seconds) | Step::Clock(seconds) => self.move_clock_to(self.now + seconds)?,
             Step::Until(time) => self.move_clock_to(self.next_time_it_is(*time)?)?,
             Step::Travel(place) => self.place = place.clone(),
+            Step::Seed(seed) => self.seed = *seed,
+            Step::ShippedCorpus => _ = fs::remove_dir_all(self.home.path().join(".canary/phrases")),
+            Step::Changes(lines) => {
+                project::change_lines(&self.launcher, &self.environment, &self.project(), *lines)?;
+            }
             Step::Set { variable, value } => drop(self.environment.insert(variable, value.into())),
             Step::Unset(variable) => drop(self.environment.remove(variable)),
             Step::Config { variable, value } => {
@@ -158,7 +169,11 @@ impl Stage {
         environment.insert("CANARY_NOW", self.now.to_string().into());
         environment.insert("CANARY_SEED", seed.to_string().into());
         environment.insert("TZ", self.place.name.clone().into());
-        self.launcher.run(args, &environment, input)
+        self.launcher.canary(args, &environment, &self.project(), input)
+    }
+
+    fn project(&self) -> PathBuf {
+        self.home.path().join("project")
     }
 
     fn append_to_state(&self, file: &str, text: &str) -> Result<()> {

@@ -49,6 +49,14 @@ impl Checkpoint {
         self.closings.iter().filter(|it| it.at <= now).max_by_key(|it| it.walk.last_event())
     }
 
+    /// Someone is at work between a day's last event and its closing, so the clock that closed it
+    /// was ahead. Says whether any day was reopened.
+    pub fn reopen_days_closed_early(&mut self, now: UnixTime) -> bool {
+        let before = self.closings.len();
+        self.closings.retain(|it| it.at <= now || it.walk.last_event() > Some(now));
+        self.closings.len() < before
+    }
+
     pub fn add_closings(&mut self, closings: &[Closing]) {
         self.closings.extend_from_slice(closings);
         self.closings.drain(..self.closings.len().saturating_sub(CLOSINGS_KEPT));

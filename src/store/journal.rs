@@ -87,11 +87,11 @@ impl Journal {
         if !metadata.is_file() || metadata.len() + lines.len() as u64 >= files::MAX_BYTES {
             return Err(io::Error::other("not a regular file with room under the limit of 8 MiB"));
         }
-        // A line torn by a crash must not swallow the next one.
+        // A line torn by a crash must neither swallow the next one nor pass for whole.
         let mut last_byte = [b'\n'];
         file.read_at(&mut last_byte, metadata.len().saturating_sub(1))?;
         if last_byte != [b'\n'] {
-            lines.insert(0, '\n');
+            lines.insert_str(0, "~\n");
         }
         file.write_all(lines.as_bytes())
     }

@@ -9,6 +9,7 @@ mod journal_line;
 mod past;
 mod replay;
 mod sealed;
+mod speech;
 mod writer;
 
 use std::os::unix::fs::MetadataExt;
@@ -18,6 +19,7 @@ use anyhow::{Result, ensure};
 
 use self::journal::Journal;
 use self::replay::Replay;
+pub use self::speech::Floor;
 use self::writer::Writer;
 use crate::fatigue::{Event, Fold, Rules};
 use crate::time::UnixTime;

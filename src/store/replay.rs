@@ -168,7 +168,10 @@ impl Folded {
     /// Nothing is lost if this gives up: the journal has it all, and the next report tries again.
     pub fn save_if_due(&self, store: &Store) -> Option<()> {
         let closed_a_day = !self.fold.closings.is_empty();
-        if !closed_a_day && self.progress.is_none() && self.found.days.len() < Journal::CROWDED {
+        let mut checkpoint = self.found.checkpoint.clone();
+        let reopened_a_day = checkpoint.reopen_days_closed_early(store.now);
+        let is_crowded = self.found.days.len() >= Journal::CROWDED;
+        if !(closed_a_day || reopened_a_day || is_crowded || self.progress.is_some()) {
             return None;
         }
         let writer = store.try_writer()?;
@@ -178,7 +181,6 @@ impl Folded {
             return None;
         }
 
-        let mut checkpoint = self.found.checkpoint.clone();
         checkpoint.add_closings(&self.fold.closings);
         checkpoint.progress = self.progress.clone().filter(|_| !closed_a_day);
         if !checkpoint.unfiled.is_empty()

@@ -112,10 +112,20 @@ fn a_lost_checkpoint_changes_nothing() {
 }
 
 #[test]
+fn turns_passed_over_under_a_fast_clock_are_read_once_it_is_right() {
+    let mut home = Home::new();
+    home.write("t", turn(NINE, "a"));
+    home.now = NINE + 3 * DAY;
+    assert!(home.refresh("t").contains("0t"));
+    home.now = NINE;
+    assert!(home.refresh("t").contains("1t"));
+}
+
+#[test]
 fn a_torn_line_costs_only_itself() {
     let home = Home::new();
     home.record();
-    home.append(".canary/v1/journal/20521", "1773046800 0 comm");
+    home.append(".canary/v1/journal/20521", "1773046800 0 command 1");
     home.record();
     assert_eq!(home.today("commands"), 2);
 }

@@ -1,7 +1,10 @@
 mod commands;
 mod faults;
 mod journal;
+mod phrases;
 mod settings;
 mod simulator;
+mod speech;
 mod stored_format;
 mod transcripts;
+mod triggers;

@@ -219,3 +219,15 @@ fn only_the_64_newest_cursors_are_kept() {
         (64, 70)
     );
 }
+
+#[test]
+fn an_edit_dated_before_all_that_a_cursor_remembers_still_prevents_a_rep() {
+    let mut home = Home::new();
+    home.now += 600;
+    let calls = (0..70).map(|n| bash(NINE + 5 * n, &format!("c{n}"), &format!("echo {n}")));
+    home.write("t", turn(NINE, "a") + &calls.collect::<String>());
+    home.refresh("t");
+    home.append("t", call(NINE, "edit", "Edit", json!({})) + &bash(NINE + 400, "again", "echo 69"));
+    home.refresh("t");
+    assert_eq!(home.today("reps"), 0);
+}

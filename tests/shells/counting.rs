@@ -11,6 +11,7 @@ in_shells!(all:
     a_reset_variable_works_once,
     typing_into_a_command_is_told_from_waiting_for_it,
     the_frame_fits_the_terminal,
+    the_last_words_stand_above_one_prompt,
 );
 in_shells!([zsh bash bash_4_4]: a_command_hidden_from_history_counts_and_stays_hidden);
 in_shells!(bash:
@@ -137,4 +138,13 @@ fn the_bird_starts_on_a_fresh_row(flavour: Flavour) {
     for line in ["printf partial", "COLUMNS=40; printf partial"] {
         assert_eq!(shell.run(line), format!("partial\n{BIRD}"));
     }
+}
+
+fn the_last_words_stand_above_one_prompt(flavour: Flavour) {
+    let mut home = Home::new();
+    home.write(".canary/phrases/en/states/dead.txt", r"100%s $HOME \n `done`.");
+    home.unset("CANARY_QUIET").work(300);
+    let mut shell = Shell::start_in(home, flavour, &[&flavour.init()]);
+    assert!(shell.screen().contains("▐ x ▌v  ⌐ 100%s $HOME \\n `done`.\n"), "{}", shell.screen());
+    assert_eq!(shell.run("true"), " ▗░░░▖\n▐ x ▌v");
 }

@@ -151,10 +151,10 @@ fn a_script_gets_no_hook(flavour: Flavour) {
 
 fn a_child_that_inherits_prompt_command_is_silent(flavour: Flavour) {
     let mut home = Home::new();
-    home.set("PROMPT_COMMAND", "true");
+    home.set("PROMPT_COMMAND", "echo mine");
     let not_found =
         "command_not_found_handle() { echo missing; }; export -f command_not_found_handle";
     let mut shell = Shell::start_in(home, flavour, &[not_found, &flavour.init()]);
     shell.run("export PROMPT_COMMAND PS0 PS1");
-    assert_eq!([shell.run("$BASH --norc -u"), shell.run("echo child")], ["", "child"]);
+    assert_eq!([shell.run("$BASH --norc -u"), shell.run("echo child")], ["mine", "child\nmine"]);
 }

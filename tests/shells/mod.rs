@@ -27,3 +27,4 @@ mod shell;
 mod terminal;
 
 pub use shell::{BIRD, Flavour, PROMPT, Shell, on_path, tool};
+pub use terminal::Terminal;

@@ -7,6 +7,8 @@ in_shells!(all: starship_works_loaded_before_or_after, direnv_works_loaded_befor
 in_shells!(bash:
     an_existing_prompt_command_runs_once_in_any_form,
     an_existing_debug_trap_and_ps0_run_once_for_the_typed_command,
+    a_debug_trap_armed_by_a_hook_still_sees_the_typed_command,
+    a_hook_joined_on_later_keeps_running,
     bash_preexec_works_loaded_before_or_after,
 );
 in_shells!([zsh]: nothing_is_printed_under_an_instant_prompt);
@@ -80,4 +82,23 @@ fn nothing_is_printed_under_an_instant_prompt(flavour: Flavour) {
     let mut shell = Shell::start(flavour, &["exec {saved}>&1 >captured", &flavour.init(), restore]);
     assert_eq!((shell.screen(), shell.home.read("captured")), (PROMPT.into(), String::new()));
     assert_eq!(shell.run("true"), BIRD);
+}
+
+fn a_debug_trap_armed_by_a_hook_still_sees_the_typed_command(flavour: Flavour) {
+    let trap = r#"trap '[[ -z $armed ]] || echo "saw $BASH_COMMAND"; armed=' DEBUG"#;
+    let mut shell = Shell::start(flavour, &[trap, "PROMPT_COMMAND='armed=1'", &flavour.init()]);
+    assert_eq!(
+        [shell.output_of("true 1"), shell.output_of("true 2")],
+        ["saw true 1", "saw true 2"]
+    );
+}
+
+fn a_hook_joined_on_later_keeps_running(flavour: Flavour) {
+    for joint in ["; ", ";", " && ", "\n"] {
+        let join =
+            format!("PROMPT_COMMAND=\"${{PROMPT_COMMAND:+$PROMPT_COMMAND{joint}}}echo later\"");
+        let mut shell = Shell::start(flavour, &[&flavour.init(), &join]);
+        assert_eq!(shell.run("true").replace(BIRD, "").trim(), "later", "{joint}");
+        assert_eq!(shell.birds(), 2);
+    }
 }

@@ -15,6 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Terminal {
     session: OsSession,
     emulator: vt100::Parser<Replies>,
+    written: Vec<u8>,
 }
 
 /// fish 4 stalls unless the terminal says what it is and where its cursor stands.
@@ -52,7 +53,11 @@ impl Terminal {
             .current_dir(program.get_current_dir().unwrap());
         let emulator =
             vt100::Parser::new_with_callbacks(ROWS, NonZeroU16::MIN, 0, Replies::default());
-        let mut terminal = Self { session: expectrl::Session::spawn(command).unwrap(), emulator };
+        let mut terminal = Self {
+            session: expectrl::Session::spawn(command).unwrap(),
+            emulator,
+            written: Vec::new(),
+        };
         terminal.resize(COLUMNS);
         terminal.send("\n");
         terminal
@@ -73,6 +78,15 @@ impl Terminal {
         rows.map(|row| format!("{}\n", row.trim_end())).collect::<String>().trim_end().into()
     }
 
+    pub fn everything_written(&self) -> String {
+        String::from_utf8_lossy(&self.written).into()
+    }
+
+    pub fn is_in_its_usual_modes(&self) -> bool {
+        let screen = self.emulator.screen();
+        !screen.hide_cursor() && !screen.alternate_screen()
+    }
+
     pub fn wait_until(&mut self, what: &str, mut holds: impl FnMut(&str) -> bool) -> String {
         let deadline = Instant::now() + PATIENCE;
         loop {
@@ -90,7 +104,10 @@ impl Terminal {
         let mut bytes = [0; 4096];
         loop {
             match self.session.try_read(&mut bytes) {
-                Ok(count @ 1..) => self.emulator.process(&bytes[..count]),
+                Ok(count @ 1..) => {
+                    self.emulator.process(&bytes[..count]);
+                    self.written.extend(&bytes[..count]);
+                }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 _ => break,
             }

@@ -24,8 +24,10 @@ pub struct Home {
 }
 
 impl Home {
+    /// Its bird is quiet, so that only the tests of speech depend on the dice.
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), now: NINE, variables: BTreeMap::new() }
+        let variables = BTreeMap::from([("CANARY_QUIET".into(), "1".into())]);
+        Self { folder: TempDir::new().unwrap(), now: NINE, variables }
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {

@@ -1,0 +1,228 @@
+//! What one transcript entry says about the person. docs/claude-code.md lists the rules.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use super::entry::{Block, Content, Entry, Text, lenient};
+use super::testing;
+use crate::fatigue::Act;
+use crate::hash::hash;
+
+const REFUSED: &str = "The user doesn't want to";
+const INTERRUPTED: &str = "[Request interrupted by user";
+const PLAN_ACCEPTED: &str = "Implement the following plan:";
+const NOT_TYPED: &[&str] = &[
+    "<bash-stdout>",
+    "<bash-stderr>",
+    "<local-command-",
+    "<task-notification>",
+    "<system-reminder>",
+    "<ide_",
+    "Caveat:",
+    "Operation stopped by hook:",
+    "Stop hook feedback:",
+];
+
+/// A shorter prompt, such as "go on", is repeated as a matter of course.
+const MEMORABLE_PROMPT_CHARACTERS: usize = 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Signal {
+    Act(Act),
+    /// A Bash call, by the hash of its command.
+    Ran {
+        command: u64,
+        is_a_test: bool,
+    },
+    Edited(Option<Edit>),
+    /// The hash of a prompt that is long enough for a repeat to mean something.
+    Prompt(u64),
+    Interruption,
+    Compaction,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub path_hash: u64,
+    pub name: String,
+    pub is_source: bool,
+    pub is_a_test: bool,
+}
+
+/// The entry's signals, each with the index of its block.
+pub fn signals(entry: &Entry) -> Vec<(usize, Signal)> {
+    match &*entry.kind {
+        b"assistant" => {
+            let calls =
+                blocks_of(entry, "tool_use").filter_map(|(at, it)| Some((at, call(it, entry)?)));
+            [(0, Signal::Act(Act::Work))].into_iter().chain(calls).collect()
+        }
+        b"user" => {
+            let results = blocks_of(entry, "tool_result")
+                .map(|(at, it)| (at, Signal::Act(result(it, entry))));
+            // The index past the last block keeps the whole entry's turn apart from a block's.
+            results.chain(typed(entry).into_iter().map(|it| (entry.blocks().len(), it))).collect()
+        }
+        b"attachment" => queued(entry).into_iter().map(|signal| (0, signal)).collect(),
+        b"system" if entry.subtype.as_deref() == Some(b"compact_boundary") => {
+            vec![(0, Signal::Compaction)]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn blocks_of<'a>(entry: &'a Entry, kind: &str) -> impl Iterator<Item = (usize, &'a Block<'a>)> {
+    entry.blocks().iter().enumerate().filter(move |(_, block)| *block.kind == *kind.as_bytes())
+}
+
+fn call(block: &Block, entry: &Entry) -> Option<Signal> {
+    #[derive(Deserialize)]
+    struct BashInput<'a> {
+        #[serde(borrow)]
+        command: Text<'a>,
+    }
+    match block.name.as_deref()? {
+        b"Edit" | b"Write" | b"MultiEdit" | b"NotebookEdit" => {
+            Some(Signal::Edited(edit(block, entry)))
+        }
+        b"Bash" => lenient::<BashInput>(block.input).map(|input| Signal::Ran {
+            command: hash(&[&input.command]),
+            is_a_test: testing::runs_a_test(&input.command.to_text()),
+        }),
+        _ => None,
+    }
+}
+
+fn edit(block: &Block, entry: &Entry) -> Option<Edit> {
+    #[derive(Deserialize)]
+    struct EditInput<'a> {
+        #[serde(borrow, alias = "notebook_path")]
+        file_path: Text<'a>,
+    }
+    let input: EditInput = lenient(block.input)?;
+    let (path, project) = (input.file_path.to_text(), entry.cwd.as_ref().map(Text::to_text));
+    let path = Path::new(&*path);
+    let in_project = project.and_then(|root| path.strip_prefix(&*root).ok()).unwrap_or(path);
+    Some(Edit {
+        path_hash: hash(&[&input.file_path]),
+        name: path.file_name()?.to_string_lossy().chars().take(255).collect(),
+        is_source: testing::is_source(path),
+        is_a_test: testing::is_a_test(in_project),
+    })
+}
+
+fn result(block: &Block, entry: &Entry) -> Act {
+    let content: Content = lenient(block.content).unwrap_or_default();
+    let texts = || content.0.iter().filter_map(|block| block.text.as_ref());
+    let starts = |prefixes: &[&str]| texts().next().is_some_and(|it| it.starts_with_any(prefixes));
+    let holds = |needle: &str| texts().any(|text| text.holds(needle));
+
+    if starts(&[REFUSED]) && holds("the user said:") {
+        Act::Turn
+    } else if starts(&[REFUSED, INTERRUPTED]) {
+        Act::Touch
+    } else if block.is_error == Some(true) {
+        if holds("Sibling tool call errored") { Act::Work } else { Act::Error }
+    } else if starts(&["User has answered", "User has approved"]) || person_decided(entry) {
+        Act::Touch
+    } else {
+        Act::Work
+    }
+}
+
+fn person_decided(entry: &Entry) -> bool {
+    #[derive(Deserialize)]
+    struct Decision<'a> {
+        #[serde(borrow)]
+        source: Text<'a>,
+    }
+    #[derive(Deserialize)]
+    struct Answered {
+        #[serde(rename = "answers")]
+        answers: Option<IgnoredAny>,
+    }
+    // A result can run to a megabyte, and a search is much quicker than a second parse.
+    let may_hold_answers =
+        |raw: &&RawValue| raw.get().starts_with('{') && raw.get().contains("\"answers\"");
+    lenient::<Decision>(entry.permission_decision).is_some_and(|it| it.source.starts_with(b"user"))
+        || lenient::<Answered>(entry.tool_use_result.filter(may_hold_answers))
+            .is_some_and(|it| it.answers.is_some())
+}
+
+/// The signals of a user entry's text and images.
+fn typed(entry: &Entry) -> Vec<Signal> {
+    if entry.is_meta == Some(true)
+        || entry.is_compact_summary == Some(true)
+        || lenient::<Text>(entry.prompt_source).as_deref() == Some(b"system")
+        || is_from_a_machine(entry.origin)
+    {
+        return Vec::new();
+    }
+    let texts = || blocks_of(entry, "text").filter_map(|(_, block)| block.text.as_ref());
+    let any_starts = |prefix: &str| texts().any(|text| text.starts_with_any(&[prefix]));
+    let is_typed = |text: &Text| {
+        !text.trim_ascii().is_empty()
+            && !text.starts_with_any(NOT_TYPED)
+            && !text.starts_with_any(&[INTERRUPTED, PLAN_ACCEPTED])
+    };
+
+    let mut signals = Vec::new();
+    if texts().any(is_typed) || blocks_of(entry, "image").next().is_some() {
+        signals.push(Signal::Act(Act::Turn));
+        signals.extend(memorable(texts().filter(|text| is_typed(text))));
+    } else if any_starts(INTERRUPTED) || any_starts(PLAN_ACCEPTED) {
+        signals.push(Signal::Act(Act::Touch));
+    }
+    signals.extend(any_starts(INTERRUPTED).then_some(Signal::Interruption));
+    signals
+}
+
+/// Slash and `!` commands are long only because of the tags around them.
+fn memorable<'a>(texts: impl Iterator<Item = &'a Text<'a>>) -> Option<Signal> {
+    let prose = texts.filter(|text| !text.starts_with_any(&["<command-", "<bash-input>"]));
+    let prompt: String = prose.map(Text::to_text).collect();
+    let prompt = prompt.trim();
+    prompt
+        .chars()
+        .nth(MEMORABLE_PROMPT_CHARACTERS - 1)
+        .map(|_| Signal::Prompt(hash(&[prompt.as_bytes()])))
+}
+
+/// The signals of a prompt that was typed while the agent worked.
+fn queued(entry: &Entry) -> Vec<Signal> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Queued<'a> {
+        #[serde(borrow, rename = "type")]
+        kind: Text<'a>,
+        #[serde(borrow)]
+        command_mode: Text<'a>,
+        origin: Option<&'a RawValue>,
+        prompt: Option<&'a RawValue>,
+    }
+    let is_typed = |it: &Queued| {
+        *it.kind == *b"queued_command"
+            && *it.command_mode == *b"prompt"
+            && !is_from_a_machine(it.origin)
+    };
+    let Some(queued) = lenient(entry.attachment).filter(is_typed) else { return Vec::new() };
+    let prompt: Content = lenient(queued.prompt).unwrap_or_default();
+    let texts = prompt.0.iter().filter_map(|block| block.text.as_ref());
+    [Signal::Act(Act::Turn)].into_iter().chain(memorable(texts)).collect()
+}
+
+/// Older versions write no origin, so its absence means nothing.
+fn is_from_a_machine(origin: Option<&RawValue>) -> bool {
+    #[derive(Deserialize)]
+    struct Origin<'a> {
+        #[serde(borrow)]
+        kind: Text<'a>,
+    }
+    lenient::<Origin>(origin).is_some_and(|origin| *origin.kind != *b"human")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,60 @@
+use std::io::{IsTerminal, stdout};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::preview::sample_line;
+use crate::fatigue::{Band, Rules, example_day};
+use crate::frame::{Frame, Style, Surface};
+use crate::output;
+use crate::settings::Settings;
+use crate::world::World;
+
+/// Each band takes four seconds: the note moves, at three times its real pace, and then a line.
+const NOTE_FRAMES: i64 = 5;
+const NOTE_TIME: Duration = Duration::from_millis(330);
+const LINE_TIME: Duration = Duration::from_millis(2350);
+
+pub fn run(world: &World, only: Option<Band>) -> Result<()> {
+    let settings = super::checked_settings(world)?;
+    let surface = only.map_or(Surface::StatusLine { has_payload: true }, |_| Surface::Prompt);
+    let bands = Band::ALL.into_iter().filter(|&band| only.is_none_or(|only| only == band));
+    let acts =
+        bands.map(|band| act(world, &settings, band, surface)).collect::<Result<Vec<_>>>()?;
+
+    let is_dumb = world.variable("TERM").is_some_and(|name| name == "dumb");
+    if settings.no_animation || is_dumb || !stdout().is_terminal() {
+        let spoken: Vec<_> = acts.iter().filter_map(|act| Some(act.last()?.0.as_str())).collect();
+        return output::print(spoken.join("\n"));
+    }
+    // No mode is changed and the cursor rests below the frame, so Ctrl-C has nothing to restore.
+    let mut erase_last = String::new();
+    for (frame, time) in acts.concat() {
+        output::print(erase_last + &frame)?;
+        erase_last = format!("\r{}\x1b[J", "\x1b[A".repeat(frame.lines().count()));
+        std::thread::sleep(time);
+    }
+    Ok(())
+}
+
+/// One band's frames, each with how long it is shown.
+fn act(
+    world: &World,
+    settings: &Settings,
+    band: Band,
+    surface: Surface,
+) -> Result<Vec<(String, Duration)>> {
+    let style = Style { min_score: 0, ..settings.style };
+    let draw = |idle, line: Option<&str>| {
+        let frame = Frame { reading: &example_day(band, idle), style, surface, line }.draw();
+        // Claude Code trims each row, and so would hide the stat row's leading space.
+        let trim = if surface == Surface::Prompt { str::trim_end } else { str::trim };
+        frame.lines().map(|row| format!("{}\n", trim(row))).collect::<String>()
+    };
+    let silent = Frame { reading: &example_day(band, 0), style, surface, line: None };
+    let line = sample_line(world, settings, &silent, None)?.filter(|_| !settings.speech.quiet);
+
+    let resting = Rules::default().idle_threshold + 1;
+    let notes = (0..NOTE_FRAMES).map(|second| (draw(resting + second, None), NOTE_TIME));
+    Ok(notes.chain([(draw(0, line.as_deref()), LINE_TIME)]).collect())
+}

@@ -1,0 +1,149 @@
+//! One day's load and counts, and when the day gives way to the next.
+
+use serde::{Deserialize, Serialize};
+
+use super::body_clock::Hours;
+use super::load::{Load, Tally};
+use super::trend::Trail;
+use super::walk::Beat;
+use super::{Rules, Score, SessionId, Stay};
+use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
+
+const SLEEP: Seconds = 3 * HOUR;
+const LONGEST_STAY: Seconds = HOUR;
+/// For this long after a break, the person has only just come back.
+pub const COMING_BACK: Seconds = 10 * MINUTE;
+/// The voice needs to know a seventh session, and an eighth.
+const SESSIONS_KEPT: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorkDay {
+    pub date: Day,
+    pub closed: bool,
+    pub first_event: UnixTime,
+    pub last_event: UnixTime,
+    /// Set when the last event was a command that the person typed into.
+    pub stay: Option<Stay>,
+    /// The time since the last event holds a reset, and so is not work.
+    pub was_reset: bool,
+    pub load: Load,
+    pub tally: Tally,
+    pub peak: Score,
+    pub hours: Hours,
+    pub trail: Trail,
+    pub last_human: Option<UnixTime>,
+    pub last_return: Option<Return>,
+    pub sessions: Vec<SessionId>,
+}
+
+/// The end of a break.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Return {
+    pub at: UnixTime,
+    pub away: Seconds,
+    pub raw_before: Score,
+    pub raw_after: Score,
+    pub from_sleep: bool,
+}
+
+impl WorkDay {
+    pub fn beginning(at: Stamp) -> Self {
+        Self {
+            date: at.waking_day(),
+            closed: false,
+            first_event: at.unix,
+            last_event: at.unix,
+            stay: None,
+            was_reset: false,
+            load: Load::default(),
+            tally: Tally::default(),
+            peak: 0,
+            hours: Hours::default(),
+            trail: Trail::default(),
+            last_human: None,
+            last_return: None,
+            sessions: Vec::new(),
+        }
+    }
+
+    /// The day that has taken this one's place by `now`, after this gap, if any has.
+    pub fn successor(&self, now: Stamp, gap: Seconds) -> Option<Self> {
+        let has_run_out = now.unix - self.first_event >= DAY;
+        if gap >= SLEEP && (has_run_out || now.waking_day() > self.date) {
+            // A flight west can give two days one date, but never an earlier one.
+            let date = self.date.max(now.waking_day());
+            let waking =
+                Return { at: now.unix, away: gap, raw_before: 0, raw_after: 0, from_sleep: true };
+            return Some(Self { date, last_return: Some(waking), ..Self::beginning(now) });
+        }
+        // Nobody slept, so the load carries on.
+        has_run_out.then(|| Self {
+            date: self.date.next().max(now.waking_day()),
+            closed: false,
+            first_event: now.unix,
+            tally: Tally::default(),
+            peak: 0,
+            hours: Hours::default(),
+            sessions: Vec::new(),
+            ..self.clone()
+        })
+    }
+
+    /// The time since the last event, less what was spent typing into it.
+    pub fn gap_to_look(&self, now: UnixTime) -> Seconds {
+        let typed = self.stay.map_or(0, |stay| LONGEST_STAY.min(stay.typed_seconds.into()));
+        (now - self.last_event - typed).max(0)
+    }
+
+    /// An event during a stay shows that the command has events of its own, which speak for it.
+    pub fn gap_to_event(&self, now: UnixTime) -> Seconds {
+        match self.stay {
+            Some(stay) if now - self.last_event > stay.ran_seconds.into() => self.gap_to_look(now),
+            _ => now - self.last_event,
+        }
+    }
+
+    pub fn add(&mut self, beat: &Beat, at: Stamp, body_hour: usize, rules: &Rules) {
+        let gap = self.gap_to_event(at.unix);
+        let worked = gap <= rules.idle_threshold && !self.was_reset;
+        let tally = Tally { active_seconds: if worked { gap as u32 } else { 0 }, ..beat.tally };
+        self.load = self.load.after_gap(gap, rules);
+        self.load.add(&tally);
+        self.tally.add(&tally);
+        if beat.human {
+            self.hours.insert(at.hour());
+            self.last_human = Some(at.unix);
+        }
+        for session in &beat.sessions {
+            if self.sessions.len() < SESSIONS_KEPT && !self.sessions.contains(session) {
+                self.sessions.push(*session);
+            }
+        }
+
+        let raw = self.load.terms(body_hour, rules).raw();
+        // A pause just after lunch does not make it any less just after lunch.
+        let is_overshadowed = |last: Return| at.unix - last.at <= COMING_BACK && last.away > gap;
+        if gap > rules.idle_threshold && !self.last_return.is_some_and(is_overshadowed) {
+            let raw_before = self.trail.latest();
+            self.last_return = Some(Return {
+                at: at.unix,
+                away: gap,
+                raw_before,
+                raw_after: raw,
+                from_sleep: false,
+            });
+        }
+        self.peak = self.peak.max(raw);
+        self.trail.note(at.unix, raw);
+        self.last_event = at.unix;
+        self.stay = beat.stay.filter(|_| beat.events == 1);
+        self.was_reset = false;
+    }
+
+    pub fn reset(&mut self) {
+        self.load = Load::default();
+        self.tally = Tally::default();
+        self.trail = Trail::default();
+        self.was_reset = true;
+    }
+}

@@ -1,0 +1,91 @@
+//! Gives a frame its line, if there is one to say. Any fault here is a silent bird.
+
+use std::path::Path;
+
+use super::Context;
+use crate::claude::Habits;
+use crate::fatigue::{Band, Reading};
+use crate::frame::{Frame, Surface};
+use crate::git::Repository;
+use crate::phrases;
+use crate::store::Floor;
+use crate::voice::{Direction, Moment, Occasion, Speaker, dice};
+
+/// Where the person is working.
+pub struct Scene<'a> {
+    pub surface: Surface,
+    pub folder: Option<&'a Path>,
+    pub habits: Option<&'a Habits>,
+}
+
+pub fn draw(context: &Context, reading: &Reading, scene: &Scene) -> String {
+    let frame =
+        Frame { reading, style: context.settings.style, surface: scene.surface, line: None };
+    let may_speak = !context.settings.speech.quiet && frame.shows_the_bird();
+    let line = may_speak.then(|| line(context, &frame, scene)).flatten();
+    Frame { line: line.as_deref(), ..frame }.draw()
+}
+
+fn line(context: &Context, frame: &Frame, scene: &Scene) -> Option<String> {
+    let at_a_prompt = scene.surface == Surface::Prompt;
+    let to_show = |moment: &Moment| {
+        let line = moment.current_line(frame.reading).filter(|line| frame.fit().takes(line));
+        line.filter(|_| !(at_a_prompt && moment.shown_above_a_prompt)).map(String::from)
+    };
+
+    // Almost every frame ends here, with no lock taken and nothing written.
+    let seen = context.store.last_moment();
+    let due = Moment::after(seen.as_ref(), frame.reading);
+    let standing = seen.as_ref().and_then(to_show);
+    if due.is_none() && !(at_a_prompt && standing.is_some()) {
+        return standing;
+    }
+
+    // If another window got there first, the moment is theirs to roll or to show.
+    let floor = context.store.try_floor().filter(|_| context.store.last_moment() == seen)?;
+    let mut moment = match due {
+        Some((moment, direction)) => moment.saying(roll(context, &floor, frame, scene, direction)),
+        None => seen?,
+    };
+    let line = to_show(&moment);
+    moment.shown_above_a_prompt |= at_a_prompt && line.is_some();
+    // Unless it is written down, the bird would say it at every prompt.
+    floor.save_moment(&moment).and(line)
+}
+
+fn roll(
+    context: &Context,
+    floor: &Floor,
+    frame: &Frame,
+    scene: &Scene,
+    direction: Direction,
+) -> Option<String> {
+    let (speech, reading) = (&context.settings.speech, frame.reading);
+    let stored = floor.bags();
+    let mut bags = stored.clone().unwrap_or_default();
+    if stored.is_none() && reading.band != Band::Dead {
+        // With no memory of what was said, anything could be a repeat. Start afresh next time.
+        return floor.save_bags(&bags).and(None);
+    }
+
+    let repository = scene.folder.and_then(Repository::around);
+    let occasion =
+        Occasion { reading, direction, repo: repository.as_ref().and_then(Repository::name) };
+    let triggers = || {
+        let mut live = scene.habits.map(|it| it.live(reading.at.unix)).unwrap_or_default();
+        live.extend(repository.as_ref().and_then(Repository::uncommitted));
+        live
+    };
+    let line = Speaker {
+        corpus: &phrases::in_use(speech).ok()?,
+        language: &speech.language,
+        fit: frame.fit(),
+        bags: &mut bags,
+        dice: dice(context.world.seed, reading.at.unix),
+    }
+    .speak(&occasion, triggers)?;
+    if stored.is_some_and(|stored| stored != bags) {
+        floor.save_bags(&bags)?;
+    }
+    Some(line)
+}

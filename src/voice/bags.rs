@@ -1,0 +1,66 @@
+//! What has been said, so that nothing comes again too soon. Lines are known by their hashes,
+//! which lets the bags outlive edits of the corpus.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use super::pool::Pool;
+use crate::time::Day;
+
+const RECENT_KEPT: usize = 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bags {
+    /// For each pool, the lines dealt in its current round.
+    dealt: BTreeMap<String, BTreeSet<u32>>,
+    /// Oldest first.
+    recent: VecDeque<u32>,
+    pub(super) ultra_on: Option<Day>,
+    pub(super) untranslated_on: Option<Day>,
+}
+
+/// A line that could be said now.
+pub struct Card {
+    pub id: u32,
+    pub text: String,
+}
+
+/// The cards that a pool has left to deal.
+pub struct Hand {
+    pub pool: Pool,
+    pub cards: Vec<Card>,
+    /// The pool's dealt lines that stay dealt: not those since deleted, nor a finished round's.
+    still_dealt: BTreeSet<u32>,
+}
+
+impl Bags {
+    /// `all` is the whole pool, and `cards` the part of it that can be filled and fits.
+    pub(super) fn hand(
+        &self,
+        pool: Pool,
+        all: impl Iterator<Item = u32>,
+        mut cards: Vec<Card>,
+    ) -> Hand {
+        let dealt = self.dealt.get(&pool.name());
+        let mut still_dealt: BTreeSet<u32> =
+            all.filter(|id| dealt.is_some_and(|it| it.contains(id))).collect();
+        if cards.iter().all(|card| still_dealt.contains(&card.id)) {
+            cards.iter().for_each(|card| _ = still_dealt.remove(&card.id));
+        }
+        cards.retain(|card| !still_dealt.contains(&card.id));
+        Hand { pool, cards, still_dealt }
+    }
+
+    /// None for a line that is not among the last ten, and otherwise higher the more recent it is.
+    pub(super) fn recency(&self, card: &Card) -> Option<usize> {
+        self.recent.iter().rposition(|&id| id == card.id)
+    }
+
+    pub(super) fn deal(&mut self, hand: &Hand, card: &Card) {
+        let dealt = hand.still_dealt.iter().copied().chain([card.id]);
+        self.dealt.insert(hand.pool.name(), dealt.collect());
+        self.recent.push_back(card.id);
+        self.recent.drain(..self.recent.len().saturating_sub(RECENT_KEPT));
+    }
+}

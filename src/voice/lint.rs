@@ -1,0 +1,229 @@
+//! The rules of the corpus that a program can check.
+
+use std::collections::HashMap;
+
+use unicode_bidi::{BidiClass, bidi_class};
+use unicode_properties::{EmojiStatus, UnicodeEmoji};
+
+use super::Corpus;
+use super::corpus::{ENGLISH, locate};
+use super::phrase::{Piece, SLOT_NAMES, pieces};
+use super::pool::Pool;
+use crate::fatigue::Band;
+use crate::hash::hash;
+use crate::text::{cells, is_disruptive};
+
+const MAX_CELLS: usize = 60;
+const ADVICE: [&str; 7] =
+    ["should", "shouldn", "must", "you need", "take a break", "remember to", "try to"];
+const SECOND_PERSON: [&str; 4] = ["you", "your", "yours", "yourself"];
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Finding {
+    pub path: String,
+    pub line: usize,
+    pub message: String,
+}
+
+/// The findings, in order of path and line.
+pub fn lint(corpus: &Corpus) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut report =
+        |path: &str, line, message| findings.push(Finding { path: path.into(), line, message });
+    let mut twins = Twins::default();
+    for (key, file) in corpus.files() {
+        let Some((language, pool)) = locate(key) else {
+            report(&file.path, 1, "nothing draws from this file; check its name and folder".into());
+            continue;
+        };
+        let count = file.phrases().count();
+        if pool == Pool::State(Band::Dead) && count != 1 {
+            report(&file.path, 1, format!("the last words are exactly one line, not {count}"));
+        } else if language == ENGLISH && count == 0 {
+            report(&file.path, 1, "this English pool is empty".into());
+        }
+        for (line, phrase) in file.phrases() {
+            for text in phrase.alternatives() {
+                let twin = twins.of(text, &file.path, line);
+                for message in faults(text, pool).into_iter().chain(twin) {
+                    report(&file.path, line, message);
+                }
+            }
+        }
+    }
+    for path in Pool::required().map(|pool| format!("{ENGLISH}/{}.txt", pool.name())) {
+        if corpus.files().all(|(key, _)| key != path) {
+            report(&path, 1, "this English pool is empty: the file is missing".into());
+        }
+    }
+    findings.sort();
+    findings.dedup();
+    findings
+}
+
+fn faults(text: &str, pool: Pool) -> Vec<String> {
+    let spaced = format!(" {} ", words(text).join(" "));
+    let says = |words: &&str| spaced.contains(&format!(" {words} "));
+    let first_letter = text.chars().find(|it| it.is_alphanumeric());
+    let is_right_to_left =
+        |it| matches!(bidi_class(it), BidiClass::R | BidiClass::AL | BidiClass::AN);
+    let checks = [
+        (text.is_empty(), "nothing to say on one side of a `|`, or before the credit"),
+        (first_letter.is_some_and(char::is_uppercase), "a leading capital"),
+        (text.contains(['!', '！', '¡']), "an exclamation mark"),
+        (text.contains(is_emoji), "an emoji"),
+        (
+            pool.name().starts_with("lore/") && SECOND_PERSON.iter().any(says),
+            "`you` in lore, which is about the bird",
+        ),
+        (text.contains(is_disruptive), "a control character"),
+        (text.contains(is_right_to_left), "right-to-left text, which would turn the row around"),
+        (text.contains(char::REPLACEMENT_CHARACTER), "unreadable bytes; save the file as UTF-8"),
+    ];
+    let mut faults: Vec<String> =
+        checks.into_iter().filter(|it| it.0).map(|it| it.1.into()).collect();
+    if cells(text) > MAX_CELLS {
+        faults.push(format!("{} cells wide, and the limit is {MAX_CELLS}", cells(text)));
+    }
+    faults.extend(ADVICE.into_iter().find(says).map(|words| format!("advice: `{words}`")));
+    faults.extend(pieces(text).find_map(|piece| match piece {
+        Piece::Slot(name) if !SLOT_NAMES.contains(&name) => {
+            Some(format!("unknown slot {{{name}}}; the slots are {}", SLOT_NAMES.join(", ")))
+        }
+        Piece::Unclosed => Some("an unclosed slot".into()),
+        _ => None,
+    }));
+    faults
+}
+
+/// Digits, `#` and `*` have the emoji property too, for the sake of keycaps.
+fn is_emoji(character: char) -> bool {
+    let is_only_a_part = character.emoji_status() == EmojiStatus::NonEmojiButEmojiComponent;
+    !character.is_ascii() && (character.is_emoji_char() || is_only_a_part)
+}
+
+fn words(text: &str) -> Vec<String> {
+    let words = text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
+}
+
+/// Finds lines that are equal, or a word or a letter apart. Each line is filed under itself with
+/// each word and letter left out in turn, so no two lines need ever be compared.
+#[derive(Default)]
+struct Twins<'a> {
+    exact: HashMap<u64, (&'a str, usize)>,
+    near: HashMap<u64, (&'a str, usize)>,
+}
+
+impl<'a> Twins<'a> {
+    /// In shorter lines, one word or letter is the whole difference.
+    const MIN_WORDS: usize = 5;
+    const MIN_LETTERS: usize = 16;
+
+    fn of(&mut self, text: &str, path: &'a str, line: usize) -> Option<String> {
+        let mut words = words(text);
+        let letters: Vec<String> = words.concat().chars().map(String::from).collect();
+        if !(1..=2 * MAX_CELLS).contains(&letters.len()) {
+            return None;
+        }
+        let here = (path, line);
+        let first = *self.exact.entry(key(&letters, None)).or_insert(here);
+        if first != here {
+            return Some(format!("a duplicate of {}:{}", first.0, first.1));
+        }
+        words.sort();
+        let keys = variants(&words, Self::MIN_WORDS).chain(variants(&letters, Self::MIN_LETTERS));
+        let earlier: Vec<_> = keys.map(|key| *self.near.entry(key).or_insert(here)).collect();
+        let (path, line) = earlier.into_iter().find(|&place| place != here)?;
+        Some(format!("a near duplicate of {path}:{line}"))
+    }
+}
+
+fn variants(parts: &[String], min_parts: usize) -> impl Iterator<Item = u64> {
+    let left_out = (0..parts.len()).filter(move |_| parts.len() >= min_parts).map(Some);
+    left_out.chain([None]).map(|index| key(parts, index))
+}
+
+fn key(parts: &[String], left_out: Option<usize>) -> u64 {
+    let kept = parts.iter().enumerate().filter(|&(index, _)| Some(index) != left_out);
+    hash(&kept.map(|(_, part)| part.as_bytes()).collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The findings once one file is added to, or replaced in, a clean corpus.
+    fn findings(path: &str, text: &str) -> Vec<String> {
+        let mut corpus = Corpus::default();
+        for (index, pool) in Pool::required().enumerate() {
+            corpus.insert(&format!("en/{}.txt", pool.name()), format!("line {index}"));
+        }
+        corpus.insert("mine/a.txt", "the perch is further down than it was.");
+        corpus.insert(path, text.to_owned());
+        lint(&corpus).iter().map(|it| format!("{}:{}: {}", it.path, it.line, it.message)).collect()
+    }
+
+    #[test]
+    fn each_rule_for_a_line_has_a_failing_example() {
+        for (line, message) in [
+            (&*"ab ".repeat(21), "62 cells wide, and the limit is 60"),
+            (&"漢".repeat(31), "62 cells wide, and the limit is 60"),
+            ("\"Élan,\" i said.", "a leading capital"),
+            ("{n} fine | Not fine", "a leading capital"),
+            ("tweet!", "an exclamation mark"),
+            ("tweet 🐤", "an emoji"),
+            ("one should rest.", "advice: `should`"),
+            ("it MUST stop.", "advice: `must`"),
+            ("you need air.", "advice: `you need`"),
+            ("go, take a  break.", "advice: `take a break`"),
+            ("remember to blink.", "advice: `remember to`"),
+            ("try to blink.", "advice: `try to`"),
+            ("שלום", "right-to-left text, which would turn the row around"),
+            ("a\u{202e}b", "a control character"),
+            ("a\x1b[1mb", "a control character"),
+            ("caf\u{fffd}", "unreadable bytes; save the file as UTF-8"),
+            ("{files}", "unknown slot {files}; the slots are file, repo, n, time"),
+            ("see {file", "an unclosed slot"),
+            ("fine |", "nothing to say on one side of a `|`, or before the credit"),
+            ("the perch is further down, than it was -- @me", "a duplicate of mine/a.txt:1"),
+            ("the cage is further down than it was.", "a near duplicate of mine/a.txt:1"),
+            ("the perch is much further down than it was.", "a near duplicate of mine/a.txt:1"),
+        ] {
+            let found = findings("mine/b.txt", &format!("# a comment!\r\n\r\n{line}\r\n"));
+            assert_eq!(found, [format!("mine/b.txt:3: {message}")], "{line}");
+        }
+    }
+
+    #[test]
+    fn each_rule_for_a_file_has_a_failing_example() {
+        for (path, text, message) in [
+            ("en/lore/job.txt", "i like your hat.", "`you` in lore, which is about the bird"),
+            (
+                "en/states/sleepy.txt",
+                "hm.",
+                "nothing draws from this file; check its name and folder",
+            ),
+            (
+                "en/states/dead+rising.txt",
+                "hm.",
+                "nothing draws from this file; check its name and folder",
+            ),
+            ("en/time/late.md", "hm.", "nothing draws from this file; check its name and folder"),
+            ("en/time/late.txt", "# later", "this English pool is empty"),
+            ("en/states/dead.txt", "", "the last words are exactly one line, not 0"),
+            ("de/states/dead.txt", "ach.\nweh.", "the last words are exactly one line, not 2"),
+        ] {
+            assert_eq!(findings(path, text), [format!("{path}:1: {message}")]);
+        }
+        assert_eq!(lint(&Corpus::default()).len(), Pool::required().count());
+    }
+
+    #[test]
+    fn near_misses_pass() {
+        let text =
+            format!("mustard on my shoulder, ♪ #1.\n{}\nyou -- @Some_One!\n...", "x".repeat(60));
+        assert_eq!(findings("EN/States/Tired+Rising.TXT", &text), [""; 0]);
+        assert_eq!(findings("de/time/late.txt", ""), [""; 0]);
+    }
+}

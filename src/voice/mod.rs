@@ -1,0 +1,22 @@
+//! When the bird speaks, and what it says. Pure: the caller brings the corpus, the dice and the
+//! facts. docs/voice.md is the guide.
+
+mod bags;
+mod corpus;
+mod lint;
+mod moment;
+mod occasion;
+mod phrase;
+mod pool;
+mod speaker;
+
+#[cfg(test)]
+mod tests;
+
+pub use bags::Bags;
+pub use corpus::Corpus;
+pub use lint::lint;
+pub use moment::Moment;
+pub use occasion::{Direction, Live, Occasion, Trigger};
+pub use phrase::{Fit, Phrase, Slots};
+pub use speaker::{Speaker, dice};

@@ -1,0 +1,72 @@
+//! The only times at which the bird may speak: a change of band, or a new day, with someone there.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::Direction;
+use crate::fatigue::{Band, Reading, Score};
+use crate::time::{Day, HOUR, Seconds, UnixTime};
+
+/// How far a score must go back over the boundary that it last crossed for that to be news.
+const WOBBLE: Score = 3;
+const LINE_LASTS: Seconds = 60;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moment {
+    at: UnixTime,
+    day: Day,
+    band: Band,
+    /// The band of the day's moment before this one.
+    came_from: Option<Band>,
+    line: Option<String>,
+    pub shown_above_a_prompt: bool,
+}
+
+impl Moment {
+    /// The moment that this reading makes, if it makes one, as yet with no line.
+    pub fn after(last: Option<&Self>, reading: &Reading) -> Option<(Self, Direction)> {
+        let last_human = reading.present_since?;
+        // A moment far in the future was made under a wrong clock, and must not mute the bird.
+        let last = last.filter(|last| last.at <= reading.at.unix + HOUR);
+        if last.is_some_and(|last| last_human <= last.at || !last.is_outdated_by(reading)) {
+            return None;
+        }
+        let came_from = last.filter(|last| last.day == reading.day).map(|last| last.band);
+        let direction = match last.map(|last| reading.band.cmp(&last.band)) {
+            Some(Ordering::Less) if reading.comeback.is_some() => Direction::Rising,
+            Some(Ordering::Greater) if came_from.is_some() => Direction::Falling,
+            Some(Ordering::Equal) => Direction::Steady,
+            _ => Direction::Unknown,
+        };
+        let Reading { at, day, band, .. } = *reading;
+        let moment =
+            Self { at: at.unix, day, band, came_from, line: None, shown_above_a_prompt: false };
+        Some((moment, direction))
+    }
+
+    pub fn saying(self, line: Option<String>) -> Self {
+        Self { line, ..self }
+    }
+
+    /// The line, while it is still to be shown.
+    pub fn current_line(&self, reading: &Reading) -> Option<&str> {
+        let is_current = (0..LINE_LASTS).contains(&(reading.at.unix - self.at));
+        self.line.as_deref().filter(|_| is_current && reading.band == self.band)
+    }
+
+    fn is_outdated_by(&self, reading: &Reading) -> bool {
+        self.day != reading.day || is_news(self.came_from, self.band, reading)
+    }
+}
+
+/// Whether a reading has left `band` for good, given the band that `band` was entered from.
+pub fn is_news(came_from: Option<Band>, band: Band, reading: &Reading) -> bool {
+    let (lowest, highest) = band.scores().into_inner();
+    let is_well_past = match reading.band.cmp(&band) {
+        Ordering::Equal => return false,
+        Ordering::Less => reading.score + WOBBLE <= lowest,
+        Ordering::Greater => reading.score >= highest + WOBBLE,
+    };
+    is_well_past || came_from != Some(reading.band)
+}

@@ -1,0 +1,102 @@
+//! What is true at a moment, and so which pools may speak.
+
+use chrono::{Datelike, Timelike};
+
+use super::pool::Pool;
+use crate::fatigue::{Band, Reading};
+use crate::time::{DAY, HOUR, MINUTE};
+
+/// The person's direction: rising is recovering.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Direction {
+    Rising,
+    Falling,
+    Steady,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trigger {
+    SameFile,
+    NoTests,
+    Uncommitted,
+    Compacted,
+    RepeatedPrompt,
+    Interrupted,
+}
+
+/// A trigger that is true now, with its real figure.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Live {
+    pub trigger: Trigger,
+    pub n: u64,
+    pub file: Option<String>,
+}
+
+pub struct Occasion<'a> {
+    pub reading: &'a Reading,
+    pub direction: Direction,
+    pub repo: Option<String>,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [Self::Rising, Self::Falling, Self::Steady, Self::Unknown];
+
+    pub fn name(self) -> &'static str {
+        ["rising", "falling", "steady", "unknown"][self as usize]
+    }
+}
+
+impl Trigger {
+    pub const ALL: [Self; 6] = [
+        Self::SameFile,
+        Self::NoTests,
+        Self::Uncommitted,
+        Self::Compacted,
+        Self::RepeatedPrompt,
+        Self::Interrupted,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["same-file", "no-tests", "uncommitted", "compacted", "repeated-prompt", "interrupted"]
+            [self as usize]
+    }
+}
+
+impl Occasion<'_> {
+    pub(super) fn common_pools(&self) -> Vec<Pool> {
+        let (band, direction) = (self.reading.band, self.direction);
+        let mut pools =
+            vec![Pool::State(band), Pool::Heading(band, direction), Pool::Note(direction)];
+        pools.extend(self.reading.comeback.map(|comeback| {
+            let limits = [20 * MINUTE, HOUR, 2 * DAY];
+            Pool::RETURNS[limits.partition_point(|&limit| limit <= comeback.away)]
+        }));
+        pools.extend(matches!(self.reading.at.hour(), 23 | 0..5).then_some(Pool::LATE));
+        pools
+    }
+
+    /// A worn bird has no breath for stories.
+    pub(super) fn lore_pools(&self) -> Vec<Pool> {
+        let year = self.reading.at.to_datetime().year();
+        let topical = [year - 1, year].map(|year| Pool::Ephemeral { year });
+        Pool::LORE.into_iter().chain(topical).filter(|_| self.reading.band < Band::Worn).collect()
+    }
+
+    /// The best lines are bought with rest, so that a longer day never pays.
+    pub(super) fn rare_pools(&self, may_be_untranslated: bool) -> Vec<Pool> {
+        let untranslated = may_be_untranslated && self.reading.band <= Band::Chirpy;
+        let pools = Pool::RARE.into_iter().chain(untranslated.then_some(Pool::Untranslated));
+        pools.filter(|_| self.reading.is_recovering()).collect()
+    }
+
+    pub(super) fn ultra_pools(&self) -> Vec<Pool> {
+        let now = self.reading.at.to_datetime();
+        let conditions = [
+            (now.month(), now.day()) == (12, 25),
+            (now.hour(), now.minute()) == (4, 4),
+            self.reading.sessions == 7,
+        ];
+        Pool::ULTRA.into_iter().zip(conditions).filter(|it| it.1).map(|it| it.0).collect()
+    }
+}

@@ -1,0 +1,170 @@
+//! One line of the corpus: its alternatives, its slots, and whether it fits.
+
+use crate::hash::hash;
+use crate::text::{cells, is_disruptive};
+
+pub const SLOT_NAMES: [&str; 4] = ["file", "repo", "n", "time"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Phrase<'a>(&'a str);
+
+#[derive(Clone, Debug, Default)]
+pub struct Slots {
+    pub file: Option<String>,
+    pub repo: Option<String>,
+    pub n: Option<u64>,
+    pub time: Option<String>,
+}
+
+/// What the frame has room for.
+#[derive(Clone, Copy, Debug)]
+pub struct Fit {
+    pub cells: usize,
+    pub ascii: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece<'a> {
+    Text(&'a str),
+    Slot(&'a str),
+    /// A brace without its partner.
+    Unclosed,
+}
+
+impl<'a> Phrase<'a> {
+    /// Drops a trailing `-- @handle`, which is credit.
+    pub fn new(line: &'a str) -> Self {
+        let is_credit = |tail: &str| tail.trim().starts_with('@') && !tail.trim().contains(' ');
+        Self(
+            line.rsplit_once("--")
+                .filter(|(_, tail)| is_credit(tail))
+                .map_or(line, |it| it.0)
+                .trim(),
+        )
+    }
+
+    /// Names the line in a bag, wherever an edit of the corpus moves it.
+    pub fn id(self) -> u32 {
+        let hash = hash(&[self.0.as_bytes()]);
+        (hash ^ (hash >> 32)) as u32
+    }
+
+    pub fn alternatives(self) -> impl Iterator<Item = &'a str> {
+        self.0.split('|').map(str::trim)
+    }
+
+    /// The first alternative that can be filled and fits. A line is never cut.
+    pub fn render(self, slots: &Slots, fit: Fit) -> Option<String> {
+        self.alternatives().filter_map(|it| slots.fill(it)).find(|line| fit.takes(line))
+    }
+}
+
+impl Slots {
+    /// Stand-ins, for showing a line outside any session.
+    pub fn examples() -> Self {
+        let text = |text: &str| Some(text.to_owned());
+        Self { file: text("main.rs"), repo: text("colliery"), n: Some(7), time: text("23:40") }
+    }
+
+    fn fill(&self, template: &str) -> Option<String> {
+        pieces(template).try_fold(String::new(), |line, piece| match piece {
+            Piece::Text(text) => Some(line + text),
+            Piece::Slot(name) => Some(line + &self.value(name)?),
+            Piece::Unclosed => None,
+        })
+    }
+
+    fn value(&self, name: &str) -> Option<String> {
+        let raw = match name {
+            "file" => self.file.clone(),
+            "repo" => self.repo.clone(),
+            "n" => self.n.map(|n| n.to_string()),
+            "time" => self.time.clone(),
+            _ => None,
+        };
+        let clean = raw?.replace(is_disruptive, "");
+        (cells(clean.trim()) > 0).then(|| clean.trim().to_owned())
+    }
+}
+
+impl Fit {
+    pub fn takes(self, line: &str) -> bool {
+        (1..=self.cells).contains(&cells(line))
+            && (line.is_ascii() || !self.ascii)
+            && !line.contains(|it| is_disruptive(it) || it == char::REPLACEMENT_CHARACTER)
+    }
+}
+
+pub fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
+    template.split('{').enumerate().flat_map(|(index, part)| {
+        let (slot, text) = match (index, part.split_once('}')) {
+            (0, _) => (None, part),
+            (_, Some((name, text))) => (Some(Piece::Slot(name)), text),
+            (_, None) => (Some(Piece::Unclosed), part),
+        };
+        slot.into_iter().chain([if text.contains('}') {
+            Piece::Unclosed
+        } else {
+            Piece::Text(text)
+        }])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const ROOMY: Fit = Fit { cells: 60, ascii: false };
+
+    fn with_file(line: &str, file: &str, fit: Fit) -> Option<String> {
+        Phrase::new(line).render(&Slots { file: Some(file.into()), ..Slots::default() }, fit)
+    }
+
+    #[test]
+    fn credit_is_not_shown_and_is_no_part_of_a_lines_identity() {
+        assert_eq!(
+            Phrase::new("hello -- there -- @someone").id(),
+            Phrase::new("hello -- there").id()
+        );
+        assert_eq!(with_file("a -- @b c", "", ROOMY).unwrap(), "a -- @b c");
+    }
+
+    #[test]
+    fn a_line_falls_back_when_it_cannot_be_filled_or_does_not_fit() {
+        let line = "{n} of {file} | see {file} | it";
+        assert_eq!(with_file(line, "漢.rs", Fit { cells: 9, ..ROOMY }).unwrap(), "see 漢.rs");
+        assert_eq!(with_file(line, "漢.rs", Fit { cells: 8, ..ROOMY }).unwrap(), "it");
+        assert_eq!(with_file(line, "漢.rs", Fit { ascii: true, ..ROOMY }).unwrap(), "it");
+        assert_eq!(with_file(line, " \n\u{200b}", ROOMY).unwrap(), "it");
+    }
+
+    #[test]
+    fn a_broken_line_is_passed_over() {
+        for line in
+            ["a {file", "a file}", "a {{file}}", "a {thing}", "|", "a\x1b[1m", "caf\u{fffd}"]
+        {
+            assert_eq!(with_file(line, "a.rs", ROOMY), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn slot_text_is_cleaned_and_never_read_as_a_template() {
+        let name = "a\x1b[2J\n\u{202e}{n}|b";
+        assert_eq!(with_file("see {file}.", name, ROOMY).unwrap(), "see a[2J{n}|b.");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+
+        #[test]
+        fn whatever_is_rendered_is_one_clean_row_that_fits(
+            line in r"(\{file\}|[{}|a \t漢]){0,8}", file in any::<String>(), room in 0..40usize
+        ) {
+            if let Some(row) = with_file(&line, &file, Fit { cells: room, ascii: false }) {
+                prop_assert!(cells(&row) <= room && !row.contains(is_disruptive));
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Rolls for a tier, and deals a line from it.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::bags::{Card, Hand};
+use super::pool::Pool;
+use super::{Bags, Corpus, Direction, Fit, Live, Occasion, Slots};
+use crate::fatigue::Band;
+use crate::hash::hash;
+use crate::time::UnixTime;
+
+#[derive(Clone, Copy)]
+enum Tier {
+    Silence,
+    Ultra,
+    Rare,
+    Uncommon,
+    Common,
+}
+
+pub struct Speaker<'a> {
+    pub corpus: &'a Corpus,
+    pub language: &'a str,
+    pub fit: Fit,
+    pub bags: &'a mut Bags,
+    pub dice: Pcg32,
+}
+
+/// The time goes in too, so that a seed fixed in someone's environment does not fix every roll.
+pub fn dice(seed: u64, now: UnixTime) -> Pcg32 {
+    Pcg32::seed_from_u64(hash(&[&seed.to_le_bytes(), &now.to_le_bytes()]))
+}
+
+impl Speaker<'_> {
+    /// `triggers` may be costly, and is called only if the roll lands on their tier.
+    pub fn speak(
+        &mut self,
+        occasion: &Occasion,
+        triggers: impl FnOnce() -> Vec<Live>,
+    ) -> Option<String> {
+        let reading = occasion.reading;
+        let time = reading.at.to_datetime().format("%H:%M").to_string();
+        let slots = Slots { repo: occasion.repo.clone(), time: Some(time), ..Slots::default() };
+        if reading.band == Band::Dead {
+            let last_words = self.corpus.phrases(Pool::State(Band::Dead), self.language);
+            return last_words.first()?.render(&slots, self.fit);
+        }
+
+        let today = Some(reading.day);
+        let special = match self.roll() {
+            Tier::Silence => return None,
+            Tier::Ultra if self.bags.ultra_on != today => {
+                self.deal_from(&occasion.ultra_pools(), &slots)
+            }
+            Tier::Rare => {
+                self.deal_from(&occasion.rare_pools(self.bags.untranslated_on != today), &slots)
+            }
+            Tier::Uncommon => self
+                .deal_a_trigger(triggers(), &slots)
+                .or_else(|| self.deal_from(&occasion.lore_pools(), &slots)),
+            Tier::Ultra | Tier::Common => None,
+        };
+        let (pool, line) = special.or_else(|| self.deal_from(&occasion.common_pools(), &slots))?;
+        if pool == Pool::Untranslated {
+            self.bags.untranslated_on = today;
+        } else if Pool::ULTRA.contains(&pool) {
+            self.bags.ultra_on = today;
+        }
+        Some(line)
+    }
+
+    /// A line for a band, or for a direction in it, with no roll and no occasion.
+    pub fn sample(&mut self, band: Band, direction: Option<Direction>) -> Option<String> {
+        let directed = direction.filter(|_| band != Band::Dead).and_then(|direction| {
+            self.deal_from(
+                &[Pool::Heading(band, direction), Pool::Note(direction)],
+                &Slots::examples(),
+            )
+        });
+        Some(directed.or_else(|| self.deal_from(&[Pool::State(band)], &Slots::default()))?.1)
+    }
+
+    fn roll(&mut self) -> Tier {
+        // Out of 600: 65%, 1 in 300, 1 in 40, 1 in 8, and the rest.
+        match self.dice.random_range(0..600) {
+            0..390 => Tier::Silence,
+            390..392 => Tier::Ultra,
+            392..407 => Tier::Rare,
+            407..482 => Tier::Uncommon,
+            _ => Tier::Common,
+        }
+    }
+
+    fn deal_a_trigger(&mut self, triggers: Vec<Live>, slots: &Slots) -> Option<(Pool, String)> {
+        let hand = |live: Live| {
+            let slots = Slots { n: Some(live.n), file: live.file, ..slots.clone() };
+            self.hand(Pool::Trigger(live.trigger), &slots)
+        };
+        self.deal(&triggers.into_iter().map(hand).collect::<Vec<_>>())
+    }
+
+    fn deal_from(&mut self, pools: &[Pool], slots: &Slots) -> Option<(Pool, String)> {
+        self.deal(&pools.iter().map(|&pool| self.hand(pool, slots)).collect::<Vec<_>>())
+    }
+
+    fn hand(&self, pool: Pool, slots: &Slots) -> Hand {
+        let phrases = self.corpus.phrases(pool, self.language);
+        let cards = phrases
+            .iter()
+            .filter_map(|it| Some(Card { id: it.id(), text: it.render(slots, self.fit)? }));
+        self.bags.hand(pool, phrases.iter().map(|phrase| phrase.id()), cards.collect())
+    }
+
+    /// Picks a pool evenly, then a line that is not among the last ten; failing that, the oldest.
+    fn deal(&mut self, hands: &[Hand]) -> Option<(Pool, String)> {
+        let oldest = hands.iter().flat_map(|it| &it.cards).map(|it| self.bags.recency(it)).min()?;
+        let is_oldest = |card: &&Card| self.bags.recency(card) == oldest;
+        let choices: Vec<(&Hand, Vec<&Card>)> = hands
+            .iter()
+            .map(|hand| (hand, hand.cards.iter().filter(is_oldest).collect::<Vec<_>>()))
+            .filter(|(_, cards)| !cards.is_empty())
+            .collect();
+        let (hand, cards) = choices.choose(&mut self.dice)?;
+        let card = cards.choose(&mut self.dice)?;
+        self.bags.deal(hand, card);
+        Some((hand.pool, card.text.clone()))
+    }
+}

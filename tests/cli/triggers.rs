@@ -1,0 +1,194 @@
+//! Each trigger where it is true, and where it is nearly true.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use crate::support::transcript::{bash, call, entry, turn};
+use crate::support::{Home, NINE};
+
+const TRIGGERS: [&str; 6] =
+    ["same-file", "no-tests", "uncommitted", "compacted", "repeated-prompt", "interrupted"];
+
+/// A seed whose roll at nine o'clock lands on the triggers' tier.
+static UNCOMMON: LazyLock<u32> =
+    LazyLock::new(|| (0..200).find(|&seed| said(&home_with_seed(seed), "") == "lore").unwrap());
+
+fn home_with_seed(seed: u32) -> Home {
+    let mut home = Home::new();
+    home.write(".canary/phrases/en/lore/job.txt", "lore");
+    for name in TRIGGERS {
+        let line = format!("{name} {{n}} {{file}} | {name} {{n}} {{repo}} | {name} {{n}}");
+        home.write(&format!(".canary/phrases/en/triggers/{name}.txt"), line);
+    }
+    home.unset("CANARY_QUIET").set("CANARY_SEED", seed).record();
+    home
+}
+
+fn line_of(frame: &str) -> String {
+    frame.split_once("⌐ ").map_or("", |(_, line)| line.trim_end()).into()
+}
+
+fn said(home: &Home, transcript: &str) -> String {
+    home.write("t", transcript);
+    let payload = json!({"transcript_path": home.path("t"), "workspace": {"current_dir": home.path("pit/deep")}});
+    line_of(&home.feed(&["statusline"], payload.to_string()))
+}
+
+fn after(transcript: &str) -> String {
+    said(&home_with_seed(*UNCOMMON), transcript)
+}
+
+fn uses(tool: &str, paths: impl IntoIterator<Item = impl ToString>) -> String {
+    let line = |(index, path): (usize, String)| {
+        let line = call(NINE, &format!("{tool}{index}{path}"), tool, json!({"file_path": path}));
+        line.replacen('{', r#"{"cwd":"/home/test/pit","#, 1)
+    };
+    paths
+        .into_iter()
+        .map(|path| format!("/home/test/pit/{}", path.to_string()))
+        .enumerate()
+        .map(line)
+        .collect()
+}
+
+#[test]
+fn same_file_needs_six_edits_of_one_file() {
+    assert_eq!(after(&uses("Edit", ["src/a.rs"; 6])), "same-file 6 a.rs");
+    assert_eq!(
+        after(&(uses("Edit", ["a.rs"; 6]) + &uses("Write", ["a.rs", "b.rs"]))),
+        "same-file 7 a.rs"
+    );
+    let five = uses("Edit", ["a.rs"; 5]);
+    assert_eq!(
+        after(&(five.repeat(2) + &uses("Read", ["a.rs"]) + &uses("Edit", ["b/a.rs"]))),
+        "lore"
+    );
+}
+
+#[test]
+fn no_tests_needs_five_source_files_and_no_sign_of_a_test() {
+    let sources = |count| uses("Edit", (0..count).map(|n| format!("src/{n}.rs")));
+    assert_eq!(after(&(sources(5) + &bash(NINE, "b", "ls tests"))), "no-tests 5");
+    assert_eq!(after(&(sources(4) + &uses("Write", ["README.md", "src/0.rs"]))), "lore");
+    assert_eq!(after(&(sources(5) + &uses("Write", ["tests/a.rs"]))), "lore");
+    assert_eq!(after(&(bash(NINE, "b", "cargo test") + &sources(5))), "lore");
+    assert_eq!(after(&sources(200)), "lore", "too many to count truly");
+}
+
+#[test]
+fn compacted_lasts_thirty_minutes() {
+    let compaction = |ago: i64, subtype: &str| {
+        let line = entry(NINE - ago, &ago.to_string(), "system", json!(""));
+        line.replacen('{', &format!(r#"{{"subtype":"{subtype}","#), 1)
+    };
+    assert_eq!(
+        after(&(compaction(9000, "compact_boundary") + &compaction(1800, "compact_boundary"))),
+        "compacted 2"
+    );
+    assert_eq!(
+        after(&(compaction(1801, "compact_boundary") + &compaction(0, "turn_duration"))),
+        "lore"
+    );
+}
+
+#[test]
+fn repeated_prompt_needs_twenty_characters_sent_again() {
+    let twice = |text: &str| ["a", "b"].map(|id| entry(NINE, id, "user", json!(text))).concat();
+    assert_eq!(after(&twice(&"é".repeat(20))), "repeated-prompt 2");
+    assert_eq!(after(&twice(&"é".repeat(19))), "lore");
+    assert_eq!(after(&twice("<command-name>/cost</command-name>")), "lore");
+    assert_eq!(after(&entry(NINE, "a", "user", json!("é".repeat(20))).repeat(2)), "lore");
+
+    let queued =
+        json!({"type": "queued_command", "commandMode": "prompt", "prompt": "é".repeat(20)});
+    let queued = entry(NINE, "c", "attachment", json!("")).replacen(
+        '{',
+        &format!(r#"{{"attachment":{queued},"#),
+        1,
+    );
+    assert_eq!(after(&(twice(&"é".repeat(20)) + &queued)), "repeated-prompt 3");
+}
+
+#[test]
+fn interrupted_needs_the_person_to_have_stopped_an_answer() {
+    let says = |ago: i64, text: &str| {
+        entry(NINE - ago, "a", "user", json!([{"type": "text", "text": text}]))
+    };
+    assert_eq!(after(&says(5, "[Request interrupted by user]")), "interrupted 1");
+    assert_eq!(after(&says(1801, "[Request interrupted by user]")), "lore");
+    assert_eq!(after(&says(5, "what does [Request interrupted by user] mean")), "lore");
+}
+
+#[test]
+fn a_hostile_file_name_cannot_break_the_row() {
+    assert_eq!(after(&uses("Edit", ["\x1b[2J\n漢\u{202e}.rs"; 6])), "same-file 6 [2J漢.rs");
+    assert_eq!(after(&uses("Edit", vec!["漢".repeat(40); 6])), "same-file 6");
+}
+
+/// A repository with 100 lines taken out of one file, and more added to another.
+fn home_with_changes(seed: u32, added: usize) -> Home {
+    let home = home_with_seed(seed);
+    home.write("pit/old", "old\n".repeat(100));
+    home.write("pit/deep/new", "");
+    let script = "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a";
+    assert!(
+        home.command("sh")
+            .args(["-c", script])
+            .current_dir(home.path("pit"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    home.write("pit/old", "");
+    home.write("pit/deep/new", "new\n".repeat(added));
+    home.write("pit/untracked", "stray\n".repeat(500));
+    home
+}
+
+/// Git has a short deadline, which a busy machine can make it miss.
+fn eventually(expected: &str, attempt: impl Fn() -> String) {
+    assert!((0..20).any(|_| attempt() == expected), "never said {expected}");
+}
+
+#[test]
+fn uncommitted_needs_three_hundred_changed_lines_and_works_in_a_shell_too() {
+    eventually("uncommitted 300 pit", || said(&home_with_changes(*UNCOMMON, 200), ""));
+    assert_eq!(said(&home_with_changes(*UNCOMMON, 199), ""), "lore");
+    eventually("uncommitted 301 pit", || {
+        let home = home_with_changes(*UNCOMMON, 201);
+        let mut prompt = home.command(crate::support::BINARY);
+        let output = prompt.arg("prompt").current_dir(home.path("pit/deep")).output().unwrap();
+        line_of(&String::from_utf8(output.stdout).unwrap())
+    });
+}
+
+#[test]
+fn git_leaves_the_repository_alone_and_runs_none_of_its_helpers() {
+    eventually("uncommitted 300 pit", || {
+        let home = home_with_changes(*UNCOMMON, 200);
+        home.write_script("helper", "touch \"$HOME/pit/.git/ran\"");
+        let helper = home.path("helper").display().to_string();
+        home.append(
+            "pit/.git/config",
+            format!("[core]\nfsmonitor = {helper}\n[diff]\nexternal = {helper}\n"),
+        );
+        let before = home.fingerprint("pit");
+        let line = said(&home, "");
+        assert_eq!(home.fingerprint("pit"), before);
+        line
+    });
+}
+
+#[test]
+fn git_is_asked_only_when_the_roll_lands_on_its_tier_and_is_not_waited_for() {
+    let asked = |seed| {
+        let home = home_with_changes(seed, 200);
+        home.write_script("bin/git", "echo >> \"$HOME/asked\"; exec sleep 600");
+        let line = said(&home, &turn(NINE, "a"));
+        home.run(&["prompt", "--ran-for", "0"]);
+        (line, home.read("asked").len())
+    };
+    assert!((0..*UNCOMMON).take(5).all(|seed| asked(seed) == (String::new(), 0)));
+    assert!((0..20).any(|_| asked(*UNCOMMON) == ("lore".into(), 1)));
+}
