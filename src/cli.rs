@@ -48,7 +48,16 @@ enum Command {
     /// Start the load and today's counts over; peaks and debt stay
     Reset,
     /// Show the body clock that has been learned from your hours
-    Chrono,
+    Chrono {
+        /// Learn it at once, from the last four weeks of your shell history and screen time
+        #[arg(long)]
+        bootstrap: bool,
+    },
+    /// Wire or unwire Claude Code's status line
+    #[command(subcommand)]
+    Settings(commands::settings::Action),
+    /// Check the wiring and the signals, and say why the bird is missing
+    Doctor(commands::doctor::Args),
     /// Count what a Claude Code transcript holds; touches no state
     Inspect {
         /// A .jsonl file, usually under ~/.claude/projects
@@ -103,7 +112,9 @@ pub fn run(world: &World) -> Result<ExitCode> {
         Command::Status { json } => commands::status::run(world, json),
         Command::Score => commands::score::run(world),
         Command::Reset => commands::reset::run(world),
-        Command::Chrono => commands::chrono::run(world),
+        Command::Chrono { bootstrap } => commands::chrono::run(world, bootstrap),
+        Command::Settings(action) => commands::settings::run(world, action),
+        Command::Doctor(args) => return commands::doctor::run(world, &args),
         Command::Inspect { transcript, json } => commands::inspect::run(&transcript, json),
         Command::Demo { state } => commands::demo::run(world, state),
         Command::Preview(args) => commands::preview::run(world, &args),

@@ -2,16 +2,11 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
-use std::os::fd::AsFd;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
 use include_dir::{Dir, DirEntry};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{Mode, OFlags};
-
-use crate::world::Deadline;
+use rustix::fs::{Access, Mode, OFlags};
 
 /// The limit for a state, config, phrase or scenario file.
 pub const MAX_BYTES: u64 = 8 << 20;
@@ -53,21 +48,8 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
     Ok(read_from(path, 0)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
 }
 
-/// What a pipe gives until it closes or time runs out; none if that is more than `max_bytes`.
-pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, patience: Duration) -> Option<Vec<u8>> {
-    let deadline = Deadline::after(patience);
-    let mut bytes = Vec::new();
-    while bytes.len() <= max_bytes {
-        let timeout = Timespec::try_from(deadline.remaining()).ok()?;
-        let ready = poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&timeout)).ok()?;
-        bytes.reserve(4096);
-        if ready == 0
-            || rustix::io::read(&pipe, rustix::buffer::spare_capacity(&mut bytes)).ok()? == 0
-        {
-            return Some(bytes);
-        }
-    }
-    None
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
 }
 
 /// The path and text of every file below a folder that is compiled in.

@@ -1,13 +1,10 @@
 //! What the bird knows of the repository that it is in.
 
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process_group};
-
-use crate::files;
+use crate::process::output_briefly;
 use crate::voice::{Live, Trigger};
 
 const UNCOMMITTED_LINES: u64 = 300;
@@ -38,30 +35,21 @@ impl Repository {
 
     fn changed_lines(&self) -> Option<u64> {
         // Plain `git diff` may lock the index to refresh it, whatever it is told. This never does.
-        let mut git = Command::new("git")
-            .args([
-                "--no-optional-locks",
-                "-c",
-                "core.fsmonitor=false",
-                "diff-index",
-                "--shortstat",
-            ])
-            .args(["--no-ext-diff", "--no-textconv", "--ignore-submodules", "-M", "HEAD", "--"])
-            .current_dir(&self.root)
-            .env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap_or(&self.root))
-            .envs([("GIT_NO_LAZY_FETCH", "1"), ("LC_ALL", "C")])
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()
-            .ok()?;
-        let summary = git.stdout.take().and_then(|pipe| files::read_briefly(pipe, 4096, PATIENCE));
-        // Not waited for: a git stuck on a dead mount would hold the prompt, and canary exits soon.
-        let _ = kill_process_group(Pid::from_child(&git), Signal::KILL);
+        let mut git = Command::new("git");
+        git.args([
+            "--no-optional-locks",
+            "-c",
+            "core.fsmonitor=false",
+            "diff-index",
+            "--shortstat",
+        ])
+        .args(["--no-ext-diff", "--no-textconv", "--ignore-submodules", "-M", "HEAD", "--"])
+        .current_dir(&self.root)
+        .env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap_or(&self.root))
+        .envs([("GIT_NO_LAZY_FETCH", "1"), ("LC_ALL", "C")]);
 
         // " 2 files changed, 310 insertions(+), 4 deletions(-)"
-        let summary = String::from_utf8(summary?).ok()?;
+        let summary = output_briefly(&mut git, PATIENCE)?;
         let counts = summary.strip_suffix('\n')?.split(',').skip(1);
         counts.map(|count| count.split_whitespace().next()?.parse::<u64>().ok()).sum()
     }

@@ -5,14 +5,18 @@
 mod claude;
 mod cli;
 mod commands;
+mod doctor;
+mod evidence;
 mod fatigue;
 mod files;
 mod frame;
 mod git;
 mod hash;
 mod hooks;
+mod lines;
 mod output;
 mod phrases;
+mod process;
 mod settings;
 mod shell;
 mod sim;
@@ -20,6 +24,7 @@ mod store;
 mod text;
 mod time;
 mod voice;
+mod wiring;
 mod world;
 
 use std::process::ExitCode;

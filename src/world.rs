@@ -1,13 +1,13 @@
 //! The one place that reads the clock, the zone, the seed, the arguments and the environment.
 #![expect(clippy::disallowed_methods, reason = "this is the module that the ban points to")]
 
+use std::borrow::Cow;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use rustix::fs::Access;
 use rustix::termios::tcgetwinsize;
 
 use crate::time::{PLAUSIBLE_TIMES, Stamp, UnixTime, Zone, parse_rfc3339};
@@ -52,8 +52,23 @@ impl World {
         self.variable(name).filter(|value| !value.is_empty())
     }
 
-    pub fn home(&self) -> Option<PathBuf> {
-        self.filled("HOME").map(PathBuf::from).or_else(env::home_dir)
+    pub fn variable_names(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.variables.iter().map(|(name, _)| name.to_string_lossy())
+    }
+
+    /// With no home at all, this is a path under which every write fails.
+    pub fn home(&self) -> PathBuf {
+        self.filled("HOME").map(PathBuf::from).or_else(env::home_dir).unwrap_or("/dev/null".into())
+    }
+
+    /// The folder that a variable names, or else its usual place in the home.
+    pub fn folder(&self, variable: &str, below_home: &str) -> PathBuf {
+        self.filled(variable).map_or_else(|| self.home().join(below_home), PathBuf::from)
+    }
+
+    /// For comparing with the times of files, which know nothing of `CANARY_NOW`.
+    pub fn real_time(&self) -> UnixTime {
+        system_time()
     }
 
     pub fn columns(&self) -> usize {
@@ -84,7 +99,7 @@ impl World {
         };
         env::split_paths(search_path)
             .map(|folder| folder.join(name))
-            .find(|path| path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok())
+            .find(|path| crate::files::is_executable(path))
             .map_or_else(|| self.executable(), std::path::absolute)
     }
 

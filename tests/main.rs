@@ -2,7 +2,10 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the report")]
 #![allow(clippy::disallowed_methods, reason = "the harness lives in the real world")]
 
+#[macro_use]
+mod shells;
+
 mod cli;
 mod days;
-mod shells;
+mod install;
 mod support;

@@ -10,12 +10,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Habits;
-use super::lines::{Position, Stopped, fetch};
 use super::reader::{Finding, Reader};
 use super::signal::Signal;
 use crate::fatigue::{Act, Event, Kind, SessionId};
 use crate::files;
 use crate::hash::hash;
+use crate::lines::{Position, Stopped, fetch};
 use crate::time::{DAY, HOUR, Seconds, UnixTime, Zone};
 use crate::world::Deadline;
 

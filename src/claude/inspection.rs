@@ -5,11 +5,12 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::lines::Position;
 use super::reader::Reader;
 use super::signal::Signal;
 use crate::fatigue::Act;
 use crate::files;
+use crate::lines::Position;
+use crate::world::Deadline;
 
 #[derive(Default, Serialize)]
 pub struct Inspection {
@@ -19,18 +20,27 @@ pub struct Inspection {
     pub interruptions: u64,
     pub compactions: u64,
     pub skipped_lines: u64,
+    /// The rest is for `doctor`, and no part of the JSON.
+    #[serde(skip)]
+    pub lines: u64,
+    #[serde(skip)]
+    pub answers: u64,
+    #[serde(skip)]
+    pub undated_answers: u64,
 }
 
 impl Inspection {
-    pub fn of(path: &Path) -> io::Result<Self> {
+    pub fn of(path: &Path, deadline: Option<Deadline>) -> io::Result<Self> {
         let (file, _) = files::open(path)?;
         let mut inspection = Self::default();
         let mut reader = Reader::default();
-        Position::default().scan(&file, None, |line| {
+        Position::default().scan(&file, deadline, |line| {
             let readable = reader.read(line, |finding| inspection.count(finding.signal));
             inspection.skipped_lines += u64::from(!readable);
+            inspection.lines += 1;
             readable
         })?;
+        (inspection.answers, inspection.undated_answers) = (reader.answers, reader.undated_answers);
         Ok(inspection)
     }
 

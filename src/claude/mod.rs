@@ -4,7 +4,6 @@ mod cursor;
 mod entry;
 mod habits;
 mod inspection;
-mod lines;
 mod payload;
 mod reader;
 mod seen;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::entry::lenient;
-use crate::files;
+use crate::process;
 
 const MAX_BYTES: usize = 1 << 20;
 /// For a host that leaves the pipe open.
@@ -37,7 +37,7 @@ impl Payload {
     /// None for a terminal, for junk, and for more than the limit.
     pub fn from_stdin() -> Option<Self> {
         let stdin = Some(std::io::stdin()).filter(|stdin| !stdin.is_terminal())?;
-        Self::parse(&files::read_briefly(stdin, MAX_BYTES, PATIENCE)?)
+        Self::parse(&process::read_briefly(stdin, MAX_BYTES, PATIENCE)?)
     }
 
     fn parse(bytes: &[u8]) -> Option<Self> {

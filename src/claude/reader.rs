@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, Text};
-use super::lines::Line;
 use super::seen::{Seen, Sighting};
 use super::signal::{Signal, signals};
 use crate::fatigue::{Act, EventId};
 use crate::hash::hash;
+use crate::lines::Line;
 use crate::time::{UnixTime, parse_rfc3339};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -15,6 +15,11 @@ pub struct Reader {
     pub seen: Seen,
     /// The hash of the last Bash command, until a file is edited.
     last_command: Option<u64>,
+    /// The assistant entries met, with a timestamp that could be read and without.
+    #[serde(skip)]
+    pub answers: u64,
+    #[serde(skip)]
+    pub undated_answers: u64,
 }
 
 pub struct Finding {
@@ -47,7 +52,12 @@ impl Reader {
                     Some(uuid) => hash(&[uuid]),
                     None => hash(&[bytes, &offset.to_le_bytes()]),
                 };
-                self.interpret(&entry, id, found);
+                if entry.is_sidechain != Some(true) {
+                    let is_dated = self.interpret(&entry, id, found).is_some();
+                    let count =
+                        if is_dated { &mut self.answers } else { &mut self.undated_answers };
+                    *count += u64::from(*entry.kind == *b"assistant");
+                }
                 true
             }
             Err(_) => is_of_an_unknown_type(bytes),
@@ -55,8 +65,7 @@ impl Reader {
     }
 
     fn interpret(&mut self, entry: &Entry, id: u64, mut found: impl FnMut(Finding)) -> Option<()> {
-        let timestamp = entry.timestamp.as_ref().filter(|_| entry.is_sidechain != Some(true))?;
-        let time = parse_rfc3339(str::from_utf8(timestamp).ok()?)?;
+        let time = parse_rfc3339(str::from_utf8(entry.timestamp.as_ref()?).ok()?)?;
         let signals = signals(entry);
         // Plain work is most of a transcript, and repeating it is harmless.
         let sighting = match signals.iter().all(|(_, it)| *it == Signal::Act(Act::Work)) {

@@ -1,11 +1,44 @@
 use anyhow::Result;
 
+use crate::fatigue::{BodyClock, Doubt};
 use crate::frame::draw_body_clock;
-use crate::output;
+use crate::settings::Settings;
+use crate::store::Store;
+use crate::text::escaped;
+use crate::time::DAY;
 use crate::world::World;
+use crate::{evidence, output};
 
-pub fn run(world: &World) -> Result<()> {
+pub fn run(world: &World, bootstrap: bool) -> Result<()> {
     let (settings, fold) = super::look(world)?;
-    let set_offset = settings.rules.chrono_offset;
-    output::print(draw_body_clock(&fold.past.body_clock, set_offset, settings.style.ascii))
+    let mut clock = fold.past.body_clock;
+    if bootstrap {
+        clock = learn_from_records(world, &settings, clock)?;
+    }
+    output::print(draw_body_clock(&clock, settings.rules.chrono_offset, settings.style.ascii))
+}
+
+fn learn_from_records(world: &World, settings: &Settings, known: BodyClock) -> Result<BodyClock> {
+    let mut report = String::new();
+    let mut activity = Vec::new();
+    for source in evidence::gather(world, world.now.unix - BodyClock::SURVEY_DAYS * DAY + 1) {
+        let found = match source.times {
+            Ok(times) => {
+                activity.extend(times.iter().map(|&time| world.zone.stamp(time)));
+                format!("{} timestamps in the last four weeks", times.len())
+            }
+            Err(error) => format!("{error:#}"),
+        };
+        report += &(escaped(&format!("{}: {found}", source.path.display())) + "\n");
+    }
+
+    let surveyed = known.surveyed(&activity, world.now.waking_day());
+    if surveyed.rhythm().offset() == Err(Doubt::LittleEvidence) {
+        let sources = "timestamped shell history, Claude Code's history and macOS screen time";
+        output::print(format!("{report}too little evidence in {sources}; nothing changed\n\n"))?;
+        return Ok(known);
+    }
+    Store::new(&settings.paths, settings.rules, world.now.unix).save_body_clock(&surveyed)?;
+    output::print(report + "\n")?;
+    Ok(surveyed)
 }

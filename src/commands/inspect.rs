@@ -6,7 +6,7 @@ use crate::claude::Inspection;
 use crate::output;
 
 pub fn run(transcript: &Path, json: bool) -> Result<()> {
-    let found = Inspection::of(transcript).map_err(|error| {
+    let found = Inspection::of(transcript, None).map_err(|error| {
         let remedy = "transcripts are the .jsonl files under ~/.claude/projects";
         anyhow!("cannot read {}: {error}; {remedy}", transcript.display())
     })?;

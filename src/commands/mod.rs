@@ -3,12 +3,14 @@
 pub mod chrono;
 pub mod completions;
 pub mod demo;
+pub mod doctor;
 pub mod init;
 pub mod inspect;
 pub mod lint;
 pub mod preview;
 pub mod reset;
 pub mod score;
+pub mod settings;
 pub mod sim;
 pub mod status;
 

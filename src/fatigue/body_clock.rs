@@ -1,10 +1,11 @@
 //! Learns when the person's night is from the hours in which they are active.
 
+use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
-use crate::time::Day;
+use crate::time::{Day, Stamp};
 
 const ACTIVE_HOUR_WEIGHT: u32 = 16;
 const MAX_DAYS_DECAYED_AT_ONCE: i64 = 7;
@@ -54,6 +55,19 @@ impl Hours {
 }
 
 impl BodyClock {
+    pub const SURVEY_DAYS: i64 = 28;
+
+    /// Where learning would have settled, given when the person was active over the survey's days.
+    pub fn surveyed(&self, activity: &[Stamp], today: Day) -> Self {
+        let active_hours: BTreeSet<_> =
+            activity.iter().map(|at| (at.hour(), at.waking_day())).collect();
+        let counters = std::array::from_fn(|hour| {
+            let days = active_hours.iter().filter(|&&(it, _)| it == hour).count() as i64;
+            (256 * days.min(Self::SURVEY_DAYS) / Self::SURVEY_DAYS) as u32
+        });
+        Self { counters, decayed_on: Some(today), learned: self.learned.clone() }
+    }
+
     pub fn learn(&mut self, day: Day, active: Hours) {
         if self.learned.contains(&day) {
             return;

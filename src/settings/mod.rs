@@ -38,8 +38,7 @@ pub struct Speech {
 
 impl Settings {
     pub fn load(world: &World) -> Self {
-        // With no home at all there is nowhere to keep state, and every write under this path fails.
-        let home = world.home().unwrap_or_else(|| "/dev/null".into());
+        let home = world.home();
         let folder = world
             .filled(Name::Home.variable())
             .map_or_else(|| home.join(".canary"), |path| expand_home(path, &home));
@@ -146,7 +145,7 @@ fn means_off(text: &str) -> bool {
 }
 
 /// No shell reads the config file, so the usual spellings of home are expanded here.
-fn expand_home(path: &OsStr, home: &Path) -> PathBuf {
+pub fn expand_home(path: &OsStr, home: &Path) -> PathBuf {
     let path = Path::new(path);
     let below_home = ["~", "$HOME", "${HOME}"].iter().find_map(|it| path.strip_prefix(it).ok());
     below_home.map_or_else(|| path.to_owned(), |rest| home.join(rest))

@@ -59,6 +59,14 @@ impl Name {
         })
     }
 
+    /// A complaint, if a variable is a slip of the finger away from a setting. Other names with the
+    /// prefix belong to other programs.
+    pub fn misspelt(variable: &str) -> Option<String> {
+        let error =
+            Self::parse(variable).err().filter(|_| variable.starts_with(PREFIX))?.to_string();
+        error.contains("did you mean").then_some(error)
+    }
+
     pub fn is_a_path(self) -> bool {
         matches!(self, Self::ChronoFile | Self::HistoryFile | Self::Home | Self::PhraseDir)
     }

@@ -27,6 +27,18 @@ impl Shell {
         [before.as_bytes(), &self.quote(binary.as_os_str().as_bytes()), after.as_bytes()].concat()
     }
 
+    pub fn name(self) -> &'static str {
+        ["zsh", "bash", "fish"][self as usize]
+    }
+
+    /// What loads the hook.
+    pub fn rc_line(self) -> String {
+        match self {
+            Self::Fish => "canary init fish | source".into(),
+            _ => format!("eval \"$(canary init {})\"", self.name()),
+        }
+    }
+
     /// One word that the shell takes literally, whatever bytes it holds.
     pub fn quote(self, text: &[u8]) -> Vec<u8> {
         let mut word = vec![b'\''];

@@ -25,6 +25,10 @@ impl Store<'_> {
         sealed::write(&writer, &path, cursor).ok()
     }
 
+    pub fn has_cursors(&self) -> bool {
+        self.own_file("cursors").exists()
+    }
+
     fn make_room_for_a_cursor(&self) {
         let entries = fs::read_dir(self.own_file("cursors")).into_iter().flatten().flatten();
         let mut files: Vec<_> = entries

@@ -6,6 +6,7 @@ mod checkpoint;
 mod cursors;
 mod journal;
 mod journal_line;
+mod notes;
 mod past;
 mod replay;
 mod sealed;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use self::journal::Journal;
+pub use self::notes::{FindingsSeen, WiringNote};
 use self::replay::Replay;
 pub use self::speech::Floor;
 use self::writer::Writer;
@@ -90,6 +92,16 @@ impl<'a> Store<'a> {
         self.report(events)
     }
 
+    /// Every event that is still in the journal, in time order.
+    pub fn kept_events(&self) -> Result<Vec<Event>> {
+        let mut events = Vec::new();
+        for day in self.journal.days()? {
+            self.journal.read(day, 0, &mut events)?;
+        }
+        events.sort_by_key(|event| event.at.unix);
+        Ok(events)
+    }
+
     fn own_file(&self, name: &str) -> PathBuf {
         self.paths.folder.join(FORMAT_FOLDER).join(name)
     }
@@ -100,7 +112,7 @@ impl<'a> Store<'a> {
     }
 
     /// Files that root made under `sudo -E` would lock their owner out.
-    fn check_ownership(&self) -> Result<()> {
+    pub fn check_ownership(&self) -> Result<()> {
         let belongs_to_a_user = |path: &Path| path.metadata().ok().map(|it| it.uid() != 0);
         let folder = &self.paths.folder;
         ensure!(

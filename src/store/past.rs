@@ -24,20 +24,21 @@ pub fn file_days(writer: &Writer, paths: &Paths, days: &[DaySummary]) -> Result<
     let history = read_history(paths).and_then(|old| {
         let mut new = old.clone();
         days.iter().for_each(|day| new.close(day.date, day.peak));
-        replace_if(new != old, writer, &paths.history, &format_history(&new))
+        if new == old { Ok(()) } else { write(writer, &paths.history, &format_history(&new)) }
     });
     let chrono = read_body_clock(paths).and_then(|old| {
         let mut new = old.clone();
         days.iter().for_each(|day| new.learn(day.date, day.hours));
-        replace_if(new != old, writer, &paths.chrono, &format_body_clock(&new))
+        if new == old { Ok(()) } else { write_body_clock(writer, paths, &new) }
     });
     history.and(chrono)
 }
 
-fn replace_if(changed: bool, writer: &Writer, path: &Path, text: &str) -> Result<()> {
-    if !changed {
-        return Ok(());
-    }
+pub fn write_body_clock(writer: &Writer, paths: &Paths, clock: &BodyClock) -> Result<()> {
+    write(writer, &paths.chrono, &format_body_clock(clock))
+}
+
+fn write(writer: &Writer, path: &Path, text: &str) -> Result<()> {
     writer.replace(path, text.as_bytes()).map_err(|error| writer::unwritable(path, &error))
 }
 

@@ -1,4 +1,6 @@
+mod bootstrap;
 mod commands;
+mod doctor;
 mod faults;
 mod journal;
 mod phrases;

@@ -51,8 +51,7 @@ fn enter_ctrl_c_ctrl_l_and_a_resize_count_nothing_and_repeat_no_bird(flavour: Fl
 
     shell.terminal.send("half a thought");
     shell.terminal.wait_until("the typing", |screen| screen.ends_with("thought"));
-    shell.terminal.send("\x03");
-    shell.terminal.wait_until("an empty prompt", |screen| screen.ends_with(PROMPT));
+    shell.terminal.press_until("\x03", |screen| screen.ends_with(PROMPT));
     shell.run("");
     // fish 3 starts a new prompt here without announcing one, so it alone may lack a bird.
     let unannounced = usize::from(flavour == Flavour::Fish);

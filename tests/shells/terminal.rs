@@ -100,6 +100,18 @@ impl Terminal {
         }
     }
 
+    /// fish 3 can miss a signal that comes while it paints, so press again as a person would.
+    pub fn press_until(&mut self, keys: &str, holds: impl Fn(&str) -> bool) {
+        for _ in 0..10 {
+            self.send(keys);
+            let again = Instant::now() + Duration::from_secs(5);
+            if holds(&self.wait_until("", |screen| holds(screen) || Instant::now() > again)) {
+                return;
+            }
+        }
+        panic!("{keys:?} had no effect:\n{}", self.screen());
+    }
+
     fn take_output(&mut self) {
         let mut bytes = [0; 4096];
         loop {

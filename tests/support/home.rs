@@ -169,6 +169,31 @@ impl Home {
         files_below(&self.path(folder)).into_iter().map(describe).collect()
     }
 
+    /// The status line that Claude Code would draw from these settings.
+    pub fn status_line(&self, settings: &str, payload: &str) -> String {
+        let settings: Value =
+            serde_json::from_str(self.read(settings).trim_start_matches('\u{feff}')).unwrap();
+        let mut shell = assert_cmd::Command::from_std(self.command("/bin/sh"));
+        shell
+            .args(["-c", settings["statusLine"]["command"].as_str().unwrap()])
+            .write_stdin(payload);
+        String::from_utf8(shell.assert().success().get_output().stdout.clone()).unwrap()
+    }
+
+    /// Every file, link and folder, with its mode and its bytes.
+    pub fn everything(&self) -> BTreeMap<PathBuf, (u32, Vec<u8>)> {
+        let describe = |entry: walkdir::DirEntry| {
+            let path = entry.into_path();
+            let found =
+                (path.symlink_metadata().unwrap().mode(), fs::read(&path).unwrap_or_default());
+            (path, found)
+        };
+        walkdir::WalkDir::new(self.folder.path())
+            .into_iter()
+            .map(|it| describe(it.unwrap()))
+            .collect()
+    }
+
     fn with_folders(&self, relative: &str) -> PathBuf {
         let path = self.path(relative);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -1,4 +1,4 @@
-//! Splits a transcript into lines, in bounded memory, from any place where it stopped before.
+//! Splits a file of any size into lines, in bounded memory, from any place where it stopped before.
 
 use std::fs::File;
 use std::io;

@@ -1,0 +1,111 @@
+//! The checks' outcomes, as text, as JSON and as an exit status.
+
+use serde::Serialize;
+
+use super::{CHECKS, Outcome, Verdict};
+use crate::hash::hash;
+use crate::store::FindingsSeen;
+use crate::text::escaped;
+
+#[derive(Serialize)]
+pub struct Report {
+    checks: Vec<Check>,
+}
+
+#[derive(Serialize)]
+struct Check {
+    id: &'static str,
+    outcome: Grade,
+    detail: String,
+    remedy: Option<String>,
+    new: bool,
+    ignored: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Grade {
+    Passed,
+    Finding,
+    CouldNotRun,
+}
+
+impl Report {
+    pub fn new(outcomes: [Outcome; CHECKS.len()], seen: &FindingsSeen, ignored: &[String]) -> Self {
+        let check = |(id, outcome): (&'static str, Outcome)| {
+            let (outcome, detail, remedy) = match outcome {
+                Ok(Verdict::Passed(detail)) => (Grade::Passed, detail, None),
+                Ok(Verdict::Finding { problem, remedy }) => (Grade::Finding, problem, Some(remedy)),
+                Err(error) => (Grade::CouldNotRun, format!("{error:#}"), None),
+            };
+            let is_a_finding = outcome == Grade::Finding;
+            let new = is_a_finding && !seen.0.contains(&fingerprint(id, &detail));
+            Check {
+                id,
+                outcome,
+                detail,
+                remedy,
+                new,
+                ignored: is_a_finding && ignored.iter().any(|it| it == id),
+            }
+        };
+        Self { checks: CHECKS.into_iter().zip(outcomes).map(check).collect() }
+    }
+
+    /// A finding that goes away and comes back is new again, and so is one that was only ever muted.
+    pub fn findings_seen(&self) -> FindingsSeen {
+        let shown = self.graded(Grade::Finding).filter(|it| !(it.ignored && it.new));
+        FindingsSeen(shown.map(|it| fingerprint(it.id, &it.detail)).collect())
+    }
+
+    pub fn exit_status(&self, fail_on_findings: bool) -> u8 {
+        match self.graded(Grade::CouldNotRun).next() {
+            Some(_) => 1,
+            None if fail_on_findings && self.checks.iter().any(|it| it.new && !it.ignored) => 2,
+            None => 0,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let mut rows = Vec::new();
+        for check in self.checks.iter().filter(|it| !it.ignored) {
+            let label = match (check.outcome, check.new) {
+                (Grade::Passed, _) => "passed",
+                (Grade::Finding, true) => "finding, new",
+                (Grade::Finding, false) => "finding, seen",
+                (Grade::CouldNotRun, _) => "could not run",
+            };
+            rows.push(format!("{label:<14} {}: {}", check.id, check.detail));
+            rows.extend(check.remedy.iter().map(|remedy| format!("{:<14} {remedy}", "")));
+        }
+        rows.extend([String::new(), self.summary()]);
+        rows.iter().map(|row| escaped(row) + "\n").collect()
+    }
+
+    fn summary(&self) -> String {
+        let (muted, heard): (Vec<_>, Vec<_>) =
+            self.graded(Grade::Finding).partition(|it| it.ignored);
+        let mut summary = format!(
+            "passed: {}, findings: {} ({} new), could not run: {}",
+            self.graded(Grade::Passed).count(),
+            heard.len(),
+            heard.iter().filter(|it| it.new).count(),
+            self.graded(Grade::CouldNotRun).count(),
+        );
+        if !muted.is_empty() {
+            summary += &format!(
+                ", ignored: {}",
+                muted.iter().map(|it| it.id).collect::<Vec<_>>().join(" ")
+            );
+        }
+        summary
+    }
+
+    fn graded(&self, grade: Grade) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(move |check| check.outcome == grade)
+    }
+}
+
+fn fingerprint(id: &str, detail: &str) -> u64 {
+    hash(&[id.as_bytes(), detail.as_bytes()])
+}

@@ -1,0 +1,100 @@
+//! When the person was at the machine before canary was, from the records that other programs keep.
+//! Only timestamps are read out of them.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::lines::{Line, Position};
+use crate::time::UnixTime;
+use crate::world::World;
+use crate::{files, wiring};
+
+const SCREEN_TIME: &str = "Library/Application Support/Knowledge/knowledgeC.db";
+/// Apple counts seconds from 2001.
+const APPLE_EPOCH: UnixTime = 978_307_200;
+
+pub struct Source {
+    pub path: PathBuf,
+    pub times: Result<Vec<UnixTime>>,
+}
+
+/// Each record that exists, with its times from `since` until now.
+pub fn gather(world: &World, since: UnixTime) -> Vec<Source> {
+    let home = world.home();
+    let zsh = world.folder("ZDOTDIR", "");
+    let mut histories = vec![
+        zsh.join(".zsh_history"),
+        zsh.join(".zhistory"),
+        home.join(".zsh_history"),
+        home.join(".histfile"),
+        home.join(".bash_history"),
+        world.folder("XDG_DATA_HOME", ".local/share").join("fish/fish_history"),
+        wiring::claude_folder(world).join("history.jsonl"),
+    ];
+    histories.extend(world.filled("HISTFILE").map(PathBuf::from));
+    histories.sort();
+    histories.dedup();
+
+    let window = since..=world.now.unix;
+    let source = |path: PathBuf, read: &dyn Fn(&Path) -> Result<Vec<UnixTime>>| {
+        let times =
+            read(&path).map(|times| times.into_iter().filter(|it| window.contains(it)).collect());
+        Source { path, times }
+    };
+    // Without Full Disk Access, macOS will not even say whether the database is there.
+    let database = Some(home.join(SCREEN_TIME)).filter(|path| path.try_exists().unwrap_or(true));
+    let database = database.map(|path| source(path, &|path| screen_time(path, since)));
+    histories
+        .into_iter()
+        .filter(|path| path.exists())
+        .map(|path| source(path, &history))
+        .chain(database)
+        .collect()
+}
+
+fn history(path: &Path) -> Result<Vec<UnixTime>> {
+    let mut times = Vec::new();
+    Position::default().scan(&files::open(path)?.0, None, |line| {
+        if let Line::Bytes { bytes, .. } = line {
+            times.extend(timestamp(String::from_utf8_lossy(bytes).trim_end()));
+        }
+        true
+    })?;
+    Ok(times)
+}
+
+/// The four formats cannot be mistaken for each other, so HISTFILE may be any of them.
+fn timestamp(line: &str) -> Option<UnixTime> {
+    #[derive(Deserialize)]
+    struct ClaudePrompt {
+        timestamp: i64,
+    }
+    let zsh = || Some(line.strip_prefix(": ")?.split_once(':')?.0);
+    match line.strip_prefix('#').or_else(|| line.strip_prefix("  when: ")).or_else(zsh) {
+        Some(seconds) => seconds.parse().ok(),
+        None => serde_json::from_str(line).ok().map(|it: ClaudePrompt| it.timestamp / 1000),
+    }
+}
+
+fn screen_time(database: &Path, since: UnixTime) -> Result<Vec<UnixTime>> {
+    let query = format!(
+        "SELECT CAST(ZSTARTDATE AS INTEGER) + {APPLE_EPOCH} FROM ZOBJECT \
+         WHERE ZSTREAMNAME = '/app/usage' AND ZSTARTDATE >= {}",
+        since - APPLE_EPOCH
+    );
+    let output = Command::new("sqlite3")
+        .args(["-readonly", "-batch", "-init", "/dev/null"])
+        .arg(std::path::absolute(database)?)
+        .arg(query)
+        .stdin(Stdio::null())
+        .output()
+        .context("cannot run sqlite3")?;
+    ensure!(output.status.success(), "sqlite3 cannot read it; give your terminal Full Disk Access");
+    Ok(String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .filter_map(|line| line.parse().ok())
+        .collect())
+}

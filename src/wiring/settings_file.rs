@@ -1,0 +1,127 @@
+//! Claude Code's settings.json on disk, with its backup.
+
+use std::fs::{self, Metadata};
+use std::io::{self, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::{Launcher, by_hand, command_in, unwire, wire};
+use crate::files;
+use crate::world::World;
+
+const NO_SETTINGS: &str = "{}\n";
+
+pub struct SettingsFile {
+    pub path: PathBuf,
+    /// None if there is no file.
+    text: Option<String>,
+}
+
+pub fn claude_folder(world: &World) -> PathBuf {
+    world.folder("CLAUDE_CONFIG_DIR", ".claude")
+}
+
+impl SettingsFile {
+    pub fn read(path: PathBuf) -> Result<Self> {
+        let text = files::read_from(&path, 0)?.map(String::from_utf8).transpose();
+        let text = text.map_err(|_| anyhow!("{} is not UTF-8; save it as that", path.display()))?;
+        Ok(Self { path, text })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.text.is_some()
+    }
+
+    pub fn json(&self) -> &str {
+        as_json(self.text.as_deref().unwrap_or_default())
+    }
+
+    pub fn backup(&self) -> PathBuf {
+        self.path.with_extension("json.canary-backup")
+    }
+
+    /// Says whether anything had to change.
+    pub fn install(&self, launcher: &Launcher) -> Result<bool> {
+        let wired = wire(self.json(), launcher).map_err(|cause| {
+            anyhow!(
+                "left {} alone because {cause}; add this by hand: {}",
+                self.path.display(),
+                by_hand(launcher)
+            )
+        })?;
+        if wired == self.json() {
+            return Ok(false);
+        }
+        let like = self.path.metadata().ok();
+        // An upgrade must not replace the backup with a file that has the bird in it already.
+        if let Some(text) = self.text.as_ref().filter(|_| self.original().is_none()) {
+            replace(&self.backup(), text, like.as_ref())?;
+        }
+        replace(&self.path, &wired, like.as_ref())?;
+        Ok(true)
+    }
+
+    /// Says whether the bird was there. `was_made` is whether install created the file.
+    pub fn remove(&self, was_made: bool) -> Result<bool> {
+        let unwired = unwire(self.json()).map_err(|cause| {
+            anyhow!(
+                "left {} alone because {cause}; take canary out of its statusLine by hand",
+                self.path.display()
+            )
+        })?;
+        let Some(unwired) = unwired else { return Ok(false) };
+        if was_made && unwired == NO_SETTINGS {
+            fs::remove_file(target(&self.path)).with_context(|| cannot_write(&self.path))?;
+        } else {
+            // The original may hold the earlier tool's bird, which has to go as well.
+            let original =
+                self.original().filter(|text| unwire(as_json(text)).is_ok_and(|it| it.is_none()));
+            replace(&self.path, &original.unwrap_or(unwired), self.path.metadata().ok().as_ref())?;
+        }
+        let _ = fs::remove_file(self.backup());
+        Ok(true)
+    }
+
+    /// The backup, if the file is still exactly what install made of it.
+    fn original(&self) -> Option<String> {
+        let backup = Self::read(self.backup()).ok()?.text?;
+        let launcher = command_in(self.json()).ok()??.launcher?;
+        (wire(as_json(&backup), &launcher).ok()? == self.json()).then_some(backup)
+    }
+}
+
+fn as_json(text: &str) -> &str {
+    if text.trim_start_matches('\u{feff}').trim().is_empty() { NO_SETTINGS } else { text }
+}
+
+/// Where a link leads, even if nothing is there yet.
+fn target(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_default()
+}
+
+/// Atomic and durable, unlike the writes to canary's own state: this file is not ours to lose.
+fn replace(path: &Path, text: &str, like: Option<&Metadata>) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let target = std::path::absolute(target(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(text.as_bytes())?;
+        if let Some(like) = like {
+            // Only root could be writing someone else's file, and only root can give it back.
+            let _ = std::os::unix::fs::fchown(draft.as_file(), Some(like.uid()), Some(like.gid()));
+            draft.as_file().set_permissions(like.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(target)?;
+        Ok(())
+    };
+    write().with_context(|| cannot_write(path))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}, so check its folder's permissions", path.display())
+}

@@ -1,0 +1,68 @@
+//! `canary chrono --bootstrap`.
+
+use crate::support::{Home, NINE};
+
+const SCREEN_TIME: &str = "Library/Application Support/Knowledge/knowledgeC.db";
+
+/// Ten past this hour on each of the last so many days.
+fn daily(hour: i64, days: i64, line: impl Fn(i64) -> String) -> String {
+    (1..=days).map(|ago| line(NINE + (hour - 9) * 3600 + 600 - ago * 86_400)).collect()
+}
+
+#[test]
+fn every_source_is_named_and_counts_by_its_share_of_days() {
+    let home = Home::new();
+    home.write(
+        ".zsh_history",
+        [daily(16, 60, |it| format!(": {it}:0;secret\n")).as_bytes(), b"\x83\xff\n"].concat(),
+    );
+    home.write(
+        ".bash_history",
+        daily(18, 14, |it| format!("#{it}\nls\n#{}\nls\n# {it}\n", it + 1)),
+    );
+    home.write(
+        ".local/share/fish/fish_history",
+        daily(20, 7, |it| format!("- cmd: ls\n  when: {it}\n")),
+    );
+    home.write(".claude/history.jsonl", daily(22, 28, |it| format!("{{\"timestamp\":{it}000}}\n")));
+    home.write(SCREEN_TIME, "");
+    let rows = daily(23, 21, |it| {
+        let apple = it - 978_307_200;
+        format!(
+            "INSERT INTO ZOBJECT VALUES ('/app/usage', {apple}.5), ('/display/isBacklit', {apple} - 40000);"
+        )
+    });
+    let table = format!("CREATE TABLE ZOBJECT (ZSTREAMNAME, ZSTARTDATE); {rows}");
+    assert!(home.command("sqlite3").args([SCREEN_TIME, &table]).status().unwrap().success());
+    let database = home.fingerprint("Library");
+
+    let said = home.run(&["chrono", "--bootstrap"]);
+    for source in [
+        ".zsh_history: 28 ",
+        ".bash_history: 28 ",
+        "fish_history: 7 ",
+        "history.jsonl: 28 ",
+        "C.db: 21 ",
+    ] {
+        assert!(said.contains(source), "{said}");
+    }
+    let hours = format!("hours={}256,0,128,0,64,0,256,192\nday=20521\n", "0,".repeat(16));
+    assert!(home.read(".canary/chrono").starts_with(&hours), "{}", home.read(".canary/chrono"));
+    assert!(said.ends_with(&home.run(&["chrono"])) && said.contains("+5 h, learned"));
+    assert_eq!(home.fingerprint("Library"), database);
+}
+
+#[test]
+fn too_little_evidence_changes_nothing() {
+    let mut home = Home::new();
+    home.write(".canary/chrono", "day=5\n");
+    home.write("mine", daily(16, 28, |it| format!("#{it}\n")));
+    home.write(SCREEN_TIME, "locked, as far as sqlite3 can tell");
+    let said = home.set("HISTFILE", "mine").run(&["chrono", "--bootstrap"]);
+    assert!(
+        said.contains("mine: 28 ")
+            && said.contains("Full Disk Access")
+            && said.contains("nothing changed")
+    );
+    assert_eq!(home.read(".canary/chrono"), "day=5\n");
+}

@@ -1,0 +1,44 @@
+//! Everything between a stranger and a working bird.
+
+mod plugin;
+mod scripts;
+mod status_line;
+
+use std::process::{Command, Output};
+use std::sync::LazyLock;
+
+use crate::support::{BINARY, Home};
+
+const SETTINGS: &str = ".claude/settings.json";
+const INSTALLED: &str = ".local/bin/canary";
+
+/// A folder of releases, holding the binary under test for whichever platform this is.
+static RELEASES: LazyLock<String> = LazyLock::new(|| {
+    let folder = format!("{}/releases", env!("CARGO_TARGET_TMPDIR"));
+    let script = r#"rm -rf "$1" && mkdir -p "$1" && cd "$1"
+        tar -c -C "$(dirname "$2")" canary | gzip -1 > archive
+        for platform in linux-amd64 linux-arm64 macos-amd64 macos-arm64; do ln archive canary-$platform.tar.gz; done
+        shasum -a 256 canary-*.tar.gz > SHA256SUMS"#;
+    assert!(
+        Command::new("sh").args(["-ec", script, "sh", &folder, BINARY]).status().unwrap().success()
+    );
+    folder
+});
+
+fn home_with_releases() -> Home {
+    let mut home = Home::new();
+    home.set("CANARY_RELEASE_URL", format!("file://{}", *RELEASES)).set("SHELL", "/bin/bash");
+    home
+}
+
+/// A cargo that "builds" by copying the binary under test, after running `first`.
+fn stand_in_for_cargo(home: &Home, first: &str) {
+    let copy = format!(
+        r#"mkdir -p "$CARGO_TARGET_DIR/release" && cp '{BINARY}' "$CARGO_TARGET_DIR/release""#
+    );
+    home.write_script("bin/cargo", &format!("{first}\n{copy}"));
+}
+
+fn both_streams(output: &Output) -> String {
+    String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into()
+}

@@ -1,0 +1,223 @@
+//! install.sh, uninstall.sh and the release scripts.
+
+use std::fs;
+use std::process::Output;
+
+use super::{INSTALLED, RELEASES, SETTINGS, both_streams, home_with_releases, stand_in_for_cargo};
+use crate::shells::{BIRD, Flavour, Shell, Terminal, on_path};
+use crate::support::{Home, in_repository};
+
+in_shells!(all: the_bird_appears_and_uninstall_leaves_every_file_as_it_was);
+
+fn script(home: &Home, name: &str, args: &[&str]) -> Output {
+    home.command("sh").arg(in_repository(name)).args(args).output().unwrap()
+}
+
+fn succeeds(home: &Home, name: &str, args: &[&str]) -> String {
+    let output = script(home, name, args);
+    assert!(output.status.success() && output.stderr.is_empty(), "{}", both_streams(&output));
+    both_streams(&output)
+}
+
+fn assert_a_round_trip_leaves_no_trace(home: &Home, check: impl Fn(&str)) {
+    let before = home.everything();
+    check(&succeeds(home, "install.sh", &[]));
+    succeeds(home, "uninstall.sh", &[]);
+    let mut after = home.everything();
+    // fish keeps files of its own, even when it only checks syntax.
+    after.retain(|path, _| before.contains_key(path) || !path.to_string_lossy().contains("share"));
+    assert_eq!(after.keys().collect::<Vec<_>>(), before.keys().collect::<Vec<_>>());
+    assert!(after == before);
+}
+
+fn the_bird_appears_and_uninstall_leaves_every_file_as_it_was(flavour: Flavour) {
+    let mut home = home_with_releases();
+    home.set("SHELL", flavour.program().display());
+    let settings = r#"{"statusLine": {"type": "command", "command": "printf badge"}}"#;
+    home.write(SETTINGS, settings);
+    home.write("dotfiles/rc", flavour.plain_prompt());
+    // On macOS the installer wires the login file, which here is the same one.
+    for rc in [flavour.rc_file(), ".bash_profile"] {
+        home.link(rc, home.path("dotfiles/rc"));
+    }
+
+    assert!(succeeds(&home, "install.sh", &[]).contains("▐ O ▌>  ⌐ "));
+    let wired = home.read("dotfiles/rc");
+    succeeds(&home, "install.sh", &[]);
+    assert_eq!(home.read("dotfiles/rc"), wired);
+    assert!(home.status_line(SETTINGS, "{}").starts_with("badge fresh"));
+
+    let mut shell = Shell::open(home, flavour);
+    assert_eq!(shell.output_of("canary score"), "0");
+    fs::rename(shell.home.path(INSTALLED), shell.home.path("away")).unwrap();
+    assert!(!shell.run(&format!("source ~/{}", flavour.rc_file())).contains(BIRD));
+    fs::rename(shell.home.path("away"), shell.home.path(INSTALLED)).unwrap();
+
+    let home = &shell.home;
+    succeeds(home, "uninstall.sh", &[]);
+    assert_eq!(
+        (home.read("dotfiles/rc"), home.read(SETTINGS)),
+        (flavour.plain_prompt(), settings.into())
+    );
+    assert!(home.path(flavour.rc_file()).is_symlink() && home.fingerprint(".claude").len() == 1);
+    assert!(!home.path(".canary").exists() && !home.path(".local/bin").exists());
+}
+
+#[test]
+fn each_shells_rc_is_found_where_its_owner_keeps_it() {
+    for (shell, system, rc) in [
+        ("zsh", "Linux", "my dots/.zshrc"),
+        ("fish", "Linux", "xdg/fish/config.fish"),
+        ("bash", "Linux", ".bashrc"),
+        ("bash", "Darwin", ".profile"),
+    ] {
+        let mut home = home_with_releases();
+        let xdg = home.path("xdg");
+        home.set("SHELL", on_path(shell).display()).set("XDG_CONFIG_HOME", xdg.display());
+        home.write(".zshenv", "ZDOTDIR=\"$HOME/my dots\"; echo chatter");
+        home.write(".profile", b"alias bird=true # canary\r\n\xff\n");
+        home.write_script("bin/uname", &format!("[ $1 = -s ] && echo {system} || echo arm64"));
+        assert_a_round_trip_leaves_no_trace(&home, |said| {
+            assert!(
+                said.contains(&format!("-arm64\nshell        {shell}\ndestination  /")),
+                "{said}"
+            );
+            let text = String::from_utf8_lossy(&fs::read(home.path(rc)).unwrap()).into_owned();
+            assert!(
+                text.contains(&format!("init {shell}")) && text.ends_with(" # canary\n"),
+                "{rc}"
+            );
+        });
+    }
+}
+
+#[test]
+fn claude_only_and_an_unknown_shell_leave_the_rc_alone() {
+    for (name, value) in [("CANARY_CLAUDE_ONLY", "1"), ("SHELL", "/bin/tcsh")] {
+        let mut home = home_with_releases();
+        assert_a_round_trip_leaves_no_trace(home.set(name, value), |_| {});
+        succeeds(&home, "install.sh", &[]);
+        assert!(home.read(SETTINGS).contains("canary") && !home.path(".bashrc").exists());
+    }
+    let home = home_with_releases();
+    succeeds(&home, "install.sh", &["--claude-only"]);
+    assert!(home.read(SETTINGS).contains("canary") && !home.path(".bashrc").exists());
+}
+
+#[test]
+fn the_earlier_tools_line_goes_and_later_edits_stay() {
+    for (before, after) in [
+        ("a=1\nsource ~/.canary/canary.sh\n", "a=1\n"),
+        ("[ -f \"$HOME/.canary/canary.sh\" ] && . \"$HOME/.canary/canary.sh\" # canary\n", ""),
+        ("if true; then\n  . ~/.canary/canary.sh\nfi\n", "if true; then\ntrue\nfi\n"),
+    ] {
+        let home = home_with_releases();
+        home.write(".bashrc", before);
+        home.link(".bash_profile", ".bashrc");
+        succeeds(&home, "install.sh", &[]);
+        home.append(".bashrc", "b=2");
+        succeeds(&home, "uninstall.sh", &[]);
+        assert_eq!(home.read(".bashrc"), format!("{after}b=2"));
+    }
+}
+
+#[test]
+fn a_failed_install_leaves_the_old_binary_and_the_rc_whole() {
+    let spoil = |how: &str| {
+        let script = format!(
+            "cp -R '{}' releases && cd releases && for it in *.gz; do {how}; done",
+            *RELEASES
+        );
+        move |home: &mut Home| {
+            assert!(home.command("sh").args(["-c", &script]).status().unwrap().success());
+            let url = format!("file://{}", home.path("releases").display());
+            home.set("CANARY_RELEASE_URL", url);
+        }
+    };
+    let no_build = |home: &mut Home| {
+        stand_in_for_cargo(home.unset("CANARY_RELEASE_URL"), "echo 'no linker'; exit 1");
+    };
+    let mute = "echo '#!/bin/sh' > canary; tar -czf $it canary; shasum -a 256 *.gz > SHA256SUMS";
+    for (fault, cause) in [
+        (&spoil("echo >> $it") as &dyn Fn(&mut Home), "SHA-256"),
+        (&spoil("head -c 9999 $it > cut; mv cut $it"), "SHA-256"),
+        (&spoil("rm $it"), "downloading failed"),
+        (&spoil(mute), "does not work on this machine"),
+        (&no_build, "no linker"),
+    ] {
+        let mut home = home_with_releases();
+        home.write(INSTALLED, "old");
+        home.write(".bashrc", "source ~/.canary/canary.sh");
+        fault(&mut home);
+        let before = home.everything();
+        let output = script(&home, "install.sh", &[]);
+        assert!(
+            !output.status.success() && both_streams(&output).contains(cause),
+            "{}",
+            both_streams(&output)
+        );
+        assert!(home.everything() == before, "{cause}");
+    }
+}
+
+#[test]
+fn a_checkout_is_built_statically_or_else_plainly_while_the_note_moves() {
+    let mut home = home_with_releases();
+    let target = home.path("target");
+    home.unset("CANARY_RELEASE_URL").set("CARGO_TARGET_DIR", target.display()).set("TERM", "xterm");
+    stand_in_for_cargo(
+        &home,
+        "case $* in *crt-static*) exit 1 ;; esac; until [ -e ~/go ]; do sleep 0.05; done",
+    );
+    let mut terminal = Terminal::spawn(
+        home.command("sh").args(["-c", "sh \"$0\"; read wait"]).arg(in_repository("install.sh")),
+    );
+    terminal.wait_until("the note moving", |screen| screen.ends_with("▐ O ▌>  ·♪·  building"));
+    home.write("go", "");
+    let screen = terminal.wait_until("the proof", |screen| screen.contains('⌐'));
+    assert!(!screen.contains("building"), "{screen}");
+}
+
+#[test]
+fn piped_into_sh_it_needs_a_release_url_and_says_so() {
+    let mut home = home_with_releases();
+    let piped = |home: &Home| {
+        let mut shell = home.command("sh");
+        shell
+            .current_dir(in_repository(""))
+            .stdin(fs::File::open(in_repository("install.sh")).unwrap())
+            .output()
+            .unwrap()
+    };
+    assert!(piped(&home).status.success() && home.path(INSTALLED).exists());
+    let output = piped(home.unset("CANARY_RELEASE_URL"));
+    assert!(!output.status.success() && both_streams(&output).contains("set CANARY_RELEASE_URL"));
+}
+
+#[test]
+fn uninstall_can_keep_the_data_spares_a_shared_folder_and_mentions_the_plugin() {
+    let mut home = home_with_releases();
+    let shared = home.path("shared");
+    home.set("CANARY_HOME", shared.display()).write("shared/thesis", "");
+    home.write(".claude/plugins/installed_plugins.json", r#"{"plugins":{"canary@canary":[]}}"#);
+    succeeds(&home, "install.sh", &[]);
+    home.record();
+    assert!(succeeds(&home, "uninstall.sh", &["--keep-data"]).contains("/plugin uninstall"));
+    assert_eq!((home.today("commands"), home.path(INSTALLED).exists()), (1, false));
+    succeeds(&home, "uninstall.sh", &[]);
+    assert_eq!(home.fingerprint("shared").len(), 1);
+}
+
+#[test]
+fn the_formula_has_each_platforms_own_checksum() {
+    let home = Home::new();
+    let formula = || {
+        let mut script = home.command(in_repository("ci/formula"));
+        script.args(["sums", "1.2.3", "file:///releases", "file:///home"]).output().unwrap()
+    };
+    home.write("sums", "aa  canary-macos-arm64.tar.gz\nbb  canary-macos-amd64.tar.gz\ncc  canary-linux-arm64.tar.gz\n");
+    assert!(!formula().status.success());
+    home.append("sums", "dd  canary-linux-amd64.tar.gz\n");
+    let expected = "on_intel do\n      url \"file:///releases/canary-linux-amd64.tar.gz\"\n      sha256 \"dd\"";
+    assert!(both_streams(&formula()).contains(expected));
+}

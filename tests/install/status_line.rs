@@ -1,0 +1,205 @@
+//! `canary settings install` and `remove`.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+
+use super::{INSTALLED, SETTINGS};
+use crate::support::{BINARY, Home};
+
+const BIRD: &str = " fresh · 0m · 0t\n▗███▖\n▐ O ▌>  ♪";
+
+fn install_as(home: &Home, binary: &str) {
+    home.link(binary, BINARY);
+    let output = home.command(home.path(binary)).args(["settings", "install"]).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+fn installed_over(settings: impl AsRef<[u8]>) -> Home {
+    let home = Home::new();
+    home.write(SETTINGS, settings);
+    install_as(&home, INSTALLED);
+    home
+}
+
+fn beside(command: &str) -> Home {
+    installed_over(json!({"statusLine": {"type": "command", "command": command}}).to_string())
+}
+
+fn status_line(home: &Home) -> Value {
+    serde_json::from_str::<Value>(&home.read(SETTINGS)).unwrap()["statusLine"].take()
+}
+
+#[test]
+fn the_new_member_is_laid_out_like_the_rest_of_the_file() {
+    let home = installed_over("{\r\n\t\"z\" : [1,  2],\r\n\t\"a\" : 1.50\r\n}");
+    let expected = r#"{
+	"z" : [1,  2],
+	"a" : 1.50,
+	"statusLine" : {
+		"type" : "command",
+		"command" : ": canary added refreshInterval 1; PATH=\"$HOME/.local/bin:$PATH\" canary statusline",
+		"refreshInterval" : 1
+	}
+}"#;
+    assert_eq!(home.read(SETTINGS), expected.replace('\n', "\r\n"));
+}
+
+#[test]
+fn install_is_idempotent_and_remove_gives_back_every_byte() {
+    for original in [
+        "",
+        "{}",
+        " { } \n\n",
+        "\u{feff}{\r\n  \"model\": \"é\\ud83d\"\r\n}\r\n",
+        r#"{"statusLine":null,"a":1}"#,
+        r#"{"statusLine":{"padding":0}}"#,
+        r#"{"statusLine":{"command":"true \u0026\u0026 true","type":"command","refreshInterval":5},"a":{}}"#,
+    ] {
+        let home = installed_over(original);
+        assert_eq!(home.read(".claude/settings.json.canary-backup"), original);
+        let once = home.fingerprint(".claude");
+        install_as(&home, INSTALLED);
+        assert_eq!(home.fingerprint(".claude"), once, "{original}");
+
+        install_as(&home, "upgraded/canary");
+        assert!(home.read(SETTINGS).contains("upgraded"));
+        assert!(home.run(&["settings", "remove"]).contains("is out of"));
+        assert_eq!((home.read(SETTINGS), home.fingerprint(".claude").len()), (original.into(), 1));
+        assert!(home.run(&["settings", "remove"]).contains("was not in"));
+    }
+}
+
+#[test]
+fn a_file_and_folder_that_install_made_are_removed_again() {
+    let mut home = Home::new();
+    let folder = home.path("elsewhere/claude");
+    home.set("CLAUDE_CONFIG_DIR", folder.display()).run(&["settings", "install"]);
+    assert_eq!(home.status_line("elsewhere/claude/settings.json", "{}"), BIRD);
+    home.run(&["settings", "remove"]);
+    assert!(!home.path("elsewhere").exists() && !home.path(".claude").exists());
+}
+
+#[test]
+fn a_link_stays_a_link_and_the_mode_is_kept() {
+    let home = Home::new();
+    home.write("dotfiles/settings.json", "{}");
+    fs::set_permissions(home.path("dotfiles/settings.json"), fs::Permissions::from_mode(0o640))
+        .unwrap();
+    home.link(SETTINGS, "../dotfiles/settings.json");
+    for (action, is_wired) in [("install", true), ("remove", false)] {
+        home.run(&["settings", action]);
+        assert_eq!(home.read("dotfiles/settings.json").contains("canary"), is_wired);
+        assert!(home.path(SETTINGS).is_symlink());
+        assert_eq!(home.path(SETTINGS).metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}
+
+#[test]
+fn a_neighbour_gets_the_whole_payload_goes_first_and_cannot_blank_the_bird() {
+    let payload = "{\"note\":\"it's 100% $HOME \\n\"}\n\n";
+    let home = beside("cat > seen; printf '[it'\\''s %s]' \"$(echo me)\"; exit 3 # why");
+    assert_eq!(home.status_line(SETTINGS, payload), format!("[it's me]{BIRD}"));
+    assert_eq!(home.read("seen"), payload);
+    assert_eq!(beside("if broken").status_line(SETTINGS, "{}"), BIRD);
+
+    fs::remove_file(home.path(INSTALLED)).unwrap();
+    assert_eq!(home.status_line(SETTINGS, payload), "[it's me]");
+}
+
+#[test]
+fn the_refresh_interval_is_set_only_where_there_is_none() {
+    assert_eq!(status_line(&installed_over("{}"))["refreshInterval"], 1);
+    assert_eq!(status_line(&beside("badge"))["refreshInterval"], 29);
+    let own = json!({"statusLine": {"type": "command", "command": "badge", "refreshInterval": 29}});
+    let home = installed_over(own.to_string());
+    fs::remove_file(home.path(".claude/settings.json.canary-backup")).unwrap();
+    home.run(&["settings", "remove"]);
+    assert_eq!(status_line(&home), own["statusLine"]);
+}
+
+#[test]
+fn after_an_edit_remove_takes_out_only_our_part() {
+    let home = beside("badge 'a b' ");
+    let edited =
+        home.read(SETTINGS).replacen('{', "{\"model\":\"x\",", 1).replace("|| :", "|| :; later");
+    home.write(SETTINGS, edited);
+    home.run(&["settings", "remove"]);
+    assert_eq!(
+        home.read(SETTINGS),
+        r#"{"model":"x","statusLine":{"command":"badge 'a b' \n later","type":"command"}}"#
+    );
+
+    let home = installed_over("{\n  \"a\": 1\n}\n");
+    home.write(SETTINGS, home.read(SETTINGS).replace("\"a\": 1", "\"a\": 2"));
+    home.run(&["settings", "remove"]);
+    assert_eq!(home.read(SETTINGS), "{\n  \"a\": 2\n}\n");
+}
+
+#[test]
+fn the_earlier_tools_segment_is_replaced_and_keeps_its_variables() {
+    let home = beside("printf canary; CANARY_COMPACT=1 ~/old/canary statusline");
+    assert_eq!(home.status_line(SETTINGS, "{}"), "canary fresh · 0m · 0t  ▐ O ▌>  ♪");
+    home.run(&["settings", "remove"]);
+    assert_eq!(status_line(&home), json!({"type": "command", "command": "printf canary"}));
+}
+
+#[test]
+fn the_command_works_from_any_path_and_on_another_machine() {
+    for binary in ["it's \"$(touch owned)\" `a`/canary", "a:b/canary", "bin/canary-next"] {
+        let home = Home::new();
+        install_as(&home, binary);
+        assert_eq!(home.status_line(SETTINGS, "{}"), BIRD, "{binary}");
+        assert!(!home.path("owned").exists());
+        assert!(home.run(&["settings", "remove"]).contains("is out of"));
+    }
+    let (here, mut there) = (Home::new(), Home::new());
+    install_as(&here, ".cargo/bin/canary");
+    there.write(SETTINGS, here.read(SETTINGS));
+    there.link("my home/.local/bin/canary", BINARY);
+    let with_a_space = there.path("my home");
+    drop(here);
+    assert_eq!(there.set("HOME", with_a_space.display()).status_line(SETTINGS, "{}"), BIRD);
+}
+
+#[test]
+fn anything_but_strict_json_is_left_alone_with_what_to_add_by_hand() {
+    let home = Home::new();
+    for (text, cause) in [
+        ("{\n// mine\n}", "line 2"),
+        ("{\"a\":1,}", "trailing comma"),
+        ("[]", "not a strict JSON object"),
+        (r#"{"statusLine":"badge"}"#, "not an object"),
+        (r#"{"statusLine":{"type":"text"}}"#, "not a command"),
+        (r#"{"statusLine":{"command":["a"]}}"#, "not text"),
+    ] {
+        home.write(SETTINGS, text);
+        let message = home.failure(&["settings", "install"]);
+        assert!(
+            message.contains(cause) && message.contains("add this by hand: \"statusLine\": {"),
+            "{message}"
+        );
+        assert_eq!((home.read(SETTINGS), home.fingerprint("").len()), (text.into(), 1));
+    }
+    assert!(home.failure(&["settings", "remove"]).contains("by hand"));
+    home.write(SETTINGS, b"\xff\xfe{\0}\0");
+    assert!(home.failure(&["settings", "install"]).contains("is not UTF-8"));
+}
+
+#[test]
+fn a_backup_that_cannot_be_written_stops_the_install_and_a_broken_state_folder_does_not() {
+    let home = Home::new();
+    home.write(SETTINGS, "{}");
+    home.write(".claude/settings.json.canary-backup/in the way", "");
+    assert!(
+        home.failure(&["settings", "install"])
+            .starts_with("canary: cannot write ~/.claude/settings.json.canary-")
+    );
+    assert_eq!(home.read(SETTINGS), "{}");
+
+    let home = Home::new();
+    home.write(".canary", "a file");
+    let output = home.output(&["settings", "install"], "");
+    assert!(output.status.success() && output.stderr.starts_with(b"canary: cannot write"));
+}
