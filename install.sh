@@ -123,18 +123,21 @@ rc_lines() {
 }
 
 drop_earlier_tool() {
-  line='^[[:space:]]*((\[|test ).*(&&|; and) *)?(source|\.) +[^;&|#]*\.canary/canary\.(sh|fish).?[[:space:]]*(#.*)?$'
+  guard='(if +)?(\[|test )[^;&|]*(&&|; *and|; *then) *'
+  line="^[[:space:]]*($guard)?"'(source|\.) +[^;&|#]*\.canary/canary\.(sh|fish).?(; *fi)?[[:space:]]*(#.*)?$'
   LC_ALL=C grep -Eqs "$line" "$rc" || return 0
   LC_ALL=C sed -E "\\%$line%d" "$rc" >"$work/rc" || return
-  # If it was all that an `if` held, something has to stay in its place.
-  "$SHELL" -n "$work/rc" 2>/dev/null || LC_ALL=C sed -E "s%$line%true%" "$rc" >"$work/rc" || return
-  cat "$work/rc" >"$rc"
+  # If it ended a longer command, or was all that an `if` held, something has to stay in its place.
+  if LC_ALL=C grep -E -B 1 "$line" "$rc" | grep -Eq '(\\|&&|\|\|) *$' || ! "$SHELL" -n "$work/rc" 2>/dev/null; then
+    LC_ALL=C sed -E "s%$line%true%" "$rc" >"$work/rc" || return
+  fi
+  cat "$work/rc" >"$rc" && printf "took the earlier tool's line out of %s\n" "$rc"
 }
 
 # The rc is only ever written through, so a link stays a link and the mode stays as it is.
 wire_shell() {
   drop_earlier_tool || return
-  if grep -qs "^[^#]*canary.* init $shell" "$rc"; then return 0; fi
+  if grep -qs "^[^#]*local/bin/canary.* init $shell" "$rc"; then return 0; fi
   make_folder "$(dirname "$rc")" || return
   [ -e "$rc" ] || remember made "$rc"
   remember rc "$rc"
@@ -190,6 +193,7 @@ main() {
       printf 'cannot write %s; add these lines by hand:\n%s\n' "$rc" "$(rc_lines)" >&2
     fi
   fi
+  remember claude "${CLAUDE_CONFIG_DIR:-$HOME/.claude}"
   "$folder/canary" settings install || [ "$wiring" = all ]
   "$folder/canary" preview --state fresh || :
 }

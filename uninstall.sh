@@ -4,7 +4,7 @@
 #   --keep-data   spare the state folder
 set -eu
 
-ours='\.local/bin.* # canary[[:space:]]*$'
+ours='\.local.bin.* # canary[[:space:]]*$'
 
 was_noted() { grep -Fqxs -- "$1 $2" "$notes"; }
 
@@ -12,6 +12,10 @@ was_noted() { grep -Fqxs -- "$1 $2" "$notes"; }
 unwire_shell() {
   LC_ALL=C grep -aqs "$ours" "$1" || return 0
   LC_ALL=C grep -av "$ours" "$1" >"$work/rc" || [ $? = 1 ] || return
+  # If the lines were all that an `if` held, something has to stay in their place.
+  if "${SHELL:-sh}" -n "$1" 2>/dev/null && ! "${SHELL:-sh}" -n "$work/rc" 2>/dev/null; then
+    LC_ALL=C sed "s/.*$ours/true/" "$1" | LC_ALL=C grep -a '' >"$work/rc" || return
+  fi
   size=$(wc -c <"$work/rc")
   # grep ends every file with a newline, and so did install.sh before adding its lines.
   if tail -n 1 "$1" | LC_ALL=C grep -aq "$ours"; then
@@ -21,6 +25,13 @@ unwire_shell() {
   fi
   if [ "$size" -gt 0 ]; then head -c "$size" "$work/rc"; fi >"$1" || return
   printf 'took the hook out of %s\n' "$1"
+}
+
+unwire_claude() {
+  if grep -qs 'canary.* statusline' "$1/settings.json"; then
+    CLAUDE_CONFIG_DIR=$1 PATH="$HOME/.local/bin:$PATH" canary settings remove </dev/null || return
+  fi
+  [ ! -e "$1/settings.json.canary-backup" ] || printf 'left your old settings in %s\n' "$1/settings.json.canary-backup"
 }
 
 # CANARY_HOME could be any folder, so only what canary or the earlier tool puts there is deleted.
@@ -54,10 +65,10 @@ main() {
     unwire_shell "$rc" || { printf 'canary: delete the lines marked "# canary" from %s by hand\n' "$rc" >&2 && outcome=1; }
   done <"$work/files"
 
-  if grep -qs 'canary.* statusline' "$claude/settings.json"; then
-    PATH="$HOME/.local/bin:$PATH" canary settings remove ||
-      { printf 'canary: take canary out of the statusLine in %s by hand\n' "$claude/settings.json" >&2 && outcome=1; }
-  fi
+  { sed -n 's/^claude //p' "$notes" && printf '%s\n' "$claude"; } | sort -u >"$work/folders"
+  while IFS= read -r folder; do
+    unwire_claude "$folder" || { printf 'canary: take canary out of %s by hand\n' "$folder/settings.json" >&2 && outcome=1; }
+  done <"$work/folders"
 
   rm -f "$binary" "$state/installed"
   [ "${1-}" = --keep-data ] || remove_state

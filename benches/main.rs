@@ -25,6 +25,7 @@ fn main() {
     // First, because the system reports only the largest child so far.
     memory(&binaries[0], &huge);
     cold_read(&binaries[0], &huge);
+    soak(&binaries[0]);
     for binary in &binaries {
         hooks(binary, &small, &huge);
     }
@@ -65,4 +66,14 @@ fn hooks(binary: &Path, small: &Path, huge: &Path) {
         }
     }
     race(entrants, ROUNDS);
+}
+
+fn soak(binary: &Path) {
+    let began = std::time::Instant::now();
+    let output =
+        Command::new(binary).args(["sim", "--soak", "160", "--seed", "1"]).output().unwrap();
+    let summary = String::from_utf8(output.stdout).unwrap();
+    let steps: f64 =
+        summary.split(" steps").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    println!("\nA soak of 160 days: {:.0} steps a second", steps / began.elapsed().as_secs_f64());
 }

@@ -9,6 +9,7 @@ mod doctor;
 mod evidence;
 mod fatigue;
 mod files;
+mod film;
 mod frame;
 mod git;
 mod hash;

@@ -16,7 +16,7 @@ use crate::fatigue::{Act, Event, Kind, SessionId};
 use crate::files;
 use crate::hash::hash;
 use crate::lines::{Position, Stopped, fetch};
-use crate::time::{DAY, HOUR, Seconds, UnixTime, Zone};
+use crate::time::{HOUR, Seconds, UnixTime, Zone};
 use crate::world::Deadline;
 
 const READING_TIME: Duration = Duration::from_millis(150);
@@ -35,7 +35,6 @@ pub struct Cursor {
     reader: Reader,
     habits: Habits,
     last_work: Option<UnixTime>,
-    last_human: Option<UnixTime>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -90,12 +89,7 @@ impl Cursor {
     fn event(&mut self, finding: &Finding, session: SessionId, zone: &Zone) -> Option<Event> {
         let (&Signal::Act(act), time) = (&finding.signal, finding.time) else { return None };
         let kind = Kind::Session { act, session, id: finding.event_id(act) };
-        if kind.is_human() {
-            self.last_human = self.last_human.max(Some(time));
-        } else if self.last_human.is_some_and(|human| time - human > DAY) {
-            // It could never count, and an agent left running would fill the journal for ever.
-            return None;
-        } else if act == Act::Work {
+        if act == Act::Work {
             if self
                 .last_work
                 .is_some_and(|last| last <= time && last / WORK_SLOT == time / WORK_SLOT)

@@ -15,6 +15,8 @@ pub struct Reader {
     pub seen: Seen,
     /// The hash of the last Bash command, until a file is edited.
     last_command: Option<u64>,
+    /// Entries too old to place have come since. If known ones follow them, they were repeats too.
+    lost_track: bool,
     /// The assistant entries met, with a timestamp that could be read and without.
     #[serde(skip)]
     pub answers: u64,
@@ -75,10 +77,10 @@ impl Reader {
         for (block, signal) in signals {
             let mut report = |signal| found(Finding { time, signal, entry: id, block });
             match (sighting, &signal) {
-                (Sighting::Again, _) => {}
+                (Sighting::Again, _) => self.lost_track = false,
                 // The fold drops a repeated act by its id, but nothing could undo a false rep.
                 (_, Signal::Act(_)) => report(signal),
-                (Sighting::Unsure, _) => self.last_command = None,
+                (Sighting::Unsure, _) => self.lost_track = true,
                 (Sighting::First, _) => {
                     if self.is_a_rep(&signal) {
                         report(Signal::Act(Act::Rep));
@@ -93,7 +95,8 @@ impl Reader {
     fn is_a_rep(&mut self, signal: &Signal) -> bool {
         match *signal {
             Signal::Ran { command, .. } => {
-                return self.last_command.replace(command) == Some(command);
+                let is_the_same = self.last_command.replace(command) == Some(command);
+                return !std::mem::take(&mut self.lost_track) && is_the_same;
             }
             Signal::Edited(_) => self.last_command = None,
             _ => {}

@@ -5,6 +5,7 @@ use anyhow::Result;
 
 use super::preview::sample_line;
 use crate::fatigue::{Band, Rules, example_day};
+use crate::film::{self, Still};
 use crate::frame::{Frame, Style, Surface};
 use crate::output;
 use crate::settings::Settings;
@@ -24,37 +25,26 @@ pub fn run(world: &World, only: Option<Band>) -> Result<()> {
 
     let is_dumb = world.variable("TERM").is_some_and(|name| name == "dumb");
     if settings.no_animation || is_dumb || !stdout().is_terminal() {
-        let spoken: Vec<_> = acts.iter().filter_map(|act| Some(act.last()?.0.as_str())).collect();
+        let spoken: Vec<_> =
+            acts.iter().filter_map(|act| Some(act.last()?.rows.join("\n") + "\n")).collect();
         return output::print(spoken.join("\n"));
     }
-    // No mode is changed and the cursor rests below the frame, so Ctrl-C has nothing to restore.
-    let mut erase_last = String::new();
-    for (frame, time) in acts.concat() {
-        output::print(erase_last + &frame)?;
-        erase_last = format!("\r{}\x1b[J", "\x1b[A".repeat(frame.lines().count()));
-        std::thread::sleep(time);
-    }
-    Ok(())
+    film::play(&acts.concat(), world.columns())
 }
 
 /// One band's frames, each with how long it is shown.
-fn act(
-    world: &World,
-    settings: &Settings,
-    band: Band,
-    surface: Surface,
-) -> Result<Vec<(String, Duration)>> {
+fn act(world: &World, settings: &Settings, band: Band, surface: Surface) -> Result<Vec<Still>> {
     let style = Style { min_score: 0, ..settings.style };
-    let draw = |idle, line: Option<&str>| {
+    let draw = |idle, line: Option<&str>, lasts| {
         let frame = Frame { reading: &example_day(band, idle), style, surface, line }.draw();
         // Claude Code trims each row, and so would hide the stat row's leading space.
         let trim = if surface == Surface::Prompt { str::trim_end } else { str::trim };
-        frame.lines().map(|row| format!("{}\n", trim(row))).collect::<String>()
+        Still { rows: frame.lines().map(|row| trim(row).into()).collect(), lasts }
     };
     let silent = Frame { reading: &example_day(band, 0), style, surface, line: None };
     let line = sample_line(world, settings, &silent, None)?.filter(|_| !settings.speech.quiet);
 
     let resting = Rules::default().idle_threshold + 1;
-    let notes = (0..NOTE_FRAMES).map(|second| (draw(resting + second, None), NOTE_TIME));
-    Ok(notes.chain([(draw(0, line.as_deref()), LINE_TIME)]).collect())
+    let notes = (0..NOTE_FRAMES).map(|second| draw(resting + second, None, NOTE_TIME));
+    Ok(notes.chain([draw(0, line.as_deref(), LINE_TIME)]).collect())
 }

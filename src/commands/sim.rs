@@ -1,27 +1,87 @@
+use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail, ensure};
 
+use crate::film::{self, Format};
 use crate::output;
-use crate::sim::{self, Launcher};
+use crate::sim::{self, Launcher, Screenplay};
 use crate::world::World;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("task").required(true).args(["scenario", "list", "soak"]))]
 pub struct Args {
     /// A .day file, or the name of a built-in scenario
-    #[arg(required_unless_present = "list")]
     scenario: Option<PathBuf>,
     /// List the built-in scenarios
-    #[arg(long, conflicts_with = "scenario")]
+    #[arg(long)]
     list: bool,
-    /// Use this seed in place of the one that the scenario opens with
+    /// Hunt for bugs through this many made-up days, with faults
+    #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    soak: Option<u32>,
+    /// The soak's seed, or one in place of the seed that the scenario opens with
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Put another build of canary on the stage, in place of this one
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+    /// Show the day in the terminal, fast
+    #[arg(long, conflicts_with_all = ["list", "soak"])]
+    play: bool,
+    /// Write the day to a .cast (asciinema) or .gif file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["list", "soak"])]
+    record: Option<PathBuf>,
 }
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
+    let launcher = Launcher::new(world, args.binary.as_deref())?;
+    if let Some(days) = args.soak {
+        return soak(&launcher, args.seed.unwrap_or(world.seed % 1_000_000_000), days);
+    }
     let Some(wanted) = &args.scenario else { return output::print(sim::list()) };
     let mut scenario = sim::load(wanted)?;
     scenario.opening.seed = args.seed.unwrap_or(scenario.opening.seed);
-    sim::replay(&scenario, Launcher::of_this_program(world)?, output::print)
+    if !args.play && args.record.is_none() {
+        return sim::replay(&scenario, launcher, |line, shots| {
+            output::print(sim::log(line, shots))
+        });
+    }
+
+    ensure!(
+        !args.play || stdout().is_terminal(),
+        "--play needs a terminal; leave it out to print the frames"
+    );
+    let recording =
+        args.record.as_deref().map(|path| Format::of(path).map(|it| (it, path))).transpose()?;
+    let mut screenplay = Screenplay::default();
+    sim::replay(&scenario, launcher, |line, shots| {
+        screenplay.add(line, shots);
+        Ok(())
+    })?;
+    recording.map(|(format, path)| format.record(&screenplay.stills, path)).transpose()?;
+    if args.play { film::play(&screenplay.stills, world.columns()) } else { Ok(()) }
+}
+
+fn soak(launcher: &Launcher, seed: u64, days: u32) -> Result<()> {
+    let show = |text: &str| {
+        if stderr().is_terminal() {
+            let _ = write!(stderr(), "\r\x1b[K{text}");
+        }
+    };
+    let progress = |news: &str| show(&format!("seed {seed}: {news}"));
+    progress("starting");
+    let outcome = sim::soak(launcher, seed, days, progress);
+    show("");
+    let failure = match outcome {
+        Ok(summary) => return output::print(format!("seed {seed}: {}", summary.text())),
+        Err(failure) => failure,
+    };
+    let (seed, days, file) = (failure.seed, failure.days, format!("soak-{}.day", failure.seed));
+    output::print(&failure.scenario)?;
+    std::fs::write(&file, &failure.scenario)
+        .with_context(|| format!("cannot save the scenario above as {file}"))?;
+    bail!(
+        "seed {seed}: {:#}; replay it with `canary sim {file}`, or whole with `canary sim --soak {days} --seed {seed}`",
+        failure.error
+    )
 }

@@ -1,14 +1,19 @@
 //! Whether the person's shell loads the hook.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
 
 use clap::ValueEnum;
 
 use super::{Outcome, finding, passed};
 use crate::files;
+use crate::process::output_briefly;
 use crate::shell::Shell;
 use crate::text::meaningful_lines;
 use crate::world::World;
+
+const INSTALLED: &str = ".local/bin/canary";
 
 pub fn check(world: &World) -> Outcome {
     let login_shell = world.filled("SHELL").and_then(|path| Path::new(path).file_name()?.to_str());
@@ -16,57 +21,86 @@ pub fn check(world: &World) -> Outcome {
         Some(shell) => vec![shell],
         None => Shell::value_variants().to_vec(),
     };
-    let mut loader = None;
-    for (shell, path) in
-        shells.iter().flat_map(|&it| rc_files(world, it).into_iter().map(move |path| (it, path)))
-    {
-        for (number, line) in meaningful_lines(&files::read_text(&path)?.unwrap_or_default()) {
-            let place = format!("{}:{number}", path.display());
-            if line.contains(".canary/canary.") && !line.starts_with("if") {
-                return finding(
-                    format!("{place} loads the earlier tool"),
-                    "run install.sh, or delete that line",
-                );
-            }
-            if line.contains("canary") && line.contains(&format!(" init {}", shell.name())) {
-                loader.get_or_insert((place, line.contains("$HOME/.local/bin/canary")));
+    let mut loaders = Vec::new();
+    for &shell in &shells {
+        for path in rc_files(world, shell) {
+            for (number, line) in meaningful_lines(&files::read_text(&path)?.unwrap_or_default()) {
+                let place = format!("{}:{number}", path.display());
+                if loads_the_earlier_tool(line) {
+                    return finding(format!("{place} loads the earlier tool"), "delete that line");
+                }
+                if line.contains("canary") && line.contains(&format!(" init {}", shell.name())) {
+                    loaders.push((finds_its_binary(world, line), place));
+                }
             }
         }
     }
-    match loader {
-        Some((place, true)) if !files::is_executable(&world.home().join(".local/bin/canary")) => {
-            finding(
-                format!("{place} loads ~/.local/bin/canary, which is not there"),
-                "run install.sh again",
-            )
-        }
-        Some((place, _)) => passed(format!("loaded at {place}")),
+    let program = if is_on_the_path(world) { "canary".into() } else { format!("~/{INSTALLED}") };
+    let line = shells[0].rc_line(&program);
+    match loaders.into_iter().max() {
+        Some((true, place)) => passed(format!("loaded at {place}")),
+        Some((false, place)) => finding(
+            format!("{place} runs a canary which is not there"),
+            format!("run install.sh, or use: {line}"),
+        ),
         None => finding(
             "no start-up file of your shell loads the hook",
-            format!("add to {}: {}", rc_files(world, shells[0])[0].display(), shells[0].rc_line()),
+            format!("add to {}: {line}", rc_files(world, shells[0])[0].display()),
         ),
     }
+}
+
+fn loads_the_earlier_tool(line: &str) -> bool {
+    let words: Vec<_> = line.split_whitespace().collect();
+    words
+        .windows(2)
+        .any(|pair| matches!(pair[0], "source" | ".") && pair[1].contains(".canary/canary."))
+}
+
+/// Any other path is taken on trust, since only the shell could expand it.
+fn finds_its_binary(world: &World, line: &str) -> bool {
+    if line.contains(INSTALLED) {
+        files::is_executable(&world.home().join(INSTALLED))
+    } else {
+        line.contains("/canary") || is_on_the_path(world)
+    }
+}
+
+fn is_on_the_path(world: &World) -> bool {
+    let mut folders = std::env::split_paths(world.variable("PATH").unwrap_or_default());
+    folders.any(|folder| files::is_executable(&folder.join("canary")))
 }
 
 /// The usual one first.
 fn rc_files(world: &World, shell: Shell) -> Vec<PathBuf> {
-    let (folder, names): (PathBuf, &[&str]) = match shell {
-        Shell::Zsh => (zsh_folder(world), &[".zshrc", ".zprofile", ".zlogin", ".zshenv"]),
-        Shell::Bash => (world.home(), &[".bashrc", ".bash_profile", ".bash_login", ".profile"]),
-        Shell::Fish => (
-            world.folder("XDG_CONFIG_HOME", ".config").join("fish"),
-            &["config.fish", "conf.d/canary.fish"],
-        ),
+    let (folder, mut names, drop_ins) = match shell {
+        Shell::Zsh => {
+            (zsh_folder(world), vec![".zshrc", ".zprofile", ".zlogin", ".zshenv"], ".zshrc.d")
+        }
+        Shell::Bash => (world.home(), vec![".bashrc"], ".bashrc.d"),
+        Shell::Fish => {
+            (world.folder("XDG_CONFIG_HOME", ".config").join("fish"), vec!["config.fish"], "conf.d")
+        }
     };
-    names.iter().map(|name| folder.join(name)).collect()
+    // bash reads only the first of its login files.
+    let login_file = [".bash_profile", ".bash_login", ".profile"]
+        .into_iter()
+        .find(|it| folder.join(it).exists());
+    names.extend(login_file.filter(|_| shell == Shell::Bash));
+    let drop_ins =
+        folder.join(drop_ins).read_dir().into_iter().flatten().flatten().map(|it| it.path());
+    names
+        .iter()
+        .map(|name| folder.join(name))
+        .chain(drop_ins.filter(|path| path.is_file()))
+        .collect()
 }
 
 /// `.zshenv` may set ZDOTDIR without exporting it, and then only zsh can tell.
 fn zsh_folder(world: &World) -> PathBuf {
-    let mut zsh = std::process::Command::new("zsh");
-    let answer = crate::process::output_briefly(
-        zsh.args(["-c", "print; print -r -- $ZDOTDIR"]),
-        std::time::Duration::from_secs(5),
+    let answer = output_briefly(
+        Command::new("zsh").args(["-c", "print; print -r -- $ZDOTDIR"]),
+        Duration::from_secs(5),
     );
     let folder =
         answer.and_then(|text| Some(text.lines().last()?.to_owned())).filter(|it| !it.is_empty());

@@ -32,10 +32,10 @@ impl Shell {
     }
 
     /// What loads the hook.
-    pub fn rc_line(self) -> String {
+    pub fn rc_line(self, program: &str) -> String {
         match self {
-            Self::Fish => "canary init fish | source".into(),
-            _ => format!("eval \"$(canary init {})\"", self.name()),
+            Self::Fish => format!("{program} init fish | source"),
+            _ => format!("eval \"$({program} init {})\"", self.name()),
         }
     }
 

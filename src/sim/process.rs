@@ -17,16 +17,20 @@ const INHERITED: [&str; 2] = ["PATH", "LLVM_PROFILE_FILE"];
 pub struct Launcher {
     program: PathBuf,
     inherited: Environment,
+    is_doomed: bool,
 }
 
 pub type Environment = BTreeMap<&'static str, OsString>;
 
 impl Launcher {
-    pub fn of_this_program(world: &World) -> Result<Self> {
+    pub fn new(world: &World, binary: Option<&Path>) -> Result<Self> {
         let inherited =
             INHERITED.into_iter().filter_map(|name| Some((name, world.variable(name)?.into())));
         Ok(Self {
-            program: world.executable().context("cannot find this program")?,
+            program: binary
+                .map_or_else(|| world.executable(), std::path::absolute)
+                .context("cannot find the program")?,
+            is_doomed: false,
             inherited: inherited.collect(),
         })
     }
@@ -38,7 +42,23 @@ impl Launcher {
         folder: &Path,
         input: Option<File>,
     ) -> Result<String> {
-        self.run(&self.program, args, environment, folder, input)
+        if !self.is_doomed {
+            return self.run(&self.program, args, environment, folder, input);
+        }
+        let script = r#"exec >/dev/null 2>&1; (ulimit -c 0; ulimit -f 0; LLVM_PROFILE_FILE=/dev/null exec "$0" "$@"); :"#;
+        let program = self.program.to_string_lossy();
+        self.run(
+            Path::new("/bin/sh"),
+            &[&["-c", script, &program], args].concat(),
+            environment,
+            folder,
+            input,
+        )
+    }
+
+    /// With no room for any file to grow, the system kills the hook at its first write.
+    pub fn doomed(&self) -> Self {
+        Self { is_doomed: true, ..self.clone() }
     }
 
     pub fn git(&self, args: &[&str], environment: &Environment, folder: &Path) -> Result<String> {

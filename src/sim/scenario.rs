@@ -3,6 +3,7 @@
 use chrono::NaiveTime;
 
 use super::expect::Expectation;
+use super::faults::Harm;
 use crate::time::{Seconds, UnixTime, Zone};
 
 pub struct Scenario {
@@ -70,6 +71,11 @@ pub enum Step {
         lasting: Seconds,
         typed_into: bool,
     },
+    /// Another shell's command, begun this long ago, ends now.
+    Finish {
+        text: String,
+        lasting: Seconds,
+    },
     Enter,
     Canary(Vec<String>),
     Session(String),
@@ -80,6 +86,20 @@ pub enum Step {
         seen: bool,
     },
     Expect(Expectation),
+    /// From here on, the invariants are checked after every step.
+    Audit,
+    Harm(Harm, &'static str),
+    /// The state folder stops taking writes, or takes them again.
+    Block(bool),
+    Killed(Death, Box<Step>),
+    /// A refresh finds the deed's last line half-written, and another finds it whole.
+    Cut(Deed),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Death {
+    AtFirstWrite,
+    AfterAppending,
 }
 
 #[derive(Clone, Debug)]
@@ -87,11 +107,17 @@ pub enum Deed {
     Nothing,
     Ask(String),
     Answer,
-    Tool { name: String, ending: Ending, argument: String },
+    Tool {
+        name: String,
+        ending: Ending,
+        argument: String,
+    },
     Interrupt,
     Compact,
     Clear,
     Resume,
+    /// Another file with the same entries takes the transcript's place.
+    Replace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

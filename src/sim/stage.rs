@@ -10,11 +10,12 @@ use anyhow::{Context, Result, ensure};
 use chrono::NaiveTime;
 use tempfile::TempDir;
 
+use super::audit::{Audit, Figures};
 use super::log::Shot;
 use super::process::{Environment, Launcher};
-use super::scenario::{Deed, Opening, Place, Step};
+use super::scenario::{Death, Deed, Opening, Place, Step};
 use super::transcript::Transcript;
-use super::{builtin, project};
+use super::{builtin, faults, project};
 use crate::hash::hash;
 use crate::time::{PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime};
 
@@ -31,6 +32,7 @@ pub struct Stage {
     current_session: String,
     transcripts_made: u64,
     last_frame: String,
+    audit: Option<Audit>,
 }
 
 impl Stage {
@@ -53,6 +55,7 @@ impl Stage {
             current_session: "main".into(),
             transcripts_made: 0,
             last_frame: String::new(),
+            audit: None,
         })
     }
 
@@ -60,17 +63,53 @@ impl Stage {
         match step {
             Step::Every { interval, span, step } => {
                 let first = self.now;
-                for round in 0..=span / interval {
+                (0..=span / interval).try_for_each(|round| {
                     self.move_clock_to(self.now.max(first + round * interval))?;
-                    self.play(step, camera)?;
-                }
+                    self.play(step, camera)
+                })
             }
-            Step::Quietly(step) => self.play(step, &mut |_| {})?,
+            Step::Quietly(step) => self.play(step, &mut |_| {}),
+            _ => {
+                let mut frame = None;
+                self.perform(step, &mut |shot| {
+                    frame = Some(shot.frame.clone()).filter(|_| !matches!(step, Step::Canary(_)));
+                    camera(shot);
+                })?;
+                let mut audit = self.audit.take();
+                audit.iter_mut().try_for_each(|audit| audit.after(step, frame.as_deref(), self))?;
+                self.audit = audit;
+                Ok(())
+            }
+        }
+    }
+
+    pub fn figures(&self) -> Figures {
+        self.audit.as_ref().map(Audit::figures).unwrap_or_default()
+    }
+
+    fn perform(&mut self, step: &Step, camera: Camera) -> Result<()> {
+        match step {
+            Step::Every { .. } | Step::Quietly(_) => {}
+            Step::Audit => self.audit = Some(Audit::begin(self)?),
+            Step::Harm(harm, target) => faults::harm(&self.state(), *harm, target)?,
+            Step::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
+            Step::Killed(death, victim) => self.kill(*death, victim)?,
+            Step::Cut(deed) => {
+                self.claude(deed, false, camera)?;
+                let end = self.transcript()?.cut()?;
+                self.refresh_in_silence()?;
+                self.transcript()?.put_back(&end)?;
+                self.claude(&Deed::Nothing, true, camera)?;
+            }
+            Step::Finish { text, lasting } => {
+                self.move_clock_to(self.now - lasting)?;
+                self.shell(text, *lasting, false, camera)?;
+            }
             Step::Wait(seconds) | Step::Clock(seconds) => self.move_clock_to(self.now + seconds)?,
             Step::Until(time) => self.move_clock_to(self.next_time_it_is(*time)?)?,
             Step::Travel(place) => self.place = place.clone(),
             Step::Seed(seed) => self.seed = *seed,
-            Step::ShippedCorpus => _ = fs::remove_dir_all(self.home.path().join(".canary/phrases")),
+            Step::ShippedCorpus => _ = fs::remove_dir_all(self.state().join("phrases")),
             Step::Changes(lines) => {
                 project::change_lines(&self.launcher, &self.environment, &self.project(), *lines)?;
             }
@@ -99,7 +138,7 @@ impl Stage {
             }
             Step::Claude { deed, seen } => self.claude(deed, *seen, camera)?,
             Step::Expect(expectation) => expectation.check(&self.last_frame, || {
-                Ok(serde_json::from_str(&self.call(&["status", "--json"], None)?)?)
+                Ok(serde_json::from_str(&self.ask(&["status", "--json"], 0, &[])?)?)
             })?,
         }
         Ok(())
@@ -142,6 +181,22 @@ impl Stage {
         Ok(())
     }
 
+    fn refresh_in_silence(&mut self) -> Result<()> {
+        let payload = File::open(self.transcript()?.payload_file())?;
+        self.call(&["statusline"], Some(payload), 0, &[("CANARY_QUIET", "1")]).map(drop)
+    }
+
+    /// A killed hook draws nothing.
+    fn kill(&mut self, death: Death, victim: &Step) -> Result<()> {
+        let (launcher, before) = (self.launcher.clone(), faults::snapshot(&self.state()));
+        if death == Death::AtFirstWrite {
+            self.launcher = launcher.doomed();
+        }
+        self.perform(victim, &mut |_| {})?;
+        self.launcher = launcher;
+        Ok(faults::undo_rewrites(&self.state(), &before)?)
+    }
+
     fn transcript(&mut self) -> Result<&mut Transcript> {
         let transcript = match self.sessions.remove(&self.current_session) {
             Some(transcript) => transcript,
@@ -156,17 +211,34 @@ impl Stage {
     }
 
     fn film(&mut self, args: &[&str], input: Option<File>, camera: Camera) -> Result<()> {
-        self.last_frame = self.call(args, input)?;
+        self.last_frame = self.call(args, input, 0, &[])?;
         camera(Shot { at: self.stamp(), frame: self.last_frame.clone() });
         Ok(())
     }
 
+    /// Runs a command on the side, `later` seconds from now and with some settings overridden.
+    pub fn ask(
+        &self,
+        args: &[&str],
+        later: Seconds,
+        overrides: &[(&'static str, &str)],
+    ) -> Result<String> {
+        self.call(args, None, later, overrides)
+    }
+
     /// The seed follows the simulated time and not the count of calls, so that adding a step
     /// moves nothing else.
-    fn call(&self, args: &[&str], input: Option<File>) -> Result<String> {
+    fn call(
+        &self,
+        args: &[&str],
+        input: Option<File>,
+        later: Seconds,
+        overrides: &[(&'static str, &str)],
+    ) -> Result<String> {
         let seed = hash(&[&self.seed.to_le_bytes(), &self.now.to_le_bytes()]);
         let mut environment = self.environment.clone();
-        environment.insert("CANARY_NOW", self.now.to_string().into());
+        environment.extend(overrides.iter().map(|&(name, value)| (name, value.into())));
+        environment.insert("CANARY_NOW", (self.now + later).to_string().into());
         environment.insert("CANARY_SEED", seed.to_string().into());
         environment.insert("TZ", self.place.name.clone().into());
         self.launcher.canary(args, &environment, &self.project(), input)
@@ -177,7 +249,7 @@ impl Stage {
     }
 
     fn append_to_state(&self, file: &str, text: &str) -> Result<()> {
-        Ok(append(&self.home.path().join(".canary").join(file), text.as_bytes())?)
+        Ok(append(&self.state().join(file), text.as_bytes())?)
     }
 
     fn move_clock_to(&mut self, time: UnixTime) -> Result<()> {
@@ -192,8 +264,25 @@ impl Stage {
         instants.find(|&instant| instant >= self.now).context("this zone's clocks skip that time")
     }
 
-    fn stamp(&self) -> Stamp {
-        self.place.zone.stamp(self.now)
+    pub fn stamp(&self) -> Stamp {
+        self.stamp_at(self.now)
+    }
+
+    pub fn stamp_at(&self, time: UnixTime) -> Stamp {
+        self.place.zone.stamp(time)
+    }
+
+    pub fn state(&self) -> PathBuf {
+        self.home.path().join(".canary")
+    }
+
+    pub fn session(&self) -> &str {
+        &self.current_session
+    }
+
+    /// A number that the scenario has put in the environment.
+    pub fn number(&self, variable: &str, default: i64) -> i64 {
+        self.environment.get(variable).and_then(|it| it.to_str()?.parse().ok()).unwrap_or(default)
     }
 }
 

@@ -50,6 +50,11 @@ impl Transcript {
         let entries = match deed {
             Deed::Nothing => return Ok(()),
             Deed::Resume => return append(&self.path, &fs::read(&self.path).unwrap_or_default()),
+            Deed::Replace => {
+                let old = fs::read(&self.path).unwrap_or_default();
+                let _ = fs::remove_file(&self.path);
+                return append(&self.path, &[b"{\"type\":\"mode\"}\n", &old[..]].concat());
+            }
             Deed::Ask(prompt) => vec![typed(prompt), answer()],
             Deed::Answer => vec![answer()],
             Deed::Tool { name, ending, argument } => self.tool(name, *ending, argument),
@@ -68,6 +73,17 @@ impl Transcript {
         };
         let lines: String = entries.into_iter().map(|entry| self.line(entry, now)).collect();
         append(&self.path, lines.as_bytes())
+    }
+
+    /// Takes the end off the last line, and gives it back for `put_back`.
+    pub fn cut(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = fs::read(&self.path).unwrap_or_default();
+        let end = bytes.split_off(bytes.len().saturating_sub(25));
+        fs::write(&self.path, bytes).map(|()| end)
+    }
+
+    pub fn put_back(&self, end: &[u8]) -> io::Result<()> {
+        append(&self.path, end)
     }
 
     fn tool(&self, name: &str, ending: Ending, argument: &str) -> Vec<Value> {

@@ -72,8 +72,9 @@ impl Journal {
     }
 
     /// Prunes by count and never by age, since the clock may be wrong.
-    pub fn prune(&self, days: &[Day], needed: &RangeInclusive<Day>) {
-        let (past, future) = days.split_at(days.partition_point(|day| day <= needed.end()));
+    pub fn prune(&self, days: &[Day], needed: &RangeInclusive<Day>, now: UnixTime) {
+        let (past, future) =
+            days.split_at(days.partition_point(|day| day <= Self::days_between(now, now).end()));
         let old = past.iter().rev().skip(DAYS_KEPT).filter(|day| !needed.contains(day));
         for &day in old.chain(future.iter().skip(FUTURE_DAYS_KEPT)) {
             // What cannot be deleted today is tried again tomorrow.

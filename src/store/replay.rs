@@ -191,8 +191,12 @@ impl Folded {
         sealed::write(&writer, &path, &checkpoint).ok()?;
 
         let closed_until = checkpoint.latest_closing(store.now).and_then(|it| it.walk.last_event());
-        let needed = Journal::days_between(closed_until.unwrap_or(0), store.now);
-        store.journal.prune(&self.found.days, &needed);
+        // Files after the last counted event hold only an agent that was left running.
+        let open_day = Journal::days_between(
+            closed_until.unwrap_or(0),
+            self.fold.walk.last_event().unwrap_or(0),
+        );
+        store.journal.prune(&self.found.days, &open_day, store.now);
         Some(())
     }
 

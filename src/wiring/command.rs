@@ -2,22 +2,16 @@
 //! and it holds all that is needed to undo it, so that it can be removed on any machine.
 
 use std::fmt;
-use std::path::Path;
 
-use anyhow::{Context, Result};
-
-use super::script::{commands, stages, unquote, words};
-use crate::files::is_executable;
-use crate::settings::expand_home;
+use super::Launcher;
+use super::script::{after_keywords, commands, stages, unquote, words};
 use crate::shell::Shell;
-use crate::world::World;
 
 /// A command that does nothing, and records the interval that install added.
 const NOTE: &str = ": canary added refreshInterval ";
 /// The dot keeps the payload's final newline from being stripped.
 const KEEP_PAYLOAD: &str = "canary_payload=$(cat; echo .)";
 const FEED_PAYLOAD: &str = r#"printf %s "${canary_payload%.}""#;
-const USUAL_FOLDER: &str = "$HOME/.local/bin";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct StatusCommand {
@@ -29,33 +23,35 @@ pub struct StatusCommand {
     variables: String,
 }
 
-/// The shell words that start `canary statusline`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Launcher {
-    search_path: Option<String>,
-    program: String,
-}
-
 impl StatusCommand {
     /// Reads our own command, the earlier tool's, or anybody else's.
     pub fn parse(line: &str) -> Self {
         let mut parsed = Self::default();
         let mut kept: Vec<(String, &str)> = Vec::new();
-        let mut follows_canary = false;
-        for (text, separator) in commands(line) {
-            let (command, stages) = (text.trim(), stages(text));
-            let was_canary = std::mem::take(&mut follows_canary);
+        let commands = commands(line);
+        let is_compound =
+            commands.iter().any(|(text, _)| after_keywords(text).len() < text.trim_start().len());
+        let mut pieces = commands.iter().copied().peekable();
+        while let Some((text, mut separator)) = pieces.next() {
+            let command = after_keywords(text);
+            let stages = stages(command);
             if let Some(seconds) = command.strip_prefix(NOTE) {
-                parsed.added_interval = seconds.parse().ok();
+                parsed.added_interval = seconds.trim().parse().ok();
             } else if let Some(other) = shared_command(&stages) {
                 kept.push((other, "\n"));
             } else if let Some((variables, launcher)) = canary_call(&stages) {
                 (parsed.variables, parsed.launcher) = (variables, Some(launcher));
-                follows_canary = separator == "||";
-            } else if !(command.is_empty()
-                || command == KEEP_PAYLOAD
-                || was_canary && matches!(command, ":" | "true"))
-            {
+                let forgives = |(next, _): &(&str, &str)| {
+                    separator == "||" && matches!(next.trim(), ":" | "true")
+                };
+                separator = pieces.next_if(forgives).map_or(separator, |(_, after)| after);
+                // Where other commands hang on it, a command that does nothing takes its place.
+                let is_guarded =
+                    kept.last().is_some_and(|(_, before)| matches!(*before, "&&" | "||"));
+                if is_compound || separator == "||" || is_guarded && pieces.peek().is_some() {
+                    kept.push((format!("{}:", &text[..text.len() - command.len()]), separator));
+                }
+            } else if command.trim() != KEEP_PAYLOAD && (is_compound || !command.is_empty()) {
                 kept.push((
                     if kept.is_empty() { text.trim_start() } else { text }.into(),
                     separator,
@@ -134,69 +130,14 @@ fn canary_call(stages: &[&str]) -> Option<(String, Launcher)> {
     })
 }
 
-impl Launcher {
-    /// Marks a binary that has another name, so that it is still known for canary.
-    const RENAMED: &str = "canary=1";
-
-    /// Looks in the binary's folder, then where the installer puts it, then on the PATH: the
-    /// settings may be synced to a machine with another home, or another kind of install.
-    pub fn of(binary: &Path, home: &Path) -> Result<Self> {
-        let in_double_quotes = |path: &Path| {
-            let (start, rest) = path.strip_prefix(home).map_or(("", path), |rest| ("$HOME/", rest));
-            let rest = rest
-                .to_str()
-                .with_context(|| format!("{} is not UTF-8; move it", path.display()))?;
-            let escaped = ['\\', '"', '$', '`']
-                .iter()
-                .fold(rest.to_owned(), |text, it| text.replace(*it, &format!("\\{it}")));
-            anyhow::Ok(format!("{start}{escaped}"))
-        };
-        let folder = in_double_quotes(binary.parent().unwrap_or(binary))?;
-        if !binary.ends_with("canary") || binary.to_string_lossy().contains(':') {
-            return Ok(Self {
-                search_path: None,
-                program: format!("\"{}\"", in_double_quotes(binary)?),
-            });
-        }
-        let folders =
-            if folder == USUAL_FOLDER { folder } else { format!("{folder}:{USUAL_FOLDER}") };
-        Ok(Self { search_path: Some(format!("\"{folders}:$PATH\"")), program: "canary".into() })
-    }
-
-    /// Whether the shell would find it. Nothing is run to see: a project's settings may be anybody's.
-    pub fn is_found(&self, world: &World) -> bool {
-        let expand = |path: &str| expand_home(path.as_ref(), &world.home());
-        let program = unquote(&self.program);
-        if program.contains('/') {
-            return is_executable(&expand(&program));
-        }
-        let inherited = world.variable("PATH").unwrap_or_default().to_string_lossy();
-        let search_path = self.search_path.as_deref().map_or("$PATH".into(), unquote);
-        search_path
-            .replace("$PATH", &inherited)
-            .split(':')
-            .any(|it| is_executable(&expand(it).join(&program)))
-    }
-}
-
-impl fmt::Display for Launcher {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(search_path) = &self.search_path {
-            write!(out, "PATH={search_path} ")?;
-        }
-        if !Path::new(&unquote(&self.program)).ends_with("canary") {
-            write!(out, "{} ", Self::RENAMED)?;
-        }
-        write!(out, "{} statusline", self.program)
-    }
-}
-
 fn quote(text: &str) -> String {
     String::from_utf8_lossy(&Shell::Bash.quote(text.as_bytes())).into()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use proptest::prelude::*;
 
     use super::*;
@@ -209,6 +150,10 @@ mod tests {
             ("badge; ~/.local/bin/canary statusline", "badge"),
             ("canary statusline && badge 'a; b'", "badge 'a; b'"),
             ("a && b ; cat | \"$HOME/bin/canary\" statusline; c", "a && b ; c"),
+            ("test -f x && canary statusline; b", "test -f x && :; b"),
+            ("a; canary statusline || echo none", "a; :|| echo none"),
+            ("if a; then canary statusline; fi", "if a; then :; fi"),
+            ("a; if b; then\n  canary statusline\nfi", "a; if b; then\n  :\nfi"),
             ("a # it's\ncanary statusline", "a # it's"),
         ] {
             let parsed = StatusCommand::parse(line);

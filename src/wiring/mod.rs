@@ -2,14 +2,16 @@
 
 mod command;
 mod json_edit;
+mod launcher;
 mod script;
 mod settings_file;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
-pub use self::command::{Launcher, StatusCommand};
+pub use self::command::StatusCommand;
 use self::json_edit::Object;
+pub use self::launcher::Launcher;
 pub use self::settings_file::{SettingsFile, claude_folder};
 
 const STATUS_LINE: &str = "statusLine";

@@ -19,6 +19,17 @@ pub fn words(stage: &str) -> Vec<&str> {
         .collect()
 }
 
+/// A command without the words of an `if`, a loop or a `case` that lead up to it.
+pub fn after_keywords(command: &str) -> &str {
+    const KEYWORDS: [&str; 9] =
+        ["if", "then", "elif", "else", "while", "until", "for", "do", "case"];
+    let mut rest = command.trim_start();
+    while let Some(keyword) = words(rest).first().filter(|word| KEYWORDS.contains(word)) {
+        rest = rest[keyword.len()..].trim_start();
+    }
+    rest
+}
+
 /// A word without its quotes. Variables are not expanded.
 pub fn unquote(word: &str) -> String {
     shlex::split(word).unwrap_or_default().join(" ")

@@ -80,7 +80,11 @@ impl SettingsFile {
                 self.original().filter(|text| unwire(as_json(text)).is_ok_and(|it| it.is_none()));
             replace(&self.path, &original.unwrap_or(unwired), self.path.metadata().ok().as_ref())?;
         }
-        let _ = fs::remove_file(self.backup());
+        // A command that held the earlier tool was changed for good, and only the backup has it whole.
+        let held_a_bird = |backup: Self| unwire(backup.json()).is_ok_and(|it| it.is_some());
+        if !Self::read(self.backup()).is_ok_and(held_a_bird) {
+            let _ = fs::remove_file(self.backup());
+        }
         Ok(true)
     }
 

@@ -71,7 +71,12 @@ fn each_file_that_stops_the_bird_is_found() {
     let (worked, junk) = (answer(NINE, "b", "ok"), turn(NINE, "a") + "junk\njunk\njunk\n");
     for (file, text, check, detail) in [
         ("dots/.zshrc", "# eval \"$(canary init zsh)\"", "shell-hook finding", "no start-up file"),
-        ("dots/.zprofile", "source ~/.canary/canary.sh", "shell-hook finding", "the earlier tool"),
+        (
+            "dots/.zprofile",
+            "if true; then . ~/.canary/canary.sh; fi",
+            "shell-hook finding",
+            "the earlier tool",
+        ),
         (
             "dots/.zshrc",
             "$HOME/.local/bin/canary init zsh",
@@ -185,4 +190,16 @@ fn a_finding_is_new_once_and_can_be_muted_but_not_hidden() {
         text.contains("ignored: fake-clock\n")
             && text.contains(":3: setings is not a check (did you mean settings?)")
     );
+}
+
+#[test]
+fn only_a_hook_that_bash_would_read_and_could_run_passes() {
+    let mut home = healthy_home();
+    home.set("SHELL", "/bin/bash").write(".profile", "eval \"$(canary init bash)\"");
+    home.write(".bash_profile", "");
+    assert_only(&home, "shell-hook finding", "no start-up file");
+    home.write(".bashrc.d/bird", home.read(".profile"));
+    assert_eq!(troubles(&home), [""; 0]);
+    std::fs::remove_file(home.path("bin/canary")).unwrap();
+    assert_only(&home, "shell-hook finding", "which is not there");
 }

@@ -1,6 +1,9 @@
 //! The simulator as a command. Its scenarios are replayed in `days`.
 
-use crate::support::Home;
+use serde_json::Value;
+
+use crate::shells::Terminal;
+use crate::support::{BINARY, Home, NINE};
 
 #[test]
 fn a_failed_expectation_names_its_line_after_the_frames_so_far() {
@@ -56,4 +59,136 @@ fn an_empty_frame_is_shown_as_such_and_a_scenarios_text_stays_text() {
     home.write("my.day", "set DISABLED=1\nshell \x1b[2J");
     let log = home.run(&["sim", "my.day", "--seed", "3"]);
     assert!(log.ends_with("shell \\u{1b}[2J\n  Mar 09 09:00:00 │ (nothing)\n"), "{log}");
+}
+
+#[test]
+fn a_short_soak_is_clean_repeatable_and_shows_its_progress_in_a_terminal() {
+    let home = Home::new();
+    let summary = home.run(&["sim", "--soak", "2", "--seed", "4"]);
+    assert!(
+        summary.starts_with("seed 4: 2 days, ") && summary.contains("\noffice worker  "),
+        "{summary}"
+    );
+    let mut terminal = Terminal::spawn(home.command("sh").args([
+        "-c",
+        "$0 sim --soak 2 --seed 4; read wait",
+        BINARY,
+    ]));
+    terminal.wait_until("the summary", |screen| screen == summary.trim_end());
+    assert!(terminal.everything_written().contains("seed 4: 2 of 2 days"));
+}
+
+fn soak_a_buggy_binary(home: &Home, bug: &str) -> std::process::Output {
+    home.write_script("buggy", &format!("{bug}\nexec '{BINARY}' \"$@\""));
+    let args = ["sim", "--soak", "1", "--seed", "4", "--binary", "buggy"];
+    home.output(&args, "")
+}
+
+#[test]
+fn a_failure_shrinks_to_a_short_scenario_that_fails_in_the_same_way() {
+    let home = Home::new();
+    let output = soak_a_buggy_binary(
+        &home,
+        &format!("[ \"$2\" != --ran-for ] || '{BINARY}' record -- twice"),
+    );
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        complaint.contains("seed 4: broken invariant, no event is lost or counted twice"),
+        "{complaint}"
+    );
+    assert!(complaint.contains("`canary sim soak-4.day`") && output.status.code() == Some(1));
+    assert_eq!(home.read("soak-4.day").lines().count(), 6, "{}", home.read("soak-4.day"));
+    assert!(
+        home.failure(&["sim", "soak-4.day", "--binary", "buggy"])
+            .contains("soak-4.day:6: broken invariant, no event")
+    );
+    home.run(&["sim", "soak-4.day"]);
+}
+
+#[test]
+fn each_invariant_catches_a_binary_that_breaks_it() {
+    let speaks = |line| {
+        format!(
+            "[ $1 != prompt ] || [ -n \"$CANARY_QUIET\" ] || {{ $real \"$@\" | sed 's,>  .*,>  ⌐ {line},'; exit; }}"
+        )
+    };
+    let home = Home::new();
+    home.write(
+        "my.day",
+        "audit\nshell git grep secret\nwait 1m\nshell ls\nwait 1d\nshell ls\nwait 1h\nenter",
+    );
+    for (bug, invariant) in [
+        ("[ $1 != prompt ] || echo oops >&2".into(), "said: oops"),
+        (r"[ $1 != prompt ] || printf '\033[1m'".into(), "frames are plain and fit"),
+        ("[ $1 != prompt ] || printf '%081d\\n' 0".into(), "frames are plain and fit"),
+        ("[ $1 != prompt ] || echo '▐ x ▌v'".into(), "all surfaces agree"),
+        ("[ $1 != score ] || exec echo 99".into(), "all surfaces agree"),
+        ("[ $1 != score ] || echo >> ~/.canary/history".into(), "an extra look changes no later score"),
+        ("[ $1 != prompt ] || echo 'git grep secret' > ~/.canary/log".into(), "no typed text on disk"),
+        ("[ $1 != prompt ] || head -c 3000000 /dev/zero > ~/.canary/log".into(), "state stays bounded"),
+        (r#"[ $1 != status ] || { $real "$@" | sed "s/\"time\":0/\"time\":$CANARY_NOW/"; exit; }"#.into(), "a longer rest"),
+        (r#"[ $1 != status ] || { $real "$@" | sed 's/seconds":[0-9]*/seconds":0/'; exit; }"#.into(), "ages nobody"),
+        (speaks("at '$CANARY_NOW'"), "speech only at moments"),
+        (speaks("lore/cage 10"), "rare lines only in recovery"),
+        (format!("[ $CANARY_NOW = {} ] || {}", NINE + 60, speaks("again")), "no repeat within ten"),
+    ] {
+        home.write_script("buggy", &format!("real='{BINARY}'\n{bug}\nexec $real \"$@\""));
+        let complaint = home.failure(&["sim", "my.day", "--binary", "buggy"]);
+        assert!(complaint.contains(invariant), "{bug}: {complaint}");
+    }
+}
+
+#[test]
+fn a_recording_is_the_same_bytes_each_time_and_needs_no_terminal() {
+    let home = Home::new();
+    for file in ["a.gif", "a.cast"] {
+        let record = || {
+            assert_eq!(home.run(&["sim", "frames", "--record", file]), "");
+            std::fs::read(home.path(file)).unwrap()
+        };
+        assert!(record() == record());
+    }
+    let cast: Vec<Value> =
+        home.read("a.cast").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(cast[0]["version"], 2);
+    assert!(
+        cast[1][2].as_str().unwrap().contains("\r\nMon 09:40   enter\r\n\r\n ▗███▖\r\n"),
+        "{}",
+        cast[1]
+    );
+
+    let mut gif = gif::DecodeOptions::new()
+        .read_info(std::fs::File::open(home.path("a.gif")).unwrap())
+        .unwrap();
+    assert_eq!(u64::from(gif.width()), (cast[0]["width"].as_u64().unwrap() + 4) * 10);
+    assert_eq!(
+        std::iter::from_fn(|| gif.read_next_frame().unwrap().map(drop)).count(),
+        cast.len() - 2
+    );
+
+    assert!(
+        home.failure(&["sim", "frames", "--record", "a.mp4"]).contains("name a .cast or a .gif")
+    );
+    assert!(
+        home.failure(&["sim", "frames", "--record", "gone/a.gif"])
+            .contains("cannot write gone/a.gif")
+    );
+}
+
+#[test]
+fn play_shows_the_day_in_place() {
+    let home = Home::new();
+    assert!(home.failure(&["sim", "reset", "--play"]).contains("needs a terminal"));
+    home.write("my.day", format!("# A {} day.\nevery 1m for 3m shell ls", "long ".repeat(30)));
+    let mut terminal = Terminal::spawn(home.command("sh").args([
+        "-c",
+        "$0 sim my.day --play; echo end; read wait",
+        BINARY,
+    ]));
+    let screen = terminal.wait_until("the end", |screen| screen.ends_with("end"));
+    assert!(
+        screen.ends_with("lon\n\nMon 09:03   every 1m for 3m shell ls\n\n ▗███▖\n▐ O ▌>  ♪\nend"),
+        "{screen}"
+    );
+    assert_eq!(screen.lines().count(), 7);
 }

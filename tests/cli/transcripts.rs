@@ -196,15 +196,19 @@ fn repeating_more_entries_than_a_cursor_remembers_makes_no_rep_and_hides_no_late
 }
 
 #[test]
-fn work_is_thinned_and_an_agent_alone_for_days_stops_being_written_down() {
+fn work_is_thinned_and_an_agent_alone_for_weeks_fills_nothing_and_loses_no_day() {
     let mut home = Home::new();
     let work = |from: i64| (0..60).map(move |n| answer(from + n, &format!("{from}-{n}"), "ok"));
-    home.write("t", turn(NINE, "a") + &work(NINE).collect::<String>());
-    home.refresh("t");
-    home.now += 2 * 86_400;
-    home.append("t", work(home.now).collect::<String>());
-    home.refresh("t");
-    assert_eq!(home.journal().matches("work").count(), 3);
+    home.work(60);
+    for day in 0..45 {
+        home.append("t", work(home.now).collect::<String>());
+        home.refresh("t");
+        assert!(day > 0 || home.journal().matches("work").count() == 3);
+        home.now += 86_400;
+    }
+    assert!(files_below(&home.path(".canary/v1/journal")).len() < 30);
+    home.record();
+    assert_eq!(home.read(".canary/history"), "20521 35\n");
 }
 
 #[test]

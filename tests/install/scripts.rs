@@ -109,6 +109,12 @@ fn the_earlier_tools_line_goes_and_later_edits_stay() {
     for (before, after) in [
         ("a=1\nsource ~/.canary/canary.sh\n", "a=1\n"),
         ("[ -f \"$HOME/.canary/canary.sh\" ] && . \"$HOME/.canary/canary.sh\" # canary\n", ""),
+        ("if [ -f ~/.canary/canary.sh ]; then source ~/.canary/canary.sh; fi\n", ""),
+        ("[ -f a ] && \\\n  . ~/.canary/canary.sh\n", "[ -f a ] && \\\ntrue\n"),
+        (
+            "[ a ] && . a; [ b ] && . ~/.canary/canary.sh\n",
+            "[ a ] && . a; [ b ] && . ~/.canary/canary.sh\n",
+        ),
         ("if true; then\n  . ~/.canary/canary.sh\nfi\n", "if true; then\ntrue\nfi\n"),
     ] {
         let home = home_with_releases();
@@ -220,4 +226,19 @@ fn the_formula_has_each_platforms_own_checksum() {
     home.append("sums", "dd  canary-linux-amd64.tar.gz\n");
     let expected = "on_intel do\n      url \"file:///releases/canary-linux-amd64.tar.gz\"\n      sha256 \"dd\"";
     assert!(both_streams(&formula()).contains(expected));
+}
+
+#[test]
+fn uninstall_leaves_no_empty_if_and_finds_settings_wherever_they_were_wired() {
+    let mut home = home_with_releases();
+    home.write(".bashrc", "if true; then\n");
+    home.link(".bash_profile", ".bashrc");
+    let elsewhere = home.path("work");
+    succeeds(home.set("CLAUDE_CONFIG_DIR", elsewhere.display()), "install.sh", &[]);
+    home.append(".bashrc", "fi");
+    succeeds(home.unset("CLAUDE_CONFIG_DIR"), "uninstall.sh", &[]);
+    assert_eq!(
+        (home.read(".bashrc"), elsewhere.exists()),
+        ("if true; then\ntrue\ntrue\nfi".into(), false)
+    );
 }

@@ -1,7 +1,7 @@
 //! What is drawn, and what is counted.
 
 use super::{BIRD, Flavour, PROMPT, Shell};
-use crate::support::Home;
+use crate::support::{BINARY, Home, in_repository};
 
 in_shells!(all:
     the_bird_stands_above_each_prompt_and_wilts,
@@ -11,6 +11,7 @@ in_shells!(all:
     a_reset_variable_works_once,
     typing_into_a_command_is_told_from_waiting_for_it,
     the_frame_fits_the_terminal,
+    a_scenario_typed_in_scores_as_its_direct_replay_does,
     the_last_words_stand_above_one_prompt,
 );
 in_shells!([zsh bash bash_4_4]: a_command_hidden_from_history_counts_and_stays_hidden);
@@ -146,4 +147,34 @@ fn the_last_words_stand_above_one_prompt(flavour: Flavour) {
     let mut shell = Shell::start_in(home, flavour, &[&flavour.init()]);
     assert!(shell.screen().contains("▐ x ▌v  ⌐ 100%s $HOME \\n `done`.\n"), "{}", shell.screen());
     assert_eq!(shell.run("true"), " ▗░░░▖\n▐ x ▌v");
+}
+
+fn a_scenario_typed_in_scores_as_its_direct_replay_does(flavour: Flavour) {
+    let replay = Home::new().run(&["sim", "real-shells"]);
+    let rows = replay.lines().filter_map(|row| row.split_once("│ "));
+    let direct: Vec<u64> = rows.filter_map(|(_, row)| row.parse().ok()).collect();
+
+    // The clock comes from a file, since typing a command to move it would be work.
+    let mut shell = Shell::with_hook(flavour);
+    shell.home.write_script("timed", &format!("CANARY_NOW=$(cat ~/now) exec '{BINARY}' \"$@\""));
+    shell.home.link("bin/canary", shell.home.path("timed"));
+    let mut typed = Vec::new();
+    for line in std::fs::read_to_string(in_repository("sim/real-shells.day")).unwrap().lines() {
+        shell.home.write("now", shell.home.now.to_string());
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("wait", time) => {
+                let (count, unit) = time.split_at(time.len() - 1);
+                shell.home.now +=
+                    count.parse::<i64>().unwrap() * if unit == "h" { 3600 } else { 60 };
+            }
+            ("shell" | "enter", text) => drop(shell.run(text)),
+            ("canary", "score") => {
+                // bash reports a command's length one prompt late.
+                shell.run("");
+                typed.push(shell.home.score());
+            }
+            (verb, _) => assert!(verb == "#" || verb == "expect", "{line}"),
+        }
+    }
+    assert_eq!((typed.len(), typed), (4, direct));
 }

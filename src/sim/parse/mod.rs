@@ -1,23 +1,26 @@
 //! The grammar of a `.day` file: one verb a line.
 
-use std::str::FromStr;
+mod values;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+use anyhow::{Context, Result, bail, ensure};
+use chrono::NaiveDateTime;
 
+pub use self::values::first_word;
+use self::values::{date_and_time, duration, number, place, time_of_day};
 use super::expect::Expectation;
-use super::scenario::{Deed, Ending, Line, Opening, Place, Scenario, Step};
+use super::faults::{Harm, TARGETS};
+use super::scenario::{Death, Deed, Ending, Line, Opening, Place, Scenario, Step};
 use crate::settings::Name;
 use crate::text::{numbered_lines, suggestion, unquoted};
-use crate::time::{DAY, HOUR, MINUTE, PLAUSIBLE_TIMES, Seconds, Zone};
+use crate::time::{PLAUSIBLE_TIMES, Zone};
 
 const MAX_STEPS: u64 = 1_000_000;
 const MAX_NESTING: usize = 8;
-const MAX_DURATION: Seconds = 36_500 * DAY;
 const DEFAULT_START: &str = "2026-03-09 09:00";
-const VERBS: &str = "answer ask build canary changes clear clock columns compact config enter every expect \
-    fork inside interrupt locale peak quietly resume seed session set shell shipped-corpus start status tool \
-    unseen unset until wait zone";
+const VERBS: &str = "answer ask audit block build canary changes clear clock columns compact config \
+    cut damage delete enter every expect finish fork inside interrupt killed locale peak quietly \
+    replace resume seed session set shell shipped-corpus start status tool truncate unblock unseen \
+    unset until wait zone";
 
 impl Scenario {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
@@ -85,10 +88,7 @@ fn step(text: &str, depth: usize) -> Result<Step> {
     Ok(match verb.as_str() {
         "every" => every(rest, depth)?,
         "quietly" => Step::Quietly(Box::new(step(rest, depth + 1)?)),
-        "unseen" => match step(rest, depth + 1)? {
-            Step::Claude { deed, .. } => Step::Claude { deed, seen: false },
-            _ => bail!("`unseen` goes before something done in Claude Code, such as `ask`"),
-        },
+        "unseen" => Step::Claude { deed: deed(&verb, rest, depth)?, seen: false },
         "wait" => Step::Wait(duration(rest)?),
         "until" => Step::Until(time_of_day(rest)?),
         "clock" => Step::Clock(match rest.split_at_checked(1) {
@@ -109,6 +109,18 @@ fn step(text: &str, depth: usize) -> Result<Step> {
             let lasting = duration(lasting)?;
             Step::Shell { text: needed("a command", text)?, lasting, typed_into: verb == "inside" }
         }
+        "finish" => {
+            let (lasting, text) = first_word(rest);
+            Step::Finish { lasting: duration(lasting)?, text: needed("a command", text)? }
+        }
+        "audit" => alone(Step::Audit)?,
+        "damage" => harm(Harm::Damage, rest)?,
+        "truncate" => harm(Harm::Truncate, rest)?,
+        "delete" => harm(Harm::Delete, rest)?,
+        "block" | "unblock" => alone(Step::Block(verb == "block"))?,
+        "killed" => killed(rest, depth)?,
+        "cut" => Step::Cut(deed(&verb, rest, depth)?),
+        "replace" => alone(seen(Deed::Replace))?,
         "enter" => alone(Step::Enter)?,
         "canary" => {
             ensure!(first_word(rest).0 != "sim", "a scenario cannot run the simulator");
@@ -142,6 +154,32 @@ fn every(text: &str, depth: usize) -> Result<Step> {
     let interval = duration(interval)?;
     ensure!(interval > 0, "`every` needs an interval of at least 1s");
     Ok(Step::Every { interval, span: duration(span)?, step: Box::new(step(rest, depth + 1)?) })
+}
+
+fn deed(verb: &str, text: &str, depth: usize) -> Result<Deed> {
+    match step(text, depth + 1)? {
+        Step::Claude { deed, .. } => Ok(deed),
+        _ => bail!("`{verb}` goes before something done in Claude Code, such as `ask`"),
+    }
+}
+
+fn harm(harm: Harm, text: &str) -> Result<Step> {
+    let target = TARGETS.into_iter().find(|it| it.eq_ignore_ascii_case(unquoted(text)));
+    Ok(Step::Harm(
+        harm,
+        target.with_context(|| format!("expected one of: {}", TARGETS.join(", ")))?,
+    ))
+}
+
+fn killed(text: &str, depth: usize) -> Result<Step> {
+    let (death, text) = match first_word(text) {
+        (word, rest) if word.eq_ignore_ascii_case("early") => (Death::AtFirstWrite, rest),
+        _ => (Death::AfterAppending, text),
+    };
+    let victim = step(text, depth + 1)?;
+    let runs_a_hook = matches!(victim, Step::Shell { .. } | Step::Claude { seen: true, .. });
+    ensure!(runs_a_hook, "`killed` goes before a step that reports something, such as `shell`");
+    Ok(Step::Killed(death, Box::new(victim)))
 }
 
 fn tool(text: &str) -> Deed {
@@ -181,138 +219,5 @@ fn setting(typed: &str) -> Result<&'static str> {
     Ok(name.variable())
 }
 
-fn place(text: &str) -> Result<Place> {
-    let name = unquoted(text);
-    // A TZ value may also be a path, and not every path can be read to its end.
-    let is_a_name = !name.starts_with(['/', ':']) && !name.contains("..");
-    let zone = is_a_name.then(|| Zone::named(name)).flatten().with_context(|| {
-        format!("unknown zone `{name}`; use a name from the tz database, spelt like Europe/Rome")
-    })?;
-    Ok(Place { name: name.into(), zone })
-}
-
-fn duration(text: &str) -> Result<Seconds> {
-    let piece = |piece: &str| {
-        let (count, unit) = piece.split_at_checked(piece.len() - 1)?;
-        let units = [("s", 1), ("m", MINUTE), ("h", HOUR), ("d", DAY)];
-        let (_, seconds) = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
-        Some(Seconds::from(count.trim().parse::<u32>().ok()?) * seconds)
-    };
-    let mut pieces = unquoted(text).split_inclusive(char::is_alphabetic);
-    pieces
-        .try_fold(0, |total, it| Some(total + piece(it)?).filter(|&total| total <= MAX_DURATION))
-        .filter(|_| !unquoted(text).is_empty())
-        .with_context(|| format!("`{text}` is not a duration such as 90s, 5m, 1h30m or 2d"))
-}
-
-fn date_and_time(text: &str) -> Result<NaiveDateTime> {
-    let wrong = || anyhow!("`{text}` is not a date and time such as {DEFAULT_START}");
-    let (date, time) = unquoted(text).split_once([' ', '\t', 'T']).ok_or_else(wrong)?;
-    Ok(NaiveDate::from_str(date).map_err(|_| wrong())?.and_time(time_of_day(time.trim())?))
-}
-
-fn time_of_day(text: &str) -> Result<NaiveTime> {
-    unquoted(text).parse().map_err(|_| anyhow!("`{text}` is not a time such as 09:00 or 23:59:30"))
-}
-
-fn number<T: FromStr>(text: &str) -> Result<T> {
-    unquoted(text).parse().map_err(|_| anyhow!("`{text}` is not a whole number in range"))
-}
-
-pub fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace)
-        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}
-
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    fn complaint(text: &str) -> String {
-        format!("{:#}", Scenario::parse("a.day", text).err().expect(text))
-    }
-
-    #[test]
-    fn durations_add_their_pieces() {
-        let parsed = ["90s", "5M", "1h30m", "2d 1h", "0s"].map(|it| duration(it).unwrap());
-        assert_eq!(parsed, [90, 300, 5400, 49 * HOUR, 0]);
-        assert!(
-            ["", "5", "m", "-5m", "1.5h", "5é", "99999d"].iter().all(|it| duration(it).is_err())
-        );
-    }
-
-    #[test]
-    fn the_start_is_local_to_the_zone_whichever_comes_first() {
-        let start = |text| Scenario::parse("a.day", text).unwrap().opening.start;
-        assert_eq!(start("start 1970-01-02 09:00\nzone Asia/Tokyo\nenter"), DAY);
-        assert_eq!(start("ZONE 'Asia/Tokyo'\r\nStart 1970-01-02T09:00:00\r\nEnter"), DAY);
-    }
-
-    #[test]
-    fn a_bad_line_is_named_with_its_cause() {
-        for (line, cause) in [
-            ("wiat 5m", "unknown verb `wiat` (did you mean wait?)"),
-            ("enter now", "takes nothing after it"),
-            ("shell", "needs a command"),
-            ("start 2026-03-09 09:00", "belongs at the top"),
-            ("every 5m shell ls", "expected a line like"),
-            ("every 0s for 1m enter", "at least 1s"),
-            ("every 1s for 1m", "a step is missing"),
-            ("every 1s for 12d enter", "1,000,000 steps"),
-            ("unseen shell ls", "something done in Claude Code"),
-            ("clock 5m", "+2h or -365d"),
-            ("until noon", "not a time"),
-            ("zone Mars/Olympus", "unknown zone"),
-            ("zone /dev/zero", "unknown zone"),
-            ("set ASCII", "NAME=value"),
-            ("config HISTORY_FILE=/tmp/x", "the simulator's to set"),
-            ("set CANARY_HOME=/tmp", "the simulator's to set"),
-            ("columns wide", "not a whole number"),
-            ("peak 95", "expected a line like"),
-            ("canary sim office-day", "cannot run the simulator"),
-            (&"quietly ".repeat(20), "nested"),
-        ] {
-            let message = complaint(&format!("enter\n\n{line}"));
-            assert!(message.starts_with("a.day:3: ") && message.contains(cause), "{message}");
-        }
-    }
-
-    #[test]
-    fn a_bad_opening_is_named_too() {
-        assert!(complaint("# only words").contains("has no steps"));
-        assert!(
-            complaint("start tomorrow\nenter").starts_with("a.day:1: `tomorrow` is not a date")
-        );
-        assert!(complaint("start 03/09/2026 09:00\nenter").contains("not a date"));
-        assert!(
-            complaint("zone Europe/Rome\nstart 2026-03-29 02:30\nenter").starts_with("a.day:2: ")
-        );
-    }
-
-    #[test]
-    fn every_verb_offered_as_a_suggestion_exists() {
-        for verb in VERBS.split(' ') {
-            assert!(
-                !step(verb, 0).is_err_and(|it| it.to_string().contains("unknown verb")),
-                "{verb}"
-            );
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(512))]
-
-        #[test]
-        fn any_line_is_a_step_or_an_error_that_names_it(
-            verb in prop::sample::select(VERBS.split(' ').collect::<Vec<_>>()),
-            rest in "([-+=:\"é0-9a-z]{0,5} ?|5m |for ){0,5}",
-        ) {
-            match Scenario::parse("a.day", &format!("enter\n{verb} {rest}")) {
-                Ok(scenario) => prop_assert!(scenario.lines[1].step.is_some()),
-                Err(error) => prop_assert_eq!(error.to_string(), "a.day:2"),
-            }
-        }
-    }
-}
+mod tests;

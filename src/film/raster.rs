@@ -1,0 +1,90 @@
+//! Text as pixels. Letters come from embedded-graphics' 10×20 font; the bird's own glyphs, which
+//! that font lacks, are drawn here.
+
+use std::convert::Infallible;
+
+use embedded_graphics::mono_font::MonoTextStyle;
+use embedded_graphics::mono_font::iso_8859_1::FONT_10X20;
+use embedded_graphics::pixelcolor::BinaryColor;
+use embedded_graphics::prelude::*;
+use embedded_graphics::text::{Baseline, Text};
+
+const CELL: Point = Point::new(10, 20);
+
+/// One byte a pixel, 1 for ink, with a margin of a cell or so.
+pub struct Canvas {
+    pub width: usize,
+    pub pixels: Vec<u8>,
+}
+
+impl Canvas {
+    pub fn drawing(text: &[String], columns: usize, rows: usize) -> Self {
+        let width = (columns + 4) * CELL.x as usize;
+        let mut canvas = Self { width, pixels: vec![0; width * (rows + 2) * CELL.y as usize] };
+        for (y, row) in (1..).zip(text.iter().take(rows)) {
+            for (x, character) in (2..).zip(row.chars().take(columns)).filter(|&(_, it)| it != ' ')
+            {
+                let Ok(()) = canvas.draw_character(character, Point::new(x * CELL.x, y * CELL.y));
+            }
+        }
+        canvas
+    }
+
+    fn draw_character(&mut self, character: char, corner: Point) -> Result<(), Infallible> {
+        if is_inked(character, 0, 0).is_none() {
+            let style = MonoTextStyle::new(&FONT_10X20, BinaryColor::On);
+            return Text::with_baseline(&character.to_string(), corner, style, Baseline::Top)
+                .draw(self)
+                .map(drop);
+        }
+        let cell = (0..CELL.y).flat_map(|y| (0..CELL.x).map(move |x| Point::new(x, y)));
+        let inked = cell.filter(|at| is_inked(character, at.x, at.y) == Some(true));
+        self.draw_iter(inked.map(|at| Pixel(corner + at, BinaryColor::On)))
+    }
+}
+
+/// None for a character that is left to the font.
+fn is_inked(character: char, x: i32, y: i32) -> Option<bool> {
+    let within =
+        |left, right, top, bottom| (left..=right).contains(&x) && (top..=bottom).contains(&y);
+    let two_notes =
+        within(3, 3, 3, 14) || within(8, 8, 3, 14) || within(0, 2, 13, 15) || within(5, 7, 13, 15);
+    Some(match character {
+        '█' => true,
+        '▐' => x >= 5,
+        '▌' => x < 5,
+        '▗' => x >= 5 && y >= 10,
+        '▖' => x < 5 && y >= 10,
+        '▓' => (x + y) % 2 == 0 || y % 2 == 0,
+        '░' => x % 2 == 0 && (x / 2 + y) % 2 == 0,
+        '▁'..='▇' => 8 * (CELL.y - y) <= CELL.y * (character as i32 - '▁' as i32 + 1),
+        '♪' => within(5, 5, 3, 14) || within(1, 4, 13, 15) || within(6, 8, x - 3, x - 1),
+        '♫' => two_notes || within(3, 8, 3, 4),
+        '♬' => two_notes || within(3, 8, 3, 4) || within(3, 8, 6, 7),
+        '⌐' => within(1, 8, 9, 10) || within(1, 2, 9, 13),
+        '✕' => within(1, 8, 6, 13) && (x - 1 == y - 6 || 8 - x == y - 6),
+        _ => return None,
+    })
+}
+
+impl OriginDimensions for Canvas {
+    fn size(&self) -> Size {
+        Size::new(self.width as u32, (self.pixels.len() / self.width) as u32)
+    }
+}
+
+impl DrawTarget for Canvas {
+    type Color = BinaryColor;
+    type Error = Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(
+        &mut self,
+        pixels: I,
+    ) -> Result<(), Infallible> {
+        let area = self.bounding_box();
+        for Pixel(at, colour) in pixels.into_iter().filter(|pixel| area.contains(pixel.0)) {
+            self.pixels[at.y as usize * self.width + at.x as usize] = colour.is_on().into();
+        }
+        Ok(())
+    }
+}

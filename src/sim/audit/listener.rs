@@ -1,0 +1,93 @@
+//! Checks what the bird says, from a corpus in which every line names its own pool.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::ledger::Ledger;
+use super::{Status, check};
+use crate::sim::builtin::frozen_corpus;
+use crate::time::{MINUTE, Seconds, UnixTime};
+
+const RARE: [&str; 4] = ["worldly/", "lore/cage", "lore/facts", "mine/"];
+
+#[derive(Default)]
+pub struct Listener {
+    pub lines: u64,
+    last_line: Option<(String, UnixTime)>,
+    last_ten: VecDeque<String>,
+    /// The band and date of the last line, for as long as every frame since has had them too.
+    unchanged: Option<(String, i32)>,
+}
+
+pub struct Hearing<'a> {
+    pub line: Option<&'a str>,
+    pub now: UnixTime,
+    pub status: &'a Status,
+    pub date: i32,
+    pub ledger: &'a Ledger,
+    pub idle_threshold: Seconds,
+}
+
+/// Twelve lines to a pool, so that none is ever forced to repeat.
+pub fn write_corpus(state: &Path) -> std::io::Result<()> {
+    for (path, _) in frozen_corpus() {
+        let pool =
+            path.trim_start_matches("phrases/").trim_start_matches("en/").trim_end_matches(".txt");
+        crate::sim::stage::append(&state.join(path), b"")?;
+        std::fs::write(
+            state.join(path),
+            (10..22).map(|n| format!("{pool} {n}\n")).collect::<String>(),
+        )?;
+    }
+    Ok(())
+}
+
+impl Listener {
+    /// After a fault, the bird may not know what it said last.
+    pub fn forget(&mut self) {
+        *self = Self { lines: self.lines, last_line: self.last_line.take(), ..Self::default() };
+    }
+
+    pub fn hear(
+        &mut self,
+        Hearing { line, now, status, date, ledger, idle_threshold }: Hearing,
+    ) -> Result<()> {
+        let state = Some((status.band.clone(), date));
+        self.unchanged.take_if(|unchanged| Some(&*unchanged) != state.as_ref());
+        let is_standing = |line: &&str| {
+            self.last_line.as_ref().is_some_and(|(it, at)| it == line && now - at < MINUTE)
+        };
+        let Some(line) = line.filter(|line| !is_standing(line)) else { return Ok(()) };
+
+        let recent = || ledger.latest(now).take(500);
+        let is_present =
+            recent().any(|it| it.what.is_human() && now - it.busy_until() <= idle_threshold);
+        check(is_present && self.unchanged.is_none(), "speech only at moments", || {
+            format!("it said `{line}`")
+        })?;
+
+        let mut gaps = recent()
+            .zip(recent().skip(1))
+            .take_while(|(later, _)| now - later.at.unix <= 10 * MINUTE);
+        // Thinned work can make a gap look up to twenty seconds longer.
+        let rested =
+            gaps.any(|(later, earlier)| later.at.unix - earlier.at.unix > idle_threshold - 20);
+        let is_rare = RARE.iter().any(|pool| line.starts_with(pool));
+        check(!is_rare || rested && status.kss < 7, "rare lines only in recovery", || {
+            format!("it said `{line}`")
+        })?;
+
+        if status.band != "dead" {
+            check(!self.last_ten.iter().any(|it| it == line), "no repeat within ten", || {
+                format!("`{line}` again")
+            })?;
+            self.last_ten.push_front(line.into());
+            self.last_ten.truncate(10);
+        }
+        (self.last_line, self.unchanged) = (Some((line.into(), now)), state);
+        self.lines += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,252 @@
+//! The invariants, checked after every step of a scenario that says `audit`.
+
+mod ledger;
+mod listener;
+mod probes;
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::Value;
+
+use self::ledger::{Ledger, Today, What};
+use self::listener::{Hearing, Listener};
+use super::scenario::{Death, Deed, Step};
+use super::stage::Stage;
+use crate::text::cells;
+use crate::time::{DAY, MINUTE, Seconds, UnixTime};
+
+/// The dearer probes run when the clock divides by this, so dropping a step moves none of them.
+const PROBE_EVERY: Seconds = 20;
+/// Shorter text could turn up in a file by chance.
+const TELLING_TEXT_BYTES: usize = 12;
+
+/// A broken invariant. Shrinking keeps its name the same.
+#[derive(Debug)]
+pub struct Violation {
+    pub invariant: &'static str,
+    detail: String,
+}
+
+#[derive(Default)]
+pub struct Audit {
+    ledger: Ledger,
+    listener: Listener,
+    typed: BTreeSet<String>,
+    session: String,
+    clock_error: Seconds,
+    is_blocked: bool,
+    last_seen: Option<(UnixTime, usize)>,
+    seconds_in_band: [Seconds; 5],
+    dates_past_the_limit: BTreeSet<i32>,
+}
+
+/// How the bird fared.
+#[derive(Clone, Copy, Default)]
+pub struct Figures {
+    pub seconds_in_band: [Seconds; 5],
+    pub lines: u64,
+    pub nights_past_the_limit: u64,
+}
+
+#[derive(Deserialize)]
+struct Status {
+    band: String,
+    kss: usize,
+    score: u64,
+    idle_seconds: Seconds,
+    terms: Value,
+    today: Value,
+}
+
+pub fn check(holds: bool, invariant: &'static str, detail: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { Err(Violation { invariant, detail: detail() }.into()) }
+}
+
+impl Audit {
+    pub fn begin(stage: &Stage) -> Result<Self> {
+        listener::write_corpus(&stage.state())?;
+        let mut audit = Self { session: stage.session().into(), ..Self::default() };
+        if stage.state().join("v1").exists() {
+            audit.ledger.doubt(stage.stamp().unix);
+        }
+        Ok(audit)
+    }
+
+    pub fn figures(&self) -> Figures {
+        let nights_past_the_limit = self.dates_past_the_limit.len() as u64;
+        Figures {
+            seconds_in_band: self.seconds_in_band,
+            lines: self.listener.lines,
+            nights_past_the_limit,
+        }
+    }
+
+    /// `frame` is what the step's hook drew, if one did.
+    pub fn after(&mut self, step: &Step, frame: Option<&str>, stage: &Stage) -> Result<()> {
+        self.note(step, stage);
+        let now = stage.stamp();
+        if self.clock_error != 0 || self.is_blocked {
+            self.ledger.doubt(now.unix);
+        }
+        let Some(frame) = frame else { return Ok(()) };
+        let is_a_status_line = matches!(step, Step::Claude { .. } | Step::Cut(_));
+        let room = stage.number("COLUMNS", 80) - if is_a_status_line { 4 } else { 0 };
+        let is_clean = |row: &str| cells(row) as i64 <= room && !row.contains(char::is_control);
+        check(frame.split_terminator('\n').all(is_clean), "frames are plain and fit", || {
+            frame.into()
+        })?;
+        if self.is_blocked {
+            return Ok(());
+        }
+
+        let (status, today) = (Status::of(stage, 0)?, self.ledger.today(now));
+        let eye = format!(" {} ", ['O', '^', '-', '~', 'x'][status.kss / 2]);
+        let body = frame.lines().find_map(|row| row.split_once(['▐', '('])).map(|(_, body)| body);
+        let agrees = body.is_none_or(|body| body.starts_with(&eye));
+        check(agrees, "all surfaces agree", || {
+            format!("the band is {}, but a hook drew `{frame}`", status.band)
+        })?;
+        self.measure(&status, &today, now.unix);
+
+        let line = body.and_then(|body| body.split_once("  ⌐ ").or(body.split_once("  - ")));
+        let line = line.and_then(|(_, rest)| rest.split("  ").next());
+        if today.is_certain {
+            self.check_counts(&status, &today, now.unix)?;
+            let idle_threshold = stage.number("CANARY_IDLE_THRESHOLD", 300);
+            let (date, ledger) = (today.date, &self.ledger);
+            self.listener.hear(Hearing {
+                line,
+                now: now.unix,
+                status: &status,
+                date,
+                ledger,
+                idle_threshold,
+            })?;
+        } else {
+            self.listener.forget();
+            self.listener.lines += u64::from(line.is_some() && !is_a_status_line);
+        }
+        if now.unix % PROBE_EVERY == 0 {
+            let nothing_is_coming =
+                today.is_certain && !self.ledger.has_facts_after(now.unix, 2 * DAY);
+            probes::examine(stage, &status, &self.typed, nothing_is_coming)?;
+        }
+        Ok(())
+    }
+
+    /// Writes down what the step did.
+    fn note(&mut self, step: &Step, stage: &Stage) {
+        let now = stage.stamp();
+        match step {
+            Step::Shell { text, lasting, typed_into } => {
+                self.note_command(stage, text, *lasting, *typed_into)
+            }
+            Step::Finish { text, lasting } => self.note_command(stage, text, *lasting, false),
+            Step::Claude { deed, seen } => self.note_deed(stage, deed, *seen),
+            Step::Cut(deed) => self.note_deed(stage, deed, true),
+            Step::Killed(Death::AfterAppending, step) => self.note(step, stage),
+            Step::Killed(Death::AtFirstWrite, step) => {
+                if let Step::Claude { deed, .. } = &**step {
+                    self.note_deed(stage, deed, false);
+                }
+            }
+            Step::Fork(name) => self.ledger.fork(&self.session, name),
+            Step::Harm(_, "moment" | "bags") => self.listener.forget(),
+            Step::Block(blocked) => self.is_blocked = *blocked,
+            Step::Clock(seconds) => self.clock_error += seconds,
+            _ => {}
+        }
+        let may_cost_events = matches!(
+            step,
+            Step::Harm(_, "journal")
+                | Step::Block(_)
+                | Step::Clock(_)
+                | Step::Travel(_)
+                | Step::Canary(_)
+        );
+        if may_cost_events || stage.number("CANARY_RESET", 0) != 0 {
+            self.ledger.doubt(now.unix);
+        }
+        self.session = stage.session().into();
+    }
+
+    fn note_command(&mut self, stage: &Stage, text: &str, lasting: Seconds, typed_into: bool) {
+        self.typed.extend(Some(text.to_owned()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
+        let now = stage.stamp().unix;
+        self.ledger.command(
+            stage.stamp_at(now - lasting),
+            if typed_into { lasting } else { 0 },
+            now,
+        );
+    }
+
+    fn note_deed(&mut self, stage: &Stage, deed: &Deed, seen: bool) {
+        if let Deed::Ask(text) | Deed::Tool { argument: text, .. } = deed {
+            self.typed.extend(Some(text.clone()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
+        }
+        self.ledger.deed(stage.session(), deed, stage.stamp());
+        if seen && !self.is_blocked {
+            self.ledger.refresh(stage.session(), stage.stamp().unix);
+        }
+    }
+
+    fn check_counts(&self, status: &Status, today: &Today, now: UnixTime) -> Result<()> {
+        let idle =
+            self.ledger.latest(now).take(500).map(|it| now - it.busy_until()).min().unwrap_or(0);
+        check(status.idle_seconds >= idle, "an agent left alone ages nobody", || {
+            format!(
+                "nobody has been there for {idle} s, but the bird says {} s",
+                status.idle_seconds
+            )
+        })?;
+        let count =
+            |wanted: fn(What) -> bool| today.facts.iter().filter(|it| wanted(it.what)).count();
+        [
+            ("commands", count(|it| matches!(it, What::Command { .. }))),
+            ("turns", count(|it| it == What::Turn)),
+            ("errors", count(|it| it == What::Error)),
+            ("reps", count(|it| it == What::Rep)),
+        ]
+        .into_iter()
+        .try_for_each(|(name, done)| {
+            check(status.today[name] == done, "no event is lost or counted twice", || {
+                format!("today had {done} {name}, but the bird counts {}", status.today[name])
+            })
+        })
+    }
+
+    /// Time at the desk: a frame stands for at most a quarter of an hour.
+    fn measure(&mut self, status: &Status, today: &Today, now: UnixTime) {
+        if let Some((then, band)) = self.last_seen.take() {
+            self.seconds_in_band[band] += (now - then).clamp(0, 15 * MINUTE);
+        }
+        self.last_seen = Some((now, status.kss / 2)).filter(|_| status.idle_seconds < 15 * MINUTE);
+        if status.today["peak"].as_u64() > Some(90) {
+            self.dates_past_the_limit.insert(today.date);
+        }
+    }
+}
+
+impl Status {
+    fn of(stage: &Stage, later: Seconds) -> Result<Self> {
+        Ok(serde_json::from_str(&stage.ask(&["status", "--json"], later, &[])?)?)
+    }
+
+    fn load(&self) -> u64 {
+        ["time", "actions", "length", "errors", "reps"]
+            .iter()
+            .filter_map(|it| self.terms[it].as_u64())
+            .sum()
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "broken invariant, {}: {}", self.invariant, self.detail)
+    }
+}
+
+impl std::error::Error for Violation {}

@@ -1,0 +1,79 @@
+//! The things that go wrong with a state folder.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+pub const TARGETS: [&str; 7] =
+    ["bags", "checkpoint", "chrono", "cursors", "history", "journal", "moment"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Harm {
+    Damage,
+    Truncate,
+    Delete,
+}
+
+/// Files and what they held.
+pub type Snapshot = Vec<(PathBuf, Vec<u8>)>;
+
+/// Harms the file, or every file in the folder.
+pub fn harm(state: &Path, harm: Harm, target: &str) -> io::Result<()> {
+    let folder =
+        if matches!(target, "history" | "chrono") { state.into() } else { state.join("v1") };
+    for (path, mut bytes) in snapshot(&folder.join(target)) {
+        let middle = bytes.len() / 2;
+        match harm {
+            Harm::Damage => _ = bytes.splice(middle..bytes.len().min(middle + 3), *b"\xff\0{"),
+            Harm::Truncate => bytes.truncate(middle),
+            Harm::Delete => {
+                fs::remove_file(path)?;
+                continue;
+            }
+        }
+        fs::write(path, bytes)?;
+    }
+    Ok(())
+}
+
+/// Puts a file where the folder belongs, which stops root as well; or puts the folder back.
+pub fn set_blocked(state: &Path, blocked: bool) -> io::Result<()> {
+    let (folder, aside) = (state.join("v1"), state.with_file_name("aside"));
+    if blocked && !folder.is_file() {
+        fs::create_dir_all(&folder)?;
+        fs::rename(&folder, &aside)?;
+        fs::write(&folder, "")?;
+    } else if !blocked && folder.is_file() {
+        fs::remove_file(&folder)?;
+        fs::rename(&aside, &folder)?;
+    }
+    Ok(())
+}
+
+pub fn snapshot(folder: &Path) -> Snapshot {
+    let walk = WalkDir::new(folder).into_iter().filter_entry(|it| it.file_name() != "phrases");
+    let mut files: Snapshot = walk
+        .flatten()
+        .filter_map(|it| Some((it.path().into(), fs::read(it.path()).ok()?)))
+        .collect();
+    files.sort();
+    files
+}
+
+/// Leaves what a hook would, had it died after appending: its rewrites are half-written drafts.
+pub fn undo_rewrites(state: &Path, before: &Snapshot) -> io::Result<()> {
+    let is_rewritten =
+        |path: &Path| path.extension().is_none() && !path.starts_with(state.join("v1/journal"));
+    for (path, bytes) in
+        snapshot(&state.join("v1")).into_iter().filter(|(path, _)| is_rewritten(path))
+    {
+        let old = before.iter().find(|(it, _)| *it == path).map(|(_, old)| old);
+        if old != Some(&bytes) {
+            fs::write(path.with_extension("draft"), &bytes[..bytes.len() / 2])?;
+            old.map_or_else(|| fs::remove_file(&path), |old| fs::write(&path, old))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::time::{DAY, HOUR};
+
+fn complaint(text: &str) -> String {
+    format!("{:#}", Scenario::parse("a.day", text).err().expect(text))
+}
+
+#[test]
+fn durations_add_their_pieces() {
+    let parsed = ["90s", "5M", "1h30m", "2d 1h", "0s"].map(|it| duration(it).unwrap());
+    assert_eq!(parsed, [90, 300, 5400, 49 * HOUR, 0]);
+    assert!(["", "5", "m", "-5m", "1.5h", "5é", "99999d"].iter().all(|it| duration(it).is_err()));
+}
+
+#[test]
+fn the_start_is_local_to_the_zone_whichever_comes_first() {
+    let start = |text| Scenario::parse("a.day", text).unwrap().opening.start;
+    assert_eq!(start("start 1970-01-02 09:00\nzone Asia/Tokyo\nenter"), DAY);
+    assert_eq!(start("ZONE 'Asia/Tokyo'\r\nStart 1970-01-02T09:00:00\r\nEnter"), DAY);
+}
+
+#[test]
+fn a_bad_line_is_named_with_its_cause() {
+    for (line, cause) in [
+        ("wiat 5m", "unknown verb `wiat` (did you mean wait?)"),
+        ("enter now", "takes nothing after it"),
+        ("shell", "needs a command"),
+        ("start 2026-03-09 09:00", "belongs at the top"),
+        ("every 5m shell ls", "expected a line like"),
+        ("every 0s for 1m enter", "at least 1s"),
+        ("every 1s for 1m", "a step is missing"),
+        ("every 1s for 12d enter", "1,000,000 steps"),
+        ("unseen shell ls", "something done in Claude Code"),
+        ("damage pride", "expected one of: bags, "),
+        ("killed wait 1s", "a step that reports"),
+        ("clock 5m", "+2h or -365d"),
+        ("until noon", "not a time"),
+        ("zone Mars/Olympus", "unknown zone"),
+        ("zone /dev/zero", "unknown zone"),
+        ("set ASCII", "NAME=value"),
+        ("config HISTORY_FILE=/tmp/x", "the simulator's to set"),
+        ("set CANARY_HOME=/tmp", "the simulator's to set"),
+        ("columns wide", "not a whole number"),
+        ("peak 95", "expected a line like"),
+        ("canary sim office-day", "cannot run the simulator"),
+        (&"quietly ".repeat(20), "nested"),
+    ] {
+        let message = complaint(&format!("enter\n\n{line}"));
+        assert!(message.starts_with("a.day:3: ") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_bad_opening_is_named_too() {
+    assert!(complaint("# only words").contains("has no steps"));
+    assert!(complaint("start tomorrow\nenter").starts_with("a.day:1: `tomorrow` is not a date"));
+    assert!(complaint("start 03/09/2026 09:00\nenter").contains("not a date"));
+    assert!(complaint("zone Europe/Rome\nstart 2026-03-29 02:30\nenter").starts_with("a.day:2: "));
+}
+
+#[test]
+fn every_verb_offered_as_a_suggestion_exists() {
+    for verb in VERBS.split(' ') {
+        assert!(!step(verb, 0).is_err_and(|it| it.to_string().contains("unknown verb")), "{verb}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(512))]
+
+    #[test]
+    fn any_line_is_a_step_or_an_error_that_names_it(
+        verb in prop::sample::select(VERBS.split(' ').collect::<Vec<_>>()),
+        rest in "([-+=:\"é0-9a-z]{0,5} ?|5m |for ){0,5}",
+    ) {
+        match Scenario::parse("a.day", &format!("enter\n{verb} {rest}")) {
+            Ok(scenario) => prop_assert!(scenario.lines[1].step.is_some()),
+            Err(error) => prop_assert_eq!(error.to_string(), "a.day:2"),
+        }
+    }
+}

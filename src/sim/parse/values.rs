@@ -1,0 +1,56 @@
+//! The values in a scenario's lines: zones, durations, times and numbers.
+
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow};
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+
+use super::DEFAULT_START;
+use crate::sim::scenario::Place;
+use crate::text::unquoted;
+use crate::time::{DAY, HOUR, MINUTE, Seconds, Zone};
+
+const MAX_DURATION: Seconds = 36_500 * DAY;
+
+pub fn place(text: &str) -> Result<Place> {
+    let name = unquoted(text);
+    // A TZ value may also be a path, and not every path can be read to its end.
+    let is_a_name = !name.starts_with(['/', ':']) && !name.contains("..");
+    let zone = is_a_name.then(|| Zone::named(name)).flatten().with_context(|| {
+        format!("unknown zone `{name}`; use a name from the tz database, spelt like Europe/Rome")
+    })?;
+    Ok(Place { name: name.into(), zone })
+}
+
+pub fn duration(text: &str) -> Result<Seconds> {
+    let piece = |piece: &str| {
+        let (count, unit) = piece.split_at_checked(piece.len() - 1)?;
+        let units = [("s", 1), ("m", MINUTE), ("h", HOUR), ("d", DAY)];
+        let (_, seconds) = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
+        Some(Seconds::from(count.trim().parse::<u32>().ok()?) * seconds)
+    };
+    let mut pieces = unquoted(text).split_inclusive(char::is_alphabetic);
+    pieces
+        .try_fold(0, |total, it| Some(total + piece(it)?).filter(|&total| total <= MAX_DURATION))
+        .filter(|_| !unquoted(text).is_empty())
+        .with_context(|| format!("`{text}` is not a duration such as 90s, 5m, 1h30m or 2d"))
+}
+
+pub fn date_and_time(text: &str) -> Result<NaiveDateTime> {
+    let wrong = || anyhow!("`{text}` is not a date and time such as {DEFAULT_START}");
+    let (date, time) = unquoted(text).split_once([' ', '\t', 'T']).ok_or_else(wrong)?;
+    Ok(NaiveDate::from_str(date).map_err(|_| wrong())?.and_time(time_of_day(time.trim())?))
+}
+
+pub fn time_of_day(text: &str) -> Result<NaiveTime> {
+    unquoted(text).parse().map_err(|_| anyhow!("`{text}` is not a time such as 09:00 or 23:59:30"))
+}
+
+pub fn number<T: FromStr>(text: &str) -> Result<T> {
+    unquoted(text).parse().map_err(|_| anyhow!("`{text}` is not a whole number in range"))
+}
+
+pub fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}

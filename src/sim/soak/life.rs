@@ -1,0 +1,261 @@
+//! Makes up a person's days from one seed, as the lines of an ordinary scenario.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::sim::faults::TARGETS;
+use crate::time::{DAY, HOUR, MINUTE, Seconds};
+
+const ZONES: [&str; 6] = [
+    "UTC",
+    "Europe/Rome",
+    "America/Los_Angeles",
+    "Asia/Kathmandu",
+    "Australia/Lord_Howe",
+    "Pacific/Kiritimati",
+];
+/// Mondays, most of them not long before a change of clocks, or Christmas.
+const FIRST_DAYS: [&str; 5] =
+    ["2026-03-02", "2026-03-23", "2026-06-01", "2026-10-19", "2026-12-21"];
+const SETTINGS: [&str; 10] = [
+    "set ASCII=1",
+    "set COMPACT=1",
+    "set IDLE_THRESHOLD=600",
+    "config SHOW_SCORE=1",
+    "config MIN_SCORE=30",
+    "config REST_HALF_LIFE=900",
+    "config NIGHT_MULT=200",
+    "config DEAD_ABSOLUTE=1",
+    "columns 40",
+    "columns 12",
+];
+
+pub struct Person {
+    pub name: &'static str,
+    starts_at_hour: Seconds,
+    hours: Seconds,
+    /// The chance of working, on a weekday and at the weekend.
+    works: [f64; 2],
+    share_in_claude: f64,
+    windows: u32,
+}
+
+pub const PEOPLE: [Person; 4] = [
+    Person {
+        name: "office worker",
+        starts_at_hour: 8,
+        hours: 8,
+        works: [0.95, 0.05],
+        share_in_claude: 0.3,
+        windows: 1,
+    },
+    Person {
+        name: "night owl",
+        starts_at_hour: 19,
+        hours: 8,
+        works: [0.8, 0.7],
+        share_in_claude: 0.4,
+        windows: 2,
+    },
+    Person {
+        name: "many-agent driver",
+        starts_at_hour: 9,
+        hours: 9,
+        works: [0.9, 0.3],
+        share_in_claude: 0.9,
+        windows: 4,
+    },
+    Person {
+        name: "weekend hobbyist",
+        starts_at_hour: 14,
+        hours: 3,
+        works: [0.1, 0.9],
+        share_in_claude: 0.5,
+        windows: 1,
+    },
+];
+
+pub struct Life {
+    /// An index into `PEOPLE`.
+    pub person: usize,
+    pub lines: Vec<String>,
+    pub faults: u64,
+    dice: Pcg32,
+    /// Since the first midnight.
+    elapsed: Seconds,
+    forks: u32,
+}
+
+impl Life {
+    /// A longer life with the same seed begins in the same way.
+    pub fn of(seed: u64, days: u32) -> Self {
+        let person = (seed % PEOPLE.len() as u64) as usize;
+        let mut life = Self {
+            person,
+            lines: Vec::new(),
+            faults: 0,
+            dice: Pcg32::seed_from_u64(seed),
+            elapsed: 0,
+            forks: 0,
+        };
+        let (zone, first_day) = (life.pick(&ZONES), life.pick(&FIRST_DAYS));
+        life.lines = vec![
+            format!("seed {seed}"),
+            format!("zone {zone}"),
+            format!("start {first_day} 00:00"),
+            "audit".into(),
+        ];
+        for setting in SETTINGS {
+            if life.chance(0.12) {
+                life.say(setting);
+            }
+        }
+        (0..days.into()).for_each(|day| life.live(day, &PEOPLE[person]));
+        life
+    }
+
+    fn live(&mut self, day: Seconds, person: &Person) {
+        if !self.chance(person.works[usize::from(day % 7 >= 5)]) {
+            return;
+        }
+        let start = day * DAY + person.starts_at_hour * HOUR + self.dice.random_range(0..2 * HOUR);
+        self.wait((start - self.elapsed).max(1));
+        // Most days are sound, since only on those can every count be held to the letter.
+        let is_unlucky = self.chance(0.2);
+        let hours = if self.chance(0.01) {
+            27
+        } else {
+            self.dice.random_range(person.hours / 2..=person.hours)
+        };
+        let end = self.elapsed + hours * HOUR;
+        while self.elapsed < end {
+            for _ in 0..self.dice.random_range(3..25) {
+                self.act(person);
+                if self.chance(0.05) {
+                    self.fault(person, is_unlucky);
+                }
+                self.wait_between(5, 290);
+            }
+            self.wait_between(4 * MINUTE, 70 * MINUTE);
+        }
+        if self.chance(person.share_in_claude / 3.0) {
+            self.say("ask keep going while I am away");
+            for _ in 0..8 {
+                self.wait_between(MINUTE, 20 * MINUTE);
+                self.say("tool Bash fails make secret-target");
+            }
+        }
+    }
+
+    fn act(&mut self, person: &Person) {
+        if self.chance(person.share_in_claude) {
+            if person.windows > 1 && self.chance(0.4) {
+                let window = self.dice.random_range(0..person.windows);
+                self.say(&format!("session window-{window}"));
+            }
+            let unseen = if self.chance(0.1) { "unseen " } else { "" };
+            let deed = self.deed();
+            return self.say(&format!("{unseen}{deed}"));
+        }
+        let lasting = self.dice.random_range(10..40 * MINUTE);
+        match self.dice.random_range(0..40) {
+            0 => self.long_command("build", lasting),
+            1 => self.long_command("inside", lasting),
+            2 | 3 => self.say(&format!("finish {lasting}s make secret-target")),
+            4 | 5 => self.say("enter"),
+            _ => self.say("shell git grep secret"),
+        }
+    }
+
+    fn deed(&mut self) -> &'static str {
+        match self.dice.random_range(0..40) {
+            0..16 => "ask tell me the secret of this code",
+            16..20 => "tool Bash make secret-target",
+            20..23 => "tool Bash fails make secret-target",
+            23..28 => "tool Edit a.rs",
+            28..32 => "answer",
+            32..35 => "status",
+            _ => self.pick(&[
+                "tool Bash approved ls",
+                "tool Bash refused ls",
+                "interrupt",
+                "compact",
+                "clear",
+            ]),
+        }
+    }
+
+    /// The first kinds may cost no event. The rest may, and happen only on an unlucky day.
+    fn fault(&mut self, person: &Person, is_unlucky: bool) {
+        self.faults += 1;
+        let (harm, deed) = (self.pick(&["damage", "truncate", "delete"]), self.deed());
+        match self.dice.random_range(0..if is_unlucky { 14 } else { 8 }) {
+            0 => self.say("resume"),
+            1 => self.say("replace"),
+            2 => self.say(&format!("cut {deed}")),
+            3 => {
+                self.forks += 1;
+                self.say(&format!("fork fork-{}", self.forks));
+                self.say("status");
+            }
+            4 | 5 => {
+                let (when, victim) =
+                    (self.pick(&["killed", "killed early"]), self.pick(&[deed, "shell ls"]));
+                self.say(&format!("{when} {victim}"));
+            }
+            6..10 => {
+                let target = self.pick(&TARGETS);
+                let is_too_dear = target == "journal" && !is_unlucky;
+                self.say(&format!("{harm} {}", if is_too_dear { "checkpoint" } else { target }));
+            }
+            10 => self.say(&format!("{harm} journal")),
+            11 => self.for_a_while(person, "block", "unblock"),
+            _ => {
+                let amount = self.pick(&["90s", "1h", "13h", "1d", "3d", "400d"]);
+                let (there, back) = self.pick(&[("+", "-"), ("-", "+")]);
+                self.for_a_while(
+                    person,
+                    &format!("clock {there}{amount}"),
+                    &format!("clock {back}{amount}"),
+                );
+            }
+        }
+    }
+
+    fn for_a_while(&mut self, person: &Person, begin: &str, end: &str) {
+        self.say(begin);
+        for _ in 0..3 {
+            self.act(person);
+            self.wait_between(5, 200);
+        }
+        self.say(end);
+    }
+
+    fn long_command(&mut self, verb: &str, lasting: Seconds) {
+        self.elapsed += lasting;
+        self.say(&format!("{verb} {lasting}s make secret-target"));
+    }
+
+    fn wait_between(&mut self, least: Seconds, most: Seconds) {
+        let seconds = self.dice.random_range(least..most);
+        self.wait(seconds);
+    }
+
+    fn wait(&mut self, seconds: Seconds) {
+        self.elapsed += seconds;
+        self.say(&format!("wait {seconds}s"));
+    }
+
+    fn say(&mut self, line: &str) {
+        self.lines.push(line.into());
+    }
+
+    fn chance(&mut self, probability: f64) -> bool {
+        self.dice.random_bool(probability)
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        *choices.choose(&mut self.dice).expect("there is always a choice")
+    }
+}

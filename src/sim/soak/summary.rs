@@ -1,0 +1,49 @@
+//! How each kind of person's bird fared in a soak.
+
+use super::life::PEOPLE;
+use crate::sim::audit::Figures;
+
+#[derive(Default)]
+pub struct Summary {
+    pub days: u64,
+    pub steps: u64,
+    pub faults: u64,
+    people: [(u64, Figures); PEOPLE.len()],
+}
+
+impl Summary {
+    pub fn add(&mut self, person: usize, days: u32, figures: Figures) {
+        let (lived, total) = &mut self.people[person];
+        self.days += u64::from(days);
+        *lived += u64::from(days);
+        total.lines += figures.lines;
+        total.nights_past_the_limit += figures.nights_past_the_limit;
+        for (total, seconds) in total.seconds_in_band.iter_mut().zip(figures.seconds_in_band) {
+            *total += seconds;
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = format!(
+            "{} days, {} steps, {} faults, and no invariant broken\n\n",
+            self.days, self.steps, self.faults
+        );
+        text += "person              days  fresh chirpy  tired   worn   dead  lines a day  nights past\n";
+        for (person, (days, figures)) in
+            PEOPLE.iter().zip(&self.people).filter(|(_, (days, _))| *days > 0)
+        {
+            let at_the_desk = figures.seconds_in_band.iter().sum::<i64>().max(1) as f64;
+            let shares = figures
+                .seconds_in_band
+                .map(|it| format!("{:>6.0}%", 100.0 * it as f64 / at_the_desk));
+            let lines = figures.lines as f64 / *days as f64;
+            text += &format!(
+                "{:<18}{days:>6}{}{lines:>13.1}{:>13}\n",
+                person.name,
+                shares.concat(),
+                figures.nights_past_the_limit
+            );
+        }
+        text
+    }
+}
