@@ -13,7 +13,7 @@ use nix::sys::resource::{UsageWho, getrusage};
 use race::{Entrant, race, time};
 use workload::{Person, write_transcript};
 
-const ROUNDS: usize = 1000;
+const ROUNDS: usize = 400;
 const MEGABYTE: u64 = 1_000_000;
 
 fn main() {
@@ -59,6 +59,13 @@ fn hooks(binary: &Path, small: &Path, huge: &Path) {
     let mut entrants = Vec::new();
     for (commands, person) in &days {
         entrants.push(Entrant::new(format!("prompt, {commands} commands"), || person.prompt()));
+        for hook in ["line", "touch"] {
+            entrants.push(Entrant::new(format!("{hook}, {commands} commands"), move || {
+                person.tick(&[hook])
+            }));
+        }
+        entrants
+            .push(Entrant::new(format!("why, {commands} commands"), || person.command(&["why"])));
         for (size, transcript) in [("1 MB", small), ("300 MB", huge)] {
             person.catch_up(transcript);
             let name = format!("statusline, {commands} commands, {size}");

@@ -46,10 +46,14 @@ impl Person {
         command
     }
 
-    /// Reports a command, two seconds after the last.
+    /// A call one second after the last.
+    pub fn tick(&self, args: &[&str]) -> Command {
+        self.now.set(self.now.get() + 1);
+        self.command(args)
+    }
+
     pub fn prompt(&self) -> Command {
-        self.now.set(self.now.get() + 2);
-        self.command(&["prompt", "--ran-for", "1", "--length", "24"])
+        self.tick(&["prompt", "--ran-for", "0", "--length", "24"])
     }
 
     pub fn statusline(&self, transcript: &Path) -> Command {

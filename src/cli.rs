@@ -45,6 +45,8 @@ enum Command {
     },
     /// Print the score alone, from 0 (fresh) to 100 (dead)
     Score,
+    /// Explain the score, and plot the day
+    Why(commands::why::Args),
     /// Start the load and today's counts over; peaks and debt stay
     Reset,
     /// Show the body clock that has been learned from your hours
@@ -82,6 +84,8 @@ enum Command {
     },
     /// Replay a scripted day in a throwaway home, and print every frame
     Sim(commands::sim::Args),
+    /// Serve the score to an assistant, read-only, over MCP on standard input and output
+    Mcp,
     /// Print the hook that draws the bird above a shell's prompt
     Init { shell: Shell },
     /// Print a completion script
@@ -104,6 +108,10 @@ enum HookHelp {
     },
     /// Hook: take Claude Code's payload on standard input and draw its status line
     Statusline,
+    /// Hook: draw one row for tmux, starship and the like; never counts as activity
+    Line,
+    /// Hook: report that you are there, from an editor; prints nothing
+    Touch,
 }
 
 pub fn run(world: &World) -> Result<ExitCode> {
@@ -111,6 +119,8 @@ pub fn run(world: &World) -> Result<ExitCode> {
     match cli.command.unwrap_or(Command::Status { json: false }) {
         Command::Status { json } => commands::status::run(world, json),
         Command::Score => commands::score::run(world),
+        Command::Why(args) => commands::why::run(world, &args),
+        Command::Mcp => commands::mcp::run(),
         Command::Reset => commands::reset::run(world),
         Command::Chrono { bootstrap } => commands::chrono::run(world, bootstrap),
         Command::Settings(action) => commands::settings::run(world, action),

@@ -1,8 +1,9 @@
 //! Instants, local days and zones. Nothing here reads a clock.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
-use chrono::{DateTime, FixedOffset};
+use chrono::{DateTime, FixedOffset, NaiveDate};
 use serde::{Deserialize, Serialize};
 
 pub type Seconds = i64;
@@ -26,12 +27,26 @@ const DAY_TURNS_AT: Seconds = 4 * HOUR;
 pub struct Day(pub i32);
 
 impl Day {
+    pub fn parse(text: &str, today: Self) -> Option<Self> {
+        match text.trim().to_lowercase().as_str() {
+            "today" => Some(today),
+            "yesterday" => Some(Self(today.0 - 1)),
+            date => Some(Self(date.parse::<NaiveDate>().ok()?.to_epoch_days())),
+        }
+    }
+
     pub fn next(self) -> Self {
         Self(self.0.saturating_add(1))
     }
 
     pub fn days_since(self, earlier: Self) -> i64 {
         i64::from(self.0) - i64::from(earlier.0)
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        NaiveDate::from_epoch_days(self.0).unwrap_or_default().fmt(out)
     }
 }
 
@@ -58,8 +73,19 @@ impl Stamp {
         utc.with_timezone(&offset)
     }
 
+    /// As `09:00`.
+    pub fn clock(self) -> String {
+        self.to_datetime().format("%H:%M").to_string()
+    }
+
     fn wall_clock(self) -> Seconds {
         self.unix + Seconds::from(self.utc_offset)
+    }
+}
+
+impl Serialize for Stamp {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.to_datetime().to_rfc3339())
     }
 }
 

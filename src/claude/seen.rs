@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use crate::time::UnixTime;
+use crate::time::{HOUR, UnixTime};
 
 /// Only this many are remembered between refreshes, so that a cursor stays small.
 const RECENT_KEPT: usize = 64;
@@ -45,7 +45,10 @@ impl Seen {
             return Sighting::Unsure;
         }
         if self.recent.len() == RECENT_KEPT {
-            self.recent.pop_front();
+            // One dated by a clock that was ahead would never look too old, so it stays if it can.
+            let is_past = |&(then, _): &(UnixTime, u64)| then <= time + HOUR;
+            self.recent
+                .remove(self.recent.iter().take(RECENT_KEPT / 2).position(is_past).unwrap_or(0));
         }
         self.recent.push_back((time, id));
         Sighting::First

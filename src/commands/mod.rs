@@ -7,12 +7,14 @@ pub mod doctor;
 pub mod init;
 pub mod inspect;
 pub mod lint;
+pub mod mcp;
 pub mod preview;
 pub mod reset;
 pub mod score;
 pub mod settings;
 pub mod sim;
 pub mod status;
+pub mod why;
 
 use anyhow::Result;
 

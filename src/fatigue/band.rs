@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,9 @@ pub enum Band {
     Worn,
     Dead,
 }
+
+/// How far a score must go back over the boundary that it last crossed for that to be news.
+const WOBBLE: Score = 3;
 
 impl Band {
     pub const ALL: [Self; 5] = [Self::Fresh, Self::Chirpy, Self::Tired, Self::Worn, Self::Dead];
@@ -41,6 +45,23 @@ impl Band {
             Self::Worn => "worn",
             Self::Dead => "dead",
         }
+    }
+
+    /// Whether a move from this band, which was entered from `came_from`, is more than a wobble.
+    pub fn is_left_for_good(self, came_from: Option<Self>, now_in: Self, score: Score) -> bool {
+        let (lowest, highest) = self.scores().into_inner();
+        let is_well_past = match now_in.cmp(&self) {
+            Ordering::Equal => return false,
+            Ordering::Less => score + WOBBLE <= lowest,
+            Ordering::Greater => score >= highest + WOBBLE,
+        };
+        is_well_past || came_from != Some(now_in)
+    }
+
+    /// The sleepiness scale's own words for the band.
+    pub fn anchor(self) -> &'static str {
+        ["extremely alert", "alert", "neither alert nor sleepy", "sleepy", "fighting sleep"]
+            [self as usize]
     }
 
     /// The band's place on the Karolinska Sleepiness Scale.

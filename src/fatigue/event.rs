@@ -20,6 +20,8 @@ pub enum Kind {
     /// The length of the command with the same date, which bash learns one prompt late.
     LateLength(Length),
     Reset,
+    /// `canary touch`: the person is there, in an editor or the like.
+    Presence,
     /// Something in a Claude Code session. Work needs no id, since a repeat of it adds nothing.
     Session {
         act: Act,
@@ -62,7 +64,12 @@ impl Event {
 
 impl Kind {
     pub fn is_human(self) -> bool {
-        matches!(self, Self::Command { .. } | Self::Session { act: Act::Turn | Act::Touch, .. })
+        matches!(
+            self,
+            Self::Command { .. }
+                | Self::Presence
+                | Self::Session { act: Act::Turn | Act::Touch, .. }
+        )
     }
 }
 

@@ -72,6 +72,23 @@ impl Fold {
         }
     }
 
+    /// The day that one second's events would fall in; none if they would not count.
+    pub(super) fn date_of(&self, events: &[Event]) -> Option<Day> {
+        let at = events.first().filter(|_| self.walk.beat(events).events > 0)?.at;
+        Some(self.walk.day.as_ref().map_or(at.waking_day(), |day| {
+            day.successor(at, day.gap_to_event(at.unix)).map_or(day.date, |next| next.date)
+        }))
+    }
+
+    /// The open day's date, the time of its last event, and the raw score then.
+    pub(super) fn latest(&self) -> Option<(Day, UnixTime, Score)> {
+        self.walk.day.as_ref().map(|day| (day.date, day.last_event, day.trail.latest()))
+    }
+
+    pub fn open_peak(&self) -> Option<(Day, Score)> {
+        self.walk.day.as_ref().map(|day| (day.date, day.peak))
+    }
+
     fn count(&mut self, events: &[Event]) {
         let beat = self.walk.beat(events);
         let Some(at) = events.iter().map(|event| event.at).max().filter(|_| beat.events > 0) else {

@@ -100,12 +100,15 @@ impl Load {
 }
 
 impl Terms {
+    pub fn points(&self) -> u32 {
+        [self.time, self.actions, self.length, self.errors, self.reps]
+            .into_iter()
+            .fold(0, u32::saturating_add)
+    }
+
     /// The score before debt.
     pub fn raw(&self) -> Score {
-        let points = [self.time, self.actions, self.length, self.errors, self.reps]
-            .into_iter()
-            .fold(0, u32::saturating_add);
-        MAX_SCORE.min(points.saturating_mul(self.night_percent) / 100)
+        MAX_SCORE.min(self.points().saturating_mul(self.night_percent) / 100)
     }
 }
 

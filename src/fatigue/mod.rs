@@ -4,9 +4,11 @@
 
 mod band;
 mod body_clock;
+mod chronicle;
 mod event;
 mod example;
 mod fold;
+mod forecast;
 mod history;
 mod load;
 mod reading;
@@ -20,6 +22,7 @@ mod tests;
 
 pub use band::Band;
 pub use body_clock::{BodyClock, Doubt, Rhythm};
+pub use chronicle::{Cause, Change, Chronicle, Sample};
 pub use event::{Act, Event, EventId, Kind, Length, SessionId, Stay};
 pub use example::example_day;
 pub use fold::{Closing, DaySummary, Fold, Past};

@@ -1,7 +1,7 @@
 //! How the bird is at one instant. Taking a reading changes nothing.
 
 use super::history::is_past_the_limit;
-use super::load::Tally;
+use super::load::{Load, Tally};
 use super::work_day::{COMING_BACK, WorkDay};
 use super::{Band, Fold, MAX_SCORE, Score, Terms, Trend};
 use crate::time::{Day, Seconds, Stamp, UnixTime};
@@ -49,6 +49,13 @@ impl Reading {
 }
 
 impl Fold {
+    /// What the day's counts would score had no break faded them.
+    pub fn raw_without_rest(&self, reading: &Reading) -> Score {
+        let mut load = Load::default();
+        load.add(&reading.today);
+        load.terms(self.body_hour(reading.at), &self.rules).raw()
+    }
+
     /// `now` is no earlier than the events folded.
     pub fn reading(&self, now: Stamp) -> Reading {
         let rules = &self.rules;

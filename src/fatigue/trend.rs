@@ -15,6 +15,12 @@ pub enum Trend {
     Easing,
 }
 
+impl Trend {
+    pub fn name(self) -> &'static str {
+        ["worsening", "stable", "easing"][self as usize]
+    }
+}
+
 /// The raw score's recent changes, oldest first, back to the last one beyond the look-back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trail(Vec<(UnixTime, Score)>);

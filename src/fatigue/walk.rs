@@ -44,6 +44,7 @@ impl Walk {
         for event in events {
             match event.kind {
                 Kind::Reset => continue,
+                Kind::Presence => {}
                 Kind::LateLength(length) => {
                     late_characters += u32::from(length.characters());
                     continue;

@@ -89,10 +89,18 @@ impl WorkDay {
         })
     }
 
+    /// The instants, other than a turn of the hour, at which a day with no more events can end.
+    pub fn possible_ends(&self) -> [UnixTime; 2] {
+        [self.first_event + DAY, self.idle_since() + SLEEP]
+    }
+
     /// The time since the last event, less what was spent typing into it.
     pub fn gap_to_look(&self, now: UnixTime) -> Seconds {
-        let typed = self.stay.map_or(0, |stay| LONGEST_STAY.min(stay.typed_seconds.into()));
-        (now - self.last_event - typed).max(0)
+        (now - self.idle_since()).max(0)
+    }
+
+    fn idle_since(&self) -> UnixTime {
+        self.last_event + self.stay.map_or(0, |stay| LONGEST_STAY.min(stay.typed_seconds.into()))
     }
 
     /// An event during a stay shows that the command has events of its own, which speak for it.

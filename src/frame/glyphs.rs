@@ -33,7 +33,8 @@ static UNICODE: Glyphs = Glyphs {
 static ASCII: Glyphs = Glyphs {
     heads: [",###.", ",===.", ",---."],
     sides: ['(', ')'],
-    notes: ['.', '*', '%', '#'],
+    // tmux would take a `#` in its status bar for a format.
+    notes: ['.', '*', '%', '&'],
     separator: " | ",
     speech: '-',
     cross: 'x',

@@ -1,10 +1,12 @@
 //! The commands that other programs run. Whatever they meet, they exit 0, keep standard error
 //! empty, wait on nothing for long, and draw the truest frame they can.
 
+mod line;
 mod prompt;
 mod record;
 mod speech;
 mod statusline;
+mod touch;
 
 use std::ffi::OsString;
 
@@ -18,6 +20,8 @@ pub enum Hook<'a> {
     Prompt(Report),
     Record(&'a [OsString]),
     StatusLine,
+    Line,
+    Touch,
 }
 
 struct Context<'a> {
@@ -37,6 +41,8 @@ impl<'a> Hook<'a> {
             "prompt" => Some(Self::Prompt(Report::from_flags(rest))),
             "record" => Some(Self::Record(rest.strip_prefix(&["--".into()]).unwrap_or(rest))),
             "statusline" => Some(Self::StatusLine),
+            "line" => Some(Self::Line),
+            "touch" => Some(Self::Touch),
             _ => None,
         }
     }
@@ -56,6 +62,8 @@ impl<'a> Hook<'a> {
             Self::Prompt(report) => prompt::run(context, report),
             Self::Record(words) => return record::run(context, words),
             Self::StatusLine => statusline::run(context),
+            Self::Line => line::run(context),
+            Self::Touch => return touch::run(context),
         };
         let _ = output::print(frame);
     }

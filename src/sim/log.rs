@@ -21,7 +21,7 @@ pub fn log(line: &Line, shots: &[Shot]) -> String {
 fn rows(run: &[Shot]) -> String {
     let mut labels = vec![run[0].at.to_datetime().format("%b %d %H:%M:%S").to_string()];
     if let [_, .., last] = run {
-        labels.push(format!("×{} to {}", run.len(), last.at.to_datetime().format("%H:%M")));
+        labels.push(format!("×{} to {}", run.len(), last.at.clock()));
     }
     let frame = match run[0].frame.as_str() {
         "" => "(nothing)".into(),

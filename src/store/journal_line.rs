@@ -32,6 +32,7 @@ fn write_line(text: &mut String, event: &Event) -> std::fmt::Result {
             }
         }
         Kind::LateLength(length) => write!(text, "length {}", length.characters())?,
+        Kind::Presence => write!(text, "presence")?,
         Kind::Reset => write!(text, "reset")?,
         Kind::Session { act, session, id } => {
             write!(text, "{} {:x}", act_name(act), session.0)?;
@@ -57,6 +58,7 @@ fn parse_line(line: &str) -> Option<Event> {
                 .map(|(ran_seconds, typed_seconds)| Stay { ran_seconds, typed_seconds }),
         },
         "length" => Kind::LateLength(Length::of(number(fields.next())?)),
+        "presence" => Kind::Presence,
         "reset" => Kind::Reset,
         name => {
             let act = ACTS.into_iter().find(|&act| act_name(act) == name)?;
@@ -96,6 +98,7 @@ mod tests {
 1773043201 -18000 command 200 3600 3590
 1773043202 0 length 7
 1773043203 0 reset
+1773043203 0 presence
 1773043204 0 turn 9f3a1c22 ffffffffffffffff
 1773043205 0 touch 0 1
 1773043206 0 work 9f3a1c22
@@ -121,7 +124,7 @@ mod tests {
         fn one_damaged_byte_costs_at_most_two_events(index in 0..EVERY_KIND.len(), byte: u8) {
             let mut text = EVERY_KIND.as_bytes().to_vec();
             text[index] = byte;
-            prop_assert!(parse(&text).count() >= 7);
+            prop_assert!(parse(&text).count() >= 8);
         }
     }
 }

@@ -92,6 +92,10 @@ impl<'a> Store<'a> {
         self.report(events)
     }
 
+    pub fn open_day(&self) -> (Fold, Vec<Event>, Option<anyhow::Error>) {
+        Replay::open_day(self)
+    }
+
     /// Every event that is still in the journal, in time order.
     pub fn kept_events(&self) -> Result<Vec<Event>> {
         let mut events = Vec::new();

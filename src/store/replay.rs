@@ -55,6 +55,19 @@ impl Found {
 impl Replay {
     /// Starts early enough to take `coming`, events that are not in the journal.
     pub fn load(store: &Store, coming: &[Event]) -> Self {
+        Self::starting(store, Some(coming))
+    }
+
+    /// The fold at the last closing, every event since that is due, and what could not be read.
+    pub fn open_day(store: &Store) -> (Fold, Vec<Event>, Option<anyhow::Error>) {
+        let mut replay = Self::starting(store, None);
+        replay.events.retain(|event| event.at.unix <= store.now);
+        replay.events.sort_by_key(|event| event.at.unix);
+        (replay.fold, replay.events, replay.found.first_problem)
+    }
+
+    /// With no list of what is coming, it starts from the last closing.
+    fn starting(store: &Store, coming: Option<&[Event]>) -> Self {
         let mut found = Found {
             checkpoint: Checkpoint::default(),
             seal: None,
@@ -94,7 +107,8 @@ impl Replay {
             checkpoint_is_stale: false,
         };
         let had_progress = progress.is_some();
-        if progress.and_then(|progress| replay.resume(&store.journal, progress, coming)).is_none() {
+        if progress.and_then(|progress| replay.resume(&store.journal, progress, coming?)).is_none()
+        {
             (replay.events, replay.offsets) =
                 replay.read_since(&store.journal, Offsets::new()).unwrap_or_default();
             replay.checkpoint_is_stale |= had_progress;

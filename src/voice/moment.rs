@@ -5,11 +5,9 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::Direction;
-use crate::fatigue::{Band, Reading, Score};
+use crate::fatigue::{Band, Reading};
 use crate::time::{Day, HOUR, Seconds, UnixTime};
 
-/// How far a score must go back over the boundary that it last crossed for that to be news.
-const WOBBLE: Score = 3;
 const LINE_LASTS: Seconds = 60;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,17 +54,7 @@ impl Moment {
     }
 
     fn is_outdated_by(&self, reading: &Reading) -> bool {
-        self.day != reading.day || is_news(self.came_from, self.band, reading)
+        self.day != reading.day
+            || self.band.is_left_for_good(self.came_from, reading.band, reading.score)
     }
-}
-
-/// Whether a reading has left `band` for good, given the band that `band` was entered from.
-pub fn is_news(came_from: Option<Band>, band: Band, reading: &Reading) -> bool {
-    let (lowest, highest) = band.scores().into_inner();
-    let is_well_past = match reading.band.cmp(&band) {
-        Ordering::Equal => return false,
-        Ordering::Less => reading.score + WOBBLE <= lowest,
-        Ordering::Greater => reading.score >= highest + WOBBLE,
-    };
-    is_well_past || came_from != Some(reading.band)
 }

@@ -41,7 +41,7 @@ impl Speaker<'_> {
         triggers: impl FnOnce() -> Vec<Live>,
     ) -> Option<String> {
         let reading = occasion.reading;
-        let time = reading.at.to_datetime().format("%H:%M").to_string();
+        let time = reading.at.clock();
         let slots = Slots { repo: occasion.repo.clone(), time: Some(time), ..Slots::default() };
         if reading.band == Band::Dead {
             let last_words = self.corpus.phrases(Pool::State(Band::Dead), self.language);

@@ -19,7 +19,7 @@ use crate::text::cells;
 use crate::time::{DAY, MINUTE, Seconds, UnixTime};
 
 /// The dearer probes run when the clock divides by this, so dropping a step moves none of them.
-const PROBE_EVERY: Seconds = 20;
+const PROBE_EVERY: Seconds = 30;
 /// Shorter text could turn up in a file by chance.
 const TELLING_TEXT_BYTES: usize = 12;
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use serde_json::Value;
 
 use super::{Status, check};
 use crate::sim::faults::snapshot;
 use crate::sim::stage::Stage;
-use crate::time::{DAY, MINUTE};
+use crate::time::{DAY, MINUTE, parse_rfc3339};
 
 const MAX_STATE_BYTES: usize = 2 << 20;
 const MAX_STATE_FILES: usize = 200;
@@ -27,7 +28,7 @@ pub fn examine(
     nothing_is_coming: bool,
 ) -> Result<()> {
     let before = snapshot(&stage.state());
-    for surface in ["prompt", "statusline", "score"] {
+    for surface in ["prompt", "statusline", "line", "score"] {
         let frame = stage.ask(&[surface], 0, &PLAINLY)?;
         let shows_it = frame.split_whitespace().any(|word| word == status.score.to_string());
         check(shows_it, "all surfaces agree", || {
@@ -44,6 +45,8 @@ pub fn examine(
         })?;
         load = later;
     }
+
+    check_the_explanation(stage, status, nothing_is_coming)?;
 
     // A later score depends on nothing but these files.
     let is_unchanged = snapshot(&stage.state()) == before;
@@ -62,4 +65,31 @@ pub fn examine(
             format!("{leak:?} is in {:?}", path.file_name())
         })
     })
+}
+
+fn check_the_explanation(stage: &Stage, status: &Status, nothing_is_coming: bool) -> Result<()> {
+    let why: Value = serde_json::from_str(&stage.ask(&["why", "--json"], 0, &[])?)?;
+    let total: i64 =
+        why["parts"].as_array().into_iter().flatten().filter_map(|it| it["points"].as_i64()).sum();
+    let adds_up = why["score"] == status.score && total == status.score as i64;
+    check(adds_up, "the terms add up", || {
+        format!("to {total}, and the score is {}", status.score)
+    })?;
+
+    let seconds_to = |time: &Value| Some(parse_rfc3339(time.as_str()?)? - stage.stamp().unix);
+    let is_another_band = |then: &Status| then.kss != status.kss;
+    let is_a_lower_band = |then: &Status| then.kss < status.kss;
+    let forecasts: [(_, &dyn Fn(&Status) -> bool); 2] =
+        [(&why["valid_until"], &is_another_band), (&why["relief"]["at"], &is_a_lower_band)];
+    for (time, has_come) in forecasts {
+        // The ledger looks two days ahead for events that a wrong clock left there.
+        let Some(wait) = seconds_to(time).filter(|&wait| nothing_is_coming && wait <= 2 * DAY)
+        else {
+            continue;
+        };
+        let comes_true =
+            has_come(&Status::of(stage, wait)?) && !has_come(&Status::of(stage, wait - 1)?);
+        check(comes_true, "a forecast comes true", || format!("not at {time}"))?;
+    }
+    Ok(())
 }

@@ -1,0 +1,33 @@
+use std::io::{BufRead, Read, stdin};
+
+use anyhow::Result;
+
+use crate::explain::Explanation;
+use crate::mcp::{self, MAX_MESSAGE_BYTES};
+use crate::output;
+use crate::store::Store;
+use crate::world::World;
+
+pub fn run() -> Result<()> {
+    let mut input = stdin().lock();
+    loop {
+        let mut line = Vec::new();
+        if (&mut input).take(MAX_MESSAGE_BYTES + 1).read_until(b'\n', &mut line)? == 0 {
+            return Ok(());
+        }
+        let reply = if line.len() as u64 > MAX_MESSAGE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            Some(mcp::too_long())
+        } else {
+            mcp::reply(&line, &explain)
+        };
+        reply.map(|reply| output::print(format!("{reply}\n"))).transpose()?;
+    }
+}
+
+/// The server outlives any one look at the clock and the config file.
+fn explain(date: Option<&str>) -> Result<Explanation> {
+    let world = World::observe();
+    let settings = super::checked_settings(&world)?;
+    Explanation::of(&world, &Store::new(&settings.paths, settings.rules, world.now.unix), date)
+}

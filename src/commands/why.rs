@@ -1,0 +1,33 @@
+use anyhow::Result;
+
+use crate::explain::Explanation;
+use crate::output;
+use crate::store::Store;
+use crate::world::World;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Explain an earlier day that is still kept: YYYY-MM-DD, or yesterday
+    #[arg(long, value_name = "DATE")]
+    day: Option<String>,
+    /// Print the same as JSON
+    #[arg(long)]
+    json: bool,
+    /// Print a short version as Markdown
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+}
+
+pub fn run(world: &World, args: &Args) -> Result<()> {
+    let settings = super::checked_settings(world)?;
+    let store = Store::new(&settings.paths, settings.rules, world.now.unix);
+    let explanation = Explanation::of(world, &store, args.day.as_deref())?;
+    if args.json {
+        return output::print_json(&explanation);
+    }
+    output::print(if args.markdown {
+        explanation.markdown()
+    } else {
+        explanation.page(settings.style.ascii)
+    })
+}

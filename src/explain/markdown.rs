@@ -1,0 +1,29 @@
+//! The explanation in under 300 tokens, for pasting to a person or a model.
+
+use super::Explanation;
+use super::page::describe;
+
+const CHANGES_SHOWN: usize = 3;
+
+impl Explanation {
+    pub fn markdown(&self) -> String {
+        let mut text = format!("**{}**\n\n", self.headline());
+        for part in self.parts.iter().filter(|part| part.points != 0) {
+            text += &format!("- {} {:+}: {}\n", part.name, part.points, part.facts);
+        }
+        text += &format!("- score {}: {}\n", self.status.score, self.rest());
+
+        let mut sentences = self.outlook();
+        let changes: Vec<_> =
+            self.changes.iter().rev().take(CHANGES_SHOWN).rev().map(describe).collect();
+        sentences.extend(
+            (!changes.is_empty()).then(|| format!("Latest changes: {}.", changes.join("; "))),
+        );
+        let peaks: Vec<_> = self.days.iter().map(|day| day.peak.to_string()).collect();
+        sentences
+            .extend((!peaks.is_empty()).then(|| format!("Earlier peaks: {}.", peaks.join(" "))));
+        sentences.extend(self.damage.iter().map(|_| "Some state could not be read.".into()));
+        sentences.push("This is a proxy from activity, not a medical measure.".into());
+        format!("{text}\n{}\n", sentences.join(" "))
+    }
+}

@@ -1,0 +1,124 @@
+//! The explanation as one screen of 80 by 24.
+
+use super::plot::plot;
+use super::{Explanation, name};
+use crate::fatigue::{Band, Cause, Change};
+use crate::text::escaped;
+use crate::time::{HOUR, MINUTE, Seconds};
+
+const CHANGES_A_ROW: usize = 2;
+const CHANGES_SHOWN: usize = 6;
+
+impl Explanation {
+    pub fn page(&self, ascii: bool) -> String {
+        let mut rows = vec![self.headline()];
+        rows.extend(
+            self.damage
+                .iter()
+                .map(|damage| escaped(&format!("This leaves something out: {damage}"))),
+        );
+        rows.extend(
+            self.parts.iter().map(|it| format!("{:>5}  {:<12} {}", it.points, it.name, it.facts)),
+        );
+        rows.push(format!(
+            "{:>5}  {:<12} {}",
+            format!("= {}", self.status.score),
+            "score",
+            self.rest()
+        ));
+        rows.extend(self.outlook());
+        if self.plot.is_empty() {
+            rows.push("No work has been seen today.".into());
+        } else {
+            rows.extend(plot(&self.plot, ascii));
+            rows.extend(self.change_rows());
+        }
+        rows.extend(self.peak_rows());
+        rows.iter().map(|row| format!("{}\n", row.trim_end())).collect()
+    }
+
+    pub(super) fn headline(&self) -> String {
+        let status = &self.status;
+        let (band, score) = (status.band.name(), status.score);
+        let scale = format!("KSS {}, {}", status.kss, self.anchor);
+        match self.is_today {
+            true => format!("The bird is {band} at {score}, and {}. {scale}.", status.trend.name()),
+            false => format!(
+                "{} ended {band} at {score}, peak {}. {scale}.",
+                self.date, status.today.peak
+            ),
+        }
+    }
+
+    pub(super) fn rest(&self) -> String {
+        let so_far = format!("; this break is {} old", span(self.status.idle_seconds));
+        let so_far = if self.status.resting && !self.plot.is_empty() { &so_far } else { "" };
+        match self.rested_off {
+            0 => format!("rest has taken nothing off{so_far}"),
+            points => format!("after rest took {points} off{so_far}"),
+        }
+    }
+
+    pub(super) fn outlook(&self) -> Vec<String> {
+        let mut rows = Vec::new();
+        if Band::of(self.status.score) != self.status.band {
+            rows.push("It is worn and not dead because this day is no harder than usual.".into());
+        }
+        if self.status.nights >= 2 {
+            rows.push(format!("That makes {} nights past the limit.", self.status.nights));
+        }
+        rows.extend(self.relief.iter().map(|relief| {
+            let (band, when) = (relief.band.name(), relief.at.to_datetime().format("%a %H:%M"));
+            let more = if self.status.resting { "more " } else { "" };
+            match self.held_by_debt {
+                true => format!(
+                    "Debt alone holds it there, so no break will help; it is {band} by {when}."
+                ),
+                false => {
+                    format!("After {} of {more}rest it would be {band}.", span(relief.seconds))
+                }
+            }
+        }));
+        rows
+    }
+
+    fn change_rows(&self) -> Vec<String> {
+        let hidden = self.changes.len().saturating_sub(CHANGES_SHOWN);
+        let mut cells: Vec<String> = self.changes[hidden..].iter().map(describe).collect();
+        if hidden > 0 {
+            cells[0] = format!("({} earlier changes are in --json)", hidden + 1);
+        }
+        cells
+            .chunks(CHANGES_A_ROW)
+            .map(|row| row.iter().map(|cell| format!("{cell:<39}")).collect())
+            .collect()
+    }
+
+    fn peak_rows(&self) -> Vec<String> {
+        if self.days.is_empty() {
+            return vec!["No earlier day is known.".into()];
+        }
+        let dates: String =
+            self.days.iter().map(|it| format!("{:>7}", &it.date.to_string()[5..])).collect();
+        let peaks: String = self.days.iter().map(|it| format!("{:>7}", it.peak)).collect();
+        vec![format!("day {dates}"), format!("peak{peaks}")]
+    }
+}
+
+pub(super) fn describe(change: &Change) -> String {
+    let reason = match change.reason {
+        Cause::Start => name(change.reason).into(),
+        Cause::Rest | Cause::Reset => format!("after {}", name(change.reason)),
+        _ => format!("mostly {}", name(change.reason)),
+    };
+    format!("{} {}, {reason}", change.at.clock(), change.to.name())
+}
+
+/// Rounded up, so that a forecast has come true by then.
+fn span(seconds: Seconds) -> String {
+    let seconds = seconds + MINUTE - 1;
+    match (seconds / HOUR, seconds % HOUR / MINUTE) {
+        (0, minutes) => format!("{minutes} min"),
+        (hours, minutes) => format!("{hours} h {minutes} min"),
+    }
+}

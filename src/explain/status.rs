@@ -1,0 +1,65 @@
+//! What `canary status --json` prints.
+
+use serde::Serialize;
+
+use crate::fatigue::{Band, Fold, Reading, Score, Terms, Trend};
+use crate::time::{Seconds, Stamp, Zone};
+
+#[derive(Serialize)]
+pub struct Status {
+    pub as_of: Stamp,
+    pub band: Band,
+    pub kss: u8,
+    pub score: Score,
+    pub nights: u32,
+    pub trend: Trend,
+    pub resting: bool,
+    pub idle_seconds: Seconds,
+    terms: TermsAndDebt,
+    pub today: Today,
+    /// When the band will next change if nothing happens; none if it never will.
+    valid_until: Option<Stamp>,
+}
+
+#[derive(Serialize)]
+struct TermsAndDebt {
+    #[serde(flatten)]
+    terms: Terms,
+    debt: Score,
+}
+
+#[derive(Serialize)]
+pub struct Today {
+    active_minutes: u32,
+    commands: u32,
+    turns: u32,
+    errors: u32,
+    reps: u32,
+    pub peak: Score,
+}
+
+impl Status {
+    pub fn of(fold: &Fold, reading: &Reading, zone: &Zone) -> Self {
+        let next_change = fold.first_time(reading.at.unix, zone, |band| band != reading.band);
+        Self {
+            as_of: reading.at,
+            band: reading.band,
+            kss: reading.band.kss(),
+            score: reading.score,
+            nights: reading.nights,
+            trend: reading.trend,
+            resting: reading.resting,
+            idle_seconds: reading.idle_seconds,
+            terms: TermsAndDebt { terms: reading.terms, debt: reading.debt },
+            today: Today {
+                active_minutes: reading.today.active_minutes(),
+                commands: reading.today.commands,
+                turns: reading.today.turns,
+                errors: reading.today.errors,
+                reps: reading.today.reps,
+                peak: reading.peak,
+            },
+            valid_until: next_change.map(|time| zone.stamp(time)),
+        }
+    }
+}

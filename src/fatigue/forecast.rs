@@ -1,0 +1,43 @@
+//! What the model says will happen if nothing does.
+
+use super::{Band, Fold};
+use crate::time::{DAY, MINUTE, Seconds, UnixTime, Zone};
+
+/// By then any day has ended, and any debt has halved its way down to fresh.
+const HORIZON: Seconds = 5 * DAY;
+/// Every zone's hours turn on a quarter of an hour.
+const QUARTER: Seconds = 15 * MINUTE;
+
+impl Fold {
+    /// The first second after `now` at which the band is one that is `wanted`.
+    pub fn first_time(
+        &self,
+        now: UnixTime,
+        zone: &Zone,
+        wanted: impl Fn(Band) -> bool,
+    ) -> Option<UnixTime> {
+        // The score can rise only when the hour or the day turns, and otherwise only falls. So a
+        // look on each side of every turn misses nothing, and between two looks bisection works.
+        let mut turns: Vec<UnixTime> =
+            (1..=HORIZON / QUARTER).map(|n| (now / QUARTER + n) * QUARTER).collect();
+        turns.extend(self.walk.day.iter().flat_map(|day| day.possible_ends()));
+        turns.sort_unstable();
+        let looks = turns.into_iter().flat_map(|turn| [turn - 1, turn]).filter(|&time| time > now);
+
+        let holds = |time: UnixTime| wanted(self.reading(zone.stamp(time)).band);
+        let (mut before, mut after) = (now, None);
+        for time in looks {
+            if holds(time) {
+                after = Some(time);
+                break;
+            }
+            before = before.max(time);
+        }
+        let mut after = after?;
+        while after - before > 1 {
+            let middle = before.midpoint(after);
+            *(if holds(middle) { &mut after } else { &mut before }) = middle;
+        }
+        Some(after)
+    }
+}

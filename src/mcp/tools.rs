@@ -1,0 +1,85 @@
+//! The three tools. Each answers with a part of what `canary why --json` prints.
+
+use anyhow::Context;
+use serde_json::{Map, Value, json};
+
+use super::Explain;
+
+struct Tool {
+    name: &'static str,
+    description: &'static str,
+    takes_a_day: bool,
+    fields: &'static str,
+}
+
+const TOOLS: [Tool; 3] = [
+    Tool {
+        name: "get_state",
+        description: "How tired the user is now, estimated from their shell and Claude Code activity: a score from 0 \
+            to 100, a band (fresh, chirpy, tired, worn or dead), and what the score is made of. It is a proxy, \
+            not a medical measure.",
+        takes_a_day: false,
+        fields: "as_of band kss anchor score nights trend resting idle_seconds valid_until terms today parts \
+            rested_off relief held_by_debt damage",
+    },
+    Tool {
+        name: "get_changes",
+        description: "When the user's fatigue band changed today, or on an earlier day, and the main reason each time.",
+        takes_a_day: true,
+        fields: "date changes damage",
+    },
+    Tool {
+        name: "get_days",
+        description: "The peak fatigue score of each of the user's last ten working days, oldest first, and of today. \
+            Above 90 is past the limit, and nights counts such days in a row.",
+        takes_a_day: false,
+        fields: "date days today nights damage",
+    },
+];
+
+pub fn list() -> Value {
+    let describe = |tool: &Tool| {
+        let day = json!({"day": {"type": "string", "description": "YYYY-MM-DD or yesterday; today if left out"}});
+        json!({
+            "name": tool.name,
+            "description": tool.description,
+            "inputSchema": {"type": "object", "properties": if tool.takes_a_day { day } else { json!({}) }},
+            "annotations": {"readOnlyHint": true, "openWorldHint": false},
+        })
+    };
+    json!({"tools": TOOLS.iter().map(describe).collect::<Vec<_>>()})
+}
+
+/// A malformed call is the protocol's error. A tool's own failure is a result, which the model sees.
+pub fn call(params: &Value, explain: Explain) -> Result<Value, String> {
+    let (name, arguments) = (&params["name"], &params["arguments"]);
+    let tool = TOOLS
+        .iter()
+        .find(|tool| name == tool.name)
+        .ok_or_else(|| format!("unknown tool {name}"))?;
+    if !(arguments.is_object() || arguments.is_null()) {
+        return Err("arguments must be an object".into());
+    }
+    Ok(match tool.run(&arguments["day"], explain) {
+        Ok(data) => {
+            json!({"content": [{"type": "text", "text": data.to_string()}], "structuredContent": data, "isError": false})
+        }
+        Err(error) => {
+            json!({"content": [{"type": "text", "text": format!("{error:#}")}], "isError": true})
+        }
+    })
+}
+
+impl Tool {
+    fn run(&self, day: &Value, explain: Explain) -> anyhow::Result<Value> {
+        let day = (self.takes_a_day && !day.is_null())
+            .then(|| day.as_str().context("day must be a string"));
+        let mut all = serde_json::to_value(explain(day.transpose()?)?)?;
+        Ok(self
+            .fields
+            .split(' ')
+            .map(|field| (field.into(), all[field].take()))
+            .collect::<Map<_, _>>()
+            .into())
+    }
+}

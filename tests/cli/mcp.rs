@@ -1,0 +1,91 @@
+//! `canary mcp`, over its standard input and output.
+
+use serde_json::{Value, json};
+
+use crate::support::Home;
+
+fn replies(home: &Home, input: &str) -> Vec<Value> {
+    home.feed(&["mcp"], input).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn request(method: &str, params: Value) -> String {
+    format!("{}\n", json!({"jsonrpc": "2.0", "id": "a", "method": method, "params": params}))
+}
+
+fn result(home: &Home, method: &str, params: Value) -> Value {
+    let mut reply = replies(home, &request(method, params)).remove(0);
+    assert_eq!((&reply["jsonrpc"], &reply["id"]), (&json!("2.0"), &json!("a")));
+    reply["result"].take()
+}
+
+#[test]
+fn it_agrees_to_a_version_that_it_knows_and_otherwise_offers_its_newest() {
+    let version = |wanted| {
+        result(&Home::new(), "initialize", json!({"protocolVersion": wanted}))["protocolVersion"]
+            .take()
+    };
+    assert_eq!(["2024-11-05", "1999-01-01"].map(version), ["2024-11-05", "2025-11-25"]);
+}
+
+#[test]
+fn each_listed_tool_answers_from_the_model_and_writes_nothing() {
+    let mut home = Home::new();
+    home.write(".canary/history", "20520 10\n");
+    home.work(60);
+    let before = home.fingerprint("");
+    let call = |name: &Value, arguments| {
+        result(&home, "tools/call", json!({"name": name, "arguments": arguments}))
+    };
+    let tools = result(&home, "tools/list", json!({}))["tools"].take();
+    let answers: Vec<_> =
+        tools.as_array().unwrap().iter().map(|tool| call(&tool["name"], json!({}))).collect();
+    for answer in &answers {
+        assert_eq!(answer["content"][0]["text"], answer["structuredContent"].to_string());
+        let fields = answer["structuredContent"].as_object().unwrap();
+        assert!(
+            fields.iter().all(|(name, value)| !value.is_null() || name == "damage"),
+            "{answer}"
+        );
+    }
+    assert_eq!(answers[0]["structuredContent"]["score"], 40);
+    assert_eq!(answers[1]["structuredContent"]["changes"][1]["to"], "chirpy");
+    assert_eq!(
+        answers[2]["structuredContent"]["days"],
+        json!([{"date": "2026-03-08", "peak": 10}])
+    );
+    for day in [json!("2020-01-01"), json!(7)] {
+        assert_eq!(call(&json!("get_changes"), json!({"day": day}))["isError"], true);
+    }
+    assert_eq!(home.fingerprint(""), before);
+}
+
+#[test]
+fn a_bad_message_gets_the_protocols_error_or_silence_and_the_server_carries_on() {
+    let ping = request("ping", json!({}));
+    let padded =
+        |bytes: usize| format!("{}{}\n", ping.trim_end(), " ".repeat(bytes + 1 - ping.len()));
+    for (input, expected) in [
+        ("\r\n".into(), json!([])),
+        (r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#.into(), json!([])),
+        (r#"[{"jsonrpc":"2.0","id":1,"result":{}}]"#.into(), json!([])),
+        ("{".into(), json!([[null, -32700]])),
+        ("[]".into(), json!([[null, -32600]])),
+        (r#"{"id":3,"method":"ping"}"#.into(), json!([[3, -32600]])),
+        (r#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#.into(), json!([[null, -32600]])),
+        (request("resources/list", json!({})), json!([["a", -32601]])),
+        (request("initialize", json!({})), json!([["a", -32602]])),
+        (request("tools/call", json!({"name": "rest"})), json!([["a", -32602]])),
+        (
+            request("tools/call", json!({"name": "get_days", "arguments": 1})),
+            json!([["a", -32602]]),
+        ),
+        (padded(1 << 20), json!([["a", null]])),
+        (padded((1 << 20) + 1), json!([[null, -32600]])),
+    ] {
+        let mut replies = replies(&Home::new(), &format!("{input}\n[{}]", ping.trim_end()));
+        assert_eq!(replies.pop().unwrap(), json!([{"jsonrpc": "2.0", "id": "a", "result": {}}]));
+        let found: Value =
+            replies.iter().map(|it| json!([it["id"], it["error"]["code"]])).collect();
+        assert_eq!(found, expected, "{}", input.trim_end());
+    }
+}

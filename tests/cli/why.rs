@@ -1,0 +1,139 @@
+//! `why`, `line`, `touch`, and the schemas. The pages themselves are goldens.
+
+use serde_json::{Value, json};
+
+use crate::support::{Home, NINE, in_repository};
+
+fn why(home: &Home, args: &[&str]) -> Value {
+    serde_json::from_str(&home.run(&[&["why", "--json"], args].concat())).unwrap()
+}
+
+/// Ten hard days, and one with every kind of row on its page.
+fn crowded_home() -> Home {
+    let mut home = Home::new();
+    home.write(
+        ".canary/history",
+        (20_511..20_521).map(|day| format!("{day} 100\n")).collect::<String>(),
+    );
+    home.set("CANARY_DEBT_MAX", 5).set("CANARY_CHRONO_OFFSET", 12);
+    for _ in 0..3 {
+        home.now += 7200;
+        home.work(200);
+    }
+    home.now += 400;
+    home
+}
+
+#[test]
+fn real_output_matches_the_schemas_which_name_every_field() {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.enable_format_assertions();
+    let path = |name| in_repository(&format!("docs/schema/{name}.json"));
+    let [status_schema, why_schema] = ["status", "why"]
+        .map(|name| compiler.compile(path(name).to_str().unwrap(), &mut schemas).unwrap());
+    let documented =
+        ["status", "why"].map(|name| std::fs::read_to_string(path(name)).unwrap()).concat();
+
+    let mut home = crowded_home();
+    let mut outputs = vec![why(&Home::new(), &[]), why(&home, &[])];
+    schemas.validate(&home.status(), status_schema).unwrap();
+    home.now += 86_400;
+    outputs.push(why(&home, &["--day", "2026-03-09"]));
+    for mut output in outputs {
+        schemas.validate(&output, why_schema).unwrap();
+        assert!(
+            output
+                .as_object()
+                .unwrap()
+                .keys()
+                .all(|key| documented.contains(&format!("\"{key}\":")))
+        );
+        output["band"] = json!("asleep");
+        assert!(schemas.validate(&output, why_schema).is_err());
+    }
+}
+
+#[test]
+fn the_fullest_page_fits_one_screen_and_its_markdown_is_short() {
+    let mut home = crowded_home();
+    let before = home.fingerprint("");
+    let page = home.set("CANARY_ASCII", 1).run(&["why"]);
+    assert!(
+        page.is_ascii() && page.lines().count() <= 24 && page.lines().all(|row| row.len() <= 80),
+        "{page}"
+    );
+    // Common tokenizers take at least three characters a token on text like this.
+    assert!(home.run(&["why", "--markdown"]).len() < 800);
+    assert_eq!(home.fingerprint(""), before);
+}
+
+#[test]
+fn valid_until_is_the_very_second_of_the_next_change_down_or_up() {
+    let mut home = Home::new();
+    assert_eq!(home.status()["valid_until"], Value::Null);
+    home.work(60);
+    assert_eq!(home.status()["valid_until"], "2026-03-09T10:29:35+00:00");
+    assert_eq!(
+        why(&home, &[])["relief"],
+        json!({"band": "fresh", "at": "2026-03-09T10:29:35+00:00", "seconds": 1775})
+    );
+
+    home.work(120);
+    home.now = NINE + 12 * 3600;
+    assert_eq!(
+        (&home.status()["band"], &home.status()["valid_until"]),
+        (&json!("fresh"), &json!("2026-03-10T04:00:00+00:00"))
+    );
+}
+
+#[test]
+fn a_wobble_is_not_among_the_changes() {
+    let mut home = Home::new();
+    home.work(36);
+    for _ in 0..3 {
+        home.now += 660;
+        home.work(4);
+    }
+    let explanation = why(&home, &[]);
+    let dips = explanation["plot"].as_array().unwrap()[37..]
+        .iter()
+        .filter(|it| it["score"].as_u64() < Some(21));
+    assert!(dips.count() > 0);
+    let bands: Vec<_> =
+        explanation["changes"].as_array().unwrap().iter().map(|it| &it["to"]).collect();
+    assert_eq!(bands, ["fresh", "chirpy"]);
+}
+
+#[test]
+fn an_unknown_date_lists_the_days_kept_and_damage_is_stated() {
+    let mut home = Home::new();
+    for _ in 0..2 {
+        home.record();
+        home.now += 2 * 86_400;
+    }
+    for date in ["2026-03-10", "soon"] {
+        let expected = format!(
+            "canary: nothing is kept for {date}; the days kept are 2026-03-09, 2026-03-11, 2026-03-13\n"
+        );
+        assert_eq!(home.failure(&["why", "--day", date]), expected);
+    }
+    assert_eq!(why(&home, &["--day", "today"]), why(&home, &[]));
+    home.write(".canary/v1/journal/20525/a folder", "");
+    assert!(home.run(&["why"]).contains("\nThis leaves something out: cannot read "));
+    assert!(home.run(&["why", "--markdown"]).contains("could not be read"));
+}
+
+#[test]
+fn line_is_one_row_that_writes_nothing_and_touch_prints_nothing() {
+    let mut home = Home::new();
+    home.unset("CANARY_QUIET").work(300);
+    let before = home.fingerprint("");
+    assert_eq!((home.run(&["line"]), home.fingerprint("")), ("▐ x ▌v\n".into(), before));
+    assert!(home.run(&["prompt"]).contains('⌐'));
+
+    home.now += 120;
+    assert_eq!(
+        (home.run(&["touch"]), home.today("active_minutes"), home.today("commands")),
+        (String::new(), 302, 76)
+    );
+}
