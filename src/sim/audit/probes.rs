@@ -77,11 +77,9 @@ fn check_the_explanation(stage: &Stage, status: &Status, nothing_is_coming: bool
     })?;
 
     let seconds_to = |time: &Value| Some(parse_rfc3339(time.as_str()?)? - stage.stamp().unix);
-    let is_another_band = |then: &Status| then.kss != status.kss;
-    let is_a_lower_band = |then: &Status| then.kss < status.kss;
-    let forecasts: [(_, &dyn Fn(&Status) -> bool); 2] =
-        [(&why["valid_until"], &is_another_band), (&why["relief"]["at"], &is_a_lower_band)];
-    for (time, has_come) in forecasts {
+    for (time, must_be_lower) in [(&why["valid_until"], false), (&why["relief"]["at"], true)] {
+        let has_come =
+            |then: &Status| then.kss < status.kss || then.kss > status.kss && !must_be_lower;
         // The ledger looks two days ahead for events that a wrong clock left there.
         let Some(wait) = seconds_to(time).filter(|&wait| nothing_is_coming && wait <= 2 * DAY)
         else {
