@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "it measures real time")]
 
 mod race;
+mod views;
 mod workload;
 
 use std::path::{Path, PathBuf};
@@ -26,6 +27,7 @@ fn main() {
     memory(&binaries[0], &huge);
     cold_read(&binaries[0], &huge);
     soak(&binaries[0]);
+    views::measure(&binaries[0]);
     for binary in &binaries {
         hooks(binary, &small, &huge);
     }

@@ -47,6 +47,10 @@ enum Command {
     Score,
     /// Explain the score, and plot the day
     Why(commands::why::Args),
+    /// Take a break beside a flock, full screen; any key ends it
+    Rest(commands::rest::Args),
+    /// Watch all your agent sessions on one screen
+    Aviary(commands::aviary::Args),
     /// Start the load and today's counts over; peaks and debt stay
     Reset,
     /// Show the body clock that has been learned from your hours
@@ -121,6 +125,8 @@ pub fn run(world: &World) -> Result<ExitCode> {
         Command::Score => commands::score::run(world),
         Command::Why(args) => commands::why::run(world, &args),
         Command::Mcp => commands::mcp::run(),
+        Command::Rest(args) => commands::rest::run(world, &args),
+        Command::Aviary(args) => commands::aviary::run(world, &args),
         Command::Reset => commands::reset::run(world),
         Command::Chrono { bootstrap } => commands::chrono::run(world, bootstrap),
         Command::Settings(action) => commands::settings::run(world, action),

@@ -2,6 +2,7 @@
 //!
 //! The interface is the command line; docs/architecture.md maps the modules.
 
+mod aviary;
 mod claude;
 mod cli;
 mod commands;
@@ -20,6 +21,8 @@ mod mcp;
 mod output;
 mod phrases;
 mod process;
+mod rest;
+mod screen;
 mod settings;
 mod shell;
 mod sim;

@@ -1,9 +1,22 @@
 //! Text as people type it, and on its way to a terminal.
 
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// A braille cell's bit for each of its dots, by row and column.
+pub const BRAILLE_DOTS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 
 pub fn cells(text: &str) -> usize {
     text.width()
+}
+
+/// As much of the text as fits in `room` cells.
+pub fn cut_to(text: &str, room: usize) -> String {
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used <= room
+    };
+    text.chars().take_while(fits).collect()
 }
 
 /// Whether a character could move the cursor, or reorder or break the row that it is drawn in.

@@ -3,8 +3,11 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use anyhow::{Context, Result};
 use chrono::{DateTime, FixedOffset, NaiveDate};
 use serde::{Deserialize, Serialize};
+
+use crate::text::unquoted;
 
 pub type Seconds = i64;
 /// Seconds since 1970-01-01 00:00 UTC.
@@ -18,6 +21,8 @@ pub const DAY: Seconds = 24 * HOUR;
 pub const PLAUSIBLE_TIMES: RangeInclusive<UnixTime> = 0..=253_402_000_000;
 /// The widest offsets from UTC that RFC 3339 can write.
 pub const UTC_OFFSETS: RangeInclusive<i32> = -86_399..=86_399;
+
+const MAX_DURATION: Seconds = 36_500 * DAY;
 
 /// Until this hour, the small hours belong to the evening before.
 const DAY_TURNS_AT: Seconds = 4 * HOUR;
@@ -87,6 +92,20 @@ impl Serialize for Stamp {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.to_datetime().to_rfc3339())
     }
+}
+
+pub fn parse_duration(text: &str) -> Result<Seconds> {
+    let piece = |piece: &str| {
+        let (count, unit) = piece.split_at_checked(piece.len() - 1)?;
+        let units = [("s", 1), ("m", MINUTE), ("h", HOUR), ("d", DAY)];
+        let (_, seconds) = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
+        Some(Seconds::from(count.trim().parse::<u32>().ok()?) * seconds)
+    };
+    let mut pieces = unquoted(text).split_inclusive(char::is_alphabetic);
+    pieces
+        .try_fold(0, |total, it| Some(total + piece(it)?).filter(|&total| total <= MAX_DURATION))
+        .filter(|_| !unquoted(text).is_empty())
+        .with_context(|| format!("`{text}` is not a duration such as 90s, 5m, 1h30m or 2d"))
 }
 
 pub fn parse_rfc3339(text: &str) -> Option<UnixTime> {

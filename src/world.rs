@@ -20,6 +20,7 @@ pub struct World {
     /// What is wrong with `CANARY_NOW` and `CANARY_SEED`.
     pub warnings: Vec<String>,
     variables: Vec<(OsString, OsString)>,
+    observed: Duration,
 }
 
 impl World {
@@ -31,6 +32,7 @@ impl World {
             seed: 0,
             warnings: Vec::new(),
             variables: env::vars_os().collect(),
+            observed: since_1970(),
         };
         // As in the C library, an empty or unknown TZ means UTC.
         let zone_name = world.variable("TZ").map_or("localtime".into(), OsStr::to_string_lossy);
@@ -64,6 +66,15 @@ impl World {
     /// The folder that a variable names, or else its usual place in the home.
     pub fn folder(&self, variable: &str, below_home: &str) -> PathBuf {
         self.filled(variable).map_or_else(|| self.home().join(below_home), PathBuf::from)
+    }
+
+    /// How far `now` has fallen behind. It goes by the wall clock, so that a closed lid counts.
+    pub fn time_running(&self) -> Duration {
+        since_1970().saturating_sub(self.observed)
+    }
+
+    pub fn seconds_running(&self) -> i64 {
+        self.time_running().as_secs() as i64
     }
 
     /// For comparing with the times of files, which know nothing of `CANARY_NOW`.

@@ -9,3 +9,4 @@ mod cli;
 mod days;
 mod install;
 mod support;
+mod views;

@@ -49,6 +49,10 @@ pub fn transcript_key(path: &Path) -> u64 {
     hash(&[path.as_os_str().as_bytes()])
 }
 
+pub fn session_of(transcript: &Path) -> SessionId {
+    SessionId(transcript_key(transcript) as u32)
+}
+
 impl Cursor {
     /// The new events; none if the cursor has not moved and need not be saved.
     pub fn advance(&mut self, path: &Path, zone: &Zone, now: UnixTime) -> Option<Vec<Event>> {
@@ -65,7 +69,7 @@ impl Cursor {
         self.read_at = now;
         self.reader.seen.recall(now);
 
-        let session = SessionId(transcript_key(path) as u32);
+        let session = session_of(path);
         let mut events = Vec::new();
         let (mut position, mut reader) = (self.position, std::mem::take(&mut self.reader));
         let stopped = position.scan(&file, Some(Deadline::after(READING_TIME)), |line| {

@@ -37,6 +37,8 @@ pub struct Entry<'a> {
 pub struct Message<'a> {
     #[serde(borrow)]
     content: Option<Content<'a>>,
+    #[serde(borrow)]
+    pub stop_reason: Option<Text<'a>>,
 }
 
 #[derive(Default, Deserialize)]

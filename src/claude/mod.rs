@@ -1,5 +1,6 @@
 //! Claude Code: the payload that it sends to a status line, and the transcript that it keeps.
 
+mod activity;
 mod cursor;
 mod entry;
 mod habits;
@@ -10,7 +11,8 @@ mod seen;
 mod signal;
 mod testing;
 
-pub use cursor::{Cursor, transcript_key};
+pub use activity::{Activity, Doing, Window};
+pub use cursor::{Cursor, session_of, transcript_key};
 pub use habits::Habits;
 pub use inspection::Inspection;
 pub use payload::Payload;

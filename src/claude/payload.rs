@@ -16,6 +16,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Payload {
+    pub model: Option<String>,
     pub folder: Option<PathBuf>,
     pub transcript: Option<PathBuf>,
 }
@@ -25,12 +26,18 @@ struct Fields<'a> {
     #[serde(borrow)]
     transcript_path: Option<&'a RawValue>,
     cwd: Option<&'a RawValue>,
+    model: Option<&'a RawValue>,
     workspace: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
 struct Workspace {
     current_dir: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Model {
+    display_name: String,
 }
 
 impl Payload {
@@ -46,7 +53,10 @@ impl Payload {
         let object = Some(text.trim_start()).filter(|text| text.starts_with('{'))?;
         let fields: Fields = serde_json::from_str(object).ok()?;
         let folder = lenient(fields.workspace).map(|it: Workspace| it.current_dir);
+        let model =
+            lenient(fields.model).map(|it: Model| it.display_name.chars().take(80).collect());
         Some(Self {
+            model,
             folder: folder.or_else(|| lenient(fields.cwd)),
             transcript: lenient(fields.transcript_path),
         })

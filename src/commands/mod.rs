@@ -1,5 +1,6 @@
 //! The commands that people run: each loads, calls the pure modules, and prints.
 
+pub mod aviary;
 pub mod chrono;
 pub mod completions;
 pub mod demo;
@@ -10,6 +11,7 @@ pub mod lint;
 pub mod mcp;
 pub mod preview;
 pub mod reset;
+pub mod rest;
 pub mod score;
 pub mod settings;
 pub mod sim;

@@ -85,6 +85,16 @@ impl Fold {
         self.walk.day.as_ref().map(|day| (day.date, day.last_event, day.trail.latest()))
     }
 
+    /// The time of today's first event, or `now` if there has been none.
+    pub fn today_began(&self, now: Stamp) -> UnixTime {
+        let today = self
+            .walk
+            .day
+            .as_ref()
+            .filter(|day| day.successor(now, day.gap_to_look(now.unix)).is_none());
+        today.map_or(now.unix, |day| day.first_event)
+    }
+
     pub fn open_peak(&self) -> Option<(Day, Score)> {
         self.walk.day.as_ref().map(|day| (day.date, day.peak))
     }

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
-use unicode_width::UnicodeWidthChar;
 
+pub use self::raster::{Canvas, LETTER_SIZE};
 use crate::output;
-use crate::text::cells;
+use crate::text::{cells, cut_to};
 
 const MAX_COLUMNS: usize = 200;
 const MAX_ROWS: usize = 60;
@@ -71,15 +71,7 @@ pub fn play(stills: &[Still], columns: usize) -> Result<()> {
 impl Still {
     /// A row that wrapped would throw the next erasure off, so each is cut to fit.
     fn text(&self, columns: usize, newline: &str) -> String {
-        let cut = |row: &String| {
-            let mut used = 0;
-            let fits = |character: &char| {
-                used += character.width().unwrap_or(0);
-                used <= columns
-            };
-            row.chars().take_while(fits).collect::<String>() + newline
-        };
-        self.rows.iter().map(cut).collect()
+        self.rows.iter().map(|row| cut_to(row, columns) + newline).collect()
     }
 }
 

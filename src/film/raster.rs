@@ -9,7 +9,11 @@ use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::*;
 use embedded_graphics::text::{Baseline, Text};
 
-const CELL: Point = Point::new(10, 20);
+use crate::text::BRAILLE_DOTS;
+
+/// Width and height, in pixels.
+pub const LETTER_SIZE: (usize, usize) = (10, 20);
+const CELL: Point = Point::new(LETTER_SIZE.0 as i32, LETTER_SIZE.1 as i32);
 
 /// One byte a pixel, 1 for ink, with a margin of a cell or so.
 pub struct Canvas {
@@ -63,6 +67,12 @@ fn is_inked(character: char, x: i32, y: i32) -> Option<bool> {
         '♬' => two_notes || within(3, 8, 3, 4) || within(3, 8, 6, 7),
         '⌐' => within(1, 8, 9, 10) || within(1, 2, 9, 13),
         '✕' => within(1, 8, 6, 13) && (x - 1 == y - 6 || 8 - x == y - 6),
+        '\u{2800}'..='\u{28ff}' => {
+            let dot = BRAILLE_DOTS[y as usize / 5][x as usize / 5];
+            character as u32 & u32::from(dot) != 0
+                && (1..4).contains(&(x % 5))
+                && (1..4).contains(&(y % 5))
+        }
         _ => return None,
     })
 }

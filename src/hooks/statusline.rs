@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::Context;
 use super::speech::{self, Scene};
-use crate::claude::{Cursor, Payload, transcript_key};
+use crate::claude::{Cursor, Payload, Window, transcript_key};
 use crate::frame::Surface;
 use crate::store::Outcome;
 
@@ -14,6 +14,7 @@ pub fn run(context: &Context) -> String {
         Some(transcript) => catch_up(context, transcript),
         None => (Cursor::default(), context.store.look()),
     };
+    note_for_the_aviary(context, &payload);
     let scene = Scene { surface, folder: payload.folder.as_deref(), habits: cursor.habits() };
     speech::draw(context, &outcome.fold.reading(context.world.now), &scene)
 }
@@ -30,4 +31,11 @@ fn catch_up(Context { world, store, .. }: &Context, transcript: &Path) -> (Curso
         store.save_cursor(key, &cursor);
     }
     (cursor, outcome)
+}
+
+fn note_for_the_aviary(Context { world, store, .. }: &Context, payload: &Payload) -> Option<()> {
+    let pid = world.variable("CLAUDE_PID")?.to_str()?.parse().ok()?;
+    let (transcript, folder, model) =
+        (payload.transcript.clone()?, payload.folder.clone(), payload.model.clone());
+    store.note_window(pid, &Window { transcript, folder, model })
 }

@@ -20,6 +20,8 @@ pub struct Settings {
     pub rules: Rules,
     pub style: Style,
     pub speech: Speech,
+    /// The programs that the aviary takes for agents.
+    pub agents: Vec<String>,
     pub no_animation: bool,
     pub paths: Paths,
     /// Bad values, each replaced by its default. Hooks keep these to themselves.
@@ -59,6 +61,7 @@ impl Settings {
                 phrase_dir: values.path(Name::PhraseDir),
                 own_phrases: folder.join("phrases"),
             },
+            agents: values.agents(),
             no_animation: values.switch(Name::NoAnim) || world.filled("NO_COLOR").is_some(),
             paths: Paths {
                 history: values.path(Name::HistoryFile).unwrap_or_else(|| folder.join("history")),
@@ -92,6 +95,16 @@ impl Values<'_> {
             dead_absolute: self.switch(Name::DeadAbsolute),
             chrono_offset: self.number(Name::ChronoOffset),
         }
+    }
+
+    fn agents(&self) -> Vec<String> {
+        let names =
+            self.text(Name::Agents).unwrap_or("claude codex gemini opencode pi copilot".into());
+        names
+            .split([',', ':', ' '])
+            .filter(|name| !name.is_empty())
+            .map(str::to_lowercase)
+            .collect()
     }
 
     fn style(&mut self) -> Style {

@@ -22,6 +22,7 @@ macro_rules! names {
 }
 
 names! {
+    Agents = "CANARY_AGENTS",
     Ascii = "CANARY_ASCII",
     ChronoFile = "CANARY_CHRONO_FILE",
     ChronoOffset = "CANARY_CHRONO_OFFSET",

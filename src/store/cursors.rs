@@ -1,7 +1,7 @@
 //! One small file for each transcript, holding the place where reading stopped.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,20 +17,24 @@ impl Store<'_> {
     }
 
     pub fn save_cursor(&self, key: u64, cursor: &impl Serialize) -> Option<()> {
+        self.save_among_others(&self.cursor_file(key), cursor)
+    }
+
+    /// Saves a file in a folder that keeps only its newest.
+    pub(super) fn save_among_others(&self, path: &Path, value: &impl Serialize) -> Option<()> {
         let writer = self.try_writer()?;
-        let path = self.cursor_file(key);
         if !path.exists() {
-            self.make_room_for_a_cursor();
+            Self::make_room_in(path.parent()?);
         }
-        sealed::write(&writer, &path, cursor).ok()
+        sealed::write(&writer, path, value).ok()
     }
 
     pub fn has_cursors(&self) -> bool {
         self.own_file("cursors").exists()
     }
 
-    fn make_room_for_a_cursor(&self) {
-        let entries = fs::read_dir(self.own_file("cursors")).into_iter().flatten().flatten();
+    fn make_room_in(folder: &Path) {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let mut files: Vec<_> = entries
             .map(|it| (it.metadata().and_then(|it| it.modified()).ok(), it.path()))
             .collect();

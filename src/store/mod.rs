@@ -11,6 +11,7 @@ mod past;
 mod replay;
 mod sealed;
 mod speech;
+mod windows;
 mod writer;
 
 use std::os::unix::fs::MetadataExt;
@@ -19,7 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use self::journal::Journal;
-pub use self::notes::{FindingsSeen, WiringNote};
+pub use self::notes::{FindingsSeen, Marks, WiringNote};
 use self::replay::Replay;
 pub use self::speech::Floor;
 use self::writer::Writer;

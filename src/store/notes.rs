@@ -1,6 +1,6 @@
 //! What the commands that people run remember from one run to the next.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::writer::{self, Writer};
 use super::{Store, past, sealed};
 use crate::fatigue::BodyClock;
+use crate::time::UnixTime;
 use crate::world::Deadline;
 
 pub trait Note: Default + PartialEq + Serialize + DeserializeOwned {
@@ -27,6 +28,19 @@ pub struct WiringNote {
 /// Hashes of the findings that `doctor` reported last time.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct FindingsSeen(pub BTreeSet<u64>);
+
+/// The aviary's waiting marks, by pid.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Marks {
+    /// When an agent with no transcript was seen to stop working.
+    pub went_quiet: BTreeMap<u32, UnixTime>,
+    /// The start of the last wait that the person has seen.
+    pub dismissed: BTreeMap<u32, UnixTime>,
+}
+
+impl Note for Marks {
+    const FILE: &str = "marks";
+}
 
 impl Note for WiringNote {
     const FILE: &str = "wiring";

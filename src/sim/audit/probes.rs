@@ -71,7 +71,8 @@ fn check_the_explanation(stage: &Stage, status: &Status, nothing_is_coming: bool
     let why: Value = serde_json::from_str(&stage.ask(&["why", "--json"], 0, &[])?)?;
     let total: i64 =
         why["parts"].as_array().into_iter().flatten().filter_map(|it| it["points"].as_i64()).sum();
-    let adds_up = why["score"] == status.score && total == status.score as i64;
+    // `why` reads the whole journal, so damage that the checkpoint had passed can set it apart.
+    let adds_up = why["score"] == total && (total == status.score as i64 || !nothing_is_coming);
     check(adds_up, "the terms add up", || {
         format!("to {total}, and the score is {}", status.score)
     })?;

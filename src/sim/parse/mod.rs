@@ -6,13 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 use chrono::NaiveDateTime;
 
 pub use self::values::first_word;
-use self::values::{date_and_time, duration, number, place, time_of_day};
+use self::values::{date_and_time, number, place, time_of_day};
 use super::expect::Expectation;
 use super::faults::{Harm, TARGETS};
 use super::scenario::{Death, Deed, Ending, Line, Opening, Place, Scenario, Step};
 use crate::settings::Name;
 use crate::text::{numbered_lines, suggestion, unquoted};
-use crate::time::{PLAUSIBLE_TIMES, Zone};
+use crate::time::{PLAUSIBLE_TIMES, Zone, parse_duration as duration};
 
 const MAX_STEPS: u64 = 1_000_000;
 const MAX_NESTING: usize = 8;

@@ -1,4 +1,4 @@
-//! The values in a scenario's lines: zones, durations, times and numbers.
+//! The values in a scenario's lines: zones, times and numbers.
 
 use std::str::FromStr;
 
@@ -8,9 +8,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use super::DEFAULT_START;
 use crate::sim::scenario::Place;
 use crate::text::unquoted;
-use crate::time::{DAY, HOUR, MINUTE, Seconds, Zone};
-
-const MAX_DURATION: Seconds = 36_500 * DAY;
+use crate::time::Zone;
 
 pub fn place(text: &str) -> Result<Place> {
     let name = unquoted(text);
@@ -20,20 +18,6 @@ pub fn place(text: &str) -> Result<Place> {
         format!("unknown zone `{name}`; use a name from the tz database, spelt like Europe/Rome")
     })?;
     Ok(Place { name: name.into(), zone })
-}
-
-pub fn duration(text: &str) -> Result<Seconds> {
-    let piece = |piece: &str| {
-        let (count, unit) = piece.split_at_checked(piece.len() - 1)?;
-        let units = [("s", 1), ("m", MINUTE), ("h", HOUR), ("d", DAY)];
-        let (_, seconds) = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
-        Some(Seconds::from(count.trim().parse::<u32>().ok()?) * seconds)
-    };
-    let mut pieces = unquoted(text).split_inclusive(char::is_alphabetic);
-    pieces
-        .try_fold(0, |total, it| Some(total + piece(it)?).filter(|&total| total <= MAX_DURATION))
-        .filter(|_| !unquoted(text).is_empty())
-        .with_context(|| format!("`{text}` is not a duration such as 90s, 5m, 1h30m or 2d"))
 }
 
 pub fn date_and_time(text: &str) -> Result<NaiveDateTime> {

@@ -1,0 +1,58 @@
+//! Which processes are agent sessions.
+
+use super::processes::Process;
+
+const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "sh", "bash"];
+/// A first argument that makes an agent's program a server or a one-off.
+const NOT_SESSIONS: &str = "mcp mcp-server app-server serve acp auth login logout config doctor install \
+    update upgrade plugin completion exec run -p --print --version --help";
+
+/// The agent's name, if the process is a session of one.
+pub fn kind<'a>(process: &Process, agents: &'a [String]) -> Option<&'a str> {
+    let name = |word: &String| {
+        word.rsplit('/').next().unwrap_or_default().trim_end_matches(".js").to_lowercase()
+    };
+    let mut words = process
+        .words
+        .iter()
+        .skip_while(|word| INTERPRETERS.contains(&name(word).as_str()) || word.starts_with("--"));
+    let program = name(words.next()?);
+    let is_a_session =
+        words.next().is_none_or(|first| !NOT_SESSIONS.split(' ').any(|it| it == first));
+    agents
+        .iter()
+        .find(|&agent| *agent == program && is_a_session && process.terminal.is_some())
+        .map(String::as_str)
+}
+
+/// The process itself, then its parent, and so on.
+pub fn lineage<'a>(
+    process: &'a Process,
+    table: &'a [Process],
+) -> impl Iterator<Item = &'a Process> {
+    std::iter::successors(Some(process), |child| table.iter().find(|it| it.pid == child.parent))
+        .take(64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_session_is_an_agents_program_with_a_terminal_and_no_other_errand() {
+        let agents = ["claude".to_owned(), "gemini".into(), "pi".into()];
+        let kind = |line: &str, terminal: Option<&str>| {
+            let words = line.split(' ').map(String::from).collect();
+            kind(
+                &Process { words, terminal: terminal.map(String::from), ..Process::default() },
+                &agents,
+            )
+        };
+        assert_eq!(kind("/opt/claude --resume", Some("pts/1")), Some("claude"));
+        assert_eq!(kind("node --no-warnings /opt/bin/gemini", Some("pts/1")), Some("gemini"));
+        assert_eq!(kind("claude", None), None);
+        for line in ["claude mcp serve", "claude -p hello", "vim claude", "pip install", "bash"] {
+            assert_eq!(kind(line, Some("pts/1")), None, "{line}");
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The sessions as rows, in as many columns as there is room for.
+
+use super::{Session, State};
+use crate::text::{cells, cut_to, is_disruptive};
+use crate::time::{DAY, HOUR, MINUTE, Seconds, UnixTime};
+
+const HEADINGS: [&str; 11] =
+    ["state", "for", "kind", "folder", "model", "turns", "errors", "cpu", "memory", "up", "pid"];
+/// The order in which columns give way. The state and the folder never do.
+const EXPENDABLE: [usize; 9] = [9, 8, 10, 7, 6, 4, 5, 2, 1];
+const MAX_CELL: usize = 24;
+
+/// The headings, and then a row for each session.
+pub fn table(sessions: &[&Session], now: UnixTime, room: usize) -> Vec<String> {
+    let tidy = |text: String| cut_to(&text.replace(is_disruptive, ""), MAX_CELL);
+    let rows: Vec<_> = [HEADINGS.map(String::from)]
+        .into_iter()
+        .chain(sessions.iter().map(|it| row(it, now).map(tidy)))
+        .collect();
+    let mut widths: [usize; 11] = std::array::from_fn(|column| {
+        rows.iter().map(|row| cells(&row[column]) + 2).max().unwrap_or(0)
+    });
+    for column in EXPENDABLE {
+        if widths.iter().sum::<usize>() > room + 2 {
+            widths[column] = 0;
+        }
+    }
+    let draw = |row: &[String; 11]| {
+        let kept = row.iter().zip(widths).filter(|&(_, width)| width > 0);
+        let text: String =
+            kept.map(|(cell, width)| cell.clone() + &" ".repeat(width - cells(cell))).collect();
+        cut_to(&text, room).trim_end().to_owned()
+    };
+    rows.iter().map(draw).collect()
+}
+
+fn row(session: &Session, now: UnixTime) -> [String; 11] {
+    let state = match session.state {
+        State::Waiting => "WAITING",
+        State::Working => "working",
+        State::Idle => "idle",
+        State::Stopped => "stopped",
+    };
+    let known = |text: Option<String>| text.unwrap_or_else(|| "-".into());
+    [
+        format!("{state}{}", if session.guessed { "?" } else { "" }),
+        known(session.since.map(|since| age(now - since.unix))),
+        session.kind.clone(),
+        known(
+            session
+                .folder
+                .as_ref()
+                .and_then(|path| path.rsplit('/').find(|it| !it.is_empty()))
+                .map(String::from),
+        ),
+        known(session.model.clone()),
+        known(session.turns.map(|it| it.to_string())),
+        known(session.errors.map(|it| it.to_string())),
+        format!("{}%", session.cpu_percent),
+        format!("{}M", session.memory_bytes >> 20),
+        age(session.uptime_seconds),
+        session.pid.to_string(),
+    ]
+}
+
+fn age(seconds: Seconds) -> String {
+    let (unit, name) = [(DAY, 'd'), (HOUR, 'h'), (MINUTE, 'm')]
+        .into_iter()
+        .find(|it| seconds >= it.0)
+        .unwrap_or((1, 's'));
+    format!("{}{name}", seconds.max(0) / unit)
+}

@@ -1,0 +1,197 @@
+//! Reynolds' three rules, with a limited rate of turn. Neighbours are met as sums over the cells of
+//! a grid, so a bird costs the same however many others crowd round it.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::vector::Vector;
+
+/// Distances are in dots and times in frames, for a sky 96 dots high; they scale with the sky.
+const USUAL_SKY: f32 = 96.0;
+const SPEED: f32 = 2.0;
+const MAX_TURN: f32 = 0.17;
+const SIGHT: f32 = 7.0;
+const ELBOW_ROOM: f32 = 2.5;
+const FEAR: f32 = 16.0;
+
+const ALIGNMENT: f32 = 0.55;
+const COHESION: f32 = 0.006;
+const SEPARATION: f32 = 0.07;
+/// The share of the flock that a bird is content to have in sight.
+const COMFORT: f32 = 0.16;
+const HOMING: f32 = 0.11;
+
+#[derive(Clone, Copy, Default)]
+struct Bird {
+    at: Vector,
+    heading: Vector,
+}
+
+pub struct Flock {
+    birds: Vec<Bird>,
+    hawks: Vec<Bird>,
+    dice: Pcg32,
+    age: u32,
+}
+
+/// How many birds are in a cell, and the sums of their places and headings.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    count: f32,
+    of: Bird,
+}
+
+struct Grid {
+    cell: f32,
+    columns: usize,
+    sums: Vec<Sum>,
+}
+
+impl Flock {
+    pub fn new(seed: u64, hawks: usize) -> Self {
+        let hawk = |index| Bird {
+            at: Vector::new(-20.0 * index as f32, 0.0),
+            heading: Vector::new(1.0, 0.0),
+        };
+        let mut dice = Pcg32::seed_from_u64(seed);
+        Self {
+            birds: Vec::new(),
+            hawks: (0..hawks).map(hawk).collect(),
+            age: dice.random_range(0..10_000),
+            dice,
+        }
+    }
+
+    /// A hawk is a larger mark, with its wings swept back.
+    pub fn dots(&self) -> impl Iterator<Item = Vector> {
+        let wings = |hawk: &Bird| {
+            let (at, heading) = (hawk.at, hawk.heading);
+            (-3..=3).map(move |n: i8| {
+                at + Vector::new(-heading.y, heading.x) * n.into() - heading * n.abs().into()
+            })
+        };
+        self.birds.iter().map(|bird| bird.at).chain(self.hawks.iter().flat_map(wings))
+    }
+
+    /// One frame, for `count` birds. Given perches, each makes for its own.
+    pub fn fly(&mut self, sky: Vector, count: usize, perches: &[Vector]) {
+        let scale = ((sky.x * sky.y / 160.0 / USUAL_SKY).sqrt()).max(0.2);
+        self.age += 1;
+        self.birds.truncate(count);
+        while self.birds.len() < count {
+            let spread =
+                |dice: &mut Pcg32| dice.random_range(-0.12..0.12) + dice.random_range(-0.12..0.12);
+            let spot = Vector::new(
+                (0.3 + spread(&mut self.dice)) * sky.x,
+                (0.5 + spread(&mut self.dice)) * sky.y,
+            );
+            let heading = Vector::new(1.0, self.dice.random_range(-0.6..0.6)).unit();
+            self.birds.push(Bird { at: spot, heading });
+        }
+
+        let roosts: [Vector; 32] = std::array::from_fn(|lag| self.roost(sky, 0.055 * lag as f32));
+        let near = Grid::of(&self.birds, sky, ELBOW_ROOM * scale);
+        let around = Grid::of(&self.birds, sky, SIGHT * scale).blurred();
+        for (index, bird) in self.birds.iter_mut().enumerate() {
+            let fright = self
+                .hawks
+                .iter()
+                .map(|hawk| bird.at - hawk.at)
+                .find(|away| away.length() < FEAR * scale);
+            if let (Some(&perch), None) = (perches.get(index), fright) {
+                let way = perch - bird.at;
+                bird.heading = way.unit();
+                bird.at = bird.at + way.unit() * way.length().min(2.0 * SPEED * scale);
+                continue;
+            }
+            let ((neighbours, company), (nearest, _)) =
+                (around.mean_at(bird.at), near.mean_at(bird.at));
+            let crush = (company / (COMFORT * count as f32)).min(4.0);
+            let elbow = ((bird.at - neighbours.at).unit() + (bird.at - nearest.at).unit() * 0.6)
+                * (SEPARATION * crush);
+            let home = roosts[index % roosts.len()] - bird.at;
+            let wish = neighbours.heading * ALIGNMENT
+                + (neighbours.at - bird.at) * (COHESION / scale)
+                + elbow
+                + home.unit() * (HOMING * (0.3 + home.length() / (45.0 * scale)))
+                + overshoot(bird.at, sky) * (0.03 / scale)
+                + fright.map_or(Vector::default(), |away| away.unit() * 2.0);
+            bird.heading =
+                bird.heading.turned(wish, if fright.is_some() { 3.0 * MAX_TURN } else { MAX_TURN });
+            // Stragglers hurry and leaders ease off, which is what makes the flock bunch and stretch.
+            let haste = 1.0 + 0.25 * (home.unit() + bird.heading).length() - 0.3
+                + 0.02 * (index % 9) as f32;
+            // A turn alone is too slow to make room, so a crowded bird also slips sideways.
+            bird.at = bird.at + (bird.heading * haste + elbow) * (SPEED * scale);
+        }
+
+        for (index, hawk) in self.hawks.iter_mut().enumerate() {
+            let prey = self
+                .birds
+                .get((index * 97 + self.age as usize / 60) % count.max(1))
+                .map_or(sky * 0.5, |it| it.at);
+            hawk.heading = hawk.heading.turned((prey - hawk.at).unit(), 0.6 * MAX_TURN);
+            hawk.at = hawk.at + hawk.heading * (1.3 * SPEED * scale);
+        }
+    }
+
+    /// The birds follow a wandering point, each some way behind it, so the flock streams and folds.
+    fn roost(&self, sky: Vector, phase: f32) -> Vector {
+        let swing =
+            |rate: f32, phase: f32| libm::sinf((self.age % 1_000_000) as f32 * rate + phase);
+        Vector::new(
+            sky.x * (0.5 + 0.3 * swing(0.031, phase)),
+            sky.y * (0.47 + 0.22 * swing(0.047, 1.7 * phase)),
+        )
+    }
+}
+
+/// The way back from beyond the sky's margin.
+fn overshoot(at: Vector, sky: Vector) -> Vector {
+    Vector::new(at.x.clamp(0.12 * sky.x, 0.88 * sky.x), at.y.clamp(0.2 * sky.y, 0.8 * sky.y)) - at
+}
+
+impl Grid {
+    fn of(birds: &[Bird], sky: Vector, cell: f32) -> Self {
+        let (columns, rows) = ((sky.x / cell) as usize + 1, (sky.y / cell) as usize + 1);
+        let mut grid = Self { cell, columns, sums: vec![Sum::default(); columns * rows] };
+        for &bird in birds {
+            let index = grid.index(bird.at);
+            grid.sums[index].add(Sum { count: 1.0, of: bird });
+        }
+        grid
+    }
+
+    /// Each cell takes in the eight around it.
+    fn blurred(self) -> Self {
+        let mut sums = self.sums.clone();
+        for (index, sum) in sums.iter_mut().enumerate() {
+            let (x, y) = (index % self.columns, index / self.columns);
+            let block = (y.max(1) - 1..=y + 1)
+                .flat_map(|y| (x.max(1) - 1..self.columns.min(x + 2)).map(move |x| (x, y)));
+            let others = block
+                .filter(|&cell| cell != (x, y))
+                .filter_map(|(x, y)| self.sums.get(y * self.columns + x));
+            others.for_each(|&other| sum.add(other));
+        }
+        Self { sums, ..self }
+    }
+
+    fn mean_at(&self, at: Vector) -> (Bird, f32) {
+        let Sum { count, of } = self.sums[self.index(at)];
+        (Bird { at: of.at * (1.0 / count), heading: of.heading * (1.0 / count) }, count)
+    }
+
+    fn index(&self, at: Vector) -> usize {
+        let row = ((at.y / self.cell) as usize).min(self.sums.len() / self.columns - 1);
+        row * self.columns + ((at.x / self.cell) as usize).min(self.columns - 1)
+    }
+}
+
+impl Sum {
+    fn add(&mut self, other: Self) {
+        self.count += other.count;
+        self.of =
+            Bird { at: self.of.at + other.of.at, heading: self.of.heading + other.of.heading };
+    }
+}

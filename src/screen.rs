@@ -1,0 +1,103 @@
+//! The terminal layer of the full-screen views: rows out, keys in, and everything put back.
+
+use std::io::{IsTerminal, Stdout, stdin, stdout};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use ratatui::crossterm::{cursor, execute, terminal};
+use ratatui::style::Style;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    pub columns: usize,
+    pub rows: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Input {
+    Key(KeyCode),
+    CtrlC,
+    /// A signal asked the program to end.
+    Stop,
+    /// The time ran out, or the size changed.
+    Nothing,
+}
+
+pub struct Screen {
+    terminal: Terminal<CrosstermBackend<Stdout>>,
+    stopped: Arc<AtomicBool>,
+}
+
+impl Screen {
+    /// `instead` is what to suggest when there is no terminal.
+    pub fn open(instead: &str) -> Result<Self> {
+        ensure!(
+            stdin().is_terminal() && stdout().is_terminal(),
+            "this needs a terminal; {instead}"
+        );
+        let stopped = Arc::new(AtomicBool::new(false));
+        for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
+            signal_hook::flag::register(signal, stopped.clone())?;
+        }
+        // A release build aborts on a panic, and so drops nothing.
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+        }));
+        let screen = Self { terminal: Terminal::new(CrosstermBackend::new(stdout()))?, stopped };
+        terminal::enable_raw_mode()?;
+        execute!(
+            stdout(),
+            terminal::EnterAlternateScreen,
+            terminal::Clear(terminal::ClearType::All)
+        )?;
+        Ok(screen)
+    }
+
+    /// Only the cells that changed are sent, which keeps it light over ssh.
+    pub fn draw(&mut self, rows: impl FnOnce(Size) -> Vec<String>) -> Result<()> {
+        self.terminal.draw(|frame| {
+            let area = frame.area();
+            let size = Size { columns: area.width.into(), rows: area.height.into() };
+            for (y, row) in (0..area.height).zip(rows(size)) {
+                let text = row.trim_start_matches(' ');
+                let x = (row.len() - text.len()).min(size.columns) as u16;
+                frame.buffer_mut().set_string(x, y, text, Style::new());
+            }
+        })?;
+        Ok(())
+    }
+
+    pub fn next_input(&self, patience: Duration) -> Result<Input> {
+        let event = event::poll(patience)?.then(event::read).transpose()?;
+        Ok(match event {
+            _ if self.stopped.load(Ordering::Relaxed) => Input::Stop,
+            Some(Event::Key(key))
+                if key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL =>
+            {
+                Input::CtrlC
+            }
+            Some(Event::Key(key)) => Input::Key(key.code),
+            _ => Input::Nothing,
+        })
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+fn restore() {
+    // If the terminal has gone, there is nothing left to put back.
+    let _ = terminal::disable_raw_mode();
+    let _ = execute!(stdout(), terminal::LeaveAlternateScreen, cursor::Show);
+}
