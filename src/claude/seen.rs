@@ -13,42 +13,44 @@ const RECENT_KEPT: usize = 64;
 pub enum Sighting {
     First,
     Again,
-    /// Older than anything remembered: a repeat, or else a timestamp that stepped far back.
+    /// No later than something forgotten: a repeat, or else a timestamp that stepped far back.
     Unsure,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-#[serde(transparent)]
 pub struct Seen {
     recent: VecDeque<(UnixTime, u64)>,
+    /// The latest time among the entries that have left `recent`.
+    forgotten_until: Option<UnixTime>,
     #[serde(skip)]
     all: BTreeSet<u64>,
+    /// What `forgotten_until` was when this refresh began; `all` has everything since.
     #[serde(skip)]
-    forgotten_before: UnixTime,
+    horizon: Option<UnixTime>,
 }
 
 impl Seen {
     /// Takes up what an earlier refresh remembered.
     pub fn recall(&mut self, now: UnixTime) {
         self.all = self.recent.iter().map(|&(_, id)| id).collect();
-        let oldest = self.recent.iter().map(|&(time, _)| time).min();
         // A time in the future was written under a wrong clock, and says nothing about order.
-        let is_telling = |&oldest: &UnixTime| self.recent.len() == RECENT_KEPT && oldest <= now;
-        self.forgotten_before = oldest.filter(is_telling).unwrap_or(0);
+        self.forgotten_until = self.forgotten_until.filter(|&time| time <= now);
+        self.horizon = self.forgotten_until;
     }
 
     pub fn sight(&mut self, time: UnixTime, id: u64) -> Sighting {
         if !self.all.insert(id) {
             return Sighting::Again;
         }
-        if time < self.forgotten_before {
+        if Some(time) <= self.horizon {
             return Sighting::Unsure;
         }
         if self.recent.len() == RECENT_KEPT {
             // One dated by a clock that was ahead would never look too old, so it stays if it can.
             let is_past = |&(then, _): &(UnixTime, u64)| then <= time + HOUR;
-            self.recent
-                .remove(self.recent.iter().take(RECENT_KEPT / 2).position(is_past).unwrap_or(0));
+            let index = self.recent.iter().take(RECENT_KEPT / 2).position(is_past).unwrap_or(0);
+            self.forgotten_until =
+                self.forgotten_until.max(self.recent.remove(index).map(|(then, _)| then));
         }
         self.recent.push_back((time, id));
         Sighting::First

@@ -90,6 +90,8 @@ fn shrunk(
     mut error: anyhow::Error,
     mut progress: impl FnMut(&str),
 ) -> Failure {
+    // Shrinking can take minutes, and whoever gives up on it should still have the seed.
+    crate::output::warn(&format!("seed {seed} failed, and is being shrunk: {error:#}"));
     let invariant =
         |error: &anyhow::Error| error.downcast_ref::<Violation>().map(|it| it.invariant);
     let lines = shrink::shrink(lines, |candidate| match run(launcher, candidate) {

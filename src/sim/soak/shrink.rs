@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// The seed, the zone, the start and `audit`.
 const OPENING_LINES: usize = 4;
-const MAX_LINES_TRIED: usize = 60_000;
+const MAX_LINES_TRIED: usize = 30_000;
 
 /// Drops ever smaller runs of lines, for as long as `fails` holds. Waits are kept at first, so
 /// that what remains happens when it did.
