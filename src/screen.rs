@@ -45,6 +45,7 @@ impl Screen {
         for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
             signal_hook::flag::register(signal, stopped.clone())?;
         }
+        end_with_the_terminal();
         // A release build aborts on a panic, and so drops nothing.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -94,6 +95,16 @@ impl Drop for Screen {
     fn drop(&mut self) {
         restore();
     }
+}
+
+/// Once the terminal has hung up, crossterm retries its read for ever, and no signal is looked at.
+fn end_with_the_terminal() {
+    std::thread::spawn(|| {
+        while stdin().is_terminal() {
+            std::thread::sleep(Duration::from_millis(500));
+        }
+        std::process::exit(0);
+    });
 }
 
 fn restore() {

@@ -47,3 +47,18 @@ fn a_signal_restores_the_terminal_and_is_no_sign_of_anybody() {
         assert_eq!(home.journal(), "");
     }
 }
+
+#[test]
+fn both_end_when_their_terminal_is_closed() {
+    for view in ["rest", "aviary"] {
+        let home = Home::new();
+        open(&home, view).wait_until("the bird", |screen| screen.contains('▐'));
+        let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
+        // With its parent gone too, it may linger as a zombie until somebody reaps it.
+        let is_running = "ps -o stat= -p $(cat pid) | grep -qv Z";
+        while home.command("sh").args(["-c", is_running]).status().unwrap().success() {
+            assert!(std::time::Instant::now() < deadline, "{view} outlived its terminal");
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+    }
+}
