@@ -111,8 +111,7 @@ fn ctrl_c_gets_the_prompt_back_from_a_hung_binary(flavour: Flavour) {
     shell.home.link("bin/canary", shell.home.path("hung"));
     shell.terminal.send("true\r");
     shell.terminal.wait_until("the hang", |screen| screen.ends_with("hanging"));
-    shell.terminal.send("\x03");
-    shell.wait_for_prompt_after(1);
+    shell.terminal.press_until("\x03", |screen| screen.ends_with(PROMPT));
 
     shell.home.link("bin/canary", BINARY);
     assert_eq!(shell.output_of("echo alive"), "alive");

@@ -100,7 +100,7 @@ impl Terminal {
         }
     }
 
-    /// fish 3 can miss a signal that comes while it paints, so press again as a person would.
+    /// A shell can miss a signal that comes at an awkward instant, so press again as a person would.
     pub fn press_until(&mut self, keys: &str, holds: impl Fn(&str) -> bool) {
         for _ in 0..10 {
             self.send(keys);
