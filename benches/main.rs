@@ -66,8 +66,7 @@ fn hooks(binary: &Path, small: &Path, huge: &Path) {
                 person.tick(&[hook])
             }));
         }
-        entrants
-            .push(Entrant::new(format!("why, {commands} commands"), || person.command(&["why"])));
+
         for (size, transcript) in [("1 MB", small), ("300 MB", huge)] {
             person.catch_up(transcript);
             let name = format!("statusline, {commands} commands, {size}");
@@ -75,6 +74,10 @@ fn hooks(binary: &Path, small: &Path, huge: &Path) {
         }
     }
     race(entrants, ROUNDS);
+
+    // Apart from the hooks, since it would push the one after it out of the caches.
+    let person = Person::after_a_day_of(binary, 5000);
+    race(vec![Entrant::new("why, 5000 commands", || person.command(&["why"]))], ROUNDS);
 }
 
 fn soak(binary: &Path) {

@@ -64,8 +64,7 @@ impl Explanation {
     /// Of today, or of an earlier day whose events are still kept.
     pub fn of(world: &World, store: &Store, date: Option<&str>) -> Result<Self> {
         let (start, events, damage) = store.open_day();
-        let mut present = start.clone();
-        present.advance(&events);
+        let present = store.look().fold;
         let today = present.reading(world.now).day;
         let wanted = date.map_or(Some(today), |text| Day::parse(text, today));
 

@@ -1,5 +1,7 @@
 //! How the bird is at one instant. Taking a reading changes nothing.
 
+use std::borrow::Cow;
+
 use super::history::is_past_the_limit;
 use super::load::{Load, Tally};
 use super::work_day::{COMING_BACK, WorkDay};
@@ -64,10 +66,10 @@ impl Fold {
         let resting = idle_seconds > rules.idle_threshold;
 
         // A day that has ended weighs on the morning even before an event closes it.
-        let mut history = self.past.history.clone();
+        let mut history = Cow::Borrowed(&self.past.history);
         let today = latest
             .successor(now, idle_seconds)
-            .inspect(|_| history.close(latest.date, latest.peak));
+            .inspect(|_| history.to_mut().close(latest.date, latest.peak));
         let today = today.unwrap_or(latest);
 
         let terms = today.load.after_gap(idle_seconds, rules).terms(self.body_hour(now), rules);
