@@ -151,9 +151,9 @@ mod tests {
             }
         };
         let sessions = vec![
-            session(40, State::Waiting, "claude", "/work/api"),
-            session(700, State::Working, "codex", "/work/炭鉱\n\u{202e}"),
-            session(3900, State::Stopped, "claude", "/work/a-folder-with-a-very-long-name-indeed"),
+            session(40, State::Waiting, "claude", "/pit/api"),
+            session(700, State::Working, "codex", "/pit/炭鉱\n\u{202e}"),
+            session(3900, State::Stopped, "claude", "/pit/a-folder-with-a-very-long-name-indeed"),
         ];
         let mut aviary = Aviary { sessions, ..Aviary::default() };
         let mut view = View::default();

@@ -66,7 +66,7 @@ fn a_claude_sessions_state_comes_from_its_transcript_and_an_ended_one_leaves() {
         (entry(NINE + 3, "d", "user", json!("[Request interrupted by user]")), "idle", false),
         (turn(NINE + 4, "e") + &finished(NINE + 5), "waiting", false),
     ] {
-        report(&home, &pid, "work/api", &entries);
+        report(&home, &pid, "pit/api", &entries);
         let session = &sessions(&home)[0];
         assert_eq!(
             (&session["state"], &session["guessed"]),
@@ -183,10 +183,10 @@ fn enter_raises_the_vs_code_window_that_a_session_runs_in() {
         .nth(1)
         .unwrap()
         .to_owned();
-    report(&home, &pid, "work/api", &finished(NINE));
+    report(&home, &pid, "pit/api", &finished(NINE));
     let mut terminal = open(&home, "aviary");
     terminal.wait_until("the session", |screen| screen.contains("1 waiting"));
     terminal.send("\r");
     terminal.wait_until("the visit", |screen| screen.contains("0 waiting"));
-    assert_eq!(home.read("raised"), "/work/api\n");
+    assert_eq!(home.read("raised"), "/pit/api\n");
 }
