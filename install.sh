@@ -60,8 +60,8 @@ hush() {
 build() {
   target=${CARGO_TARGET_DIR:-$checkout/target}
   set -- cargo rustc --release --locked --bin canary --manifest-path "$checkout/Cargo.toml" --target-dir "$target"
-  # A static binary starts sooner, but not every Linux has a static C library.
-  { [ "$system" = linux ] && "$@" -- -C target-feature=+crt-static; } || "$@" || return
+  # With nothing to load or relocate it starts in two thirds of the time, but not every Linux has a static C library.
+  { [ "$system" = linux ] && "$@" -- -C target-feature=+crt-static -C relocation-model=static; } || "$@" || return
   cp "$target/release/canary" "$work/canary"
 }
 

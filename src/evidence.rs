@@ -35,7 +35,7 @@ pub fn gather(world: &World, since: UnixTime) -> Vec<Source> {
         wiring::claude_folder(world).join("history.jsonl"),
     ];
     histories.extend(world.filled("HISTFILE").map(PathBuf::from));
-    histories.sort();
+    histories.sort_unstable();
     histories.dedup();
 
     let window = since..=world.now.unix;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::world::Deadline;
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
-const CHUNK_BYTES: usize = 64 << 10;
+const CHUNK_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Position {

@@ -28,7 +28,7 @@ const MAX_DURATION: Seconds = 36_500 * DAY;
 const DAY_TURNS_AT: Seconds = 4 * HOUR;
 
 /// A local date, as days since 1970-01-01.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Day(pub i32);
 
 impl Day {

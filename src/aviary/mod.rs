@@ -148,8 +148,9 @@ impl Aviary {
                     .collect(),
             });
         }
-        sessions
-            .sort_by_key(|it| (it.state, it.since.filter(|_| it.state == State::Waiting), it.pid));
+        sessions.sort_unstable_by_key(|it| {
+            (it.state, it.since.filter(|_| it.state == State::Waiting), it.pid)
+        });
         let is_listed = |pid: &u32| sessions.iter().any(|it| it.pid == *pid);
         self.cpu_seconds.retain(|pid, _| is_listed(pid));
 

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
+use super::entry::{Entry, decoded, object};
 use super::signal::{Signal, signals};
 use crate::fatigue::Act;
 use crate::files;
 use crate::lines::{Line, Position};
-use crate::time::{UnixTime, parse_rfc3339};
+use crate::time::UnixTime;
 
 /// Longer than the longest line that real transcripts usually have.
 const TAIL_BYTES: u64 = 2 << 20;
@@ -55,9 +55,9 @@ impl Activity {
     }
 
     fn note(&mut self, line: &[u8]) -> Option<()> {
-        let entry: Entry =
-            serde_json::from_slice(line).ok().filter(|it: &Entry| it.is_sidechain != Some(true))?;
-        let time = parse_rfc3339(&entry.timestamp.as_ref()?.to_text())?;
+        let line = decoded(line);
+        let entry = object::<Entry>(&line).filter(|it| it.is_sidechain != Some(true))?;
+        let time = entry.time()?;
         let signals = signals(&entry);
         let has = |wanted: fn(&Signal) -> bool| signals.iter().any(|(_, signal)| wanted(signal));
         let blocks = entry.blocks();

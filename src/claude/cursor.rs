@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Habits;
 use super::reader::{Finding, Reader};
-use super::signal::Signal;
+use super::signal::{Signal, may_have_signals};
 use crate::fatigue::{Act, Event, Kind, SessionId};
 use crate::files;
 use crate::hash::hash;
-use crate::lines::{Position, Stopped, fetch};
+use crate::lines::{Line, Position, Stopped, fetch};
 use crate::time::{HOUR, Seconds, UnixTime, Zone};
 use crate::world::Deadline;
 
@@ -73,11 +73,14 @@ impl Cursor {
         let mut events = Vec::new();
         let (mut position, mut reader) = (self.position, std::mem::take(&mut self.reader));
         let stopped = position.scan(&file, Some(Deadline::after(READING_TIME)), |line| {
-            reader.read(line, |finding| {
-                self.habits.observe(finding.time, &finding.signal);
-                let event = self.event(&finding, session, zone);
-                events.extend(event.filter(|event| !event.is_too_late_to_report(now)));
-            })
+            let is_worth_reading =
+                matches!(line, Line::Bytes { bytes, .. } if may_have_signals(bytes));
+            is_worth_reading
+                && reader.read(line, |finding| {
+                    self.habits.observe(finding.time, &finding.signal);
+                    let event = self.event(&finding, session, zone);
+                    events.extend(event.filter(|event| !event.is_too_late_to_report(now)));
+                })
         });
         (self.position, self.reader) = (position, reader);
         self.finished = (stopped.ok()? == Stopped::AtTheEnd).then_some(version);

@@ -8,6 +8,8 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use crate::time::{UnixTime, parse_rfc3339};
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry<'a> {
@@ -18,7 +20,7 @@ pub struct Entry<'a> {
     #[serde(borrow)]
     pub uuid: Option<Text<'a>>,
     #[serde(borrow)]
-    pub timestamp: Option<Text<'a>>,
+    timestamp: Option<Text<'a>>,
     #[serde(borrow)]
     pub cwd: Option<Text<'a>>,
     #[serde(borrow)]
@@ -68,7 +70,21 @@ pub fn lenient<'a, T: Deserialize<'a>>(field: Option<&'a RawValue>) -> Option<T>
     serde_json::from_str(field?.get()).ok()
 }
 
+/// Checking a whole line at once is much quicker than leaving the parser to check each string.
+pub fn decoded(json: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_with_bom_removal(json).0
+}
+
+/// Parses an object and nothing else: serde would also take an array for a struct.
+pub fn object<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
+    json.trim_ascii_start().starts_with('{').then(|| serde_json::from_str(json).ok())?
+}
+
 impl<'a> Entry<'a> {
+    pub fn time(&self) -> Option<UnixTime> {
+        parse_rfc3339(str::from_utf8(self.timestamp.as_ref()?).ok()?)
+    }
+
     pub fn blocks(&self) -> &[Block<'a>] {
         self.message.as_ref().and_then(|it| it.content.as_ref()).map_or(&[], |it| &it.0)
     }
@@ -84,7 +100,8 @@ impl std::ops::Deref for Text<'_> {
 
 impl Text<'_> {
     pub fn starts_with_any(&self, prefixes: &[&str]) -> bool {
-        prefixes.iter().any(|prefix| self.trim_ascii_start().starts_with(prefix.as_bytes()))
+        let text = self.trim_ascii_start();
+        prefixes.iter().any(|prefix| text.starts_with(prefix.as_bytes()))
     }
 
     pub fn to_text(&self) -> Cow<'_, str> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::entry::lenient;
+use super::entry::{lenient, object};
 use crate::process;
 
 const MAX_BYTES: usize = 1 << 20;
@@ -49,9 +49,7 @@ impl Payload {
 
     fn parse(bytes: &[u8]) -> Option<Self> {
         let text = encoding_rs::UTF_8.decode(bytes).0;
-        // serde would also take an array for a struct.
-        let object = Some(text.trim_start()).filter(|text| text.starts_with('{'))?;
-        let fields: Fields = serde_json::from_str(object).ok()?;
+        let fields: Fields = object(&text)?;
         let folder = lenient(fields.workspace).map(|it: Workspace| it.current_dir);
         let model =
             lenient(fields.model).map(|it: Model| it.display_name.chars().take(80).collect());

@@ -1,14 +1,17 @@
 //! Turns lines into findings, with the memory that takes: what was seen, and the last command.
 
+use std::cell::LazyCell;
+
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Entry, Text};
+use super::abridge::abridged;
+use super::entry::{Entry, Text, decoded, object};
 use super::seen::{Seen, Sighting};
-use super::signal::{Signal, signals};
+use super::signal::{Signal, Signals, signals};
 use crate::fatigue::{Act, EventId};
 use crate::hash::hash;
 use crate::lines::Line;
-use crate::time::{UnixTime, parse_rfc3339};
+use crate::time::UnixTime;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Reader {
@@ -27,7 +30,7 @@ pub struct Reader {
 pub struct Finding {
     pub time: UnixTime,
     pub signal: Signal,
-    entry: u64,
+    entry: Option<u64>,
     block: usize,
 }
 
@@ -35,7 +38,7 @@ impl Finding {
     /// The same in every copy of the entry: its uuid, the block and the kind of event.
     pub fn event_id(&self, act: Act) -> Option<EventId> {
         let block = (self.block as u64).to_le_bytes();
-        let id = hash(&[&self.entry.to_le_bytes(), &block, &[act as u8]]);
+        let id = hash(&[&self.entry?.to_le_bytes(), &block, &[act as u8]]);
         EventId::new(id.max(1)).filter(|_| act != Act::Work)
     }
 }
@@ -44,38 +47,40 @@ impl Reader {
     /// Gives `found` the line's findings, and says whether the line could be read.
     pub fn read(&mut self, line: Line, found: impl FnMut(Finding)) -> bool {
         let Line::Bytes { bytes, offset } = line else { return false };
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
-        if !bytes.starts_with(b"{") {
-            return bytes.is_empty();
+        let abridged = abridged(bytes);
+        let (short, whole) = (abridged.as_deref().map(decoded), LazyCell::new(|| decoded(bytes)));
+        let skimmed = short.as_deref().and_then(parse).filter(|it| !needs_every_word(&it.1));
+        let Some((entry, signals)) = skimmed.or_else(|| parse(&whole)) else {
+            return whole.trim_ascii().is_empty() || is_of_an_unknown_type(&whole);
+        };
+        if entry.is_sidechain == Some(true) {
+            return true;
         }
-        match serde_json::from_slice::<Entry>(bytes) {
-            Ok(entry) => {
-                let id = match &entry.uuid {
-                    Some(uuid) => hash(&[uuid]),
-                    None => hash(&[bytes, &offset.to_le_bytes()]),
-                };
-                if entry.is_sidechain != Some(true) {
-                    let is_dated = self.interpret(&entry, id, found).is_some();
-                    let count =
-                        if is_dated { &mut self.answers } else { &mut self.undated_answers };
-                    *count += u64::from(*entry.kind == *b"assistant");
-                }
-                true
-            }
-            Err(_) => is_of_an_unknown_type(bytes),
+        let time = entry.time();
+        let count = if time.is_some() { &mut self.answers } else { &mut self.undated_answers };
+        *count += u64::from(*entry.kind == *b"assistant");
+        if let Some(time) = time {
+            let id = || match &entry.uuid {
+                Some(uuid) => hash(&[uuid]),
+                None => hash(&[whole.trim_ascii().as_bytes(), &offset.to_le_bytes()]),
+            };
+            self.interpret(time, signals, id, found);
         }
+        true
     }
 
-    fn interpret(&mut self, entry: &Entry, id: u64, mut found: impl FnMut(Finding)) -> Option<()> {
-        let time = parse_rfc3339(str::from_utf8(entry.timestamp.as_ref()?).ok()?)?;
-        let signals = signals(entry);
-        // Plain work is most of a transcript, and repeating it is harmless.
-        let sighting = match signals.iter().all(|(_, it)| *it == Signal::Act(Act::Work)) {
-            true => Sighting::First,
-            false => self.seen.sight(time, id),
-        };
+    fn interpret(
+        &mut self,
+        time: UnixTime,
+        signals: Signals,
+        id: impl FnOnce() -> u64,
+        mut found: impl FnMut(Finding),
+    ) {
+        // Plain work is most of a transcript, and repeating it is harmless, so it needs no id.
+        let entry = (!is_plain_work(&signals)).then(id);
+        let sighting = entry.map_or(Sighting::First, |id| self.seen.sight(time, id));
         for (block, signal) in signals {
-            let mut report = |signal| found(Finding { time, signal, entry: id, block });
+            let mut report = |signal| found(Finding { time, signal, entry, block });
             match (sighting, &signal) {
                 (Sighting::Again, _) => self.lost_track = false,
                 // The fold drops a repeated act by its id, but nothing could undo a false rep.
@@ -89,7 +94,6 @@ impl Reader {
                 }
             }
         }
-        Some(())
     }
 
     fn is_a_rep(&mut self, signal: &Signal) -> bool {
@@ -105,13 +109,28 @@ impl Reader {
     }
 }
 
+fn parse(line: &str) -> Option<(Entry<'_>, Signals)> {
+    let entry = object(line)?;
+    let signals = signals(&entry);
+    Some((entry, signals))
+}
+
+/// Prompts, commands and paths are compared whole, and a refusal may end in the person's words.
+fn needs_every_word(signals: &Signals) -> bool {
+    signals.iter().any(|(_, signal)| !matches!(signal, Signal::Act(Act::Work | Act::Error)))
+}
+
+fn is_plain_work(signals: &Signals) -> bool {
+    signals.iter().all(|(_, signal)| *signal == Signal::Act(Act::Work))
+}
+
 /// An entry of a type that means nothing here may use familiar names for other shapes.
-fn is_of_an_unknown_type(line: &[u8]) -> bool {
+fn is_of_an_unknown_type(line: &str) -> bool {
     #[derive(Deserialize)]
     struct Head<'a> {
         #[serde(borrow, default, rename = "type")]
         kind: Text<'a>,
     }
-    serde_json::from_slice::<Head>(line)
-        .is_ok_and(|head| !matches!(&*head.kind, b"user" | b"assistant" | b"attachment"))
+    object::<Head>(line)
+        .is_some_and(|head| !matches!(&*head.kind, b"user" | b"assistant" | b"attachment"))
 }

@@ -1,6 +1,6 @@
 //! Which entries have been read before. A resume or a compaction repeats them in the same file.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ pub struct Seen {
     /// The latest time among the entries that have left `recent`.
     forgotten_until: Option<UnixTime>,
     #[serde(skip)]
-    all: BTreeSet<u64>,
+    all: HashSet<u64>,
     /// What `forgotten_until` was when this refresh began; `all` has everything since.
     #[serde(skip)]
     horizon: Option<UnixTime>,

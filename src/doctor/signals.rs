@@ -87,7 +87,7 @@ fn recent_transcripts(world: &World) -> Result<Vec<(PathBuf, Inspection)>> {
             found.push((modified, entry.into_path()));
         }
     }
-    found.sort();
+    found.sort_unstable();
     let inspect = |(_, path): (_, PathBuf)| match Inspection::of(
         &path,
         Some(Deadline::after(READING_TIME)),

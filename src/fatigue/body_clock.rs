@@ -1,6 +1,6 @@
 //! Learns when the person's night is from the hours in which they are active.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
@@ -59,7 +59,7 @@ impl BodyClock {
 
     /// Where learning would have settled, given when the person was active over the survey's days.
     pub fn surveyed(&self, activity: &[Stamp], today: Day) -> Self {
-        let active_hours: BTreeSet<_> =
+        let active_hours: HashSet<_> =
             activity.iter().map(|at| (at.hour(), at.waking_day())).collect();
         let counters = std::array::from_fn(|hour| {
             let days = active_hours.iter().filter(|&&(it, _)| it == hour).count() as i64;

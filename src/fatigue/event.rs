@@ -62,6 +62,11 @@ impl Event {
     }
 }
 
+/// Events of the same second stay in the order of their arrival, which matters beside a reset.
+pub fn sort_by_time(events: &mut [Event]) {
+    events.sort_by_key(|event| event.at.unix);
+}
+
 impl Kind {
     pub fn is_human(self) -> bool {
         matches!(

@@ -23,7 +23,7 @@ mod tests;
 pub use band::Band;
 pub use body_clock::{BodyClock, Doubt, Rhythm};
 pub use chronicle::{Cause, Change, Chronicle, Sample};
-pub use event::{Act, Event, EventId, Kind, Length, SessionId, Stay};
+pub use event::{Act, Event, EventId, Kind, Length, SessionId, Stay, sort_by_time};
 pub use example::example_day;
 pub use fold::{Closing, DaySummary, Fold, Past};
 pub use history::History;

@@ -58,7 +58,7 @@ pub fn snapshot(folder: &Path) -> Snapshot {
         .flatten()
         .filter_map(|it| Some((it.path().into(), fs::read(it.path()).ok()?)))
         .collect();
-    files.sort();
+    files.sort_unstable();
     files
 }
 

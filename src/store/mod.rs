@@ -24,7 +24,7 @@ pub use self::notes::{FindingsSeen, Marks, WiringNote};
 use self::replay::Replay;
 pub use self::speech::Floor;
 use self::writer::Writer;
-use crate::fatigue::{Event, Fold, Rules};
+use crate::fatigue::{Event, Fold, Rules, sort_by_time};
 use crate::time::UnixTime;
 
 /// The stored format's version names the folder that holds it, so checking it costs nothing.
@@ -103,7 +103,7 @@ impl<'a> Store<'a> {
         for day in self.journal.days()? {
             self.journal.read(day, 0, &mut events)?;
         }
-        events.sort_by_key(|event| event.at.unix);
+        sort_by_time(&mut events);
         Ok(events)
     }
 

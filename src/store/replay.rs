@@ -6,7 +6,7 @@ use super::checkpoint::{Checkpoint, Offsets, Premises, Progress};
 use super::journal::Journal;
 use super::sealed::{self, Seal};
 use super::{Outcome, Store, journal_line, past};
-use crate::fatigue::{Event, Fold, Past};
+use crate::fatigue::{Event, Fold, Past, sort_by_time};
 use crate::time::{Day, UnixTime};
 
 const CHECKPOINT: &str = "checkpoint";
@@ -62,7 +62,7 @@ impl Replay {
     pub fn open_day(store: &Store) -> (Fold, Vec<Event>, Option<anyhow::Error>) {
         let mut replay = Self::starting(store, None);
         replay.events.retain(|event| event.at.unix <= store.now);
-        replay.events.sort_by_key(|event| event.at.unix);
+        sort_by_time(&mut replay.events);
         (replay.fold, replay.events, replay.found.first_problem)
     }
 
@@ -159,7 +159,7 @@ impl Replay {
 
     pub fn fold(mut self, coming: &[Event]) -> Folded {
         self.events.extend(coming.iter().filter(|event| event.at.unix > self.through));
-        self.events.sort_by_key(|event| event.at.unix);
+        sort_by_time(&mut self.events);
         let until = |time: UnixTime| self.events.partition_point(|event| event.at.unix <= time);
         let due = until(self.now);
         let settled =

@@ -56,7 +56,7 @@ pub fn lint(corpus: &Corpus) -> Vec<Finding> {
             report(&path, 1, "this English pool is empty: the file is missing".into());
         }
     }
-    findings.sort();
+    findings.sort_unstable();
     findings.dedup();
     findings
 }
@@ -131,7 +131,7 @@ impl<'a> Twins<'a> {
         if first != here {
             return Some(format!("a duplicate of {}:{}", first.0, first.1));
         }
-        words.sort();
+        words.sort_unstable();
         let keys = variants(&words, Self::MIN_WORDS).chain(variants(&letters, Self::MIN_LETTERS));
         let earlier: Vec<_> = keys.map(|key| *self.near.entry(key).or_insert(here)).collect();
         let (path, line) = earlier.into_iter().find(|&place| place != here)?;

@@ -1,7 +1,9 @@
 //! What one transcript entry says about the person. docs/claude-code.md lists the rules.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -52,8 +54,18 @@ pub struct Edit {
     pub is_a_test: bool,
 }
 
-/// The entry's signals, each with the index of its block.
-pub fn signals(entry: &Entry) -> Vec<(usize, Signal)> {
+/// A line that fails this has no signals, and a third of a transcript's lines need not be parsed.
+pub fn may_have_signals(line: &[u8]) -> bool {
+    static WORDS: LazyLock<[Finder; 4]> = LazyLock::new(|| {
+        ["\"user\"", "\"assistant\"", "queued_command", "compact_boundary"].map(Finder::new)
+    });
+    WORDS.iter().any(|word| word.find(line).is_some())
+}
+
+/// Each with the index of its block.
+pub type Signals = Vec<(usize, Signal)>;
+
+pub fn signals(entry: &Entry) -> Signals {
     match &*entry.kind {
         b"assistant" => {
             let calls =
@@ -120,10 +132,8 @@ fn result(block: &Block, entry: &Entry) -> Act {
     let starts = |prefixes: &[&str]| texts().next().is_some_and(|it| it.starts_with_any(prefixes));
     let holds = |needle: &str| texts().any(|text| text.holds(needle));
 
-    if starts(&[REFUSED]) && holds("the user said:") {
-        Act::Turn
-    } else if starts(&[REFUSED, INTERRUPTED]) {
-        Act::Touch
+    if starts(&[REFUSED, INTERRUPTED]) {
+        if starts(&[REFUSED]) && holds("the user said:") { Act::Turn } else { Act::Touch }
     } else if block.is_error == Some(true) {
         if holds("Sibling tool call errored") { Act::Work } else { Act::Error }
     } else if starts(&["User has answered", "User has approved"]) || person_decided(entry) {
@@ -141,15 +151,11 @@ fn person_decided(entry: &Entry) -> bool {
     }
     #[derive(Deserialize)]
     struct Answered {
-        #[serde(rename = "answers")]
         answers: Option<IgnoredAny>,
     }
-    // A result can run to a megabyte, and a search is much quicker than a second parse.
-    let may_hold_answers =
-        |raw: &&RawValue| raw.get().starts_with('{') && raw.get().contains("\"answers\"");
+    let may_hold_answers = object_mentioning(entry.tool_use_result, "\"answers\"");
     lenient::<Decision>(entry.permission_decision).is_some_and(|it| it.source.starts_with(b"user"))
-        || lenient::<Answered>(entry.tool_use_result.filter(may_hold_answers))
-            .is_some_and(|it| it.answers.is_some())
+        || lenient::<Answered>(may_hold_answers).is_some_and(|it| it.answers.is_some())
 }
 
 /// The signals of a user entry's text and images.
@@ -208,10 +214,16 @@ fn queued(entry: &Entry) -> Vec<Signal> {
             && *it.command_mode == *b"prompt"
             && !is_from_a_machine(it.origin)
     };
-    let Some(queued) = lenient(entry.attachment).filter(is_typed) else { return Vec::new() };
+    let may_be_queued = object_mentioning(entry.attachment, "queued_command");
+    let Some(queued) = lenient(may_be_queued).filter(is_typed) else { return Vec::new() };
     let prompt: Content = lenient(queued.prompt).unwrap_or_default();
     let texts = prompt.0.iter().filter_map(|block| block.text.as_ref());
     [Signal::Act(Act::Turn)].into_iter().chain(memorable(texts)).collect()
+}
+
+/// A field can run to a megabyte, and a search is much quicker than a second parse.
+fn object_mentioning<'a>(field: Option<&'a RawValue>, word: &str) -> Option<&'a RawValue> {
+    field.filter(|raw| raw.get().starts_with('{') && raw.get().contains(word))
 }
 
 /// Older versions write no origin, so its absence means nothing.

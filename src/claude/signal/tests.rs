@@ -10,11 +10,9 @@ const ERROR: Signal = Signal::Act(Act::Error);
 
 fn read(entry: &Value) -> Vec<Signal> {
     let line = entry.to_string();
-    signals(&serde_json::from_str(&line).unwrap())
-        .into_iter()
-        .map(|it| it.1)
-        .filter(|it| !matches!(it, Signal::Prompt(_)))
-        .collect()
+    let signals = signals(&serde_json::from_str(&line).unwrap());
+    assert!(signals.is_empty() || may_have_signals(line.as_bytes()));
+    signals.into_iter().map(|it| it.1).filter(|it| !matches!(it, Signal::Prompt(_))).collect()
 }
 
 fn user(content: Value, mut fields: Value) -> Vec<Signal> {
