@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::fatigue::Band;
 use crate::shell::{Report, Shell};
@@ -30,7 +30,7 @@ docs/settings.md has the rest.";
 /// A fatigue gauge in the shape of a bird. Work wears it down and rest brings it back.
 #[derive(Parser)]
 #[command(name = "canary", version, after_help = AFTER_HELP)]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -96,11 +96,10 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the version
     Version,
-    #[command(flatten)]
-    Hook(HookHelp),
 }
 
-/// The hooks run before clap does (see `hooks`), and are here for the help and the completions.
+// The hooks run before clap does, and are here for the help and the completions. As a doc comment,
+// this would replace the program's description.
 #[derive(Subcommand)]
 enum HookHelp {
     /// Hook: draw the frame that goes above a shell prompt
@@ -118,8 +117,12 @@ enum HookHelp {
     Touch,
 }
 
+fn grammar() -> clap::Command {
+    HookHelp::augment_subcommands(Cli::command())
+}
+
 pub fn run(world: &World) -> Result<ExitCode> {
-    let cli = Cli::parse_from(&world.args);
+    let cli = Cli::from_arg_matches(&grammar().get_matches_from(&world.args))?;
     match cli.command.unwrap_or(Command::Status { json: false }) {
         Command::Status { json } => commands::status::run(world, json),
         Command::Score => commands::score::run(world),
@@ -137,9 +140,8 @@ pub fn run(world: &World) -> Result<ExitCode> {
         Command::Lint { folder } => return commands::lint::run(world, folder),
         Command::Sim(args) => commands::sim::run(world, &args),
         Command::Init { shell } => commands::init::run(world, shell),
-        Command::Completions { shell } => commands::completions::run(shell),
+        Command::Completions { shell } => commands::completions::run(shell, grammar()),
         Command::Version => output::print(concat!("canary ", env!("CARGO_PKG_VERSION"), "\n")),
-        Command::Hook(_) => unreachable!("hooks are dispatched ahead of clap"),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::lines::{Line, Position};
 use crate::time::UnixTime;
 use crate::world::World;
-use crate::{files, wiring};
+use crate::{claude, files, shell};
 
 const SCREEN_TIME: &str = "Library/Application Support/Knowledge/knowledgeC.db";
 /// Apple counts seconds from 2001.
@@ -24,7 +24,7 @@ pub struct Source {
 /// Each record that exists, with its times from `since` until now.
 pub fn gather(world: &World, since: UnixTime) -> Vec<Source> {
     let home = world.home();
-    let zsh = world.folder("ZDOTDIR", "");
+    let zsh = shell::zsh_folder(world);
     let mut histories = vec![
         zsh.join(".zsh_history"),
         zsh.join(".zhistory"),
@@ -32,7 +32,7 @@ pub fn gather(world: &World, since: UnixTime) -> Vec<Source> {
         home.join(".histfile"),
         home.join(".bash_history"),
         world.folder("XDG_DATA_HOME", ".local/share").join("fish/fish_history"),
-        wiring::claude_folder(world).join("history.jsonl"),
+        claude::folder(world).join("history.jsonl"),
     ];
     histories.extend(world.filled("HISTFILE").map(PathBuf::from));
     histories.sort_unstable();

@@ -2,7 +2,7 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use include_dir::{Dir, DirEntry};
@@ -50,6 +50,16 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
 
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+pub fn find_executable(name: &Path, folders: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    folders.map(|folder| folder.join(name)).find(|path| is_executable(path))
+}
+
+/// Where a link leads, even if nothing is there yet.
+pub fn link_target(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_default()
 }
 
 /// The path and text of every file below a folder that is compiled in.

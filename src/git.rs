@@ -5,7 +5,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use crate::process::output_briefly;
-use crate::voice::{Live, Trigger};
+use crate::trigger::{Live, Trigger};
+use crate::world::Deadline;
 
 const UNCOMMITTED_LINES: u64 = 300;
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -33,24 +34,36 @@ impl Repository {
         Some(Live { trigger: Trigger::Uncommitted, n, file: None })
     }
 
+    /// A repository may have come in an archive, so nothing that its settings name is run.
     fn changed_lines(&self) -> Option<u64> {
+        let deadline = Deadline::after(PATIENCE);
+        let settings = self.git(&[], "config --list --name-only -z", deadline)?;
+        let filters = settings.split('\0').filter(|name| name.starts_with("filter."));
+        let blanked: Vec<&str> = filters.chain(["core.fsmonitor"]).collect();
+        // `-c` would split such a name in the wrong place, and leave its filter on.
+        if blanked.iter().any(|name| name.contains(['=', char::REPLACEMENT_CHARACTER])) {
+            return None;
+        }
         // Plain `git diff` may lock the index to refresh it, whatever it is told. This never does.
-        let mut git = Command::new("git");
-        git.args([
-            "--no-optional-locks",
-            "-c",
-            "core.fsmonitor=false",
-            "diff-index",
-            "--shortstat",
-        ])
-        .args(["--no-ext-diff", "--no-textconv", "--ignore-submodules", "-M", "HEAD", "--"])
-        .current_dir(&self.root)
-        .env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap_or(&self.root))
-        .envs([("GIT_NO_LAZY_FETCH", "1"), ("LC_ALL", "C")]);
-
+        let diff =
+            "diff-index --shortstat --no-ext-diff --no-textconv --ignore-submodules -M HEAD --";
         // " 2 files changed, 310 insertions(+), 4 deletions(-)"
-        let summary = output_briefly(&mut git, PATIENCE)?;
-        let counts = summary.strip_suffix('\n')?.split(',').skip(1);
+        let summary = self.git(&blanked, diff, deadline)?;
+        let counts = summary.split(',').skip(1);
         counts.map(|count| count.split_whitespace().next()?.parse::<u64>().ok()).sum()
+    }
+
+    fn git(&self, blanked_settings: &[&str], words: &str, deadline: Deadline) -> Option<String> {
+        let mut git = Command::new("git");
+        git.arg("--no-optional-locks")
+            .args(blanked_settings.iter().flat_map(|name| ["-c".into(), format!("{name}=")]))
+            .args(words.split(' '))
+            .current_dir(&self.root)
+            .env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap_or(&self.root))
+            .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", ""), ("LC_ALL", "C")]);
+        for another_repository in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG"] {
+            git.env_remove(another_repository);
+        }
+        output_briefly(&mut git, deadline.remaining())
     }
 }

@@ -27,8 +27,11 @@ mod settings;
 mod shell;
 mod sim;
 mod store;
+#[cfg(test)]
+mod testing;
 mod text;
 mod time;
+mod trigger;
 mod voice;
 mod wiring;
 mod world;
@@ -44,16 +47,5 @@ pub fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         None => cli::run(&world).unwrap_or_else(|error| output::fail(&error)),
-    }
-}
-
-/// Property tests try the same cases on every run.
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1986),
-        failure_persistence: None,
-        ..Default::default()
     }
 }

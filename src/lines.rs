@@ -45,7 +45,7 @@ impl Position {
             let filled = file.read_at(&mut chunk, chunk_start)?;
             if filled == 0 {
                 let bytes = &fetch(file, self.offset..chunk_start)?;
-                if visit(Line::Bytes { bytes, offset: self.offset }) {
+                if !bytes.is_empty() && visit(Line::Bytes { bytes, offset: self.offset }) {
                     self.offset = chunk_start;
                 }
                 return Ok(Stopped::AtTheEnd);

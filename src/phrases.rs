@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use include_dir::{Dir, include_dir};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::files;
 use crate::settings::Speech;
 use crate::voice::Corpus;
+
+static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/phrases");
 
 /// One level deeper than any pool, so that the linter can point at a misplaced file.
 const MAX_DEPTH: usize = 4;
@@ -20,7 +23,13 @@ pub fn replacement(speech: &Speech) -> Option<PathBuf> {
 }
 
 pub fn in_use(speech: &Speech) -> Result<Corpus> {
-    replacement(speech).map_or_else(|| Ok(Corpus::shipped()), |folder| read(&folder))
+    replacement(speech).map_or_else(|| Ok(shipped()), |folder| read(&folder))
+}
+
+pub fn shipped() -> Corpus {
+    let mut corpus = Corpus::default();
+    files::embedded_below(&SHIPPED).into_iter().for_each(|(path, text)| corpus.insert(path, text));
+    corpus
 }
 
 pub fn read(folder: &Path) -> Result<Corpus> {

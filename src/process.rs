@@ -3,6 +3,7 @@
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -12,16 +13,21 @@ use crate::world::Deadline;
 
 const MAX_OUTPUT_BYTES: usize = 8 << 20;
 
-/// What a program prints in the time allowed.
+/// What a program prints, if it succeeds in the time allowed.
 pub fn output_briefly(command: &mut Command, patience: Duration) -> Option<String> {
+    let deadline = Deadline::after(patience);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
     let mut child = command.spawn().ok()?;
-    let output =
-        child.stdout.take().and_then(|pipe| read_briefly(pipe, MAX_OUTPUT_BYTES, patience));
-    let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
-    // One stuck on a dead mount outlives even that, and must not hold the prompt.
-    std::thread::spawn(move || child.wait());
-    Some(String::from_utf8_lossy(&output?).into())
+    let (group, pipe) = (Pid::from_child(&child), child.stdout.take());
+    // One stuck on a dead mount outlives even a kill, and must not hold the prompt.
+    let (sender, ending) = mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait().is_ok_and(|status| status.success())));
+    let output = pipe.and_then(|pipe| read_briefly(pipe, MAX_OUTPUT_BYTES, patience));
+    let succeeded = ending.recv_timeout(deadline.remaining());
+    if succeeded.is_err() {
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+    output.filter(|_| succeeded == Ok(true)).map(|bytes| String::from_utf8_lossy(&bytes).into())
 }
 
 /// What a pipe gives until it closes or time runs out; none if that is more than `max_bytes`.
@@ -39,4 +45,22 @@ pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, patience: Duration) -> Op
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_program_that_succeeds_in_time_is_heard() {
+        let run = |script, milliseconds| {
+            output_briefly(
+                Command::new("sh").args(["-c", script]),
+                Duration::from_millis(milliseconds),
+            )
+        };
+        assert_eq!(run("echo a", 60_000).unwrap(), "a\n");
+        assert_eq!(run("echo a; false", 60_000), None);
+        assert_eq!(run("echo a; sleep 600", 50), None);
+    }
 }

@@ -13,13 +13,8 @@ use ratatui::crossterm::{cursor, execute, terminal};
 use ratatui::style::Style;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Size {
-    pub columns: usize,
-    pub rows: usize,
-}
+use crate::text::Size;
 
-#[derive(Clone, Copy, PartialEq)]
 pub enum Input {
     Key(KeyCode),
     CtrlC,
@@ -46,12 +41,7 @@ impl Screen {
             signal_hook::flag::register(signal, stopped.clone())?;
         }
         end_with_the_terminal();
-        // A release build aborts on a panic, and so drops nothing.
-        let report = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            restore();
-            report(panic);
-        }));
+        restore_on_a_panic();
         let screen = Self { terminal: Terminal::new(CrosstermBackend::new(stdout()))?, stopped };
         terminal::enable_raw_mode()?;
         execute!(
@@ -60,6 +50,11 @@ impl Screen {
             terminal::Clear(terminal::ClearType::All)
         )?;
         Ok(screen)
+    }
+
+    pub fn size(&self) -> Result<Size> {
+        let size = self.terminal.size()?;
+        Ok(Size { columns: size.width.into(), rows: size.height.into() })
     }
 
     /// Only the cells that changed are sent, which keeps it light over ssh.
@@ -107,8 +102,29 @@ fn end_with_the_terminal() {
     });
 }
 
+/// A release build aborts on a panic, and so drops nothing.
+fn restore_on_a_panic() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        restore();
+        report(panic);
+    }));
+}
+
 fn restore() {
     // If the terminal has gone, there is nothing left to put back.
     let _ = terminal::disable_raw_mode();
     let _ = execute!(stdout(), terminal::LeaveAlternateScreen, cursor::Show);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bug_in_a_view_gives_back_the_screen_and_the_cursor_and_is_reported() {
+        let output = crate::testing::after_a_panic(restore_on_a_panic);
+        assert!(String::from_utf8_lossy(&output.stdout).contains("\x1b[?1049l\x1b[?25h"));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("a bug"));
+    }
 }

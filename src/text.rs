@@ -5,6 +5,13 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 /// A braille cell's bit for each of its dots, by row and column.
 pub const BRAILLE_DOTS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 
+/// Of a screen, in cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    pub columns: usize,
+    pub rows: usize,
+}
+
 pub fn cells(text: &str) -> usize {
     text.width()
 }
@@ -52,6 +59,11 @@ pub fn meaningful_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     numbered_lines(text).filter(|(_, line)| !line.starts_with('#'))
 }
 
+pub fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
 /// Drops one pair of matching quotes from around a value.
 pub fn unquoted(text: &str) -> &str {
     [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')]
@@ -60,16 +72,25 @@ pub fn unquoted(text: &str) -> &str {
         .unwrap_or(text)
 }
 
-/// A hint for a misspelt word, ready to follow a message; empty when nothing is close.
-pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+/// The ways to spell a switch that is off.
+pub fn means_off(text: &str) -> bool {
+    ["0", "false", "no", "off"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+/// The known word that is within a slip of the finger of this one, if any is.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     known
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= 2)
         .map(|candidate| (strsim::osa_distance(word, candidate), candidate))
         .filter(|&(distance, _)| distance <= 2)
         .min()
-        .map(|(_, candidate)| format!(" (did you mean {candidate}?)"))
-        .unwrap_or_default()
+        .map(|(_, candidate)| candidate)
+}
+
+/// A hint for a misspelt word, ready to follow a message; empty when nothing is close.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, known).map(|it| format!(" (did you mean {it}?)")).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -152,6 +152,17 @@ mod tests {
     }
 
     #[test]
+    fn durations_add_their_pieces() {
+        let parsed = ["90s", "5M", "1h30m", "2d 1h", "0s"].map(|it| parse_duration(it).unwrap());
+        assert_eq!(parsed, [90, 300, 5400, 49 * HOUR, 0]);
+        assert!(
+            ["", "5", "m", "-5m", "1.5h", "5é", "99999d"]
+                .iter()
+                .all(|it| parse_duration(it).is_err())
+        );
+    }
+
+    #[test]
     fn the_small_hours_belong_to_the_evening_before() {
         let day_at = |unix| Stamp { unix, utc_offset: 3600 }.waking_day();
         assert_eq!(day_at(10 * DAY + 3 * HOUR - 1), Day(9));

@@ -10,11 +10,13 @@ use std::time::{Duration, Instant, SystemTime};
 
 use rustix::termios::tcgetwinsize;
 
+use crate::files;
 use crate::time::{PLAUSIBLE_TIMES, Stamp, UnixTime, Zone, parse_rfc3339};
 
 pub struct World {
     pub args: Vec<OsString>,
     pub now: Stamp,
+    pub clock_is_fake: bool,
     pub zone: Zone,
     pub seed: u64,
     /// What is wrong with `CANARY_NOW` and `CANARY_SEED`.
@@ -28,6 +30,7 @@ impl World {
         let mut world = Self {
             args: env::args_os().collect(),
             now: Stamp { unix: 0, utc_offset: 0 },
+            clock_is_fake: false,
             zone: Zone::utc(),
             seed: 0,
             warnings: Vec::new(),
@@ -38,6 +41,7 @@ impl World {
         let zone_name = world.variable("TZ").map_or("localtime".into(), OsStr::to_string_lossy);
         world.zone = Zone::named(&zone_name).unwrap_or_else(Zone::utc);
         let fake_now = world.parsed("CANARY_NOW", "Unix seconds or an RFC 3339 time", parse_now);
+        world.clock_is_fake = fake_now.is_some();
         world.now = world.zone.stamp(fake_now.unwrap_or_else(system_time));
         let fixed_seed =
             world.parsed("CANARY_SEED", "a whole number, 0 or more", |it| it.parse().ok());
@@ -73,8 +77,9 @@ impl World {
         since_1970().saturating_sub(self.observed)
     }
 
-    pub fn seconds_running(&self) -> i64 {
-        self.time_running().as_secs() as i64
+    /// `now`, moved on by the time that the program has been running.
+    pub fn later(&self) -> Stamp {
+        self.zone.stamp(self.now.unix + self.time_running().as_secs() as i64)
     }
 
     /// For comparing with the times of files, which know nothing of `CANARY_NOW`.
@@ -85,7 +90,8 @@ impl World {
     pub fn columns(&self) -> usize {
         let columns = self.variable("COLUMNS").and_then(|it| it.to_str()?.trim().parse().ok());
         let of_the_terminal = || Some(tcgetwinsize(io::stdout()).ok()?.ws_col.into());
-        columns.or_else(of_the_terminal).filter(|&columns| columns > 0).unwrap_or(80)
+        let is_known = |columns: &usize| *columns > 0;
+        columns.filter(is_known).or_else(of_the_terminal).filter(is_known).unwrap_or(80)
     }
 
     /// An unset locale says nothing about the terminal, so only an explicit one can rule UTF-8 out.
@@ -104,24 +110,30 @@ impl World {
     /// The path by which this program was reached, links unresolved: an upgrade may repoint them.
     pub fn invoked_path(&self) -> io::Result<PathBuf> {
         let name = Path::new(self.args.first().map_or(OsStr::new(""), OsString::as_os_str));
-        let search_path = match name.parent() {
-            Some(folder) if folder != Path::new("") => OsStr::new(""),
-            _ => self.variable("PATH").unwrap_or_default(),
-        };
-        env::split_paths(search_path)
-            .map(|folder| folder.join(name))
-            .find(|path| crate::files::is_executable(path))
+        let is_a_path = name.parent().is_some_and(|folder| folder != Path::new(""));
+        let found = if is_a_path { Some(name.to_owned()) } else { self.on_the_path(name) };
+        found
+            .filter(|it| files::is_executable(it))
             .map_or_else(|| self.executable(), std::path::absolute)
+    }
+
+    pub fn on_the_path(&self, program: &Path) -> Option<PathBuf> {
+        files::find_executable(program, env::split_paths(self.variable("PATH").unwrap_or_default()))
     }
 
     fn parsed<T>(&mut self, name: &str, wanted: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
         let text = self.filled(name)?.to_string_lossy().into_owned();
         let value = parse(text.trim());
         if value.is_none() {
-            self.warnings.push(format!("ignoring {name}={text}: it takes {wanted}"));
+            self.warnings.push(ignoring(name, &text, wanted));
         }
         value
     }
+}
+
+/// The warning for a variable's bad value.
+pub fn ignoring(name: &str, value: &str, wanted: &str) -> String {
+    format!("ignoring {name}={value}: it takes {wanted}")
 }
 
 fn parse_now(text: &str) -> Option<UnixTime> {

@@ -7,8 +7,21 @@ const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "sh
 const NOT_SESSIONS: &str = "mcp mcp-server app-server serve acp auth login logout config doctor install \
     update upgrade plugin completion exec run -p --print --version --help";
 
+/// Each with its agent's name. A launcher and the program that it starts are one session.
+pub fn sessions<'a>(
+    table: &'a [Process],
+    agents: &'a [String],
+) -> impl Iterator<Item = (&'a Process, &'a str)> {
+    let is_a_launcher = move |process: &Process, name: &str| {
+        let mut children = table.iter().filter(|it| it.parent == process.pid);
+        children.any(|it| it.terminal == process.terminal && kind(it, agents) == Some(name))
+    };
+    let named = table.iter().filter_map(|process| Some((process, kind(process, agents)?)));
+    named.filter(move |(process, name)| !is_a_launcher(process, name))
+}
+
 /// The agent's name, if the process is a session of one.
-pub fn kind<'a>(process: &Process, agents: &'a [String]) -> Option<&'a str> {
+fn kind<'a>(process: &Process, agents: &'a [String]) -> Option<&'a str> {
     let name = |word: &String| {
         word.rsplit('/').next().unwrap_or_default().trim_end_matches(".js").to_lowercase()
     };
@@ -25,13 +38,11 @@ pub fn kind<'a>(process: &Process, agents: &'a [String]) -> Option<&'a str> {
         .map(String::as_str)
 }
 
-/// The process itself, then its parent, and so on.
-pub fn lineage<'a>(
-    process: &'a Process,
-    table: &'a [Process],
-) -> impl Iterator<Item = &'a Process> {
-    std::iter::successors(Some(process), |child| table.iter().find(|it| it.pid == child.parent))
-        .take(64)
+/// The pid and command line of the process itself, then of its parent, and so on.
+pub fn lineage(process: &Process, table: &[Process]) -> Vec<(u32, String)> {
+    let parent = |child: &&Process| table.iter().find(|it| it.pid == child.parent);
+    let lineage = std::iter::successors(Some(process), parent).take(64);
+    lineage.map(|it| (it.pid, it.words.join(" "))).collect()
 }
 
 #[cfg(test)]

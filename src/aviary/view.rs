@@ -2,9 +2,8 @@
 
 use ratatui::crossterm::event::KeyCode;
 
-use super::{Aviary, Session, State, table};
-use crate::screen::Size;
-use crate::text::{cut_to, escaped};
+use super::{Aviary, Session, table};
+use crate::text::{Size, cut_to, escaped};
 use crate::time::UnixTime;
 
 const HELP: [&str; 8] = [
@@ -97,7 +96,7 @@ impl View {
     }
 
     fn footer(&self, aviary: &Aviary) -> String {
-        let waiting = aviary.sessions.iter().filter(|it| it.state == State::Waiting).count();
+        let waiting = aviary.waiting().len();
         let guesses =
             if aviary.sessions.iter().any(|it| it.guessed) { "   state? is a guess" } else { "" };
         match &self.message {
@@ -127,6 +126,7 @@ impl View {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::aviary::State;
     use crate::time::Stamp;
 
     #[test]

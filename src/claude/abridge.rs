@@ -76,7 +76,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(256))]
+        #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
         fn every_string_survives_with_its_beginning_and_is_never_left_blank(

@@ -1,5 +1,6 @@
 //! What a session is doing now, from the end of its transcript.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -40,18 +41,18 @@ pub struct Activity {
 }
 
 impl Activity {
-    pub fn follow(&mut self, transcript: &Path) -> Option<()> {
-        let (file, metadata) = files::open(transcript).ok()?;
+    pub fn follow(&mut self, transcript: &Path) -> io::Result<()> {
+        let (file, metadata) = files::open(transcript)?;
+        let tail = metadata.len().saturating_sub(TAIL_BYTES)..=metadata.len();
         let mut position = self.position;
-        if !(metadata.len().saturating_sub(TAIL_BYTES)..=metadata.len()).contains(&position.offset)
-        {
-            position.offset = metadata.len().saturating_sub(TAIL_BYTES);
+        if !tail.contains(&position.offset) {
+            position.offset = *tail.start();
         }
         let visit =
             |line: Line| matches!(line, Line::Bytes { bytes, .. } if self.note(bytes).is_some());
-        position.scan(&file, None, visit).ok()?;
+        position.scan(&file, None, visit)?;
         self.position = position;
-        Some(())
+        Ok(())
     }
 
     fn note(&mut self, line: &[u8]) -> Option<()> {

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::signal::{Edit, Signal};
+use crate::hash::shortened;
 use crate::time::{MINUTE, Seconds, UnixTime};
-use crate::voice::{Live, Trigger};
+use crate::trigger::{Live, Trigger};
 
 const SAME_FILE_EDITS: u64 = 6;
 const UNTESTED_FILES: u64 = 5;
@@ -84,7 +85,7 @@ impl Habits {
 
 impl Counts {
     fn add(&mut self, hash: u64) -> u64 {
-        let key = (hash ^ (hash >> 32)) as u32;
+        let key = shortened(hash);
         let known = self.0.iter().rposition(|&(it, _)| it == key);
         let count = known.map_or(0, |index| self.0.remove(index).1) + 1;
         self.0.push((key, count));

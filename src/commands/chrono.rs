@@ -3,7 +3,6 @@ use anyhow::Result;
 use crate::fatigue::{BodyClock, Doubt};
 use crate::frame::draw_body_clock;
 use crate::settings::Settings;
-use crate::store::Store;
 use crate::text::escaped;
 use crate::time::DAY;
 use crate::world::World;
@@ -38,7 +37,7 @@ fn learn_from_records(world: &World, settings: &Settings, known: BodyClock) -> R
         output::print(format!("{report}too little evidence in {sources}; nothing changed\n\n"))?;
         return Ok(known);
     }
-    Store::new(&settings.paths, settings.rules, world.now.unix).save_body_clock(&surveyed)?;
+    settings.store(world.now.unix).save_body_clock(&surveyed)?;
     output::print(report + "\n")?;
     Ok(surveyed)
 }

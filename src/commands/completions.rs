@@ -1,12 +1,10 @@
 use anyhow::Result;
-use clap::CommandFactory;
 
-use crate::cli::Cli;
 use crate::output;
 
-pub fn run(shell: clap_complete::Shell) -> Result<()> {
+pub fn run(shell: clap_complete::Shell, mut grammar: clap::Command) -> Result<()> {
     // The generator panics on a closed pipe, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "canary", &mut script);
+    clap_complete::generate(shell, &mut grammar, "canary", &mut script);
     output::print(script)
 }

@@ -3,10 +3,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::preview::sample_line;
 use crate::fatigue::{Band, Rules, example_day};
 use crate::film::{self, Still};
-use crate::frame::{Frame, Style, Surface};
+use crate::frame::{Frame, Surface};
 use crate::output;
 use crate::settings::Settings;
 use crate::world::World;
@@ -34,15 +33,17 @@ pub fn run(world: &World, only: Option<Band>) -> Result<()> {
 
 /// One band's frames, each with how long it is shown.
 fn act(world: &World, settings: &Settings, band: Band, surface: Surface) -> Result<Vec<Still>> {
-    let style = Style { min_score: 0, ..settings.style };
+    let style = settings.style.always_shown();
     let draw = |idle, line: Option<&str>, lasts| {
         let frame = Frame { reading: &example_day(band, idle), style, surface, line }.draw();
         // Claude Code trims each row, and so would hide the stat row's leading space.
         let trim = if surface == Surface::Prompt { str::trim_end } else { str::trim };
         Still { rows: frame.lines().map(|row| trim(row).into()).collect(), lasts }
     };
-    let silent = Frame { reading: &example_day(band, 0), style, surface, line: None };
-    let line = sample_line(world, settings, &silent, None)?.filter(|_| !settings.speech.quiet);
+    let at_work = example_day(band, 0);
+    let silent = Frame::silent(&at_work, style, surface);
+    let line =
+        super::sample_line(world, settings, &silent, None)?.filter(|_| !settings.speech.quiet);
 
     let resting = Rules::default().idle_threshold + 1;
     let notes = (0..NOTE_FRAMES).map(|second| draw(resting + second, None, NOTE_TIME));

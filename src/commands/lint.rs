@@ -4,16 +4,15 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::text::escaped;
-use crate::voice::{self, Corpus};
 use crate::world::World;
-use crate::{output, phrases};
+use crate::{output, phrases, voice};
 
 pub fn run(world: &World, folder: Option<PathBuf>) -> Result<ExitCode> {
     let folder = match folder {
         None => phrases::replacement(&super::checked_settings(world)?.speech),
         given => given,
     };
-    let corpus = folder.as_deref().map_or_else(|| Ok(Corpus::shipped()), phrases::read)?;
+    let corpus = folder.as_deref().map_or_else(|| Ok(phrases::shipped()), phrases::read)?;
     let root = folder.as_deref().unwrap_or(Path::new("phrases"));
     let findings = voice::lint(&corpus);
     if findings.is_empty() {

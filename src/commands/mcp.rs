@@ -5,7 +5,6 @@ use anyhow::Result;
 use crate::explain::Explanation;
 use crate::mcp::{self, MAX_MESSAGE_BYTES};
 use crate::output;
-use crate::store::Store;
 use crate::world::World;
 
 pub fn run() -> Result<()> {
@@ -29,5 +28,5 @@ pub fn run() -> Result<()> {
 fn explain(date: Option<&str>) -> Result<Explanation> {
     let world = World::observe();
     let settings = super::checked_settings(&world)?;
-    Explanation::of(&world, &Store::new(&settings.paths, settings.rules, world.now.unix), date)
+    Explanation::load(&settings.store(world.now.unix), date, world.now, &world.zone)
 }

@@ -15,16 +15,18 @@ pub mod rest;
 pub mod score;
 pub mod settings;
 pub mod sim;
+mod soak;
 pub mod status;
 pub mod why;
 
 use anyhow::Result;
 
 use crate::fatigue::Fold;
-use crate::output;
+use crate::frame::Frame;
 use crate::settings::Settings;
-use crate::store::Store;
+use crate::voice::{Bags, Direction, Speaker, dice};
 use crate::world::World;
+use crate::{output, phrases};
 
 /// Unlike a hook, a command says what is wrong with the settings.
 fn checked_settings(world: &World) -> Result<Settings> {
@@ -35,6 +37,23 @@ fn checked_settings(world: &World) -> Result<Settings> {
 
 fn look(world: &World) -> Result<(Settings, Fold)> {
     let settings = checked_settings(world)?;
-    let fold = Store::new(&settings.paths, settings.rules, world.now.unix).look().strict()?;
+    let fold = settings.store(world.now.unix).look().strict()?;
     Ok((settings, fold))
+}
+
+/// A line from the corpus for the frame's band. It is dealt from new bags, and uses nothing up.
+fn sample_line(
+    world: &World,
+    settings: &Settings,
+    frame: &Frame,
+    direction: Option<Direction>,
+) -> Result<Option<String>> {
+    let mut speaker = Speaker {
+        corpus: &phrases::in_use(&settings.speech)?,
+        language: &settings.speech.language,
+        fit: frame.fit(),
+        bags: &mut Bags::default(),
+        dice: dice(world.seed, frame.reading.at.unix),
+    };
+    Ok(speaker.sample(frame.reading.band, direction))
 }

@@ -1,11 +1,10 @@
 use anyhow::Result;
 
 use crate::fatigue::{Band, example_day};
-use crate::frame::{Frame, Style, Surface};
-use crate::settings::Settings;
-use crate::voice::{Bags, Direction, Fit, Phrase, Slots, Speaker, dice};
+use crate::frame::{Frame, Surface};
+use crate::output;
+use crate::voice::{Direction, Fit, Phrase, Slots};
 use crate::world::World;
-use crate::{output, phrases};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,11 +22,11 @@ pub struct Args {
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let reading = example_day(args.state, 0);
-    let style = Style { min_score: 0, ..settings.style };
-    let frame = Frame { reading: &reading, style, surface: Surface::Prompt, line: None };
+    let style = settings.style.always_shown();
+    let frame = Frame::silent(&reading, style, Surface::Prompt);
     let line = match &args.phrase {
         Some(text) => own_line(text, frame.fit()),
-        None => sample_line(world, &settings, &frame, args.note)?,
+        None => super::sample_line(world, &settings, &frame, args.note)?,
     };
     output::print(Frame { line: line.as_deref(), ..frame }.draw())
 }
@@ -46,21 +45,4 @@ fn own_line(text: &str, fit: Fit) -> Option<String> {
         output::warn(&format!("the bird would pass this line over: {cause}"));
     }
     line
-}
-
-/// A line from the corpus for the frame's band. It is dealt from new bags, and uses nothing up.
-pub fn sample_line(
-    world: &World,
-    settings: &Settings,
-    frame: &Frame,
-    direction: Option<Direction>,
-) -> Result<Option<String>> {
-    let mut speaker = Speaker {
-        corpus: &phrases::in_use(&settings.speech)?,
-        language: &settings.speech.language,
-        fit: frame.fit(),
-        bags: &mut Bags::default(),
-        dice: dice(world.seed, frame.reading.at.unix),
-    };
-    Ok(speaker.sample(frame.reading.band, direction))
 }

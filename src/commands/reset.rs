@@ -2,12 +2,11 @@ use anyhow::Result;
 
 use crate::fatigue::{Event, Kind};
 use crate::output;
-use crate::store::Store;
 use crate::world::World;
 
 pub fn run(world: &World) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let store = Store::new(&settings.paths, settings.rules, world.now.unix);
+    let store = settings.store(world.now.unix);
     let fold = store.report(vec![Event { at: world.now, kind: Kind::Reset }]).strict()?;
     output::print(match fold.reading(world.now).debt {
         0 => "reset: the score is 0\n".into(),

@@ -1,11 +1,11 @@
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use crate::film::{self, Format};
 use crate::output;
-use crate::sim::{self, Launcher, Screenplay};
+use crate::sim::{self, Screenplay, Spawner};
 use crate::world::World;
 
 #[derive(clap::Args)]
@@ -34,17 +34,15 @@ pub struct Args {
 }
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
-    let launcher = Launcher::new(world, args.binary.as_deref())?;
+    let spawner = Spawner::new(world, args.binary.as_deref())?;
     if let Some(days) = args.soak {
-        return soak(&launcher, args.seed.unwrap_or(world.seed % 1_000_000_000), days);
+        return super::soak::run(&spawner, args.seed.unwrap_or(world.seed % 1_000_000_000), days);
     }
     let Some(wanted) = &args.scenario else { return output::print(sim::list()) };
     let mut scenario = sim::load(wanted)?;
     scenario.opening.seed = args.seed.unwrap_or(scenario.opening.seed);
     if !args.play && args.record.is_none() {
-        return sim::replay(&scenario, launcher, |line, shots| {
-            output::print(sim::log(line, shots))
-        });
+        return sim::replay(&scenario, spawner, |line, shots| output::print(sim::log(line, shots)));
     }
 
     ensure!(
@@ -54,34 +52,10 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     let recording =
         args.record.as_deref().map(|path| Format::of(path).map(|it| (it, path))).transpose()?;
     let mut screenplay = Screenplay::default();
-    sim::replay(&scenario, launcher, |line, shots| {
+    sim::replay(&scenario, spawner, |line, shots| {
         screenplay.add(line, shots);
         Ok(())
     })?;
     recording.map(|(format, path)| format.record(&screenplay.stills, path)).transpose()?;
     if args.play { film::play(&screenplay.stills, world.columns()) } else { Ok(()) }
-}
-
-fn soak(launcher: &Launcher, seed: u64, days: u32) -> Result<()> {
-    let show = |text: &str| {
-        if stderr().is_terminal() {
-            let _ = write!(stderr(), "\r\x1b[K{text}");
-        }
-    };
-    let progress = |news: &str| show(&format!("seed {seed}: {news}"));
-    progress("starting");
-    let outcome = sim::soak(launcher, seed, days, progress);
-    show("");
-    let failure = match outcome {
-        Ok(summary) => return output::print(format!("seed {seed}: {}", summary.text())),
-        Err(failure) => failure,
-    };
-    let (seed, days, file) = (failure.seed, failure.days, format!("soak-{}.day", failure.seed));
-    output::print(&failure.scenario)?;
-    std::fs::write(&file, &failure.scenario)
-        .with_context(|| format!("cannot save the scenario above as {file}"))?;
-    bail!(
-        "seed {seed}: {:#}; replay it with `canary sim {file}`, or whole with `canary sim --soak {days} --seed {seed}`",
-        failure.error
-    )
 }

@@ -11,8 +11,5 @@ pub fn run(world: &World, json: bool) -> Result<()> {
     if json {
         return output::print_json(&Status::of(&fold, &reading, &world.zone));
     }
-    output::print(
-        Frame { reading: &reading, style: settings.style, surface: Surface::Report, line: None }
-            .draw(),
-    )
+    output::print(Frame::silent(&reading, settings.style, Surface::Report).draw())
 }

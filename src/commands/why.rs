@@ -2,7 +2,6 @@ use anyhow::Result;
 
 use crate::explain::Explanation;
 use crate::output;
-use crate::store::Store;
 use crate::world::World;
 
 #[derive(clap::Args)]
@@ -20,8 +19,8 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let store = Store::new(&settings.paths, settings.rules, world.now.unix);
-    let explanation = Explanation::of(world, &store, args.day.as_deref())?;
+    let store = settings.store(world.now.unix);
+    let explanation = Explanation::load(&store, args.day.as_deref(), world.now, &world.zone)?;
     if args.json {
         return output::print_json(&explanation);
     }

@@ -1,31 +1,35 @@
 //! Says why the bird is missing, or has stopped noticing things.
 
+mod ignored;
 mod report;
 mod shell;
 mod signals;
 mod status_line;
 
 use anyhow::Result;
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 
+pub use self::ignored::ignored_in;
 pub use self::report::Report;
 use crate::phrases;
 use crate::settings::{Name, Settings};
 use crate::store::Store;
 use crate::world::World;
 
-/// The names by which checks are listed and ignored, in the order of `examine`.
-pub const CHECKS: [&str; 10] = [
-    "shell-hook",
-    "status-line",
-    "state-folder",
-    "settings",
-    "fake-clock",
-    "shell-reports",
-    "status-line-reports",
-    "transcript-turns",
-    "transcript-times",
-    "transcript-lines",
-];
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Check {
+    ShellHook,
+    StatusLine,
+    StateFolder,
+    Settings,
+    FakeClock,
+    ShellReports,
+    StatusLineReports,
+    TranscriptTurns,
+    TranscriptTimes,
+    TranscriptLines,
+}
 
 pub enum Verdict {
     Passed(String),
@@ -43,14 +47,25 @@ fn finding(problem: impl Into<String>, remedy: impl Into<String>) -> Outcome {
     Ok(Verdict::Finding { problem: problem.into(), remedy: remedy.into() })
 }
 
-pub fn examine(world: &World, settings: &Settings, store: &Store) -> [Outcome; CHECKS.len()] {
+impl Check {
+    /// As it is listed and ignored.
+    pub fn name(self) -> String {
+        self.to_possible_value().iter().map(PossibleValue::get_name).collect()
+    }
+}
+
+pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check, Outcome)> {
     let (hook, line) = (shell::check(world), status_line::check(world));
     let is_wired = |outcome: &Outcome| matches!(outcome, Ok(Verdict::Passed(_)));
-    let [shell_reports, line_reports] = signals::reports(store, is_wired(&hook), is_wired(&line));
-    let [turns, times, lines] = signals::transcripts(world);
-    let (folder, values, clock) =
-        (state_folder(settings, store), values(world, settings), fake_clock(world));
-    [hook, line, folder, values, clock, shell_reports, line_reports, turns, times, lines]
+    let reports = signals::reports(store, is_wired(&hook), is_wired(&line));
+    let wiring = [
+        (Check::ShellHook, hook),
+        (Check::StatusLine, line),
+        (Check::StateFolder, state_folder(settings, store)),
+        (Check::Settings, values(world, settings)),
+        (Check::FakeClock, fake_clock(world)),
+    ];
+    wiring.into_iter().chain(reports).chain(signals::transcripts(world)).collect()
 }
 
 fn state_folder(settings: &Settings, store: &Store) -> Outcome {
@@ -82,8 +97,8 @@ fn values(world: &World, settings: &Settings) -> Outcome {
 }
 
 fn fake_clock(world: &World) -> Outcome {
-    match world.filled(Name::Now.variable()) {
-        Some(_) => finding("CANARY_NOW is set, so no time passes for the bird", "unset CANARY_NOW"),
-        None => passed("the clock is the real one"),
+    match world.clock_is_fake {
+        true => finding("CANARY_NOW is set, so no time passes for the bird", "unset CANARY_NOW"),
+        false => passed("the clock is the real one"),
     }
 }

@@ -2,19 +2,19 @@
 
 use serde::Serialize;
 
-use super::{CHECKS, Outcome, Verdict};
+use super::{Check, Outcome, Verdict};
 use crate::hash::hash;
 use crate::store::FindingsSeen;
 use crate::text::escaped;
 
 #[derive(Serialize)]
 pub struct Report {
-    checks: Vec<Check>,
+    checks: Vec<Row>,
 }
 
 #[derive(Serialize)]
-struct Check {
-    id: &'static str,
+struct Row {
+    id: String,
     outcome: Grade,
     detail: String,
     remedy: Option<String>,
@@ -31,31 +31,32 @@ enum Grade {
 }
 
 impl Report {
-    pub fn new(outcomes: [Outcome; CHECKS.len()], seen: &FindingsSeen, ignored: &[String]) -> Self {
-        let check = |(id, outcome): (&'static str, Outcome)| {
+    pub fn new(outcomes: Vec<(Check, Outcome)>, seen: &FindingsSeen, ignored: &[Check]) -> Self {
+        let row = |(check, outcome): (Check, Outcome)| {
+            let id = check.name();
             let (outcome, detail, remedy) = match outcome {
                 Ok(Verdict::Passed(detail)) => (Grade::Passed, detail, None),
                 Ok(Verdict::Finding { problem, remedy }) => (Grade::Finding, problem, Some(remedy)),
                 Err(error) => (Grade::CouldNotRun, format!("{error:#}"), None),
             };
             let is_a_finding = outcome == Grade::Finding;
-            let new = is_a_finding && !seen.0.contains(&fingerprint(id, &detail));
-            Check {
+            let new = is_a_finding && !seen.0.contains(&fingerprint(&id, &detail));
+            Row {
                 id,
                 outcome,
                 detail,
                 remedy,
                 new,
-                ignored: is_a_finding && ignored.iter().any(|it| it == id),
+                ignored: is_a_finding && ignored.contains(&check),
             }
         };
-        Self { checks: CHECKS.into_iter().zip(outcomes).map(check).collect() }
+        Self { checks: outcomes.into_iter().map(row).collect() }
     }
 
     /// A finding that goes away and comes back is new again, and so is one that was only ever muted.
     pub fn findings_seen(&self) -> FindingsSeen {
         let shown = self.graded(Grade::Finding).filter(|it| !(it.ignored && it.new));
-        FindingsSeen(shown.map(|it| fingerprint(it.id, &it.detail)).collect())
+        FindingsSeen(shown.map(|it| fingerprint(&it.id, &it.detail)).collect())
     }
 
     pub fn exit_status(&self, fail_on_findings: bool) -> u8 {
@@ -95,13 +96,13 @@ impl Report {
         if !muted.is_empty() {
             summary += &format!(
                 ", ignored: {}",
-                muted.iter().map(|it| it.id).collect::<Vec<_>>().join(" ")
+                muted.iter().map(|it| it.id.as_str()).collect::<Vec<_>>().join(" ")
             );
         }
         summary
     }
 
-    fn graded(&self, grade: Grade) -> impl Iterator<Item = &Check> {
+    fn graded(&self, grade: Grade) -> impl Iterator<Item = &Row> {
         self.checks.iter().filter(move |check| check.outcome == grade)
     }
 }

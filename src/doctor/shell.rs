@@ -1,15 +1,12 @@
 //! Whether the person's shell loads the hook.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
 
 use clap::ValueEnum;
 
 use super::{Outcome, finding, passed};
 use crate::files;
-use crate::process::output_briefly;
-use crate::shell::Shell;
+use crate::shell::{Shell, zsh_folder};
 use crate::text::meaningful_lines;
 use crate::world::World;
 
@@ -22,9 +19,10 @@ pub fn check(world: &World) -> Outcome {
         None => Shell::value_variants().to_vec(),
     };
     let mut loaders = Vec::new();
-    for &shell in &shells {
-        for path in rc_files(world, shell) {
-            for (number, line) in meaningful_lines(&files::read_text(&path)?.unwrap_or_default()) {
+    let files: Vec<_> = shells.iter().map(|&shell| rc_files(world, shell)).collect();
+    for (shell, files) in shells.iter().zip(&files) {
+        for path in files {
+            for (number, line) in meaningful_lines(&files::read_text(path)?.unwrap_or_default()) {
                 let place = format!("{}:{number}", path.display());
                 if loads_the_earlier_tool(line) {
                     return finding(format!("{place} loads the earlier tool"), "delete that line");
@@ -45,7 +43,7 @@ pub fn check(world: &World) -> Outcome {
         ),
         None => finding(
             "no start-up file of your shell loads the hook",
-            format!("add to {}: {line}", rc_files(world, shells[0])[0].display()),
+            format!("add to {}: {line}", files[0][0].display()),
         ),
     }
 }
@@ -67,8 +65,7 @@ fn finds_its_binary(world: &World, line: &str) -> bool {
 }
 
 fn is_on_the_path(world: &World) -> bool {
-    let mut folders = std::env::split_paths(world.variable("PATH").unwrap_or_default());
-    folders.any(|folder| files::is_executable(&folder.join("canary")))
+    world.on_the_path("canary".as_ref()).is_some()
 }
 
 /// The usual one first.
@@ -94,15 +91,4 @@ fn rc_files(world: &World, shell: Shell) -> Vec<PathBuf> {
         .map(|name| folder.join(name))
         .chain(drop_ins.filter(|path| path.is_file()))
         .collect()
-}
-
-/// `.zshenv` may set ZDOTDIR without exporting it, and then only zsh can tell.
-fn zsh_folder(world: &World) -> PathBuf {
-    let answer = output_briefly(
-        Command::new("zsh").args(["-c", "print; print -r -- $ZDOTDIR"]),
-        Duration::from_secs(5),
-    );
-    let folder =
-        answer.and_then(|text| Some(text.lines().last()?.to_owned())).filter(|it| !it.is_empty());
-    folder.map_or_else(|| world.folder("ZDOTDIR", ""), PathBuf::from)
 }

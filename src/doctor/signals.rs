@@ -7,13 +7,13 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use walkdir::WalkDir;
 
-use super::{Outcome, finding, passed};
-use crate::claude::Inspection;
+use super::{Check, Outcome, finding, passed};
+use crate::claude::{self, Inspection};
 use crate::fatigue::Kind;
+use crate::files;
 use crate::store::Store;
 use crate::time::{DAY, Seconds};
 use crate::world::{Deadline, World};
-use crate::{files, wiring};
 
 const RECENT: Seconds = 14 * DAY;
 const TRANSCRIPTS_READ: usize = 6;
@@ -22,7 +22,7 @@ const READING_TIME: Duration = Duration::from_secs(1);
 const FORMAT_CHANGED: &str =
     "the format has probably changed: upgrade canary, or report your Claude Code version";
 
-pub fn reports(store: &Store, shell_is_wired: bool, line_is_wired: bool) -> [Outcome; 2] {
+pub fn reports(store: &Store, shell_is_wired: bool, line_is_wired: bool) -> [(Check, Outcome); 2] {
     let check =
         |is_wired: bool, has_reported: &dyn Fn() -> Result<bool>, surface: &str, remedy: &str| {
             if !is_wired {
@@ -38,18 +38,18 @@ pub fn reports(store: &Store, shell_is_wired: bool, line_is_wired: bool) -> [Out
     let commands = || any_kept(|kind| matches!(kind, Kind::Command { .. }));
     let refreshes =
         || Ok(store.has_cursors() || any_kept(|kind| matches!(kind, Kind::Session { .. }))?);
-    [
-        check(shell_is_wired, &commands, "shell hook", "open a new shell and run any command"),
-        check(
-            line_is_wired,
-            &refreshes,
-            "status line",
-            "send a prompt in Claude Code, in a terminal",
-        ),
-    ]
+    let shell =
+        check(shell_is_wired, &commands, "shell hook", "open a new shell and run any command");
+    let line = check(
+        line_is_wired,
+        &refreshes,
+        "status line",
+        "send a prompt in Claude Code, in a terminal",
+    );
+    [(Check::ShellReports, shell), (Check::StatusLineReports, line)]
 }
 
-pub fn transcripts(world: &World) -> [Outcome; 3] {
+pub fn transcripts(world: &World) -> [(Check, Outcome); 3] {
     let recent = recent_transcripts(world);
     let check = |symptom: &str, has_it: fn(&Inspection) -> bool| {
         let recent = recent.as_ref().map_err(|error| anyhow!("{error:#}"))?;
@@ -63,18 +63,21 @@ pub fn transcripts(world: &World) -> [Outcome; 3] {
             None => passed(format!("{} recent transcripts read", recent.len())),
         }
     };
+    let turns = check("assistant work but no turns", |it| it.answers > 0 && it.turns == 0);
+    let times = check("assistant work but no timestamps", |it| it.undated_answers > it.answers);
+    let lines = check("many unreadable lines", |it| {
+        it.skipped_lines >= 3 && it.skipped_lines * 10 > it.lines
+    });
     [
-        check("assistant work but no turns", |it| it.answers > 0 && it.turns == 0),
-        check("assistant work but no timestamps", |it| it.undated_answers > it.answers),
-        check("many unreadable lines", |it| {
-            it.skipped_lines >= 3 && it.skipped_lines * 10 > it.lines
-        }),
+        (Check::TranscriptTurns, turns),
+        (Check::TranscriptTimes, times),
+        (Check::TranscriptLines, lines),
     ]
 }
 
 /// The newest ones that hold anything to judge by.
 fn recent_transcripts(world: &World) -> Result<Vec<(PathBuf, Inspection)>> {
-    let projects = wiring::claude_folder(world).join("projects");
+    let projects = claude::folder(world).join("projects");
     let mut found = Vec::new();
     for entry in
         WalkDir::new(&projects).min_depth(2).max_depth(2).into_iter().filter(|_| projects.exists())

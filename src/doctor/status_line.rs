@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow};
 use serde_json::Value;
 
 use super::{Outcome, finding, passed};
-use crate::wiring::{self, SettingsFile, StatusCommand};
+use crate::claude;
+use crate::wiring::{SettingsFile, StatusCommand};
 use crate::world::World;
 
 const MANAGED_FOLDERS: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
@@ -18,7 +19,7 @@ struct Layer {
 
 pub fn check(world: &World) -> Outcome {
     let project = std::path::absolute(".")?;
-    let own = wiring::claude_folder(world).join("settings.json");
+    let own = claude::folder(world).join("settings.json");
     // From the one that wins to the one that yields.
     let of_the_project =
         ["settings.local.json", "settings.json"].map(|it| project.join(".claude").join(it));

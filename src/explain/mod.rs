@@ -1,20 +1,16 @@
 //! The score explained, as data. `why` draws it, and `mcp` hands it on. docs/schema/ has its shape.
 
+mod load;
 mod markdown;
 mod page;
 mod plot;
 mod status;
 
-use std::collections::BTreeSet;
-
-use anyhow::{Context, Result};
 use serde::Serialize;
 
 pub use self::status::Status;
-use crate::fatigue::{Band, Cause, Change, Chronicle, Event, Fold, Reading, Sample, Score};
-use crate::store::Store;
-use crate::time::{Day, Seconds, Stamp};
-use crate::world::World;
+use crate::fatigue::{Band, Change, Chronicle, Fold, Part, Reading, Sample, Score};
+use crate::time::{Day, Seconds, Stamp, Zone};
 
 const DAYS_SHOWN: usize = 10;
 
@@ -26,7 +22,7 @@ pub struct Explanation {
     #[serde(flatten)]
     pub status: Status,
     pub anchor: &'static str,
-    pub parts: Vec<Part>,
+    pub parts: Vec<Row>,
     /// Points that today's work would be worth, had there been no breaks, less what it is worth.
     pub rested_off: Score,
     pub relief: Option<Relief>,
@@ -39,7 +35,7 @@ pub struct Explanation {
 }
 
 #[derive(Serialize)]
-pub struct Part {
+pub struct Row {
     pub name: &'static str,
     pub points: i64,
     pub facts: String,
@@ -61,50 +57,24 @@ pub struct Peak {
 }
 
 impl Explanation {
-    /// Of today, or of an earlier day whose events are still kept.
-    pub fn of(world: &World, store: &Store, date: Option<&str>) -> Result<Self> {
-        let (start, events, damage) = store.open_day();
-        let present = store.look().fold;
-        let today = present.reading(world.now).day;
-        let wanted = date.map_or(Some(today), |text| Day::parse(text, today));
-
-        let chronicle = if wanted == Some(today) {
-            Chronicle::of(today, start, &events, &world.zone, Some(world.now))
-        } else {
-            let mut events = store.kept_events()?;
-            events.retain(|event| event.at.unix <= world.now.unix);
-            let blank = Fold::new(start.past, start.rules);
-            let told = wanted
-                .and_then(|day| Chronicle::of(day, blank.clone(), &events, &world.zone, None));
-            Some(
-                told.with_context(|| unknown_day(date.unwrap_or_default(), blank, &events, today))?,
-            )
-        };
-        let chronicle = chronicle.context("today cannot be told")?;
-        Ok(Self::from_chronicle(
-            world,
-            chronicle,
-            &present,
-            damage.map(|error| format!("{error:#}")),
-        ))
-    }
-
-    fn from_chronicle(
-        world: &World,
+    /// `present` is the fold as it stands now, in the day `today`.
+    fn new(
         chronicle: Chronicle,
         present: &Fold,
+        today: Day,
+        zone: &Zone,
         damage: Option<String>,
     ) -> Self {
         let Chronicle { ref fold, ref end, samples, changes } = chronicle;
-        let is_today = end.day == present.reading(world.now).day;
+        let is_today = end.day == today;
         let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
         let lower = (is_today && end.band > Band::Fresh)
-            .then(|| fold.first_time(end.at.unix, &world.zone, |it| it < end.band));
-        let relief = lower.flatten().map(|time| world.zone.stamp(time));
+            .then(|| fold.first_time(end.at.unix, zone, |it| it < end.band));
+        let relief = lower.flatten().map(|time| zone.stamp(time));
         Self {
             date: end.day,
             is_today,
-            status: Status::of(fold, end, &world.zone),
+            status: Status::of(fold, end, zone),
             anchor: end.band.anchor(),
             parts: parts(end, fold),
             rested_off: fold.raw_without_rest(end).saturating_sub(end.terms.raw()),
@@ -122,19 +92,19 @@ impl Explanation {
     }
 }
 
-fn parts(reading: &Reading, fold: &Fold) -> Vec<Part> {
+fn parts(reading: &Reading, fold: &Fold) -> Vec<Row> {
     let today = &reading.today;
-    let facts = |cause: Cause| match cause {
-        Cause::Time => counted(today.active_minutes(), "active minute"),
-        Cause::Actions => {
+    let facts = |part: Part| match part {
+        Part::Time => counted(today.active_minutes(), "active minute"),
+        Part::Actions => {
             format!("{} and {}", counted(today.commands, "command"), counted(today.turns, "turn"))
         }
-        Cause::Length => {
+        Part::Length => {
             format!("{} a command", counted(today.characters / today.commands.max(1), "character"))
         }
-        Cause::Errors => counted(today.errors, "failed tool call"),
-        Cause::Reps => format!("{} with no edit between", counted(today.reps, "repeated command")),
-        Cause::TimeOfDay => {
+        Part::Errors => counted(today.errors, "failed tool call"),
+        Part::Reps => format!("{} with no edit between", counted(today.reps, "repeated command")),
+        Part::TimeOfDay => {
             let moved = if fold.offset == 0 {
                 String::new()
             } else {
@@ -142,16 +112,14 @@ fn parts(reading: &Reading, fold: &Fold) -> Vec<Part> {
             };
             format!("work counts {}% at {}{moved}", reading.terms.night_percent, reading.at.clock())
         }
-        _ if reading.debt == 0 => "nothing carried from earlier days".into(),
-        _ => format!("earlier peaks, halved each day, up to {}", fold.rules.debt_max),
+        Part::Debt if reading.debt == 0 => "nothing carried from earlier days".into(),
+        Part::Debt => format!("earlier peaks, halved each day, up to {}", fold.rules.debt_max),
     };
-    let mut parts: Vec<Part> = reading
-        .parts()
-        .into_iter()
-        .map(|(cause, points)| Part { name: name(cause), points, facts: facts(cause) })
-        .collect();
+    let mut parts: Vec<Row> = Part::ALL
+        .map(|part| Row { name: part.name(), points: reading.points_of(part), facts: facts(part) })
+        .into();
     let excess = parts.iter().map(|part| part.points).sum::<i64>() - i64::from(reading.score);
-    parts.extend((excess > 0).then(|| Part {
+    parts.extend((excess > 0).then(|| Row {
         name: "cap",
         points: -excess,
         facts: "the score stops at 100".into(),
@@ -170,33 +138,6 @@ fn peaks(present: &Fold, date: Day) -> Vec<Peak> {
         .collect();
     let skipped = earlier.len().saturating_sub(DAYS_SHOWN);
     earlier.into_iter().skip(skipped).collect()
-}
-
-fn unknown_day(asked: &str, mut fold: Fold, events: &[Event], today: Day) -> String {
-    fold.advance(events);
-    let days = fold
-        .closings
-        .iter()
-        .map(|it| it.summary.date)
-        .chain(fold.open_peak().map(|it| it.0))
-        .chain([today]);
-    let kept: Vec<_> = days.collect::<BTreeSet<_>>().iter().map(Day::to_string).collect();
-    format!("nothing is kept for {asked}; the days kept are {}", kept.join(", "))
-}
-
-fn name(cause: Cause) -> &'static str {
-    match cause {
-        Cause::Start => "the day's first event",
-        Cause::Time => "time",
-        Cause::Actions => "actions",
-        Cause::Length => "length",
-        Cause::Errors => "errors",
-        Cause::Reps => "reps",
-        Cause::TimeOfDay => "time of day",
-        Cause::Debt => "debt",
-        Cause::Rest => "rest",
-        Cause::Reset => "a reset",
-    }
 }
 
 fn counted(count: u32, noun: &str) -> String {

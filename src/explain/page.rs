@@ -1,8 +1,8 @@
 //! The explanation as one screen of 80 by 24.
 
+use super::Explanation;
 use super::plot::plot;
-use super::{Explanation, name};
-use crate::fatigue::{Band, Cause, Change};
+use crate::fatigue::{Band, Cause, Change, STREAK_NIGHTS};
 use crate::text::escaped;
 use crate::time::{HOUR, MINUTE, Seconds};
 
@@ -64,7 +64,7 @@ impl Explanation {
         if Band::of(self.status.score) != self.status.band {
             rows.push("It is worn and not dead because this day is no harder than usual.".into());
         }
-        if self.status.nights >= 2 {
+        if self.status.nights >= STREAK_NIGHTS {
             rows.push(format!("That makes {} nights past the limit.", self.status.nights));
         }
         rows.extend(self.relief.iter().map(|relief| {
@@ -107,9 +107,10 @@ impl Explanation {
 
 pub(super) fn describe(change: &Change) -> String {
     let reason = match change.reason {
-        Cause::Start => name(change.reason).into(),
-        Cause::Rest | Cause::Reset => format!("after {}", name(change.reason)),
-        _ => format!("mostly {}", name(change.reason)),
+        Cause::Start => "the day's first event".into(),
+        Cause::Rest => "after rest".into(),
+        Cause::Reset => "after a reset".into(),
+        Cause::Mostly(part) => format!("mostly {}", part.name()),
     };
     format!("{} {}, {reason}", change.at.clock(), change.to.name())
 }

@@ -60,8 +60,13 @@ impl Band {
 
     /// The sleepiness scale's own words for the band.
     pub fn anchor(self) -> &'static str {
-        ["extremely alert", "alert", "neither alert nor sleepy", "sleepy", "fighting sleep"]
-            [self as usize]
+        match self {
+            Self::Fresh => "extremely alert",
+            Self::Chirpy => "alert",
+            Self::Tired => "neither alert nor sleepy",
+            Self::Worn => "sleepy",
+            Self::Dead => "fighting sleep",
+        }
     }
 
     /// The band's place on the Karolinska Sleepiness Scale.

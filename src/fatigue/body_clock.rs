@@ -8,6 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::time::{Day, Stamp};
 
 const ACTIVE_HOUR_WEIGHT: u32 = 16;
+/// A counter loses this fraction of itself each day.
+const DECAY_DIVISOR: u32 = 16;
+/// Where the counter of an hour that is active every day settles.
+const FULL_COUNTER: u32 = ACTIVE_HOUR_WEIGHT * DECAY_DIVISOR;
 const MAX_DAYS_DECAYED_AT_ONCE: i64 = 7;
 /// More days than the journal holds, so that replaying all of it teaches nothing twice.
 const LEARNED_DAYS_KEPT: usize = 24;
@@ -63,7 +67,7 @@ impl BodyClock {
             activity.iter().map(|at| (at.hour(), at.waking_day())).collect();
         let counters = std::array::from_fn(|hour| {
             let days = active_hours.iter().filter(|&&(it, _)| it == hour).count() as i64;
-            (256 * days.min(Self::SURVEY_DAYS) / Self::SURVEY_DAYS) as u32
+            (i64::from(FULL_COUNTER) * days.min(Self::SURVEY_DAYS) / Self::SURVEY_DAYS) as u32
         });
         Self { counters, decayed_on: Some(today), learned: self.learned.clone() }
     }
@@ -75,7 +79,7 @@ impl BodyClock {
         let elapsed = self.decayed_on.map_or(0, |then| day.days_since(then));
         for (hour, counter) in self.counters.iter_mut().enumerate() {
             for _ in 0..elapsed.min(MAX_DAYS_DECAYED_AT_ONCE) {
-                *counter -= counter.div_ceil(16);
+                *counter -= counter.div_ceil(DECAY_DIVISOR);
             }
             if active.contains(hour) {
                 *counter = counter.saturating_add(ACTIVE_HOUR_WEIGHT);

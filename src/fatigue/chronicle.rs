@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Band, Event, Fold, Kind, Reading, Score};
+use super::{Band, Event, Fold, Kind, Part, Reading, Score};
 use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
 
 pub struct Chronicle {
@@ -35,15 +35,10 @@ pub struct Change {
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     Start,
-    Time,
-    Actions,
-    Length,
-    Errors,
-    Reps,
-    TimeOfDay,
-    Debt,
     Rest,
     Reset,
+    #[serde(untagged)]
+    Mostly(Part),
 }
 
 #[derive(Default)]
@@ -54,55 +49,30 @@ struct Teller {
     since: Option<(Reading, Reading)>,
     rested: bool,
     was_reset: bool,
+    last_event: Option<Stamp>,
 }
 
+/// Both take events in time order that `fold` has yet to take.
 impl Chronicle {
-    /// Tells `day`, from events in time order that `fold` has yet to take. `until` carries the
-    /// telling on past the last event.
-    pub fn of(
-        day: Day,
-        mut fold: Fold,
-        events: &[Event],
-        zone: &Zone,
-        until: Option<Stamp>,
-    ) -> Option<Self> {
+    /// Tells the day that is open at `now`, up to then.
+    pub fn so_far(day: Day, mut fold: Fold, events: &[Event], zone: &Zone, now: Stamp) -> Self {
         let mut teller = Teller::default();
-        let mut last: Option<Stamp> = None;
-        for events in events.chunk_by(|a, b| a.at.unix == b.at.unix) {
-            let at = events[0].at;
-            let date = fold.date_of(events);
-            if until.is_none() && date > Some(day) {
+        for second in events.chunk_by(|a, b| a.at.unix == b.at.unix) {
+            teller.take(second, day, &mut fold, zone);
+        }
+        teller.finish(fold, now, zone)
+    }
+
+    /// None if the events have no such day.
+    pub fn of_earlier(day: Day, mut fold: Fold, events: &[Event], zone: &Zone) -> Option<Self> {
+        let mut teller = Teller::default();
+        for second in events.chunk_by(|a, b| a.at.unix == b.at.unix) {
+            if fold.date_of(second) > Some(day) {
                 break;
             }
-            if date.is_some() {
-                teller.sample_until(at.unix, &fold, zone);
-            }
-            let before = fold.latest();
-            fold.advance(events);
-            let is_a_reset = events.iter().any(|event| event.kind == Kind::Reset);
-            let Some((date, time, raw)) = fold
-                .latest()
-                .filter(|&(date, time, _)| date == day && (time == at.unix || is_a_reset))
-            else {
-                continue;
-            };
-            teller.rested |=
-                before.is_some_and(|(_, then, _)| time - then > fold.rules.idle_threshold);
-            teller.was_reset |= is_a_reset;
-            // Most events move nothing, and a reading is the dear part.
-            if before.is_none_or(|(then_date, _, then_raw)| (then_date, then_raw) != (date, raw)) {
-                teller.observe(fold.reading(at));
-            }
-            last = Some(at);
+            teller.take(second, day, &mut fold, zone);
         }
-        let end = fold.reading(until.or(last)?);
-        if last.is_some() {
-            teller.sample_until(end.at.unix, &fold, zone);
-            teller.samples.push(Sample::of(&end));
-            teller.rested |= end.resting;
-            teller.observe(end.clone());
-        }
-        Some(Self { fold, end, samples: teller.samples, changes: teller.changes })
+        teller.last_event.map(|end| teller.finish(fold, end, zone))
     }
 }
 
@@ -113,6 +83,39 @@ impl Sample {
 }
 
 impl Teller {
+    /// Folds one second's events, and tells of them if they fall in `day`.
+    fn take(&mut self, events: &[Event], day: Day, fold: &mut Fold, zone: &Zone) {
+        let at = events[0].at;
+        if fold.date_of(events).is_some() {
+            self.sample_until(at.unix, fold, zone);
+        }
+        let before = fold.latest();
+        fold.advance(events);
+        let is_a_reset = events.iter().any(|event| event.kind == Kind::Reset);
+        let counted = |&(date, time, _): &(Day, UnixTime, Score)| {
+            date == day && (time == at.unix || is_a_reset)
+        };
+        let Some((date, time, raw)) = fold.latest().filter(counted) else { return };
+        self.rested |= before.is_some_and(|(_, then, _)| time - then > fold.rules.idle_threshold);
+        self.was_reset |= is_a_reset;
+        // Most events move nothing, and a reading is the dear part.
+        if before.is_none_or(|(then_date, _, then_raw)| (then_date, then_raw) != (date, raw)) {
+            self.observe(fold.reading(at));
+        }
+        self.last_event = Some(at);
+    }
+
+    fn finish(mut self, fold: Fold, at: Stamp, zone: &Zone) -> Chronicle {
+        let end = fold.reading(at);
+        if self.last_event.is_some() {
+            self.sample_until(at.unix, &fold, zone);
+            self.samples.push(Sample::of(&end));
+            self.rested |= end.resting;
+            self.observe(end.clone());
+        }
+        Chronicle { fold, end, samples: self.samples, changes: self.changes }
+    }
+
     fn sample_until(&mut self, time: UnixTime, fold: &Fold, zone: &Zone) {
         while let Some(next) =
             self.samples.last().map(|it| it.at.unix + MINUTE).filter(|&it| it < time)
@@ -157,27 +160,6 @@ impl Teller {
 }
 
 fn largest_rise(from: &Reading, to: &Reading) -> Cause {
-    let rises = from
-        .parts()
-        .into_iter()
-        .zip(to.parts())
-        .map(|((cause, then), (_, now))| (cause, now - then));
-    rises.rev().max_by_key(|&(_, rise)| rise).map_or(Cause::Time, |(cause, _)| cause)
-}
-
-impl Reading {
-    /// What the score is made of. They add up to it, or to more if it is capped.
-    pub fn parts(&self) -> [(Cause, i64); 7] {
-        let terms = &self.terms;
-        let points = i64::from(terms.points());
-        [
-            (Cause::Time, terms.time.into()),
-            (Cause::Actions, terms.actions.into()),
-            (Cause::Length, terms.length.into()),
-            (Cause::Errors, terms.errors.into()),
-            (Cause::Reps, terms.reps.into()),
-            (Cause::TimeOfDay, points.saturating_mul(terms.night_percent.into()) / 100 - points),
-            (Cause::Debt, self.debt.into()),
-        ]
-    }
+    let rise = |&part: &Part| to.points_of(part) - from.points_of(part);
+    Cause::Mostly(Part::ALL.into_iter().rev().max_by_key(rise).unwrap_or(Part::Time))
 }

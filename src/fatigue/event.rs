@@ -30,10 +30,12 @@ pub enum Kind {
     },
 }
 
+/// Stored ids are made from these in their present order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Act {
     Turn,
-    Touch,
+    /// The person answered, approved, refused or interrupted. The journal calls it `touch`.
+    Decision,
     Work,
     Error,
     Rep,
@@ -73,7 +75,7 @@ impl Kind {
             self,
             Self::Command { .. }
                 | Self::Presence
-                | Self::Session { act: Act::Turn | Act::Touch, .. }
+                | Self::Session { act: Act::Turn | Act::Decision, .. }
         )
     }
 }

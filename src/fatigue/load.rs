@@ -6,10 +6,15 @@ use super::{MAX_SCORE, Rules, Score};
 use crate::time::Seconds;
 
 const MAX_REPS: f64 = 5.0;
+/// The time term approaches this many points, and is halfway there after this many minutes.
+const TIME_CEILING: f64 = 130.0;
+const TIME_HALFWAY_MINUTES: f64 = 240.0;
 
 /// By body-clock hour: the percentage added to points at the default night multiplier.
 const TIME_OF_DAY: [u32; 24] =
     [25, 25, 50, 50, 50, 40, 40, 15, 0, 0, 0, 0, 0, 15, 15, 15, 5, 0, 0, 0, 0, 0, 5, 15];
+/// The first and last of its highest hours.
+pub const TROUGH_HOURS: [i64; 2] = [2, 4];
 
 /// Plain counts: of one second's events, or of a whole day's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,7 +94,7 @@ impl Load {
         let minutes = f64::from(round_down(self.active_seconds / 60.0));
         let night_strength = rules.night_multiplier.saturating_sub(100);
         Terms {
-            time: round_down(minutes * 130.0 / (minutes + 240.0)),
+            time: round_down(minutes * TIME_CEILING / (minutes + TIME_HALFWAY_MINUTES)),
             actions: round_down((self.commands + self.turns) / 2.0),
             length: round_down(self.characters / self.commands.max(1.0) / 10.0),
             errors: round_down(self.errors * f64::from(rules.error_weight)),

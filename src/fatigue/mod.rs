@@ -11,6 +11,7 @@ mod fold;
 mod forecast;
 mod history;
 mod load;
+mod part;
 mod reading;
 mod rules;
 mod trend;
@@ -27,10 +28,11 @@ pub use event::{Act, Event, EventId, Kind, Length, SessionId, Stay, sort_by_time
 pub use example::example_day;
 pub use fold::{Closing, DaySummary, Fold, Past};
 pub use history::History;
-pub use load::Terms;
+pub use load::{TROUGH_HOURS, Terms};
+pub use part::Part;
 #[cfg(test)]
 pub use reading::Comeback;
-pub use reading::Reading;
+pub use reading::{Reading, STREAK_NIGHTS};
 pub use rules::Rules;
 pub use trend::Trend;
 pub use walk::Walk;

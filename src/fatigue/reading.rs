@@ -9,7 +9,7 @@ use super::{Band, Fold, MAX_SCORE, Score, Terms, Trend};
 use crate::time::{Day, Seconds, Stamp, UnixTime};
 
 /// From this many nights past the limit, it is a streak.
-const STREAK_NIGHTS: u32 = 2;
+pub const STREAK_NIGHTS: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {

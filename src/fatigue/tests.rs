@@ -296,7 +296,7 @@ fn an_agents_work_is_not_presence_and_typing_into_an_editor_is() {
 }
 
 fn any_events() -> impl Strategy<Value = Vec<Event>> {
-    let acts = [Act::Turn, Act::Touch, Act::Work, Act::Error, Act::Rep];
+    let acts = [Act::Turn, Act::Decision, Act::Work, Act::Error, Act::Rep];
     let one =
         (0..60i64, 0..7usize, 0..3u32, 1..u64::MAX).prop_map(move |(slot, kind, session, id)| {
             let time = NINE + slot * slot * 40;
@@ -310,7 +310,7 @@ fn any_events() -> impl Strategy<Value = Vec<Event>> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(64))]
+    #![proptest_config(crate::testing::seeded(64))]
 
     #[test]
     fn neither_the_order_of_arrival_nor_a_second_read_changes_the_reading(

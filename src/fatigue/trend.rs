@@ -17,7 +17,11 @@ pub enum Trend {
 
 impl Trend {
     pub fn name(self) -> &'static str {
-        ["worsening", "stable", "easing"][self as usize]
+        match self {
+            Self::Worsening => "worsening",
+            Self::Stable => "stable",
+            Self::Easing => "easing",
+        }
     }
 }
 

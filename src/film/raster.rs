@@ -65,6 +65,7 @@ fn is_inked(character: char, x: i32, y: i32) -> Option<bool> {
         '♪' => within(5, 5, 3, 14) || within(1, 4, 13, 15) || within(6, 8, x - 3, x - 1),
         '♫' => two_notes || within(3, 8, 3, 4),
         '♬' => two_notes || within(3, 8, 3, 4) || within(3, 8, 6, 7),
+        '━' => within(0, 9, 9, 11),
         '⌐' => within(1, 8, 9, 10) || within(1, 2, 9, 13),
         '✕' => within(1, 8, 6, 13) && (x - 1 == y - 6 || 8 - x == y - 6),
         '\u{2800}'..='\u{28ff}' => {

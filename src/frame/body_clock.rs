@@ -1,7 +1,7 @@
 //! The page that `canary chrono` prints.
 
 use super::glyphs::Glyphs;
-use crate::fatigue::{BodyClock, Doubt, Rhythm};
+use crate::fatigue::{BodyClock, Doubt, Rhythm, TROUGH_HOURS};
 
 const AXIS: &str = "0     6     12    18";
 
@@ -22,9 +22,9 @@ pub fn draw_body_clock(clock: &BodyClock, set_offset: Option<i32>, ascii: bool) 
         (None, Ok(offset)) => (offset, "learned".into()),
         (None, Err(doubt)) => (0, missing_evidence(doubt, &rhythm)),
     };
-    let moved = |hour: i64| (hour + i64::from(offset)).rem_euclid(24);
+    let [from, to] = TROUGH_HOURS.map(|hour| (hour + i64::from(offset)).rem_euclid(24));
     rows.push(format!("offset  {offset:+} h, {source}"));
-    rows.push(format!("trough  {:02}:00-{:02}:00\n", moved(2), moved(4)));
+    rows.push(format!("trough  {from:02}:00-{to:02}:00\n"));
     rows.join("\n")
 }
 

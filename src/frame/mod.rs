@@ -46,7 +46,18 @@ pub struct Frame<'a> {
 /// The ways to draw one part of a frame, from the fullest to the barest.
 type Choices = Vec<String>;
 
-impl Frame<'_> {
+impl Style {
+    /// For a frame that was asked for, which no minimum score should hide.
+    pub fn always_shown(self) -> Self {
+        Self { min_score: 0, ..self }
+    }
+}
+
+impl<'a> Frame<'a> {
+    pub fn silent(reading: &'a Reading, style: Style, surface: Surface) -> Self {
+        Self { reading, style, surface, line: None }
+    }
+
     pub fn draw(&self) -> String {
         let rows = if !self.shows_the_bird() {
             vec![self.streak()]

@@ -15,7 +15,7 @@ fn reading(band: Band, nights: u32) -> Reading {
 }
 
 fn draw(reading: &Reading, style: Style, surface: Surface) -> String {
-    Frame { reading, style, surface, line: None }.draw()
+    Frame::silent(reading, style, surface).draw()
 }
 
 #[test]

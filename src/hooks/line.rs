@@ -5,5 +5,5 @@ use crate::frame::{Frame, Style, Surface};
 pub fn run(Context { world, settings, store }: &Context) -> String {
     let reading = store.look().fold.reading(world.now);
     let style = Style { compact: true, ..settings.style };
-    Frame { reading: &reading, style, surface: Surface::Prompt, line: None }.draw()
+    Frame::silent(&reading, style, Surface::Prompt).draw()
 }

@@ -48,15 +48,12 @@ impl<'a> Hook<'a> {
     }
 
     pub fn run(&self, world: &World) {
-        // Even a bug must not reach the prompt. Debug builds let it, so that the tests see it.
-        if !cfg!(debug_assertions) {
-            std::panic::set_hook(Box::new(|_| std::process::exit(0)));
-        }
+        leave_quietly_on_a_panic();
         let settings = Settings::load(world);
         if settings.disabled {
             return;
         }
-        let store = Store::new(&settings.paths, settings.rules, world.now.unix);
+        let store = settings.store(world.now.unix);
         let context = &Context { world, settings: &settings, store };
         let frame = match self {
             Self::Prompt(report) => prompt::run(context, report),
@@ -66,5 +63,26 @@ impl<'a> Hook<'a> {
             Self::Touch => return touch::run(context),
         };
         let _ = output::print(frame);
+    }
+}
+
+/// Even a bug must not reach the prompt. A debug build does report it, so that the tests see it.
+fn leave_quietly_on_a_panic() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        cfg!(debug_assertions).then(|| report(panic));
+        std::process::exit(0)
+    }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bug_in_a_hook_still_ends_in_success() {
+        let output = crate::testing::after_a_panic(leave_quietly_on_a_panic);
+        assert!(output.status.success());
+        assert_eq!(output.stderr.is_empty(), !cfg!(debug_assertions));
     }
 }

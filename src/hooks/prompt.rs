@@ -2,7 +2,7 @@ use std::io::stdin;
 use std::path::Path;
 
 use super::Context;
-use super::speech::{self, Scene};
+use super::speech::{self, Workplace};
 use crate::fatigue::{Event, Kind};
 use crate::frame::Surface;
 use crate::shell::Report;
@@ -13,8 +13,8 @@ pub fn run(context: &Context, report: &Report) -> String {
     let mut events = report.events(world.now.unix, &world.zone, last_terminal_input);
     events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
     let reading = store.report(events).fold.reading(world.now);
-    let scene = Scene { surface: Surface::Prompt, folder: Some(Path::new(".")), habits: None };
-    let frame = speech::draw(context, &reading, &scene);
+    let place = Workplace { surface: Surface::Prompt, folder: Some(Path::new(".")), habits: None };
+    let frame = speech::draw(context, &reading, &place);
 
     let mut output = String::new();
     if report.receipt {

@@ -12,22 +12,21 @@ use crate::store::Floor;
 use crate::voice::{Direction, Moment, Occasion, Speaker, dice};
 
 /// Where the person is working.
-pub struct Scene<'a> {
+pub struct Workplace<'a> {
     pub surface: Surface,
     pub folder: Option<&'a Path>,
     pub habits: Option<&'a Habits>,
 }
 
-pub fn draw(context: &Context, reading: &Reading, scene: &Scene) -> String {
-    let frame =
-        Frame { reading, style: context.settings.style, surface: scene.surface, line: None };
+pub fn draw(context: &Context, reading: &Reading, place: &Workplace) -> String {
+    let frame = Frame::silent(reading, context.settings.style, place.surface);
     let may_speak = !context.settings.speech.quiet && frame.shows_the_bird();
-    let line = may_speak.then(|| line(context, &frame, scene)).flatten();
+    let line = may_speak.then(|| line(context, &frame, place)).flatten();
     Frame { line: line.as_deref(), ..frame }.draw()
 }
 
-fn line(context: &Context, frame: &Frame, scene: &Scene) -> Option<String> {
-    let at_a_prompt = scene.surface == Surface::Prompt;
+fn line(context: &Context, frame: &Frame, place: &Workplace) -> Option<String> {
+    let at_a_prompt = place.surface == Surface::Prompt;
     let to_show = |moment: &Moment| {
         let line = moment.current_line(frame.reading).filter(|line| frame.fit().takes(line));
         line.filter(|_| !(at_a_prompt && moment.shown_above_a_prompt)).map(String::from)
@@ -44,7 +43,7 @@ fn line(context: &Context, frame: &Frame, scene: &Scene) -> Option<String> {
     // If another window got there first, the moment is theirs to roll or to show.
     let floor = context.store.try_floor().filter(|_| context.store.last_moment() == seen)?;
     let mut moment = match due {
-        Some((moment, direction)) => moment.saying(roll(context, &floor, frame, scene, direction)),
+        Some((moment, direction)) => moment.saying(roll(context, &floor, frame, place, direction)),
         None => seen?,
     };
     let line = to_show(&moment);
@@ -57,7 +56,7 @@ fn roll(
     context: &Context,
     floor: &Floor,
     frame: &Frame,
-    scene: &Scene,
+    place: &Workplace,
     direction: Direction,
 ) -> Option<String> {
     let (speech, reading) = (&context.settings.speech, frame.reading);
@@ -68,11 +67,11 @@ fn roll(
         return floor.save_bags(&bags).and(None);
     }
 
-    let repository = scene.folder.and_then(Repository::around);
+    let repository = place.folder.and_then(Repository::around);
     let occasion =
         Occasion { reading, direction, repo: repository.as_ref().and_then(Repository::name) };
     let triggers = || {
-        let mut live = scene.habits.map(|it| it.live(reading.at.unix)).unwrap_or_default();
+        let mut live = place.habits.map(|it| it.live(reading.at.unix)).unwrap_or_default();
         live.extend(repository.as_ref().and_then(Repository::uncommitted));
         live
     };

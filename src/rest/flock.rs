@@ -73,7 +73,7 @@ impl Flock {
         self.birds.iter().map(|bird| bird.at).chain(self.hawks.iter().flat_map(wings))
     }
 
-    /// One frame, for `count` birds. Given perches, each makes for its own.
+    /// One frame, for `count` birds, which is at least one. Given perches, each makes for its own.
     pub fn fly(&mut self, sky: Vector, count: usize, perches: &[Vector]) {
         let scale = ((sky.x * sky.y / 160.0 / USUAL_SKY).sqrt()).max(0.2);
         self.age += 1;
@@ -126,10 +126,7 @@ impl Flock {
         }
 
         for (index, hawk) in self.hawks.iter_mut().enumerate() {
-            let prey = self
-                .birds
-                .get((index * 97 + self.age as usize / 60) % count.max(1))
-                .map_or(sky * 0.5, |it| it.at);
+            let prey = self.birds[(index * 97 + self.age as usize / 60) % count].at;
             hawk.heading = hawk.heading.turned((prey - hawk.at).unit(), 0.6 * MAX_TURN);
             hawk.at = hawk.at + hawk.heading * (1.3 * SPEED * scale);
         }

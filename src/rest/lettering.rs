@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::vector::Vector;
 use crate::film::{Canvas, LETTER_SIZE};
-use crate::screen::Size;
+use crate::text::Size;
 
 /// Beyond this a letter takes more birds than it gains in legibility.
 const MAX_ZOOM: usize = 3;

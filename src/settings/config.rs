@@ -120,7 +120,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(128))]
+        #![proptest_config(crate::testing::seeded(128))]
 
         #[test]
         fn junk_neither_hides_a_good_line_nor_floods_the_terminal(junk in "([ -~é\r]{0,12}\n){0,40}") {

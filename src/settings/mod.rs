@@ -11,8 +11,10 @@ use self::config::Config;
 pub use self::name::Name;
 use crate::fatigue::Rules;
 use crate::frame::Style;
-use crate::store::Paths;
-use crate::world::World;
+use crate::store::{Paths, Store};
+use crate::text::means_off;
+use crate::time::UnixTime;
+use crate::world::{World, ignoring};
 
 pub struct Settings {
     pub disabled: bool,
@@ -71,6 +73,10 @@ impl Settings {
             warnings: values.warnings,
             unreadable_config,
         }
+    }
+
+    pub fn store(&self, now: UnixTime) -> Store<'_> {
+        Store::new(&self.paths, self.rules, now)
     }
 }
 
@@ -143,7 +149,7 @@ impl Values<'_> {
                 Name::ChronoOffset => "a whole number of hours",
                 _ => "a whole number, 0 or more",
             };
-            self.warnings.push(format!("ignoring {}={text}: it takes {wanted}", name.variable()));
+            self.warnings.push(ignoring(name.variable(), &text, wanted));
         }
         number
     }
@@ -151,10 +157,6 @@ impl Values<'_> {
     fn path(&self, name: Name) -> Option<PathBuf> {
         self.raw(name).map(|path| expand_home(&path, &self.home))
     }
-}
-
-fn means_off(text: &str) -> bool {
-    ["0", "false", "no", "off"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// No shell reads the config file, so the usual spellings of home are expanded here.

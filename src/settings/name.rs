@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 
-use crate::text::suggestion;
+use crate::text::{nearest, suggestion};
 
 const PREFIX: &str = "CANARY_";
 
@@ -55,7 +55,7 @@ impl Name {
         let upper = typed.to_ascii_uppercase();
         let variable = format!("{PREFIX}{}", upper.strip_prefix(PREFIX).unwrap_or(&upper));
         Self::ALL.iter().copied().find(|name| name.variable() == variable).ok_or_else(|| {
-            let hint = suggestion(&variable, Self::ALL.iter().map(|name| name.variable()));
+            let hint = suggestion(&variable, Self::variables());
             anyhow!("{typed} is not a setting{hint}")
         })
     }
@@ -63,9 +63,12 @@ impl Name {
     /// A complaint, if a variable is a slip of the finger away from a setting. Other names with the
     /// prefix belong to other programs.
     pub fn misspelt(variable: &str) -> Option<String> {
-        let error =
-            Self::parse(variable).err().filter(|_| variable.starts_with(PREFIX))?.to_string();
-        error.contains("did you mean").then_some(error)
+        let meant = nearest(&variable.to_ascii_uppercase(), Self::variables())?;
+        (meant != variable).then(|| format!("{variable} is not a setting (did you mean {meant}?)"))
+    }
+
+    fn variables() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().map(|name| name.variable())
     }
 
     pub fn is_a_path(self) -> bool {

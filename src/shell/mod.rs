@@ -1,11 +1,13 @@
 //! The shell hooks: real shell files, with the binary's path filled in.
 
 mod report;
+mod zsh_folder;
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 pub use self::report::Report;
+pub use self::zsh_folder::zsh_folder;
 
 const PLACEHOLDER: &str = "'@CANARY@'";
 
@@ -28,7 +30,11 @@ impl Shell {
     }
 
     pub fn name(self) -> &'static str {
-        ["zsh", "bash", "fish"][self as usize]
+        match self {
+            Self::Zsh => "zsh",
+            Self::Bash => "bash",
+            Self::Fish => "fish",
+        }
     }
 
     /// What loads the hook.

@@ -5,8 +5,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::parse::first_word;
-use crate::text::{suggestion, unquoted};
+use crate::text::{first_word, suggestion, unquoted};
 
 /// Each name, and its place in `canary status --json`.
 const FIELDS: [(&str, &str); 14] = [

@@ -6,10 +6,19 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-pub const TARGETS: [&str; 7] =
-    ["bags", "checkpoint", "chrono", "cursors", "history", "journal", "moment"];
+/// A file or folder of the state, by its own name.
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    Bags,
+    Checkpoint,
+    Chrono,
+    Cursors,
+    History,
+    Journal,
+    Moment,
+}
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Harm {
     Damage,
     Truncate,
@@ -19,11 +28,37 @@ pub enum Harm {
 /// Files and what they held.
 pub type Snapshot = Vec<(PathBuf, Vec<u8>)>;
 
+impl Target {
+    pub const ALL: [Self; 7] = [
+        Self::Bags,
+        Self::Checkpoint,
+        Self::Chrono,
+        Self::Cursors,
+        Self::History,
+        Self::Journal,
+        Self::Moment,
+    ];
+
+    pub fn name(self) -> &'static str {
+        self.path().trim_start_matches("v1/")
+    }
+
+    fn path(self) -> &'static str {
+        match self {
+            Self::Bags => "v1/bags",
+            Self::Checkpoint => "v1/checkpoint",
+            Self::Chrono => "chrono",
+            Self::Cursors => "v1/cursors",
+            Self::History => "history",
+            Self::Journal => "v1/journal",
+            Self::Moment => "v1/moment",
+        }
+    }
+}
+
 /// Harms the file, or every file in the folder.
-pub fn harm(state: &Path, harm: Harm, target: &str) -> io::Result<()> {
-    let folder =
-        if matches!(target, "history" | "chrono") { state.into() } else { state.join("v1") };
-    for (path, mut bytes) in snapshot(&folder.join(target)) {
+pub fn harm(state: &Path, harm: Harm, target: Target) -> io::Result<()> {
+    for (path, mut bytes) in snapshot(&state.join(target.path())) {
         let middle = bytes.len() / 2;
         match harm {
             Harm::Damage => _ = bytes.splice(middle..bytes.len().min(middle + 3), *b"\xff\0{"),

@@ -5,16 +5,16 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::process::{Environment, Launcher};
+use super::spawner::{Environment, Spawner};
 
 /// Leaves this many lines changed against HEAD.
 pub fn change_lines(
-    launcher: &Launcher,
+    spawner: &Spawner,
     environment: &Environment,
     project: &Path,
     lines: u16,
 ) -> Result<()> {
-    let git = |args: &str| launcher.git(&args.split(' ').collect::<Vec<_>>(), environment, project);
+    let git = |args: &str| spawner.git(&args.split(' ').collect::<Vec<_>>(), environment, project);
     let file = project.join("notes.txt");
     fs::write(&file, "")?;
     git("init --quiet")?;

@@ -3,7 +3,7 @@
 use chrono::NaiveTime;
 
 use super::expect::Expectation;
-use super::faults::Harm;
+use super::faults::{Harm, Target};
 use crate::time::{Seconds, UnixTime, Zone};
 
 pub struct Scenario {
@@ -13,7 +13,6 @@ pub struct Scenario {
     pub lines: Vec<Line>,
 }
 
-#[derive(Clone)]
 pub struct Opening {
     pub seed: u64,
     pub place: Place,
@@ -42,6 +41,13 @@ pub enum Step {
     },
     /// Leaves the step's frames out of the log.
     Quietly(Box<Step>),
+    /// From here on, the invariants are checked after every action.
+    Audit,
+    Do(Action),
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
     Wait(Seconds),
     Until(NaiveTime),
     /// The clock steps, forward or back.
@@ -86,12 +92,10 @@ pub enum Step {
         seen: bool,
     },
     Expect(Expectation),
-    /// From here on, the invariants are checked after every step.
-    Audit,
-    Harm(Harm, &'static str),
+    Harm(Harm, Target),
     /// The state folder stops taking writes, or takes them again.
     Block(bool),
-    Killed(Death, Box<Step>),
+    Killed(Death, Box<Action>),
     /// A refresh finds the deed's last line half-written, and another finds it whole.
     Cut(Deed),
 }
@@ -120,7 +124,7 @@ pub enum Deed {
     Replace,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Ending {
     Succeeds,
     Fails,
@@ -136,7 +140,7 @@ impl Step {
                 step.count().saturating_mul((span / interval + 1) as u64)
             }
             Self::Quietly(step) => step.count(),
-            _ => 1,
+            Self::Audit | Self::Do(_) => 1,
         }
     }
 }

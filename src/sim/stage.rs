@@ -2,41 +2,41 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, FileTimes};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveTime;
 use tempfile::TempDir;
 
-use super::audit::{Audit, Figures};
+use super::append::append;
 use super::log::Shot;
-use super::process::{Environment, Launcher};
-use super::scenario::{Death, Deed, Opening, Place, Step};
+use super::scenario::{Action, Death, Deed, Opening, Place};
+use super::spawner::{Environment, Spawner};
 use super::transcript::Transcript;
 use super::{builtin, faults, project};
 use crate::hash::hash;
 use crate::time::{PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime};
 
-type Camera<'a> = &'a mut dyn FnMut(Shot);
+pub type Camera<'a> = &'a mut dyn FnMut(Shot);
 
 pub struct Stage {
-    launcher: Launcher,
+    spawner: Spawner,
     home: TempDir,
     seed: u64,
     place: Place,
     now: UnixTime,
     environment: Environment,
+    /// What the config file holds.
+    configured: BTreeMap<&'static str, String>,
     sessions: BTreeMap<String, Transcript>,
     current_session: String,
     transcripts_made: u64,
     last_frame: String,
-    audit: Option<Audit>,
 }
 
 impl Stage {
-    pub fn new(launcher: Launcher, opening: &Opening) -> Result<Self> {
+    pub fn new(spawner: Spawner, opening: &Opening) -> Result<Self> {
         let home = TempDir::with_prefix("canary-sim-")
             .context("cannot make a throwaway home; set TMPDIR to a folder that can be written")?;
         for (path, text) in builtin::frozen_corpus() {
@@ -45,8 +45,9 @@ impl Stage {
         // Marks the project's root, so that no repository around the throwaway home is found.
         fs::create_dir_all(home.path().join("project/.git"))?;
         Ok(Self {
-            launcher,
+            spawner,
             environment: Environment::from([("HOME", home.path().into())]),
+            configured: BTreeMap::new(),
             home,
             seed: opening.seed,
             place: opening.place.clone(),
@@ -55,90 +56,64 @@ impl Stage {
             current_session: "main".into(),
             transcripts_made: 0,
             last_frame: String::new(),
-            audit: None,
         })
     }
 
-    pub fn play(&mut self, step: &Step, camera: Camera) -> Result<()> {
-        match step {
-            Step::Every { interval, span, step } => {
-                let first = self.now;
-                (0..=span / interval).try_for_each(|round| {
-                    self.move_clock_to(self.now.max(first + round * interval))?;
-                    self.play(step, camera)
-                })
-            }
-            Step::Quietly(step) => self.play(step, &mut |_| {}),
-            _ => {
-                let mut frame = None;
-                self.perform(step, &mut |shot| {
-                    frame = Some(shot.frame.clone()).filter(|_| !matches!(step, Step::Canary(_)));
-                    camera(shot);
-                })?;
-                let mut audit = self.audit.take();
-                audit.iter_mut().try_for_each(|audit| audit.after(step, frame.as_deref(), self))?;
-                self.audit = audit;
-                Ok(())
-            }
-        }
-    }
-
-    pub fn figures(&self) -> Figures {
-        self.audit.as_ref().map(Audit::figures).unwrap_or_default()
-    }
-
-    fn perform(&mut self, step: &Step, camera: Camera) -> Result<()> {
-        match step {
-            Step::Every { .. } | Step::Quietly(_) => {}
-            Step::Audit => self.audit = Some(Audit::begin(self)?),
-            Step::Harm(harm, target) => faults::harm(&self.state(), *harm, target)?,
-            Step::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
-            Step::Killed(death, victim) => self.kill(*death, victim)?,
-            Step::Cut(deed) => {
+    pub fn perform(&mut self, action: &Action, camera: Camera) -> Result<()> {
+        match action {
+            Action::Harm(harm, target) => faults::harm(&self.state(), *harm, *target)?,
+            Action::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
+            Action::Killed(death, victim) => self.kill(*death, victim)?,
+            Action::Cut(deed) => {
                 self.claude(deed, false, camera)?;
                 let end = self.transcript()?.cut()?;
                 self.refresh_in_silence()?;
                 self.transcript()?.put_back(&end)?;
                 self.claude(&Deed::Nothing, true, camera)?;
             }
-            Step::Finish { text, lasting } => {
+            Action::Finish { text, lasting } => {
                 self.move_clock_to(self.now - lasting)?;
                 self.shell(text, *lasting, false, camera)?;
             }
-            Step::Wait(seconds) | Step::Clock(seconds) => self.move_clock_to(self.now + seconds)?,
-            Step::Until(time) => self.move_clock_to(self.next_time_it_is(*time)?)?,
-            Step::Travel(place) => self.place = place.clone(),
-            Step::Seed(seed) => self.seed = *seed,
-            Step::ShippedCorpus => _ = fs::remove_dir_all(self.state().join("phrases")),
-            Step::Changes(lines) => {
-                project::change_lines(&self.launcher, &self.environment, &self.project(), *lines)?;
+            Action::Wait(seconds) | Action::Clock(seconds) => {
+                self.move_clock_to(self.now + seconds)?
             }
-            Step::Set { variable, value } => drop(self.environment.insert(variable, value.into())),
-            Step::Unset(variable) => drop(self.environment.remove(variable)),
-            Step::Config { variable, value } => {
+            Action::Until(time) => self.move_clock_to(self.next_time_it_is(*time)?)?,
+            Action::Travel(place) => self.place = place.clone(),
+            Action::Seed(seed) => self.seed = *seed,
+            Action::ShippedCorpus => _ = fs::remove_dir_all(self.state().join("phrases")),
+            Action::Changes(lines) => {
+                project::change_lines(&self.spawner, &self.environment, &self.project(), *lines)?;
+            }
+            Action::Set { variable, value } => {
+                drop(self.environment.insert(variable, value.into()))
+            }
+            Action::Unset(variable) => drop(self.environment.remove(variable)),
+            Action::Config { variable, value } => {
+                self.configured.insert(variable, value.clone());
                 self.append_to_state("config", &format!("{variable}={value}\n"))?;
             }
-            Step::Peak { days_ago, peak } => {
+            Action::Peak { days_ago, peak } => {
                 let day = self.stamp().waking_day().0 - i32::from(*days_ago);
                 self.append_to_state("history", &format!("{day} {peak}\n"))?;
             }
-            Step::Shell { text, lasting, typed_into } => {
+            Action::Shell { text, lasting, typed_into } => {
                 self.shell(text, *lasting, *typed_into, camera)?
             }
-            Step::Enter => self.prompt(&[], None, camera)?,
-            Step::Canary(words) => {
+            Action::Enter => self.prompt(&[], None, camera)?,
+            Action::Canary(words) => {
                 self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, camera)?;
             }
-            Step::Session(name) => self.current_session.clone_from(name),
-            Step::Fork(name) => {
+            Action::Session(name) => self.current_session.clone_from(name),
+            Action::Fork(name) => {
                 let mut fork = self.new_transcript()?;
                 fork.copy_entries_of(self.transcript()?)?;
                 self.sessions.insert(name.clone(), fork);
                 self.current_session.clone_from(name);
             }
-            Step::Claude { deed, seen } => self.claude(deed, *seen, camera)?,
-            Step::Expect(expectation) => expectation.check(&self.last_frame, || {
-                Ok(serde_json::from_str(&self.ask(&["status", "--json"], 0, &[])?)?)
+            Action::Claude { deed, seen } => self.claude(deed, *seen, camera)?,
+            Action::Expect(expectation) => expectation.check(&self.last_frame, || {
+                Ok(serde_json::from_str(&self.query(&["status", "--json"], 0, &[])?)?)
             })?,
         }
         Ok(())
@@ -187,13 +162,13 @@ impl Stage {
     }
 
     /// A killed hook draws nothing.
-    fn kill(&mut self, death: Death, victim: &Step) -> Result<()> {
-        let (launcher, before) = (self.launcher.clone(), faults::snapshot(&self.state()));
+    fn kill(&mut self, death: Death, victim: &Action) -> Result<()> {
+        let (spawner, before) = (self.spawner.clone(), faults::snapshot(&self.state()));
         if death == Death::AtFirstWrite {
-            self.launcher = launcher.doomed();
+            self.spawner = spawner.doomed();
         }
         self.perform(victim, &mut |_| {})?;
-        self.launcher = launcher;
+        self.spawner = spawner;
         Ok(faults::undo_rewrites(&self.state(), &before)?)
     }
 
@@ -217,7 +192,7 @@ impl Stage {
     }
 
     /// Runs a command on the side, `later` seconds from now and with some settings overridden.
-    pub fn ask(
+    pub fn query(
         &self,
         args: &[&str],
         later: Seconds,
@@ -241,7 +216,7 @@ impl Stage {
         environment.insert("CANARY_NOW", (self.now + later).to_string().into());
         environment.insert("CANARY_SEED", seed.to_string().into());
         environment.insert("TZ", self.place.name.clone().into());
-        self.launcher.canary(args, &environment, &self.project(), input)
+        self.spawner.canary(args, &environment, &self.project(), input)
     }
 
     fn project(&self) -> PathBuf {
@@ -252,7 +227,7 @@ impl Stage {
         Ok(append(&self.state().join(file), text.as_bytes())?)
     }
 
-    fn move_clock_to(&mut self, time: UnixTime) -> Result<()> {
+    pub fn move_clock_to(&mut self, time: UnixTime) -> Result<()> {
         ensure!(PLAUSIBLE_TIMES.contains(&time), "the clock must stay between 1970 and 9999");
         self.now = time;
         Ok(())
@@ -280,13 +255,10 @@ impl Stage {
         &self.current_session
     }
 
-    /// A number that the scenario has put in the environment.
-    pub fn number(&self, variable: &str, default: i64) -> i64 {
-        self.environment.get(variable).and_then(|it| it.to_str()?.parse().ok()).unwrap_or(default)
+    /// A setting that the scenario has made, unless it is empty.
+    pub fn setting(&self, variable: &str) -> Option<&str> {
+        let in_the_environment = self.environment.get(variable).and_then(|it| it.to_str());
+        let value = in_the_environment.or(self.configured.get(variable).map(String::as_str));
+        value.filter(|it| !it.is_empty())
     }
-}
-
-pub fn append(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    File::options().create(true).append(true).open(path)?.write_all(bytes)
 }

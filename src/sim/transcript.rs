@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use chrono::SecondsFormat;
 use serde_json::{Value, json};
 
+use super::append::append;
 use super::scenario::{Deed, Ending};
-use super::stage::append;
 use crate::time::{Stamp, UnixTime};
 
 const MODEL: &str = "simulated";

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::fatigue::{Act, Event, EventId, Kind, Length, SessionId, Stay};
 use crate::time::{PLAUSIBLE_TIMES, Stamp, UTC_OFFSETS};
 
-const ACTS: [Act; 5] = [Act::Work, Act::Turn, Act::Touch, Act::Error, Act::Rep];
+const ACTS: [Act; 5] = [Act::Work, Act::Turn, Act::Decision, Act::Error, Act::Rep];
 
 pub fn format(events: &[Event]) -> String {
     let mut text = String::new();
@@ -80,7 +80,7 @@ fn number<T: FromStr>(field: Option<&str>) -> Option<T> {
 fn act_name(act: Act) -> &'static str {
     match act {
         Act::Turn => "turn",
-        Act::Touch => "touch",
+        Act::Decision => "touch",
         Act::Work => "work",
         Act::Error => "error",
         Act::Rep => "rep",
@@ -118,7 +118,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(256))]
+        #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
         fn one_damaged_byte_costs_at_most_two_events(index in 0..EVERY_KIND.len(), byte: u8) {

@@ -2,6 +2,8 @@
 //!
 //! docs/files.md describes each file.
 
+mod access;
+mod capped;
 mod checkpoint;
 mod cursors;
 mod journal;
@@ -14,16 +16,14 @@ mod speech;
 mod windows;
 mod writer;
 
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use self::journal::Journal;
 pub use self::notes::{FindingsSeen, Marks, WiringNote};
 use self::replay::Replay;
 pub use self::speech::Floor;
-use self::writer::Writer;
 use crate::fatigue::{Event, Fold, Rules, sort_by_time};
 use crate::time::UnixTime;
 
@@ -44,13 +44,22 @@ pub struct Store<'a> {
 }
 
 /// The events up to now, folded, and whatever got in the way. Hooks use the fold regardless.
-pub struct Outcome {
+pub struct Look {
     pub fold: Fold,
     pub unreadable: Option<anyhow::Error>,
     pub unwritten: Option<anyhow::Error>,
 }
 
-impl Outcome {
+/// The day in progress, for telling it from its beginning.
+pub struct OpenDay {
+    /// The fold at the last closing.
+    pub start: Fold,
+    /// Every event since then that is due, in time order.
+    pub events: Vec<Event>,
+    pub unreadable: Option<anyhow::Error>,
+}
+
+impl Look {
     pub fn strict(self) -> Result<Fold> {
         self.unwritten.or(self.unreadable).map_or(Ok(self.fold), Err)
     }
@@ -63,12 +72,12 @@ impl<'a> Store<'a> {
     }
 
     /// Writes nothing, so a look cannot change a later score.
-    pub fn look(&self) -> Outcome {
-        Replay::load(self, &[]).fold(&[]).into_outcome(None)
+    pub fn look(&self) -> Look {
+        Replay::load(self, &[]).fold(&[]).into_look(None)
     }
 
     /// Appends the events, then looks. Events that cannot be stored still count in this look.
-    pub fn report(&self, mut events: Vec<Event>) -> Outcome {
+    pub fn report(&self, mut events: Vec<Event>) -> Look {
         events.retain(|event| !event.is_too_late_to_report(self.now));
         if events.is_empty() {
             return self.look();
@@ -77,15 +86,15 @@ impl<'a> Store<'a> {
             Ok(()) => {
                 let folded = Replay::load(self, &[]).fold(&[]);
                 folded.save_if_due(self);
-                folded.into_outcome(None)
+                folded.into_look(None)
             }
-            Err(error) => Replay::load(self, &events).fold(&events).into_outcome(Some(error)),
+            Err(error) => Replay::load(self, &events).fold(&events).into_look(Some(error)),
         }
     }
 
     /// As `report`, for events that may have been reported before. The fold would drop the
     /// repeats, but a cursor that cannot be saved would fill the journal with them.
-    pub fn report_unless_known(&self, mut events: Vec<Event>) -> Outcome {
+    pub fn report_unless_known(&self, mut events: Vec<Event>) -> Look {
         events.retain(|event| !event.is_too_late_to_report(self.now));
         if !events.is_empty() {
             Replay::load(self, &events).drop_known(&mut events);
@@ -93,7 +102,7 @@ impl<'a> Store<'a> {
         self.report(events)
     }
 
-    pub fn open_day(&self) -> (Fold, Vec<Event>, Option<anyhow::Error>) {
+    pub fn open_day(&self) -> OpenDay {
         Replay::open_day(self)
     }
 
@@ -109,23 +118,5 @@ impl<'a> Store<'a> {
 
     fn own_file(&self, name: &str) -> PathBuf {
         self.paths.folder.join(FORMAT_FOLDER).join(name)
-    }
-
-    fn try_writer(&self) -> Option<Writer> {
-        self.check_ownership().ok()?;
-        Writer::try_lock(&self.own_file("lock")).ok()
-    }
-
-    /// Files that root made under `sudo -E` would lock their owner out.
-    pub fn check_ownership(&self) -> Result<()> {
-        let belongs_to_a_user = |path: &Path| path.metadata().ok().map(|it| it.uid() != 0);
-        let folder = &self.paths.folder;
-        ensure!(
-            !rustix::process::geteuid().is_root()
-                || !folder.ancestors().filter_map(belongs_to_a_user).take(2).any(|it| it),
-            "{} is another user's, so root leaves it alone; run this as that user",
-            folder.display()
-        );
-        Ok(())
     }
 }

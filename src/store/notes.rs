@@ -3,15 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::writer::{self, Writer};
-use super::{Store, past, sealed};
-use crate::fatigue::BodyClock;
+use super::{Store, sealed, writer};
 use crate::time::UnixTime;
-use crate::world::Deadline;
 
 pub trait Note: Default + PartialEq + Serialize + DeserializeOwned {
     const FILE: &str;
@@ -52,11 +49,7 @@ impl Note for FindingsSeen {
 
 impl Store<'_> {
     pub fn note<T: Note>(&self) -> T {
-        sealed::read(&self.own_file(T::FILE))
-            .ok()
-            .flatten()
-            .map(|(note, _)| note)
-            .unwrap_or_default()
+        sealed::value(&self.own_file(T::FILE)).unwrap_or_default()
     }
 
     pub fn save_note<T: Note>(&self, note: &T) -> Result<()> {
@@ -66,41 +59,5 @@ impl Store<'_> {
         let path = self.own_file(T::FILE);
         sealed::write(&self.patient_writer()?, &path, note)
             .map_err(|error| writer::unwritable(&path, &error))
-    }
-
-    pub fn save_body_clock(&self, clock: &BodyClock) -> Result<()> {
-        past::write_body_clock(&self.patient_writer()?, self.paths, clock)
-    }
-
-    /// Fails as a hook's next write would.
-    pub fn check_writable(&self) -> Result<()> {
-        let writer = self.patient_writer()?;
-        for path in [self.own_file("probe"), self.own_file("journal/probe")] {
-            let probe = writer.replace(&path, b"").and_then(|()| std::fs::remove_file(&path));
-            probe.map_err(|error| writer::unwritable(&path, &error))?;
-        }
-        Ok(())
-    }
-
-    /// A person can wait a moment for the lock, where a hook cannot.
-    fn patient_writer(&self) -> Result<Writer> {
-        self.check_ownership()?;
-        let (path, deadline) =
-            (self.own_file("lock"), Deadline::after(std::time::Duration::from_secs(1)));
-        loop {
-            match Writer::try_lock(&path) {
-                Err(error) if error.kind() != std::io::ErrorKind::WouldBlock => {
-                    return Err(writer::unwritable(&path, &error));
-                }
-                Err(_) if !deadline.has_passed() => {
-                    std::thread::sleep(std::time::Duration::from_millis(5))
-                }
-                outcome => {
-                    return outcome.ok().with_context(|| {
-                        format!("{} is held by another canary; try again", path.display())
-                    });
-                }
-            }
-        }
     }
 }

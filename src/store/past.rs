@@ -4,12 +4,18 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Paths;
 use super::writer::{self, Writer};
+use super::{Paths, Store};
 use crate::fatigue::{BodyClock, DaySummary, History};
 use crate::files;
 use crate::text::meaningful_lines;
 use crate::time::Day;
+
+impl Store<'_> {
+    pub fn save_body_clock(&self, clock: &BodyClock) -> Result<()> {
+        write_body_clock(&self.patient_writer()?, self.paths, clock)
+    }
+}
 
 pub fn read_history(paths: &Paths) -> Result<History> {
     Ok(parse_history(&files::read_text(&paths.history)?.unwrap_or_default()))
@@ -34,7 +40,7 @@ pub fn file_days(writer: &Writer, paths: &Paths, days: &[DaySummary]) -> Result<
     history.and(chrono)
 }
 
-pub fn write_body_clock(writer: &Writer, paths: &Paths, clock: &BodyClock) -> Result<()> {
+fn write_body_clock(writer: &Writer, paths: &Paths, clock: &BodyClock) -> Result<()> {
     write(writer, &paths.chrono, &format_body_clock(clock))
 }
 
@@ -106,7 +112,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(64))]
+        #![proptest_config(crate::testing::seeded(64))]
 
         #[test]
         fn chrono_survives_a_round_trip(counters: [u32; 24], day: Option<i32>, learned: Vec<i32>) {

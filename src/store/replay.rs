@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::checkpoint::{Checkpoint, Offsets, Premises, Progress};
 use super::journal::Journal;
 use super::sealed::{self, Seal};
-use super::{Outcome, Store, journal_line, past};
+use super::{Look, OpenDay, Store, journal_line, past};
 use crate::fatigue::{Event, Fold, Past, sort_by_time};
 use crate::time::{Day, UnixTime};
 
@@ -16,6 +16,7 @@ const EVENTS_PER_CHECKPOINT: usize = 32;
 const EVENTS_HELD_BACK: usize = 12;
 
 /// What was found on disk.
+#[derive(Default)]
 struct Found {
     checkpoint: Checkpoint,
     seal: Option<Seal>,
@@ -34,6 +35,13 @@ pub struct Replay {
     events: Vec<Event>,
     offsets: Offsets,
     checkpoint_is_stale: bool,
+}
+
+/// The journal's events beyond some offsets, and the offsets reached.
+#[derive(Default)]
+struct Appended {
+    events: Vec<Event>,
+    offsets: Offsets,
 }
 
 pub struct Folded {
@@ -55,25 +63,30 @@ impl Found {
 impl Replay {
     /// Starts early enough to take `coming`, events that are not in the journal.
     pub fn load(store: &Store, coming: &[Event]) -> Self {
-        Self::starting(store, Some(coming))
+        let mut replay = Self::at_the_last_closing(store);
+        let progress = replay.found.checkpoint.progress.take();
+        let had_progress = progress.is_some();
+        if progress.and_then(|progress| replay.resume(&store.journal, progress, coming)).is_none() {
+            replay.read_the_open_day(&store.journal);
+            replay.checkpoint_is_stale |= had_progress;
+        }
+        replay
     }
 
-    /// The fold at the last closing, every event since that is due, and what could not be read.
-    pub fn open_day(store: &Store) -> (Fold, Vec<Event>, Option<anyhow::Error>) {
-        let mut replay = Self::starting(store, None);
+    pub fn open_day(store: &Store) -> OpenDay {
+        let mut replay = Self::at_the_last_closing(store);
+        replay.read_the_open_day(&store.journal);
         replay.events.retain(|event| event.at.unix <= store.now);
         sort_by_time(&mut replay.events);
-        (replay.fold, replay.events, replay.found.first_problem)
+        OpenDay {
+            start: replay.fold,
+            events: replay.events,
+            unreadable: replay.found.first_problem,
+        }
     }
 
-    /// With no list of what is coming, it starts from the last closing.
-    fn starting(store: &Store, coming: Option<&[Event]>) -> Self {
-        let mut found = Found {
-            checkpoint: Checkpoint::default(),
-            seal: None,
-            days: Vec::new(),
-            first_problem: None,
-        };
+    fn at_the_last_closing(store: &Store) -> Self {
+        let mut found = Found::default();
         // The checkpoint is written last and read first, so the past is never behind it.
         if let Some((checkpoint, seal)) =
             found.or_default(sealed::read(&store.own_file(CHECKPOINT)))
@@ -95,8 +108,7 @@ impl Replay {
             rules: store.rules,
             body_clock_offset: fold.offset,
         };
-        let progress = found.checkpoint.progress.take();
-        let mut replay = Self {
+        Self {
             found,
             now: store.now,
             premises,
@@ -105,15 +117,12 @@ impl Replay {
             events: Vec::new(),
             offsets: Offsets::new(),
             checkpoint_is_stale: false,
-        };
-        let had_progress = progress.is_some();
-        if progress.and_then(|progress| replay.resume(&store.journal, progress, coming?)).is_none()
-        {
-            (replay.events, replay.offsets) =
-                replay.read_since(&store.journal, Offsets::new()).unwrap_or_default();
-            replay.checkpoint_is_stale |= had_progress;
         }
-        replay
+    }
+
+    fn read_the_open_day(&mut self, journal: &Journal) {
+        let appended = self.read_since(journal, Offsets::new()).unwrap_or_default();
+        self.take_on(appended);
     }
 
     /// Skips ahead to `progress`, if it still holds.
@@ -121,22 +130,19 @@ impl Replay {
         if progress.premises != self.premises || progress.through > self.now {
             return None;
         }
-        let (appended, offsets) = self.read_since(journal, progress.offsets)?;
+        let appended = self.read_since(journal, progress.offsets)?;
         let skipped = self.through + 1..=progress.through;
-        if appended.iter().chain(coming).any(|event| skipped.contains(&event.at.unix)) {
+        if appended.events.iter().chain(coming).any(|event| skipped.contains(&event.at.unix)) {
             return None;
         }
-        self.events = journal_line::parse(progress.pending.as_bytes()).chain(appended).collect();
-        (self.fold.walk, self.through, self.offsets) = (progress.walk, progress.through, offsets);
+        self.events = journal_line::parse(progress.pending.as_bytes()).collect();
+        self.take_on(appended);
+        (self.fold.walk, self.through) = (progress.walk, progress.through);
         Some(())
     }
 
-    /// The open day's events beyond `offsets`; none if a file no longer reaches its offset.
-    fn read_since(
-        &mut self,
-        journal: &Journal,
-        mut offsets: Offsets,
-    ) -> Option<(Vec<Event>, Offsets)> {
+    /// None if a file no longer reaches its offset.
+    fn read_since(&mut self, journal: &Journal, mut offsets: Offsets) -> Option<Appended> {
         let needed = Journal::days_between(self.through, self.now);
         for &day in self.found.days.iter().filter(|day| needed.contains(day)) {
             offsets.entry(day).or_default();
@@ -146,9 +152,13 @@ impl Replay {
             let reached = self.found.or_default(journal.read(day, *offset, &mut events));
             *offset = reached.or((*offset == 0).then_some(0))?;
         }
+        Some(Appended { events, offsets })
+    }
+
+    fn take_on(&mut self, Appended { events, offsets }: Appended) {
         self.checkpoint_is_stale = events.len() >= EVENTS_PER_CHECKPOINT;
-        events.retain(|event| event.at.unix > self.through);
-        Some((events, offsets))
+        self.events.extend(events.into_iter().filter(|event| event.at.unix > self.through));
+        self.offsets = offsets;
     }
 
     /// Takes out the events that the journal has already, and those of closed days.
@@ -214,7 +224,7 @@ impl Folded {
         Some(())
     }
 
-    pub fn into_outcome(self, unwritten: Option<anyhow::Error>) -> Outcome {
-        Outcome { fold: self.fold, unreadable: self.found.first_problem, unwritten }
+    pub fn into_look(self, unwritten: Option<anyhow::Error>) -> Look {
+        Look { fold: self.fold, unreadable: self.found.first_problem, unwritten }
     }
 }

@@ -22,6 +22,11 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<(T, Seal)>> {
     }))
 }
 
+/// For a file whose loss does no harm, whatever the cause.
+pub fn value<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    read(path).ok()?.map(|(value, _)| value)
+}
+
 pub fn write(writer: &Writer, path: &Path, value: &impl Serialize) -> std::io::Result<()> {
     let json = serde_json::to_string(value)? + "\n";
     writer.replace(path, format!("{:016x}\n{json}", hash(&[json.as_bytes()])).as_bytes())

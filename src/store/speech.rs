@@ -15,7 +15,7 @@ pub struct Floor<'a> {
 
 impl Store<'_> {
     pub fn last_moment(&self) -> Option<Moment> {
-        sealed::read(&self.own_file(MOMENT)).ok()?.map(|(moment, _)| moment)
+        sealed::value(&self.own_file(MOMENT))
     }
 
     pub fn try_floor(&self) -> Option<Floor<'_>> {
@@ -27,8 +27,7 @@ impl Floor<'_> {
     /// None if they are damaged.
     pub fn bags(&self) -> Option<Bags> {
         let path = self.store.own_file(BAGS);
-        let stored = sealed::read(&path).ok().flatten().map(|(bags, _)| bags);
-        stored.or_else(|| (!path.exists()).then(Bags::default))
+        sealed::value(&path).or_else(|| (!path.exists()).then(Bags::default))
     }
 
     pub fn save_bags(&self, bags: &Bags) -> Option<()> {

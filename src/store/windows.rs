@@ -1,6 +1,7 @@
 //! One small file for each Claude Code process, saying which session it is showing.
 
 use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 
 use super::{Store, sealed};
 use crate::claude::Window;
@@ -9,19 +10,20 @@ use crate::time::UnixTime;
 impl Store<'_> {
     /// A file from before the process started is about another that had the same pid.
     pub fn window(&self, pid: u32, started: UnixTime) -> Option<Window> {
-        let path = self.own_file(&format!("windows/{pid}"));
+        let path = self.window_file(pid);
         path.metadata().ok().filter(|file| file.mtime() + 2 >= started)?;
-        sealed::read(&path).ok()?.map(|(window, _)| window)
+        sealed::value(&path)
     }
 
     /// Writes only on a change, which is once or twice in a session.
-    pub fn note_window(&self, pid: u32, window: &Window) -> Option<()> {
-        let path = self.own_file(&format!("windows/{pid}"));
-        if sealed::read(&path)
-            .is_ok_and(|known| known.is_some_and(|(known, _): (Window, _)| known == *window))
-        {
-            return Some(());
+    pub fn note_window(&self, pid: u32, window: &Window) {
+        let path = self.window_file(pid);
+        if sealed::value(&path).as_ref() != Some(window) {
+            self.try_to_save_capped(&path, window);
         }
-        self.save_among_others(&path, window)
+    }
+
+    fn window_file(&self, pid: u32) -> PathBuf {
+        self.own_file(&format!("windows/{pid}"))
     }
 }

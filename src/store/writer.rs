@@ -1,4 +1,4 @@
-//! The one way in which a state file is rewritten: atomically, under a lock that is never waited for.
+//! The one way in which a state file is rewritten: atomically, under a lock that no hook waits for.
 
 use std::ffi::OsString;
 use std::fs::{self, DirBuilder, File, OpenOptions};
@@ -7,6 +7,8 @@ use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
 
 use rustix::fs::OFlags;
+
+use crate::files;
 
 /// Proof that the lock is held. Dropping it, or dying, lets the lock go.
 pub struct Writer {
@@ -23,7 +25,7 @@ impl Writer {
     /// Does without fsync, which would cost half as much again as the whole prompt.
     pub fn replace(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
         // A file kept among someone's dotfiles stays there.
-        let path = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
+        let path = files::link_target(path);
         // The lock makes a fixed name safe, and a killed writer then leaves no pile of drafts.
         let mut draft = OsString::from(&path);
         draft.push(".draft");

@@ -17,6 +17,6 @@ pub use bags::Bags;
 pub use corpus::Corpus;
 pub use lint::lint;
 pub use moment::Moment;
-pub use occasion::{Direction, Live, Occasion, Trigger};
+pub use occasion::{Direction, Occasion};
 pub use phrase::{Fit, Phrase, Slots};
 pub use speaker::{Speaker, dice};

@@ -15,24 +15,6 @@ pub enum Direction {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Trigger {
-    SameFile,
-    NoTests,
-    Uncommitted,
-    Compacted,
-    RepeatedPrompt,
-    Interrupted,
-}
-
-/// A trigger that is true now, with its real figure.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Live {
-    pub trigger: Trigger,
-    pub n: u64,
-    pub file: Option<String>,
-}
-
 pub struct Occasion<'a> {
     pub reading: &'a Reading,
     pub direction: Direction,
@@ -43,23 +25,12 @@ impl Direction {
     pub const ALL: [Self; 4] = [Self::Rising, Self::Falling, Self::Steady, Self::Unknown];
 
     pub fn name(self) -> &'static str {
-        ["rising", "falling", "steady", "unknown"][self as usize]
-    }
-}
-
-impl Trigger {
-    pub const ALL: [Self; 6] = [
-        Self::SameFile,
-        Self::NoTests,
-        Self::Uncommitted,
-        Self::Compacted,
-        Self::RepeatedPrompt,
-        Self::Interrupted,
-    ];
-
-    pub fn name(self) -> &'static str {
-        ["same-file", "no-tests", "uncommitted", "compacted", "repeated-prompt", "interrupted"]
-            [self as usize]
+        match self {
+            Self::Rising => "rising",
+            Self::Falling => "falling",
+            Self::Steady => "steady",
+            Self::Unknown => "unknown",
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! One line of the corpus: its alternatives, its slots, and whether it fits.
 
-use crate::hash::hash;
+use crate::hash::{hash, shortened};
 use crate::text::{cells, is_disruptive};
 
 pub const SLOT_NAMES: [&str; 4] = ["file", "repo", "n", "time"];
@@ -45,8 +45,7 @@ impl<'a> Phrase<'a> {
 
     /// Names the line in a bag, wherever an edit of the corpus moves it.
     pub fn id(self) -> u32 {
-        let hash = hash(&[self.0.as_bytes()]);
-        (hash ^ (hash >> 32)) as u32
+        shortened(hash(&[self.0.as_bytes()]))
     }
 
     pub fn alternatives(self) -> impl Iterator<Item = &'a str> {
@@ -156,7 +155,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(512))]
+        #![proptest_config(crate::testing::seeded(512))]
 
         #[test]
         fn whatever_is_rendered_is_one_clean_row_that_fits(

@@ -1,7 +1,8 @@
 //! The pools that lines are drawn from. All of a line's meaning is in its file's path.
 
-use super::{Direction, Trigger};
+use super::Direction;
 use crate::fatigue::Band;
+use crate::trigger::Trigger;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pool {

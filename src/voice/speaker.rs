@@ -6,10 +6,11 @@ use rand_pcg::Pcg32;
 
 use super::bags::{Card, Hand};
 use super::pool::Pool;
-use super::{Bags, Corpus, Direction, Fit, Live, Occasion, Slots};
+use super::{Bags, Corpus, Direction, Fit, Occasion, Slots};
 use crate::fatigue::Band;
 use crate::hash::hash;
 use crate::time::UnixTime;
+use crate::trigger::Live;
 
 #[derive(Clone, Copy)]
 enum Tier {

@@ -7,8 +7,10 @@ use super::pool::Pool;
 use super::*;
 use crate::fatigue::{Band, Comeback, Reading, example_day};
 use crate::frame::{Frame, Style, Surface};
+use crate::phrases::shipped;
 use crate::text::cells;
 use crate::time::{DAY, Day, HOUR, Stamp, parse_rfc3339};
+use crate::trigger::{Live, Trigger};
 
 const ROOMY: Fit = Fit { cells: 70, ascii: false };
 const MOMENTS: u32 = 100_000;
@@ -46,7 +48,7 @@ fn census(
     new_day_each_time: bool,
 ) -> BTreeMap<String, u32> {
     let mut corpus = Corpus::default();
-    for (key, _) in Corpus::shipped().files() {
+    for (key, _) in shipped().files() {
         corpus.insert(key, locate(key).unwrap().1.name());
     }
     let (mut bags, mut counts) = (Bags::default(), BTreeMap::new());
@@ -163,7 +165,7 @@ fn pools_that_depend_on_the_clock_or_the_break_open_at_their_edges() {
 
 #[test]
 fn no_shipped_line_repeats_within_ten_and_none_is_rare_without_recovery() {
-    let corpus = Corpus::shipped();
+    let corpus = shipped();
     let rare_pools = Pool::RARE.into_iter().chain([Pool::Untranslated]);
     let rare: BTreeSet<String> = rare_pools
         .flat_map(|pool| corpus.phrases(pool, "en"))
@@ -257,7 +259,7 @@ fn a_moment_needs_someone_there_since_the_last_one() {
 
 #[test]
 fn the_shipped_corpus_is_clean_and_full() {
-    let corpus = Corpus::shipped();
+    let corpus = shipped();
     assert_eq!(lint(&corpus), []);
     let mut totals: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
     for (key, file) in corpus.files() {
@@ -281,7 +283,7 @@ fn the_shipped_corpus_is_clean_and_full() {
 
 #[test]
 fn no_shipped_line_overflows_or_is_cut_at_any_width_from_10_to_200() {
-    let corpus = Corpus::shipped();
+    let corpus = shipped();
     let phrases = corpus.files().flat_map(|(_, file)| file.phrases());
     let lines: Vec<_> =
         phrases.map(|(_, it)| it.render(&Slots::examples(), ROOMY).unwrap()).collect();

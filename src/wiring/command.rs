@@ -182,7 +182,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(512))]
+        #![proptest_config(crate::testing::seeded(512))]
 
         #[test]
         fn any_neighbour_and_any_path_survive_a_round_trip(

@@ -143,7 +143,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(256))]
+        #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
         fn adding_a_member_and_taking_it_out_gives_back_every_byte(

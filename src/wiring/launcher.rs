@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::script::unquote;
-use crate::files::is_executable;
+use crate::files::{find_executable, is_executable};
 use crate::settings::expand_home;
 use crate::world::World;
 
@@ -56,10 +56,8 @@ impl Launcher {
         }
         let inherited = world.variable("PATH").unwrap_or_default().to_string_lossy();
         let search_path = self.search_path.as_deref().map_or("$PATH".into(), unquote);
-        search_path
-            .replace("$PATH", &inherited)
-            .split(':')
-            .any(|it| is_executable(&expand(it).join(&program)))
+        let search_path = search_path.replace("$PATH", &inherited);
+        find_executable(program.as_ref(), search_path.split(':').map(expand)).is_some()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Puts the bird into Claude Code's status line, and takes it out again.
 
 mod command;
+mod installation;
 mod json_edit;
 mod launcher;
 mod script;
@@ -10,9 +11,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
 pub use self::command::StatusCommand;
+pub use self::installation::{install, keep_wired, remove};
 use self::json_edit::Object;
-pub use self::launcher::Launcher;
-pub use self::settings_file::{SettingsFile, claude_folder};
+use self::launcher::Launcher;
+pub use self::settings_file::SettingsFile;
 
 const STATUS_LINE: &str = "statusLine";
 const COMMAND: &str = "command";
@@ -22,7 +24,7 @@ const REFRESH_ALONE: u64 = 1;
 const REFRESH_SHARED: u64 = 29;
 
 /// The settings with the bird in their status line, and every other byte as it was.
-pub fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
+fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
     let root = Object::parse(settings)?;
     let existing = status_line(&root)?;
     let line = existing.as_ref();
@@ -48,7 +50,7 @@ pub fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
 }
 
 /// The settings without the bird; none if it is not in them.
-pub fn unwire(settings: &str) -> Result<Option<String>> {
+fn unwire(settings: &str) -> Result<Option<String>> {
     let root = Object::parse(settings)?;
     let Ok(Some(line)) = status_line(&root) else { return Ok(None) };
     let command = command_of(&line)?;
@@ -66,12 +68,12 @@ pub fn unwire(settings: &str) -> Result<Option<String>> {
 }
 
 /// The status line's command, if the settings have one.
-pub fn command_in(settings: &str) -> Result<Option<StatusCommand>> {
+fn command_in(settings: &str) -> Result<Option<StatusCommand>> {
     status_line(&Object::parse(settings)?)?.as_ref().map(command_of).transpose()
 }
 
 /// What to paste into settings that cannot be edited.
-pub fn by_hand(launcher: &Launcher) -> String {
+fn by_hand(launcher: &Launcher) -> String {
     let line = json!({"type": COMMAND, COMMAND: launcher.to_string(), REFRESH: REFRESH_ALONE});
     format!("\"{STATUS_LINE}\": {line}")
 }

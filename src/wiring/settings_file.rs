@@ -9,7 +9,6 @@ use anyhow::{Context, Result, anyhow};
 
 use super::{Launcher, by_hand, command_in, unwire, wire};
 use crate::files;
-use crate::world::World;
 
 const NO_SETTINGS: &str = "{}\n";
 
@@ -17,10 +16,6 @@ pub struct SettingsFile {
     pub path: PathBuf,
     /// None if there is no file.
     text: Option<String>,
-}
-
-pub fn claude_folder(world: &World) -> PathBuf {
-    world.folder("CLAUDE_CONFIG_DIR", ".claude")
 }
 
 impl SettingsFile {
@@ -42,6 +37,11 @@ impl SettingsFile {
         self.path.with_extension("json.canary-backup")
     }
 
+    /// How its status line starts canary, if it does.
+    pub fn launcher(&self) -> Option<Launcher> {
+        command_in(self.json()).ok()??.launcher
+    }
+
     /// Says whether anything had to change.
     pub fn install(&self, launcher: &Launcher) -> Result<bool> {
         let wired = wire(self.json(), launcher).map_err(|cause| {
@@ -56,7 +56,8 @@ impl SettingsFile {
         }
         let like = self.path.metadata().ok();
         // An upgrade must not replace the backup with a file that has the bird in it already.
-        if let Some(text) = self.text.as_ref().filter(|_| self.original().is_none()) {
+        let is_an_upgrade = self.launcher().is_some() && self.backup().exists();
+        if let Some(text) = self.text.as_ref().filter(|_| !is_an_upgrade) {
             replace(&self.backup(), text, like.as_ref())?;
         }
         replace(&self.path, &wired, like.as_ref())?;
@@ -73,7 +74,8 @@ impl SettingsFile {
         })?;
         let Some(unwired) = unwired else { return Ok(false) };
         if was_made && unwired == NO_SETTINGS {
-            fs::remove_file(target(&self.path)).with_context(|| cannot_write(&self.path))?;
+            fs::remove_file(files::link_target(&self.path))
+                .with_context(|| cannot_write(&self.path))?;
         } else {
             // The original may hold the earlier tool's bird, which has to go as well.
             let original =
@@ -91,8 +93,7 @@ impl SettingsFile {
     /// The backup, if the file is still exactly what install made of it.
     fn original(&self) -> Option<String> {
         let backup = Self::read(self.backup()).ok()?.text?;
-        let launcher = command_in(self.json()).ok()??.launcher?;
-        (wire(as_json(&backup), &launcher).ok()? == self.json()).then_some(backup)
+        (wire(as_json(&backup), &self.launcher()?).ok()? == self.json()).then_some(backup)
     }
 }
 
@@ -100,16 +101,10 @@ fn as_json(text: &str) -> &str {
     if text.trim_start_matches('\u{feff}').trim().is_empty() { NO_SETTINGS } else { text }
 }
 
-/// Where a link leads, even if nothing is there yet.
-fn target(path: &Path) -> PathBuf {
-    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_default()
-}
-
 /// Atomic and durable, unlike the writes to canary's own state: this file is not ours to lose.
 fn replace(path: &Path, text: &str, like: Option<&Metadata>) -> Result<()> {
     let write = || -> io::Result<()> {
-        let target = std::path::absolute(target(path))?;
+        let target = std::path::absolute(files::link_target(path))?;
         let folder = target.parent().unwrap_or(&target);
         fs::create_dir_all(folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;

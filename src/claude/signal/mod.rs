@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::entry::{Block, Content, Entry, Text, lenient};
-use super::testing;
+use super::test_detection;
 use crate::fatigue::Act;
 use crate::hash::hash;
 
@@ -102,7 +102,7 @@ fn call(block: &Block, entry: &Entry) -> Option<Signal> {
         }
         b"Bash" => lenient::<BashInput>(block.input).map(|input| Signal::Ran {
             command: hash(&[&input.command]),
-            is_a_test: testing::runs_a_test(&input.command.to_text()),
+            is_a_test: test_detection::runs_a_test(&input.command.to_text()),
         }),
         _ => None,
     }
@@ -121,8 +121,8 @@ fn edit(block: &Block, entry: &Entry) -> Option<Edit> {
     Some(Edit {
         path_hash: hash(&[&input.file_path]),
         name: path.file_name()?.to_string_lossy().chars().take(255).collect(),
-        is_source: testing::is_source(path),
-        is_a_test: testing::is_a_test(in_project),
+        is_source: test_detection::is_source(path),
+        is_a_test: test_detection::is_a_test(in_project),
     })
 }
 
@@ -133,11 +133,11 @@ fn result(block: &Block, entry: &Entry) -> Act {
     let holds = |needle: &str| texts().any(|text| text.holds(needle));
 
     if starts(&[REFUSED, INTERRUPTED]) {
-        if starts(&[REFUSED]) && holds("the user said:") { Act::Turn } else { Act::Touch }
+        if starts(&[REFUSED]) && holds("the user said:") { Act::Turn } else { Act::Decision }
     } else if block.is_error == Some(true) {
         if holds("Sibling tool call errored") { Act::Work } else { Act::Error }
     } else if starts(&["User has answered", "User has approved"]) || person_decided(entry) {
-        Act::Touch
+        Act::Decision
     } else {
         Act::Work
     }
@@ -180,7 +180,7 @@ fn typed(entry: &Entry) -> Vec<Signal> {
         signals.push(Signal::Act(Act::Turn));
         signals.extend(memorable(texts().filter(|text| is_typed(text))));
     } else if any_starts(INTERRUPTED) || any_starts(PLAN_ACCEPTED) {
-        signals.push(Signal::Act(Act::Touch));
+        signals.push(Signal::Act(Act::Decision));
     }
     signals.extend(any_starts(INTERRUPTED).then_some(Signal::Interruption));
     signals

@@ -4,7 +4,7 @@ use super::Signal::Interruption;
 use super::*;
 
 const TURN: Signal = Signal::Act(Act::Turn);
-const TOUCH: Signal = Signal::Act(Act::Touch);
+const DECISION: Signal = Signal::Act(Act::Decision);
 const WORK: Signal = Signal::Act(Act::Work);
 const ERROR: Signal = Signal::Act(Act::Error);
 
@@ -33,12 +33,12 @@ fn tool_result(text: &str, is_error: bool, fields: Value) -> Signal {
 fn a_tool_result_is_read_by_its_text() {
     for (text, is_error, expected) in [
         ("The user doesn't want to go on. To proceed, the user said:\nuse tabs", true, TURN),
-        ("The user doesn't want to go on.", true, TOUCH),
-        ("[Request interrupted by user for tool use]", true, TOUCH),
+        ("The user doesn't want to go on.", true, DECISION),
+        ("[Request interrupted by user for tool use]", true, DECISION),
         ("<tool_use_error>Sibling tool call errored</tool_use_error>", true, WORK),
         ("Exit code 1", true, ERROR),
-        ("User has answered your questions", false, TOUCH),
-        ("User has approved your plan", false, TOUCH),
+        ("User has answered your questions", false, DECISION),
+        ("User has approved your plan", false, DECISION),
         ("log: The user doesn't want to, \"is_error\":true", false, WORK),
     ] {
         assert_eq!(tool_result(text, is_error, json!({})), expected, "{text}");
@@ -46,12 +46,12 @@ fn a_tool_result_is_read_by_its_text() {
 }
 
 #[test]
-fn a_tool_result_is_a_touch_when_the_entry_shows_that_the_person_decided() {
+fn a_tool_result_is_a_decision_when_the_entry_shows_that_the_person_decided() {
     for (fields, expected) in [
-        (json!({"toolUseResult": {"answers": {"Which?": "left"}}}), TOUCH),
+        (json!({"toolUseResult": {"answers": {"Which?": "left"}}}), DECISION),
         (json!({"toolUseResult": {"page": {"answers": []}}}), WORK),
         (json!({"toolUseResult": ["answers"]}), WORK),
-        (json!({"permissionDecision": {"source": "user_temporary"}}), TOUCH),
+        (json!({"permissionDecision": {"source": "user_temporary"}}), DECISION),
         (json!({"permissionDecision": {"source": "config"}}), WORK),
         (json!({"permissionDecision": 7, "origin": "odd"}), WORK),
     ] {
@@ -93,9 +93,9 @@ fn what_the_client_writes_in_the_persons_name_is_nothing() {
 }
 
 #[test]
-fn an_interruption_and_an_accepted_plan_are_touches() {
-    assert_eq!(user(json!("[Request interrupted by user]"), json!({})), [TOUCH, Interruption]);
-    assert_eq!(user(json!("Implement the following plan: rest"), json!({})), [TOUCH]);
+fn an_interruption_and_an_accepted_plan_are_decisions() {
+    assert_eq!(user(json!("[Request interrupted by user]"), json!({})), [DECISION, Interruption]);
+    assert_eq!(user(json!("Implement the following plan: rest"), json!({})), [DECISION]);
 }
 
 #[test]

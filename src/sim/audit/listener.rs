@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::ledger::Ledger;
 use super::{Status, check};
+use crate::sim::append::append;
 use crate::sim::builtin::frozen_corpus;
 use crate::time::{MINUTE, Seconds, UnixTime};
 
@@ -35,7 +36,7 @@ pub fn write_corpus(state: &Path) -> std::io::Result<()> {
     for (path, _) in frozen_corpus() {
         let pool =
             path.trim_start_matches("phrases/").trim_start_matches("en/").trim_end_matches(".txt");
-        crate::sim::stage::append(&state.join(path), b"")?;
+        append(&state.join(path), b"")?;
         std::fs::write(
             state.join(path),
             (10..22).map(|n| format!("{pool} {n}\n")).collect::<String>(),

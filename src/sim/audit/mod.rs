@@ -3,32 +3,28 @@
 mod ledger;
 mod listener;
 mod probes;
+mod status;
+mod violation;
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use anyhow::Result;
-use serde::Deserialize;
-use serde_json::Value;
 
 use self::ledger::{Ledger, Today, What};
 use self::listener::{Hearing, Listener};
-use super::scenario::{Death, Deed, Step};
+use self::status::Status;
+pub use self::violation::Violation;
+use self::violation::check;
+use super::faults::Target;
+use super::scenario::{Action, Death, Deed};
 use super::stage::Stage;
-use crate::text::cells;
+use crate::text::{cells, means_off};
 use crate::time::{DAY, MINUTE, Seconds, UnixTime};
 
 /// The dearer probes run when the clock divides by this, so dropping a step moves none of them.
 const PROBE_EVERY: Seconds = 30;
 /// Shorter text could turn up in a file by chance.
 const TELLING_TEXT_BYTES: usize = 12;
-
-/// A broken invariant. Shrinking keeps its name the same.
-#[derive(Debug)]
-pub struct Violation {
-    pub invariant: &'static str,
-    detail: String,
-}
 
 #[derive(Default)]
 pub struct Audit {
@@ -51,18 +47,10 @@ pub struct Figures {
     pub nights_past_the_limit: u64,
 }
 
-#[derive(Deserialize)]
-struct Status {
-    band: String,
-    kss: usize,
-    score: u64,
-    idle_seconds: Seconds,
-    terms: Value,
-    today: Value,
-}
-
-pub fn check(holds: bool, invariant: &'static str, detail: impl FnOnce() -> String) -> Result<()> {
-    if holds { Ok(()) } else { Err(Violation { invariant, detail: detail() }.into()) }
+fn number(stage: &Stage, variable: &str) -> Option<i64> {
+    stage
+        .setting(variable)
+        .and_then(|text| if means_off(text) { Some(0) } else { text.parse().ok() })
 }
 
 impl Audit {
@@ -85,15 +73,16 @@ impl Audit {
     }
 
     /// `frame` is what the step's hook drew, if one did.
-    pub fn after(&mut self, step: &Step, frame: Option<&str>, stage: &Stage) -> Result<()> {
-        self.note(step, stage);
+    pub fn after(&mut self, action: &Action, frame: Option<&str>, stage: &Stage) -> Result<()> {
+        self.note(action, stage);
         let now = stage.stamp();
         if self.clock_error != 0 || self.is_blocked {
             self.ledger.doubt(now.unix);
         }
         let Some(frame) = frame else { return Ok(()) };
-        let is_a_status_line = matches!(step, Step::Claude { .. } | Step::Cut(_));
-        let room = stage.number("COLUMNS", 80) - if is_a_status_line { 4 } else { 0 };
+        let is_a_status_line = matches!(action, Action::Claude { .. } | Action::Cut(_));
+        let columns = number(stage, "COLUMNS").filter(|&it| it > 0).unwrap_or(80);
+        let room = columns - if is_a_status_line { 4 } else { 0 };
         let is_clean = |row: &str| cells(row) as i64 <= room && !row.contains(char::is_control);
         check(frame.split_terminator('\n').all(is_clean), "frames are plain and fit", || {
             frame.into()
@@ -115,7 +104,7 @@ impl Audit {
         let line = line.and_then(|(_, rest)| rest.split("  ").next());
         if today.is_certain {
             self.check_counts(&status, &today, now.unix)?;
-            let idle_threshold = stage.number("CANARY_IDLE_THRESHOLD", 300);
+            let idle_threshold = number(stage, "CANARY_IDLE_THRESHOLD").unwrap_or(300);
             let (date, ledger) = (today.date, &self.ledger);
             self.listener.hear(Hearing {
                 line,
@@ -138,36 +127,36 @@ impl Audit {
     }
 
     /// Writes down what the step did.
-    fn note(&mut self, step: &Step, stage: &Stage) {
+    fn note(&mut self, action: &Action, stage: &Stage) {
         let now = stage.stamp();
-        match step {
-            Step::Shell { text, lasting, typed_into } => {
+        match action {
+            Action::Shell { text, lasting, typed_into } => {
                 self.note_command(stage, text, *lasting, *typed_into)
             }
-            Step::Finish { text, lasting } => self.note_command(stage, text, *lasting, false),
-            Step::Claude { deed, seen } => self.note_deed(stage, deed, *seen),
-            Step::Cut(deed) => self.note_deed(stage, deed, true),
-            Step::Killed(Death::AfterAppending, step) => self.note(step, stage),
-            Step::Killed(Death::AtFirstWrite, step) => {
-                if let Step::Claude { deed, .. } = &**step {
+            Action::Finish { text, lasting } => self.note_command(stage, text, *lasting, false),
+            Action::Claude { deed, seen } => self.note_deed(stage, deed, *seen),
+            Action::Cut(deed) => self.note_deed(stage, deed, true),
+            Action::Killed(Death::AfterAppending, action) => self.note(action, stage),
+            Action::Killed(Death::AtFirstWrite, victim) => {
+                if let Action::Claude { deed, .. } = &**victim {
                     self.note_deed(stage, deed, false);
                 }
             }
-            Step::Fork(name) => self.ledger.fork(&self.session, name),
-            Step::Harm(_, "moment" | "bags") => self.listener.forget(),
-            Step::Block(blocked) => self.is_blocked = *blocked,
-            Step::Clock(seconds) => self.clock_error += seconds,
+            Action::Fork(name) => self.ledger.fork(&self.session, name),
+            Action::Harm(_, Target::Moment | Target::Bags) => self.listener.forget(),
+            Action::Block(blocked) => self.is_blocked = *blocked,
+            Action::Clock(seconds) => self.clock_error += seconds,
             _ => {}
         }
         let may_cost_events = matches!(
-            step,
-            Step::Harm(_, "journal")
-                | Step::Block(_)
-                | Step::Clock(_)
-                | Step::Travel(_)
-                | Step::Canary(_)
+            action,
+            Action::Harm(_, Target::Journal)
+                | Action::Block(_)
+                | Action::Clock(_)
+                | Action::Travel(_)
+                | Action::Canary(_)
         );
-        if may_cost_events || stage.number("CANARY_RESET", 0) != 0 {
+        if may_cost_events || stage.setting("CANARY_RESET").is_some_and(|it| !means_off(it)) {
             self.ledger.doubt(now.unix);
         }
         self.session = stage.session().into();
@@ -229,24 +218,3 @@ impl Audit {
         }
     }
 }
-
-impl Status {
-    fn of(stage: &Stage, later: Seconds) -> Result<Self> {
-        Ok(serde_json::from_str(&stage.ask(&["status", "--json"], later, &[])?)?)
-    }
-
-    fn load(&self) -> u64 {
-        ["time", "actions", "length", "errors", "reps"]
-            .iter()
-            .filter_map(|it| self.terms[it].as_u64())
-            .sum()
-    }
-}
-
-impl fmt::Display for Violation {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "broken invariant, {}: {}", self.invariant, self.detail)
-    }
-}
-
-impl std::error::Error for Violation {}

@@ -29,7 +29,7 @@ pub fn examine(
 ) -> Result<()> {
     let before = snapshot(&stage.state());
     for surface in ["prompt", "statusline", "line", "score"] {
-        let frame = stage.ask(&[surface], 0, &PLAINLY)?;
+        let frame = stage.query(&[surface], 0, &PLAINLY)?;
         let shows_it = frame.split_whitespace().any(|word| word == status.score.to_string());
         check(shows_it, "all surfaces agree", || {
             format!("the score is {}, but {surface} gave `{frame}`", status.score)
@@ -68,7 +68,7 @@ pub fn examine(
 }
 
 fn check_the_explanation(stage: &Stage, status: &Status, nothing_is_coming: bool) -> Result<()> {
-    let why: Value = serde_json::from_str(&stage.ask(&["why", "--json"], 0, &[])?)?;
+    let why: Value = serde_json::from_str(&stage.query(&["why", "--json"], 0, &[])?)?;
     let total: i64 =
         why["parts"].as_array().into_iter().flatten().filter_map(|it| it["points"].as_i64()).sum();
     // `why` reads the whole journal, so damage that the checkpoint had passed can set it apart.

@@ -1,17 +1,11 @@
 use proptest::prelude::*;
 
+use super::steps::VERBS;
 use super::*;
-use crate::time::{DAY, HOUR};
+use crate::time::DAY;
 
 fn complaint(text: &str) -> String {
     format!("{:#}", Scenario::parse("a.day", text).err().expect(text))
-}
-
-#[test]
-fn durations_add_their_pieces() {
-    let parsed = ["90s", "5M", "1h30m", "2d 1h", "0s"].map(|it| duration(it).unwrap());
-    assert_eq!(parsed, [90, 300, 5400, 49 * HOUR, 0]);
-    assert!(["", "5", "m", "-5m", "1.5h", "5é", "99999d"].iter().all(|it| duration(it).is_err()));
 }
 
 #[test]
@@ -45,6 +39,9 @@ fn a_bad_line_is_named_with_its_cause() {
         ("columns wide", "not a whole number"),
         ("peak 95", "expected a line like"),
         ("canary sim office-day", "cannot run the simulator"),
+        ("canary rest --record=/a.gif", "only below its own project"),
+        ("canary rest --record ../../a.gif", "only below its own project"),
+        ("audit all", "takes nothing after it"),
         (&"quietly ".repeat(20), "nested"),
     ] {
         let message = complaint(&format!("enter\n\n{line}"));
@@ -68,7 +65,7 @@ fn every_verb_offered_as_a_suggestion_exists() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(512))]
+    #![proptest_config(crate::testing::seeded(512))]
 
     #[test]
     fn any_line_is_a_step_or_an_error_that_names_it(

@@ -33,8 +33,3 @@ pub fn time_of_day(text: &str) -> Result<NaiveTime> {
 pub fn number<T: FromStr>(text: &str) -> Result<T> {
     unquoted(text).parse().map_err(|_| anyhow!("`{text}` is not a whole number in range"))
 }
-
-pub fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace)
-        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::sim::faults::TARGETS;
+use crate::sim::faults::Target;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 const ZONES: [&str; 6] = [
@@ -205,7 +205,7 @@ impl Life {
                 self.say(&format!("{when} {victim}"));
             }
             6..10 => {
-                let target = self.pick(&TARGETS);
+                let target = self.pick(&Target::ALL.map(Target::name));
                 let is_too_dear = target == "journal" && !is_unlucky;
                 self.say(&format!("{harm} {}", if is_too_dear { "checkpoint" } else { target }));
             }

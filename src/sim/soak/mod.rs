@@ -12,8 +12,8 @@ use anyhow::Result;
 use self::life::Life;
 use self::summary::Summary;
 use super::audit::{Figures, Violation};
-use super::stage::Stage;
-use super::{Launcher, Scenario};
+use super::player::Player;
+use super::{Scenario, Spawner};
 
 /// Long enough for old days to be pruned, and short enough to shrink.
 const DAYS_A_LIFE: u32 = 20;
@@ -26,77 +26,93 @@ pub struct Failure {
     pub error: anyhow::Error,
 }
 
-/// A line, and what went wrong there.
-type Mishap = (usize, anyhow::Error);
+pub enum News<'a> {
+    Progress(String),
+    /// Shrinking can take minutes, and whoever gives up on it should still have the seed.
+    Shrinking {
+        seed: u64,
+        error: &'a anyhow::Error,
+    },
+}
+
+/// One life, lived.
+struct Trial {
+    seed: u64,
+    days: u32,
+    life: Life,
+    outcome: Result<Figures, Mishap>,
+}
+
+struct Mishap {
+    line: usize,
+    error: anyhow::Error,
+}
 
 /// Lives have consecutive seeds, so any one of them can be run again by itself.
 pub fn soak(
-    launcher: &Launcher,
+    spawner: &Spawner,
     seed: u64,
     days: u32,
-    mut progress: impl FnMut(&str),
+    mut tell: impl FnMut(News),
 ) -> Result<Summary, Failure> {
-    let all_days = days;
     let (next, stop) = (AtomicU32::new(0), AtomicBool::new(false));
-    let (sender, results) = mpsc::channel();
+    let next_trial = || {
+        let index = Some(next.fetch_add(1, Relaxed));
+        let index = index.filter(|&it| it < days.div_ceil(DAYS_A_LIFE) && !stop.load(Relaxed))?;
+        let (seed, days) =
+            (seed.wrapping_add(index.into()), DAYS_A_LIFE.min(days - index * DAYS_A_LIFE));
+        let life = Life::of(seed, days);
+        let outcome = run(spawner, &life.lines);
+        stop.fetch_or(outcome.is_err(), Relaxed);
+        Some(Trial { seed, days, life, outcome })
+    };
+    let (sender, trials) = mpsc::channel();
     let mut summary = Summary::default();
     let mut failures = Vec::new();
     std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
-            let (sender, next, stop) = (sender.clone(), &next, &stop);
+        for sender in
+            std::iter::repeat_n(sender, std::thread::available_parallelism().map_or(1, usize::from))
+        {
             scope.spawn(move || {
-                let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-                for index in indices
-                    .take_while(|&index| index < days.div_ceil(DAYS_A_LIFE) && !stop.load(Relaxed))
-                {
-                    let (seed, days) = (
-                        seed.wrapping_add(index.into()),
-                        DAYS_A_LIFE.min(days - index * DAYS_A_LIFE),
-                    );
-                    let life = Life::of(seed, days);
-                    let outcome = run(launcher, &life.lines);
-                    stop.fetch_or(outcome.is_err(), Relaxed);
-                    let _ = sender.send((seed, days, life, outcome));
-                }
+                std::iter::from_fn(next_trial).try_for_each(|it| sender.send(it).ok())
             });
         }
-        drop(sender);
-        for (seed, days, life, outcome) in results {
-            match outcome {
-                Ok(figures) => summary.add(life.person, days, figures),
-                Err(mishap) => {
-                    failures.push((seed, days, life.lines[..mishap.0].to_vec(), mishap.1))
-                }
-            }
+        for Trial { seed, days: lived, life, outcome } in trials {
             summary.steps +=
                 life.lines.iter().filter(|line| !line.starts_with("wait")).count() as u64;
             summary.faults += life.faults;
-            progress(&format!("{} of {all_days} days, {} steps", summary.days, summary.steps));
+            match outcome {
+                Ok(figures) => summary.add(life.person, lived, figures),
+                Err(Mishap { line, error }) => {
+                    failures.push((seed, lived, life.lines[..line].to_vec(), error))
+                }
+            }
+            tell(News::Progress(format!(
+                "{} of {days} days, {} steps",
+                summary.days, summary.steps
+            )));
         }
     });
     match failures.into_iter().min_by_key(|&(seed, ..)| seed) {
         None => Ok(summary),
-        Some((seed, days, lines, error)) => {
-            Err(shrunk(launcher, seed, days, lines, error, progress))
-        }
+        Some((seed, days, lines, error)) => Err(shrunk(spawner, seed, days, lines, error, tell)),
     }
 }
 
 fn shrunk(
-    launcher: &Launcher,
+    spawner: &Spawner,
     seed: u64,
     days: u32,
     lines: Vec<String>,
     mut error: anyhow::Error,
-    mut progress: impl FnMut(&str),
+    mut tell: impl FnMut(News),
 ) -> Failure {
-    // Shrinking can take minutes, and whoever gives up on it should still have the seed.
-    crate::output::warn(&format!("seed {seed} failed, and is being shrunk: {error:#}"));
+    tell(News::Shrinking { seed, error: &error });
     let invariant =
         |error: &anyhow::Error| error.downcast_ref::<Violation>().map(|it| it.invariant);
-    let lines = shrink::shrink(lines, |candidate| match run(launcher, candidate) {
-        Err((_, again)) if invariant(&again) == invariant(&error) => {
-            progress(&format!("failed; shrunk to {} lines so far", candidate.len()));
+    let lines = shrink::shrink(lines, |candidate| match run(spawner, candidate) {
+        Err(Mishap { error: again, .. }) if invariant(&again) == invariant(&error) => {
+            tell(News::Progress(format!("failed; shrunk to {} lines so far", candidate.len())));
             error = again;
             true
         }
@@ -106,15 +122,12 @@ fn shrunk(
     Failure { seed, days, scenario, error }
 }
 
-fn run(launcher: &Launcher, lines: &[String]) -> Result<Figures, Mishap> {
-    let at_the_start = |error| (lines.len(), error);
+fn run(spawner: &Spawner, lines: &[String]) -> Result<Figures, Mishap> {
+    let at_the_start = |error| Mishap { line: lines.len(), error };
     let scenario = Scenario::parse("soak", &lines.join("\n")).map_err(at_the_start)?;
-    let mut stage = Stage::new(launcher.clone(), &scenario.opening).map_err(at_the_start)?;
+    let mut player = Player::new(spawner.clone(), &scenario.opening).map_err(at_the_start)?;
     for line in &scenario.lines {
-        line.step
-            .iter()
-            .try_for_each(|step| stage.play(step, &mut |_| {}))
-            .map_err(|error| (line.number, error))?;
+        player.play_line(line).1.map_err(|error| Mishap { line: line.number, error })?;
     }
-    Ok(stage.figures())
+    Ok(player.figures())
 }

@@ -14,7 +14,7 @@ use crate::world::World;
 const INHERITED: [&str; 2] = ["PATH", "LLVM_PROFILE_FILE"];
 
 #[derive(Clone)]
-pub struct Launcher {
+pub struct Spawner {
     program: PathBuf,
     inherited: Environment,
     is_doomed: bool,
@@ -22,7 +22,7 @@ pub struct Launcher {
 
 pub type Environment = BTreeMap<&'static str, OsString>;
 
-impl Launcher {
+impl Spawner {
     pub fn new(world: &World, binary: Option<&Path>) -> Result<Self> {
         let inherited =
             INHERITED.into_iter().filter_map(|name| Some((name, world.variable(name)?.into())));

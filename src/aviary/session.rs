@@ -1,0 +1,35 @@
+//! One agent session, as the table and the JSON show it.
+
+use serde::Serialize;
+
+use crate::time::{Seconds, Stamp};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Waiting,
+    Working,
+    Idle,
+    Stopped,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Session {
+    pub state: State,
+    /// The state is inferred from processes, and not read from a transcript.
+    pub guessed: bool,
+    pub since: Option<Stamp>,
+    pub kind: String,
+    pub model: Option<String>,
+    pub folder: Option<String>,
+    pub turns: Option<usize>,
+    pub errors: Option<usize>,
+    pub cpu_percent: f64,
+    pub memory_bytes: u64,
+    pub uptime_seconds: Seconds,
+    pub pid: u32,
+    pub terminal: Option<String>,
+    /// Its own pid and command line, then each ancestor's.
+    #[serde(skip)]
+    pub lineage: Vec<(u32, String)>,
+}

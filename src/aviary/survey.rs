@@ -1,0 +1,157 @@
+//! Takes stock of the sessions, and keeps the marks on those that wait.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::agents;
+use super::processes::Process;
+use super::standing::Standing;
+use super::{Session, State};
+use crate::claude::{Activity, Window, session_of};
+use crate::fatigue::{Act, Event, EventId, Kind, SessionId};
+use crate::store::{Marks, OpenDay, Store};
+use crate::time::{Stamp, UnixTime, Zone};
+
+#[derive(Default)]
+pub struct Aviary {
+    /// Those waiting come first.
+    pub sessions: Vec<Session>,
+    /// Why the sessions are out of date, if they are.
+    pub trouble: Option<String>,
+    pub(super) memory: Memory,
+}
+
+/// What one survey leaves for the next.
+#[derive(Default)]
+pub struct Memory {
+    activities: BTreeMap<PathBuf, Activity>,
+    cpu_seconds: BTreeMap<u32, f64>,
+}
+
+pub struct Survey<'a> {
+    pub store: &'a Store<'a>,
+    pub agents: &'a [String],
+    pub zone: &'a Zone,
+    pub now: Stamp,
+    pub real_now: UnixTime,
+    pub seconds_since_the_last: f64,
+}
+
+/// Each of today's turns and errors once, with its session.
+struct Acts(BTreeSet<(SessionId, Act, EventId)>);
+
+impl Aviary {
+    pub fn survey(&mut self, table: Result<Vec<Process>>, survey: &Survey) {
+        let outcome = table.map(|table| self.take_in(&table, survey));
+        self.trouble = outcome.err().map(|error| {
+            format!("cannot read the process table ({error:#}), so this list is stale")
+        });
+    }
+
+    /// The marks are stored, so that every open aviary drops them.
+    pub fn dismiss(&mut self, pids: &[u32], store: &Store) -> Result<()> {
+        let mut marks: Marks = store.note();
+        let is_meant = |it: &&mut Session| it.state == State::Waiting && pids.contains(&it.pid);
+        for session in self.sessions.iter_mut().filter(is_meant) {
+            marks.dismissed.extend(session.since.map(|since| (session.pid, since.unix)));
+            session.state = State::Idle;
+        }
+        store.save_note(&marks)
+    }
+
+    pub fn waiting(&self) -> Vec<u32> {
+        self.sessions.iter().filter(|it| it.state == State::Waiting).map(|it| it.pid).collect()
+    }
+
+    fn take_in(&mut self, table: &[Process], survey: &Survey) {
+        let mut marks: Marks = survey.store.note();
+        let mut before = std::mem::take(&mut self.memory);
+        let acts = LazyCell::new(|| Acts::of_today(survey));
+        let mut sessions = Vec::new();
+        for (process, kind) in agents::sessions(table, survey.agents) {
+            let (pid, now) = (process.pid, survey.now.unix);
+            self.memory.cpu_seconds.insert(pid, process.cpu_seconds);
+            let used = before.cpu_seconds.get(&pid).map_or(0.0, |then| process.cpu_seconds - then);
+            let cpu_percent = (100.0 * used / survey.seconds_since_the_last).max(0.0).round();
+            let window = survey.store.window(pid, survey.real_now - process.uptime);
+            let Standing { state, since, guessed } = match &window {
+                _ if process.is_stopped => Standing::STOPPED,
+                Some(window) => Standing::from_transcript(
+                    self.memory.follow(window, &mut before),
+                    process,
+                    table,
+                    now,
+                ),
+                None => Standing::guess(pid, cpu_percent, &self.sessions, &mut marks, now),
+            };
+            let is_dismissed =
+                state == State::Waiting && marks.dismissed.get(&pid) >= since.as_ref();
+            let window = window.as_ref();
+            let folder = window.and_then(|it| it.folder.as_ref()).or(process.folder.as_ref());
+            sessions.push(Session {
+                state: if is_dismissed { State::Idle } else { state },
+                guessed,
+                since: since.map(|time| survey.zone.stamp(time)),
+                kind: kind.into(),
+                model: window.and_then(|it| it.model.clone()),
+                folder: folder.map(|it| it.to_string_lossy().into()),
+                turns: window.map(|it| acts.count(it, Act::Turn)),
+                errors: window.map(|it| acts.count(it, Act::Error)),
+                cpu_percent,
+                memory_bytes: process.memory_bytes,
+                uptime_seconds: process.uptime,
+                pid,
+                terminal: process.terminal.clone(),
+                lineage: agents::lineage(process, table),
+            });
+        }
+        sessions.sort_unstable_by_key(|it| {
+            (it.state, it.since.filter(|_| it.state == State::Waiting), it.pid)
+        });
+        self.sessions = sessions;
+        save_guesses(marks, table, survey.store);
+    }
+}
+
+/// Another aviary may have dismissed something meanwhile, so only the guesses are carried over.
+fn save_guesses(guessed: Marks, table: &[Process], store: &Store) {
+    let mut marks = Marks { went_quiet: guessed.went_quiet, ..store.note() };
+    for times in [&mut marks.went_quiet, &mut marks.dismissed] {
+        times.retain(|pid, _| table.iter().any(|it| it.pid == *pid));
+    }
+    // The list is right without them, and the next survey tries again.
+    let _ = store.save_note(&marks);
+}
+
+impl Memory {
+    fn follow(&mut self, window: &Window, before: &mut Self) -> &Activity {
+        let known = || before.activities.remove(&window.transcript).unwrap_or_default();
+        let activity = self.activities.entry(window.transcript.clone()).or_insert_with(known);
+        // A transcript appears only with its first entry.
+        let _ = activity.follow(&window.transcript);
+        activity
+    }
+}
+
+impl Acts {
+    fn of_today(survey: &Survey) -> Self {
+        let OpenDay { start: mut fold, events, .. } = survey.store.open_day();
+        fold.advance(&events);
+        let began = fold.today_began(survey.now);
+        let act = |event: &Event| match event.kind {
+            Kind::Session { act, session, id } if event.at.unix >= began => {
+                Some((session, act, id?))
+            }
+            _ => None,
+        };
+        Self(events.iter().filter_map(act).collect())
+    }
+
+    fn count(&self, window: &Window, act: Act) -> usize {
+        let session = session_of(&window.transcript);
+        self.0.range((session, act, EventId::MIN)..=(session, act, EventId::MAX)).count()
+    }
+}

@@ -1,0 +1,50 @@
+//! Fetches the events of the day that is to be explained.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+
+use super::Explanation;
+use crate::fatigue::{Chronicle, Event, Fold};
+use crate::store::{OpenDay, Store};
+use crate::time::{Day, Stamp, Zone};
+
+impl Explanation {
+    /// Of today, or of an earlier day whose events are still kept.
+    pub fn load(store: &Store, date: Option<&str>, now: Stamp, zone: &Zone) -> Result<Self> {
+        let OpenDay { start, events, unreadable } = store.open_day();
+        let present = store.look().fold;
+        let today = present.reading(now).day;
+        let wanted = date.map_or(Some(today), |text| Day::parse(text, today));
+
+        let chronicle = if wanted == Some(today) {
+            Chronicle::so_far(today, start, &events, zone, now)
+        } else {
+            let mut events = store.kept_events()?;
+            events.retain(|event| event.at.unix <= now.unix);
+            let blank = Fold::new(start.past, start.rules);
+            wanted
+                .and_then(|day| Chronicle::of_earlier(day, blank.clone(), &events, zone))
+                .with_context(|| unknown_day(date.unwrap_or_default(), blank, &events, today))?
+        };
+        Ok(Self::new(
+            chronicle,
+            &present,
+            today,
+            zone,
+            unreadable.map(|error| format!("{error:#}")),
+        ))
+    }
+}
+
+fn unknown_day(asked: &str, mut fold: Fold, events: &[Event], today: Day) -> String {
+    fold.advance(events);
+    let days = fold
+        .closings
+        .iter()
+        .map(|it| it.summary.date)
+        .chain(fold.open_peak().map(|it| it.0))
+        .chain([today]);
+    let kept: Vec<_> = days.collect::<BTreeSet<_>>().iter().map(Day::to_string).collect();
+    format!("nothing is kept for {asked}; the days kept are {}", kept.join(", "))
+}

@@ -1,0 +1,31 @@
+//! What the binary says of itself.
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::sim::stage::Stage;
+use crate::time::Seconds;
+
+#[derive(Deserialize)]
+pub struct Status {
+    pub band: String,
+    pub kss: usize,
+    pub score: u64,
+    pub idle_seconds: Seconds,
+    terms: Value,
+    pub today: Value,
+}
+
+impl Status {
+    pub fn of(stage: &Stage, later: Seconds) -> Result<Self> {
+        Ok(serde_json::from_str(&stage.query(&["status", "--json"], later, &[])?)?)
+    }
+
+    pub fn load(&self) -> u64 {
+        ["time", "actions", "length", "errors", "reps"]
+            .iter()
+            .filter_map(|it| self.terms[it].as_u64())
+            .sum()
+    }
+}

@@ -1,0 +1,57 @@
+//! Takes a scenario's steps to the stage, under audit once it asks for one.
+
+use anyhow::Result;
+
+use super::audit::{Audit, Figures};
+use super::log::Shot;
+use super::scenario::{Action, Line, Opening, Step};
+use super::spawner::Spawner;
+use super::stage::{Camera, Stage};
+
+pub struct Player {
+    stage: Stage,
+    audit: Option<Audit>,
+}
+
+impl Player {
+    pub fn new(spawner: Spawner, opening: &Opening) -> Result<Self> {
+        Ok(Self { stage: Stage::new(spawner, opening)?, audit: None })
+    }
+
+    /// The frames that the line drew, even if it then failed.
+    pub fn play_line(&mut self, line: &Line) -> (Vec<Shot>, Result<()>) {
+        let mut shots = Vec::new();
+        let outcome =
+            line.step.iter().try_for_each(|step| self.play(step, &mut |it| shots.push(it)));
+        (shots, outcome)
+    }
+
+    pub fn figures(&self) -> Figures {
+        self.audit.as_ref().map(Audit::figures).unwrap_or_default()
+    }
+
+    fn play(&mut self, step: &Step, camera: Camera) -> Result<()> {
+        match step {
+            Step::Every { interval, span, step } => {
+                let first = self.stage.stamp().unix;
+                (0..=span / interval).try_for_each(|round| {
+                    self.stage
+                        .move_clock_to(self.stage.stamp().unix.max(first + round * interval))?;
+                    self.play(step, camera)
+                })
+            }
+            Step::Quietly(step) => self.play(step, &mut |_| {}),
+            Step::Audit => Audit::begin(&self.stage).map(|audit| self.audit = Some(audit)),
+            Step::Do(action) => self.perform(action, camera),
+        }
+    }
+
+    fn perform(&mut self, action: &Action, camera: Camera) -> Result<()> {
+        let mut frame = None;
+        self.stage.perform(action, &mut |shot| {
+            frame = Some(shot.frame.clone()).filter(|_| !matches!(action, Action::Canary(_)));
+            camera(shot);
+        })?;
+        self.audit.iter_mut().try_for_each(|it| it.after(action, frame.as_deref(), &self.stage))
+    }
+}

@@ -1,0 +1,61 @@
+//! Who may write to the state folder, and when.
+
+use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+
+use super::Store;
+use super::writer::{Writer, unwritable};
+use crate::world::Deadline;
+
+const LOCK: &str = "lock";
+const PATIENCE: Duration = Duration::from_secs(1);
+const RETRY_EVERY: Duration = Duration::from_millis(5);
+
+impl Store<'_> {
+    pub(super) fn try_writer(&self) -> Option<Writer> {
+        self.check_ownership().ok()?;
+        Writer::try_lock(&self.own_file(LOCK)).ok()
+    }
+
+    /// Files that root made under `sudo -E` would lock their owner out.
+    pub fn check_ownership(&self) -> Result<()> {
+        let belongs_to_a_user = |path: &Path| path.metadata().ok().map(|it| it.uid() != 0);
+        let folder = &self.paths.folder;
+        ensure!(
+            !rustix::process::geteuid().is_root()
+                || !folder.ancestors().filter_map(belongs_to_a_user).take(2).any(|it| it),
+            "{} is another user's, so root leaves it alone; run this as that user",
+            folder.display()
+        );
+        Ok(())
+    }
+
+    /// Fails as a hook's next write would.
+    pub fn check_writable(&self) -> Result<()> {
+        let writer = self.patient_writer()?;
+        for path in [self.own_file("probe"), self.own_file("journal/probe")] {
+            let probe = writer.replace(&path, b"").and_then(|()| std::fs::remove_file(&path));
+            probe.map_err(|error| unwritable(&path, &error))?;
+        }
+        Ok(())
+    }
+
+    /// A person can wait a moment for the lock, where a hook cannot.
+    pub(super) fn patient_writer(&self) -> Result<Writer> {
+        self.check_ownership()?;
+        let (path, deadline) = (self.own_file(LOCK), Deadline::after(PATIENCE));
+        while !deadline.has_passed() {
+            match Writer::try_lock(&path) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    std::thread::sleep(RETRY_EVERY)
+                }
+                outcome => return outcome.map_err(|error| unwritable(&path, &error)),
+            }
+        }
+        bail!("{} is held by another canary; try again", path.display())
+    }
+}
