@@ -85,3 +85,94 @@ pub fn fetch(file: &File, range: Range<u64>) -> io::Result<Vec<u8>> {
     file.read_exact_at(&mut bytes, range.start)?;
     Ok(bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+    use std::time::Duration;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const LIMIT: usize = 16 << 20;
+
+    /// Each line's offset and length, or none for one that is too long.
+    type Seen = Vec<Option<(u64, usize)>>;
+
+    fn file_of(text: &[u8]) -> File {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(text).unwrap();
+        file
+    }
+
+    fn scan(
+        position: &mut Position,
+        file: &File,
+        deadline: Option<Deadline>,
+        readable: bool,
+    ) -> (Seen, Stopped) {
+        let mut seen = Seen::new();
+        let visit = |line: Line| {
+            seen.push(match line {
+                Line::Bytes { bytes, offset } => Some((offset, bytes.len())),
+                Line::TooLong => None,
+            });
+            readable
+        };
+        let stopped = position.scan(file, deadline, visit).unwrap();
+        (seen, stopped)
+    }
+
+    /// With no time at all, each scan stops as soon as it has got anywhere.
+    fn scan_in_pieces(file: &File) -> (Seen, usize) {
+        let (mut position, mut all) = (Position::default(), Seen::new());
+        let mut goes_on = || {
+            let (seen, stopped) =
+                scan(&mut position, file, Some(Deadline::after(Duration::ZERO)), true);
+            all.extend(seen);
+            stopped == Stopped::OutOfTime
+        };
+        let stops = std::iter::repeat_with(&mut goes_on).take(100).take_while(|&it| it).count();
+        (all, stops)
+    }
+
+    #[test]
+    fn a_line_past_the_limit_is_passed_over_whether_or_not_it_has_an_end() {
+        for (length, first) in
+            [(LIMIT, Some((2, LIMIT))), (LIMIT + 1, None), (LIMIT + 3 * CHUNK_BYTES, None)]
+        {
+            let (seen, stops) =
+                scan_in_pieces(&file_of(&[b"a\n", &vec![b'x'; length][..], b"\nbc\n"].concat()));
+            assert_eq!(seen, [Some((0, 1)), first, Some((length as u64 + 3, 2))]);
+            assert!((2..9).contains(&stops));
+        }
+        for (length, only) in [(LIMIT, Some((0, LIMIT))), (LIMIT + 1, None)] {
+            assert_eq!(scan_in_pieces(&file_of(&vec![b'x'; length])).0, [only]);
+        }
+    }
+
+    #[test]
+    fn a_last_line_with_no_end_is_offered_until_it_can_be_read() {
+        let (file, mut position) = (file_of(b"a\nbc"), Position::default());
+        let offers =
+            [false, true, true].map(|readable| scan(&mut position, &file, None, readable).0);
+        assert_eq!(offers, [vec![Some((0, 1)), Some((2, 2))], vec![Some((2, 2))], vec![]]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(32))]
+
+        #[test]
+        fn lines_end_at_newlines_and_nuls_wherever_the_chunks_fall(
+            lines in prop::collection::vec((prop_oneof![0..3usize, CHUNK_BYTES - 2..CHUNK_BYTES + 2], any::<bool>()), 0..6)
+        ) {
+            let (mut text, mut expected) = (Vec::new(), Seen::new());
+            for (length, ends_in_nul) in lines {
+                expected.push(Some((text.len() as u64, length)));
+                text.extend([vec![b'x'; length], vec![if ends_in_nul { 0 } else { b'\n' }]].concat());
+            }
+            prop_assert_eq!(scan_in_pieces(&file_of(&text)).0, expected);
+        }
+    }
+}

@@ -12,6 +12,9 @@ mod seen;
 mod signal;
 mod test_detection;
 
+#[cfg(test)]
+mod tests;
+
 use std::path::PathBuf;
 
 use crate::world::World;

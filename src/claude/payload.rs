@@ -60,3 +60,37 @@ impl Payload {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_workspace_outranks_cwd_and_only_an_object_is_a_payload() {
+        let both = json!({"cwd": "/a", "workspace": {"current_dir": "/b"}}).to_string();
+        assert_eq!(Payload::parse(both.as_bytes()).unwrap().folder.unwrap().to_str(), Some("/b"));
+        assert!(
+            ["", "[]", "[1,2,3,4]", "{"].iter().all(|it| Payload::parse(it.as_bytes()).is_none())
+        );
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(128))]
+
+        #[test]
+        fn a_field_of_an_odd_shape_costs_no_other(
+            path: String, name in "\\PC{0,99}", odd in r#"null|-?[1-9]|\[\]|\{"current_dir":7\}|"""#
+        ) {
+            let (transcript, model) = (json!(path), json!({"display_name": name}));
+            let text = format!(
+                "\u{feff} {{\"transcript_path\":{transcript},\"cwd\":\"/a\",\"workspace\":{odd},\"model\":{model}}}"
+            );
+            let payload = Payload::parse(text.as_bytes()).unwrap();
+            prop_assert_eq!((payload.transcript, payload.folder), (Some(path.into()), Some("/a".into())));
+            prop_assert!(payload.model.unwrap().chars().eq(name.chars().take(80)));
+        }
+    }
+}

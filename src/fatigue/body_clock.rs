@@ -168,6 +168,14 @@ mod tests {
     }
 
     #[test]
+    fn a_survey_fills_each_hour_by_the_share_of_days_that_it_was_active_on() {
+        let at = |day: i64, hour: i64| Stamp { unix: (day * 24 + hour) * 3600, utc_offset: 0 };
+        let mornings = (0..30).map(|day| at(day, 9));
+        let activity: Vec<_> = mornings.chain((0..14).map(|day| at(day / 2, 10))).collect();
+        assert_eq!(BodyClock::default().surveyed(&activity, Day(30)).counters[8..11], [0, 256, 64]);
+    }
+
+    #[test]
     fn a_day_is_learned_once_and_at_most_seven_days_decay_at_a_time() {
         let mut clock = BodyClock { decayed_on: Some(Day(0)), ..active([9], 256) };
         clock.learn(Day(1), Hours(1 << 10));

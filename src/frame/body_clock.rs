@@ -47,3 +47,36 @@ fn missing_evidence(doubt: Doubt, rhythm: &Rhythm) -> String {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page(hours: std::ops::Range<usize>, counter: u32, set_offset: Option<i32>) -> String {
+        let mut clock = BodyClock::default();
+        clock.counters[hours].fill(counter);
+        draw_body_clock(&clock, set_offset, true)
+    }
+
+    #[test]
+    fn a_learned_clock_shows_its_centre_and_its_moved_trough() {
+        let figures = "centre  19:30\nR       0.83\noffset  +5 h, learned\ntrough  07:00-09:00\n";
+        assert_eq!(
+            page(16..24, 80, None),
+            format!("................########\n{AXIS}\n\n{figures}")
+        );
+        assert!(page(16..24, 80, Some(-3)).ends_with("OFFSET\ntrough  23:00-01:00\n"));
+    }
+
+    #[test]
+    fn a_doubtful_clock_says_what_is_missing_and_shows_no_figure_that_means_nothing() {
+        assert!(
+            page(0..0, 0, None).contains("\n\noffset  +0 h, not enough evidence yet: 0 of 640")
+        );
+        assert!(
+            page(0..24, 99, None)
+                .contains("\n\nR       0.00\noffset  +0 h, the hours are too scattered")
+        );
+        assert!(page(9..10, 999, None).contains("too few to be a day"));
+    }
+}

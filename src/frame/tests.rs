@@ -70,3 +70,51 @@ fn every_frame_fits_its_room_and_keeps_its_promises() {
         }
     }
 }
+
+#[test]
+fn each_surface_has_its_own_figures_and_its_own_place_for_the_score() {
+    let draw =
+        |surface| draw(&reading(Band::Worn, 0), Style { show_score: true, ..PLAIN }, surface);
+    assert_eq!(draw(Surface::Prompt), " ▗▓▓▓▖  53\n▐ ~ ▌>  ♪\n");
+    assert_eq!(draw(Surface::Report), " ▗▓▓▓▖\n▐ ~ ▌>  ♪\nworn 53 · 58m · 0p · 41t\n");
+    assert_eq!(
+        draw(Surface::StatusLine { has_payload: false }),
+        " worn · 58m · 0p · 53\n▗▓▓▓▖\n▐ ~ ▌>  ♪"
+    );
+}
+
+#[test]
+fn one_row_gives_up_the_streaks_words_then_the_figures_and_the_bird_last() {
+    let row = |columns| {
+        draw(&reading(Band::Dead, 3), Style { compact: true, columns, ..PLAIN }, STATUS_LINE)
+    };
+    let rows = [57, 56, 40, 33, 27, 21, 14, 10, 9, 5].map(row);
+    assert_eq!(
+        rows.map(|it| it.replace("▐ x ▌v", "BIRD")),
+        [
+            " dead · 58m · 41t  BIRD  ✕ 3 nights past your limit",
+            " dead · 58m · 41t  BIRD  ✕ 3 nights",
+            " dead · 58m · 41t  BIRD  ✕ 3",
+            " dead · 58m  BIRD  ✕ 3",
+            " dead  BIRD  ✕ 3",
+            "BIRD  ✕ 3",
+            "xv  ✕ 3",
+            "BIRD",
+            "xv",
+            "",
+        ]
+    );
+}
+
+#[test]
+fn a_line_is_said_whole_or_not_at_all_and_a_head_is_never_drawn_without_a_body() {
+    let reading = reading(Band::Fresh, 0);
+    let say = |columns, compact| {
+        let style = Style { columns, compact, show_score: true, ..PLAIN };
+        Frame { line: Some("hm."), ..Frame::silent(&reading, style, Surface::Prompt) }.draw()
+    };
+    assert_eq!([say(13, false), say(12, false)].map(|it| it.ends_with("⌐ hm.\n")), [true, false]);
+    assert_eq!([say(17, true), say(16, true)], ["▐ O ▌>  ⌐ hm.  53\n", "▐ O ▌>  ♪  53\n"]);
+    assert_eq!([say(6, false), say(5, false)], [" ▗███▖\n▐ O ▌>\n", "O>\n"]);
+    assert_eq!(Style { min_score: 9, ..PLAIN }.always_shown().min_score, 0);
+}

@@ -1,0 +1,93 @@
+use super::*;
+
+fn time_term(minutes: u32) -> u32 {
+    let mut load = load::Load::default();
+    load.add(&load::Tally { active_seconds: minutes * 60, ..Default::default() });
+    load.terms(9, &Rules::default()).time
+}
+
+#[test]
+fn the_time_term_takes_its_worked_values() {
+    let terms = [15, 30, 60, 120, 180, 300, 480, 720].map(time_term);
+    assert_eq!(terms, [7, 14, 26, 43, 55, 72, 86, 97]);
+}
+
+#[test]
+fn the_time_term_agrees_with_shell_arithmetic_for_every_minute_to_1500() {
+    let script = "m=0; while [ $m -le 1500 ]; do echo $((m * 130 / (m + 240))); m=$((m + 1)); done";
+    let shell = std::process::Command::new("sh").args(["-c", script]).output().unwrap();
+    let ours: String = (0..=1500).map(|minutes| format!("{}\n", time_term(minutes))).collect();
+    assert_eq!(ours, String::from_utf8(shell.stdout).unwrap());
+}
+
+#[test]
+fn an_hour_of_commands_scores_35_by_day_and_52_by_night() {
+    let hour_from = |start| read(&commands(start, 4 * MINUTE, HOUR), start + HOUR).score;
+    assert_eq!([hour_from(NINE), hour_from(2 * HOUR)], [35, 52]);
+}
+
+#[test]
+fn rest_takes_two_hours_of_work_down_by_its_worked_values() {
+    let morning = commands(NINE, 2 * MINUTE, 2 * HOUR);
+    let scores =
+        [0, 5, 15, 35, 65, 110].map(|rest| read(&morning, 11 * HOUR + rest * MINUTE).score);
+    assert_eq!(scores, [74, 74, 61, 42, 22, 8]);
+}
+
+#[test]
+fn a_paste_of_1000_characters_scores_20() {
+    let paste = event(NINE, Kind::Command { length: Length::of(1000), stay: None });
+    assert_eq!(read(&[paste], NINE).score, 20);
+}
+
+#[test]
+fn peaks_of_40_yesterday_and_100_the_day_before_leave_a_debt_of_25() {
+    assert_eq!(fold_with(Rules::default(), &[(1, 40), (2, 100)], &[]).reading(at(NINE)).score, 25);
+}
+
+#[test]
+fn bands_change_at_their_boundaries() {
+    let kss = [0, 20, 21, 45, 46, 70, 71, 90, 91, 100].map(|score| Band::of(score).kss());
+    assert_eq!(kss, [1, 1, 3, 3, 5, 5, 7, 7, 9, 9]);
+}
+
+#[test]
+fn each_hour_has_its_place_on_the_curve_moved_by_the_offset() {
+    let percent = |offset, night_multiplier, hour| {
+        let rules = Rules { chrono_offset: Some(offset), night_multiplier, ..Rules::default() };
+        fold_with(rules, &[], &[]).reading(at(hour * HOUR)).terms.night_percent
+    };
+    let hours = [0, 1, 2, 4, 5, 6, 7, 8, 12, 13, 15, 16, 17, 21, 22, 23];
+    let expected = [125, 125, 150, 150, 140, 140, 115, 100, 100, 115, 115, 105, 100, 100, 105, 115];
+    assert_eq!(hours.map(|hour| percent(0, 150, hour)), expected);
+    assert_eq!([percent(5, 150, 8), percent(-4, 200, 23), percent(0, 50, 3)], [150, 200, 100]);
+}
+
+#[test]
+fn a_gap_of_the_threshold_is_work_and_one_second_more_is_a_break() {
+    let active = |gap| read(&[command(NINE), command(NINE + gap)], NINE + gap).today.active_seconds;
+    assert_eq!([active(300), active(301)], [300, 0]);
+    assert_eq!([300, 301].map(|idle| read(&[command(NINE)], NINE + idle).resting), [false, true]);
+}
+
+#[test]
+fn with_no_half_life_a_break_only_stops_the_clock() {
+    let rules = Rules { rest_half_life: 0, ..Rules::default() };
+    let later = fold_with(rules, &[], &commands(NINE, 2 * MINUTE, 2 * HOUR)).reading(at(18 * HOUR));
+    assert_eq!((later.score, later.trend), (74, Trend::Stable));
+}
+
+#[test]
+fn fading_never_rounds_a_whole_average_length_down() {
+    let kind = Kind::Command { length: Length::of(30), stay: None };
+    let events: Vec<_> = (0..77).map(|n| event(NINE + n, kind)).collect();
+    assert!((400..9000).all(|rest| read(&events, NINE + rest).terms.length == 3));
+}
+
+#[test]
+fn reps_weigh_at_most_five_but_are_all_tallied() {
+    let mut events = vec![act(NINE, Act::Turn, 1, 1)];
+    events.extend((2..10).map(|id| act(NINE + id as i64, Act::Rep, 1, id)));
+    let reading = read(&events, NINE + 10);
+    assert_eq!((reading.terms.reps, reading.today.reps), (10, 8));
+}

@@ -1,0 +1,108 @@
+use proptest::prelude::*;
+
+use super::*;
+
+#[test]
+fn an_agent_counts_for_fifteen_minutes_after_a_human_event_of_its_own_session() {
+    let errors = |after, session| {
+        let events = [
+            act(NINE, Act::Turn, 1, 1),
+            command(NINE + after),
+            act(NINE + after, Act::Error, session, 2),
+        ];
+        read(&events, NINE + after).today.errors
+    };
+    assert_eq!([errors(0, 1), errors(900, 1), errors(901, 1), errors(1, 2)], [1, 1, 0, 0]);
+}
+
+#[test]
+fn a_forked_turn_counts_once_and_keeps_both_sessions_watched() {
+    let turns = [act(NINE, Act::Turn, 1, 1), act(NINE, Act::Turn, 2, 1)];
+    let errors = [act(NINE + 5, Act::Error, 1, 2), act(NINE + 5, Act::Error, 2, 3)];
+    let today = read(&[turns, errors].concat(), NINE + 5).today;
+    assert_eq!((today.turns, today.errors), (1, 2));
+}
+
+#[test]
+fn at_most_an_hour_in_an_editor_is_neither_work_nor_rest() {
+    let idle_after = |lasting| read(&[editor(NINE, lasting)], NINE + lasting + 7).idle_seconds;
+    assert_eq!([idle_after(HOUR), idle_after(HOUR + 600)], [7, 607]);
+    let back = read(&[editor(NINE, HOUR), command(NINE + HOUR + 7)], NINE + HOUR + 7);
+    assert_eq!((back.today.active_seconds, back.terms.actions), (7, 1));
+}
+
+#[test]
+fn another_event_from_the_start_to_the_end_of_a_stay_voids_it() {
+    let idle_with_other_event_at = |after| {
+        let events = [editor(NINE, HOUR), command(NINE + after)];
+        let reading = read(&events, NINE + HOUR + 1);
+        (reading.idle_seconds, reading.terms.actions)
+    };
+    assert_eq!(idle_with_other_event_at(0), (HOUR + 1, 0));
+    assert_eq!(idle_with_other_event_at(HOUR), (1, 0));
+    assert_eq!(idle_with_other_event_at(HOUR + 1), (0, 1));
+}
+
+#[test]
+fn a_stay_ends_with_the_last_input() {
+    assert_eq!(Stay::observed(0, 3000, 20), Some(Stay { ran_seconds: 3000, typed_seconds: 28 }));
+    assert_eq!([1, 3001].map(|input| Stay::observed(0, 3000, input)), [None, None]);
+}
+
+#[test]
+fn a_late_length_scores_as_if_it_came_with_its_command_and_is_nothing_alone() {
+    let bare = event(NINE, Kind::Command { length: Length::default(), stay: None });
+    let length = event(NINE, Kind::LateLength(Length::of(12)));
+    assert_eq!(read(&[bare, length], NINE + 60), read(&[command(NINE)], NINE + 60));
+    assert_eq!(read(&[length], NINE + HOUR), read(&[], NINE + HOUR));
+}
+
+#[test]
+fn a_reset_zeroes_what_came_before_it_even_within_the_second_and_spares_the_peak() {
+    let mut events = commands(NINE, 2 * MINUTE, 2 * HOUR);
+    events.push(event(11 * HOUR, Kind::Reset));
+    let reading = read(&events, 11 * HOUR);
+    assert_eq!((reading.score, reading.today.commands, reading.peak), (0, 0, 74));
+    let tally_with = |next| read(&[events.as_slice(), &[command(next)]].concat(), next).today;
+    assert_eq!(tally_with(11 * HOUR).commands, 1);
+    assert_eq!(tally_with(11 * HOUR + 120).active_seconds, 0);
+}
+
+#[test]
+fn an_agents_work_is_not_presence_and_typing_into_an_editor_is() {
+    let agent = [act(NINE, Act::Turn, 1, 1), act(NINE + 290, Act::Work, 1, 0)];
+    assert_eq!(
+        [300, 301].map(|it| read(&agent, NINE + it).present_since),
+        [Some(at(NINE).unix), None]
+    );
+    assert_eq!(read(&[editor(NINE, HOUR)], NINE + HOUR).present_since, Some(at(NINE + HOUR).unix));
+}
+
+fn any_events() -> impl Strategy<Value = Vec<Event>> {
+    let acts = [Act::Turn, Act::Decision, Act::Work, Act::Error, Act::Rep];
+    let one =
+        (0..60i64, 0..7usize, 0..3u32, 1..u64::MAX).prop_map(move |(slot, kind, session, id)| {
+            let time = NINE + slot * slot * 40;
+            match kind {
+                0..5 => act(time, acts[kind], session, id),
+                5 => editor(time, 600),
+                _ => command(time),
+            }
+        });
+    prop::collection::vec(one, 0..150)
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(64))]
+
+    #[test]
+    fn neither_the_order_of_arrival_nor_a_second_read_changes_the_reading(
+        (events, shuffled) in any_events().prop_flat_map(|it| (Just(it.clone()), Just(it).prop_shuffle()))
+    ) {
+        let again = events.iter().filter(|event| matches!(event.kind, Kind::Session { .. }));
+        let twice: Vec<_> = shuffled.iter().chain(again).copied().collect();
+        let now = NINE + 40 * HOUR;
+        prop_assert_eq!(read(&events, now), read(&twice, now));
+        prop_assert_eq!(fold(&events).past, fold(&twice).past);
+    }
+}
