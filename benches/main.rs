@@ -3,34 +3,39 @@
 #![allow(clippy::disallowed_methods, reason = "it measures real time")]
 
 mod race;
+mod shells;
 mod views;
 mod workload;
+mod year;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use nix::sys::resource::{UsageWho, getrusage};
 
-use race::{Entrant, race, time};
-use workload::{Person, write_transcript};
+use race::{Entrant, median, race, time};
+use workload::{MORNING, Person, write_transcript};
 
 const ROUNDS: usize = 400;
 const MEGABYTE: u64 = 1_000_000;
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
-    let small = write_transcript(&scratch.path().join("small.jsonl"), MEGABYTE);
-    let huge = write_transcript(&scratch.path().join("huge.jsonl"), 300 * MEGABYTE);
-    let binaries: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let small = write_transcript(&scratch.path().join("small.jsonl"), MORNING, MEGABYTE);
+    let huge = write_transcript(&scratch.path().join("huge.jsonl"), MORNING, 300 * MEGABYTE);
+    let programs: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let [plain, installed, starship] = &programs[..] else { panic!("ci/bench runs this") };
 
     // First, because the system reports only the largest child so far.
-    memory(&binaries[0], &huge);
-    cold_read(&binaries[0], &huge);
-    soak(&binaries[0]);
-    views::measure(&binaries[0]);
-    for binary in &binaries {
+    memory(plain, &huge);
+    cold_read(plain, &huge);
+    for binary in [plain, installed] {
         hooks(binary, &small, &huge);
     }
+    shells::measure(installed, starship);
+    year::measure(installed);
+    views::measure(plain);
+    soak(plain);
 }
 
 fn memory(binary: &Path, huge: &Path) {
@@ -45,19 +50,21 @@ fn memory(binary: &Path, huge: &Path) {
 }
 
 fn cold_read(binary: &Path, huge: &Path) {
-    let (mut ours, mut jq) = (0.0, 0.0);
-    for _ in 0..2 {
+    let round = |_| {
         let (person, began) = (Person::new(binary), std::time::Instant::now());
         person.catch_up(huge);
-        ours += began.elapsed().as_secs_f64();
-        jq += time(Command::new("jq").arg("empty").arg(huge));
-    }
-    println!("  cold read: {:.1} times as fast as `jq empty` ({:.2} s)", jq / ours, ours / 2.0);
+        let ours = began.elapsed().as_secs_f64();
+        (ours, time(Command::new("jq").arg("empty").arg(huge)) / ours)
+    };
+    let (mut seconds, mut ratios): (Vec<_>, Vec<_>) = (0..9).map(round).unzip();
+    let (ratio, seconds) = (median(&mut ratios), median(&mut seconds));
+    println!("  cold read: {ratio:.1} times as fast as `jq empty` ({seconds:.2} s)");
 }
 
 fn hooks(binary: &Path, small: &Path, huge: &Path) {
     println!("\n{} ({} bytes)", binary.display(), binary.metadata().unwrap().len());
-    let days = [600, 6000].map(|commands| (commands, Person::after_a_day_of(binary, commands)));
+    let days =
+        [600, 6000].map(|commands| (commands, Person::after_a_day_from(binary, MORNING, commands)));
     let mut entrants = Vec::new();
     for (commands, person) in &days {
         entrants.push(Entrant::new(format!("prompt, {commands} commands"), || person.prompt()));
@@ -76,7 +83,7 @@ fn hooks(binary: &Path, small: &Path, huge: &Path) {
     race(entrants, ROUNDS);
 
     // Apart from the hooks, since it would push the one after it out of the caches.
-    let person = Person::after_a_day_of(binary, 5000);
+    let person = Person::after_a_day_from(binary, MORNING, 5000);
     race(vec![Entrant::new("why, 5000 commands", || person.command(&["why"]))], ROUNDS);
 }
 

@@ -15,10 +15,21 @@ impl<'a> Entrant<'a> {
     }
 
     fn median_and_mean(&mut self) -> (f64, f64) {
-        self.seconds.sort_by(f64::total_cmp);
-        let count = self.seconds.len();
-        (self.seconds[count / 2], self.seconds.iter().sum::<f64>() / count as f64)
+        (median(&mut self.seconds), self.seconds.iter().sum::<f64>() / self.seconds.len() as f64)
     }
+}
+
+pub fn median(values: &mut [f64]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// The unit that costs are given in.
+pub fn empty_process() -> Command {
+    let path = ["/bin/true", "/usr/bin/true"].into_iter().find(|it| std::fs::exists(it).unwrap());
+    let mut command = Command::new(path.unwrap());
+    command.env_clear();
+    command
 }
 
 pub fn time(command: &mut Command) -> f64 {
@@ -29,12 +40,7 @@ pub fn time(command: &mut Command) -> f64 {
 }
 
 pub fn race(mut entrants: Vec<Entrant>, rounds: usize) {
-    let path = ["/bin/true", "/usr/bin/true"].into_iter().find(|it| std::fs::exists(it).unwrap());
-    let mut baseline = Entrant::new(path.unwrap(), move || {
-        let mut command = Command::new(path.unwrap());
-        command.env_clear();
-        command
-    });
+    let mut baseline = Entrant::new("/bin/true", empty_process);
     for _ in 0..rounds {
         for entrant in std::iter::once(&mut baseline).chain(&mut entrants) {
             entrant.seconds.push(time(&mut (entrant.prepare)()));

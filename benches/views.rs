@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
-use crate::race::time;
+use crate::race::{empty_process, time};
 use crate::workload::Person;
 
 const FRAMES: f64 = 12.0 * 60.0;
@@ -23,8 +23,7 @@ pub fn measure(binary: &Path) {
         for _ in 0..3 {
             let mut rest = person.command(&["rest", "--for", "1m", "--birds", birds, "--record"]);
             frames += time(rest.arg(scratch.path().join("a.cast"))) / FRAMES;
-            unit += (0..100).map(|_| time(Command::new("/usr/bin/true").env_clear())).sum::<f64>()
-                / 100.0;
+            unit += (0..100).map(|_| time(&mut empty_process())).sum::<f64>() / 100.0;
         }
         println!("  a recorded frame of {birds} birds: {:.2} times /bin/true", frames / unit);
     }

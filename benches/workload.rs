@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 use crate::race::time;
 
 /// 2026-03-09 09:00 in Rome.
-const MORNING: i64 = 1_773_043_200;
-const WORKDAY: i64 = 8 * 3600;
+pub const MORNING: i64 = 1_773_043_200;
+pub const DAY: i64 = 86_400;
+pub const WORKDAY: i64 = 8 * 3600;
 
 pub struct Person {
     binary: PathBuf,
@@ -27,22 +28,34 @@ impl Person {
     }
 
     /// With ten days of history behind it.
-    pub fn after_a_day_of(binary: &Path, commands: i64) -> Self {
+    pub fn after_a_day_from(binary: &Path, morning: i64, commands: i64) -> Self {
         let person = Self::new(binary);
         for days_ago in (0..=10).rev() {
-            let commands = if days_ago <= 1 { commands } else { 100 };
-            for index in 0..commands {
-                person.now.set(MORNING - days_ago * 86_400 + index * WORKDAY / commands);
-                time(&mut person.prompt());
-            }
+            person.work_a_day(morning - days_ago * DAY, if days_ago <= 1 { commands } else { 100 });
         }
         person
     }
 
+    pub fn work_a_day(&self, morning: i64, commands: i64) {
+        for index in 0..commands {
+            self.now.set(morning + index * WORKDAY / commands);
+            time(&mut self.prompt());
+        }
+    }
+
+    pub fn home(&self) -> &Path {
+        self.home.path()
+    }
+
+    pub fn program(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().env("HOME", self.home()).env("TZ", "Europe/Rome");
+        command
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(&self.binary);
-        command.args(args).env_clear().env("HOME", self.home.path()).env("TZ", "Europe/Rome");
-        command.env("CANARY_NOW", self.now.get().to_string());
+        let mut command = self.program(&self.binary);
+        command.args(args).env("CANARY_NOW", self.now.get().to_string());
         command
     }
 
@@ -80,9 +93,9 @@ impl Person {
 
 /// A session that fills the workday, so that none of it can be dropped as too old: a prompt, then
 /// twenty tool calls with results of 0.3 to 10 kB, over and over.
-pub fn write_transcript(path: &Path, bytes: u64) -> PathBuf {
+pub fn write_transcript(path: &Path, morning: i64, bytes: u64) -> PathBuf {
     let mut file = BufWriter::new(File::create(path).unwrap());
-    let mut written = 0;
+    let (mut written, day) = (0, morning / DAY);
     for index in 0u64.. {
         let output = "    let name = \"value\"; // an ordinary line of a file\n"
             .repeat(3 + index as usize % 97);
@@ -103,12 +116,12 @@ pub fn write_transcript(path: &Path, bytes: u64) -> PathBuf {
             }
         };
         let time = chrono::DateTime::from_timestamp(
-            MORNING + (WORKDAY as u64 * written / bytes) as i64,
+            morning + (WORKDAY as u64 * written / bytes) as i64,
             0,
         );
         let line = json!({
             "type": kind, "isSidechain": false, "cwd": "/home/dev/project", "version": "2.1.0",
-            "uuid": format!("{bytes:08x}-0000-4000-8000-{index:012x}"),
+            "uuid": format!("{bytes:08x}-{day:04x}-4000-8000-{index:012x}"),
             "timestamp": time.unwrap().to_rfc3339(),
             "message": {"role": kind, "content": content, "usage": {"input_tokens": 1000}},
             "toolUseResult": result,

@@ -98,3 +98,23 @@ fn screen_time(database: &Path, since: UnixTime) -> Result<Vec<UnixTime>> {
         .filter_map(|line| line.parse().ok())
         .collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn each_format_gives_its_time_whatever_was_typed(time in 0..9_999_999_999i64, typed in "[ -~é]{0,20}") {
+            let claude = serde_json::json!({"display": typed, "timestamp": time * 1000 + 999});
+            for line in [format!(": {time}:0;{typed}"), format!("#{time}"), format!("  when: {time}"), claude.to_string()] {
+                prop_assert_eq!(timestamp(&line), Some(time));
+            }
+            prop_assert_eq!(timestamp(&format!("- cmd: {typed}")), None);
+        }
+    }
+}

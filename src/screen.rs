@@ -3,13 +3,15 @@
 use std::io::{IsTerminal, Stdout, stdin, stdout};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers};
-use ratatui::crossterm::{cursor, execute, terminal};
+use ratatui::crossterm::terminal::{self, ClearType};
+use ratatui::crossterm::{cursor, execute};
 use ratatui::style::Style;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
@@ -18,7 +20,7 @@ use crate::text::Size;
 pub enum Input {
     Key(KeyCode),
     CtrlC,
-    /// A signal asked the program to end.
+    /// A signal asked the program to end, or the terminal has gone.
     Stop,
     /// The time ran out, or the size changed.
     Nothing,
@@ -26,6 +28,7 @@ pub enum Input {
 
 pub struct Screen {
     terminal: Terminal<CrosstermBackend<Stdout>>,
+    events: Receiver<Event>,
     stopped: Arc<AtomicBool>,
 }
 
@@ -40,15 +43,11 @@ impl Screen {
         for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
             signal_hook::flag::register(signal, stopped.clone())?;
         }
-        end_with_the_terminal();
         restore_on_a_panic();
-        let screen = Self { terminal: Terminal::new(CrosstermBackend::new(stdout()))?, stopped };
+        let terminal = Terminal::new(CrosstermBackend::new(stdout()))?;
         terminal::enable_raw_mode()?;
-        execute!(
-            stdout(),
-            terminal::EnterAlternateScreen,
-            terminal::Clear(terminal::ClearType::All)
-        )?;
+        let screen = Self { terminal, events: listen(), stopped };
+        execute!(stdout(), terminal::EnterAlternateScreen, terminal::Clear(ClearType::All))?;
         Ok(screen)
     }
 
@@ -59,7 +58,7 @@ impl Screen {
 
     /// Only the cells that changed are sent, which keeps it light over ssh.
     pub fn draw(&mut self, rows: impl FnOnce(Size) -> Vec<String>) -> Result<()> {
-        self.terminal.draw(|frame| {
+        let paint = |frame: &mut ratatui::Frame| {
             let area = frame.area();
             let size = Size { columns: area.width.into(), rows: area.height.into() };
             for (y, row) in (0..area.height).zip(rows(size)) {
@@ -67,14 +66,16 @@ impl Screen {
                 let x = (row.len() - text.len()).min(size.columns) as u16;
                 frame.buffer_mut().set_string(x, y, text, Style::new());
             }
-        })?;
+        };
+        self.terminal.draw(paint)?;
         Ok(())
     }
 
-    pub fn next_input(&self, patience: Duration) -> Result<Input> {
-        let event = event::poll(patience)?.then(event::read).transpose()?;
-        Ok(match event {
-            _ if self.stopped.load(Ordering::Relaxed) => Input::Stop,
+    pub fn next_input(&self, patience: Duration) -> Input {
+        let event = self.events.recv_timeout(patience);
+        let has_hung_up = event == Err(RecvTimeoutError::Disconnected) || !stdin().is_terminal();
+        match event.ok() {
+            _ if has_hung_up || self.stopped.load(Ordering::Relaxed) => Input::Stop,
             Some(Event::Key(key))
                 if key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL =>
             {
@@ -82,7 +83,7 @@ impl Screen {
             }
             Some(Event::Key(key)) => Input::Key(key.code),
             _ => Input::Nothing,
-        })
+        }
     }
 }
 
@@ -92,14 +93,12 @@ impl Drop for Screen {
     }
 }
 
-/// Once the terminal has hung up, crossterm retries its read for ever, and no signal is looked at.
-fn end_with_the_terminal() {
-    std::thread::spawn(|| {
-        while stdin().is_terminal() {
-            std::thread::sleep(Duration::from_millis(500));
-        }
-        std::process::exit(0);
-    });
+/// Once the terminal has hung up, crossterm retries its read for ever, so it gets a thread of its own.
+fn listen() -> Receiver<Event> {
+    let (sender, events) = mpsc::channel();
+    let next = || event::read().ok();
+    std::thread::spawn(move || std::iter::from_fn(next).try_for_each(|event| sender.send(event)));
+    events
 }
 
 /// A release build aborts on a panic, and so drops nothing.

@@ -143,6 +143,8 @@ impl Zone {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     fn in_rome(wall_clock: &str) -> Option<String> {
@@ -174,5 +176,28 @@ mod tests {
         assert_eq!(in_rome("2026-03-29T02:30:00"), None);
         assert_eq!(in_rome("2026-03-29T03:00:00").unwrap(), "2026-03-29T03:00:00+02:00");
         assert_eq!(in_rome("2026-10-25T02:30:00").unwrap(), "2026-10-25T02:30:00+02:00");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn a_duration_is_the_sum_of_its_pieces_however_it_is_spaced_or_cased(
+            pieces in prop::collection::vec((0..999i64, 0..8usize, " ?"), 1..5)
+        ) {
+            let text: String = pieces.iter().map(|(n, unit, gap)| format!("{gap}{n}{}", &"smhdSMHD"[*unit..=*unit])).collect();
+            let total: Seconds = pieces.iter().map(|(n, unit, _)| n * [1, MINUTE, HOUR, DAY][unit % 4]).sum();
+            prop_assert_eq!(parse_duration(&text).unwrap(), total);
+        }
+
+        #[test]
+        fn any_other_text_is_refused_or_within_the_limit(text in "[0-9 dhé'-]{0,14}") {
+            prop_assert!((0..=MAX_DURATION).contains(&parse_duration(&text).unwrap_or(0)));
+        }
+
+        #[test]
+        fn a_date_survives_a_round_trip(day in 0..2_900_000) {
+            prop_assert_eq!(Day::parse(&format!(" {} ", Day(day)), Day(0)), Some(Day(day)));
+        }
     }
 }

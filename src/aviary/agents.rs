@@ -66,4 +66,17 @@ mod tests {
             assert_eq!(kind(line, Some("pts/1")), None, "{line}");
         }
     }
+
+    #[test]
+    fn a_launcher_and_its_child_are_one_session_unless_the_child_has_its_own_terminal() {
+        let claude = |pid, parent, terminal: &str| Process {
+            pid,
+            parent,
+            words: vec!["claude".into()],
+            terminal: Some(terminal.into()),
+            ..Process::default()
+        };
+        let table = [claude(2, 1, "pts/1"), claude(3, 2, "pts/1"), claude(4, 3, "pts/2")];
+        assert!(sessions(&table, &["claude".into()]).map(|(it, _)| it.pid).eq([3, 4]));
+    }
 }

@@ -53,11 +53,7 @@ fn from_folder(pid: u32, folder: &Path, booted_for: f64) -> Option<Process> {
     // Numbered as in proc(5).
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     let seconds = |ticks: u64| ticks as f64 / rustix::param::clock_ticks_per_second() as f64;
-    let terminal =
-        Some(field(7)?).filter(|&device| device != 0).map(|device| match (device >> 8) & 0xfff {
-            136 => format!("pts/{}", (device & 0xff) | (device >> 12) & !0xff),
-            _ => format!("tty{}", device & 0xff),
-        });
+    let terminal = terminal_name(field(7)?);
     // Only a process with a terminal can be a session, so the others are spared two more reads.
     let command_line = terminal.as_ref().and_then(|_| fs::read(folder.join("cmdline")).ok());
     let words = command_line
@@ -73,6 +69,14 @@ fn from_folder(pid: u32, folder: &Path, booted_for: f64) -> Option<Process> {
         cpu_seconds: seconds(field(14)? + field(15)?),
         memory_bytes: field(24)? * rustix::param::page_size() as u64,
     })
+}
+
+/// From a Linux device number.
+fn terminal_name(device: u64) -> Option<String> {
+    const PSEUDO_TERMINALS: u64 = 136;
+    let (major, minor) = ((device >> 8) & 0xfff, (device & 0xff) | (device >> 12) & !0xff);
+    (device != 0)
+        .then(|| format!("{}{minor}", if major == PSEUDO_TERMINALS { "pts/" } else { "tty" }))
 }
 
 fn from_ps() -> Result<Vec<Process>> {
@@ -98,7 +102,7 @@ fn from_row(row: &str) -> Option<Process> {
         is_stopped: state.starts_with('T'),
         uptime: clock_seconds(uptime)? as Seconds,
         cpu_seconds: clock_seconds(cpu)?,
-        memory_bytes: kilobytes.parse::<u64>().ok()? * 1024,
+        memory_bytes: kilobytes.parse::<u64>().ok()?.saturating_mul(1024),
         folder: None,
     })
 }
@@ -111,6 +115,8 @@ fn clock_seconds(text: &str) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -136,5 +142,36 @@ mod tests {
             (this.parent, this.terminal, this.is_stopped)
         });
         assert_eq!(by_ps, usual);
+    }
+
+    #[test]
+    fn terminals_are_named_as_ps_names_them() {
+        let names = [0, 0x0402, 0x8803, 0x10_882c].map(terminal_name);
+        assert_eq!(
+            names.each_ref().map(Option::as_deref),
+            [None, Some("tty2"), Some("pts/3"), Some("pts/300")]
+        );
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn a_row_of_ps_gives_back_its_figures(
+            pid: u32, uptime in 0..9_000_000i64, kilobytes: u64, words in "[!-~é]{1,9}( [!-~é]{1,9}){0,3}"
+        ) {
+            let (days, hours, minutes) = (uptime / 86_400, uptime / 3600 % 24, uptime / 60 % 60);
+            let row = format!(" {pid} 1 S ?? {days}-{hours:02}:{minutes:02}:{:02} 0:00 {kilobytes} {words}", uptime % 60);
+            let process = from_row(&row).unwrap();
+            prop_assert_eq!((process.pid, process.uptime, process.words.join(" ")), (pid, uptime, words));
+        }
+
+        #[test]
+        fn no_name_that_a_program_gives_itself_shifts_the_fields_of_its_stat_file(name in "[ -~\\né]{0,15}") {
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join("stat"), format!("7 ({name}) T 5{}", " 0".repeat(40))).unwrap();
+            let process = from_folder(7, folder.path(), 60.0).unwrap();
+            prop_assert_eq!((process.words, process.parent, process.is_stopped), (vec![name], 5, true));
+        }
     }
 }

@@ -155,3 +155,29 @@ impl Acts {
         self.0.range((session, act, EventId::MIN)..=(session, act, EventId::MAX)).count()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Paths;
+
+    #[test]
+    fn a_process_table_that_cannot_be_read_leaves_the_list_as_it_was_and_says_so() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = Paths { folder: folder.path().into(), history: "".into(), chrono: "".into() };
+        let survey = Survey {
+            store: &Store::new(&paths, Default::default(), 0),
+            agents: &["claude".into()],
+            zone: &Zone::utc(),
+            now: Stamp { unix: 0, utc_offset: 0 },
+            real_now: 0,
+            seconds_since_the_last: 1.0,
+        };
+        let (words, terminal) = (vec!["claude".into()], Some("pts/1".into()));
+        let mut aviary = Aviary::default();
+        aviary.survey(Ok(vec![Process { pid: 2, words, terminal, ..Process::default() }]), &survey);
+        aviary.survey(Err(anyhow::anyhow!("cannot run ps")), &survey);
+        assert_eq!(aviary.sessions.len(), 1);
+        assert!(aviary.trouble.unwrap().contains("(cannot run ps), so this list is stale"));
+    }
+}

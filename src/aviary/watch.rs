@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result};
 
 use super::jump::jump;
 use super::survey::Survey;
@@ -36,7 +36,7 @@ impl<'a> Watch<'a> {
         self.survey();
         std::thread::sleep(FIRST_SURVEYS_APART);
         self.survey();
-        self.aviary.trouble.map_or(Ok(self.aviary.sessions), |trouble| bail!(trouble))
+        self.aviary.trouble.map(Error::msg).map_or(Ok(self.aviary.sessions), Err)
     }
 
     pub fn show(mut self, bell: bool) -> Result<()> {
@@ -55,7 +55,7 @@ impl<'a> Watch<'a> {
             }
             let now = self.world.later().unix;
             screen.draw(|size| view.rows(&self.aviary, &self.bird(size.columns), now, size))?;
-            let request = match screen.next_input(next_survey.remaining().min(KEY_PATIENCE))? {
+            let request = match screen.next_input(next_survey.remaining().min(KEY_PATIENCE)) {
                 Input::Stop | Input::CtrlC => Some(Request::Quit),
                 Input::Key(key) => view.press(key, &self.aviary),
                 Input::Nothing => None,

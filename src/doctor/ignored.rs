@@ -24,3 +24,23 @@ pub fn ignored_in(path: &Path) -> Vec<Result<Check>> {
         Err(error) => vec![Err(error)],
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn a_name_is_found_in_any_case_and_among_any_junk(
+            junk in "([ -~é]{0,9}\\r?\\n){0,4}", line in r#"(?i-u) ?(fake-clock|"fake-clock")( ?#[ -~]{0,9})?"#
+        ) {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, junk + &line).unwrap();
+            prop_assert!(ignored_in(file.path()).pop().unwrap().unwrap() == Check::FakeClock);
+        }
+    }
+}

@@ -11,12 +11,8 @@ const PAPER_AND_INK: [u8; 6] = [0x16, 0x16, 0x16, 0xe6, 0xe6, 0xe6];
 pub fn encode(stills: &[Still], columns: usize, rows: usize) -> Result<Vec<u8>> {
     let mut shown = Canvas::drawing(&[], columns, rows);
     let width = shown.width;
-    let mut encoder = Encoder::new(
-        Vec::new(),
-        width as u16,
-        (shown.pixels.len() / width) as u16,
-        &PAPER_AND_INK,
-    )?;
+    let height = (shown.pixels.len() / width) as u16;
+    let mut encoder = Encoder::new(Vec::new(), width as u16, height, &PAPER_AND_INK)?;
     encoder.set_repeat(Repeat::Infinite)?;
     for (index, still) in stills.iter().enumerate() {
         let canvas = Canvas::drawing(&still.rows, columns, rows);

@@ -99,3 +99,15 @@ impl DrawTarget for Canvas {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_glyph_that_canary_draws_has_a_shape_of_its_own() {
+        let glyphs = " ?█▐▌▗▖▓░▁▂▃▄▅▆▇·♪♫♬⌐✕━×⠁⣿";
+        let shapes = glyphs.chars().map(|it| Canvas::drawing(&[it.into()], 1, 1).pixels);
+        assert_eq!(shapes.collect::<std::collections::BTreeSet<_>>().len(), glyphs.chars().count());
+    }
+}

@@ -80,3 +80,27 @@ fn result(method: &str, params: &Value, explain: Explain) -> Result<Value, Refus
 fn error(id: &Value, (code, message): Refusal) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn every_request_gets_one_result_or_one_error_under_its_own_id(
+            id: i64,
+            method in "initialize|ping|tools/(list|call)|[a-z]{0,3}",
+            params in r#"null|7|\[\]|\{"name":"(get_days|get_changes|x)","arguments":(null|1|\{"day":(7|"a")\})\}"#,
+            cut in 0..40usize,
+        ) {
+            let line = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":{params}}}"#);
+            let [whole, torn] = [&line[..], &line[..=cut]].map(|it| reply(it.as_bytes(), &|_| anyhow::bail!("no state")).unwrap());
+            prop_assert!(whole["id"] == id && whole["result"].is_null() != whole["error"].is_null());
+            prop_assert_eq!(&torn["error"]["code"], PARSE_ERROR);
+        }
+    }
+}

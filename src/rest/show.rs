@@ -63,7 +63,7 @@ impl<'a> Show<'a> {
             if self.plan.lasting.is_some_and(|lasting| now.unix - self.world.now.unix >= lasting) {
                 return Ok(false);
             }
-            match screen.next_input(next_frame.remaining())? {
+            match screen.next_input(next_frame.remaining()) {
                 Input::Stop => return Ok(false),
                 Input::Key(_) | Input::CtrlC if quiet_frames >= DEAF_FRAMES => return Ok(true),
                 input => quiet_frames += u32::from(matches!(input, Input::Nothing)),

@@ -145,11 +145,7 @@ impl Values<'_> {
         let text = self.text(name)?;
         let number = if means_off(&text) { "0" } else { &text }.parse().ok();
         if number.is_none() {
-            let wanted = match name {
-                Name::ChronoOffset => "a whole number of hours",
-                _ => "a whole number, 0 or more",
-            };
-            self.warnings.push(ignoring(name.variable(), &text, wanted));
+            self.warnings.push(ignoring(name.variable(), &text, name.wanted_number()));
         }
         number
     }

@@ -71,6 +71,13 @@ impl Name {
         Self::ALL.iter().map(|name| name.variable())
     }
 
+    pub fn wanted_number(self) -> &'static str {
+        match self {
+            Self::ChronoOffset => "a whole number of hours",
+            _ => "a whole number, 0 or more",
+        }
+    }
+
     pub fn is_a_path(self) -> bool {
         matches!(self, Self::ChronoFile | Self::HistoryFile | Self::Home | Self::PhraseDir)
     }

@@ -89,6 +89,7 @@ impl FromStr for LateLength {
 #[cfg(test)]
 mod tests {
     use clap::{Args, FromArgMatches};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -107,5 +108,27 @@ mod tests {
         assert_eq!(command.get_arguments().count(), 5);
         let by_clap = Report::from_arg_matches(&command.get_matches_from(flags)).unwrap();
         assert_eq!(Report::from_flags(&flags.map(OsString::from)), by_clap);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn junk_before_or_after_the_flags_costs_none_of_them(
+            ran_for: u32, length: usize, junk in prop::collection::vec("[-=:0-9aé]{0,6}", 0..4), at in 0..4usize
+        ) {
+            let mut flags: Vec<OsString> = junk.iter().map(OsString::from).collect();
+            let at = at.min(flags.len());
+            flags.splice(at..at, [format!("--ran-for={ran_for}"), "--length".into(), length.to_string()].map(OsString::from));
+            let expected = Report { ran_for: Some(ran_for), length: Some(length), ..Report::default() };
+            prop_assert_eq!(Report::from_flags(&flags), expected);
+        }
+
+        #[test]
+        fn no_report_dates_an_event_outside_the_past(ran_for: u32, started: i64, now in 0..9_999_999_999i64) {
+            let flags = [format!("--ran-for={ran_for}"), format!("--late={started}:9")].map(OsString::from);
+            let events = Report::from_flags(&flags).events(now, &Zone::utc(), || Some(now));
+            prop_assert!(!events.is_empty() && events.iter().all(|it| (0..=now).contains(&it.at.unix)));
+        }
     }
 }

@@ -21,17 +21,8 @@ impl Store<'_> {
         Writer::try_lock(&self.own_file(LOCK)).ok()
     }
 
-    /// Files that root made under `sudo -E` would lock their owner out.
     pub fn check_ownership(&self) -> Result<()> {
-        let belongs_to_a_user = |path: &Path| path.metadata().ok().map(|it| it.uid() != 0);
-        let folder = &self.paths.folder;
-        ensure!(
-            !rustix::process::geteuid().is_root()
-                || !folder.ancestors().filter_map(belongs_to_a_user).take(2).any(|it| it),
-            "{} is another user's, so root leaves it alone; run this as that user",
-            folder.display()
-        );
-        Ok(())
+        check_owner_of(&self.paths.folder, rustix::process::geteuid().is_root())
     }
 
     /// Fails as a hook's next write would.
@@ -57,5 +48,31 @@ impl Store<'_> {
             }
         }
         bail!("{} is held by another canary; try again", path.display())
+    }
+}
+
+/// Files that root made under `sudo -E` would lock their owner out.
+fn check_owner_of(folder: &Path, is_root: bool) -> Result<()> {
+    let belongs_to_a_user = |path: &Path| path.metadata().ok().map(|it| it.uid() != 0);
+    ensure!(
+        !is_root || !folder.ancestors().filter_map(belongs_to_a_user).take(2).any(|it| it),
+        "{} is another user's, so root leaves it alone; run this as that user",
+        folder.display()
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_root_is_kept_out_of_a_users_folder() {
+        let home = tempfile::tempdir().unwrap();
+        // For anybody but root this fails, and the folder is a user's already.
+        let _ = std::os::unix::fs::chown(&home, Some(1000), None);
+        let allowed =
+            [false, true].map(|is_root| check_owner_of(&home.path().join("a/b"), is_root).is_ok());
+        assert_eq!(allowed, [true, false]);
     }
 }

@@ -115,6 +115,15 @@ mod tests {
         #![proptest_config(crate::testing::seeded(64))]
 
         #[test]
+        fn history_survives_a_round_trip_with_junk_between_its_lines(
+            peaks in prop::collection::btree_map(any::<i32>(), 0..=100u32, 0..12), junk in "[a-z#][ -~é]{0,9}"
+        ) {
+            let text: String = peaks.iter().map(|(day, peak)| format!("{day} {peak}\n")).collect();
+            let littered = text.replace('\n', &format!("\r\n{junk}\r\n"));
+            prop_assert_eq!(format_history(&parse_history(&littered)), text);
+        }
+
+        #[test]
         fn chrono_survives_a_round_trip(counters: [u32; 24], day: Option<i32>, learned: Vec<i32>) {
             let learned = learned.into_iter().map(Day).collect();
             let clock = BodyClock { counters, decayed_on: day.map(Day), learned };

@@ -72,3 +72,22 @@ impl fmt::Display for Launcher {
         write!(out, "{} statusline", self.program)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    #[test]
+    fn a_path_that_json_cannot_hold_is_refused() {
+        let binary = Path::new(OsStr::from_bytes(b"/\xff/canary"));
+        assert!(
+            Launcher::of(binary, Path::new("/home"))
+                .unwrap_err()
+                .to_string()
+                .contains("is not UTF-8")
+        );
+    }
+}

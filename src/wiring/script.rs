@@ -68,3 +68,26 @@ fn split<'a>(text: &'a str, separators: &[&'a str]) -> Vec<Piece<'a>> {
     pieces.push((&text[start..], ""));
     pieces
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn a_line_is_its_commands_and_their_separators_whatever_is_left_open(line in r#"[a é;&|'"`$(){}#\\\n]{0,24}"#) {
+            prop_assert_eq!(commands(&line).iter().flat_map(|&(text, after)| [text, after]).collect::<String>(), line);
+        }
+
+        #[test]
+        fn nothing_inside_quotes_splits_a_word(text in "[ -~é\\n]{0,16}") {
+            let word = shlex::try_quote(&text).unwrap();
+            prop_assert_eq!((commands(&word).len(), words(&word).len()), (1, 1));
+            prop_assert_eq!(unquote(&word), text.clone());
+        }
+    }
+}

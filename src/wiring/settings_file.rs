@@ -74,8 +74,7 @@ impl SettingsFile {
         })?;
         let Some(unwired) = unwired else { return Ok(false) };
         if was_made && unwired == NO_SETTINGS {
-            fs::remove_file(files::link_target(&self.path))
-                .with_context(|| cannot_write(&self.path))?;
+            fs::remove_file(files::link_target(&self.path)).context(cannot_write(&self.path))?;
         } else {
             // The original may hold the earlier tool's bird, which has to go as well.
             let original =

@@ -12,8 +12,9 @@ fn daily(hour: i64, days: i64, line: impl Fn(i64) -> String) -> String {
 #[test]
 fn every_source_is_named_and_counts_by_its_share_of_days() {
     let home = Home::new();
+    home.write(".zshenv", "ZDOTDIR=~/dots");
     home.write(
-        ".zsh_history",
+        "dots/.zsh_history",
         [daily(16, 60, |it| format!(": {it}:0;secret\n")).as_bytes(), b"\x83\xff\n"].concat(),
     );
     home.write(

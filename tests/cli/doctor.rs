@@ -131,7 +131,16 @@ fn the_environment_and_an_untrusted_folder_are_checked_too() {
         "settings finding",
         "did you mean CANARY_QUIET",
     );
-    assert_only(healthy_home().set("SHELL", "fish"), "shell-hook finding", "no start-up file");
+    assert_only(healthy_home().set("CANARY_ascii", 1), "settings finding", "mean CANARY_ASCII");
+    assert_only(
+        healthy_home().set("CANARY_NOW", "junk"),
+        "settings finding",
+        "ignoring CANARY_NOW",
+    );
+    let mut fish = healthy_home();
+    assert_only(fish.set("SHELL", "fish"), "shell-hook finding", "no start-up file");
+    fish.write(".config/fish/conf.d/bird.fish", "canary init fish | source");
+    assert_eq!(troubles(&fish), [""; 0]);
     assert_eq!(troubles(healthy_home().unset("SHELL")), [""; 0]);
 
     let home = healthy_home();
@@ -190,6 +199,8 @@ fn a_finding_is_new_once_and_can_be_muted_but_not_hidden() {
         text.contains("ignored: fake-clock\n")
             && text.contains(":3: setings is not a check (did you mean settings?)")
     );
+    home.sh("rm .canary/doctor-ignore; mkdir .canary/doctor-ignore");
+    assert!(doctor(&home, &[]).1.contains("doctor-ignore: not a regular file"));
 }
 
 #[test]

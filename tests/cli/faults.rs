@@ -77,15 +77,7 @@ fn any_one_file_may_be_damaged_and_the_bird_is_right_by_the_next_day() {
     for file in files_below(&lived_in.path(".canary/v1")) {
         for damage in damages {
             let mut home = Home::new();
-            assert!(
-                home.command("cp")
-                    .arg("-R")
-                    .arg(lived_in.path("."))
-                    .arg(".")
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+            home.copy_in(lived_in.path("."), ".");
             let file = home.path("").join(file.strip_prefix(lived_in.path("")).unwrap());
             damage(&file);
             home.now = lived_in.now;
@@ -188,9 +180,7 @@ fn a_held_lock_is_not_waited_for_and_loses_nothing() {
 fn a_named_pipe_in_any_place_blocks_nothing() {
     let home = Home::new();
     fs::create_dir_all(home.path(".canary/v1/journal")).unwrap();
-    let pipes = ["config", "history", "v1/lock", "v1/checkpoint", "v1/journal/20521", "pipe"];
-    let made = home.command("mkfifo").current_dir(home.path(".canary")).args(pipes).status();
-    assert!(made.unwrap().success());
+    home.sh("cd .canary; mkfifo config history v1/lock v1/checkpoint v1/journal/20521 pipe");
     assert_hooks_draw(&home);
     assert!(home.refresh(".canary/pipe").contains("0t"));
 }
@@ -258,4 +248,25 @@ fn the_ends_of_time_and_an_unknown_zone_still_draw() {
         assert_hooks_draw(&home);
         assert_eq!(home.today("commands"), 2, "{now}");
     }
+}
+
+#[test]
+fn history_is_written_through_a_link_that_leads_nowhere_yet() {
+    let mut home = Home::new();
+    home.link(".canary/history", "../dotfiles/peaks");
+    home.work(60);
+    home.now += DAY;
+    home.record();
+    assert_eq!(home.read("dotfiles/peaks"), "20521 35\n");
+}
+
+/// Linux has a regular file that opens and then cannot be read.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_fails_while_it_is_read_is_named_or_passed_over() {
+    let home = Home::new();
+    home.link(".bash_history", "/proc/self/mem");
+    assert!(home.failure(&["inspect", ".bash_history"]).contains("Input/output error"));
+    assert!(home.run(&["chrono", "--bootstrap"]).contains("history: Input/output error"));
+    assert!(home.refresh(".bash_history").contains("0t"));
 }

@@ -8,15 +8,7 @@ use crate::support::{BINARY, FRESH_BIRD, Home, files_below, in_repository};
 
 fn home_with_a_copy_of_the_corpus() -> Home {
     let home = Home::new();
-    assert!(
-        home.command("cp")
-            .arg("-R")
-            .arg(in_repository("phrases"))
-            .arg("mine")
-            .status()
-            .unwrap()
-            .success()
-    );
+    home.copy_in(in_repository("phrases"), "mine");
     home
 }
 
@@ -105,6 +97,15 @@ fn preview_says_why_a_line_would_be_passed_over() {
     assert!(cause(false, "a {hole}").contains("a broken slot"));
     assert!(cause(false, "\x1b[2J").contains("a control character"));
     assert!(cause(true, "café").ends_with("the frame is in ASCII\n"));
+}
+
+#[test]
+fn with_no_seed_given_the_dice_differ_from_run_to_run() {
+    let mut home = Home::new();
+    home.unset("CANARY_QUIET").set("CANARY_SEED", "");
+    let preview = || home.run(&["preview", "--state", "fresh"]);
+    let first = preview();
+    assert!((0..100).any(|_| preview() != first));
 }
 
 fn demo_home() -> Home {

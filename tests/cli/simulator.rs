@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::shells::Terminal;
-use crate::support::{BINARY, Home, NINE};
+use crate::support::{BINARY, Home, NINE, in_repository};
 
 #[test]
 fn a_failed_expectation_names_its_line_after_the_frames_so_far() {
@@ -36,7 +36,9 @@ fn a_call_that_fails_or_complains_stops_the_replay() {
     ] {
         home.write("my.day", line);
         assert!(home.failure(&["sim", "my.day"]).contains(cause), "{line}");
+        assert!(home.failure(&["sim", "my.day", "--record", "a.cast"]).contains(cause), "{line}");
     }
+    assert!(home.failure(&["sim", "reset", "--binary", "gone"]).contains("cannot run `gone "));
 }
 
 #[test]
@@ -76,6 +78,25 @@ fn a_short_soak_is_clean_repeatable_and_shows_its_progress_in_a_terminal() {
     ]));
     terminal.wait_until("the summary", |screen| screen == summary.trim_end());
     assert!(terminal.everything_written().contains("seed 4: 2 of 2 days"));
+}
+
+#[test]
+fn a_soak_that_cannot_start_or_save_its_failure_says_why() {
+    let mut home = Home::new();
+    home.write("soak-4.day/in the way", "");
+    let output = home.set("TMPDIR", "/dev/null").output(&["sim", "--soak", "1", "--seed", "4"], "");
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(complaint.contains("set TMPDIR") && complaint.contains("cannot save the scenario"));
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn the_showcase_is_what_the_binary_draws_today() {
+    let home = Home::new();
+    home.run(&["sim", in_repository("docs/showcase.day").to_str().unwrap(), "--record", "a.gif"]);
+    let [drawn, shown] =
+        [home.path("a.gif"), in_repository("docs/showcase.gif")].map(std::fs::read);
+    assert!(drawn.unwrap() == shown.unwrap(), "record docs/showcase.gif again, and look at it");
 }
 
 fn soak_a_buggy_binary(home: &Home, bug: &str) -> std::process::Output {
@@ -128,6 +149,8 @@ fn each_invariant_catches_a_binary_that_breaks_it() {
         ("[ $1 != prompt ] || head -c 3000000 /dev/zero > ~/.canary/log".into(), "state stays bounded"),
         (r#"[ $1 != status ] || { $real "$@" | sed "s/\"time\":0/\"time\":$CANARY_NOW/"; exit; }"#.into(), "a longer rest"),
         (r#"[ $1 != status ] || { $real "$@" | sed 's/seconds":[0-9]*/seconds":0/'; exit; }"#.into(), "ages nobody"),
+        (r#"[ $1 != why ] || { $real "$@" | sed 's/"points":0/"points":1/'; exit; }"#.into(), "the terms add up"),
+        (r#"[ $1 != why ] || { $real "$@" | sed 's/until":null/until":"2026-03-09T10:00:00Z"/'; exit; }"#.into(), "a forecast comes true"),
         (speaks("at '$CANARY_NOW'"), "speech only at moments"),
         (speaks("lore/cage 10"), "rare lines only in recovery"),
         (format!("[ $CANARY_NOW = {} ] || {}", NINE + 60, speaks("again")), "no repeat within ten"),

@@ -5,8 +5,7 @@ use crate::support::{Home, NINE, in_repository};
 
 fn home_with_state(fixture: &str) -> Home {
     let home = Home::new();
-    let mut copy = home.command("cp");
-    assert!(copy.arg("-R").arg(in_repository(fixture)).arg(".canary").status().unwrap().success());
+    home.copy_in(in_repository(fixture), ".canary");
     home
 }
 

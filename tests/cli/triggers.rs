@@ -131,15 +131,7 @@ fn home_with_changes(seed: u32, added: usize) -> Home {
     let home = home_with_seed(seed);
     home.write("pit/old", "old\n".repeat(100));
     home.write("pit/deep/new", "");
-    let script = "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a";
-    assert!(
-        home.command("sh")
-            .args(["-c", script])
-            .current_dir(home.path("pit"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    home.sh("cd pit; git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm a");
     home.write("pit/old", "");
     home.write("pit/deep/new", "new\n".repeat(added));
     home.write("pit/untracked", "stray\n".repeat(500));
@@ -163,6 +155,24 @@ fn uncommitted_needs_three_hundred_changed_lines_and_works_in_a_shell_too() {
     });
 }
 
+/// Settings that send every file through the script `helper`.
+fn filter(name: &str, home: &Home) -> String {
+    home.write("pit/.git/info/attributes", format!("* filter={name}"));
+    let helper = home.path("helper").display().to_string();
+    format!("[filter \"{name}\"]\nclean = {helper}\nprocess = {helper}\nrequired = true\n")
+}
+
+#[test]
+fn a_filter_that_cannot_be_turned_off_costs_the_trigger_and_another_repository_is_not_counted() {
+    let home = home_with_changes(*UNCOMMON, 200);
+    home.write_script("helper", "touch \"$HOME/ran\"");
+    home.append("pit/.git/config", filter("a=b", &home));
+    assert_eq!((said(&home, ""), home.path("ran").exists()), ("lore".into(), false));
+    eventually("uncommitted 300 pit", || {
+        said(home_with_changes(*UNCOMMON, 200).set("GIT_DIR", "/gone"), "")
+    });
+}
+
 #[test]
 fn git_leaves_the_repository_alone_and_runs_none_of_its_helpers() {
     eventually("uncommitted 300 pit", || {
@@ -171,7 +181,10 @@ fn git_leaves_the_repository_alone_and_runs_none_of_its_helpers() {
         let helper = home.path("helper").display().to_string();
         home.append(
             "pit/.git/config",
-            format!("[core]\nfsmonitor = {helper}\n[diff]\nexternal = {helper}\n"),
+            format!(
+                "[core]\nfsmonitor = {helper}\n[diff]\nexternal = {helper}\n{}",
+                filter("a.B", &home)
+            ),
         );
         let before = home.fingerprint("pit");
         let line = said(&home, "");

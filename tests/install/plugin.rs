@@ -9,15 +9,7 @@ use crate::support::{Home, in_repository};
 
 fn home_with_the_plugin() -> Home {
     let home = home_with_releases();
-    assert!(
-        home.command("cp")
-            .arg("-RL")
-            .arg(in_repository("plugin"))
-            .arg("the cache")
-            .status()
-            .unwrap()
-            .success()
-    );
+    home.copy_in(in_repository("plugin"), "the cache");
     home
 }
 

@@ -135,7 +135,7 @@ fn a_failed_install_leaves_the_old_binary_and_the_rc_whole() {
             *RELEASES
         );
         move |home: &mut Home| {
-            assert!(home.command("sh").args(["-c", &script]).status().unwrap().success());
+            home.sh(&script);
             let url = format!("file://{}", home.path("releases").display());
             home.set("CANARY_RELEASE_URL", url);
         }

@@ -72,6 +72,16 @@ fn install_is_idempotent_and_remove_gives_back_every_byte() {
 }
 
 #[test]
+fn an_upgrade_after_an_edit_keeps_the_backup_from_before_the_bird() {
+    let home = installed_over(r#"{"a":1}"#);
+    home.write(SETTINGS, home.read(SETTINGS).replacen('1', "2", 1));
+    install_as(&home, "upgraded/canary");
+    assert_eq!(home.read(".claude/settings.json.canary-backup"), r#"{"a":1}"#);
+    home.run(&["settings", "remove"]);
+    assert_eq!((home.read(SETTINGS), home.fingerprint(".claude").len()), (r#"{"a":2}"#.into(), 1));
+}
+
+#[test]
 fn a_file_and_folder_that_install_made_are_removed_again() {
     let mut home = Home::new();
     let folder = home.path("elsewhere/claude");
@@ -198,8 +208,16 @@ fn a_backup_that_cannot_be_written_stops_the_install_and_a_broken_state_folder_d
     );
     assert_eq!(home.read(SETTINGS), "{}");
 
-    let home = Home::new();
-    home.write(".canary", "a file");
-    let output = home.output(&["settings", "install"], "");
-    assert!(output.status.success() && output.stderr.starts_with(b"canary: cannot write"));
+    for (obstacle, cause) in [
+        (".canary", "cannot write"),
+        (".canary/v1/wiring.draft/in the way", "cannot write"),
+        (".canary/v1/lock", "is held by another canary"),
+    ] {
+        let home = Home::new();
+        home.write(obstacle, "");
+        let held = fs::File::open(home.path(obstacle)).unwrap();
+        held.lock().unwrap();
+        let output = home.output(&["settings", "install"], "");
+        assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause));
+    }
 }

@@ -3,9 +3,12 @@
 use std::io::{ErrorKind, Write};
 use std::num::NonZeroU16;
 use std::process::Command;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use expectrl::session::OsSession;
+use signal_hook::consts::SIGINT;
+use signal_hook::flag::register_conditional_default;
 
 /// Tall enough that nothing scrolls away.
 const ROWS: NonZeroU16 = NonZeroU16::new(200).unwrap();
@@ -40,9 +43,17 @@ impl vt100::Callbacks for Replies {
     }
 }
 
+/// A suite that was started in the background ignores SIGINT, and every child would inherit that.
+/// A handler is not inherited.
+fn stop_ignoring_ctrl_c() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| _ = register_conditional_default(SIGINT, Arc::new(true.into())).unwrap());
+}
+
 impl Terminal {
     /// The program starts only once the pty has its size and echoes, as a real terminal's does.
     pub fn spawn(program: &Command) -> Self {
+        stop_ignoring_ctrl_c();
         let mut command = Command::new("/bin/sh");
         command
             .args(["-c", "read go && stty echo && exec \"$@\"", "sh"])

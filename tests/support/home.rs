@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Duration;
 
+use assert_cmd::assert::OutputAssertExt;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -55,6 +56,17 @@ impl Home {
             .envs(std::env::var_os("LLVM_PROFILE_FILE").map(|it| ("LLVM_PROFILE_FILE", it)))
             .envs(&self.variables);
         command
+    }
+
+    /// Runs a script that has to succeed.
+    #[track_caller]
+    pub fn sh(&self, script: &str) {
+        self.command("sh").args(["-ec", script]).assert().success();
+    }
+
+    /// Copies a folder from anywhere, following its links.
+    pub fn copy_in(&self, folder: impl AsRef<OsStr>, relative: &str) {
+        self.command("cp").arg("-RL").arg(folder).arg(relative).assert().success();
     }
 
     pub fn output(&self, args: &[&str], input: impl Into<Vec<u8>>) -> Output {
@@ -135,15 +147,11 @@ impl Home {
     /// Copied by a child: a file that this process had open could be "busy" in another test's fork.
     pub fn write_script(&self, relative: &str, body: &str) {
         self.write("draft", format!("#!/bin/sh\n{body}\n"));
-        let mut install = self.command("install");
-        assert!(
-            install
-                .args(["-m", "755", "draft"])
-                .arg(self.with_folders(relative))
-                .status()
-                .unwrap()
-                .success()
-        );
+        self.command("install")
+            .args(["-m", "755", "draft"])
+            .arg(self.with_folders(relative))
+            .assert()
+            .success();
     }
 
     pub fn link(&self, relative: &str, target: impl AsRef<Path>) {

@@ -3,6 +3,8 @@ pub mod transcript;
 
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 pub use home::{Home, NINE};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_canary");
@@ -14,11 +16,6 @@ pub fn in_repository(path: &str) -> PathBuf {
 
 /// Every file below a folder, sorted.
 pub fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let entries =
-        std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> = entries
-        .flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] })
-        .collect();
-    files.sort();
-    files
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    entries.filter(|it| !it.file_type().is_dir()).map(|it| it.into_path()).collect()
 }

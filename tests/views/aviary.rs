@@ -82,10 +82,8 @@ fn a_claude_sessions_state_comes_from_its_transcript_and_an_ended_one_leaves() {
         "{table}"
     );
 
-    assert!(
-        home.command("sh").args(["-c", &format!("kill -STOP {pid}")]).status().unwrap().success()
-    );
-    assert_eq!(sessions(&home)[0]["state"], "stopped");
+    home.sh(&format!("kill -STOP {pid}"));
+    assert!(home.run(&["aviary", "--once"]).contains("\nstopped "));
     drop(agent);
     assert_eq!(sessions(&home), json!([]));
 }
@@ -130,7 +128,7 @@ fn every_key_does_its_job_and_a_dismissal_reaches_another_aviary() {
     {
         press(keys, &|screen| selected(screen).contains(folder));
     }
-    press("?", &|screen| screen.contains("this help"));
+    press("x?", &|screen| screen.contains("this help"));
     press("j", &|screen| selected(screen).contains(" one "));
     press("/TWx", &|screen| screen.contains("No session matches"));
     press("\x7f\r", &|screen| selected(screen).contains(" two ") && !screen.contains(" one "));

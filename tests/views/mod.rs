@@ -36,13 +36,7 @@ fn a_signal_restores_the_terminal_and_is_no_sign_of_anybody() {
         let home = Home::new();
         let mut terminal = open(&home, view);
         terminal.wait_until("the bird", |screen| screen.contains('▐'));
-        assert!(
-            home.command("sh")
-                .args(["-c", &format!("kill -{signal} $(cat pid)")])
-                .status()
-                .unwrap()
-                .success()
-        );
+        home.sh(&format!("kill -{signal} $(cat pid)"));
         assert!(assert_restored(&home, &mut terminal).ends_with("ended 0"));
         assert_eq!(home.journal(), "");
     }

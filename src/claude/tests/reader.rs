@@ -44,6 +44,7 @@ fn only_junk_and_misshapen_entries_of_a_known_type_are_skipped() {
     let readable = "\n \r\n{\"type\":\"mode\",\"message\":7}\n";
     assert_eq!(inspect(readable).skipped_lines, 0);
     assert_eq!(inspect("[]\n{\"type\":\"user\",\"message\":7}\n{\"type\"\n").skipped_lines, 3);
+    assert_eq!(inspect(lines(&[entry(NOW, "a", "user", json!(7))])).skipped_lines, 1);
     let undated = inspect(lines(&[with(answer(NOW, "a"), "timestamp", "today")]));
     assert_eq!((undated.answers, undated.undated_answers), (0, 1));
 }

@@ -36,11 +36,8 @@ pub fn write_corpus(state: &Path) -> std::io::Result<()> {
     for (path, _) in frozen_corpus() {
         let pool =
             path.trim_start_matches("phrases/").trim_start_matches("en/").trim_end_matches(".txt");
-        append(&state.join(path), b"")?;
-        std::fs::write(
-            state.join(path),
-            (10..22).map(|n| format!("{pool} {n}\n")).collect::<String>(),
-        )?;
+        let lines: String = (10..22).map(|n| format!("{pool} {n}\n")).collect();
+        append(&state.join(path), b"").and_then(|()| std::fs::write(state.join(path), lines))?;
     }
     Ok(())
 }

@@ -50,6 +50,12 @@ fn a_bad_line_is_named_with_its_cause() {
 }
 
 #[test]
+fn the_steps_that_take_a_step_or_a_date_accept_each_of_their_forms() {
+    let text = "unseen ask a\ncut answer\nkilled status\nkilled Early shell ls\npeak 9 yesterday\npeak 9 2 days ago";
+    assert!(Scenario::parse("a.day", text).unwrap().lines.iter().all(|line| line.step.is_some()));
+}
+
+#[test]
 fn a_bad_opening_is_named_too() {
     assert!(complaint("# only words").contains("has no steps"));
     assert!(complaint("start tomorrow\nenter").starts_with("a.day:1: `tomorrow` is not a date"));

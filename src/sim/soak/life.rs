@@ -259,3 +259,21 @@ impl Life {
         *choices.choose(&mut self.dice).expect("there is always a choice")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Scenario;
+
+    #[test]
+    fn every_life_is_a_valid_scenario_and_between_them_they_meet_every_kind_of_fault() {
+        let lives: Vec<String> = (0..48).map(|seed| Life::of(seed, 20).lines.join("\n")).collect();
+        assert!(lives.iter().all(|life| Scenario::parse("soak", life).is_ok()));
+        let kinds =
+            "resume replace cut fork killed damage truncate delete block clock build inside";
+        assert!(
+            kinds.split(' ').all(|verb| lives.iter().any(|it| it.contains(&format!("\n{verb}"))))
+        );
+        assert!(lives[3].starts_with(&Life::of(3, 9).lines.join("\n")));
+    }
+}
