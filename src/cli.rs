@@ -25,7 +25,7 @@ Settings are environment variables, or NAME=value lines in ~/.canary/config:
   CANARY_COMPACT=1      draw on one row
   CANARY_ASCII=1        draw in ASCII
   CANARY_DISABLED=1     draw and record nothing
-docs/settings.md has the rest.";
+The rest are in docs/settings.md, in canary's source folder.";
 
 /// A fatigue gauge in the shape of a bird. Work wears it down and rest brings it back.
 #[derive(Parser)]

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::text::escaped;
 use crate::world::World;
@@ -14,6 +14,8 @@ pub fn run(world: &World, folder: Option<PathBuf>) -> Result<ExitCode> {
     };
     let corpus = folder.as_deref().map_or_else(|| Ok(phrases::shipped()), phrases::read)?;
     let root = folder.as_deref().unwrap_or(Path::new("phrases"));
+    let has_english = corpus.files().any(|(key, _)| key.starts_with("en/"));
+    ensure!(has_english, "{} has nothing in en/; name the folder that holds that", root.display());
     let findings = voice::lint(&corpus);
     if findings.is_empty() {
         let lines: usize = corpus.files().map(|(_, file)| file.phrases().count()).sum();

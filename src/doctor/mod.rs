@@ -12,6 +12,7 @@ use clap::builder::PossibleValue;
 
 pub use self::ignored::ignored_in;
 pub use self::report::Report;
+use crate::fatigue::MAX_SCORE;
 use crate::phrases;
 use crate::settings::{Name, Settings};
 use crate::store::Store;
@@ -92,7 +93,8 @@ fn values(world: &World, settings: &Settings) -> Outcome {
     }
     match settings.style.min_score {
         0 => passed("all are valid"),
-        least => passed(format!("all are valid; CANARY_MIN_SCORE hides the bird below {least}")),
+        least @ 1..=MAX_SCORE => passed(format!("all are valid; CANARY_MIN_SCORE hides the bird below {least}")),
+        _ => passed("all are valid, but CANARY_MIN_SCORE is over 100 and hides the bird at every score"),
     }
 }
 

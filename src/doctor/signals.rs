@@ -60,6 +60,7 @@ pub fn transcripts(world: &World) -> [(Check, Outcome); 3] {
                 format!("recent transcripts have {symptom}"),
                 format!("{FORMAT_CHANGED}; one is {}", example.display()),
             ),
+            None if recent.is_empty() => passed("there is no recent transcript to judge by"),
             None => passed(format!("{} recent transcripts read", recent.len())),
         }
     };

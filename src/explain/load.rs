@@ -15,7 +15,8 @@ impl Explanation {
         let OpenDay { start, events, unreadable } = store.open_day();
         let present = store.look().fold;
         let today = present.reading(now).day;
-        let wanted = date.map_or(Some(today), |text| Day::parse(text, today));
+        let asked = date.unwrap_or("today");
+        let wanted = Day::parse(asked, today);
 
         let chronicle = if wanted == Some(today) {
             Chronicle::so_far(today, start, &events, zone, now)
@@ -25,7 +26,7 @@ impl Explanation {
             let blank = Fold::new(start.past, start.rules);
             wanted
                 .and_then(|day| Chronicle::of_earlier(day, blank.clone(), &events, zone))
-                .with_context(|| unknown_day(date.unwrap_or_default(), blank, &events, today))?
+                .with_context(|| unknown_day(asked, blank, &events, today))?
         };
         Ok(Self::new(
             chronicle,
@@ -46,5 +47,9 @@ fn unknown_day(asked: &str, mut fold: Fold, events: &[Event], today: Day) -> Str
         .chain(fold.open_peak().map(|it| it.0))
         .chain([today]);
     let kept: Vec<_> = days.collect::<BTreeSet<_>>().iter().map(Day::to_string).collect();
-    format!("nothing is kept for {asked}; the days kept are {}", kept.join(", "))
+    let problem = match Day::parse(asked, today) {
+        Some(_) => format!("nothing is kept for {asked}"),
+        None => format!("{asked} is not a date"),
+    };
+    format!("{problem}; the days kept are {}", kept.join(", "))
 }

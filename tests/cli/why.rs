@@ -111,9 +111,9 @@ fn an_unknown_date_lists_the_days_kept_and_damage_is_stated() {
         home.record();
         home.now += 2 * 86_400;
     }
-    for date in ["2026-03-10", "soon"] {
+    for (date, problem) in [("2026-03-10", "nothing is kept for 2026-03-10"), ("soon", "soon is not a date")] {
         let expected = format!(
-            "canary: nothing is kept for {date}; the days kept are 2026-03-09, 2026-03-11, 2026-03-13\n"
+            "canary: {problem}; the days kept are 2026-03-09, 2026-03-11, 2026-03-13\n"
         );
         assert_eq!(home.failure(&["why", "--day", date]), expected);
     }
