@@ -75,6 +75,13 @@ mod tests {
         );
     }
 
+    #[test]
+    fn a_text_that_is_padded_with_spaces_keeps_a_word() {
+        let text = format!("{0}word{0}", " ".repeat(500));
+        let line = json!(text).to_string().into_bytes();
+        assert!(abridged(&line).unwrap_or(line).contains(&b'w'));
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(256))]
 

@@ -93,8 +93,12 @@ fn values(world: &World, settings: &Settings) -> Outcome {
     }
     match settings.style.min_score {
         0 => passed("all are valid"),
-        least @ 1..=MAX_SCORE => passed(format!("all are valid; CANARY_MIN_SCORE hides the bird below {least}")),
-        _ => passed("all are valid, but CANARY_MIN_SCORE is over 100 and hides the bird at every score"),
+        least @ 1..=MAX_SCORE => {
+            passed(format!("all are valid; CANARY_MIN_SCORE hides the bird below {least}"))
+        }
+        _ => passed(
+            "all are valid, but CANARY_MIN_SCORE is over 100 and hides the bird at every score",
+        ),
     }
 }
 

@@ -184,4 +184,10 @@ mod tests {
         clock.learn(Day(500), Hours::default());
         assert_eq!(clock.counters[9..11], [150, 9]);
     }
+
+    #[test]
+    fn the_limits_of_r_are_themselves_good_enough() {
+        let offset = |r| Rhythm { total: 640, centre_minute: USUAL_CENTRE_MINUTE, r }.offset();
+        assert_eq!([Rhythm::MIN_R, Rhythm::MAX_R].map(offset), [Ok(0), Ok(0)]);
+    }
 }

@@ -216,7 +216,9 @@ mod tests {
         ] {
             assert_eq!(findings(path, text), [format!("{path}:1: {message}")]);
         }
-        assert_eq!(lint(&Corpus::default()).len(), Pool::required().count());
+        let mut corpus = Corpus::default();
+        corpus.insert("en/time/late.txt", "late.");
+        assert_eq!(lint(&corpus).len(), Pool::required().count() - 1);
     }
 
     #[test]

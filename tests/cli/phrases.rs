@@ -41,7 +41,10 @@ fn lint_reports_path_and_line_for_the_corpus_in_use() {
 fn lint_refuses_what_is_no_corpus() {
     let home = Home::new();
     assert!(home.failure(&["lint", "gone"]).starts_with("canary: gone is not a folder"));
-    assert!(home.failure(&["lint", in_repository("phrases/en").to_str().unwrap()]).contains("has nothing in en/"));
+    assert!(
+        home.failure(&["lint", in_repository("phrases/en").to_str().unwrap()])
+            .contains("has nothing in en/")
+    );
     home.write("big/en/time/late.txt", "\n".repeat((8 << 20) + 1));
     assert!(home.failure(&["lint", "big"]).contains("late.txt: larger than the limit"));
     (0..2001).for_each(|name| home.write(&format!("many/{name}"), ""));

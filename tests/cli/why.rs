@@ -111,10 +111,11 @@ fn an_unknown_date_lists_the_days_kept_and_damage_is_stated() {
         home.record();
         home.now += 2 * 86_400;
     }
-    for (date, problem) in [("2026-03-10", "nothing is kept for 2026-03-10"), ("soon", "soon is not a date")] {
-        let expected = format!(
-            "canary: {problem}; the days kept are 2026-03-09, 2026-03-11, 2026-03-13\n"
-        );
+    for (date, problem) in
+        [("2026-03-10", "nothing is kept for 2026-03-10"), ("soon", "soon is not a date")]
+    {
+        let expected =
+            format!("canary: {problem}; the days kept are 2026-03-09, 2026-03-11, 2026-03-13\n");
         assert_eq!(home.failure(&["why", "--day", date]), expected);
     }
     assert_eq!(why(&home, &["--day", "today"]), why(&home, &[]));

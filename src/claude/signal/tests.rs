@@ -106,5 +106,6 @@ fn only_a_queued_prompt_is_a_turn_among_attachments_and_queue_operations() {
         )
     };
     assert_eq!((queued("prompt"), queued("task-notification")), (vec![TURN], vec![]));
+    assert!(!may_have_signals(br#"{"type":"mode","userType":"external"}"#));
     assert_eq!(read(&json!({"type": "queue-operation", "content": "hello"})), []);
 }

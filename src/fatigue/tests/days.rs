@@ -75,3 +75,68 @@ fn recovery_is_the_ten_minutes_after_a_night_or_a_break_that_lowered_the_band() 
     assert!(!recovering(3, 15 * MINUTE, 0), "from dead to worn");
     assert!(!read(&[command(NINE)], NINE).is_recovering(), "a first event ends no break");
 }
+
+#[test]
+fn a_day_that_turns_without_sleep_starts_its_own_peak_hours_and_sessions_and_closes_in_turn() {
+    let morning = [vec![act(NINE, Act::Turn, 1, 1)], commands(NINE, 2 * MINUTE, 2 * HOUR)];
+    let vigil = commands(13 * HOUR, 2 * HOUR, 20 * HOUR);
+    let mut fold = fold(&[morning.concat(), vigil].concat());
+    let turned = fold.reading(at(NINE + DAY));
+    assert_eq!((turned.day, turned.peak, turned.sessions), (Day(TODAY + 1), 1, 0));
+    assert_eq!(fold.walk.last_event(), Some(at(NINE + DAY).unix));
+
+    fold.advance(&[command(NINE + 2 * DAY)]);
+    let active_on_both_days = (0..24).filter(|&hour| fold.past.body_clock.counters[hour] > 16);
+    assert_eq!((fold.closings.len(), active_on_both_days.collect()), (2, vec![9]));
+}
+
+#[test]
+fn a_day_that_has_run_out_ends_with_sleep_even_on_its_own_date_and_never_on_an_earlier_one() {
+    let landed = Stamp { utc_offset: -23 * 3600, ..at(5 * HOUR + DAY) };
+    let reading = fold(&[command(5 * HOUR)]).reading(landed);
+    assert_eq!(landed.waking_day(), Day(TODAY));
+    assert_eq!((reading.day, reading.today.commands), (Day(TODAY), 0));
+    let further = Stamp { utc_offset: -23 * 3600, ..at(DAY) };
+    let east = Event { at: Stamp { utc_offset: 5 * 3600, ..at(0) }, ..command(0) };
+    assert_eq!(
+        (further.waking_day(), fold(&[east]).reading(further).day),
+        (Day(TODAY - 1), Day(TODAY))
+    );
+}
+
+#[test]
+fn a_day_can_end_24_hours_after_it_began_or_three_after_its_last_event() {
+    let day = fold(&commands(NINE, HOUR, HOUR)).walk.day.unwrap();
+    assert_eq!(day.possible_ends(), [at(NINE + DAY).unix, at(13 * HOUR).unix]);
+}
+
+#[test]
+fn a_comeback_is_from_the_longest_break_of_the_last_ten_minutes() {
+    let away = |gaps: &[i64]| {
+        let times = gaps.iter().scan(NINE, |time, gap| Some(*time + gap).inspect(|it| *time = *it));
+        let events: Vec<_> = [NINE].into_iter().chain(times).map(command).collect();
+        read(&events, NINE + gaps.iter().sum::<i64>()).comeback.map(|it| it.away)
+    };
+    assert_eq!([away(&[300]), away(&[301])], [None, Some(301)]);
+    assert_eq!([away(&[HOUR, 600]), away(&[HOUR, 601])], [Some(HOUR), Some(601)]);
+    assert_eq!([away(&[400, 500]), away(&[400, 400, 300])], [Some(500), Some(400)]);
+    assert_eq!([away(&[400, 300, 300]), away(&[400, 300, 300, 1])], [Some(400), None]);
+}
+
+#[test]
+fn whether_a_break_lowered_the_band_is_judged_with_the_debt() {
+    // A quarter of an hour's rest takes a raw score of 35 to 28.
+    let events =
+        [commands(NINE, 4 * MINUTE, HOUR), vec![command(10 * HOUR + 15 * MINUTE)]].concat();
+    let restored = |peak| {
+        let fold = fold_with(Rules::default(), &[(1, peak)], &events);
+        fold.reading(at(10 * HOUR + 15 * MINUTE)).comeback.unwrap().restored
+    };
+    assert_eq!([0, 24, 60].map(restored), [false, true, false]);
+}
+
+#[test]
+fn a_break_with_nothing_left_to_ease_is_stable() {
+    let bare = event(NINE, Kind::Command { length: Length::default(), stay: None });
+    assert_eq!(read(&[bare], 10 * HOUR).trend, Trend::Stable);
+}

@@ -106,3 +106,49 @@ proptest! {
         prop_assert_eq!(fold(&events).past, fold(&twice).past);
     }
 }
+
+#[test]
+fn an_event_may_be_reported_a_day_late_and_no_later() {
+    assert_eq!(
+        [DAY, DAY + 1].map(|late| command(0).is_too_late_to_report(at(late).unix)),
+        [false, true]
+    );
+}
+
+#[test]
+fn a_stay_is_measured_from_its_own_start_and_presence_from_its_last_input() {
+    let stay = Stay::observed(NINE, NINE + 200, NINE + 92);
+    assert_eq!(stay, Some(Stay { ran_seconds: 200, typed_seconds: 100 }));
+    let typed_into = event(NINE, Kind::Command { length: Length::default(), stay });
+    assert_eq!(read(&[typed_into], NINE + 200).present_since, Some(at(NINE + 100).unix));
+}
+
+#[test]
+fn a_late_length_adds_nothing_to_a_turn() {
+    let events = [act(NINE, Act::Turn, 1, 1), event(NINE, Kind::LateLength(Length::of(50)))];
+    assert_eq!(read(&events, NINE).today.characters, 0);
+}
+
+#[test]
+fn sessions_are_counted_once_each_up_to_eight() {
+    let sessions = |ids: &[u32]| {
+        let turns = ids.iter().zip(1..).map(|(&it, n)| act(NINE + n, Act::Turn, it, n as u64));
+        read(&turns.collect::<Vec<_>>(), 10 * HOUR).sessions
+    };
+    assert_eq!([sessions(&[1, 2, 1]), sessions(&[1, 2, 3, 4, 5, 6, 7, 8, 9])], [2, 8]);
+}
+
+#[test]
+fn one_sessions_turn_leaves_another_watched_and_a_long_day_leaves_the_fold_small() {
+    let turns = [act(NINE, Act::Turn, 1, 1), act(NINE + 60, Act::Turn, 2, 2)];
+    assert_eq!(
+        read(&[turns[0], turns[1], act(NINE + 61, Act::Error, 1, 3)], NINE + 61).today.errors,
+        1
+    );
+
+    let turns = (1..200).map(|n| act(NINE + n * MINUTE, Act::Turn, n as u32 / 4, n as u64));
+    let stored = serde_json::json!(fold(&turns.collect::<Vec<_>>()).walk);
+    let [watched, trail] =
+        [&stored["attention"], &stored["day"]["trail"]].map(|it| it.as_array().unwrap().len());
+    assert!(watched <= 5 && trail <= 11, "{stored}");
+}

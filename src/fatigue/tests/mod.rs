@@ -40,7 +40,7 @@ fn fold_with(rules: Rules, peaks_by_age: &[(i32, Score)], events: &[Event]) -> F
     let mut past = Past::default();
     peaks_by_age.iter().for_each(|&(age, peak)| past.history.insert(Day(TODAY - age), peak));
     let mut events = events.to_vec();
-    events.sort_by_key(|event| event.at.unix);
+    sort_by_time(&mut events);
     let mut fold = Fold::new(past, rules);
     fold.advance(&events);
     fold

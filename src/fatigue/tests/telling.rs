@@ -116,3 +116,15 @@ fn each_example_day_stops_in_the_middle_of_its_band() {
     assert_eq!(Band::ALL.map(|band| example_day(band, 0).score), [11, 33, 58, 80, 95]);
     assert_eq!(example_day(Band::Tired, 600).idle_seconds, 600);
 }
+
+#[test]
+fn names_are_as_the_json_and_the_manual_spell_them() {
+    let json = |value: serde_json::Value| value.as_str().unwrap().replace('_', " ");
+    assert!(Part::ALL.iter().all(|it| it.name() == json(serde_json::json!(Cause::Mostly(*it)))));
+    let trends = [Trend::Worsening, Trend::Stable, Trend::Easing];
+    assert!(trends.iter().all(|it| it.name() == json(serde_json::json!(it))));
+    let anchors = Band::ALL.map(Band::anchor).join(" | ");
+    assert!(
+        include_str!("../../../docs/score.md").contains(&format!("| Its anchor | {anchors} |"))
+    );
+}
