@@ -91,3 +91,12 @@ fn reps_weigh_at_most_five_but_are_all_tallied() {
     let reading = read(&events, NINE + 10);
     assert_eq!((reading.terms.reps, reading.today.reps), (10, 8));
 }
+
+#[test]
+fn one_half_life_halves_turns_errors_and_reps() {
+    let tally = load::Tally { turns: 40, errors: 8, reps: 4, ..Default::default() };
+    let (mut load, rules) = (load::Load::default(), Rules::default());
+    load.add(&tally);
+    let terms = load.after_gap(35 * MINUTE, &rules).terms(9, &rules);
+    assert_eq!((terms.actions, terms.errors, terms.reps), (10, 12, 4));
+}

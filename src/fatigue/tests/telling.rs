@@ -128,3 +128,14 @@ fn names_are_as_the_json_and_the_manual_spell_them() {
         include_str!("../../../docs/score.md").contains(&format!("| Its anchor | {anchors} |"))
     );
 }
+
+#[test]
+fn a_forecast_sees_a_band_that_lasts_only_until_the_turn_of_the_hour() {
+    // This fades to fresh a few minutes before 13:00, when the afternoon's dip lifts it again.
+    let fold = fold(&commands(12 * HOUR + 14 * MINUTE, 4 * MINUTE, 36 * MINUTE));
+    let band = |seconds| fold.reading(at(seconds)).band;
+    let fresh =
+        fold.first_time(at(12 * HOUR + 50 * MINUTE).unix, &Zone::utc(), |it| it == Band::Fresh);
+    assert_eq!([band(13 * HOUR - 1), band(13 * HOUR)], [Band::Fresh, Band::Chirpy]);
+    assert!(fresh.unwrap() < at(13 * HOUR).unix);
+}

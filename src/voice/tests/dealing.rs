@@ -1,0 +1,79 @@
+use super::*;
+
+#[test]
+fn no_shipped_line_repeats_within_ten_and_none_is_rare_without_recovery() {
+    let corpus = shipped();
+    let rare_pools = Pool::RARE.into_iter().chain([Pool::Untranslated]);
+    let rare: BTreeSet<String> = rare_pools
+        .flat_map(|pool| corpus.phrases(pool, "en"))
+        .filter_map(|phrase| phrase.render(&Slots::examples(), ROOMY))
+        .collect();
+    let (mut bags, mut said) = (Bags::default(), Vec::new());
+    let mut rare_lines = 0;
+    let readings =
+        [false, true].map(|it| Band::ALL.map(|band| reading(band, "2026-03-09T12:00:00Z", it)));
+    for seed in 0..MOMENTS {
+        // Long runs of one occasion are the hardest case.
+        let run = seed as usize / 500;
+        let (recovering, triggers) =
+            (run.is_multiple_of(3), Trigger::ALL.get(run % 7).copied().map(live));
+        let reading = &readings[usize::from(recovering)][run % 4];
+        let Some(line) = say(&corpus, &mut bags, seed, reading, triggers.as_slice()) else {
+            continue;
+        };
+        assert!(!said.iter().rev().take(10).any(|earlier| *earlier == line), "{line}");
+        assert!(recovering || !rare.contains(&line), "{line}");
+        rare_lines += u32::from(rare.contains(&line));
+        said.push(line);
+    }
+    assert!(rare_lines > 400, "{rare_lines}");
+}
+
+fn deal(text: &str, bags: &mut Bags, seed: u64) -> String {
+    let mut corpus = Corpus::default();
+    corpus.insert("en/states/fresh.txt", text.to_owned());
+    corpus.insert("de/states/fresh.txt", "# nichts");
+    let mut speaker =
+        Speaker { corpus: &corpus, language: "de", fit: ROOMY, bags, dice: dice(seed, 0) };
+    speaker.sample(Band::Fresh, None).unwrap()
+}
+
+#[test]
+fn a_pool_deals_every_line_before_any_comes_again_across_restarts_and_edits() {
+    let lines = |range: std::ops::Range<u32>| range.map(|n| format!("{n}\n")).collect::<String>();
+    let mut bags = Bags::default();
+    let mut said: BTreeSet<_> = (0..20).map(|seed| deal(&lines(0..30), &mut bags, seed)).collect();
+    let mut bags = serde_json::from_str(&serde_json::to_string(&bags).unwrap()).unwrap();
+    let edited = format!("# reordered\n{}{}{{n}} cannot be filled", lines(15..35), lines(0..15));
+    said.extend((0..15).map(|seed| deal(&edited, &mut bags, seed)));
+    assert_eq!(said.len(), 35);
+    assert_eq!((0..35).map(|seed| deal(&edited, &mut bags, seed)).collect::<BTreeSet<_>>(), said);
+}
+
+#[test]
+fn a_pool_with_nothing_else_left_falls_to_its_oldest() {
+    let mut bags = Bags::default();
+    let said: Vec<_> = (0..9).map(|seed| deal("a\nb\nc", &mut bags, seed)).collect();
+    assert_eq!(said[..6], said[3..]);
+}
+
+#[test]
+fn slots_hold_the_real_facts_when_the_bird_speaks_and_examples_when_it_is_sampled() {
+    let mut corpus = Corpus::default();
+    corpus.insert("en/states/dead.txt", "{repo} at {time}");
+    corpus.insert("en/triggers/same-file.txt", "{n} of {file} in {repo}");
+    corpus.insert("en/notes/rising.txt", "{n} of {file} at {time}");
+    let mut bags = Bags::default();
+    let mut first_line = |band| {
+        let reading = reading(band, "2026-03-09T12:00:00Z", false);
+        (0..99).find_map(|seed| say(&corpus, &mut bags, seed, &reading, &[live(Trigger::SameFile)]))
+    };
+    assert_eq!(first_line(Band::Dead).unwrap(), "colliery at 12:00");
+    assert_eq!(first_line(Band::Fresh).unwrap(), "7 of main.rs in colliery");
+
+    let mut speaker =
+        Speaker { corpus: &corpus, language: "en", fit: ROOMY, bags: &mut bags, dice: dice(0, 0) };
+    let samples =
+        [Band::Fresh, Band::Dead].map(|band| speaker.sample(band, Some(Direction::Rising)));
+    assert_eq!(samples, [Some("7 of main.rs at 23:40".into()), None]);
+}

@@ -1,0 +1,50 @@
+//! The voice as a whole, with the shipped corpus where that matters.
+
+mod corpus;
+mod dealing;
+mod moments;
+mod tiers;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::corpus::locate;
+use super::pool::Pool;
+use super::*;
+use crate::fatigue::{Band, Comeback, Reading, example_day};
+use crate::frame::{Frame, Style, Surface};
+use crate::phrases::shipped;
+use crate::text::cells;
+use crate::time::{DAY, Day, HOUR, Stamp, parse_rfc3339};
+use crate::trigger::{Live, Trigger};
+
+const ROOMY: Fit = Fit { cells: 70, ascii: false };
+const MOMENTS: u32 = 100_000;
+
+fn reading(band: Band, time: &str, recovering: bool) -> Reading {
+    let at = Stamp { unix: parse_rfc3339(time).unwrap(), utc_offset: 0 };
+    let comeback = recovering.then_some(Comeback { away: HOUR, restored: true });
+    Reading { at, comeback, present_since: Some(at.unix), ..example_day(band, 0) }
+}
+
+fn say(
+    corpus: &Corpus,
+    bags: &mut Bags,
+    seed: u32,
+    reading: &Reading,
+    live: &[Live],
+) -> Option<String> {
+    let occasion =
+        Occasion { reading, direction: Direction::Rising, repo: Some("colliery".into()) };
+    let mut speaker = Speaker {
+        corpus,
+        language: "en",
+        fit: ROOMY,
+        bags,
+        dice: dice(seed.into(), reading.at.unix),
+    };
+    speaker.speak(&occasion, || live.to_vec())
+}
+
+fn live(trigger: Trigger) -> Live {
+    Live { trigger, n: 7, file: Some("main.rs".into()) }
+}
