@@ -82,6 +82,16 @@ mod tests {
         assert!(abridged(&line).unwrap_or(line).contains(&b'w'));
     }
 
+    #[test]
+    fn only_a_quote_after_a_single_backslash_cannot_end_a_string() {
+        let may_end =
+            |text: &str| may_end_a_string(format!("{text:x>34}").as_bytes().try_into().unwrap());
+        assert_eq!(
+            [r#"a""#, r#"\n""#, r#"\\""#, r#"\""#, "a"].map(may_end),
+            [true, true, true, false, false]
+        );
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(256))]
 

@@ -222,6 +222,12 @@ mod tests {
     }
 
     #[test]
+    fn a_line_that_is_too_wide_may_be_a_duplicate_too() {
+        let found = findings("mine/b.txt", &format!("{0}\n{0}", "x".repeat(70)));
+        assert_eq!(found.last().unwrap(), "mine/b.txt:2: a duplicate of mine/b.txt:1");
+    }
+
+    #[test]
     fn near_misses_pass() {
         let text =
             format!("mustard on my shoulder, ♪ #1.\n{}\nyou -- @Some_One!\n...", "x".repeat(60));

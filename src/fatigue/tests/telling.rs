@@ -44,9 +44,14 @@ fn a_fall_is_put_down_to_a_reset_or_to_rest_or_else_to_the_part_that_shrank_most
     assert_eq!(last(&reset, 11 * HOUR), "10:10 fresh 0 Reset");
     assert_eq!(last(&morning_and(&[]), 11 * HOUR), "11:00 fresh 11 Rest");
     assert_eq!(last(&morning_and(&[command(11 * HOUR)]), 11 * HOUR), "11:00 fresh 11 Rest");
-    // An early break is forgotten once the score has passed its old height.
-    let dawn = [commands(5 * HOUR, 60, 0), commands(5 * HOUR + 50 * MINUTE, 300, 70 * MINUTE)];
-    assert_eq!(last(&dawn.concat(), 7 * HOUR), "07:00 chirpy 42 Mostly(TimeOfDay)");
+    let pause = [commands(6 * HOUR - 360, 300, HOUR), commands(7 * HOUR - 59, 59, 59)];
+    assert_eq!(last(&pause.concat(), 7 * HOUR), "07:00 chirpy 39 Rest");
+    // A break is forgotten once the score has passed its old height.
+    let dawn = [commands(6 * HOUR - 900, 300, HOUR), commands(7 * HOUR - 599, 300, 600)];
+    assert_eq!(
+        changes(&told(&dawn.concat(), 7 * HOUR + 1))[2..],
+        ["06:45 tired 46 Mostly(Time)", "07:00 chirpy 42 Mostly(TimeOfDay)"]
+    );
 }
 
 #[test]
