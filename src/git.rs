@@ -39,11 +39,8 @@ impl Repository {
         let deadline = Deadline::after(PATIENCE);
         let settings = self.git(&[], "config --list --name-only -z", deadline)?;
         let filters = settings.split('\0').filter(|name| name.starts_with("filter."));
-        let blanked: Vec<&str> = filters.chain(["core.fsmonitor"]).collect();
-        // `-c` would split such a name in the wrong place, and leave its filter on.
-        if blanked.iter().any(|name| name.contains(['=', char::REPLACEMENT_CHARACTER])) {
-            return None;
-        }
+        let blanked: Vec<_> =
+            filters.chain(["core.fsmonitor"]).map(blanking).collect::<Option<_>>()?;
         // Plain `git diff` may lock the index to refresh it, whatever it is told. This never does.
         let diff =
             "diff-index --shortstat --no-ext-diff --no-textconv --ignore-submodules -M HEAD --";
@@ -53,10 +50,10 @@ impl Repository {
         counts.map(|count| count.split_whitespace().next()?.parse::<u64>().ok()).sum()
     }
 
-    fn git(&self, blanked_settings: &[&str], words: &str, deadline: Deadline) -> Option<String> {
+    fn git(&self, overrides: &[String], words: &str, deadline: Deadline) -> Option<String> {
         let mut git = Command::new("git");
         git.arg("--no-optional-locks")
-            .args(blanked_settings.iter().flat_map(|name| ["-c".into(), format!("{name}=")]))
+            .args(overrides.iter().flat_map(|it| ["-c", it]))
             .args(words.split(' '))
             .current_dir(&self.root)
             .env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap_or(&self.root))
@@ -66,4 +63,9 @@ impl Repository {
         }
         output_briefly(&mut git, deadline.remaining())
     }
+}
+
+/// None for a name that `-c` would misread, and so leave as it is.
+fn blanking(setting: &str) -> Option<String> {
+    Some(format!("{setting}=")).filter(|_| !setting.contains(['=', char::REPLACEMENT_CHARACTER]))
 }

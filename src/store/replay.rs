@@ -228,3 +228,27 @@ impl Folded {
         Look { fold: self.fold, unreadable: self.found.first_problem, unwritten }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fatigue::{Kind, Rules};
+    use crate::store::Paths;
+    use crate::time::{DAY, Stamp};
+
+    #[test]
+    fn of_two_hooks_that_would_close_the_same_day_only_the_first_saves() {
+        let folder = tempfile::tempdir().unwrap();
+        let [history, chrono] = ["history", "chrono"].map(|name| folder.path().join(name));
+        let paths = Paths { folder: folder.path().into(), history, chrono };
+        let store = Store::new(&paths, Rules::default(), 2 * DAY);
+        let presence = |unix| Event { at: Stamp { unix, utc_offset: 0 }, kind: Kind::Presence };
+        store.journal.append(&mut vec![presence(DAY), presence(2 * DAY)]).unwrap();
+
+        let fold = || Replay::load(&store, &[]).fold(&[]);
+        let saved = [fold(), fold()].map(|folded| folded.save_if_due(&store));
+        assert_eq!(saved, [Some(()), None]);
+        assert_eq!(fold().save_if_due(&store), None, "nothing is due any more");
+        assert_eq!(std::fs::read_to_string(&paths.history).unwrap(), "0 0\n");
+    }
+}

@@ -49,6 +49,12 @@ fn sessions(home: &Home) -> Value {
     serde_json::from_str::<Value>(&home.run(&["aviary", "--json"])).unwrap()["sessions"].take()
 }
 
+/// Waits for the end, so that the run has been counted for coverage before the suite finishes.
+fn quit(mut aviary: Terminal) {
+    aviary.send("q");
+    aviary.wait_until("the end", |screen| screen.ends_with("ended 0"));
+}
+
 fn selected(screen: &str) -> &str {
     screen.lines().find(|row| row.starts_with("> ")).unwrap_or_default()
 }
@@ -106,6 +112,7 @@ fn another_agent_is_guessed_to_work_and_then_to_wait_with_a_bell_only_if_asked()
         aviaries.each_ref().map(|it| it.everything_written().contains('\x07')),
         [false, true]
     );
+    aviaries.into_iter().for_each(quit);
 }
 
 #[test]
@@ -148,7 +155,7 @@ fn every_key_does_its_job_and_a_dismissal_reaches_another_aviary() {
 #[test]
 fn enter_jumps_to_the_sessions_pane_in_real_tmux() {
     let (home, name) = home_with_an_agent();
-    home.write(".tmux.conf", "set -g exit-unattached on\n");
+    home.write(".tmux.conf", "set -g exit-unattached on\nset -g status off\n");
     let mut tmux = home.command(on_path("tmux"));
     tmux.args([
         "-u",
@@ -158,13 +165,18 @@ fn enter_jumps_to_the_sessions_pane_in_real_tmux() {
         &name,
         ";",
         "new-window",
+        "sh",
+        "-c",
+        "$0 aviary; echo ended $?; read wait",
         BINARY,
-        "aviary",
     ]);
     let mut terminal = Terminal::spawn(&tmux);
     terminal.wait_until("the session", |screen| selected(screen).contains(&name));
     terminal.send("\r");
     terminal.wait_until("its pane", |screen| screen.starts_with("pid "));
+    terminal.send("\x02n");
+    terminal.wait_until("the aviary again", |screen| selected(screen).contains(&name));
+    quit(terminal);
 }
 
 #[test]
@@ -187,4 +199,5 @@ fn enter_raises_the_vs_code_window_that_a_session_runs_in() {
     terminal.send("\r");
     terminal.wait_until("the visit", |screen| screen.contains("0 waiting"));
     assert_eq!(home.read("raised"), "/pit/api\n");
+    quit(terminal);
 }
