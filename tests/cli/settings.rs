@@ -1,7 +1,8 @@
 //! Settings, from the environment and the config file.
 
+use crate::shells::Terminal;
 use crate::support::transcript::{bash, failure, turn};
-use crate::support::{FRESH_BIRD, Home, NINE};
+use crate::support::{BINARY, FRESH_BIRD, Home, NINE};
 
 #[test]
 fn each_setting_moves_the_score_from_either_source() {
@@ -127,4 +128,13 @@ fn the_state_folder_and_both_data_files_can_be_moved() {
     assert_eq!(home.read("dotfiles/peaks"), "20519 8\n20521 35\n");
     assert!(home.read("new/hours").starts_with("hours=0,0,0,0,0,0,0,0,0,16,16,0,"));
     assert!(home.path("peaks").is_symlink() && !home.path(".canary").exists());
+}
+
+#[test]
+fn columns_of_zero_is_no_width_so_the_terminal_is_asked() {
+    let script =
+        format!("COLUMNS=0 $0 preview --state fresh --phrase {}; read wait", "x".repeat(85));
+    let home = Home::new();
+    let mut terminal = Terminal::spawn(home.command("sh").args(["-c", &script, BINARY]));
+    terminal.wait_until("a line of 85 cells", |screen| screen.contains("▌>  ⌐ x"));
 }
