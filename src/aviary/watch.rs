@@ -12,6 +12,7 @@ use crate::frame::{Frame, Style, Surface};
 use crate::output;
 use crate::screen::{Input, Screen};
 use crate::settings::Settings;
+use crate::time::Stamp;
 use crate::world::{Deadline, World};
 
 const SURVEY_EVERY: Duration = Duration::from_secs(2);
@@ -53,8 +54,9 @@ impl<'a> Watch<'a> {
                     output::print("\x07")?;
                 }
             }
-            let now = self.world.later().unix;
-            screen.draw(|size| view.rows(&self.aviary, &self.bird(size.columns), now, size))?;
+            let now = self.world.later();
+            let bird = |columns| self.bird(now, columns);
+            screen.draw(|size| view.rows(&self.aviary, &bird(size.columns), now.unix, size))?;
             let request = match screen.next_input(next_survey.remaining().min(KEY_PATIENCE)) {
                 Input::Stop | Input::CtrlC => Some(Request::Quit),
                 Input::Key(key) => view.press(key, &self.aviary),
@@ -90,9 +92,8 @@ impl<'a> Watch<'a> {
         self.aviary.dismiss(pids, &self.settings.store(self.world.later().unix))
     }
 
-    fn bird(&self, columns: usize) -> String {
-        let now = self.world.later();
-        let reading = self.settings.store(now.unix).look().fold.reading(now);
+    fn bird(&self, now: Stamp, columns: usize) -> String {
+        let reading = self.settings.reading(now);
         Frame::silent(&reading, Style { columns, ..self.settings.style }, Surface::Report).draw()
     }
 }

@@ -19,9 +19,9 @@ pub fn check(world: &World) -> Outcome {
         None => Shell::value_variants().to_vec(),
     };
     let mut loaders = Vec::new();
-    let files: Vec<_> = shells.iter().map(|&shell| rc_files(world, shell)).collect();
-    for (shell, files) in shells.iter().zip(&files) {
-        for path in files {
+    let start_up: Vec<_> = shells.iter().map(|&shell| rc_files(world, shell)).collect();
+    for (shell, paths) in shells.iter().zip(&start_up) {
+        for path in paths {
             for (number, line) in meaningful_lines(&files::read_text(path)?.unwrap_or_default()) {
                 let place = format!("{}:{number}", path.display());
                 if loads_the_earlier_tool(line) {
@@ -43,7 +43,7 @@ pub fn check(world: &World) -> Outcome {
         ),
         None => finding(
             "no start-up file of your shell loads the hook",
-            format!("add to {}: {line}", files[0][0].display()),
+            format!("add to {}: {line}", start_up[0][0].display()),
         ),
     }
 }

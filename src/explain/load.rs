@@ -24,9 +24,15 @@ impl Explanation {
             let mut events = store.kept_events()?;
             events.retain(|event| event.at.unix <= now.unix);
             let blank = Fold::new(start.past, start.rules);
-            wanted
-                .and_then(|day| Chronicle::of_earlier(day, blank.clone(), &events, zone))
-                .with_context(|| unknown_day(asked, blank, &events, today))?
+            let problem = match wanted {
+                Some(_) => format!("nothing is kept for {asked}"),
+                None => format!("{asked} is not a date"),
+            };
+            let told =
+                wanted.and_then(|day| Chronicle::of_earlier(day, blank.clone(), &events, zone));
+            told.with_context(|| {
+                format!("{problem}; the days kept are {}", days_kept(blank, &events, today))
+            })?
         };
         Ok(Self::new(
             chronicle,
@@ -38,7 +44,7 @@ impl Explanation {
     }
 }
 
-fn unknown_day(asked: &str, mut fold: Fold, events: &[Event], today: Day) -> String {
+fn days_kept(mut fold: Fold, events: &[Event], today: Day) -> String {
     fold.advance(events);
     let days = fold
         .closings
@@ -47,9 +53,5 @@ fn unknown_day(asked: &str, mut fold: Fold, events: &[Event], today: Day) -> Str
         .chain(fold.open_peak().map(|it| it.0))
         .chain([today]);
     let kept: Vec<_> = days.collect::<BTreeSet<_>>().iter().map(Day::to_string).collect();
-    let problem = match Day::parse(asked, today) {
-        Some(_) => format!("nothing is kept for {asked}"),
-        None => format!("{asked} is not a date"),
-    };
-    format!("{problem}; the days kept are {}", kept.join(", "))
+    kept.join(", ")
 }

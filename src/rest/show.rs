@@ -47,7 +47,7 @@ pub struct Show<'a> {
 
 impl<'a> Show<'a> {
     pub fn new(world: &'a World, settings: &'a Settings, plan: Plan) -> Self {
-        let reading = reading_at(world.now, settings);
+        let reading = settings.reading(world.now);
         let scene = Scene::new(plan.seed, plan.birds, plan.hawks, &reading, settings.style);
         Self { world, settings, plan, scene, reading }
     }
@@ -87,7 +87,7 @@ impl<'a> Show<'a> {
 
     fn frame(&mut self, size: Size, now: Stamp) -> Vec<String> {
         if self.reading.at != now {
-            self.reading = reading_at(now, self.settings);
+            self.reading = self.settings.reading(now);
         }
         let words = self.words();
         self.scene.frame(size, &self.reading, words.as_deref())
@@ -103,9 +103,4 @@ impl<'a> Show<'a> {
     fn check_words(&self, size: Size) -> Result<()> {
         self.words().map(|words| letter(&words, size)).transpose().map(drop)
     }
-}
-
-/// As a lock screen it has to open even on a damaged state folder.
-fn reading_at(now: Stamp, settings: &Settings) -> Reading {
-    settings.store(now.unix).look().fold.reading(now)
 }

@@ -9,11 +9,11 @@ use std::str::FromStr;
 
 use self::config::Config;
 pub use self::name::Name;
-use crate::fatigue::Rules;
+use crate::fatigue::{Reading, Rules};
 use crate::frame::Style;
 use crate::store::{Paths, Store};
 use crate::text::means_off;
-use crate::time::UnixTime;
+use crate::time::{Stamp, UnixTime};
 use crate::world::{World, ignoring};
 
 pub struct Settings {
@@ -77,6 +77,11 @@ impl Settings {
 
     pub fn store(&self, now: UnixTime) -> Store<'_> {
         Store::new(&self.paths, self.rules, now)
+    }
+
+    /// For the full-screen views, which have to stay up even on a damaged state folder.
+    pub fn reading(&self, now: Stamp) -> Reading {
+        self.store(now.unix).look().fold.reading(now)
     }
 }
 

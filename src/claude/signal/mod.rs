@@ -54,7 +54,7 @@ pub struct Edit {
     pub is_a_test: bool,
 }
 
-/// A line that fails this has no signals, and a third of a transcript's lines need not be parsed.
+/// A line that fails this has no signals, so about a third of a transcript need not be parsed.
 pub fn may_have_signals(line: &[u8]) -> bool {
     static WORDS: LazyLock<[Finder; 4]> = LazyLock::new(|| {
         ["\"user\"", "\"assistant\"", "queued_command", "compact_boundary"].map(Finder::new)
