@@ -13,7 +13,7 @@ use crate::world::World;
 use crate::{commands, output};
 
 const AFTER_HELP: &str = "\
-To put the bird above your prompt, add one line to your shell's rc file:
+To put the bird above your prompt, run `canary setup`, or add one line to your rc file:
   zsh    eval \"$(canary init zsh)\"
   bash   eval \"$(canary init bash)\"
   fish   canary init fish | source
@@ -59,9 +59,11 @@ enum Command {
         #[arg(long)]
         bootstrap: bool,
     },
-    /// Wire or unwire Claude Code's status line
+    /// Put the bird above your prompt and in your agents' status lines, or take it out
+    Setup(commands::setup::Args),
+    /// The same for Claude Code alone
     #[command(subcommand)]
-    Settings(commands::settings::Action),
+    Settings(commands::setup::SettingsAction),
     /// Check the wiring and the signals, and say why the bird is missing
     Doctor(commands::doctor::Args),
     /// Count what a Claude Code transcript holds; touches no state
@@ -121,6 +123,15 @@ fn grammar() -> clap::Command {
     HookHelp::augment_subcommands(Cli::command())
 }
 
+pub fn name_a_bad_argument(world: &World) {
+    if world.args.len() > 2
+        && let Err(error) = grammar().try_get_matches_from(&world.args)
+    {
+        let complaint = error.to_string();
+        output::warn(complaint.trim_start_matches("error: ").lines().next().unwrap_or_default());
+    }
+}
+
 pub fn run(world: &World) -> Result<ExitCode> {
     let cli = Cli::from_arg_matches(&grammar().get_matches_from(&world.args))?;
     match cli.command.unwrap_or(Command::Status { json: false }) {
@@ -132,7 +143,8 @@ pub fn run(world: &World) -> Result<ExitCode> {
         Command::Aviary(args) => commands::aviary::run(world, &args),
         Command::Reset => commands::reset::run(world),
         Command::Chrono { bootstrap } => commands::chrono::run(world, bootstrap),
-        Command::Settings(action) => commands::settings::run(world, action),
+        Command::Setup(args) => return commands::setup::run(world, &args),
+        Command::Settings(action) => return commands::setup::run_settings(world, action),
         Command::Doctor(args) => return commands::doctor::run(world, &args),
         Command::Inspect { transcript, json } => commands::inspect::run(&transcript, json),
         Command::Demo { state } => commands::demo::run(world, state),

@@ -21,19 +21,21 @@ pub struct Source {
     pub times: Result<Vec<UnixTime>>,
 }
 
-/// Each record that exists, with its times from `since` until now.
-pub fn gather(world: &World, since: UnixTime) -> Vec<Source> {
+pub fn usual_histories(world: &World) -> [PathBuf; 3] {
+    [".zsh_history", ".histfile", ".bash_history"].map(|name| world.home().join(name))
+}
+
+/// Each record that exists, `histories` among them, with its times from `since` until now.
+pub fn gather(world: &World, mut histories: Vec<PathBuf>, since: UnixTime) -> Vec<Source> {
     let home = world.home();
     let zsh = shell::zsh_folder(world);
-    let mut histories = vec![
-        zsh.join(".zsh_history"),
-        zsh.join(".zhistory"),
-        home.join(".zsh_history"),
-        home.join(".histfile"),
-        home.join(".bash_history"),
-        world.folder("XDG_DATA_HOME", ".local/share").join("fish/fish_history"),
-        claude::folder(world).join("history.jsonl"),
-    ];
+    histories.extend(usual_histories(world));
+    histories.extend([zsh.join(".zsh_history"), zsh.join(".zhistory")]);
+    histories.push(claude::folder(world).join("history.jsonl"));
+    // fish keeps a NAME_history for each value of its fish_history variable.
+    let fish = world.folder("XDG_DATA_HOME", ".local/share").join("fish");
+    let of_fish = fish.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    histories.extend(of_fish.filter(|path| path.to_string_lossy().ends_with("_history")));
     histories.extend(world.filled("HISTFILE").map(PathBuf::from));
     histories.sort_unstable();
     histories.dedup();
@@ -73,7 +75,8 @@ fn timestamp(line: &str) -> Option<UnixTime> {
         timestamp: i64,
     }
     let zsh = || Some(line.strip_prefix(": ")?.split_once(':')?.0);
-    match line.strip_prefix('#').or_else(|| line.strip_prefix("  when: ")).or_else(zsh) {
+    let fish = || line.strip_prefix([' ', '\t'])?.trim_start().strip_prefix("when:").map(str::trim);
+    match line.strip_prefix('#').or_else(fish).or_else(zsh) {
         Some(seconds) => seconds.parse().ok(),
         None => serde_json::from_str(line).ok().map(|it: ClaudePrompt| it.timestamp / 1000),
     }
@@ -111,7 +114,7 @@ mod tests {
         #[test]
         fn each_format_gives_its_time_whatever_was_typed(time in 0..9_999_999_999i64, typed in "[ -~é]{0,20}") {
             let claude = serde_json::json!({"display": typed, "timestamp": time * 1000 + 999});
-            for line in [format!(": {time}:0;{typed}"), format!("#{time}"), format!("  when: {time}"), claude.to_string()] {
+            for line in [format!(": {time}:0;{typed}"), format!("#{time}"), format!("  when: {time}"), format!("   when:{time}"), claude.to_string()] {
                 prop_assert_eq!(timestamp(&line), Some(time));
             }
             prop_assert_eq!(timestamp(&format!("- cmd: {typed}")), None);

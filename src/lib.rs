@@ -24,6 +24,7 @@ mod process;
 mod rest;
 mod screen;
 mod settings;
+mod setup;
 mod shell;
 mod sim;
 mod store;
@@ -33,7 +34,6 @@ mod text;
 mod time;
 mod trigger;
 mod voice;
-mod wiring;
 mod world;
 
 use std::process::ExitCode;
@@ -43,6 +43,9 @@ pub fn run() -> ExitCode {
     let world = world::World::observe();
     match hooks::Hook::requested(&world.args) {
         Some(hook) => {
+            if hook.was_typed() {
+                cli::name_a_bad_argument(&world);
+            }
             hook.run(&world);
             ExitCode::SUCCESS
         }

@@ -24,9 +24,18 @@ pub fn print_json(fields: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(&Versioned { schema: 1, fields })? + "\n")
 }
 
-pub fn warn(message: &str) {
+/// Text of several lines, made safe for a terminal.
+pub fn rows(text: &str) -> String {
+    text.split('\n').map(|row| escaped(row) + "\n").collect()
+}
+
+pub fn warn_in_rows(message: &str) {
     // With standard error gone, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "canary: {}", escaped(message));
+    let _ = write!(io::stderr(), "canary: {}", rows(message));
+}
+
+pub fn warn(message: &str) {
+    warn_in_rows(&escaped(message));
 }
 
 /// A closed pipe is the reader's choice, and no failure.

@@ -3,6 +3,7 @@ use anyhow::Result;
 use crate::fatigue::{BodyClock, Doubt};
 use crate::frame::draw_body_clock;
 use crate::settings::Settings;
+use crate::store::HistoryFiles;
 use crate::text::escaped;
 use crate::time::DAY;
 use crate::world::World;
@@ -20,7 +21,11 @@ pub fn run(world: &World, bootstrap: bool) -> Result<()> {
 fn learn_from_records(world: &World, settings: &Settings, known: BodyClock) -> Result<BodyClock> {
     let mut report = String::new();
     let mut activity = Vec::new();
-    for source in evidence::gather(world, world.now.unix - BodyClock::SURVEY_DAYS * DAY + 1) {
+    let store = settings.store(world.now.unix);
+    let HistoryFiles(histories) = store.note();
+    for source in
+        evidence::gather(world, histories, world.now.unix - BodyClock::SURVEY_DAYS * DAY + 1)
+    {
         let found = match source.times {
             Ok(times) => {
                 activity.extend(times.iter().map(|&time| world.zone.stamp(time)));
@@ -37,7 +42,7 @@ fn learn_from_records(world: &World, settings: &Settings, known: BodyClock) -> R
         output::print(format!("{report}too little evidence in {sources}; nothing changed\n\n"))?;
         return Ok(known);
     }
-    settings.store(world.now.unix).save_body_clock(&surveyed)?;
+    store.save_body_clock(&surveyed)?;
     output::print(report + "\n")?;
     Ok(surveyed)
 }

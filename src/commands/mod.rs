@@ -13,7 +13,7 @@ pub mod preview;
 pub mod reset;
 pub mod rest;
 pub mod score;
-pub mod settings;
+pub mod setup;
 pub mod sim;
 mod soak;
 pub mod status;

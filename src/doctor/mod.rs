@@ -82,7 +82,14 @@ fn values(world: &World, settings: &Settings) -> Outcome {
     let mut problems = settings.warnings.clone();
     problems.extend(settings.unreadable_config.as_ref().map(|error| format!("{error:#}")));
     problems.extend(world.variable_names().filter_map(|name| Name::misspelt(&name)));
-    problems.extend(phrases::in_use(&settings.speech).err().map(|error| format!("{error:#}")));
+    let language = &settings.speech.language;
+    match phrases::in_use(&settings.speech) {
+        Ok(corpus) if language.is_empty() || corpus.speaks(language) => {}
+        Ok(_) => {
+            problems.push(format!("CANARY_LANG={language} names a language that the corpus lacks"))
+        }
+        Err(error) => problems.push(format!("{error:#}")),
+    }
     problems.extend(settings.disabled.then(|| "CANARY_DISABLED is on, so nothing is drawn".into()));
     if !problems.is_empty() {
         let config = settings.paths.folder.join("config");

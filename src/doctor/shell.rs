@@ -2,93 +2,100 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
+use anyhow::Result;
 
 use super::{Outcome, finding, passed};
 use crate::files;
-use crate::shell::{Shell, zsh_folder};
+use crate::setup::rc::{self, Hindrance};
+use crate::shell::{Shell, agent_mark};
 use crate::text::meaningful_lines;
 use crate::world::World;
 
-const INSTALLED: &str = ".local/bin/canary";
+const SYSTEM_BASH_FILES: [&str; 3] = ["/etc/profile", "/etc/bash.bashrc", "/etc/bashrc"];
+const SYSTEM_DROP_INS: &str = "/etc/profile.d";
+
+struct Line {
+    shell: Shell,
+    path: PathBuf,
+    number: usize,
+    text: String,
+}
 
 pub fn check(world: &World) -> Outcome {
-    let login_shell = world.filled("SHELL").and_then(|path| Path::new(path).file_name()?.to_str());
-    let shells = match login_shell.and_then(|name| Shell::from_str(name, true).ok()) {
-        Some(shell) => vec![shell],
-        None => Shell::value_variants().to_vec(),
+    // After a hand-over, the last shell is the one whose prompt the person sees.
+    let shells = rc::shells_in_use(world).pop().map_or(Shell::ALL.to_vec(), |shell| vec![shell]);
+    let mut lines = Vec::new();
+    for &shell in &shells {
+        for path in rc::start_up_files(world, shell) {
+            lines.extend(Line::all_in(shell, &path)?);
+        }
+    }
+    if let Some(line) = lines.iter().find(|line| rc::loads_the_earlier_tool(&line.text)) {
+        return finding(format!("{} loads the earlier tool", line.place()), "delete that line");
+    }
+    let loaders = lines.iter().filter(|line| rc::loads_the_hook(&line.text, line.shell));
+    let Some(loader) = loaders.min_by_key(|line| rc::fault_of(world, &line.text)) else {
+        return finding("no start-up file of your shell loads the hook", run_setup(shells[0]));
     };
-    let mut loaders = Vec::new();
-    let start_up: Vec<_> = shells.iter().map(|&shell| rc_files(world, shell)).collect();
-    for (shell, paths) in shells.iter().zip(&start_up) {
-        for path in paths {
-            for (number, line) in meaningful_lines(&files::read_text(path)?.unwrap_or_default()) {
-                let place = format!("{}:{number}", path.display());
-                if loads_the_earlier_tool(line) {
-                    return finding(format!("{place} loads the earlier tool"), "delete that line");
-                }
-                if line.contains("canary") && line.contains(&format!(" init {}", shell.name())) {
-                    loaders.push((finds_its_binary(world, line), place));
-                }
-            }
-        }
+    if let Some(fault) = rc::fault_of(world, &loader.text) {
+        return finding(format!("{} {fault}", loader.place()), run_setup(loader.shell));
     }
-    let program = if is_on_the_path(world) { "canary".into() } else { format!("~/{INSTALLED}") };
-    let line = shells[0].rc_line(&program);
-    match loaders.into_iter().max() {
-        Some((true, place)) => passed(format!("loaded at {place}")),
-        Some((false, place)) => finding(
-            format!("{place} runs a canary which is not there"),
-            format!("run install.sh, or use: {line}"),
-        ),
-        None => finding(
-            "no start-up file of your shell loads the hook",
-            format!("add to {}: {line}", start_up[0][0].display()),
-        ),
+    if loader.shell == Shell::Bash
+        && let Some(verdict) = check_prompt_command(&lines, loader)
+    {
+        return verdict;
+    }
+    let loaded = format!("loaded at {}", loader.place());
+    match agent_mark(world) {
+        Some(mark) => {
+            passed(format!("{loaded}; {mark} marks this shell as an agent's, so it has no bird"))
+        }
+        None if world.filled("TERM").is_some_and(|it| it == "dumb") => {
+            passed(format!("{loaded}; under TERM=dumb it draws nothing"))
+        }
+        None => passed(loaded),
     }
 }
 
-fn loads_the_earlier_tool(line: &str) -> bool {
-    let words: Vec<_> = line.split_whitespace().collect();
-    words
-        .windows(2)
-        .any(|pair| matches!(pair[0], "source" | ".") && pair[1].contains(".canary/canary."))
+fn check_prompt_command(own: &[Line], loader: &Line) -> Option<Outcome> {
+    let drop_ins = Path::new(SYSTEM_DROP_INS).read_dir().into_iter().flatten().flatten();
+    let system =
+        SYSTEM_BASH_FILES.map(PathBuf::from).into_iter().chain(drop_ins.map(|it| it.path()));
+    let system: Vec<Line> =
+        system.flat_map(|path| Line::all_in(Shell::Bash, &path)).flatten().collect();
+    system.iter().chain(own).find_map(|line| {
+        let is_later = line.path == loader.path && line.number > loader.number;
+        match rc::hindrance_in(&line.text)? {
+            Hindrance::MakesReadonly if !is_later => Some(finding(
+                format!("{} makes PROMPT_COMMAND readonly, so bash takes no hook", line.place()),
+                "load the hook before that line if you may, or use zsh or fish",
+            )),
+            Hindrance::Overwrites if is_later => Some(finding(
+                format!("{} overwrites PROMPT_COMMAND, and the hook with it", line.place()),
+                format!("move {} below that line", loader.place()),
+            )),
+            _ => None,
+        }
+    })
 }
 
-/// Any other path is taken on trust, since only the shell could expand it.
-fn finds_its_binary(world: &World, line: &str) -> bool {
-    if line.contains(INSTALLED) {
-        files::is_executable(&world.home().join(INSTALLED))
-    } else {
-        line.contains("/canary") || is_on_the_path(world)
+fn run_setup(shell: Shell) -> String {
+    format!("run: canary setup {}", shell.name())
+}
+
+impl Line {
+    fn all_in(shell: Shell, path: &Path) -> Result<Vec<Self>> {
+        let text = files::read_text(path)?.unwrap_or_default();
+        let line = |(number, text): (usize, &str)| Self {
+            shell,
+            path: path.into(),
+            number,
+            text: text.into(),
+        };
+        Ok(meaningful_lines(&text).map(line).collect())
     }
-}
 
-fn is_on_the_path(world: &World) -> bool {
-    world.on_the_path("canary".as_ref()).is_some()
-}
-
-/// The usual one first.
-fn rc_files(world: &World, shell: Shell) -> Vec<PathBuf> {
-    let (folder, mut names, drop_ins) = match shell {
-        Shell::Zsh => {
-            (zsh_folder(world), vec![".zshrc", ".zprofile", ".zlogin", ".zshenv"], ".zshrc.d")
-        }
-        Shell::Bash => (world.home(), vec![".bashrc"], ".bashrc.d"),
-        Shell::Fish => {
-            (world.folder("XDG_CONFIG_HOME", ".config").join("fish"), vec!["config.fish"], "conf.d")
-        }
-    };
-    // bash reads only the first of its login files.
-    let login_file = [".bash_profile", ".bash_login", ".profile"]
-        .into_iter()
-        .find(|it| folder.join(it).exists());
-    names.extend(login_file.filter(|_| shell == Shell::Bash));
-    let drop_ins =
-        folder.join(drop_ins).read_dir().into_iter().flatten().flatten().map(|it| it.path());
-    names
-        .iter()
-        .map(|name| folder.join(name))
-        .chain(drop_ins.filter(|path| path.is_file()))
-        .collect()
+    fn place(&self) -> String {
+        format!("{}:{}", self.path.display(), self.number)
+    }
 }

@@ -6,56 +6,49 @@ use anyhow::{Result, anyhow};
 use serde_json::Value;
 
 use super::{Outcome, finding, passed};
-use crate::claude;
-use crate::wiring::{SettingsFile, StatusCommand};
+use crate::setup::status_line::BirdCall;
 use crate::world::World;
+use crate::{claude, files};
 
 const MANAGED_FOLDERS: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+const RUN_SETUP: &str = "run: canary setup claude";
+const SHARE_THE_PAYLOAD: &str = r#"take canary out of that command and run `canary setup claude`, or feed both: p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
 
 struct Layer {
     path: PathBuf,
     json: Value,
+    is_managed: bool,
 }
 
 pub fn check(world: &World) -> Outcome {
     let project = std::path::absolute(".")?;
     let own = claude::folder(world).join("settings.json");
-    // From the one that wins to the one that yields.
-    let of_the_project =
-        ["settings.local.json", "settings.json"].map(|it| project.join(".claude").join(it));
-    let paths = MANAGED_FOLDERS
-        .map(|it| Path::new(it).join("managed-settings.json"))
-        .into_iter()
-        .chain(of_the_project);
-    let layers = paths.chain([own.clone()]).map(Layer::read).collect::<Result<Vec<_>>>()?;
-    let winner = |key: &str| layers.iter().find(|layer| !layer.json[key].is_null());
-
-    if let Some(layer) = winner("disableAllHooks").filter(|it| it.json["disableAllHooks"] == true) {
-        let problem =
-            format!("disableAllHooks in {} turns the status line off", layer.path.display());
-        return finding(problem, "take that setting out");
+    let layers = layers(&MANAGED_FOLDERS.map(Path::new), &project, &own)?;
+    if let Some(problem) = ban_among(&layers) {
+        return finding(problem, "take that setting out, or ask whoever manages the file");
     }
-    let Some(layer) = winner("statusLine") else {
-        return finding(
-            format!("{} has no status line", own.display()),
-            "run: canary settings install",
-        );
+    let Some(layer) = winner(&layers, "statusLine") else {
+        return finding(format!("{} has no status line", own.display()), RUN_SETUP);
     };
     let path = layer.path.display();
-    match StatusCommand::parse(layer.json["statusLine"]["command"].as_str().unwrap_or_default())
-        .launcher
+    match BirdCall::within(layer.json["statusLine"]["command"].as_str().unwrap_or_default(), world)
     {
-        None if layer.path == own => finding(
-            format!("the status line in {path} does not run canary"),
-            "run: canary settings install",
-        ),
+        None if layer.path == own => {
+            finding(format!("the status line in {path} does not run canary"), RUN_SETUP)
+        }
         None => finding(
             format!("{path} outranks {}, and its status line does not run canary", own.display()),
             "take statusLine out of that file, or have it run `canary statusline`",
         ),
-        Some(launcher) if !launcher.is_found(world) => finding(
+        Some(BirdCall { finds_its_binary: false, .. }) => finding(
             format!("the status line in {path} runs a canary that is not there"),
-            "run: canary settings install",
+            format!("correct its path, or if setup wrote it, {RUN_SETUP}"),
+        ),
+        Some(BirdCall { starved_by: Some(other), .. }) => finding(
+            format!(
+                "in {path}, {other} gets the status line's payload before canary, which then counts no turns"
+            ),
+            SHARE_THE_PAYLOAD,
         ),
         Some(_) if is_distrusted(world, &project) => finding(
             format!(
@@ -68,20 +61,54 @@ pub fn check(world: &World) -> Outcome {
     }
 }
 
+/// From the one that wins to the one that yields.
+fn layers(managed_folders: &[&Path], project: &Path, own: &Path) -> Result<Vec<Layer>> {
+    let mut managed = Vec::new();
+    for folder in managed_folders {
+        let drop_ins = folder.join("managed-settings.d").read_dir().into_iter().flatten().flatten();
+        let mut drop_ins: Vec<_> = drop_ins.map(|entry| entry.path()).collect();
+        drop_ins.retain(|path| path.extension().is_some_and(|it| it == "json"));
+        drop_ins.sort_by(|a, b| b.cmp(a));
+        managed.extend(drop_ins.into_iter().chain([folder.join("managed-settings.json")]));
+    }
+    let root = project.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(project);
+    let in_both = |name: &str| [project, root].map(|folder| folder.join(".claude").join(name));
+    let others = ["settings.local.json", "settings.json"].into_iter().flat_map(in_both);
+
+    let managed = managed.into_iter().map(|path| Layer::read(path, true));
+    managed.chain(others.chain([own.to_owned()]).map(|path| Layer::read(path, false))).collect()
+}
+
+fn winner<'a>(layers: &'a [Layer], key: &str) -> Option<&'a Layer> {
+    layers.iter().find(|layer| !layer.json[key].is_null())
+}
+
+/// A setting that keeps the status line from running.
+fn ban_among(layers: &[Layer]) -> Option<String> {
+    let managed = &layers[..layers.partition_point(|layer| layer.is_managed)];
+    let ban = |layers: &[Layer], key: &str| {
+        let layer = winner(layers, key).filter(|layer| layer.json[key] == true)?;
+        Some(format!("{key} in {} turns the status line off", layer.path.display()))
+    };
+    match winner(managed, "statusLine") {
+        Some(_) => ban(managed, "disableAllHooks"),
+        None => ban(layers, "disableAllHooks").or_else(|| ban(managed, "allowManagedHooksOnly")),
+    }
+}
+
 impl Layer {
-    fn read(path: PathBuf) -> Result<Self> {
-        let file = SettingsFile::read(path)?;
-        let json = serde_json::from_str(file.json().trim_start_matches('\u{feff}'));
-        let json = json.map_err(|error| {
-            anyhow!("{} is not strict JSON ({error}); repair it", file.path.display())
+    fn read(path: PathBuf, is_managed: bool) -> Result<Self> {
+        let text = files::read_text(&path)?.filter(|text| !text.trim().is_empty());
+        let json = serde_json::from_str(text.as_deref().unwrap_or("{}")).map_err(|error| {
+            anyhow!("{} is not strict JSON ({error}); repair it", path.display())
         })?;
-        Ok(Self { path: file.path, json })
+        Ok(Self { path, json, is_managed })
     }
 }
 
 /// Only a folder that Claude Code knows and was not told to trust, itself or through a parent.
 fn is_distrusted(world: &World, project: &Path) -> bool {
-    let state = Layer::read(world.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json"));
+    let state = Layer::read(world.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json"), false);
     let projects = state
         .map(|mut it| it.json.get_mut("projects").map(Value::take))
         .ok()
@@ -90,4 +117,29 @@ fn is_distrusted(world: &World, project: &Path) -> bool {
     let trust =
         |folder: &Path| projects[&*folder.to_string_lossy()]["hasTrustDialogAccepted"].as_bool();
     trust(project) == Some(false) && project.ancestors().all(|folder| trust(folder) != Some(true))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn managed_settings_and_their_drop_ins_can_ban_the_status_line() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        fs::create_dir(folder.join("managed-settings.d")).unwrap();
+        let is_banned_after = |name: &str, json: &str| {
+            fs::write(folder.join(name), json).unwrap();
+            ban_among(&layers(&[folder], folder, &folder.join("own.json")).unwrap()).is_some()
+        };
+        let (on, off) = (r#"{"allowManagedHooksOnly":true}"#, r#"{"allowManagedHooksOnly":false}"#);
+        assert!(!is_banned_after("own.json", on));
+        assert!(is_banned_after("managed-settings.json", on));
+        assert!(!is_banned_after("managed-settings.d/10.json", off));
+        assert!(is_banned_after("managed-settings.d/20.json", on));
+        assert!(is_banned_after("managed-settings.d/30.json.old", off));
+        assert!(!is_banned_after("managed-settings.json", r#"{"statusLine":{}}"#));
+    }
 }

@@ -9,10 +9,11 @@ mod statusline;
 mod touch;
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 
 use crate::output;
 use crate::settings::Settings;
-use crate::shell::Report;
+use crate::shell::{Report, agent_mark};
 use crate::store::Store;
 use crate::world::World;
 
@@ -47,10 +48,17 @@ impl<'a> Hook<'a> {
         }
     }
 
+    /// With a terminal for its standard error, a person is there to be told of a bad argument.
+    /// Whatever follows `record` is the command's text.
+    pub fn was_typed(&self) -> bool {
+        !matches!(self, Self::Record(_)) && std::io::stderr().is_terminal()
+    }
+
     pub fn run(&self, world: &World) {
         leave_quietly_on_a_panic();
         let settings = Settings::load(world);
-        if settings.disabled {
+        let is_a_shells = matches!(self, Self::Prompt(_) | Self::Record(_));
+        if settings.disabled || is_a_shells && agent_mark(world).is_some() {
             return;
         }
         let store = settings.store(world.now.unix);

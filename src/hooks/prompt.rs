@@ -3,6 +3,7 @@ use std::path::Path;
 
 use super::Context;
 use super::speech::{self, Workplace};
+use crate::evidence::usual_histories;
 use crate::fatigue::{Event, Kind};
 use crate::frame::Surface;
 use crate::shell::Report;
@@ -10,6 +11,9 @@ use crate::time::UnixTime;
 
 pub fn run(context: &Context, report: &Report) -> String {
     let Context { world, settings, store } = context;
+    if report.ran_for.is_none() {
+        note_the_history_file(context);
+    }
     let mut events = report.events(world.now.unix, &world.zone, last_terminal_input);
     events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
     let reading = store.report(events).fold.reading(world.now);
@@ -24,6 +28,14 @@ pub fn run(context: &Context, report: &Report) -> String {
         output += &fresh_row().unwrap_or_default();
     }
     output + &frame
+}
+
+/// An rc file may move the history without exporting HISTFILE, and then only the hook can tell.
+fn note_the_history_file(Context { world, store, .. }: &Context) {
+    let Some(path) = world.filled("HISTFILE").map(Path::new) else { return };
+    if path.is_absolute() && !usual_histories(world).iter().any(|usual| usual == path) {
+        store.note_history_file(path);
+    }
 }
 
 /// A terminal's access time moves on input, and stays still during a build.

@@ -8,6 +8,9 @@ if [[ $- == *i* ]]; then
   # A child shell that inherits PROMPT_COMMAND has no __canary_bin, and so runs nothing.
   __canary_call='{ ${__canary_bin:+__canary_prompt} && :; } 2>/dev/null'
 
+  # usage: __canary_set NAME VALUE   Unlike an assignment, it passes over a readonly variable.
+  __canary_set() { builtin printf -v "$1" %s "$2" 2>/dev/null || :; }
+
   # Sets `number` to the command number, which a bare Enter leaves alone and a command hidden
   # from history does not.
   if ((__canary_version >= 404)); then
@@ -17,7 +20,7 @@ if [[ $- == *i* ]]; then
     }
     # Expands to nothing, and notes the time without a fork or a DEBUG trap.
     if shopt -q promptvars && [[ ${PS0-} != *__canary_started* ]]; then
-      PS0=${PS0-}'${__canary_nothing[__canary_started=${__canary_clock:-0}]-}'
+      __canary_set PS0 "${PS0-}"'${__canary_nothing[__canary_started=${__canary_clock:-0}]-}'
     fi
   else
     __canary_number() {
@@ -30,15 +33,35 @@ if [[ $- == *i* ]]; then
   __canary_step_back() {
     [[ ${PROMPT_COMMAND-} == "$__canary_call"[$';\n']* && -z ${__canary_leads-} ]] || return 0
     local others=${PROMPT_COMMAND#"$__canary_call"?}
-    PROMPT_COMMAND=$others$'\n'$__canary_call
+    __canary_set PROMPT_COMMAND "$others"$'\n'"$__canary_call"
+  }
+
+  # A history picker runs its command inside a key binding, and tells only bash-preexec's hooks.
+  # Other tools take that list for a sign of bash-preexec, so it is never made here.
+  __canary_preexec() { __canary_started=$((__canary_clock)); }
+  __canary_join_preexec() {
+    [[ -n ${bash_preexec_imported-}${__bp_imported-} && ${preexec_functions[*]-} != *__canary_preexec* ]] || return 0
+    preexec_functions+=(__canary_preexec)
+  }
+
+  # Midnight Commander types into a shell of its own. Its lines start with a space, which may
+  # also keep them out of the history.
+  __canary_mc_typed_it() {
+    local before=${__canary_entry-}
+    __canary_entry=$(HISTTIMEFORMAT='' builtin history 1)
+    [[ $__canary_entry == "$before" || ${__canary_entry#*[0-9][ *] } == ' '* ]]
   }
 
   __canary_draw() {
     local number=0 seconds=0 ran='' output entry frame
     __canary_number
     [[ $number == "${__canary_last-$number}" ]] || ran=1
-    [[ -z ${__canary_started-} ]] || seconds=$((__canary_clock - __canary_started))
+    [[ -z ${__canary_started-} ]] || ran=1 seconds=$((__canary_clock - __canary_started))
     __canary_last=$number __canary_started=''
+
+    if [[ -n ${MC_SID-} ]] && __canary_mc_typed_it && [[ -n $ran ]]; then return 0; fi
+    # A key binding that runs the hooks only wants a repaint.
+    [[ -n $ran || -z ${READLINE_POINT-} ]] || return 0
 
     case ${CANARY_DISABLED-} in
       '' | 0 | [Ff][Aa][Ll][Ss][Ee] | [Nn][Oo] | [Oo][Ff][Ff]) ;;
@@ -57,7 +80,7 @@ if [[ $- == *i* ]]; then
       trap - DEBUG ERR RETURN
       [[ -z $ran ]] || HISTTIMEFORMAT='' builtin history 1 || :
       builtin printf '\037'
-      export COLUMNS CANARY_RESET
+      export COLUMNS CANARY_RESET HISTFILE
       exec "$__canary_bin" prompt --receipt --fresh-row ${report:+"$report"} ${late:+"--late=$late"}
     ) || output=''
     __canary_busy=''
@@ -73,7 +96,7 @@ if [[ $- == *i* ]]; then
 
   __canary_prompt() {
     local status=$?
-    { __canary_step_back; __canary_draw; } 2>/dev/null || :
+    { __canary_step_back; __canary_join_preexec; __canary_draw; } 2>/dev/null || :
     return "$status"
   }
 
@@ -84,13 +107,11 @@ if [[ $- == *i* ]]; then
     elif [[ -n ${PROMPT_COMMAND-} && -n $(trap -p DEBUG) ]]; then
       # The last hook may arm that trap for the typed command, and this one must not spring it.
       __canary_leads=1
-      PROMPT_COMMAND=$__canary_call$'\n'$PROMPT_COMMAND
-    elif ((__canary_version >= 501)) && [[ ${PROMPT_COMMAND:+${PROMPT_COMMAND@a}} != x ]]; then
-      # The first element is left to tools that treat it as a string. Arrays cannot be exported.
-      PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
-      PROMPT_COMMAND+=("$__canary_call")
+      __canary_set PROMPT_COMMAND "$__canary_call"$'\n'"$PROMPT_COMMAND"
     else
-      PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}$__canary_call
+      # Never a further element of an array: VS Code wraps the first, and takes the next command
+      # that it sees for the typed one.
+      __canary_set PROMPT_COMMAND "${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}$__canary_call"
     fi
   fi
 fi

@@ -4,6 +4,8 @@ if status is-interactive
 
     function __canary_postexec --on-event fish_postexec
         string match -qr '\S' -- $argv[1]; or return 0
+        # Midnight Commander types into a shell of its own, and starts its lines with a space.
+        test -n "$MC_SID"; and string match -q ' *' -- $argv[1]; and return 0
         set -gu __canary_report --ran-for (math --scale=0 "0$CMD_DURATION / 1000") \
             --length (string length -- $argv[1])
     end
@@ -11,6 +13,12 @@ if status is-interactive
     function __canary_prompt --on-event fish_prompt
         set -l report $__canary_report
         set -gu __canary_report
+        # A key binding that emits this event only wants a repaint. fish's own has no caller.
+        if not set -q report[1]
+            set -l frames (status stack-trace)
+            set -q frames[3]; and return 0
+            string length -q -- (commandline); and return 0
+        end
         string match -qir '^(|0|false|no|off)$' -- "$CANARY_DISABLED"; or return 0
         test "$TERM" != dumb; and test -t 1; and test -x $__canary_bin; or return 0
         # Standard input stays the terminal, whose access time tells an editor from a build.

@@ -8,7 +8,21 @@ use std::path::Path;
 
 pub use self::report::Report;
 pub use self::zsh_folder::zsh_folder;
+use crate::text::means_off;
+use crate::world::World;
 
+/// Variables by which an agent marks a shell that it types into. `CLAUDECODE` is not among them,
+/// since a person's own terminal may have it too.
+const AGENT_MARKS: [&str; 8] = [
+    "ANTIGRAVITY_AGENT",
+    "CLAUDE_CODE_CHILD_SESSION",
+    "CLINE_ACTIVE",
+    "CODEX_SANDBOX",
+    "CODEX_THREAD_ID",
+    "COPILOT_AGENT",
+    "CURSOR_AGENT",
+    "GEMINI_CLI",
+];
 const PLACEHOLDER: &str = "'@CANARY@'";
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -19,6 +33,8 @@ pub enum Shell {
 }
 
 impl Shell {
+    pub const ALL: [Self; 3] = [Self::Zsh, Self::Bash, Self::Fish];
+
     pub fn hook(self, binary: &Path) -> Vec<u8> {
         let template = match self {
             Self::Zsh => include_str!("hook.zsh"),
@@ -58,4 +74,11 @@ impl Shell {
         word.push(b'\'');
         word
     }
+}
+
+/// The variable that shows this shell to be an agent's, and not the person's.
+pub fn agent_mark(world: &World) -> Option<&'static str> {
+    let is_on =
+        |name: &&str| world.filled(name).is_some_and(|it| !means_off(&it.to_string_lossy()));
+    AGENT_MARKS.into_iter().find(is_on)
 }

@@ -29,7 +29,9 @@ impl Store<'_> {
     pub fn check_writable(&self) -> Result<()> {
         let writer = self.patient_writer()?;
         for path in [self.own_file("probe"), self.own_file("journal/probe")] {
-            let probe = writer.replace(&path, b"").and_then(|()| std::fs::remove_file(&path));
+            // A full disk still takes an empty file, and some take a small one.
+            let probe =
+                writer.replace(&path, &[b'.'; 4096]).and_then(|()| std::fs::remove_file(&path));
             probe.map_err(|error| unwritable(&path, &error))?;
         }
         Ok(())

@@ -14,6 +14,7 @@ mod replay;
 mod sealed;
 mod speech;
 mod windows;
+mod wiring;
 mod writer;
 
 use std::path::PathBuf;
@@ -21,9 +22,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::journal::Journal;
-pub use self::notes::{FindingsSeen, Marks, WiringNote};
+pub use self::notes::{FindingsSeen, HistoryFiles, Marks};
 use self::replay::Replay;
 pub use self::speech::Floor;
+pub use self::wiring::WiringNote;
 use crate::fatigue::{Event, Fold, Rules, sort_by_time};
 use crate::time::UnixTime;
 

@@ -1,7 +1,7 @@
 //! What the commands that people run remember from one run to the next.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::de::DeserializeOwned;
@@ -10,16 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::{Store, sealed, writer};
 use crate::time::UnixTime;
 
+const HISTORY_FILES_KEPT: usize = 8;
+
 pub trait Note: Default + PartialEq + Serialize + DeserializeOwned {
     const FILE: &str;
-}
-
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-pub struct WiringNote {
-    /// Settings files that the person took the bird out of, which the plugin must leave alone.
-    pub removed_from: BTreeSet<PathBuf>,
-    /// Files and folders that `settings install` had to create.
-    pub made: BTreeSet<PathBuf>,
 }
 
 /// Hashes of the findings that `doctor` reported last time.
@@ -28,6 +22,7 @@ pub struct FindingsSeen(pub BTreeSet<u64>);
 
 /// The aviary's waiting marks, by pid.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Marks {
     /// When an agent with no transcript was seen to stop working.
     pub went_quiet: BTreeMap<u32, UnixTime>,
@@ -35,12 +30,16 @@ pub struct Marks {
     pub dismissed: BTreeMap<u32, UnixTime>,
 }
 
-impl Note for Marks {
-    const FILE: &str = "marks";
+/// Where the person's shells keep their history, if not in the usual place. The newest is last.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct HistoryFiles(pub Vec<PathBuf>);
+
+impl Note for HistoryFiles {
+    const FILE: &str = "history-files";
 }
 
-impl Note for WiringNote {
-    const FILE: &str = "wiring";
+impl Note for Marks {
+    const FILE: &str = "marks";
 }
 
 impl Note for FindingsSeen {
@@ -50,6 +49,18 @@ impl Note for FindingsSeen {
 impl Store<'_> {
     pub fn note<T: Note>(&self) -> T {
         sealed::value(&self.own_file(T::FILE)).unwrap_or_default()
+    }
+
+    /// For a hook, so it does not wait for the lock. The next shell will tell it again.
+    pub fn note_history_file(&self, path: &Path) {
+        let HistoryFiles(mut paths) = self.note();
+        if !paths.iter().any(|known| known == path)
+            && let Some(writer) = self.try_writer()
+        {
+            paths.push(path.to_owned());
+            let newest = &paths[paths.len().saturating_sub(HISTORY_FILES_KEPT)..];
+            let _ = sealed::write(&writer, &self.own_file(HistoryFiles::FILE), &newest);
+        }
     }
 
     pub fn save_note<T: Note>(&self, note: &T) -> Result<()> {

@@ -29,6 +29,10 @@ impl Corpus {
         self.0.iter().map(|(key, file)| (key.as_str(), file))
     }
 
+    pub fn speaks(&self, language: &str) -> bool {
+        self.0.keys().any(|path| path.split_once('/').is_some_and(|(folder, _)| folder == language))
+    }
+
     /// A pool that the language lacks comes from English.
     pub fn phrases(&self, pool: Pool, language: &str) -> Vec<Phrase<'_>> {
         let of = |file| File::phrases(file).map(|(_, phrase)| phrase);

@@ -1,0 +1,121 @@
+//! The one way to change a file that is not canary's. It ends wholly old or wholly new.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
+use std::os::unix::fs::{FileExt, MetadataExt, fchown};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use rustix::fs::Access;
+
+use crate::files;
+
+pub struct ForeignFile {
+    pub path: PathBuf,
+    /// As it was read; none if there was no file.
+    contents: Option<Vec<u8>>,
+}
+
+impl ForeignFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { contents: files::read_from(path, 0)?, path: std::path::absolute(path)? })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.contents.is_some()
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.contents.as_deref().unwrap_or_default()
+    }
+
+    /// Behind any link.
+    pub fn real_path(&self) -> PathBuf {
+        files::link_target(&self.path)
+    }
+
+    /// A rename would succeed all the same, and so would root. The mode is its owner's wish.
+    pub fn check_writable(&self) -> Result<()> {
+        let Ok(metadata) = self.path.metadata() else { return Ok(()) };
+        let may_write = rustix::fs::access(&self.path, Access::WRITE_OK).is_ok();
+        ensure!(may_write && !metadata.permissions().readonly(), "it is read-only");
+        Ok(())
+    }
+
+    pub fn replace(&self, contents: &[u8]) -> Result<()> {
+        self.check_writable()?;
+        let target = self.real_path();
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::Builder::new().prefix(".canary-draft").tempfile_in(folder)?;
+        draft.as_file_mut().write_all(contents)?;
+        let can_be_renamed = match target.metadata() {
+            Ok(original) => original.nlink() == 1 && make_alike(draft.as_file(), &original).is_ok(),
+            Err(_) => true,
+        };
+        draft.as_file().sync_all()?;
+
+        // Last of all, since a slow disk gives another writer all the time that the draft took.
+        self.check_unchanged()?;
+        if can_be_renamed {
+            draft.persist(&target).map_err(io::Error::from)?;
+        } else {
+            // The draft has shown that there is room, and now gives it up.
+            drop(draft);
+            overwrite(&target, self.bytes(), contents)?;
+        }
+        Ok(())
+    }
+
+    pub fn delete(&self) -> Result<()> {
+        self.check_writable()?;
+        self.check_unchanged()?;
+        Ok(fs::remove_file(self.real_path())?)
+    }
+
+    fn check_unchanged(&self) -> Result<()> {
+        let is_unchanged = files::read_from(&self.path, 0)? == self.contents;
+        ensure!(is_unchanged, "another program changed it meanwhile");
+        Ok(())
+    }
+}
+
+fn make_alike(draft: &File, original: &Metadata) -> io::Result<()> {
+    fchown(draft, Some(original.uid()), Some(original.gid()))?;
+    draft.set_permissions(original.permissions())
+}
+
+/// For a file that a rename would cut off from its hard links, or from its owner. It is never
+/// emptied first, so the old bytes always have the room to go back.
+fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+    let file = File::options().write(true).open(path)?;
+    let write = |bytes: &[u8]| {
+        file.write_all_at(bytes, 0)?;
+        file.set_len(bytes.len() as u64)?;
+        file.sync_all()
+    };
+    write(new).or_else(|error| write(old).and(Err(error)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_another_program_saved_meanwhile_is_neither_replaced_nor_deleted() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("rc");
+        for theirs in ["created", "edited"] {
+            let file = ForeignFile::read(&path).unwrap();
+            fs::write(&path, theirs).unwrap();
+            for refusal in [file.replace(b"ours"), file.delete()] {
+                assert_eq!(
+                    refusal.unwrap_err().to_string(),
+                    "another program changed it meanwhile"
+                );
+            }
+            assert_eq!(fs::read_to_string(&path).unwrap(), theirs);
+            assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        }
+    }
+}

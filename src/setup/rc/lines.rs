@@ -1,0 +1,137 @@
+//! The lines that setup writes, and how they and their kin are known again.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::files::is_executable;
+use crate::settings::expand_home;
+use crate::setup::script::{commands, file_name};
+use crate::setup::{USUAL_FOLDER, portable};
+use crate::shell::Shell;
+use crate::world::World;
+
+const POSIX_PATH: &str = r#"case :$PATH: in *:"$HOME/.local/bin":*) ;; *) export PATH="$PATH:$HOME/.local/bin" ;; esac # canary"#;
+const FISH_PATH: &str =
+    "contains -- $HOME/.local/bin $PATH; or set -gx PATH $PATH $HOME/.local/bin # canary";
+/// For `.profile`, which other shells read too.
+const ONLY_BASH: &str = r#"[ -z "${BASH_VERSION-}" ] || "#;
+
+/// The hook's line. The installer's folder, which may be new, also gets one for the PATH.
+pub fn ours(shell: Shell, binary: &Path, home: &Path, rc_file: &Path) -> Result<Vec<String>> {
+    let binary = portable(binary, home, shell)?;
+    let guard = if rc_file.ends_with(".profile") { ONLY_BASH } else { "" };
+    let hook = guard.to_owned() + &hook_line(shell, &format!("\"{binary}\""));
+    if binary != format!("{USUAL_FOLDER}/canary") {
+        return Ok(vec![hook]);
+    }
+    Ok(match shell {
+        Shell::Fish => vec![FISH_PATH.into(), hook_line(shell, &binary)],
+        Shell::Zsh | Shell::Bash => vec![POSIX_PATH.into(), hook],
+    })
+}
+
+fn hook_line(shell: Shell, program: &str) -> String {
+    let load = shell.rc_line(program);
+    match shell {
+        Shell::Fish => format!("if test -x {program}; {load}; end # canary"),
+        Shell::Zsh | Shell::Bash => format!("if [ -x {program} ]; then {load}; fi # canary"),
+    }
+}
+
+/// Only the very line that setup would write for some binary.
+pub fn is_our_hook(line: &str, shell: Shell) -> bool {
+    let line = line.strip_prefix(ONLY_BASH).unwrap_or(line);
+    // The program is in the line twice, and all the rest is of a known length.
+    let length = line.len().saturating_sub(hook_line(shell, "").len()) / 2;
+    let program = line.split_once(" -x ").and_then(|(_, rest)| rest.get(..length));
+    program.is_some_and(|program| hook_line(shell, program) == line)
+}
+
+pub fn is_our_path(line: &str) -> bool {
+    line == POSIX_PATH || line == FISH_PATH
+}
+
+/// Whoever wrote it.
+pub fn loads_the_hook(line: &str, shell: Shell) -> bool {
+    let loads = |call: &[&str]| {
+        call.windows(3)
+            .any(|it| it[1..] == ["init", shell.name()] && it[0].to_lowercase().contains("canary"))
+    };
+    is_our_hook(line, shell) || commands(line).iter().any(|command| loads(&command.call()))
+}
+
+/// Why a line that is meant to load the hook cannot.
+pub fn fault_of(world: &World, line: &str) -> Option<&'static str> {
+    if line.contains("eval $(") || line.contains("eval `") {
+        Some("lacks the double quotes around what it gives to eval")
+    } else if !finds_its_binary(world, line) {
+        Some("runs a canary which is not there")
+    } else {
+        None
+    }
+}
+
+/// What a line does to bash's PROMPT_COMMAND that keeps a hook out of it.
+#[derive(PartialEq)]
+pub enum Hindrance {
+    MakesReadonly,
+    Overwrites,
+}
+
+pub fn hindrance_in(line: &str) -> Option<Hindrance> {
+    commands(line).iter().find_map(|command| {
+        let mut words = command.words.iter().map(|word| word.text.as_str());
+        let word = words.find(|word| word.split('=').next() == Some("PROMPT_COMMAND"))?;
+        match command.call()[..] {
+            ["readonly", ..] => Some(Hindrance::MakesReadonly),
+            ["declare" | "typeset", flags, ..] if flags.starts_with('-') && flags.contains('r') => {
+                Some(Hindrance::MakesReadonly)
+            }
+            [] | ["export", ..]
+                if word.contains('=') && line.matches("PROMPT_COMMAND").count() == 1 =>
+            {
+                Some(Hindrance::Overwrites)
+            }
+            _ => None,
+        }
+    })
+}
+
+/// A path that only the shell could expand is taken on trust.
+fn finds_its_binary(world: &World, line: &str) -> bool {
+    let is_found = |program: &str| {
+        let path = expand_home(program.as_ref(), &world.home());
+        let is_unknown = path.to_string_lossy().contains(['$', '`']);
+        is_unknown
+            || if program.contains('/') {
+                is_executable(&path)
+            } else {
+                world.on_the_path(&path).is_some()
+            }
+    };
+    let runs_one = |call: &[&str]| call.windows(2).any(|it| it[1] == "init" && is_found(it[0]));
+    commands(line).iter().any(|command| runs_one(&command.call()))
+}
+
+pub fn loads_the_earlier_tool(line: &str) -> bool {
+    commands(line).iter().any(|command| sources_the_earlier_tool(&command.call()))
+}
+
+/// A line that does nothing but load the earlier tool, perhaps behind a test.
+pub fn is_the_earlier_tools(line: &str) -> bool {
+    let is_part_of_it = |call: &[&str]| {
+        sources_the_earlier_tool(call) || matches!(call, ["[" | "[[" | "test", ..] | ["fi" | "end"])
+    };
+    let commands = commands(line);
+    let opens = line.starts_with("if ");
+    let closes = commands.last().is_some_and(|last| matches!(last.call()[..], ["fi" | "end"]));
+    loads_the_earlier_tool(line)
+        && opens == closes
+        && commands.iter().all(|it| is_part_of_it(&it.call()))
+}
+
+fn sources_the_earlier_tool(call: &[&str]) -> bool {
+    let ["source" | ".", path] = call else { return false };
+    path.contains(".canary/") && matches!(file_name(path), "canary.sh" | "canary.fish")
+}

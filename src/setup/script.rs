@@ -1,0 +1,267 @@
+//! Enough of the shell's grammar to tell what a script runs from what it only mentions.
+//! Scripts are read with this, and never rewritten.
+
+use std::mem::take;
+
+const KEYWORDS: [&str; 12] =
+    ["if", "then", "elif", "else", "while", "until", "do", "!", "{", "and", "or", "time"];
+/// Substitutions nested deeper than this are taken as text.
+const MAX_DEPTH: usize = 32;
+
+/// A simple command, without its redirections.
+#[derive(Default)]
+pub struct Command {
+    pub words: Vec<Word>,
+    pub input: Input,
+}
+
+pub struct Word {
+    /// Without its quotes. Variables are not expanded, and a substitution is as it was written.
+    pub text: String,
+    pub start: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Input {
+    #[default]
+    Inherited,
+    /// From the command before it.
+    Piped,
+    Redirected,
+}
+
+impl Command {
+    /// The program and its arguments.
+    pub fn call(&self) -> Vec<&str> {
+        let words = self.words.iter().map(|word| word.text.as_str());
+        words.skip_while(|word| KEYWORDS.contains(word) || is_an_assignment(word)).collect()
+    }
+}
+
+pub fn is_an_assignment(word: &str) -> bool {
+    let is_a_name = |name: &str| name.bytes().all(|it| it == b'_' || it.is_ascii_alphanumeric());
+    word.split_once('=').is_some_and(|(name, _)| is_a_name(name))
+}
+
+pub fn file_name(word: &str) -> &str {
+    word.rsplit_once('/').map_or(word, |(_, name)| name)
+}
+
+/// Every command, in the order in which they start: a substitution comes before its command.
+pub fn commands(script: &str) -> Vec<Command> {
+    let mut reader = Reader { script, at: 0, depth: 0, commands: vec![], documents: vec![] };
+    reader.list(None);
+    reader.commands
+}
+
+struct Reader<'a> {
+    script: &'a str,
+    at: usize,
+    depth: usize,
+    commands: Vec<Command>,
+    /// The here-documents that start on the next line.
+    documents: Vec<HereDocument>,
+}
+
+struct HereDocument {
+    end: String,
+    is_literal: bool,
+}
+
+impl Reader<'_> {
+    fn list(&mut self, closer: Option<char>) {
+        let (mut command, mut brackets) = (Command::default(), 0);
+        while let Some(next) = self.peek() {
+            if Some(next) == closer && brackets == 0 {
+                self.next();
+                break;
+            }
+            if self.eat(" ") || self.eat("\t") || self.eat("\r") || self.eat("\\\n") {
+                continue;
+            }
+            match next {
+                '#' => self.at += self.rest().find('\n').unwrap_or(self.rest().len()),
+                '<' | '>' => self.redirection(&mut command, closer),
+                ';' | '&' | '|' | '(' | ')' | '\n' => {
+                    brackets += i32::from(next == '(') - i32::from(next == ')');
+                    self.separator(&mut command);
+                }
+                _ => command.words.push(self.word(closer)),
+            }
+        }
+        self.finish(&mut command);
+    }
+
+    fn separator(&mut self, command: &mut Command) {
+        self.finish(command);
+        if self.eat("||") {
+            return;
+        }
+        match self.next() {
+            Some('|') => command.input = Input::Piped,
+            Some('\n') => take(&mut self.documents).iter().for_each(|it| self.here_document(it)),
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self, command: &mut Command) {
+        if !command.words.is_empty() {
+            self.commands.push(take(command));
+        }
+    }
+
+    fn redirection(&mut self, command: &mut Command, closer: Option<char>) {
+        let is_its_number = |word: &mut Word| word.start + 1 == self.at;
+        command.words.pop_if(is_its_number);
+        let operator = ["<<<", "<<-", "<<", "<&", "<", ">>", ">&", ">|", ">"];
+        let operator = operator.into_iter().find(|it| self.eat(it)).unwrap_or_default();
+        while self.eat(" ") {}
+        let target = self.word(closer);
+        if operator.starts_with('<') {
+            command.input = Input::Redirected;
+        }
+        if matches!(operator, "<<" | "<<-") {
+            let is_literal = self.script[target.start..self.at] != target.text;
+            self.documents.push(HereDocument { end: target.text, is_literal });
+        }
+    }
+
+    fn here_document(&mut self, document: &HereDocument) {
+        while let Some(line) = self.rest().split_inclusive('\n').next() {
+            let is_the_end = line.trim() == document.end;
+            if is_the_end || document.is_literal {
+                self.at += line.len();
+            } else {
+                self.expanded_until('\n');
+            }
+            if is_the_end {
+                break;
+            }
+        }
+    }
+
+    fn word(&mut self, closer: Option<char>) -> Word {
+        let (start, mut text) = (self.at, String::new());
+        while self.peek().is_some_and(|it| !" \t\r\n;&|()<>".contains(it) && Some(it) != closer) {
+            if let Some(substitution) = self.substitution() {
+                text += &substitution;
+            } else if self.eat("$'") {
+                text += &self.literal(true);
+            } else if self.eat("'") {
+                text += &self.literal(false);
+            } else if self.eat("\"") {
+                text += &self.expanded_until('"');
+            } else {
+                self.eat("\\");
+                text.extend(self.next());
+            }
+        }
+        Word { text, start }
+    }
+
+    /// The rest of `'…'`, or of `$'…'`, in which a backslash escapes.
+    fn literal(&mut self, has_escapes: bool) -> String {
+        let mut text = String::new();
+        while let Some(next) = self.next().filter(|&it| it != '\'') {
+            text.extend(if has_escapes && next == '\\' { self.next() } else { Some(next) });
+        }
+        text
+    }
+
+    fn expanded_until(&mut self, end: char) -> String {
+        let mut text = String::new();
+        while self.peek().is_some_and(|it| it != end) {
+            if let Some(substitution) = self.substitution() {
+                text += &substitution;
+                continue;
+            }
+            if ["\\\"", "\\\\", "\\$", "\\`"].iter().any(|it| self.rest().starts_with(it)) {
+                self.next();
+            }
+            text.extend(self.next());
+        }
+        self.next();
+        text
+    }
+
+    fn substitution(&mut self) -> Option<String> {
+        if self.depth == MAX_DEPTH {
+            return None;
+        }
+        let start = self.at;
+        let (_, closer) = [("$(", ')'), ("`", '`')].into_iter().find(|(it, _)| self.eat(it))?;
+        self.depth += 1;
+        self.list(Some(closer));
+        self.depth -= 1;
+        Some(self.script[start..self.at].into())
+    }
+
+    fn rest(&self) -> &str {
+        &self.script[self.at..]
+    }
+
+    fn peek(&self) -> Option<char> {
+        self.rest().chars().next()
+    }
+
+    fn next(&mut self) -> Option<char> {
+        self.peek().inspect(|it| self.at += it.len_utf8())
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let is_next = self.rest().starts_with(text);
+        self.at += if is_next { text.len() } else { 0 };
+        is_next
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn calls(script: &str) -> String {
+        commands(script).iter().map(|it| it.call().join(",")).collect::<Vec<_>>().join(" / ")
+    }
+
+    #[test]
+    fn commands_are_told_from_text() {
+        for (script, expected) in [
+            ("A=1 a 'b; c' && d\\ e || f # g; h", "a,b; c / d e / f"),
+            ("if a; then (b | c) 2>&1 >out; fi", "a / b / c / fi"),
+            ("a \"$(b \")\") \\\" \\n\" `c`", "b,) / c / a,$(b \")\") \" \\n,`c`"),
+            ("a $'it\\'s; b' \\\n c\r\nd", "a,it's; b,c / d"),
+            ("a <<END; b\nc\n$(d)\nEND\ne <<-'X'\n$(f)\n\tX\ng", "a / b / d / e / g"),
+        ] {
+            assert_eq!(calls(script), expected, "{script}");
+        }
+    }
+
+    #[test]
+    fn each_command_knows_where_its_input_comes_from() {
+        let inputs: Vec<_> = commands("a |\n b || c <<< d").iter().map(|it| it.input).collect();
+        assert_eq!(inputs, [Input::Inherited, Input::Piped, Input::Redirected]);
+    }
+
+    #[test]
+    fn nesting_cannot_exhaust_the_stack() {
+        assert_eq!(commands(&"$(".repeat(100_000)).len(), 100_000);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(512))]
+
+        #[test]
+        fn reading_ends_whatever_is_left_open(script in r#"[a é;&|'"`$()<>#\\\n]{0,24}"#) {
+            let mut words = commands(&script).into_iter().flat_map(|it| it.words);
+            prop_assert!(words.all(|word| word.start < script.len()));
+        }
+
+        #[test]
+        fn nothing_inside_quotes_splits_a_word(text in "[ -~é\\n]{0,16}") {
+            let script = format!("a {}", shlex::try_quote(&text).unwrap());
+            prop_assert_eq!(calls(&script), format!("a,{text}"));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The shell words that start `canary statusline`.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::setup::script::{commands, file_name, is_an_assignment};
+use crate::setup::{USUAL_FOLDER, portable};
+use crate::shell::Shell;
+
+/// Marks a binary that has another name, so that it is still known for canary.
+pub const RENAMED: &str = "canary=1";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Launcher {
+    /// Assignments that the person put in front, such as `CANARY_ASCII=1 `.
+    pub variables: String,
+    pub call: String,
+}
+
+impl Launcher {
+    /// Looks in the binary's folder, then where the installer puts it, then on the PATH: the
+    /// settings may be synced to a machine with another home, or another kind of install.
+    pub fn of(binary: &Path, home: &Path) -> Result<Self> {
+        let path = portable(binary, home, Shell::Bash)?;
+        let program = match path.strip_suffix("/canary") {
+            None => format!("{RENAMED} \"{path}\""),
+            Some(folder) if folder.contains(':') => format!("\"{path}\""),
+            Some(USUAL_FOLDER) => format!("PATH=\"{USUAL_FOLDER}:$PATH\" canary"),
+            Some(folder) => format!("PATH=\"{folder}:{USUAL_FOLDER}:$PATH\" canary"),
+        };
+        Ok(Self { variables: String::new(), call: format!("{program} statusline") })
+    }
+
+    /// `[NAME=value…] [PATH/]canary statusline`, and nothing else.
+    pub fn parse(text: &str) -> Option<Self> {
+        let [command] = &commands(text)[..] else { return None };
+        let [assignments @ .., program, verb] = &command.words[..] else { return None };
+        let is_ours = |word: &str| word == RENAMED || is_our_search(word);
+        let own = assignments.iter().find(|word| is_ours(&word.text)).unwrap_or(program);
+        let is_a_call = command.words[0].start == 0
+            && assignments.iter().all(|word| is_an_assignment(&word.text))
+            && (file_name(&program.text) == "canary" || own.text == RENAMED)
+            && &text[verb.start..] == "statusline";
+        let (variables, call) = text.split_at(own.start);
+        is_a_call.then(|| Self { variables: variables.into(), call: call.into() })
+    }
+
+    /// Whether setup wrote it, or it is bare. Anything more is somebody's own work.
+    pub fn is_ours_or_bare(&self) -> bool {
+        self.variables.is_empty()
+            || self.call.starts_with("PATH=")
+            || self.call.starts_with(RENAMED)
+    }
+}
+
+fn is_our_search(word: &str) -> bool {
+    word.starts_with("PATH=") && word.ends_with(&format!("{USUAL_FOLDER}:$PATH"))
+}

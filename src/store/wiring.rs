@@ -1,0 +1,66 @@
+//! The record of what setup added to other programs' files, so that it can take out just that.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::notes::Note;
+use super::{Store, sealed};
+use crate::files;
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WiringNote {
+    /// Settings files whose status line has ever had the bird.
+    pub status_lines: BTreeSet<PathBuf>,
+    /// Settings files that the person took the bird out of.
+    pub removed_from: BTreeSet<PathBuf>,
+    pub rc_files: BTreeSet<PathBuf>,
+    /// The rc files that lacked a final newline.
+    pub newline_added: BTreeSet<PathBuf>,
+    /// Files and folders that had to be created.
+    pub made: BTreeSet<PathBuf>,
+    /// An earlier record could not be read, so any settings file may have been in it.
+    was_damaged: bool,
+    has_installers_notes: bool,
+}
+
+impl Note for WiringNote {
+    const FILE: &str = "wiring";
+}
+
+impl WiringNote {
+    pub fn knows_of(&self, settings: &Path) -> bool {
+        let lists = [&self.status_lines, &self.removed_from, &self.made];
+        self.was_damaged || lists.iter().any(|paths| paths.contains(settings))
+    }
+
+    /// Version 0.1's installer did the wiring itself, and kept lines of `KIND PATH`.
+    fn add_installers_notes(&mut self, notes: &str) {
+        for (kind, path) in notes.lines().filter_map(|line| line.split_once(' ')) {
+            match kind {
+                "rc" => self.rc_files.insert(path.into()),
+                "newline" => self.newline_added.insert(path.into()),
+                "made" => self.made.insert(path.into()),
+                "claude" => self.status_lines.insert(Path::new(path).join("settings.json")),
+                _ => false,
+            };
+        }
+        self.has_installers_notes = true;
+    }
+}
+
+impl Store<'_> {
+    pub fn wiring(&self) -> WiringNote {
+        let path = self.own_file(WiringNote::FILE);
+        let lost = || WiringNote { was_damaged: path.exists(), ..WiringNote::default() };
+        let mut note = sealed::value(&path).unwrap_or_else(lost);
+        if !note.has_installers_notes
+            && let Ok(Some(notes)) = files::read_text(&self.paths.folder.join("installed"))
+        {
+            note.add_installers_notes(&notes);
+        }
+        note
+    }
+}
