@@ -22,9 +22,14 @@ pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
     Ok((file, metadata))
 }
 
+/// None if the file is missing.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    Ok(read_with_metadata(path, 0)?.map(|(bytes, _)| bytes))
+}
+
 /// A file's bytes from `offset` on; none if it is missing or shorter than that.
-pub fn read_from(path: &Path, offset: u64) -> Result<Option<Vec<u8>>> {
-    let read = || -> io::Result<Option<Vec<u8>>> {
+pub fn read_with_metadata(path: &Path, offset: u64) -> Result<Option<(Vec<u8>, Metadata)>> {
+    let read = || -> io::Result<Option<(Vec<u8>, Metadata)>> {
         let (mut file, metadata) = open(path)?;
         if metadata.len() > MAX_BYTES {
             return Err(io::Error::other("larger than the limit of 8 MiB"));
@@ -35,7 +40,7 @@ pub fn read_from(path: &Path, offset: u64) -> Result<Option<Vec<u8>>> {
         }
         let mut bytes = Vec::with_capacity(rest as usize);
         file.take(rest).read_to_end(&mut bytes)?;
-        Ok(Some(bytes))
+        Ok(Some((bytes, metadata)))
     };
     match read() {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -45,7 +50,7 @@ pub fn read_from(path: &Path, offset: u64) -> Result<Option<Vec<u8>>> {
 
 /// A file that a person may have saved from any editor; none if it is missing.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
-    Ok(read_from(path, 0)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+    Ok(read(path)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
 }
 
 pub fn is_executable(path: &Path) -> bool {

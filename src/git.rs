@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::process::output_briefly;
 use crate::trigger::{Live, Trigger};
-use crate::world::Deadline;
+use crate::world::{Deadline, World};
 
 const UNCOMMITTED_LINES: u64 = 300;
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -29,21 +29,23 @@ impl Repository {
         Some(self.root.file_name()?.to_string_lossy().into_owned())
     }
 
-    pub fn uncommitted(&self) -> Option<Live> {
-        let n = self.changed_lines().filter(|&lines| lines >= UNCOMMITTED_LINES)?;
+    pub fn uncommitted(&self, world: &World) -> Option<Live> {
+        let n = self
+            .changed_lines(Deadline::after(world.patience(PATIENCE)))
+            .filter(|&lines| lines >= UNCOMMITTED_LINES)?;
         Some(Live { trigger: Trigger::Uncommitted, n, file: None })
     }
 
     /// A repository may have come in an archive, so nothing that its settings name is run.
-    fn changed_lines(&self) -> Option<u64> {
-        let deadline = Deadline::after(PATIENCE);
+    fn changed_lines(&self, deadline: Deadline) -> Option<u64> {
         let settings = self.git(&[], "config --list --name-only -z", deadline)?;
         let filters = settings.split('\0').filter(|name| name.starts_with("filter."));
         let blanked: Vec<_> =
             filters.chain(["core.fsmonitor"]).map(blanking).collect::<Option<_>>()?;
         // Plain `git diff` may lock the index to refresh it, whatever it is told. This never does.
-        let diff =
-            "diff-index --shortstat --no-ext-diff --no-textconv --ignore-submodules -M HEAD --";
+        // Without its filter a file would look changed all through, so those are left out.
+        let diff = "diff-index --shortstat --no-ext-diff --no-textconv --ignore-submodules -M HEAD \
+                    -- :(attr:!filter) :(attr:-filter)";
         // " 2 files changed, 310 insertions(+), 4 deletions(-)"
         let summary = self.git(&blanked, diff, deadline)?;
         let counts = summary.split(',').skip(1);
@@ -58,8 +60,10 @@ impl Repository {
             .current_dir(&self.root)
             .env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap_or(&self.root))
             .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", ""), ("LC_ALL", "C")]);
-        for another_repository in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG"] {
-            git.env_remove(another_repository);
+        for another_meaning in
+            ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG", "GIT_LITERAL_PATHSPECS"]
+        {
+            git.env_remove(another_meaning);
         }
         output_briefly(&mut git, deadline.remaining())
     }

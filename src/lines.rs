@@ -13,6 +13,7 @@ const MAX_LINE_BYTES: u64 = 16 << 20;
 const CHUNK_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Position {
     pub offset: u64,
     inside_long_line: bool,

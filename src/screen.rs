@@ -1,9 +1,9 @@
 //! The terminal layer of the full-screen views: rows out, keys in, and everything put back.
 
 use std::io::{IsTerminal, Stdout, stdin, stdout};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::mem::ManuallyDrop;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -13,7 +13,9 @@ use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use ratatui::crossterm::terminal::{self, ClearType};
 use ratatui::crossterm::{cursor, execute};
 use ratatui::style::Style;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
 
 use crate::text::Size;
 
@@ -27,9 +29,14 @@ pub enum Input {
 }
 
 pub struct Screen {
-    terminal: Terminal<CrosstermBackend<Stdout>>,
-    events: Receiver<Event>,
-    stopped: Arc<AtomicBool>,
+    /// Dropping it would panic once the terminal has hung up, and `restore` does its work.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>,
+    news: Receiver<News>,
+}
+
+enum News {
+    Event(Event),
+    Signal(i32),
 }
 
 impl Screen {
@@ -39,15 +46,10 @@ impl Screen {
             stdin().is_terminal() && stdout().is_terminal(),
             "this needs a terminal; {instead}"
         );
-        let stopped = Arc::new(AtomicBool::new(false));
-        for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
-            signal_hook::flag::register(signal, stopped.clone())?;
-        }
         restore_on_a_panic();
-        let terminal = Terminal::new(CrosstermBackend::new(stdout()))?;
-        terminal::enable_raw_mode()?;
-        let screen = Self { terminal, events: listen(), stopped };
-        execute!(stdout(), terminal::EnterAlternateScreen, terminal::Clear(ClearType::All))?;
+        let terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(stdout()))?);
+        let mut screen = Self { terminal, news: listen()? };
+        screen.take_over()?;
         Ok(screen)
     }
 
@@ -71,19 +73,37 @@ impl Screen {
         Ok(())
     }
 
-    pub fn next_input(&self, patience: Duration) -> Input {
-        let event = self.events.recv_timeout(patience);
-        let has_hung_up = event == Err(RecvTimeoutError::Disconnected) || !stdin().is_terminal();
-        match event.ok() {
-            _ if has_hung_up || self.stopped.load(Ordering::Relaxed) => Input::Stop,
-            Some(Event::Key(key))
+    pub fn next_input(&mut self, patience: Duration) -> Input {
+        match self.news.recv_timeout(patience).ok() {
+            _ if !stdin().is_terminal() => Input::Stop,
+            Some(News::Signal(SIGTSTP)) => {
+                restore();
+                let _ = emulate_default_handler(SIGTSTP);
+                self.resume()
+            }
+            Some(News::Signal(SIGCONT)) => self.resume(),
+            Some(News::Signal(_)) => Input::Stop,
+            Some(News::Event(Event::Key(key)))
                 if key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL =>
             {
                 Input::CtrlC
             }
-            Some(Event::Key(key)) => Input::Key(key.code),
+            Some(News::Event(Event::Key(key))) => Input::Key(key.code),
             _ => Input::Nothing,
         }
+    }
+
+    /// After any stop, the shell has had the terminal and set it up its own way.
+    fn resume(&mut self) -> Input {
+        let _ = terminal::disable_raw_mode();
+        self.take_over().map_or(Input::Stop, |()| Input::Nothing)
+    }
+
+    fn take_over(&mut self) -> std::io::Result<()> {
+        terminal::enable_raw_mode()?;
+        // Forgets what was drawn, so that the next frame is sent whole.
+        self.terminal.swap_buffers();
+        execute!(stdout(), terminal::EnterAlternateScreen, terminal::Clear(ClearType::All))
     }
 }
 
@@ -94,11 +114,14 @@ impl Drop for Screen {
 }
 
 /// Once the terminal has hung up, crossterm retries its read for ever, so it gets a thread of its own.
-fn listen() -> Receiver<Event> {
-    let (sender, events) = mpsc::channel();
-    let next = || event::read().ok();
-    std::thread::spawn(move || std::iter::from_fn(next).try_for_each(|event| sender.send(event)));
-    events
+fn listen() -> Result<Receiver<News>> {
+    let (keys, news) = mpsc::channel();
+    let sender = keys.clone();
+    let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT])?;
+    thread::spawn(move || signals.forever().try_for_each(|it| sender.send(News::Signal(it))));
+    let events = std::iter::from_fn(|| event::read().ok()).map(News::Event);
+    thread::spawn(move || events.chain([News::Signal(SIGHUP)]).try_for_each(|it| keys.send(it)));
+    Ok(news)
 }
 
 /// A release build aborts on a panic, and so drops nothing.

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, Result};
 use chrono::{DateTime, FixedOffset, NaiveDate};
 use serde::{Deserialize, Serialize};
+use tz::TimeZoneSettings;
 
 use crate::text::unquoted;
 
@@ -28,7 +29,9 @@ const MAX_DURATION: Seconds = 36_500 * DAY;
 const DAY_TURNS_AT: Seconds = 4 * HOUR;
 
 /// A local date, as days since 1970-01-01.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Day(pub i32);
 
 impl Day {
@@ -123,11 +126,26 @@ impl Zone {
 
     /// Loads a zone by any name that `TZ` may hold.
     pub fn named(name: &str) -> Option<Self> {
-        tz::TimeZone::from_posix_tz(name).ok().map(Self)
+        Self::named_in(name, None)
+    }
+
+    /// `folder` is what `TZDIR` names.
+    pub fn named_in(name: &str, folder: Option<&str>) -> Option<Self> {
+        let folders =
+            folder.as_ref().map_or(TimeZoneSettings::DEFAULT_DIRECTORIES, std::slice::from_ref);
+        let settings = TimeZoneSettings::new(folders, TimeZoneSettings::DEFAULT_READ_FILE_FN);
+        let name = name.strip_prefix(':').unwrap_or(name);
+        // Summer time with no dates, as in CET-1CEST, takes those of the United States.
+        let with_usual_dates = |_| settings.parse_posix_tz(&format!("{name},M3.2.0,M11.1.0"));
+        settings.parse_posix_tz(name).or_else(with_usual_dates).ok().map(Self)
     }
 
     pub fn stamp(&self, unix: UnixTime) -> Stamp {
-        let offset = self.0.find_local_time_type(unix).ok().map(tz::LocalTimeType::ut_offset);
+        let zone = self.0.as_ref();
+        // A file with no rule for the future, such as those under right/, stays as it ends.
+        let last =
+            || zone.local_time_types().get(zone.transitions().last()?.local_time_type_index());
+        let offset = zone.find_local_time_type(unix).ok().or_else(last).map(|it| it.ut_offset());
         Stamp { unix, utc_offset: offset.filter(|it| UTC_OFFSETS.contains(it)).unwrap_or(0) }
     }
 

@@ -19,7 +19,7 @@ pub struct World {
     pub clock_is_fake: bool,
     pub zone: Zone,
     pub seed: u64,
-    /// What is wrong with `CANARY_NOW` and `CANARY_SEED`.
+    /// What is wrong with `TZ`, `CANARY_NOW` and `CANARY_SEED`.
     pub warnings: Vec<String>,
     variables: Vec<(OsString, OsString)>,
     observed: Duration,
@@ -37,9 +37,7 @@ impl World {
             variables: env::vars_os().collect(),
             observed: since_1970(),
         };
-        // As in the C library, an empty or unknown TZ means UTC.
-        let zone_name = world.variable("TZ").map_or("localtime".into(), OsStr::to_string_lossy);
-        world.zone = Zone::named(&zone_name).unwrap_or_else(Zone::utc);
+        world.zone = world.read_zone();
         let fake_now = world.parsed("CANARY_NOW", "Unix seconds or an RFC 3339 time", parse_now);
         world.clock_is_fake = fake_now.is_some();
         world.now = world.zone.stamp(fake_now.unwrap_or_else(system_time));
@@ -82,6 +80,12 @@ impl World {
         self.zone.stamp(self.now.unix + self.time_running().as_secs() as i64)
     }
 
+    /// How long to wait for something that can change what is drawn or stored. Under a fake clock
+    /// a busy machine must not change the outcome, so only a hang is cut short.
+    pub fn patience(&self, usual: Duration) -> Duration {
+        if self.clock_is_fake { Duration::from_secs(60) } else { usual }
+    }
+
     /// For comparing with the times of files, which know nothing of `CANARY_NOW`.
     pub fn real_time(&self) -> UnixTime {
         system_time()
@@ -119,6 +123,22 @@ impl World {
 
     pub fn on_the_path(&self, program: &Path) -> Option<PathBuf> {
         files::find_executable(program, env::split_paths(self.variable("PATH").unwrap_or_default()))
+    }
+
+    /// As in the C library, an empty or unknown TZ means UTC.
+    fn read_zone(&mut self) -> Zone {
+        let Some(name) = self.variable("TZ").map(|it| it.to_string_lossy().into_owned()) else {
+            return Zone::named("localtime").unwrap_or_else(Zone::utc);
+        };
+        let zone = Zone::named_in(&name, self.filled("TZDIR").and_then(OsStr::to_str));
+        if zone.is_none() && !matches!(name.trim_start_matches(':'), "" | "UTC" | "GMT") {
+            self.warnings.push(ignoring(
+                "TZ",
+                &name,
+                "a known zone, such as Europe/Rome; using UTC",
+            ));
+        }
+        zone.unwrap_or_else(Zone::utc)
     }
 
     fn parsed<T>(&mut self, name: &str, wanted: &str, parse: fn(&str) -> Option<T>) -> Option<T> {

@@ -16,7 +16,8 @@ use crate::time::UnixTime;
 const TAIL_BYTES: u64 = 2 << 20;
 
 /// What a Claude Code process last told its status line about itself.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Window {
     pub transcript: PathBuf,
     pub folder: Option<PathBuf>,

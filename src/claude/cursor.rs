@@ -5,7 +5,6 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,13 +18,13 @@ use crate::lines::{Line, Position, Stopped, fetch};
 use crate::time::{HOUR, Seconds, UnixTime, Zone};
 use crate::world::Deadline;
 
-const READING_TIME: Duration = Duration::from_millis(150);
 /// The bytes before the cursor that must be unchanged for the file to be the same one.
 const ANCHOR_BYTES: u64 = 4096;
 /// Work is thinned to the earliest of each slot this long.
 const WORK_SLOT: Seconds = 20;
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Cursor {
     position: Position,
     anchor: u64,
@@ -37,7 +36,8 @@ pub struct Cursor {
     last_work: Option<UnixTime>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 struct Version {
     inode: u64,
     bytes: u64,
@@ -55,7 +55,13 @@ pub fn session_of(transcript: &Path) -> SessionId {
 
 impl Cursor {
     /// The new events; none if the cursor has not moved and need not be saved.
-    pub fn advance(&mut self, path: &Path, zone: &Zone, now: UnixTime) -> Option<Vec<Event>> {
+    pub fn advance(
+        &mut self,
+        path: &Path,
+        zone: &Zone,
+        now: UnixTime,
+        deadline: Option<Deadline>,
+    ) -> Option<Vec<Event>> {
         let (file, metadata) = files::open(path).ok()?;
         let version = Version::of(&metadata);
         // Under a clock that was far ahead, everything read was dropped as too late.
@@ -72,7 +78,7 @@ impl Cursor {
         let session = session_of(path);
         let mut events = Vec::new();
         let (mut position, mut reader) = (self.position, std::mem::take(&mut self.reader));
-        let stopped = position.scan(&file, Some(Deadline::after(READING_TIME)), |line| {
+        let stopped = position.scan(&file, deadline, |line| {
             let is_worth_reading =
                 matches!(line, Line::Bytes { bytes, .. } if may_have_signals(bytes));
             is_worth_reading

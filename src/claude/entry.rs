@@ -33,6 +33,7 @@ pub struct Entry<'a> {
     pub attachment: Option<&'a RawValue>,
     pub tool_use_result: Option<&'a RawValue>,
     pub permission_decision: Option<&'a RawValue>,
+    pub tool_denial_kind: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -99,6 +100,17 @@ impl std::ops::Deref for Text<'_> {
 }
 
 impl Text<'_> {
+    /// What follows any whole `<tag>…</tag>` blocks at the start.
+    pub fn after_blocks(&self, opening: &str, closing: &str) -> Text<'_> {
+        let mut rest = self.trim_ascii_start();
+        while rest.starts_with(opening.as_bytes())
+            && let Some(end) = memchr::memmem::find(rest, closing.as_bytes())
+        {
+            rest = rest[end + closing.len()..].trim_ascii_start();
+        }
+        Text(Cow::Borrowed(rest))
+    }
+
     pub fn starts_with_any(&self, prefixes: &[&str]) -> bool {
         let text = self.trim_ascii_start();
         prefixes.iter().any(|prefix| text.starts_with(prefix.as_bytes()))

@@ -14,6 +14,7 @@ const EVENTS_LAST: Seconds = 30 * MINUTE;
 const COUNTS_KEPT: usize = 128;
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Habits {
     edits: Counts,
     /// The name and count of the file that was last seen at six edits or more.
@@ -31,7 +32,8 @@ pub struct Habits {
 #[derive(Default, Serialize, Deserialize)]
 struct Counts(Vec<(u32, u64)>);
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Occurrence {
     at: UnixTime,
     n: u64,

@@ -1,6 +1,5 @@
 //! Claude Code: the payload that it sends to a status line, and the transcript that it keeps.
 
-mod abridge;
 mod activity;
 mod cursor;
 mod entry;

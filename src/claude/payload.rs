@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::entry::{lenient, object};
 use crate::process;
+use crate::world::World;
 
 const MAX_BYTES: usize = 1 << 20;
 /// For a host that leaves the pipe open.
@@ -42,9 +43,9 @@ struct Model {
 
 impl Payload {
     /// None for a terminal, for junk, and for more than the limit.
-    pub fn from_stdin() -> Option<Self> {
+    pub fn from_stdin(world: &World) -> Option<Self> {
         let stdin = Some(std::io::stdin()).filter(|stdin| !stdin.is_terminal())?;
-        Self::parse(&process::read_briefly(stdin, MAX_BYTES, PATIENCE)?)
+        Self::parse(&process::read_briefly(stdin, MAX_BYTES, world.patience(PATIENCE))?)
     }
 
     fn parse(bytes: &[u8]) -> Option<Self> {

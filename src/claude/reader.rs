@@ -1,10 +1,7 @@
 //! Turns lines into findings, with the memory that takes: what was seen, and the last command.
 
-use std::cell::LazyCell;
-
 use serde::{Deserialize, Serialize};
 
-use super::abridge::abridged;
 use super::entry::{Entry, Text, decoded, object};
 use super::seen::{Seen, Sighting};
 use super::signal::{Signal, Signals, signals};
@@ -14,6 +11,7 @@ use crate::lines::Line;
 use crate::time::UnixTime;
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Reader {
     pub seen: Seen,
     /// The hash of the last Bash command, until a file is edited.
@@ -47,10 +45,8 @@ impl Reader {
     /// Gives `found` the line's findings, and says whether the line could be read.
     pub fn read(&mut self, line: Line, found: impl FnMut(Finding)) -> bool {
         let Line::Bytes { bytes, offset } = line else { return false };
-        let abridged = abridged(bytes);
-        let (short, whole) = (abridged.as_deref().map(decoded), LazyCell::new(|| decoded(bytes)));
-        let skimmed = short.as_deref().and_then(parse).filter(|it| !needs_every_word(&it.1));
-        let Some((entry, signals)) = skimmed.or_else(|| parse(&whole)) else {
+        let whole = decoded(bytes);
+        let Some(entry) = object::<Entry>(&whole) else {
             return whole.trim_ascii().is_empty() || is_of_an_unknown_type(&whole);
         };
         if entry.is_sidechain == Some(true) {
@@ -64,7 +60,7 @@ impl Reader {
                 Some(uuid) => hash(&[uuid]),
                 None => hash(&[whole.trim_ascii().as_bytes(), &offset.to_le_bytes()]),
             };
-            self.interpret(time, signals, id, found);
+            self.interpret(time, signals(&entry), id, found);
         }
         true
     }
@@ -82,6 +78,8 @@ impl Reader {
         for (block, signal) in signals {
             let mut report = |signal| found(Finding { time, signal, entry, block });
             match (sighting, &signal) {
+                // Work is thinned by what came before it, so a repeat has to be thinned alike.
+                (Sighting::Again, Signal::Act(Act::Work)) => report(signal),
                 (Sighting::Again, _) => self.lost_track = false,
                 // The fold drops a repeated act by its id, but nothing could undo a false rep.
                 (_, Signal::Act(_)) => report(signal),
@@ -107,17 +105,6 @@ impl Reader {
         }
         false
     }
-}
-
-fn parse(line: &str) -> Option<(Entry<'_>, Signals)> {
-    let entry = object(line)?;
-    let signals = signals(&entry);
-    Some((entry, signals))
-}
-
-/// Prompts, commands and paths are compared whole, and a refusal may end in the person's words.
-fn needs_every_word(signals: &Signals) -> bool {
-    signals.iter().any(|(_, signal)| !matches!(signal, Signal::Act(Act::Work | Act::Error)))
 }
 
 fn is_plain_work(signals: &Signals) -> bool {

@@ -18,6 +18,7 @@ pub enum Sighting {
 }
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Seen {
     recent: VecDeque<(UnixTime, u64)>,
     /// The latest time among the entries that have left `recent`.

@@ -94,7 +94,7 @@ fn recent_transcripts(world: &World) -> Result<Vec<(PathBuf, Inspection)>> {
     found.sort_unstable();
     let inspect = |(_, path): (_, PathBuf)| match Inspection::of(
         &path,
-        Some(Deadline::after(READING_TIME)),
+        Some(Deadline::after(world.patience(READING_TIME))),
     ) {
         Ok(it) => {
             (it.answers + it.undated_answers + it.skipped_lines > 0).then_some(Ok((path, it)))

@@ -23,7 +23,8 @@ const USUAL_CENTRE_MINUTE: i32 = 14 * 60 + 30;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hours(u32);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct BodyClock {
     pub counters: [u32; 24],
     pub decayed_on: Option<Day>,

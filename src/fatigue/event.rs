@@ -51,7 +51,8 @@ pub type EventId = std::num::NonZeroU64;
 pub struct Length(u8);
 
 /// A foreground command that the person typed into, such as an editor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Stay {
     pub ran_seconds: u32,
     /// From the command's start to the last input.

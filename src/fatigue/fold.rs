@@ -8,13 +8,15 @@ use super::{BodyClock, Event, History, Kind, Rules, Score, Walk};
 use crate::time::{Day, Stamp, UnixTime};
 
 /// What closed days leave behind.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Past {
     pub history: History,
     pub body_clock: BodyClock,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct DaySummary {
     pub date: Day,
     pub peak: Score,
@@ -22,7 +24,8 @@ pub struct DaySummary {
 }
 
 /// The end of a day: a fold can start again from here without the events before it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Closing {
     /// When the next day's first event came.
     pub at: UnixTime,
@@ -39,6 +42,12 @@ pub struct Fold {
     pub offset: i32,
     /// The days that this fold has closed.
     pub closings: Vec<Closing>,
+}
+
+impl Closing {
+    pub fn last_event(&self) -> Option<UnixTime> {
+        self.walk.last_event()
+    }
 }
 
 impl Past {

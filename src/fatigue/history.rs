@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Band, MAX_SCORE, Score};
 use crate::time::Day;
 
@@ -10,7 +12,7 @@ const DAYS_KEPT: usize = 10;
 /// tell which, so they are kept too.
 const LATER_DAYS_KEPT: usize = 400;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct History(BTreeMap<Day, Score>);
 
 pub fn is_past_the_limit(peak: Score) -> bool {

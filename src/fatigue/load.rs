@@ -18,6 +18,7 @@ pub const TROUGH_HOURS: [i64; 2] = [2, 4];
 
 /// Plain counts: of one second's events, or of a whole day's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Tally {
     pub active_seconds: u32,
     pub commands: u32,
@@ -29,6 +30,7 @@ pub struct Tally {
 
 /// The same counts, as rest has left them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Load {
     active_seconds: f64,
     commands: f64,

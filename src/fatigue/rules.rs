@@ -5,6 +5,7 @@ use crate::time::Seconds;
 
 /// The settings that the score depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Rules {
     pub idle_threshold: Seconds,
     /// Zero turns recovery off.

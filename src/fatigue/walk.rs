@@ -12,6 +12,7 @@ use crate::time::{MINUTE, Seconds, UnixTime};
 const ATTENTION_SPAN: Seconds = 15 * MINUTE;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Walk {
     /// None until the first counted event.
     pub(super) day: Option<WorkDay>,

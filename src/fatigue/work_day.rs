@@ -16,7 +16,8 @@ pub const COMING_BACK: Seconds = 10 * MINUTE;
 /// The voice needs to know a seventh session, and an eighth.
 const SESSIONS_KEPT: usize = 8;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct WorkDay {
     pub date: Day,
     pub closed: bool,
@@ -37,7 +38,8 @@ pub struct WorkDay {
 }
 
 /// The end of a break.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Return {
     pub at: UnixTime,
     pub away: Seconds,
@@ -48,22 +50,7 @@ pub struct Return {
 
 impl WorkDay {
     pub fn beginning(at: Stamp) -> Self {
-        Self {
-            date: at.waking_day(),
-            closed: false,
-            first_event: at.unix,
-            last_event: at.unix,
-            stay: None,
-            was_reset: false,
-            load: Load::default(),
-            tally: Tally::default(),
-            peak: 0,
-            hours: Hours::default(),
-            trail: Trail::default(),
-            last_human: None,
-            last_return: None,
-            sessions: Vec::new(),
-        }
+        Self { date: at.waking_day(), first_event: at.unix, last_event: at.unix, ..Self::default() }
     }
 
     /// The day that has taken this one's place by `now`, after this gap, if any has.

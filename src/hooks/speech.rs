@@ -72,7 +72,7 @@ fn roll(
         Occasion { reading, direction, repo: repository.as_ref().and_then(Repository::name) };
     let triggers = || {
         let mut live = place.habits.map(|it| it.live(reading.at.unix)).unwrap_or_default();
-        live.extend(repository.as_ref().and_then(Repository::uncommitted));
+        live.extend(repository.as_ref().and_then(|it| it.uncommitted(context.world)));
         live
     };
     let line = Speaker {

@@ -1,13 +1,17 @@
 use std::path::Path;
+use std::time::Duration;
 
 use super::Context;
 use super::speech::{self, Workplace};
 use crate::claude::{Cursor, Payload, Window, transcript_key};
 use crate::frame::Surface;
 use crate::store::Look;
+use crate::world::Deadline;
+
+const READING_TIME: Duration = Duration::from_millis(150);
 
 pub fn run(context: &Context) -> String {
-    let payload = Payload::from_stdin();
+    let payload = Payload::from_stdin(context.world);
     let surface = Surface::StatusLine { has_payload: payload.is_some() };
     let payload = payload.unwrap_or_default();
     let (cursor, look) = match &payload.transcript {
@@ -23,7 +27,9 @@ pub fn run(context: &Context) -> String {
 fn catch_up(Context { world, store, .. }: &Context, transcript: &Path) -> (Cursor, Look) {
     let key = transcript_key(transcript);
     let mut cursor = store.cursor(key);
-    let Some(events) = cursor.advance(transcript, &world.zone, world.now.unix) else {
+    let deadline = Deadline::after(world.patience(READING_TIME));
+    let Some(events) = cursor.advance(transcript, &world.zone, world.now.unix, Some(deadline))
+    else {
         return (cursor, store.look());
     };
     let look = store.report_unless_known(events);

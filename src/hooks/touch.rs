@@ -2,5 +2,6 @@ use super::Context;
 use crate::fatigue::{Event, Kind};
 
 pub fn run(Context { world, store, .. }: &Context) {
-    store.report(vec![Event { at: world.now, kind: Kind::Presence }]);
+    // An editor may call this at every key, and one a second says it all.
+    store.report_unless_known(vec![Event { at: world.now, kind: Kind::Presence }]);
 }

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use crate::explain::Explanation;
 
 pub const MAX_MESSAGE_BYTES: u64 = 1 << 20;
+/// Every reply to a batch is held in memory, and each may be far larger than its request.
+const MAX_BATCH: usize = 100;
 /// Newest first. Nothing that this server uses differs between them.
 const VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 
@@ -26,6 +28,10 @@ pub fn reply(line: &[u8], explain: Explain) -> Option<Value> {
     }
     match serde_json::from_slice(line) {
         Err(cause) => Some(error(&Value::Null, (PARSE_ERROR, cause.to_string()))),
+        Ok(Value::Array(batch)) if batch.len() > MAX_BATCH => Some(error(
+            &Value::Null,
+            (INVALID_REQUEST, format!("a batch may hold at most {MAX_BATCH} messages")),
+        )),
         Ok(Value::Array(batch)) if !batch.is_empty() => {
             let replies: Vec<Value> =
                 batch.iter().filter_map(|message| answer(message, explain)).collect();

@@ -18,7 +18,7 @@ pub struct ForeignFile {
 
 impl ForeignFile {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { contents: files::read_from(path, 0)?, path: std::path::absolute(path)? })
+        Ok(Self { contents: files::read(path)?, path: std::path::absolute(path)? })
     }
 
     pub fn exists(&self) -> bool {
@@ -74,7 +74,7 @@ impl ForeignFile {
     }
 
     fn check_unchanged(&self) -> Result<()> {
-        let is_unchanged = files::read_from(&self.path, 0)? == self.contents;
+        let is_unchanged = files::read(&self.path)? == self.contents;
         ensure!(is_unchanged, "another program changed it meanwhile");
         Ok(())
     }

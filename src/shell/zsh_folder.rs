@@ -11,7 +11,7 @@ use crate::world::World;
 pub fn zsh_folder(world: &World) -> PathBuf {
     let answer = output_briefly(
         Command::new("zsh").args(["-c", "print; print -r -- $ZDOTDIR"]),
-        Duration::from_secs(5),
+        world.patience(Duration::from_secs(5)),
     );
     let folder =
         answer.and_then(|text| Some(text.lines().last()?.to_owned())).filter(|it| !it.is_empty());

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::{Store, sealed};
 
-const FILES_KEPT: usize = 64;
+/// More than anyone has windows open, since those would push each other out in turn.
+const FILES_KEPT: usize = 512;
 
 impl Store<'_> {
     /// What cannot be saved now is saved by a later refresh.

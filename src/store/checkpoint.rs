@@ -1,42 +1,65 @@
 //! Places from which the fold can resume, so that a prompt's cost does not grow with age.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::fatigue::{Closing, DaySummary, Rules, Walk};
-use crate::time::{Day, UnixTime};
+use crate::fatigue::{Closing, DaySummary, Event, Past, Rules, Walk};
+use crate::time::{DAY, Day, UnixTime};
 
 /// More than one, so that the right one is still there after the clock has jumped and come back.
 const CLOSINGS_KEPT: usize = 3;
 const UNFILED_DAYS_KEPT: usize = 16;
 
-/// How many bytes of each journal file have been read.
-pub type Offsets = BTreeMap<Day, u64>;
-
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Checkpoint {
     /// In the order they were made.
     closings: Vec<Closing>,
+    /// For the closings that a late report could still change.
+    reopenable: Vec<Basis>,
     /// Closed days that `history` or `chrono` could not take yet.
     pub unfiled: Vec<DaySummary>,
     pub progress: Option<Progress>,
 }
 
+/// What a day was closed on.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Basis {
+    /// From the closing before to this one.
+    pub span: Range<UnixTime>,
+    /// How many the journal held in that span.
+    pub events: usize,
+    pub past_before: Past,
+}
+
+/// Takes reopened days out of the past again.
+pub struct Undo {
+    before: Past,
+    after: Past,
+}
+
 /// A fold part of the way through the open day.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Progress {
     pub premises: Premises,
     pub walk: Walk,
     /// Every event up to this second is in `walk`; one more arriving for then voids it.
     pub through: UnixTime,
-    pub offsets: Offsets,
+    /// How many bytes of each journal file have been read.
+    pub offsets: BTreeMap<Day, u64>,
+    /// What each file looked like at its offset.
+    pub anchors: BTreeMap<Day, u64>,
     /// Journal lines that were read but are dated after `through`.
     pub pending: String,
 }
 
 /// Everything but events that a fold depends on.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Premises {
     pub closed_at: Option<UnixTime>,
     pub rules: Rules,
@@ -46,21 +69,70 @@ pub struct Premises {
 impl Checkpoint {
     /// A closing dated in the future was made under another clock, and does not hold under this one.
     pub fn latest_closing(&self, now: UnixTime) -> Option<&Closing> {
-        self.closings.iter().filter(|it| it.at <= now).max_by_key(|it| it.walk.last_event())
+        self.closings.iter().filter(|it| it.at <= now).max_by_key(|it| it.last_event())
+    }
+
+    /// No report can be late enough to change this one.
+    pub fn latest_final_closing(&self, now: UnixTime) -> Option<&Closing> {
+        self.latest_closing(now - DAY - 1)
+    }
+
+    /// The time in which one more event would reopen a day.
+    pub fn reopenable_span(&self, now: UnixTime) -> Option<Range<UnixTime>> {
+        let spans = self.reopenable.iter().filter(|it| it.is_recent(now)).map(|it| it.span.clone());
+        spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+    }
+
+    /// Reopens the first day that has gained events since it closed, and those after it. One that
+    /// has lost events stays as it was filed.
+    pub fn reopen_days_that_grew(&mut self, events: &[Event], now: UnixTime) -> Option<Undo> {
+        let has_grown = |it: &Basis| it.is_recent(now) && count_in(events, &it.span) > it.events;
+        let first = self.reopenable.iter().position(has_grown)?;
+        let Basis { span, past_before: before, .. } = self.reopenable.drain(first..).next()?;
+        let mut after = before.clone();
+        for closing in self.closings.extract_if(.., |it| (span.end..=now).contains(&it.at)) {
+            after.close(&closing.summary);
+            self.unfiled.retain(|day| *day != closing.summary);
+        }
+        Some(Undo { before, after })
     }
 
     /// Someone is at work between a day's last event and its closing, so the clock that closed it
     /// was ahead. Says whether any day was reopened.
     pub fn reopen_days_closed_early(&mut self, now: UnixTime) -> bool {
         let before = self.closings.len();
-        self.closings.retain(|it| it.at <= now || it.walk.last_event() > Some(now));
+        self.closings.retain(|it| it.at <= now || it.last_event() > Some(now));
         self.closings.len() < before
     }
 
-    pub fn add_closings(&mut self, closings: &[Closing]) {
+    pub fn add_closings(&mut self, closings: &[Closing], bases: &[Basis], now: UnixTime) {
         self.closings.extend_from_slice(closings);
         self.closings.drain(..self.closings.len().saturating_sub(CLOSINGS_KEPT));
+        self.reopenable.extend_from_slice(bases);
+        self.reopenable.retain(|it| it.is_recent(now));
         self.unfiled.extend(closings.iter().map(|closing| closing.summary));
         self.unfiled.drain(..self.unfiled.len().saturating_sub(UNFILED_DAYS_KEPT));
     }
+}
+
+impl Basis {
+    fn is_recent(&self, now: UnixTime) -> bool {
+        (now - DAY..=now).contains(&self.span.end)
+    }
+}
+
+impl Undo {
+    /// A part that anything else has changed since, such as a bootstrap, stays as it is.
+    pub fn apply(&self, past: &mut Past) {
+        if past.history == self.after.history {
+            past.history.clone_from(&self.before.history);
+        }
+        if past.body_clock == self.after.body_clock {
+            past.body_clock.clone_from(&self.before.body_clock);
+        }
+    }
+}
+
+pub fn count_in(events: &[Event], span: &Range<UnixTime>) -> usize {
+    events.iter().filter(|event| span.contains(&event.at.unix)).count()
 }

@@ -1,9 +1,10 @@
 //! The journal: one file a day, appended to without a lock, and only ever deleted whole.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::ops::RangeInclusive;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,12 +12,27 @@ use anyhow::Result;
 use super::{journal_line, writer};
 use crate::fatigue::Event;
 use crate::files;
-use crate::time::{Day, Stamp, UTC_OFFSETS, UnixTime};
+use crate::hash::hash;
+use crate::time::{Day, Seconds, Stamp, UTC_OFFSETS, UnixTime};
 
 /// Ten closed days and the open one.
 const DAYS_KEPT: usize = 11;
 /// Under a clock that is far behind, these are the real days.
 const FUTURE_DAYS_KEPT: usize = 24;
+
+const ANCHOR_BYTES: usize = 64;
+/// A file this large has been flooded. It then takes one event of each kind in each slot, so that
+/// the rest of the day fits.
+const FLOOD_BYTES: u64 = 5 << 20;
+const FLOOD_SLOT: Seconds = 20;
+
+/// A place in a journal file.
+#[derive(Clone, Copy, Default)]
+pub struct Bookmark {
+    pub offset: u64,
+    /// A hash of the file's inode and of the bytes before the offset.
+    pub anchor: Option<u64>,
+}
 
 pub struct Journal {
     folder: PathBuf,
@@ -48,15 +64,32 @@ impl Journal {
         Ok(days)
     }
 
-    /// Adds a file's events from `offset` on to `events`, and gives the offset reached; none if
-    /// the file has shrunk or gone. A line that is still being written is left for next time.
-    pub fn read(&self, day: Day, offset: u64, events: &mut Vec<Event>) -> Result<Option<u64>> {
-        Ok(files::read_from(&self.file(day), offset)?.map(|bytes| {
-            let whole_lines = memchr::memrchr(b'\n', &bytes).map_or(0, |last| last + 1);
-            let parsed = journal_line::parse(&bytes[..whole_lines]);
-            events.extend(parsed.filter(|event| event.at.waking_day() == day));
-            offset + whole_lines as u64
-        }))
+    /// Adds a file's events from `from` on to `events`, and gives the place reached; none if the
+    /// file has gone or been replaced. A line that is still being written is left for next time.
+    pub fn read(
+        &self,
+        day: Day,
+        from: Bookmark,
+        events: &mut Vec<Event>,
+    ) -> Result<Option<Bookmark>> {
+        let start = from.offset.saturating_sub(ANCHOR_BYTES as u64);
+        let Some((bytes, file)) = files::read_with_metadata(&self.file(day), start)? else {
+            return Ok(None);
+        };
+        let anchor = |end: usize| {
+            Some(hash(&[
+                &file.ino().to_le_bytes(),
+                bytes.get(end.saturating_sub(ANCHOR_BYTES)..end)?,
+            ]))
+        };
+        let known = (from.offset - start) as usize;
+        if known > bytes.len() || from.anchor.is_some_and(|it| anchor(known) != Some(it)) {
+            return Ok(None);
+        }
+        let end = known + memchr::memrchr(b'\n', &bytes[known..]).map_or(0, |last| last + 1);
+        let parsed = journal_line::parse(&bytes[known..end]);
+        events.extend(parsed.filter(|event| event.at.waking_day() == day));
+        Ok(Some(Bookmark { offset: start + end as u64, anchor: anchor(end) }))
     }
 
     /// Takes the events that it stores out of `events`.
@@ -64,7 +97,7 @@ impl Journal {
         events.sort_by_key(|event| event.at.waking_day());
         while let Some(day) = events.last().map(|event| event.at.waking_day()) {
             let first = events.partition_point(|event| event.at.waking_day() < day);
-            self.append_lines(day, journal_line::format(&events[first..]))
+            self.append_lines(day, &events[first..])
                 .map_err(|error| writer::unwritable(&self.file(day), &error))?;
             events.truncate(first);
         }
@@ -82,9 +115,15 @@ impl Journal {
         }
     }
 
-    fn append_lines(&self, day: Day, mut lines: String) -> io::Result<()> {
+    fn append_lines(&self, day: Day, events: &[Event]) -> io::Result<()> {
         let mut file = writer::open_private(&self.file(day), |it| it.read(true).append(true))?;
         let metadata = file.metadata()?;
+        let mut lines = journal_line::format(events);
+        if metadata.len() + lines.len() as u64 > FLOOD_BYTES {
+            let mut tail = [0; 4096];
+            file.read_at(&mut tail, metadata.len().saturating_sub(4096))?;
+            lines = journal_line::format(&thinned(events, journal_line::parse(&tail)));
+        }
         if !metadata.is_file() || metadata.len() + lines.len() as u64 >= files::MAX_BYTES {
             return Err(io::Error::other("not a regular file with room under the limit of 8 MiB"));
         }
@@ -100,4 +139,10 @@ impl Journal {
     fn file(&self, day: Day) -> PathBuf {
         self.folder.join(day.0.to_string())
     }
+}
+
+fn thinned(events: &[Event], latest: impl Iterator<Item = Event>) -> Vec<Event> {
+    let slot = |event: &Event| (event.at.unix / FLOOD_SLOT, journal_line::name_of(event.kind));
+    let mut taken: BTreeSet<_> = latest.map(|event| slot(&event)).collect();
+    events.iter().copied().filter(|event| taken.insert(slot(event))).collect()
 }

@@ -23,19 +23,18 @@ pub fn parse(text: &[u8]) -> impl Iterator<Item = Event> {
 }
 
 fn write_line(text: &mut String, event: &Event) -> std::fmt::Result {
-    write!(text, "{} {} ", event.at.unix, event.at.utc_offset)?;
+    write!(text, "{} {} {}", event.at.unix, event.at.utc_offset, name_of(event.kind))?;
     match event.kind {
         Kind::Command { length, stay } => {
-            write!(text, "command {}", length.characters())?;
+            write!(text, " {}", length.characters())?;
             if let Some(stay) = stay {
                 write!(text, " {} {}", stay.ran_seconds, stay.typed_seconds)?;
             }
         }
-        Kind::LateLength(length) => write!(text, "length {}", length.characters())?,
-        Kind::Presence => write!(text, "presence")?,
-        Kind::Reset => write!(text, "reset")?,
-        Kind::Session { act, session, id } => {
-            write!(text, "{} {:x}", act_name(act), session.0)?;
+        Kind::LateLength(length) => write!(text, " {}", length.characters())?,
+        Kind::Presence | Kind::Reset => {}
+        Kind::Session { session, id, .. } => {
+            write!(text, " {:x}", session.0)?;
             if let Some(id) = id {
                 write!(text, " {id:x}")?;
             }
@@ -75,6 +74,16 @@ fn parse_line(line: &str) -> Option<Event> {
 
 fn number<T: FromStr>(field: Option<&str>) -> Option<T> {
     field?.parse().ok()
+}
+
+pub fn name_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Command { .. } => "command",
+        Kind::LateLength(_) => "length",
+        Kind::Presence => "presence",
+        Kind::Reset => "reset",
+        Kind::Session { act, .. } => act_name(act),
+    }
 }
 
 fn act_name(act: Act) -> &'static str {

@@ -6,6 +6,8 @@ mod access;
 mod capped;
 mod checkpoint;
 mod cursors;
+mod folded;
+mod found;
 mod journal;
 mod journal_line;
 mod notes;
@@ -21,7 +23,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use self::journal::Journal;
+use self::journal::{Bookmark, Journal};
 pub use self::notes::{FindingsSeen, HistoryFiles, Marks};
 use self::replay::Replay;
 pub use self::speech::Floor;
@@ -86,7 +88,11 @@ impl<'a> Store<'a> {
         }
         match self.check_ownership().and_then(|()| self.journal.append(&mut events)) {
             Ok(()) => {
-                let folded = Replay::load(self, &[]).fold(&[]);
+                let mut folded = Replay::load(self, &[]).fold(&[]);
+                // What is filed comes from the journal itself, and never from a summary of it.
+                if !folded.fold.closings.is_empty() {
+                    folded = Replay::load_whole(self).fold(&[]);
+                }
                 folded.save_if_due(self);
                 folded.into_look(None)
             }
@@ -105,14 +111,14 @@ impl<'a> Store<'a> {
     }
 
     pub fn open_day(&self) -> OpenDay {
-        Replay::open_day(self)
+        Replay::load_whole(self).into_open_day()
     }
 
     /// Every event that is still in the journal, in time order.
     pub fn kept_events(&self) -> Result<Vec<Event>> {
         let mut events = Vec::new();
         for day in self.journal.days()? {
-            self.journal.read(day, 0, &mut events)?;
+            self.journal.read(day, Bookmark::default(), &mut events)?;
         }
         sort_by_time(&mut events);
         Ok(events)

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::checkpoint::Undo;
 use super::writer::{self, Writer};
 use super::{Paths, Store};
-use crate::fatigue::{BodyClock, DaySummary, History};
+use crate::fatigue::{BodyClock, DaySummary, History, Past};
 use crate::files;
 use crate::text::meaningful_lines;
 use crate::time::Day;
@@ -25,16 +26,30 @@ pub fn read_body_clock(paths: &Paths) -> Result<BodyClock> {
     Ok(parse_body_clock(&files::read_text(&paths.chrono)?.unwrap_or_default()))
 }
 
+pub fn bring_up_to_date(past: &mut Past, undo: Option<&Undo>, closed: &[DaySummary]) {
+    if let Some(undo) = undo {
+        undo.apply(past);
+    }
+    closed.iter().for_each(|day| past.close(day));
+}
+
 /// Adds closed days to both files. One that cannot be read is never overwritten.
-pub fn file_days(writer: &Writer, paths: &Paths, days: &[DaySummary]) -> Result<()> {
+pub fn file_days(
+    writer: &Writer,
+    paths: &Paths,
+    undo: Option<&Undo>,
+    closed: &[DaySummary],
+) -> Result<()> {
+    let updated = |mut past: Past| {
+        bring_up_to_date(&mut past, undo, closed);
+        past
+    };
     let history = read_history(paths).and_then(|old| {
-        let mut new = old.clone();
-        days.iter().for_each(|day| new.close(day.date, day.peak));
+        let new = updated(Past { history: old.clone(), ..Past::default() }).history;
         if new == old { Ok(()) } else { write(writer, &paths.history, &format_history(&new)) }
     });
     let chrono = read_body_clock(paths).and_then(|old| {
-        let mut new = old.clone();
-        days.iter().for_each(|day| new.learn(day.date, day.hours));
+        let new = updated(Past { body_clock: old.clone(), ..Past::default() }).body_clock;
         if new == old { Ok(()) } else { write_body_clock(writer, paths, &new) }
     });
     history.and(chrono)

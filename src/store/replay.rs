@@ -1,28 +1,19 @@
-//! Rebuilds the fold from the checkpoint and the journal, and moves the checkpoint on.
+//! Rebuilds the fold from the checkpoint and the journal.
 
-use anyhow::Result;
+use std::collections::BTreeMap;
 
-use super::checkpoint::{Checkpoint, Offsets, Premises, Progress};
-use super::journal::Journal;
-use super::sealed::{self, Seal};
-use super::{Look, OpenDay, Store, journal_line, past};
-use crate::fatigue::{Event, Fold, Past, sort_by_time};
+use super::checkpoint::{Basis, Premises, Progress, count_in};
+use super::folded::Folded;
+use super::found::{Appended, Found};
+use super::journal::Bookmark;
+use super::{OpenDay, Store, journal_line};
+use crate::fatigue::{Event, Fold, sort_by_time};
 use crate::time::{Day, UnixTime};
 
-const CHECKPOINT: &str = "checkpoint";
 /// The checkpoint is rewritten once this many events had to be read beyond it.
 const EVENTS_PER_CHECKPOINT: usize = 32;
 /// The newest events stay out of it, because the next report may well be dated among them.
 const EVENTS_HELD_BACK: usize = 12;
-
-/// What was found on disk.
-#[derive(Default)]
-struct Found {
-    checkpoint: Checkpoint,
-    seal: Option<Seal>,
-    days: Vec<Day>,
-    first_problem: Option<anyhow::Error>,
-}
 
 /// A fold, and the events that it has yet to take.
 pub struct Replay {
@@ -33,74 +24,40 @@ pub struct Replay {
     /// The fold has taken the events up to this second.
     through: UnixTime,
     events: Vec<Event>,
-    offsets: Offsets,
+    bookmarks: BTreeMap<Day, Bookmark>,
     checkpoint_is_stale: bool,
-}
-
-/// The journal's events beyond some offsets, and the offsets reached.
-#[derive(Default)]
-struct Appended {
-    events: Vec<Event>,
-    offsets: Offsets,
-}
-
-pub struct Folded {
-    found: Found,
-    fold: Fold,
-    /// Set when the checkpoint is due to move.
-    progress: Option<Progress>,
-}
-
-impl Found {
-    fn or_default<T: Default>(&mut self, outcome: Result<T>) -> T {
-        outcome.unwrap_or_else(|problem| {
-            self.first_problem.get_or_insert(problem);
-            T::default()
-        })
-    }
 }
 
 impl Replay {
     /// Starts early enough to take `coming`, events that are not in the journal.
     pub fn load(store: &Store, coming: &[Event]) -> Self {
-        let mut replay = Self::at_the_last_closing(store);
-        let progress = replay.found.checkpoint.progress.take();
-        let had_progress = progress.is_some();
-        if progress.and_then(|progress| replay.resume(&store.journal, progress, coming)).is_none() {
-            replay.read_the_open_day(&store.journal);
-            replay.checkpoint_is_stale |= had_progress;
+        let mut found = Found::read(store);
+        let Some(progress) = found.checkpoint.progress.take() else {
+            return Self::read_whole(store, found, coming);
+        };
+        let mut replay = Self::at_the_last_closing(store, found);
+        if replay.resume(store, progress, coming).is_some() {
+            return replay;
         }
+        Self { checkpoint_is_stale: true, ..Self::read_whole(store, replay.found, coming) }
+    }
+
+    /// Takes nothing about the open day on trust.
+    pub fn load_whole(store: &Store) -> Self {
+        Self::read_whole(store, Found::read(store), &[])
+    }
+
+    fn read_whole(store: &Store, mut found: Found, coming: &[Event]) -> Self {
+        let appended = found.read_on(store, BTreeMap::new()).unwrap_or_default();
+        found.undo =
+            found.checkpoint.reopen_days_that_grew(&[&appended.events, coming].concat(), store.now);
+        let mut replay = Self::at_the_last_closing(store, found);
+        replay.take_on(appended);
         replay
     }
 
-    pub fn open_day(store: &Store) -> OpenDay {
-        let mut replay = Self::at_the_last_closing(store);
-        replay.read_the_open_day(&store.journal);
-        replay.events.retain(|event| event.at.unix <= store.now);
-        sort_by_time(&mut replay.events);
-        OpenDay {
-            start: replay.fold,
-            events: replay.events,
-            unreadable: replay.found.first_problem,
-        }
-    }
-
-    fn at_the_last_closing(store: &Store) -> Self {
-        let mut found = Found::default();
-        // The checkpoint is written last and read first, so the past is never behind it.
-        if let Some((checkpoint, seal)) =
-            found.or_default(sealed::read(&store.own_file(CHECKPOINT)))
-        {
-            (found.checkpoint, found.seal) = (checkpoint, Some(seal));
-        }
-        let mut past = Past {
-            history: found.or_default(past::read_history(store.paths)),
-            body_clock: found.or_default(past::read_body_clock(store.paths)),
-        };
-        found.checkpoint.unfiled.iter().for_each(|day| past.close(day));
-        found.days = found.or_default(store.journal.days());
-
-        let mut fold = Fold::new(past, store.rules);
+    fn at_the_last_closing(store: &Store, found: Found) -> Self {
+        let mut fold = Fold::new(found.past(), store.rules);
         let closing = found.checkpoint.latest_closing(store.now);
         fold.walk = closing.map(|it| it.walk.clone()).unwrap_or_default();
         let premises = Premises {
@@ -109,30 +66,32 @@ impl Replay {
             body_clock_offset: fold.offset,
         };
         Self {
+            through: found.closed_through(store.now),
             found,
             now: store.now,
             premises,
-            through: fold.walk.last_event().unwrap_or(-1),
             fold,
             events: Vec::new(),
-            offsets: Offsets::new(),
+            bookmarks: BTreeMap::new(),
             checkpoint_is_stale: false,
         }
     }
 
-    fn read_the_open_day(&mut self, journal: &Journal) {
-        let appended = self.read_since(journal, Offsets::new()).unwrap_or_default();
-        self.take_on(appended);
-    }
-
     /// Skips ahead to `progress`, if it still holds.
-    fn resume(&mut self, journal: &Journal, progress: Progress, coming: &[Event]) -> Option<()> {
+    fn resume(&mut self, store: &Store, progress: Progress, coming: &[Event]) -> Option<()> {
         if progress.premises != self.premises || progress.through > self.now {
             return None;
         }
-        let appended = self.read_since(journal, progress.offsets)?;
-        let skipped = self.through + 1..=progress.through;
-        if appended.events.iter().chain(coming).any(|event| skipped.contains(&event.at.unix)) {
+        let bookmark = |(day, &offset): (&Day, &u64)| {
+            (*day, Bookmark { offset, anchor: progress.anchors.get(day).copied() })
+        };
+        let appended =
+            self.found.read_on(store, progress.offsets.iter().map(bookmark).collect())?;
+        let skipped = self.through + 1..progress.through + 1;
+        let closed = self.found.checkpoint.reopenable_span(self.now).unwrap_or_default();
+        let is_late =
+            |event: &Event| skipped.contains(&event.at.unix) || closed.contains(&event.at.unix);
+        if appended.events.iter().chain(coming).any(is_late) {
             return None;
         }
         self.events = journal_line::parse(progress.pending.as_bytes()).collect();
@@ -141,27 +100,19 @@ impl Replay {
         Some(())
     }
 
-    /// None if a file no longer reaches its offset.
-    fn read_since(&mut self, journal: &Journal, mut offsets: Offsets) -> Option<Appended> {
-        let needed = Journal::days_between(self.through, self.now);
-        for &day in self.found.days.iter().filter(|day| needed.contains(day)) {
-            offsets.entry(day).or_default();
-        }
-        let mut events = Vec::new();
-        for (&day, offset) in &mut offsets {
-            let reached = self.found.or_default(journal.read(day, *offset, &mut events));
-            *offset = reached.or((*offset == 0).then_some(0))?;
-        }
-        Some(Appended { events, offsets })
-    }
-
-    fn take_on(&mut self, Appended { events, offsets }: Appended) {
+    fn take_on(&mut self, Appended { events, bookmarks }: Appended) {
         self.checkpoint_is_stale = events.len() >= EVENTS_PER_CHECKPOINT;
         self.events.extend(events.into_iter().filter(|event| event.at.unix > self.through));
-        self.offsets = offsets;
+        self.bookmarks = bookmarks;
     }
 
-    /// Takes out the events that the journal has already, and those of closed days.
+    pub fn into_open_day(mut self) -> OpenDay {
+        self.events.retain(|event| event.at.unix <= self.now);
+        sort_by_time(&mut self.events);
+        OpenDay { start: self.fold, events: self.events, unreadable: self.found.first_problem }
+    }
+
+    /// Takes out the events that the journal has already, and those of days closed for good.
     pub fn drop_known(mut self, events: &mut Vec<Event>) {
         self.events.sort_unstable();
         events.retain(|it| it.at.unix > self.through && self.events.binary_search(it).is_err());
@@ -176,56 +127,38 @@ impl Replay {
             due.checked_sub(EVENTS_HELD_BACK).map_or(0, |it| until(self.events[it].at.unix - 1));
 
         self.fold.advance(&self.events[..settled]);
-        let progress = self.checkpoint_is_stale.then(|| Progress {
+        let progress = self.checkpoint_is_stale.then(|| self.progress(settled));
+        self.fold.advance(&self.events[settled..due]);
+        Folded { bases: self.bases(), found: self.found, fold: self.fold, progress }
+    }
+
+    fn progress(&self, settled: usize) -> Progress {
+        let (taken, pending) = self.events.split_at(settled);
+        let bookmarks = self.bookmarks.iter();
+        Progress {
             premises: self.premises,
             walk: self.fold.walk.clone(),
-            through: self.events[..settled].last().map_or(self.through, |event| event.at.unix),
-            offsets: self.offsets,
-            pending: journal_line::format(&self.events[settled..]),
-        });
-        self.fold.advance(&self.events[settled..due]);
-        Folded { found: self.found, fold: self.fold, progress }
-    }
-}
-
-impl Folded {
-    /// Nothing is lost if this gives up: the journal has it all, and the next report tries again.
-    pub fn save_if_due(&self, store: &Store) -> Option<()> {
-        let closed_a_day = !self.fold.closings.is_empty();
-        let mut checkpoint = self.found.checkpoint.clone();
-        let reopened_a_day = checkpoint.reopen_days_closed_early(store.now);
-        let is_crowded = self.found.days.len() >= Journal::CROWDED;
-        if !(closed_a_day || reopened_a_day || is_crowded || self.progress.is_some()) {
-            return None;
+            through: taken.last().map_or(self.through, |event| event.at.unix),
+            offsets: bookmarks.clone().map(|(&day, it)| (day, it.offset)).collect(),
+            anchors: bookmarks.filter_map(|(&day, it)| Some((day, it.anchor?))).collect(),
+            pending: journal_line::format(pending),
         }
-        let writer = store.try_writer()?;
-        let path = store.own_file(CHECKPOINT);
-        let current: Option<(Checkpoint, Seal)> = sealed::read(&path).unwrap_or_default();
-        if current.map(|(_, seal)| seal) != self.found.seal {
-            return None;
-        }
-
-        checkpoint.add_closings(&self.fold.closings);
-        checkpoint.progress = self.progress.clone().filter(|_| !closed_a_day);
-        if !checkpoint.unfiled.is_empty()
-            && past::file_days(&writer, store.paths, &checkpoint.unfiled).is_ok()
-        {
-            checkpoint.unfiled.clear();
-        }
-        sealed::write(&writer, &path, &checkpoint).ok()?;
-
-        let closed_until = checkpoint.latest_closing(store.now).and_then(|it| it.walk.last_event());
-        // Files after the last counted event hold only an agent that was left running.
-        let open_day = Journal::days_between(
-            closed_until.unwrap_or(0),
-            self.fold.walk.last_event().unwrap_or(0),
-        );
-        store.journal.prune(&self.found.days, &open_day, store.now);
-        Some(())
     }
 
-    pub fn into_look(self, unwritten: Option<anyhow::Error>) -> Look {
-        Look { fold: self.fold, unreadable: self.found.first_problem, unwritten }
+    fn bases(&self) -> Vec<Basis> {
+        let mut bases = Vec::new();
+        let (mut since, mut past) = (self.premises.closed_at.unwrap_or(0), self.found.past());
+        for closing in &self.fold.closings {
+            let span = since..closing.at;
+            bases.push(Basis {
+                events: count_in(&self.events, &span),
+                span,
+                past_before: past.clone(),
+            });
+            since = closing.at;
+            past.close(&closing.summary);
+        }
+        bases
     }
 }
 

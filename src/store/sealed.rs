@@ -14,7 +14,7 @@ use crate::hash::hash;
 pub type Seal = u64;
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<(T, Seal)>> {
-    Ok(files::read_from(path, 0)?.and_then(|bytes| {
+    Ok(files::read(path)?.and_then(|bytes| {
         let (seal, json) = str::from_utf8(&bytes).ok()?.split_once('\n')?;
         let seal =
             Seal::from_str_radix(seal, 16).ok().filter(|&it| it == hash(&[json.as_bytes()]))?;

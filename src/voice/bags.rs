@@ -11,6 +11,7 @@ use crate::time::Day;
 const RECENT_KEPT: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Bags {
     /// For each pool, the lines dealt in its current round.
     dealt: BTreeMap<String, BTreeSet<u32>>,

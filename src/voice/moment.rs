@@ -10,7 +10,8 @@ use crate::time::{Day, HOUR, Seconds, UnixTime};
 
 const LINE_LASTS: Seconds = 60;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Moment {
     at: UnixTime,
     day: Day,

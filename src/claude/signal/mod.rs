@@ -26,6 +26,9 @@ const NOT_TYPED: &[&str] = &[
     "Caveat:",
     "Operation stopped by hook:",
     "Stop hook feedback:",
+    "<teammate-message",
+    "<scheduled-task",
+    "I hit my usage limit while",
 ];
 
 /// A shorter prompt, such as "go on", is repeated as a matter of course.
@@ -134,6 +137,9 @@ fn result(block: &Block, entry: &Entry) -> Act {
 
     if starts(&[REFUSED, INTERRUPTED]) {
         if starts(&[REFUSED]) && holds("the user said:") { Act::Turn } else { Act::Decision }
+    } else if entry.tool_denial_kind.is_some() || starts(&["[Tool call skipped"]) {
+        // The call never ran, so nothing failed.
+        Act::Work
     } else if block.is_error == Some(true) {
         if holds("Sibling tool call errored") { Act::Work } else { Act::Error }
     } else if starts(&["User has answered", "User has approved"]) || person_decided(entry) {
@@ -167,8 +173,15 @@ fn typed(entry: &Entry) -> Vec<Signal> {
     {
         return Vec::new();
     }
-    let texts = || blocks_of(entry, "text").filter_map(|(_, block)| block.text.as_ref());
-    let any_starts = |prefix: &str| texts().any(|text| text.starts_with_any(&[prefix]));
+    said(entry.blocks())
+}
+
+/// The signals of text and images that were sent in the person's name.
+fn said(blocks: &[Block]) -> Vec<Signal> {
+    let texts = blocks.iter().filter(|it| *it.kind == *b"text").filter_map(|it| it.text.as_ref());
+    let texts: Vec<Text> =
+        texts.map(|it| it.after_blocks("<system-reminder>", "</system-reminder>")).collect();
+    let any_starts = |prefix: &str| texts.iter().any(|text| text.starts_with_any(&[prefix]));
     let is_typed = |text: &Text| {
         !text.trim_ascii().is_empty()
             && !text.starts_with_any(NOT_TYPED)
@@ -176,9 +189,9 @@ fn typed(entry: &Entry) -> Vec<Signal> {
     };
 
     let mut signals = Vec::new();
-    if texts().any(is_typed) || blocks_of(entry, "image").next().is_some() {
+    if texts.iter().any(is_typed) || blocks.iter().any(|it| *it.kind == *b"image") {
         signals.push(Signal::Act(Act::Turn));
-        signals.extend(memorable(texts().filter(|text| is_typed(text))));
+        signals.extend(memorable(texts.iter().filter(|text| is_typed(text))));
     } else if any_starts(INTERRUPTED) || any_starts(PLAN_ACCEPTED) {
         signals.push(Signal::Act(Act::Decision));
     }
@@ -217,8 +230,7 @@ fn queued(entry: &Entry) -> Vec<Signal> {
     let may_be_queued = object_mentioning(entry.attachment, "queued_command");
     let Some(queued) = lenient(may_be_queued).filter(is_typed) else { return Vec::new() };
     let prompt: Content = lenient(queued.prompt).unwrap_or_default();
-    let texts = prompt.0.iter().filter_map(|block| block.text.as_ref());
-    [Signal::Act(Act::Turn)].into_iter().chain(memorable(texts)).collect()
+    said(&prompt.0)
 }
 
 /// A field can run to a megabyte, and a search is much quicker than a second parse.

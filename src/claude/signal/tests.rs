@@ -36,6 +36,7 @@ fn a_tool_result_is_read_by_its_text() {
         ("The user doesn't want to go on.", true, DECISION),
         ("[Request interrupted by user for tool use]", true, DECISION),
         ("<tool_use_error>Sibling tool call errored</tool_use_error>", true, WORK),
+        ("[Tool call skipped: the task was stopped]", true, WORK),
         ("Exit code 1", true, ERROR),
         ("User has answered your questions", false, DECISION),
         ("User has approved your plan", false, DECISION),
@@ -59,6 +60,41 @@ fn a_tool_result_is_a_decision_when_the_entry_shows_that_the_person_decided() {
     }
     let approved = json!({"permissionDecision": {"source": "user"}});
     assert_eq!(tool_result("Exit code 1", true, approved), ERROR);
+}
+
+#[test]
+fn a_call_that_never_ran_is_no_error() {
+    for (text, kind, expected) in [
+        ("Permission has been denied.", json!("permission-rule"), WORK),
+        ("The user doesn't want to go on.", json!("user-rejected"), DECISION),
+        ("Exit code 1", json!(null), ERROR),
+    ] {
+        assert_eq!(tool_result(text, true, json!({"toolDenialKind": kind})), expected, "{kind}");
+    }
+}
+
+#[test]
+fn words_are_judged_alike_behind_reminders_and_in_a_queued_prompt() {
+    let reminder = format!("<system-reminder>{}</system-reminder>\n", "note ".repeat(500));
+    for (text, expected) in [
+        ("rename it", vec![TURN]),
+        ("", vec![]),
+        ("<teammate-message teammate_id=\"a\">done", vec![]),
+        ("<scheduled-task name=\"a\">", vec![]),
+        ("I hit my usage limit while you were working", vec![]),
+        ("<system-reminder>never closed", vec![]),
+        ("Implement the following plan: rest", vec![DECISION]),
+    ] {
+        for sent in [text.to_owned(), reminder.repeat(2) + text] {
+            let queued = json!({"type": "queued_command", "commandMode": "prompt", "prompt": sent});
+            assert_eq!(user(json!(sent), json!({})), expected, "{text}");
+            assert_eq!(
+                read(&json!({"type": "attachment", "attachment": queued})),
+                expected,
+                "{text}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -102,7 +138,7 @@ fn an_interruption_and_an_accepted_plan_are_decisions() {
 fn only_a_queued_prompt_is_a_turn_among_attachments_and_queue_operations() {
     let queued = |mode| {
         read(
-            &json!({"type": "attachment", "attachment": {"type": "queued_command", "commandMode": mode}}),
+            &json!({"type": "attachment", "attachment": {"type": "queued_command", "commandMode": mode, "prompt": "hello"}}),
         )
     };
     assert_eq!((queued("prompt"), queued("task-notification")), (vec![TURN], vec![]));

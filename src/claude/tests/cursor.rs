@@ -21,7 +21,7 @@ impl Following {
 
     fn refresh(&mut self, now: UnixTime) -> Option<Vec<Event>> {
         self.cursor = serde_json::from_value(json!(self.cursor)).unwrap();
-        self.cursor.advance(self.file.path(), &Zone::utc(), now)
+        self.cursor.advance(self.file.path(), &Zone::utc(), now, None)
     }
 
     /// The acts found once the transcript holds these entries, with their times from `NOW`.

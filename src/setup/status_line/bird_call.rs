@@ -77,7 +77,7 @@ impl Search<'_> {
             if self.scripts_read.len() == MAX_SCRIPTS || !self.scripts_read.insert(path.clone()) {
                 return None;
             }
-            return self.script(str::from_utf8(&files::read_from(&path, 0).ok()??).ok()?, depth);
+            return self.script(str::from_utf8(&files::read(&path).ok()??).ok()?, depth);
         }
         let is_a_command = word.contains(' ') && !word.starts_with(['$', '`']);
         if is_a_command { self.script(word, depth) } else { None }

@@ -1,54 +1,49 @@
-//! What the simulated person really did. It shares no code with the program that it checks.
+//! What the simulated person really did, and what of it the bird has been told.
 
 use std::collections::BTreeMap;
 
 use crate::sim::scenario::{Deed, Ending};
-use crate::time::{DAY, HOUR, MINUTE, Seconds, Stamp, UnixTime};
+use crate::time::{DAY, Seconds, Stamp, UnixTime};
+
+/// Of a transcript's work, only the first in each slot this long is reported.
+const WORK_SLOT: Seconds = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum What {
-    Command { typed_into_for: Seconds },
+    Command { characters: usize, typed_into_for: Seconds },
     Turn,
     Touch,
     Work,
     Error,
     Rep,
+    Reset,
 }
 
 #[derive(Clone, Copy)]
 pub struct Fact {
     pub at: Stamp,
     pub what: What,
-    serial: u64,
+    /// The transcript that told of it.
+    pub session: Option<u64>,
+    /// The same in every copy that a fork makes.
+    pub serial: u64,
 }
 
 #[derive(Clone, Default)]
 struct Session {
-    /// Less whatever the agent did on its own.
-    unreported: Vec<Fact>,
-    /// What it did on its own in the latest second, which still counts if someone turns up in it.
-    unwatched: Vec<Fact>,
-    last_human: Option<UnixTime>,
+    id: u64,
+    transcript: Vec<Fact>,
+    read: usize,
     last_command: Option<String>,
+    last_work_slot: Option<i64>,
 }
 
 #[derive(Default)]
 pub struct Ledger {
-    /// By time and serial, so that a fact reported through two sessions is there once.
-    reported: BTreeMap<(UnixTime, u64), Fact>,
+    /// By second, and within it in the order of arrival.
+    reported: BTreeMap<UnixTime, Vec<Fact>>,
     sessions: BTreeMap<String, Session>,
-    /// Times at which a fault may have cost events.
-    doubts: Vec<UnixTime>,
     serial: u64,
-}
-
-/// The day as it should stand.
-pub struct Today {
-    pub facts: Vec<Fact>,
-    /// Differs from one day to the next.
-    pub date: i32,
-    /// No fault can have touched it.
-    pub is_certain: bool,
 }
 
 impl What {
@@ -61,33 +56,36 @@ impl Fact {
     /// When the person was last known to be busy with it.
     pub fn busy_until(&self) -> UnixTime {
         self.at.unix
-            + if let What::Command { typed_into_for } = self.what { typed_into_for } else { 0 }
+            + if let What::Command { typed_into_for, .. } = self.what { typed_into_for } else { 0 }
     }
 }
 
 impl Ledger {
-    pub fn doubt(&mut self, time: UnixTime) {
-        self.doubts.push(time);
-    }
-
-    pub fn command(&mut self, at: Stamp, typed_into_for: Seconds, now: UnixTime) {
-        let fact = self.fact(at, What::Command { typed_into_for });
+    /// Something outside any session, reported at once.
+    pub fn tell(&mut self, at: Stamp, what: What, now: UnixTime) {
+        let fact = Fact { at, what, session: None, serial: self.next_serial() };
         self.report(fact, now);
     }
 
     pub fn fork(&mut self, from: &str, to: &str) {
-        self.sessions.insert(to.into(), self.sessions.get(from).cloned().unwrap_or_default());
+        let parent = self.sessions.get(from).cloned().unwrap_or_default();
+        let fork = Session { id: self.next_serial(), read: 0, ..parent };
+        self.sessions.insert(to.into(), fork);
     }
 
     pub fn deed(&mut self, name: &str, deed: &Deed, at: Stamp) {
-        let mut session =
-            self.sessions.remove(name).filter(|_| !matches!(deed, Deed::Clear)).unwrap_or_default();
+        let mut session = match self.sessions.remove(name) {
+            Some(session) if !matches!(deed, Deed::Clear) => session,
+            _ => Session { id: self.next_serial(), ..Session::default() },
+        };
         let mut whats = match deed {
             Deed::Nothing | Deed::Compact | Deed::Resume | Deed::Replace => vec![],
-            Deed::Ask(_) | Deed::Clear => vec![What::Turn],
+            Deed::Ask(_) => vec![What::Turn, What::Work],
+            Deed::Clear => vec![What::Turn],
+            Deed::Interrupt => vec![What::Touch],
             Deed::Answer | Deed::Tool { ending: Ending::Succeeds, .. } => vec![What::Work],
-            Deed::Tool { ending: Ending::Fails, .. } => vec![What::Error],
-            Deed::Interrupt | Deed::Tool { .. } => vec![What::Touch],
+            Deed::Tool { ending: Ending::Fails, .. } => vec![What::Work, What::Error],
+            Deed::Tool { .. } => vec![What::Work, What::Touch],
         };
         if let Deed::Tool { name, argument, .. } = deed {
             if name == "Bash"
@@ -98,68 +96,49 @@ impl Ledger {
                 session.last_command = None;
             }
         }
-        if whats.iter().any(|what| what.is_human()) {
-            session.last_human = Some(at.unix);
-        }
-        session.unwatched.retain(|fact| fact.at == at);
-        session.unwatched.extend(whats.into_iter().map(|what| self.fact(at, what)));
-        if session.last_human.is_some_and(|human| at.unix - human <= 15 * MINUTE) {
-            session.unreported.append(&mut session.unwatched);
+        let slot = at.unix / WORK_SLOT;
+        for what in whats {
+            if what != What::Work || session.last_work_slot.replace(slot) != Some(slot) {
+                session.transcript.push(Fact {
+                    at,
+                    what,
+                    session: None,
+                    serial: self.next_serial(),
+                });
+            }
         }
         self.sessions.insert(name.into(), session);
     }
 
     pub fn refresh(&mut self, name: &str, now: UnixTime) {
-        let facts = self.sessions.get_mut(name).map(|it| std::mem::take(&mut it.unreported));
-        facts.into_iter().flatten().for_each(|fact| self.report(fact, now));
+        let session = self.sessions.entry(name.into()).or_default();
+        let (id, unread) = (session.id, session.transcript[session.read..].to_vec());
+        session.read = session.transcript.len();
+        for fact in unread {
+            self.report(Fact { session: Some(id), ..fact }, now);
+        }
     }
 
     pub fn has_facts_after(&self, time: UnixTime, within: Seconds) -> bool {
-        self.reported.range((time + 1, 0)..(time + within + 1, 0)).next().is_some()
+        self.reported.range(time + 1..=time + within).next().is_some()
     }
 
-    pub fn latest(&self, now: UnixTime) -> impl Iterator<Item = &Fact> {
-        self.reported.range(..(now + 1, 0)).rev().map(|(_, fact)| fact)
+    /// Oldest first, a second at a time. It goes back far enough to take in a night.
+    pub fn seconds_until(&self, now: UnixTime) -> impl Iterator<Item = &[Fact]> {
+        let mut so_far = self.reported.range(..=now);
+        let last_human = so_far.rfind(|(_, facts)| facts.iter().any(|it| it.what.is_human()));
+        let from = last_human.map_or(now, |(&time, _)| time) - 4 * DAY;
+        self.reported.range(from..=now).map(|(_, facts)| facts.as_slice())
     }
 
-    pub fn today(&self, now: Stamp) -> Today {
-        let date_at =
-            |at: Stamp| (at.unix + i64::from(at.utc_offset) - 4 * HOUR).div_euclid(DAY) as i32;
-        let mut today = Today { facts: Vec::new(), date: i32::MIN, is_certain: true };
-        let mut woke = i64::MIN;
-        let facts =
-            self.reported.range((now.unix - 4 * DAY, 0)..(now.unix + 1, 0)).map(|it| Some(*it.1));
-        for fact in facts.chain([None]) {
-            let at = fact.map_or(now, |fact| fact.at);
-            let slept =
-                today.facts.last().is_none_or(|last| at.unix - last.busy_until() >= 3 * HOUR);
-            let has_run_out =
-                today.facts.first().is_some_and(|first| at.unix - first.at.unix >= DAY);
-            if slept && (has_run_out || date_at(at) > today.date) {
-                (today.date, woke) = (today.date.max(date_at(at)), at.unix);
-                today.facts.clear();
-            } else if has_run_out {
-                today.date = date_at(at).max(today.date + 1);
-                today.facts.clear();
-            }
-            today.facts.extend(fact);
-        }
-        // A fault is forgotten once a night lies between it and the day.
-        let is_past = |&time: &UnixTime| {
-            woke - time >= 3 * HOUR && date_at(Stamp { unix: time, ..now }) < today.date
-        };
-        today.is_certain = self.doubts.iter().all(|time| is_past(time) || *time > now.unix);
-        today
-    }
-
-    fn fact(&mut self, at: Stamp, what: What) -> Fact {
+    fn next_serial(&mut self) -> u64 {
         self.serial += 1;
-        Fact { at, what, serial: self.serial }
+        self.serial
     }
 
     fn report(&mut self, fact: Fact, now: UnixTime) {
         if now - fact.at.unix <= DAY {
-            self.reported.insert((fact.at.unix, fact.serial), fact);
+            self.reported.entry(fact.at.unix).or_default().push(fact);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::ledger::Ledger;
+use super::model::Days;
 use super::{Status, check};
 use crate::sim::append::append;
 use crate::sim::builtin::frozen_corpus;
@@ -19,15 +19,14 @@ pub struct Listener {
     last_line: Option<(String, UnixTime)>,
     last_ten: VecDeque<String>,
     /// The band and date of the last line, for as long as every frame since has had them too.
-    unchanged: Option<(String, i32)>,
+    unchanged: Option<(String, i64)>,
 }
 
 pub struct Hearing<'a> {
     pub line: Option<&'a str>,
     pub now: UnixTime,
     pub status: &'a Status,
-    pub date: i32,
-    pub ledger: &'a Ledger,
+    pub days: &'a Days,
     pub idle_threshold: Seconds,
 }
 
@@ -50,16 +49,16 @@ impl Listener {
 
     pub fn hear(
         &mut self,
-        Hearing { line, now, status, date, ledger, idle_threshold }: Hearing,
+        Hearing { line, now, status, days, idle_threshold }: Hearing,
     ) -> Result<()> {
-        let state = Some((status.band.clone(), date));
+        let state = Some((status.band.clone(), days.today.date));
         self.unchanged.take_if(|unchanged| Some(&*unchanged) != state.as_ref());
         let is_standing = |line: &&str| {
             self.last_line.as_ref().is_some_and(|(it, at)| it == line && now - at < MINUTE)
         };
         let Some(line) = line.filter(|line| !is_standing(line)) else { return Ok(()) };
 
-        let recent = || ledger.latest(now).take(500);
+        let recent = || days.earlier.iter().chain([&days.today]).flat_map(|it| &it.facts).rev();
         let is_present =
             recent().any(|it| it.what.is_human() && now - it.busy_until() <= idle_threshold);
         check(is_present && self.unchanged.is_none(), "speech only at moments", || {
@@ -69,9 +68,7 @@ impl Listener {
         let mut gaps = recent()
             .zip(recent().skip(1))
             .take_while(|(later, _)| now - later.at.unix <= 10 * MINUTE);
-        // Thinned work can make a gap look up to twenty seconds longer.
-        let rested =
-            gaps.any(|(later, earlier)| later.at.unix - earlier.at.unix > idle_threshold - 20);
+        let rested = gaps.any(|(later, earlier)| later.at.unix - earlier.at.unix > idle_threshold);
         let is_rare = RARE.iter().any(|pool| line.starts_with(pool));
         check(!is_rare || rested && status.kss < 7, "rare lines only in recovery", || {
             format!("it said `{line}`")

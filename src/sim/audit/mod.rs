@@ -1,7 +1,10 @@
 //! The invariants, checked after every step of a scenario that says `audit`.
 
+mod arithmetic;
+mod filed;
 mod ledger;
 mod listener;
+mod model;
 mod probes;
 mod status;
 mod violation;
@@ -10,7 +13,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use self::ledger::{Ledger, Today, What};
+use self::arithmetic::{Arithmetic, model_for};
+use self::ledger::{Ledger, What};
 use self::listener::{Hearing, Listener};
 use self::status::Status;
 pub use self::violation::Violation;
@@ -26,9 +30,13 @@ const PROBE_EVERY: Seconds = 30;
 /// Shorter text could turn up in a file by chance.
 const TELLING_TEXT_BYTES: usize = 12;
 
+/// The commands that change nothing, or whose change the ledger knows.
+const UNDERSTOOD: [&str; 6] = ["status", "score", "why", "line", "touch", "reset"];
+
 #[derive(Default)]
 pub struct Audit {
     ledger: Ledger,
+    arithmetic: Arithmetic,
     listener: Listener,
     typed: BTreeSet<String>,
     session: String,
@@ -36,7 +44,7 @@ pub struct Audit {
     is_blocked: bool,
     last_seen: Option<(UnixTime, usize)>,
     seconds_in_band: [Seconds; 5],
-    dates_past_the_limit: BTreeSet<i32>,
+    dates_past_the_limit: BTreeSet<i64>,
 }
 
 /// How the bird fared.
@@ -58,7 +66,7 @@ impl Audit {
         listener::write_corpus(&stage.state())?;
         let mut audit = Self { session: stage.session().into(), ..Self::default() };
         if stage.state().join("v1").exists() {
-            audit.ledger.doubt(stage.stamp().unix);
+            audit.arithmetic.of_events.add(stage.stamp().unix);
         }
         Ok(audit)
     }
@@ -75,10 +83,8 @@ impl Audit {
     /// `frame` is what the step's hook drew, if one did.
     pub fn after(&mut self, action: &Action, frame: Option<&str>, stage: &Stage) -> Result<()> {
         self.note(action, stage);
+        self.note_doubts(action, stage);
         let now = stage.stamp();
-        if self.clock_error != 0 || self.is_blocked {
-            self.ledger.doubt(now.unix);
-        }
         let Some(frame) = frame else { return Ok(()) };
         let is_a_status_line = matches!(action, Action::Claude { .. } | Action::Cut(_));
         let columns = number(stage, "COLUMNS").filter(|&it| it > 0).unwrap_or(80);
@@ -91,27 +97,27 @@ impl Audit {
             return Ok(());
         }
 
-        let (status, today) = (Status::of(stage, 0)?, self.ledger.today(now));
+        let (status, model) = (Status::of(stage, 0)?, model_for(stage));
+        let days = model.days(self.ledger.seconds_until(now.unix), now);
+        let is_certain = self.arithmetic.of_events.spare(&days.today, now);
         let eye = format!(" {} ", ['O', '^', '-', '~', 'x'][status.kss / 2]);
         let body = frame.lines().find_map(|row| row.split_once(['▐', '('])).map(|(_, body)| body);
         let agrees = body.is_none_or(|body| body.starts_with(&eye));
         check(agrees, "all surfaces agree", || {
             format!("the band is {}, but a hook drew `{frame}`", status.band)
         })?;
-        self.measure(&status, &today, now.unix);
+        self.measure(&status, days.today.date, now.unix);
 
         let line = body.and_then(|body| body.split_once("  ⌐ ").or(body.split_once("  - ")));
         let line = line.and_then(|(_, rest)| rest.split("  ").next());
-        if today.is_certain {
-            self.check_counts(&status, &today, now.unix)?;
-            let idle_threshold = number(stage, "CANARY_IDLE_THRESHOLD").unwrap_or(300);
-            let (date, ledger) = (today.date, &self.ledger);
+        if is_certain {
+            self.arithmetic.check(stage, &status, &model, &days)?;
+            let (now, idle_threshold) = (now.unix, model.idle_threshold);
             self.listener.hear(Hearing {
                 line,
-                now: now.unix,
+                now,
                 status: &status,
-                date,
-                ledger,
+                days: &days,
                 idle_threshold,
             })?;
         } else {
@@ -119,9 +125,11 @@ impl Audit {
             self.listener.lines += u64::from(line.is_some() && !is_a_status_line);
         }
         if now.unix % PROBE_EVERY == 0 {
-            let nothing_is_coming =
-                today.is_certain && !self.ledger.has_facts_after(now.unix, 2 * DAY);
+            let nothing_is_coming = is_certain && !self.ledger.has_facts_after(now.unix, 2 * DAY);
             probes::examine(stage, &status, &self.typed, nothing_is_coming)?;
+            if is_certain {
+                self.arithmetic.probe(stage, &self.ledger, &model, &days)?;
+            }
         }
         Ok(())
     }
@@ -144,32 +152,55 @@ impl Audit {
             }
             Action::Fork(name) => self.ledger.fork(&self.session, name),
             Action::Harm(_, Target::Moment | Target::Bags) => self.listener.forget(),
+            Action::Canary(words) if *words == ["touch"] => {
+                self.ledger.tell(now, What::Touch, now.unix)
+            }
+            Action::Canary(words) if *words == ["reset"] => {
+                self.ledger.tell(now, What::Reset, now.unix)
+            }
             Action::Block(blocked) => self.is_blocked = *blocked,
             Action::Clock(seconds) => self.clock_error += seconds,
             _ => {}
         }
-        let may_cost_events = matches!(
-            action,
-            Action::Harm(_, Target::Journal)
-                | Action::Block(_)
-                | Action::Clock(_)
-                | Action::Travel(_)
-                | Action::Canary(_)
-        );
-        if may_cost_events || stage.setting("CANARY_RESET").is_some_and(|it| !means_off(it)) {
-            self.ledger.doubt(now.unix);
-        }
         self.session = stage.session().into();
+    }
+
+    /// Writes down what the model cannot follow.
+    fn note_doubts(&mut self, action: &Action, stage: &Stage) {
+        let Arithmetic { of_events, of_the_past, is_unfiled, .. } = &mut self.arithmetic;
+        let now = stage.stamp().unix;
+        match action {
+            Action::Shell { lasting: ..=DAY, .. } => *is_unfiled = false,
+            Action::Canary(words) if UNDERSTOOD.contains(&words[0].as_str()) => {}
+            Action::Harm(_, Target::Journal)
+            | Action::Block(_)
+            | Action::Clock(_)
+            | Action::Travel(_)
+            | Action::Canary(_) => of_events.add(now),
+            Action::Harm(_, Target::Checkpoint) => {
+                *is_unfiled = true;
+                of_the_past.add(now);
+            }
+            Action::Harm(_, Target::History | Target::Chrono)
+            | Action::Killed(..)
+            | Action::Peak { .. }
+            | Action::Set { .. }
+            | Action::Unset(_)
+            | Action::Config { .. } => of_the_past.add(now),
+            _ => {}
+        }
+        let is_on = |name: &str| stage.setting(name).is_some_and(|it| !means_off(it));
+        if self.clock_error != 0 || self.is_blocked || is_on("CANARY_RESET") {
+            of_events.add(now);
+        }
     }
 
     fn note_command(&mut self, stage: &Stage, text: &str, lasting: Seconds, typed_into: bool) {
         self.typed.extend(Some(text.to_owned()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
         let now = stage.stamp().unix;
-        self.ledger.command(
-            stage.stamp_at(now - lasting),
-            if typed_into { lasting } else { 0 },
-            now,
-        );
+        let typed_into_for = if typed_into && lasting > 1 { lasting } else { 0 };
+        let command = What::Command { characters: text.chars().count(), typed_into_for };
+        self.ledger.tell(stage.stamp_at(now - lasting), command, now);
     }
 
     fn note_deed(&mut self, stage: &Stage, deed: &Deed, seen: bool) {
@@ -182,39 +213,14 @@ impl Audit {
         }
     }
 
-    fn check_counts(&self, status: &Status, today: &Today, now: UnixTime) -> Result<()> {
-        let idle =
-            self.ledger.latest(now).take(500).map(|it| now - it.busy_until()).min().unwrap_or(0);
-        check(status.idle_seconds >= idle, "an agent left alone ages nobody", || {
-            format!(
-                "nobody has been there for {idle} s, but the bird says {} s",
-                status.idle_seconds
-            )
-        })?;
-        let count =
-            |wanted: fn(What) -> bool| today.facts.iter().filter(|it| wanted(it.what)).count();
-        [
-            ("commands", count(|it| matches!(it, What::Command { .. }))),
-            ("turns", count(|it| it == What::Turn)),
-            ("errors", count(|it| it == What::Error)),
-            ("reps", count(|it| it == What::Rep)),
-        ]
-        .into_iter()
-        .try_for_each(|(name, done)| {
-            check(status.today[name] == done, "no event is lost or counted twice", || {
-                format!("today had {done} {name}, but the bird counts {}", status.today[name])
-            })
-        })
-    }
-
     /// Time at the desk: a frame stands for at most a quarter of an hour.
-    fn measure(&mut self, status: &Status, today: &Today, now: UnixTime) {
+    fn measure(&mut self, status: &Status, date: i64, now: UnixTime) {
         if let Some((then, band)) = self.last_seen.take() {
             self.seconds_in_band[band] += (now - then).clamp(0, 15 * MINUTE);
         }
         self.last_seen = Some((now, status.kss / 2)).filter(|_| status.idle_seconds < 15 * MINUTE);
         if status.today["peak"].as_u64() > Some(90) {
-            self.dates_past_the_limit.insert(today.date);
+            self.dates_past_the_limit.insert(date);
         }
     }
 }

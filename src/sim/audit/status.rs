@@ -13,13 +13,18 @@ pub struct Status {
     pub kss: usize,
     pub score: u64,
     pub idle_seconds: Seconds,
-    terms: Value,
+    pub nights: u64,
+    pub terms: Value,
     pub today: Value,
 }
 
 impl Status {
     pub fn of(stage: &Stage, later: Seconds) -> Result<Self> {
         Ok(serde_json::from_str(&stage.query(&["status", "--json"], later, &[])?)?)
+    }
+
+    pub fn under(stage: &Stage, settings: &[(&'static str, &str)]) -> Result<Self> {
+        Ok(serde_json::from_str(&stage.query(&["status", "--json"], 0, settings)?)?)
     }
 
     pub fn load(&self) -> u64 {

@@ -18,7 +18,7 @@ const ZONES: [&str; 6] = [
 /// Mondays, most of them not long before a change of clocks, or Christmas.
 const FIRST_DAYS: [&str; 5] =
     ["2026-03-02", "2026-03-23", "2026-06-01", "2026-10-19", "2026-12-21"];
-const SETTINGS: [&str; 10] = [
+const SETTINGS: [&str; 13] = [
     "set ASCII=1",
     "set COMPACT=1",
     "set IDLE_THRESHOLD=600",
@@ -27,6 +27,9 @@ const SETTINGS: [&str; 10] = [
     "config REST_HALF_LIFE=900",
     "config NIGHT_MULT=200",
     "config DEAD_ABSOLUTE=1",
+    "config ERR_WEIGHT=5",
+    "config REP_WEIGHT=1",
+    "config DEBT_MAX=12",
     "columns 40",
     "columns 12",
 ];
@@ -85,6 +88,9 @@ pub struct Life {
     /// Since the first midnight.
     elapsed: Seconds,
     forks: u32,
+    /// A window that was left with turns unread.
+    has_unread_window: bool,
+    is_pressed: bool,
 }
 
 impl Life {
@@ -98,6 +104,8 @@ impl Life {
             dice: Pcg32::seed_from_u64(seed),
             elapsed: 0,
             forks: 0,
+            has_unread_window: false,
+            is_pressed: false,
         };
         let (zone, first_day) = (life.pick(&ZONES), life.pick(&FIRST_DAYS));
         life.lines = vec![
@@ -128,6 +136,11 @@ impl Life {
         } else {
             self.dice.random_range(person.hours / 2..=person.hours)
         };
+        // A deadline lasts a few days, and only then does the bird get past the limit.
+        let is_pressed = self.is_pressed;
+        self.is_pressed = self.chance(if is_pressed { 0.6 } else { 0.04 });
+        let (hours, longest_pause, longest_break) =
+            if is_pressed { (2, 100, 6 * MINUTE) } else { (hours, 290, 70 * MINUTE) };
         let end = self.elapsed + hours * HOUR;
         while self.elapsed < end {
             for _ in 0..self.dice.random_range(3..25) {
@@ -135,9 +148,13 @@ impl Life {
                 if self.chance(0.05) {
                     self.fault(person, is_unlucky);
                 }
-                self.wait_between(5, 290);
+                self.wait_between(5, longest_pause);
+                self.catch_up();
             }
-            self.wait_between(4 * MINUTE, 70 * MINUTE);
+            if self.chance(0.01) {
+                self.say("canary reset");
+            }
+            self.wait_between(4 * MINUTE, longest_break);
         }
         if self.chance(person.share_in_claude / 3.0) {
             self.say("ask keep going while I am away");
@@ -145,6 +162,28 @@ impl Life {
                 self.wait_between(MINUTE, 20 * MINUTE);
                 self.say("tool Bash fails make secret-target");
             }
+        }
+        if self.chance(0.3) {
+            self.work_unread();
+        }
+    }
+
+    /// An evening in a window whose status line does not run until the next day has begun.
+    fn work_unread(&mut self) {
+        self.say("session unread");
+        for _ in 0..self.dice.random_range(1..25) {
+            self.wait_between(5, 6 * MINUTE);
+            let deed = self.deed();
+            self.say(&format!("unseen {deed}"));
+        }
+        self.say("session window-0");
+        self.has_unread_window = true;
+    }
+
+    fn catch_up(&mut self) {
+        if self.has_unread_window && self.chance(0.3) {
+            ["session unread", "status", "session window-0"].iter().for_each(|it| self.say(it));
+            self.has_unread_window = false;
         }
     }
 
@@ -164,6 +203,15 @@ impl Life {
             1 => self.long_command("inside", lasting),
             2 | 3 => self.say(&format!("finish {lasting}s make secret-target")),
             4 | 5 => self.say("enter"),
+            6..10 => self.say("canary touch"),
+            10 => {
+                let lasting = self.dice.random_range(HOUR..26 * HOUR);
+                self.say(&format!("finish {lasting}s make secret-target"));
+            }
+            11..14 => {
+                let arguments = " secret".repeat(self.dice.random_range(0..40));
+                self.say(&format!("shell ls{arguments}"));
+            }
             _ => self.say("shell git grep secret"),
         }
     }
@@ -269,10 +317,10 @@ mod tests {
     fn every_life_is_a_valid_scenario_and_between_them_they_meet_every_kind_of_fault() {
         let lives: Vec<String> = (0..48).map(|seed| Life::of(seed, 20).lines.join("\n")).collect();
         assert!(lives.iter().all(|life| Scenario::parse("soak", life).is_ok()));
-        let kinds =
-            "resume replace cut fork killed damage truncate delete block clock build inside";
+        let kinds = "resume,replace,cut,fork,killed,damage,truncate,delete,block,clock,build,inside,\
+                     finish,canary touch,canary reset,session unread";
         assert!(
-            kinds.split(' ').all(|verb| lives.iter().any(|it| it.contains(&format!("\n{verb}"))))
+            kinds.split(',').all(|verb| lives.iter().any(|it| it.contains(&format!("\n{verb}"))))
         );
         assert!(lives[3].starts_with(&Life::of(3, 9).lines.join("\n")));
     }

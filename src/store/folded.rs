@@ -1,0 +1,63 @@
+//! A finished replay, which can move the checkpoint on and file the days that it closed.
+
+use super::checkpoint::{Basis, Checkpoint, Progress};
+use super::found::{CHECKPOINT, Found};
+use super::journal::Journal;
+use super::sealed::{self, Seal};
+use super::{Look, Store, past};
+use crate::fatigue::{Closing, Fold};
+
+pub struct Folded {
+    pub found: Found,
+    pub fold: Fold,
+    /// One for each of the fold's closings.
+    pub bases: Vec<Basis>,
+    /// Set when the checkpoint is due to move.
+    pub progress: Option<Progress>,
+}
+
+impl Folded {
+    /// Nothing is lost if this gives up: the journal has it all, and the next report tries again.
+    pub fn save_if_due(&self, store: &Store) -> Option<()> {
+        let closed_a_day = !self.fold.closings.is_empty();
+        let mut checkpoint = self.found.checkpoint.clone();
+        let reopened_a_day =
+            checkpoint.reopen_days_closed_early(store.now) || self.found.undo.is_some();
+        // A peak worked out from part of the facts waits for the rest, until the journal is crowded.
+        let is_due = !self.found.is_incomplete
+            && (closed_a_day || reopened_a_day || self.progress.is_some());
+        if !is_due && self.found.days.len() < Journal::CROWDED {
+            return None;
+        }
+        let writer = store.try_writer()?;
+        let path = store.own_file(CHECKPOINT);
+        let current: Option<(Checkpoint, Seal)> = sealed::read(&path).unwrap_or_default();
+        if current.map(|(_, seal)| seal) != self.found.seal {
+            return None;
+        }
+
+        checkpoint.add_closings(&self.fold.closings, &self.bases, store.now);
+        checkpoint.progress = if closed_a_day { None } else { self.progress.clone() };
+        if (reopened_a_day || !checkpoint.unfiled.is_empty())
+            && past::file_days(&writer, store.paths, self.found.undo.as_ref(), &checkpoint.unfiled)
+                .is_ok()
+        {
+            checkpoint.unfiled.clear();
+        }
+        sealed::write(&writer, &path, &checkpoint).ok()?;
+
+        let final_through =
+            checkpoint.latest_final_closing(store.now).and_then(Closing::last_event);
+        // Files after the last counted event hold only an agent that was left running.
+        let needed = Journal::days_between(
+            final_through.unwrap_or(0),
+            self.fold.walk.last_event().unwrap_or(0),
+        );
+        store.journal.prune(&self.found.days, &needed, store.now);
+        Some(())
+    }
+
+    pub fn into_look(self, unwritten: Option<anyhow::Error>) -> Look {
+        Look { fold: self.fold, unreadable: self.found.first_problem, unwritten }
+    }
+}
