@@ -1,7 +1,7 @@
 //! The terminal layer of the full-screen views: rows out, keys in, and everything put back.
 
 use std::io::{IsTerminal, Stdout, stdin, stdout};
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, take};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
@@ -32,6 +32,8 @@ pub struct Screen {
     /// Dropping it would panic once the terminal has hung up, and `restore` does its work.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>,
     news: Receiver<News>,
+    /// The SIGCONT that is on its way has been acted on already.
+    has_resumed: bool,
 }
 
 enum News {
@@ -48,7 +50,7 @@ impl Screen {
         );
         restore_on_a_panic();
         let terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(stdout()))?);
-        let mut screen = Self { terminal, news: listen()? };
+        let mut screen = Self { terminal, news: listen()?, has_resumed: false };
         screen.take_over()?;
         Ok(screen)
     }
@@ -79,8 +81,11 @@ impl Screen {
             Some(News::Signal(SIGTSTP)) => {
                 restore();
                 let _ = emulate_default_handler(SIGTSTP);
+                self.has_resumed = true;
                 self.resume()
             }
+            // A second time could lose a key that was pressed in between.
+            Some(News::Signal(SIGCONT)) if take(&mut self.has_resumed) => Input::Nothing,
             Some(News::Signal(SIGCONT)) => self.resume(),
             Some(News::Signal(_)) => Input::Stop,
             Some(News::Event(Event::Key(key)))

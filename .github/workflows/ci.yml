@@ -12,6 +12,9 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The tests build an earlier commit.
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 

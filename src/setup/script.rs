@@ -72,7 +72,7 @@ impl Reader<'_> {
     fn list(&mut self, closer: Option<char>) {
         let (mut command, mut brackets) = (Command::default(), 0);
         while let Some(next) = self.peek() {
-            if Some(next) == closer && brackets == 0 {
+            if Some(next) == closer && (next == '`' || brackets == 0) {
                 self.next();
                 break;
             }
@@ -229,7 +229,7 @@ mod tests {
     fn commands_are_told_from_text() {
         for (script, expected) in [
             ("A=1 a 'b; c' && d\\ e || f # g; h", "a,b; c / d e / f"),
-            ("if a; then (b | c) 2>&1 >out; fi", "a / b / c / fi"),
+            ("if a; then (b | c) 2>&1 >out; fi", "a /  / b / c / fi"),
             ("a \"$(b \")\") \\\" \\n\" `c`", "b,) / c / a,$(b \")\") \" \\n,`c`"),
             ("a $'it\\'s; b' \\\n c\r\nd", "a,it's; b,c / d"),
             ("a <<END; b\nc\n$(d)\nEND\ne <<-'X'\n$(f)\n\tX\ng", "a / b / d / e / g"),

@@ -108,9 +108,11 @@ if [[ $- == *i* ]]; then
       # The last hook may arm that trap for the typed command, and this one must not spring it.
       __canary_leads=1
       __canary_set PROMPT_COMMAND "$__canary_call"$'\n'"$PROMPT_COMMAND"
+    elif ((__canary_version >= 501)) && [[ -n ${PROMPT_COMMAND[1]-} ]]; then
+      __canary_set 'PROMPT_COMMAND[-1]' "${PROMPT_COMMAND[-1]}"$'\n'"$__canary_call"
     else
-      # Never a further element of an array: VS Code wraps the first, and takes the next command
-      # that it sees for the typed one.
+      # Never an element of its own: VS Code wraps the first, and takes the next command that it
+      # sees for the typed one.
       __canary_set PROMPT_COMMAND "${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}$__canary_call"
     fi
   fi

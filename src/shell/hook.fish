@@ -13,10 +13,10 @@ if status is-interactive
     function __canary_prompt --on-event fish_prompt
         set -l report $__canary_report
         set -gu __canary_report
-        # A key binding that emits this event only wants a repaint. fish's own has no caller.
+        # A key binding that emits this event only wants a repaint. Its caller shows in the
+        # trace as an indented line; fish's own event has none.
         if not set -q report[1]
-            set -l frames (status stack-trace)
-            set -q frames[3]; and return 0
+            status stack-trace | string match -qr '^\t'; and return 0
             string length -q -- (commandline); and return 0
         end
         string match -qir '^(|0|false|no|off)$' -- "$CANARY_DISABLED"; or return 0

@@ -9,7 +9,7 @@ const TRANSCRIPT: &str = ".claude/projects/pit/a.jsonl";
 
 fn wired_home() -> Home {
     let mut home = Home::new();
-    home.set("CANARY_NOW", "").set("SHELL", "/bin/zsh").link("bin/canary", BINARY);
+    home.on_the_real_clock().set("SHELL", "/bin/zsh").link("bin/canary", BINARY);
     home.write("dots/.zshrc", "\neval \"$(canary init zsh)\"");
     home.write(".zshenv", "ZDOTDIR=~/dots");
     let config = home.path("config");
@@ -69,6 +69,7 @@ fn a_healthy_home_passes_and_says_what_hides_the_bird() {
 fn each_file_that_stops_the_bird_is_found() {
     let other = r#"{"statusLine":{"type":"command","command":"echo canary statusline"}}"#;
     let gone = r#"{"statusLine":{"type":"command","command":"~/gone/canary statusline"}}"#;
+    let starved = r#"{"statusLine":{"command":"badge; canary statusline"}}"#;
     let (worked, junk) = (answer(NINE, "b", "ok"), turn(NINE, "a") + "junk\njunk\njunk\n");
     for (file, text, check, detail) in [
         ("dots/.zshrc", "# eval \"$(canary init zsh)\"", "shell-hook finding", "no start-up file"),
@@ -84,6 +85,20 @@ fn each_file_that_stops_the_bird_is_found() {
             "shell-hook finding",
             "which is not there",
         ),
+        ("dots/.zshrc", "eval $(canary init zsh)", "shell-hook finding", "lacks the double quotes"),
+        (
+            "dots/.zshrc",
+            "eval \"$(canary init zsh)\"; exec fish",
+            "shell-hook finding",
+            "no start-up",
+        ),
+        (
+            "config/settings.json",
+            starved,
+            "status-line finding",
+            "badge gets the status line's payload",
+        ),
+        (".canary/config", "LANG=xx", "settings finding", "CANARY_LANG=xx names a language"),
         ("dots/.zlogin/a folder", "", "shell-hook could_not_run", "not a regular file"),
         ("config/settings.json", "{}", "status-line finding", "has no status line"),
         ("config/settings.json", other, "status-line finding", "does not run canary"),
@@ -214,4 +229,76 @@ fn only_a_hook_that_bash_would_read_and_could_run_passes() {
     assert_eq!(troubles(&home), [""; 0]);
     std::fs::remove_file(home.path("bin/canary")).unwrap();
     assert_only(&home, "shell-hook finding", "which is not there");
+}
+
+#[test]
+fn what_keeps_the_hook_out_of_bash_is_named() {
+    let load = "eval \"$(canary init bash)\"";
+    for (before, after, detail) in [
+        ("readonly PROMPT_COMMAND=audit", "", ":1 makes PROMPT_COMMAND readonly"),
+        ("declare -rx PROMPT_COMMAND", "", ":1 makes PROMPT_COMMAND readonly"),
+        ("", "export PROMPT_COMMAND='history -a'", ":3 overwrites PROMPT_COMMAND"),
+        ("PROMPT_COMMAND=a", "PROMPT_COMMAND=\"$PROMPT_COMMAND; b\"; readonly PROMPT_COMMAND", ""),
+    ] {
+        let mut home = healthy_home();
+        home.set("SHELL", "/bin/bash").write(".bashrc", [before, load, after].join("\n"));
+        match detail {
+            "" => assert_eq!(troubles(&home), [""; 0]),
+            _ => assert_only(&home, "shell-hook finding", detail),
+        }
+    }
+}
+
+#[test]
+fn a_shell_with_no_bird_by_design_passes_and_says_why() {
+    for (name, value) in [("CURSOR_AGENT", "1"), ("TERM", "dumb")] {
+        let text = healthy_home().set(name, value).run(&["doctor", "--fail-on-findings"]);
+        assert!(text.lines().next().unwrap().contains(name), "{text}");
+    }
+}
+
+#[test]
+fn a_status_line_is_judged_by_who_gets_the_payload_even_inside_a_script() {
+    for (command, trouble) in [
+        ("p=$(cat); echo \"$p\" | badge; echo \"$p\" | canary statusline", ""),
+        ("git branch; date; \"$CANARY\" statusline", ""),
+        ("badge; canary statusline <<< \"$p\"", ""),
+        ("meter sh -c 'PATH=$HOME/bin canary statusline'", ""),
+        ("meter sh -c 'PATH=$HOME/gone canary statusline'", "not there"),
+        ("badge | canary statusline", "badge gets"),
+        ("bash ~/line.sh", "cat gets"),
+        ("~/loop.sh", "does not run canary"),
+    ] {
+        let home = healthy_home();
+        home.write("line.sh", "input=$(cat)\ncanary statusline\n");
+        home.write("loop.sh", "~/loop.sh canary");
+        home.write(
+            "config/settings.json",
+            serde_json::json!({"statusLine": {"command": command}}).to_string(),
+        );
+        match trouble {
+            "" => assert_eq!(troubles(&home), [""; 0], "{command}"),
+            _ => assert_only(&home, "status-line finding", trouble),
+        }
+    }
+}
+
+#[test]
+fn the_repositorys_settings_count_from_a_folder_below_it() {
+    let home = healthy_home();
+    home.write("pit/.claude/settings.json", r#"{"statusLine":{"command":"badge"}}"#);
+    home.write("pit/deep/file", "");
+    let finds_it = || {
+        let output = home.command(BINARY).arg("doctor").current_dir(home.path("pit/deep")).output();
+        String::from_utf8(output.unwrap().stdout).unwrap().contains("outranks")
+    };
+    assert!(!finds_it());
+    home.write("pit/.git/HEAD", "");
+    assert!(finds_it());
+}
+
+#[test]
+fn a_disk_that_takes_only_empty_files_is_found() {
+    let output = healthy_home().with_files_limited_to(0, &["doctor"]);
+    assert!(String::from_utf8(output.stdout).unwrap().contains("state-folder: cannot write"));
 }

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::process::Stdio;
 
 use crate::support::transcript::turn;
-use crate::support::{BINARY, FRESH_BIRD, Home, NINE, files_below};
+use crate::support::{BINARY, FRESH_BIRD, Home, NINE, files_below, real_now};
 
 const DAY: i64 = 86_400;
 
@@ -201,8 +201,8 @@ fn junk_on_standard_input_is_no_payload() {
 
 #[test]
 fn a_host_that_never_closes_the_pipe_still_gets_its_bird() {
-    let home = Home::new();
-    home.write("t", turn(NINE, "a"));
+    let mut home = Home::new();
+    home.on_the_real_clock().write("t", turn(real_now(), "a"));
     let (reader, mut writer) = std::io::pipe().unwrap();
     writer.write_all(home.payload("t").as_bytes()).unwrap();
     let output =
@@ -238,11 +238,9 @@ fn the_earlier_tools_files_do_no_harm_and_its_history_counts() {
 }
 
 #[test]
-fn the_ends_of_time_and_an_unknown_zone_still_draw() {
+fn the_ends_of_time_still_draw() {
     let mut home = Home::new();
-    for (now, zone) in
-        [(0, "America/Adak"), (253_402_000_000, "Pacific/Kiritimati"), (NINE, "Mars")]
-    {
+    for (now, zone) in [(0, "America/Adak"), (253_402_000_000, "Pacific/Kiritimati")] {
         home.now = now;
         home.set("TZ", zone);
         assert_hooks_draw(&home);

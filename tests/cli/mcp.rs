@@ -89,3 +89,11 @@ fn a_bad_message_gets_the_protocols_error_or_silence_and_the_server_carries_on()
         assert_eq!(found, expected, "{}", input.trim_end());
     }
 }
+
+#[test]
+fn a_batch_past_the_limit_gets_one_error() {
+    let batch = |size| format!("[{}]\n", vec![request("ping", json!({})).trim(); size].join(","));
+    let replies = replies(&Home::new(), &(batch(101) + &batch(100)));
+    assert_eq!(replies[0]["error"]["message"], "a batch may hold at most 100 messages");
+    assert_eq!(replies[1].as_array().unwrap().len(), 100);
+}

@@ -27,3 +27,23 @@ fn a_version_1_folder_opens_whole_with_or_without_its_checkpoint() {
     home.record();
     assert_eq!(home.read(".canary/history"), "20521 35\n20522 35\n20523 94\n");
 }
+
+#[test]
+fn a_released_checkpoint_is_used_and_not_thrown_away() {
+    for (fixture, now, commands) in [
+        ("tests/fixtures/state-v1", NINE + 2 * 86_400 + 4 * 3600, 42),
+        ("tests/fixtures/state-v1-76d8ec6", NINE + 2 * 86_400 + 6300, 51),
+    ] {
+        let mut home = home_with_state(fixture);
+        home.now = now;
+        let status = home.status();
+        assert_eq!(status["today"]["commands"], commands);
+
+        // Only the checkpoint still knows of one of the day's first commands.
+        let journal = ".canary/v1/journal/20523";
+        home.write(journal, home.read(journal).replacen("command 12", "damaged 12", 1));
+        assert_eq!(home.status(), status, "{fixture}");
+        std::fs::remove_file(home.path(".canary/v1/checkpoint")).unwrap();
+        assert_eq!(home.today("commands"), commands - 1);
+    }
+}

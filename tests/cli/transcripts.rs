@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use serde_json::{Value, json};
 
 use crate::support::transcript::{answer, bash, call, failure, turn};
-use crate::support::{Home, NINE, files_below, in_repository};
+use crate::support::{Home, NINE, files_below, in_repository, real_now};
 
 fn session() -> String {
     fs::read_to_string(in_repository("tests/fixtures/session.jsonl")).unwrap()
@@ -89,13 +89,13 @@ fn a_refresh_reads_only_what_is_new() {
 
 #[test]
 fn a_long_cold_read_saves_its_place_and_ends_with_everything() {
-    let home = Home::new();
+    let (mut home, now) = (Home::new(), real_now());
+    home.on_the_real_clock();
     // Reading is cut off by real time, so the file grows until one refresh is not enough.
-    let mut padding = answer(NINE, "pad", "x").repeat(20_000);
+    let mut padding = answer(now, "pad", "x").repeat(20_000);
     for attempt in 0.. {
         let name = format!("t{attempt}");
-        let (first, last) =
-            (turn(NINE, &format!("a{attempt}")), turn(NINE, &format!("z{attempt}")));
+        let (first, last) = (turn(now, &format!("a{attempt}")), turn(now, &format!("z{attempt}")));
         home.write(&name, first + &padding + &last);
         home.refresh(&name);
         let all = 2 * (attempt + 1);
@@ -126,7 +126,7 @@ fn oddities_of_real_files_lose_no_entry() {
         turn(NINE, "no final newline").trim_end().into(),
     ];
     home.write("t", odd.concat());
-    assert!((0..100).any(|_| home.refresh("t").contains(" 9t")));
+    assert!(home.refresh("t").contains(" 9t"));
     let found = inspect(&home, "t");
     assert_eq!((&found["turns"], &found["skipped_lines"]), (&9.into(), &2.into()));
 }
@@ -212,16 +212,25 @@ fn work_is_thinned_and_an_agent_alone_for_weeks_fills_nothing_and_loses_no_day()
 }
 
 #[test]
-fn only_the_64_newest_cursors_are_kept() {
+fn only_the_512_newest_cursors_are_kept() {
     let home = Home::new();
-    for name in (0..70).map(|it| it.to_string()) {
-        home.write(&name, turn(NINE, &name));
-        home.refresh(&name);
+    (0..510).for_each(|name| home.write(&format!(".canary/v1/cursors/{name}"), ""));
+    for name in ["a", "b", "c", "d"] {
+        home.write(name, turn(NINE, name));
+        home.refresh(name);
     }
-    assert_eq!(
-        (files_below(&home.path(".canary/v1/cursors")).len(), home.today("turns")),
-        (64, 70)
-    );
+    let cursors = files_below(&home.path(".canary/v1/cursors"));
+    let in_use = cursors.iter().filter(|it| it.metadata().unwrap().len() > 0).count();
+    assert_eq!((cursors.len(), in_use), (512, 4));
+}
+
+#[test]
+fn under_a_fake_clock_a_slow_payload_still_counts() {
+    let home = Home::new();
+    home.write("t", turn(NINE, "a"));
+    home.write("payload", home.payload("t"));
+    home.sh(&format!("(sleep 1; cat payload) | '{}' statusline", crate::support::BINARY));
+    assert_eq!(home.today("turns"), 1);
 }
 
 #[test]

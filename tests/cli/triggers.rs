@@ -138,26 +138,19 @@ fn home_with_changes(seed: u32, added: usize) -> Home {
     home
 }
 
-/// Git has a short deadline, which a busy machine can make it miss.
-fn eventually(expected: &str, attempt: impl Fn() -> String) {
-    assert!((0..20).any(|_| attempt() == expected), "never said {expected}");
-}
-
 #[test]
 fn uncommitted_needs_three_hundred_changed_lines_and_works_in_a_shell_too() {
-    eventually("uncommitted 300 pit", || said(&home_with_changes(*UNCOMMON, 200), ""));
+    assert_eq!(said(&home_with_changes(*UNCOMMON, 200), ""), "uncommitted 300 pit");
     assert_eq!(said(&home_with_changes(*UNCOMMON, 199), ""), "lore");
-    eventually("uncommitted 301 pit", || {
-        let home = home_with_changes(*UNCOMMON, 201);
-        let mut prompt = home.command(crate::support::BINARY);
-        let output = prompt.arg("prompt").current_dir(home.path("pit/deep")).output().unwrap();
-        line_of(&String::from_utf8(output.stdout).unwrap())
-    });
+    let home = home_with_changes(*UNCOMMON, 201);
+    let mut prompt = home.command(crate::support::BINARY);
+    let output = prompt.arg("prompt").current_dir(home.path("pit/deep")).output().unwrap();
+    assert_eq!(line_of(&String::from_utf8(output.stdout).unwrap()), "uncommitted 301 pit");
 }
 
-/// Settings that send every file through the script `helper`.
+/// Settings that send the file `old` through the script `helper`.
 fn filter(name: &str, home: &Home) -> String {
-    home.write("pit/.git/info/attributes", format!("* filter={name}"));
+    home.write("pit/.git/info/attributes", format!("old filter={name}"));
     let helper = home.path("helper").display().to_string();
     format!("[filter \"{name}\"]\nclean = {helper}\nprocess = {helper}\nrequired = true\n")
 }
@@ -168,40 +161,49 @@ fn a_filter_that_cannot_be_turned_off_costs_the_trigger_and_another_repository_i
     home.write_script("helper", "touch \"$HOME/ran\"");
     home.append("pit/.git/config", filter("a=b", &home));
     assert_eq!((said(&home, ""), home.path("ran").exists()), ("lore".into(), false));
-    eventually("uncommitted 300 pit", || {
-        said(home_with_changes(*UNCOMMON, 200).set("GIT_DIR", "/gone"), "")
-    });
+    assert_eq!(
+        said(home_with_changes(*UNCOMMON, 200).set("GIT_DIR", "/gone"), ""),
+        "uncommitted 300 pit"
+    );
 }
 
 #[test]
-fn git_leaves_the_repository_alone_and_runs_none_of_its_helpers() {
-    eventually("uncommitted 300 pit", || {
-        let home = home_with_changes(*UNCOMMON, 200);
-        home.write_script("helper", "touch \"$HOME/pit/.git/ran\"");
-        let helper = home.path("helper").display().to_string();
-        home.append(
-            "pit/.git/config",
-            format!(
-                "[core]\nfsmonitor = {helper}\n[diff]\nexternal = {helper}\n{}",
-                filter("a.B", &home)
-            ),
-        );
-        let before = home.fingerprint("pit");
-        let line = said(&home, "");
-        assert_eq!(home.fingerprint("pit"), before);
-        line
-    });
+fn git_skips_filtered_files_leaves_the_repository_alone_and_runs_none_of_its_helpers() {
+    let home = home_with_changes(*UNCOMMON, 310);
+    home.write_script("helper", "touch \"$HOME/pit/.git/ran\"");
+    let helper = home.path("helper").display().to_string();
+    let helpers = format!("[core]\nfsmonitor = {helper}\n[diff]\nexternal = {helper}\n");
+    home.append("pit/.git/config", helpers + &filter("a.B", &home));
+    let before = home.fingerprint("pit");
+    assert_eq!((said(&home, ""), home.fingerprint("pit")), ("uncommitted 310 pit".into(), before));
 }
 
 #[test]
-fn git_is_asked_only_when_the_roll_lands_on_its_tier_and_is_not_waited_for() {
+fn git_is_asked_only_when_the_roll_lands_on_its_tier_and_a_fake_clock_waits_for_it() {
     let asked = |seed| {
         let home = home_with_changes(seed, 200);
-        home.write_script("bin/git", "echo >> \"$HOME/asked\"; exec sleep 600");
+        let git = crate::shells::on_path("git");
+        home.write_script(
+            "bin/git",
+            &format!("echo >> ~/asked; sleep 0.4; exec '{}' \"$@\"", git.display()),
+        );
         let line = said(&home, &turn(NINE, "a"));
         home.run(&["prompt", "--ran-for", "0"]);
         (line, home.read("asked").len())
     };
     assert!((0..*UNCOMMON).take(5).all(|seed| asked(seed) == (String::new(), 0)));
-    assert!((0..20).any(|_| asked(*UNCOMMON) == ("lore".into(), 1)));
+    assert_eq!(asked(*UNCOMMON), ("uncommitted 300 pit".into(), 2));
+}
+
+#[test]
+fn on_the_real_clock_a_git_that_hangs_is_not_waited_for() {
+    let line_after_asking = |seed| {
+        let mut home = home_with_seed(seed);
+        home.on_the_real_clock().record();
+        home.write("pit/.git/HEAD", "");
+        home.write_script("bin/git", "echo >> ~/asked; exec sleep 600");
+        let line = said(&home, "");
+        home.path("asked").exists().then_some(line)
+    };
+    assert!((0..400).find_map(line_after_asking).is_some_and(|line| !line.contains("uncommitted")));
 }

@@ -2,7 +2,9 @@
 
 mod plugin;
 mod scripts;
+mod setup;
 mod status_line;
+mod upgrade;
 
 use std::process::{Command, Output};
 use std::sync::LazyLock;

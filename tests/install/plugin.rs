@@ -1,11 +1,9 @@
 //! The plugin's SessionStart hook, run from a cached copy as Claude Code makes one.
 
-use std::time::{Duration, Instant};
-
 use serde_json::Value;
 
 use super::{INSTALLED, SETTINGS, home_with_releases, stand_in_for_cargo};
-use crate::support::{Home, in_repository};
+use crate::support::{Home, eventually, in_repository};
 
 fn home_with_the_plugin() -> Home {
     let home = home_with_releases();
@@ -33,11 +31,7 @@ fn start_session(home: &Home) -> String {
 }
 
 fn wait_for_the_build(home: &Home) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while home.path(".canary/plugin-setup/building").is_symlink() {
-        assert!(Instant::now() < deadline, "{}", home.read(".canary/plugin-setup/log"));
-        std::thread::sleep(Duration::from_millis(20));
-    }
+    eventually("the build's end", || !home.path(".canary/plugin-setup/building").is_symlink());
 }
 
 #[test]
@@ -60,14 +54,26 @@ fn it_fetches_and_wires_once_and_respects_a_removal() {
 
     home.run(&["settings", "remove"]);
     assert_eq!((start_session(&home), home.path(SETTINGS).exists()), (String::new(), false));
-    home.run(&["settings", "install"]);
-    home.write(SETTINGS, "{}");
-    assert_eq!(
-        (start_session(&home), home.read(SETTINGS).contains("canary")),
-        (String::new(), true)
-    );
-    home.write(SETTINGS, "{,}");
-    assert!(start_session(&home).contains("add this by hand"));
+    home.write(".canary/v1/wiring", &home.read(".canary/v1/wiring")[..20]);
+    assert_eq!((start_session(&home), home.path(SETTINGS).exists()), (String::new(), false));
+}
+
+#[test]
+fn once_wired_it_never_wires_again_whatever_takes_the_line_over() {
+    let theirs = r#"{"statusLine":{"command":"meter --previous-in-my-config"}}"#;
+    for forgotten in [".canary", ".claude/settings.json.canary-backup"] {
+        let home = home_with_the_plugin();
+        home.write(SETTINGS, "{,}");
+        assert!(start_session(&home).contains("add this by hand"));
+        home.write(SETTINGS, "{}");
+        assert_eq!(
+            (start_session(&home), home.read(SETTINGS).contains("canary")),
+            (String::new(), true)
+        );
+        home.write(SETTINGS, theirs);
+        home.sh(&format!("rm -r {forgotten}"));
+        assert_eq!((start_session(&home), home.read(SETTINGS)), (String::new(), theirs.into()));
+    }
 }
 
 #[test]

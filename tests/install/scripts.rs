@@ -23,9 +23,7 @@ fn assert_a_round_trip_leaves_no_trace(home: &Home, check: impl Fn(&str)) {
     let before = home.everything();
     check(&succeeds(home, "install.sh", &[]));
     succeeds(home, "uninstall.sh", &[]);
-    let mut after = home.everything();
-    // fish keeps files of its own, even when it only checks syntax.
-    after.retain(|path, _| before.contains_key(path) || !path.to_string_lossy().contains("share"));
+    let after = home.everything();
     assert_eq!(after.keys().collect::<Vec<_>>(), before.keys().collect::<Vec<_>>());
     assert!(after == before);
 }
@@ -65,18 +63,16 @@ fn the_bird_appears_and_uninstall_leaves_every_file_as_it_was(flavour: Flavour) 
 
 #[test]
 fn each_shells_rc_is_found_where_its_owner_keeps_it() {
-    for (shell, system, rc) in [
-        ("zsh", "Linux", "my dots/.zshrc"),
-        ("fish", "Linux", "xdg/fish/config.fish"),
-        ("bash", "Linux", ".bashrc"),
-        ("bash", "Darwin", ".profile"),
-    ] {
+    let of_bash = if cfg!(target_os = "macos") { ".profile" } else { ".bashrc" };
+    for (shell, rc) in
+        [("zsh", "my dots/.zshrc"), ("fish", "xdg/fish/config.fish"), ("bash", of_bash)]
+    {
         let mut home = home_with_releases();
         let xdg = home.path("xdg");
         home.set("SHELL", on_path(shell).display()).set("XDG_CONFIG_HOME", xdg.display());
         home.write(".zshenv", "ZDOTDIR=\"$HOME/my dots\"; echo chatter");
         home.write(".profile", b"alias bird=true # canary\r\n\xff\n");
-        home.write_script("bin/uname", &format!("[ $1 = -s ] && echo {system} || echo arm64"));
+        home.write_script("bin/uname", "[ $1 = -s ] && echo Darwin || echo arm64");
         assert_a_round_trip_leaves_no_trace(&home, |said| {
             assert!(
                 said.contains(&format!("-arm64\nshell        {shell}\ndestination  /")),
@@ -239,6 +235,38 @@ fn uninstall_leaves_no_empty_if_and_finds_settings_wherever_they_were_wired() {
     succeeds(home.unset("CLAUDE_CONFIG_DIR"), "uninstall.sh", &[]);
     assert_eq!(
         (home.read(".bashrc"), elsewhere.exists()),
-        ("if true; then\ntrue\ntrue\nfi".into(), false)
+        ("if true; then\ntrue\nfi".into(), false)
     );
+}
+
+#[test]
+fn uninstall_gets_a_binary_that_has_setup_or_else_names_the_lines_and_deletes_nothing() {
+    for spoil in ["rm ~/.local/bin/canary", "cp /bin/true ~/.local/bin/canary"] {
+        let mut home = home_with_releases();
+        let before = home.everything();
+        succeeds(&home, "install.sh", &[]);
+        home.sh(spoil);
+        let (installed, url) = (home.everything(), format!("file://{}", *RELEASES));
+
+        let output = script(home.set("CANARY_RELEASE_URL", "file:///gone"), "uninstall.sh", &[]);
+        let said = both_streams(&output);
+        assert!(!output.status.success() && home.everything() == installed, "{said}");
+        assert!(said.contains(":2:if [ -x ") && said.contains("settings.json:4:"), "{said}");
+
+        succeeds(home.set("CANARY_RELEASE_URL", url), "uninstall.sh", &[]);
+        assert!(home.everything() == before);
+    }
+}
+
+#[test]
+fn uninstall_deletes_nothing_while_a_file_cannot_be_unwired() {
+    let home = home_with_releases();
+    succeeds(&home, "install.sh", &[]);
+    home.sh("chmod 444 .claude/settings.json");
+    let output = script(&home, "uninstall.sh", &[]);
+    assert!(
+        !output.status.success()
+            && both_streams(&output).contains("settings.json alone: it is read-only")
+    );
+    assert!(home.path(INSTALLED).exists() && home.path(".canary").exists());
 }

@@ -6,7 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::{Value, json};
 
 use super::{INSTALLED, SETTINGS};
-use crate::support::{BINARY, Home};
+use crate::support::transcript::turn;
+use crate::support::{BINARY, Home, NINE};
 
 const BIRD: &str = " fresh · 0m · 0t\n▗███▖\n▐ O ▌>  ♪";
 
@@ -39,7 +40,7 @@ fn the_new_member_is_laid_out_like_the_rest_of_the_file() {
 	"a" : 1.50,
 	"statusLine" : {
 		"type" : "command",
-		"command" : ": canary added refreshInterval 1; PATH=\"$HOME/.local/bin:$PATH\" canary statusline",
+		"command" : "sh -c 'PATH=\"$HOME/.local/bin:$PATH\" canary statusline'",
 		"refreshInterval" : 1
 	}
 }"#;
@@ -132,13 +133,11 @@ fn the_refresh_interval_is_set_only_where_there_is_none() {
 #[test]
 fn after_an_edit_remove_takes_out_only_our_part() {
     let home = beside("badge 'a b' ");
-    let edited =
-        home.read(SETTINGS).replacen('{', "{\"model\":\"x\",", 1).replace("|| :", "|| :; later");
-    home.write(SETTINGS, edited);
+    home.write(SETTINGS, home.read(SETTINGS).replacen('{', "{\"model\":\"x\",", 1));
     home.run(&["settings", "remove"]);
     assert_eq!(
         home.read(SETTINGS),
-        r#"{"model":"x","statusLine":{"command":"badge 'a b' \n later","type":"command"}}"#
+        r#"{"model":"x","statusLine":{"command":"badge 'a b' ","type":"command"}}"#
     );
 
     let home = installed_over("{\n  \"a\": 1\n}\n");
@@ -148,11 +147,51 @@ fn after_an_edit_remove_takes_out_only_our_part() {
 }
 
 #[test]
-fn the_earlier_tools_segment_is_replaced_and_keeps_its_variables() {
-    let home = beside("printf canary; CANARY_COMPACT=1 ~/old/canary statusline");
-    assert_eq!(home.status_line(SETTINGS, "{}"), "canary fresh · 0m · 0t  ▐ O ▌>  ♪");
-    home.run(&["settings", "remove"]);
-    assert_eq!(status_line(&home), json!({"type": "command", "command": "printf canary"}));
+fn a_bare_call_is_replaced_and_variables_put_into_ours_survive_an_upgrade() {
+    let home = beside("~/old/canary statusline");
+    home.write(SETTINGS, home.read(SETTINGS).replace("'PATH", "'CANARY_COMPACT=1 PATH"));
+    install_as(&home, "upgraded/canary");
+    assert_eq!(home.status_line(SETTINGS, "{}"), " fresh · 0m · 0t  ▐ O ▌>  ♪");
+    assert!(home.run(&["settings", "remove"]).contains("the command from before setup is in"));
+    assert_eq!(status_line(&home), Value::Null);
+}
+
+#[test]
+fn a_command_that_runs_canary_is_left_alone_and_one_that_mentions_it_is_wrapped_whole() {
+    for (command, runs_it) in [
+        ("export CANARY_ASCII=1; canary statusline", true),
+        ("[ -n \"$TMUX\" ] && env A=1 canary statusline | sed 1d # mine", true),
+        ("echo \"$(canary statusline)\"", true),
+        ("meter 'sh -c \"canary statusline\"'", true),
+        ("sh ~/line.sh", true),
+        ("echo 'a; canary statusline' # canary statusline", false),
+        ("cat <<END\ncanary statusline\nEND", false),
+        ("my-canary statusline; cat ~/line.sh", false),
+    ] {
+        let home = Home::new();
+        let settings = json!({"statusLine": {"type": "command", "command": command}}).to_string();
+        home.write("line.sh", "badge\n$HOME/.local/bin/canary statusline\n");
+        home.write(SETTINGS, &settings);
+        install_as(&home, INSTALLED);
+        assert_eq!(home.read(SETTINGS) == settings, runs_it, "{command}");
+        assert_eq!(home.run(&["settings", "remove"]).contains("yours to change"), runs_it);
+        assert_eq!(home.read(SETTINGS), settings);
+    }
+}
+
+#[test]
+fn another_tool_can_put_itself_in_front_and_the_command_is_then_its_own() {
+    for home in [installed_over("{}"), beside("printf badge")] {
+        home.write_script("bin/meter", "tee seen | \"$@\"");
+        home.write("t", turn(NINE, "a"));
+        let prefixed = home.read(SETTINGS).replace("\"sh -c", "\"meter sh -c");
+        home.write(SETTINGS, &prefixed);
+        assert!(home.status_line(SETTINGS, &home.payload("t")).contains(" 1t\n"));
+        for action in ["install", "remove"] {
+            home.run(&["settings", action]);
+            assert_eq!(home.read(SETTINGS), prefixed);
+        }
+    }
 }
 
 #[test]
@@ -192,6 +231,8 @@ fn anything_but_strict_json_is_left_alone_with_what_to_add_by_hand() {
         );
         assert_eq!((home.read(SETTINGS), home.fingerprint("").len()), (text.into(), 1));
     }
+    assert!(home.run(&["settings", "remove"]).contains("was not in"));
+    home.write(SETTINGS, r#"{"statusLine":{"command":"canary statusline"},}"#);
     assert!(home.failure(&["settings", "remove"]).contains("by hand"));
     home.write(SETTINGS, b"\xff\xfe{\0}\0");
     assert!(home.failure(&["settings", "install"]).contains("is not UTF-8"));
@@ -204,7 +245,7 @@ fn a_backup_that_cannot_be_written_stops_the_install_and_a_broken_state_folder_d
     home.write(".claude/settings.json.canary-backup/in the way", "");
     assert!(
         home.failure(&["settings", "install"])
-            .starts_with("canary: cannot write ~/.claude/settings.json.canary-")
+            .contains("~/.claude/settings.json.canary-backup: not a regular file")
     );
     assert_eq!(home.read(SETTINGS), "{}");
 

@@ -45,6 +45,11 @@ impl Home {
         self
     }
 
+    /// Deadlines hold only on this one.
+    pub fn on_the_real_clock(&mut self) -> &mut Self {
+        self.set("CANARY_NOW", "")
+    }
+
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command
@@ -72,6 +77,19 @@ impl Home {
     pub fn output(&self, args: &[&str], input: impl Into<Vec<u8>>) -> Output {
         let mut command = assert_cmd::Command::from_std(self.command(BINARY));
         command.args(args).write_stdin(input).timeout(Duration::from_secs(120)).output().unwrap()
+    }
+
+    /// As on a full disk, a write fails once a file has this many blocks of 512 bytes.
+    pub fn with_files_limited_to(&self, blocks: u32, args: &[&str]) -> Output {
+        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\"");
+        let mut shell = self.command("sh");
+        // A coverage profile would be cut short too, and spoil the ones that it is merged with.
+        shell
+            .env("LLVM_PROFILE_FILE", "/dev/null")
+            .args(["-c", &script, BINARY])
+            .args(args)
+            .output()
+            .unwrap()
     }
 
     /// The output of a call that must succeed and say nothing on standard error.

@@ -4,7 +4,7 @@ mod aviary;
 mod rest;
 
 use crate::shells::Terminal;
-use crate::support::{BINARY, Home};
+use crate::support::{BINARY, Home, eventually};
 
 /// Runs `canary ARGUMENTS`, with its pid in the file `pid`, and then prints "ended STATUS".
 fn open(home: &Home, arguments: &str) -> Terminal {
@@ -47,12 +47,53 @@ fn both_end_when_their_terminal_is_closed() {
     for view in ["rest", "aviary"] {
         let home = Home::new();
         open(&home, view).wait_until("the bird", |screen| screen.contains('▐'));
-        let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
         // With its parent gone too, it may linger as a zombie until somebody reaps it.
         let is_running = "ps -o stat= -p $(cat pid) | grep -qv Z";
-        while home.command("sh").args(["-c", is_running]).status().unwrap().success() {
-            assert!(std::time::Instant::now() < deadline, "{view} outlived its terminal");
-            std::thread::sleep(std::time::Duration::from_millis(50));
-        }
+        eventually("the view's end", || {
+            !home.command("sh").args(["-c", is_running]).status().unwrap().success()
+        });
+    }
+}
+
+#[test]
+fn a_hang_up_that_reaches_it_only_through_the_terminal_is_no_crash() {
+    for view in ["rest", "aviary"] {
+        let home = Home::new();
+        let script = format!("trap '' HUP; \"$0\" {view}; echo $? > status");
+        Terminal::spawn(home.command("sh").args([
+            "-c",
+            &format!("sh -c \"$1\" \"$0\"; :"),
+            BINARY,
+            &script,
+        ]))
+        .wait_until("the bird", |screen| screen.contains('▐'));
+        eventually("the view's end", || home.read("status").ends_with('\n'));
+        assert!(["0\n", "1\n"].contains(&home.read("status").as_str()), "{}", home.read("status"));
+    }
+}
+
+#[test]
+fn a_suspended_view_gives_the_terminal_back_and_takes_it_again() {
+    for view in ["rest", "aviary"] {
+        let home = Home::new();
+        let mut terminal = open(&home, view);
+        terminal.wait_until("the bird", |screen| screen.contains('▐'));
+        home.sh("kill -TSTP $(cat pid)");
+        terminal.wait_until("the shell's screen", |screen| !screen.contains('▐'));
+        let is_stopped = "ps -o stat= -p $(cat pid) | grep -q T";
+        eventually("the stop", || {
+            home.command("sh").args(["-c", is_stopped]).status().unwrap().success()
+        });
+
+        home.sh("kill -CONT $(cat pid)");
+        terminal.wait_until("the bird again", |screen| screen.contains('▐'));
+        // A stop that it cannot see coming leaves the terminal to whoever wants it.
+        home.sh("kill -STOP $(cat pid); kill -CONT $(cat pid)");
+        eventually("the screen's return", || {
+            terminal.wait_until("any output", |_| true);
+            terminal.everything_written().matches("?1049h").count() == 3
+        });
+        terminal.press_until("q", |screen| screen.contains("ended "));
+        assert!(assert_restored(&home, &mut terminal).ends_with("ended 0"));
     }
 }

@@ -1,0 +1,87 @@
+//! Against the real scripts and binary of the earlier release, which `ci/tools` builds.
+
+use std::path::PathBuf;
+
+use super::{INSTALLED, SETTINGS, both_streams, home_with_releases};
+use crate::shells::{BIRD, Flavour, Shell, on_path, tool};
+use crate::support::transcript::turn;
+use crate::support::{BINARY, Home, in_repository};
+
+in_shells!(all: a_shell_opened_before_an_upgrade_goes_on_counting);
+
+fn released(file: &str) -> PathBuf {
+    tool(&format!("released/76d8ec6/{file}"))
+}
+
+fn run(home: &Home, script: PathBuf) {
+    let output = home.command("sh").arg(script).output().unwrap();
+    assert!(output.status.success(), "{}", both_streams(&output));
+}
+
+fn a_shell_opened_before_an_upgrade_goes_on_counting(flavour: Flavour) {
+    let home = Home::new();
+    home.link("old/canary", released("canary"));
+    let mut shell = Shell::start_in(home, flavour, &[&flavour.load("~/old/canary init")]);
+    assert_eq!(shell.run("true"), BIRD);
+    shell.home.link("old/canary", BINARY);
+    assert_eq!(
+        (shell.run("true"), shell.run(&flavour.init()), shell.run("true")),
+        (BIRD.into(), BIRD.into(), BIRD.into())
+    );
+    assert!((3..=4).contains(&shell.commands()));
+}
+
+#[test]
+fn what_the_earlier_installer_wrote_is_upgraded_and_removed_byte_for_byte() {
+    let neighbour = r#"{"statusLine": {"command": "printf 'it'\\''s' \u0026\u0026 :"}}"#;
+    for (shell, rc, settings, upgrades) in [
+        ("bash", Some(".bashrc"), Some(neighbour), false),
+        ("zsh", Some(".zshrc"), Some(neighbour), true),
+        ("fish", None, None, false),
+        ("fish", None, Some(""), true),
+    ] {
+        let (mut home, build) = (home_with_releases(), Home::new());
+        home.set("SHELL", on_path(shell).display())
+            .set("CARGO_TARGET_DIR", build.path("").display());
+        build.link("release/canary", released("canary"));
+        home.write_script("bin/cargo", "true");
+        rc.inspect(|rc| home.write(rc, "no_final_newline=1"));
+        settings.inspect(|text| home.write(SETTINGS, text));
+        let before = home.everything();
+
+        let mut installer = home.command("sh");
+        let output =
+            installer.env("CANARY_RELEASE_URL", "").arg(released("install.sh")).output().unwrap();
+        assert!(output.status.success() && home.read(SETTINGS).contains(": canary added"));
+        if upgrades {
+            run(&home, in_repository("install.sh"));
+            assert!(home.read(SETTINGS).contains("\"sh -c '") && home.path(INSTALLED).exists());
+            assert_eq!(home.status_line(SETTINGS, "{}").matches('▐').count(), 1);
+        }
+        run(&home, in_repository("uninstall.sh"));
+        let after = home.everything();
+        assert_eq!(after.keys().collect::<Vec<_>>(), before.keys().collect::<Vec<_>>(), "{shell}");
+        assert!(after == before, "{shell}");
+    }
+}
+
+#[test]
+fn both_binaries_can_share_a_state_folder_for_days() {
+    let (mut shared, mut alone) = (Home::new(), Home::new());
+    for step in 0..180 {
+        for (home, is_shared) in [(&mut shared, true), (&mut alone, false)] {
+            home.now += if step % 60 == 0 { 22 * 3600 } else { 120 };
+            home.append("t", turn(home.now, &step.to_string()));
+            home.write("payload", home.payload("t"));
+            let binary = if is_shared && step % 7 < 3 { released("canary") } else { BINARY.into() };
+            let script = r#""$0" prompt --ran-for 0; "$0" statusline < payload"#;
+            let output = home.command("sh").args(["-ec", script]).arg(binary).output().unwrap();
+            assert!(output.status.success() && output.stderr.is_empty());
+        }
+    }
+    assert_eq!((shared.today("commands"), shared.today("turns")), (60, 60));
+    assert_eq!(
+        (shared.status(), shared.read(".canary/history")),
+        (alone.status(), alone.read(".canary/history"))
+    );
+}
