@@ -1,5 +1,6 @@
 //! Text as people type it, and on its way to a terminal.
 
+use include_dir::{Dir, DirEntry};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// A braille cell's bit for each of its dots, by row and column.
@@ -91,6 +92,17 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 /// A hint for a misspelt word, ready to follow a message; empty when nothing is close.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, known).map(|it| format!(" (did you mean {it}?)")).unwrap_or_default()
+}
+
+/// The path and text of every file below a folder that is compiled in.
+pub fn embedded_below(folder: &'static Dir) -> Vec<(&'static str, &'static str)> {
+    let files = |entry: &'static DirEntry| match entry {
+        DirEntry::Dir(folder) => embedded_below(folder),
+        DirEntry::File(file) => {
+            file.path().to_str().zip(file.contents_utf8()).into_iter().collect()
+        }
+    };
+    folder.entries().iter().flat_map(files).collect()
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use chrono::{DateTime, FixedOffset, NaiveDate};
 use serde::{Deserialize, Serialize};
 use tz::TimeZoneSettings;
@@ -29,9 +29,8 @@ const MAX_DURATION: Seconds = 36_500 * DAY;
 const DAY_TURNS_AT: Seconds = 4 * HOUR;
 
 /// A local date, as days since 1970-01-01.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize)]
 pub struct Day(pub i32);
 
 impl Day {
@@ -104,11 +103,11 @@ pub fn parse_duration(text: &str) -> Result<Seconds> {
         let (_, seconds) = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
         Some(Seconds::from(count.trim().parse::<u32>().ok()?) * seconds)
     };
-    let mut pieces = unquoted(text).split_inclusive(char::is_alphabetic);
-    pieces
-        .try_fold(0, |total, it| Some(total + piece(it)?).filter(|&total| total <= MAX_DURATION))
-        .filter(|_| !unquoted(text).is_empty())
-        .with_context(|| format!("`{text}` is not a duration such as 90s, 5m, 1h30m or 2d"))
+    let pieces = unquoted(text).split_inclusive(char::is_alphabetic).map(piece);
+    match pieces.reduce(|total, it| total?.checked_add(it?)) {
+        Some(Some(total @ ..=MAX_DURATION)) => Ok(total),
+        _ => bail!("`{text}` is not a duration such as 90s, 5m, 1h30m or 2d"),
+    }
 }
 
 pub fn parse_rfc3339(text: &str) -> Option<UnixTime> {

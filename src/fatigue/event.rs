@@ -21,8 +21,8 @@ pub enum Kind {
     LateLength(Length),
     Reset,
     /// `canary touch`: the person is there, in an editor or the like.
-    Presence,
-    /// Something in a Claude Code session. Work needs no id, since a repeat of it adds nothing.
+    Touch,
+    /// Something in an agent's session. Work needs no id, since a repeat of it adds nothing.
     Session {
         act: Act,
         session: SessionId,
@@ -34,8 +34,8 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Act {
     Turn,
-    /// The person answered, approved, refused or interrupted. The journal calls it `touch`.
-    Decision,
+    /// The person answered, approved, refused or interrupted.
+    Touch,
     Work,
     Error,
     Rep,
@@ -74,9 +74,7 @@ impl Kind {
     pub fn is_human(self) -> bool {
         matches!(
             self,
-            Self::Command { .. }
-                | Self::Presence
-                | Self::Session { act: Act::Turn | Act::Decision, .. }
+            Self::Command { .. } | Self::Touch | Self::Session { act: Act::Turn | Act::Touch, .. }
         )
     }
 }

@@ -1,10 +1,10 @@
-//! Walks the events in time order, closing days as it goes.
+//! Takes the events in time order, closing days as it goes.
 
 use serde::{Deserialize, Serialize};
 
 use super::body_clock::Hours;
 use super::work_day::WorkDay;
-use super::{BodyClock, Event, History, Kind, Rules, Score, Walk};
+use super::{BodyClock, Event, History, Kind, Present, Rules, Score};
 use crate::time::{Day, Stamp, UnixTime};
 
 /// What closed days leave behind.
@@ -30,12 +30,13 @@ pub struct Closing {
     /// When the next day's first event came.
     pub at: UnixTime,
     pub summary: DaySummary,
-    pub walk: Walk,
+    #[serde(rename = "walk")]
+    pub present: Present,
 }
 
 #[derive(Clone, Debug)]
 pub struct Fold {
-    pub walk: Walk,
+    pub present: Present,
     pub past: Past,
     pub rules: Rules,
     /// The body clock's offset in force, in hours.
@@ -46,7 +47,7 @@ pub struct Fold {
 
 impl Closing {
     pub fn last_event(&self) -> Option<UnixTime> {
-        self.walk.last_event()
+        self.present.last_event()
     }
 }
 
@@ -65,7 +66,7 @@ impl Past {
 impl Fold {
     pub fn new(past: Past, rules: Rules) -> Self {
         let offset = past.offset(&rules);
-        Self { walk: Walk::default(), past, rules, offset, closings: Vec::new() }
+        Self { present: Present::default(), past, rules, offset, closings: Vec::new() }
     }
 
     /// Takes events in time order, and all of a second's events in one call.
@@ -74,7 +75,8 @@ impl Fold {
         let simultaneous = |a: &Event, b: &Event| a.at.unix == b.at.unix && a.kind != Kind::Reset;
         for events in events.chunk_by(simultaneous) {
             self.count(events);
-            if let ([.., Event { kind: Kind::Reset, .. }], Some(day)) = (events, &mut self.walk.day)
+            if let ([.., Event { kind: Kind::Reset, .. }], Some(day)) =
+                (events, &mut self.present.day)
             {
                 day.reset();
             }
@@ -83,21 +85,21 @@ impl Fold {
 
     /// The day that one second's events would fall in; none if they would not count.
     pub(super) fn date_of(&self, events: &[Event]) -> Option<Day> {
-        let at = events.first().filter(|_| self.walk.beat(events).events > 0)?.at;
-        Some(self.walk.day.as_ref().map_or(at.waking_day(), |day| {
+        let at = self.present.second(events).at?;
+        Some(self.present.day.as_ref().map_or(at.waking_day(), |day| {
             day.successor(at, day.gap_to_event(at.unix)).map_or(day.date, |next| next.date)
         }))
     }
 
     /// The open day's date, the time of its last event, and the raw score then.
     pub(super) fn latest(&self) -> Option<(Day, UnixTime, Score)> {
-        self.walk.day.as_ref().map(|day| (day.date, day.last_event, day.trail.latest()))
+        self.present.day.as_ref().map(|day| (day.date, day.last_event, day.recent_scores.latest()))
     }
 
     /// The time of today's first event, or `now` if there has been none.
     pub fn today_began(&self, now: Stamp) -> UnixTime {
         let today = self
-            .walk
+            .present
             .day
             .as_ref()
             .filter(|day| day.successor(now, day.gap_to_look(now.unix)).is_none());
@@ -105,35 +107,33 @@ impl Fold {
     }
 
     pub fn open_peak(&self) -> Option<(Day, Score)> {
-        self.walk.day.as_ref().map(|day| (day.date, day.peak))
+        self.present.day.as_ref().map(|day| (day.date, day.peak))
     }
 
     fn count(&mut self, events: &[Event]) {
-        let beat = self.walk.beat(events);
-        let Some(at) = events.iter().map(|event| event.at).max().filter(|_| beat.events > 0) else {
-            return;
-        };
+        let second = self.present.second(events);
+        let Some(at) = second.at else { return };
         self.turn_the_day(at);
         let body_hour = self.body_hour(at);
-        let day = self.walk.day.get_or_insert_with(|| WorkDay::beginning(at));
+        let day = self.present.day.get_or_insert_with(|| WorkDay::beginning(at));
         if day.closed {
             return;
         }
-        day.add(&beat, at, body_hour, &self.rules);
-        self.walk.attend_to(&beat, at.unix);
+        day.add(&second, at, body_hour, &self.rules);
+        self.present.attend_to(&second, at.unix);
     }
 
     fn turn_the_day(&mut self, at: Stamp) {
-        let Some(day) = &mut self.walk.day else { return };
+        let Some(day) = &mut self.present.day else { return };
         let Some(successor) = day.successor(at, day.gap_to_event(at.unix)) else { return };
         if !day.closed {
             day.closed = true;
             let summary = DaySummary { date: day.date, peak: day.peak, hours: day.hours };
             self.past.close(&summary);
             self.offset = self.past.offset(&self.rules);
-            self.closings.push(Closing { at: at.unix, summary, walk: self.walk.clone() });
+            self.closings.push(Closing { at: at.unix, summary, present: self.present.clone() });
         }
-        self.walk.day = Some(successor);
+        self.present.day = Some(successor);
     }
 
     pub(super) fn body_hour(&self, at: Stamp) -> usize {

@@ -20,7 +20,7 @@ impl Fold {
         // look on each side of every turn misses nothing, and between two looks bisection works.
         let mut turns: Vec<UnixTime> =
             (1..=HORIZON / QUARTER).map(|n| (now / QUARTER + n) * QUARTER).collect();
-        turns.extend(self.walk.day.iter().flat_map(|day| day.possible_ends()));
+        turns.extend(self.present.day.iter().flat_map(|day| day.possible_ends()));
         turns.sort_unstable();
         let looks = turns.into_iter().flat_map(|turn| [turn - 1, turn]).filter(|&time| time > now);
 

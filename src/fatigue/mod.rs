@@ -12,10 +12,10 @@ mod forecast;
 mod history;
 mod load;
 mod part;
+mod present;
 mod reading;
 mod rules;
 mod trend;
-mod walk;
 mod work_day;
 
 #[cfg(test)]
@@ -30,12 +30,12 @@ pub use fold::{Closing, DaySummary, Fold, Past};
 pub use history::History;
 pub use load::{TROUGH_HOURS, Terms};
 pub use part::Part;
+pub use present::Present;
 #[cfg(test)]
 pub use reading::Comeback;
 pub use reading::{Reading, STREAK_NIGHTS};
 pub use rules::Rules;
 pub use trend::Trend;
-pub use walk::Walk;
 
 /// A score, a raw score or a peak: 0 to 100.
 pub type Score = u32;

@@ -61,16 +61,16 @@ impl Fold {
     /// `now` is no earlier than the events folded.
     pub fn reading(&self, now: Stamp) -> Reading {
         let rules = &self.rules;
-        let latest = self.walk.day.clone().unwrap_or_else(|| WorkDay::beginning(now));
-        let idle_seconds = latest.gap_to_look(now.unix);
+        let mut today = self.present.day.clone().unwrap_or_else(|| WorkDay::beginning(now));
+        let idle_seconds = today.gap_to_look(now.unix);
         let resting = idle_seconds > rules.idle_threshold;
 
         // A day that has ended weighs on the morning even before an event closes it.
         let mut history = Cow::Borrowed(&self.past.history);
-        let today = latest
-            .successor(now, idle_seconds)
-            .inspect(|_| history.to_mut().close(latest.date, latest.peak));
-        let today = today.unwrap_or(latest);
+        if let Some(next) = today.successor(now, idle_seconds) {
+            history.to_mut().close(today.date, today.peak);
+            today = next;
+        }
 
         let terms = today.load.after_gap(idle_seconds, rules).terms(self.body_hour(now), rules);
         let raw = terms.raw();
@@ -84,7 +84,7 @@ impl Fold {
         let band = Band::of(score).min(if spared { Band::Worn } else { Band::Dead });
 
         let trend = match resting {
-            false => today.trail.trend(now.unix, raw),
+            false => today.recent_scores.trend(now.unix, raw),
             true if raw > 0 && rules.rest_half_life > 0 => Trend::Easing,
             true => Trend::Stable,
         };

@@ -27,9 +27,9 @@ impl Trend {
 
 /// The raw score's recent changes, oldest first, back to the last one beyond the look-back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Trail(Vec<(UnixTime, Score)>);
+pub struct RecentScores(Vec<(UnixTime, Score)>);
 
-impl Trail {
+impl RecentScores {
     pub fn note(&mut self, time: UnixTime, raw: Score) {
         if self.0.last().is_none_or(|&(_, last)| last != raw) {
             self.0.push((time, raw));

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::body_clock::Hours;
 use super::load::{Load, Tally};
-use super::trend::Trail;
-use super::walk::Beat;
+use super::present::Second;
+use super::trend::RecentScores;
 use super::{Rules, Score, SessionId, Stay};
 use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
@@ -31,7 +31,8 @@ pub struct WorkDay {
     pub tally: Tally,
     pub peak: Score,
     pub hours: Hours,
-    pub trail: Trail,
+    #[serde(rename = "trail")]
+    pub recent_scores: RecentScores,
     pub last_human: Option<UnixTime>,
     pub last_return: Option<Return>,
     pub sessions: Vec<SessionId>,
@@ -98,18 +99,18 @@ impl WorkDay {
         }
     }
 
-    pub fn add(&mut self, beat: &Beat, at: Stamp, body_hour: usize, rules: &Rules) {
+    pub fn add(&mut self, second: &Second, at: Stamp, body_hour: usize, rules: &Rules) {
         let gap = self.gap_to_event(at.unix);
         let worked = gap <= rules.idle_threshold && !self.was_reset;
-        let tally = Tally { active_seconds: if worked { gap as u32 } else { 0 }, ..beat.tally };
+        let tally = Tally { active_seconds: if worked { gap as u32 } else { 0 }, ..second.tally };
         self.load = self.load.after_gap(gap, rules);
         self.load.add(&tally);
         self.tally.add(&tally);
-        if beat.human {
+        if second.human {
             self.hours.insert(at.hour());
             self.last_human = Some(at.unix);
         }
-        for session in &beat.sessions {
+        for session in &second.sessions {
             if self.sessions.len() < SESSIONS_KEPT && !self.sessions.contains(session) {
                 self.sessions.push(*session);
             }
@@ -119,7 +120,7 @@ impl WorkDay {
         // A pause just after lunch does not make it any less just after lunch.
         let is_overshadowed = |last: Return| at.unix - last.at <= COMING_BACK && last.away > gap;
         if gap > rules.idle_threshold && !self.last_return.is_some_and(is_overshadowed) {
-            let raw_before = self.trail.latest();
+            let raw_before = self.recent_scores.latest();
             self.last_return = Some(Return {
                 at: at.unix,
                 away: gap,
@@ -129,16 +130,16 @@ impl WorkDay {
             });
         }
         self.peak = self.peak.max(raw);
-        self.trail.note(at.unix, raw);
+        self.recent_scores.note(at.unix, raw);
         self.last_event = at.unix;
-        self.stay = beat.stay.filter(|_| beat.events == 1);
+        self.stay = if second.events == 1 { second.stay } else { None };
         self.was_reset = false;
     }
 
     pub fn reset(&mut self) {
         self.load = Load::default();
         self.tally = Tally::default();
-        self.trail = Trail::default();
+        self.recent_scores = RecentScores::default();
         self.was_reset = true;
     }
 }

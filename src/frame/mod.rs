@@ -8,8 +8,7 @@ use self::bird::Bird;
 pub use self::body_clock::draw_body_clock;
 use self::glyphs::Glyphs;
 use crate::fatigue::{Reading, Score};
-use crate::text::cells;
-use crate::voice::Fit;
+use crate::text::{cells, is_disruptive};
 
 /// Claude Code keeps this many columns of the terminal for itself.
 const HOST_MARGIN: usize = 4;
@@ -50,6 +49,21 @@ impl Style {
     /// For a frame that was asked for, which no minimum score should hide.
     pub fn always_shown(self) -> Self {
         Self { min_score: 0, ..self }
+    }
+}
+
+/// The line that a frame has room for.
+#[derive(Clone, Copy, Debug)]
+pub struct Fit {
+    pub cells: usize,
+    pub ascii: bool,
+}
+
+impl Fit {
+    pub fn takes(self, line: &str) -> bool {
+        (1..=self.cells).contains(&cells(line))
+            && (line.is_ascii() || !self.ascii)
+            && !line.contains(|it| is_disruptive(it) || it == char::REPLACEMENT_CHARACTER)
     }
 }
 
@@ -113,12 +127,14 @@ impl<'a> Frame<'a> {
     }
 
     fn head(&self) -> Choices {
+        if cells(&self.bird().body()) > self.room() {
+            return Vec::new();
+        }
         // The status line's host trims each row, so there the head starts at the margin.
         let indent = if self.is_status_line() { "" } else { " " };
         let head = format!("{indent}{}", self.bird().head());
         let with_score = self.prompt_score().map(|score| format!("{head}  {score}"));
-        let has_a_body = cells(&self.bird().body()) <= self.room();
-        with_score.into_iter().chain([head]).filter(|_| has_a_body).collect()
+        with_score.into_iter().chain([head]).collect()
     }
 
     fn body(&self) -> Choices {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::Name;
-use crate::files;
+use crate::os::files;
 use crate::text::unquoted;
 
 /// A file that is not a config at all should not bury the terminal.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use rustix::fs::Access;
 
-use crate::files;
+use crate::os::files;
 
 pub struct ForeignFile {
     pub path: PathBuf,

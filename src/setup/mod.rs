@@ -1,32 +1,32 @@
 //! Wires the bird into other programs' files, and takes it out again.
 
+pub mod doctor;
 mod foreign_file;
 mod json_edit;
-pub mod rc;
+mod rc;
 mod script;
 pub mod status_line;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use self::foreign_file::ForeignFile;
-use crate::shell::Shell;
+use crate::os::World;
+use crate::sources::agents::AGENTS;
+use crate::sources::shell::Shell;
 use crate::store::{Store, WiringNote};
-use crate::world::World;
 
 /// Where the installer puts the binary, as a shell spells it.
 const USUAL_FOLDER: &str = "$HOME/.local/bin";
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Target {
-    Zsh,
-    Bash,
-    Fish,
-    /// Whichever of those you use
-    Shell,
-    /// Claude Code's status line
-    Claude,
+/// The target that stands for whichever shell the person uses.
+const OWN_SHELL: &str = "shell";
+
+pub fn targets() -> Vec<&'static str> {
+    let agents = AGENTS.iter().map(|agent| agent.name());
+    Shell::ALL.map(Shell::name).into_iter().chain([OWN_SHELL]).chain(agents).collect()
 }
 
 /// What to tell the person about one file. An error says what to do by hand.
@@ -46,35 +46,32 @@ impl<'a> Setup<'a> {
     }
 
     /// With no targets: the person's shell, and each agent that is installed.
-    pub fn wire(&mut self, targets: &[Target]) -> Vec<Outcome> {
-        let targets = match targets {
-            [] if status_line::is_installed(self.world) => &[Target::Shell, Target::Claude],
-            [] => &[Target::Shell][..],
-            named => named,
-        };
+    pub fn wire(&mut self, targets: &[String]) -> Vec<Outcome> {
         let shells = self.shells_among(targets);
         let mut outcomes: Vec<_> = shells.iter().map(|&shell| rc::wire(self, shell)).collect();
-        if shells.is_empty() && targets.contains(&Target::Shell) {
+        if shells.is_empty() && (targets.is_empty() || has(targets, OWN_SHELL)) {
             outcomes.push(Ok("SHELL names none of zsh, bash and fish, which have hooks".into()));
         }
-        if targets.contains(&Target::Claude) {
-            outcomes.push(status_line::wire(self));
+        for &agent in AGENTS {
+            let is_installed = agent.files(self.world).folder.is_dir()
+                || self.world.on_the_path(agent.name().as_ref()).is_some();
+            if has(targets, agent.name()) || targets.is_empty() && is_installed {
+                outcomes.push(status_line::wire(self, agent));
+            }
         }
         outcomes
     }
 
     /// With no targets: everywhere that the bird may have been put.
-    pub fn unwire(&mut self, targets: &[Target]) -> Vec<Outcome> {
-        let mut outcomes;
-        if targets.is_empty() {
-            outcomes = rc::unwire(self, &Shell::ALL);
-            outcomes.extend(status_line::unwire_everywhere(self));
-        } else {
-            outcomes = rc::unwire(self, &self.shells_among(targets));
-            if targets.contains(&Target::Claude) {
-                outcomes.push(status_line::unwire(self));
-            }
-        }
+    pub fn unwire(&mut self, targets: &[String]) -> Vec<Outcome> {
+        let (shells, mut settings) = match targets {
+            [] => (Shell::ALL.to_vec(), self.note.status_lines.clone()),
+            named => (self.shells_among(named), BTreeSet::new()),
+        };
+        let agents = AGENTS.iter().filter(|agent| targets.is_empty() || has(targets, agent.name()));
+        settings.extend(agents.flat_map(|&agent| status_line::settings_path(self.world, agent)));
+        let mut outcomes = rc::unwire(self, &shells);
+        outcomes.extend(settings.iter().map(|path| status_line::unwire(self, path)));
         outcomes
     }
 
@@ -86,16 +83,10 @@ impl<'a> Setup<'a> {
         self.store.save_note(&self.note)
     }
 
-    fn shells_among(&self, targets: &[Target]) -> Vec<Shell> {
-        let shells = |target: &Target| match target {
-            Target::Zsh => vec![Shell::Zsh],
-            Target::Bash => vec![Shell::Bash],
-            Target::Fish => vec![Shell::Fish],
-            Target::Shell => rc::shells_in_use(self.world),
-            Target::Claude => vec![],
-        };
-        let named: Vec<Shell> = targets.iter().flat_map(shells).collect();
-        Shell::ALL.into_iter().filter(|shell| named.contains(shell)).collect()
+    fn shells_among(&self, targets: &[String]) -> Vec<Shell> {
+        let wants_own = targets.is_empty() || has(targets, OWN_SHELL);
+        let own = if wants_own { rc::shells_in_use(self.world) } else { Vec::new() };
+        Shell::ALL.into_iter().filter(|it| own.contains(it) || has(targets, it.name())).collect()
     }
 
     /// Writes a file, and records it and its folders if they are new.
@@ -130,6 +121,10 @@ impl<'a> Setup<'a> {
     fn is(&self) -> &'static str {
         if self.is_dry_run { "would be" } else { "is" }
     }
+}
+
+fn has(targets: &[String], name: &str) -> bool {
+    targets.iter().any(|target| target.eq_ignore_ascii_case(name))
 }
 
 /// A path for the inside of double quotes. It starts from `$HOME` where it can, since the file

@@ -4,6 +4,6 @@ use std::path::Path;
 
 /// Adds to a file, making it and its folders if need be.
 pub fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
+    fs::create_dir_all(path.with_file_name(""))?;
     File::options().create(true).append(true).open(path)?.write_all(bytes)
 }

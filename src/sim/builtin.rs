@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use include_dir::{Dir, include_dir};
 
 use super::Scenario;
-use crate::files;
-use crate::text::suggestion;
+use crate::os::files;
+use crate::text::{embedded_below, suggestion};
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/sim");
 
@@ -38,7 +38,7 @@ pub fn load(wanted: &Path) -> Result<Scenario> {
 
 /// The small corpus that scenarios speak from, so that a new shipped line moves no golden.
 pub fn frozen_corpus() -> Vec<(&'static str, &'static str)> {
-    FOLDER.get_dir("phrases").map(files::embedded_below).unwrap_or_default()
+    FOLDER.get_dir("phrases").map(embedded_below).unwrap_or_default()
 }
 
 fn scenarios() -> impl Iterator<Item = (&'static str, &'static str)> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::audit::{Audit, Figures};
 use super::log::Shot;
-use super::scenario::{Action, Line, Opening, Step};
+use super::scenario::{Line, Opening, Step, Verb};
 use super::spawner::Spawner;
 use super::stage::{Camera, Stage};
 
@@ -42,16 +42,16 @@ impl Player {
             }
             Step::Quietly(step) => self.play(step, &mut |_| {}),
             Step::Audit => Audit::begin(&self.stage).map(|audit| self.audit = Some(audit)),
-            Step::Do(action) => self.perform(action, camera),
+            Step::Do(verb) => self.perform(verb, camera),
         }
     }
 
-    fn perform(&mut self, action: &Action, camera: Camera) -> Result<()> {
+    fn perform(&mut self, verb: &Verb, camera: Camera) -> Result<()> {
         let mut frame = None;
-        self.stage.perform(action, &mut |shot| {
-            frame = Some(shot.frame.clone()).filter(|_| !matches!(action, Action::Canary(_)));
+        self.stage.perform(verb, &mut |shot| {
+            frame = if matches!(verb, Verb::Canary(_)) { None } else { Some(shot.frame.clone()) };
             camera(shot);
         })?;
-        self.audit.iter_mut().try_for_each(|it| it.after(action, frame.as_deref(), &self.stage))
+        self.audit.iter_mut().try_for_each(|it| it.after(verb, frame.as_deref(), &self.stage))
     }
 }

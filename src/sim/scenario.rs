@@ -41,13 +41,13 @@ pub enum Step {
     },
     /// Leaves the step's frames out of the log.
     Quietly(Box<Step>),
-    /// From here on, the invariants are checked after every action.
+    /// From here on, the invariants are checked after every verb.
     Audit,
-    Do(Action),
+    Do(Verb),
 }
 
 #[derive(Clone, Debug)]
-pub enum Action {
+pub enum Verb {
     Wait(Seconds),
     Until(NaiveTime),
     /// The clock steps, forward or back.
@@ -88,16 +88,16 @@ pub enum Action {
     Fork(String),
     /// Something happens in the current session, and its status line refreshes if `seen`.
     Claude {
-        deed: Deed,
+        session_verb: SessionVerb,
         seen: bool,
     },
     Expect(Expectation),
     Harm(Harm, Target),
     /// The state folder stops taking writes, or takes them again.
     Block(bool),
-    Killed(Death, Box<Action>),
-    /// A refresh finds the deed's last line half-written, and another finds it whole.
-    Cut(Deed),
+    Killed(Death, Box<Verb>),
+    /// A refresh finds the session_verb's last line half-written, and another finds it whole.
+    Cut(SessionVerb),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,7 +107,7 @@ pub enum Death {
 }
 
 #[derive(Clone, Debug)]
-pub enum Deed {
+pub enum SessionVerb {
     Nothing,
     Ask(String),
     Answer,

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::log::Shot;
 use super::scenario::Line;
-use crate::film::Still;
 use crate::text::escaped;
+use crate::views::film::Still;
 
 const GLIMPSE: Duration = Duration::from_millis(40);
 const LOOK: Duration = Duration::from_millis(400);

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::world::World;
+use crate::os::World;
 
 /// All of the caller's environment that gets through: where git is, and where coverage goes.
 const INHERITED: [&str; 2] = ["PATH", "LLVM_PROFILE_FILE"];

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::append::append;
 use super::log::Shot;
-use super::scenario::{Action, Death, Deed, Opening, Place};
+use super::scenario::{Death, Opening, Place, SessionVerb, Verb};
 use super::spawner::{Environment, Spawner};
 use super::transcript::Transcript;
 use super::{builtin, faults, project};
@@ -59,60 +59,56 @@ impl Stage {
         })
     }
 
-    pub fn perform(&mut self, action: &Action, camera: Camera) -> Result<()> {
-        match action {
-            Action::Harm(harm, target) => faults::harm(&self.state(), *harm, *target)?,
-            Action::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
-            Action::Killed(death, victim) => self.kill(*death, victim)?,
-            Action::Cut(deed) => {
-                self.claude(deed, false, camera)?;
+    pub fn perform(&mut self, verb: &Verb, camera: Camera) -> Result<()> {
+        match verb {
+            Verb::Harm(harm, target) => faults::harm(&self.state(), *harm, *target)?,
+            Verb::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
+            Verb::Killed(death, victim) => self.kill(*death, victim)?,
+            Verb::Cut(session_verb) => {
+                self.claude(session_verb, false, camera)?;
                 let end = self.transcript()?.cut()?;
                 self.refresh_in_silence()?;
                 self.transcript()?.put_back(&end)?;
-                self.claude(&Deed::Nothing, true, camera)?;
+                self.claude(&SessionVerb::Nothing, true, camera)?;
             }
-            Action::Finish { text, lasting } => {
+            Verb::Finish { text, lasting } => {
                 self.move_clock_to(self.now - lasting)?;
                 self.shell(text, *lasting, false, camera)?;
             }
-            Action::Wait(seconds) | Action::Clock(seconds) => {
-                self.move_clock_to(self.now + seconds)?
-            }
-            Action::Until(time) => self.move_clock_to(self.next_time_it_is(*time)?)?,
-            Action::Travel(place) => self.place = place.clone(),
-            Action::Seed(seed) => self.seed = *seed,
-            Action::ShippedCorpus => _ = fs::remove_dir_all(self.state().join("phrases")),
-            Action::Changes(lines) => {
+            Verb::Wait(seconds) | Verb::Clock(seconds) => self.move_clock_to(self.now + seconds)?,
+            Verb::Until(time) => self.move_clock_to(self.next_time_it_is(*time)?)?,
+            Verb::Travel(place) => self.place = place.clone(),
+            Verb::Seed(seed) => self.seed = *seed,
+            Verb::ShippedCorpus => _ = fs::remove_dir_all(self.state().join("phrases")),
+            Verb::Changes(lines) => {
                 project::change_lines(&self.spawner, &self.environment, &self.project(), *lines)?;
             }
-            Action::Set { variable, value } => {
-                drop(self.environment.insert(variable, value.into()))
-            }
-            Action::Unset(variable) => drop(self.environment.remove(variable)),
-            Action::Config { variable, value } => {
+            Verb::Set { variable, value } => drop(self.environment.insert(variable, value.into())),
+            Verb::Unset(variable) => drop(self.environment.remove(variable)),
+            Verb::Config { variable, value } => {
                 self.configured.insert(variable, value.clone());
                 self.append_to_state("config", &format!("{variable}={value}\n"))?;
             }
-            Action::Peak { days_ago, peak } => {
+            Verb::Peak { days_ago, peak } => {
                 let day = self.stamp().waking_day().0 - i32::from(*days_ago);
                 self.append_to_state("history", &format!("{day} {peak}\n"))?;
             }
-            Action::Shell { text, lasting, typed_into } => {
+            Verb::Shell { text, lasting, typed_into } => {
                 self.shell(text, *lasting, *typed_into, camera)?
             }
-            Action::Enter => self.prompt(&[], None, camera)?,
-            Action::Canary(words) => {
+            Verb::Enter => self.prompt(&[], None, camera)?,
+            Verb::Canary(words) => {
                 self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, camera)?;
             }
-            Action::Session(name) => self.current_session.clone_from(name),
-            Action::Fork(name) => {
+            Verb::Session(name) => self.current_session.clone_from(name),
+            Verb::Fork(name) => {
                 let mut fork = self.new_transcript()?;
                 fork.copy_entries_of(self.transcript()?)?;
                 self.sessions.insert(name.clone(), fork);
                 self.current_session.clone_from(name);
             }
-            Action::Claude { deed, seen } => self.claude(deed, *seen, camera)?,
-            Action::Expect(expectation) => expectation.check(&self.last_frame, || {
+            Verb::Claude { session_verb, seen } => self.claude(session_verb, *seen, camera)?,
+            Verb::Expect(expectation) => expectation.check(&self.last_frame, || {
                 Ok(serde_json::from_str(&self.query(&["status", "--json"], 0, &[])?)?)
             })?,
         }
@@ -142,13 +138,13 @@ impl Stage {
         Ok(())
     }
 
-    fn claude(&mut self, deed: &Deed, seen: bool, camera: Camera) -> Result<()> {
-        if matches!(deed, Deed::Clear) {
+    fn claude(&mut self, session_verb: &SessionVerb, seen: bool, camera: Camera) -> Result<()> {
+        if matches!(session_verb, SessionVerb::Clear) {
             self.sessions.remove(&self.current_session);
         }
         let now = self.now;
         let transcript = self.transcript()?;
-        transcript.write(deed, now)?;
+        transcript.write(session_verb, now)?;
         if seen {
             let payload = File::open(transcript.payload_file())?;
             self.film(&["statusline"], Some(payload), camera)?;
@@ -162,7 +158,7 @@ impl Stage {
     }
 
     /// A killed hook draws nothing.
-    fn kill(&mut self, death: Death, victim: &Action) -> Result<()> {
+    fn kill(&mut self, death: Death, victim: &Verb) -> Result<()> {
         let (spawner, before) = (self.spawner.clone(), faults::snapshot(&self.state()));
         if death == Death::AtFirstWrite {
             self.spawner = spawner.doomed();

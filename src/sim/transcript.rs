@@ -8,7 +8,7 @@ use chrono::SecondsFormat;
 use serde_json::{Value, json};
 
 use super::append::append;
-use super::scenario::{Deed, Ending};
+use super::scenario::{Ending, SessionVerb};
 use crate::time::{Stamp, UnixTime};
 
 const MODEL: &str = "simulated";
@@ -46,24 +46,26 @@ impl Transcript {
         append(&self.path, &fs::read(&other.path).unwrap_or_default())
     }
 
-    pub fn write(&mut self, deed: &Deed, now: UnixTime) -> io::Result<()> {
-        let entries = match deed {
-            Deed::Nothing => return Ok(()),
-            Deed::Resume => return append(&self.path, &fs::read(&self.path).unwrap_or_default()),
-            Deed::Replace => {
+    pub fn write(&mut self, session_verb: &SessionVerb, now: UnixTime) -> io::Result<()> {
+        let entries = match session_verb {
+            SessionVerb::Nothing => return Ok(()),
+            SessionVerb::Resume => {
+                return append(&self.path, &fs::read(&self.path).unwrap_or_default());
+            }
+            SessionVerb::Replace => {
                 let old = fs::read(&self.path).unwrap_or_default();
                 let _ = fs::remove_file(&self.path);
                 return append(&self.path, &[b"{\"type\":\"mode\"}\n", &old[..]].concat());
             }
-            Deed::Ask(prompt) => vec![typed(prompt), answer()],
-            Deed::Answer => vec![answer()],
-            Deed::Tool { name, ending, argument } => self.tool(name, *ending, argument),
-            Deed::Interrupt => vec![user(text_block("[Request interrupted by user]"))],
-            Deed::Compact => vec![
+            SessionVerb::Ask(prompt) => vec![typed(prompt), answer()],
+            SessionVerb::Answer => vec![answer()],
+            SessionVerb::Tool { name, ending, argument } => self.tool(name, *ending, argument),
+            SessionVerb::Interrupt => vec![user(text_block("[Request interrupted by user]"))],
+            SessionVerb::Compact => vec![
                 json!({"type": "system", "subtype": "compact_boundary"}),
                 with(user(json!("The story so far.")), json!({"isCompactSummary": true})),
             ],
-            Deed::Clear => vec![
+            SessionVerb::Clear => vec![
                 with(
                     user(json!("<local-command-caveat></local-command-caveat>")),
                     json!({"isMeta": true}),

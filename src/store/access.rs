@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::Store;
 use super::writer::{Writer, unwritable};
-use crate::world::Deadline;
+use crate::os::Deadline;
 
 const LOCK: &str = "lock";
 const PATIENCE: Duration = Duration::from_secs(1);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::fatigue::{Closing, DaySummary, Event, Past, Rules, Walk};
+use crate::fatigue::{Closing, DaySummary, Event, Past, Present, Rules};
 use crate::time::{DAY, Day, UnixTime};
 
 /// More than one, so that the right one is still there after the clock has jumped and come back.
@@ -46,8 +46,9 @@ pub struct Undo {
 #[serde(default)]
 pub struct Progress {
     pub premises: Premises,
-    pub walk: Walk,
-    /// Every event up to this second is in `walk`; one more arriving for then voids it.
+    #[serde(rename = "walk")]
+    pub present: Present,
+    /// Every event up to this second is in `present`; one more arriving for then voids it.
     pub through: UnixTime,
     /// How many bytes of each journal file have been read.
     pub offsets: BTreeMap<Day, u64>,

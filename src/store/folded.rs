@@ -1,9 +1,9 @@
 //! A finished replay, which can move the checkpoint on and file the days that it closed.
 
 use super::checkpoint::{Basis, Checkpoint, Progress};
+use super::checksummed::{self, Checksum};
 use super::found::{CHECKPOINT, Found};
 use super::journal::Journal;
-use super::sealed::{self, Seal};
 use super::{Look, Store, past};
 use crate::fatigue::{Closing, Fold};
 
@@ -31,8 +31,8 @@ impl Folded {
         }
         let writer = store.try_writer()?;
         let path = store.own_file(CHECKPOINT);
-        let current: Option<(Checkpoint, Seal)> = sealed::read(&path).unwrap_or_default();
-        if current.map(|(_, seal)| seal) != self.found.seal {
+        let current: Option<(Checkpoint, Checksum)> = checksummed::read(&path).unwrap_or_default();
+        if current.map(|(_, checksum)| checksum) != self.found.checksum {
             return None;
         }
 
@@ -44,14 +44,14 @@ impl Folded {
         {
             checkpoint.unfiled.clear();
         }
-        sealed::write(&writer, &path, &checkpoint).ok()?;
+        checksummed::write(&writer, &path, &checkpoint).ok()?;
 
         let final_through =
             checkpoint.latest_final_closing(store.now).and_then(Closing::last_event);
         // Files after the last counted event hold only an agent that was left running.
         let needed = Journal::days_between(
             final_through.unwrap_or(0),
-            self.fold.walk.last_event().unwrap_or(0),
+            self.fold.present.last_event().unwrap_or(0),
         );
         store.journal.prune(&self.found.days, &needed, store.now);
         Some(())

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::checkpoint::{Checkpoint, Undo};
+use super::checksummed::{self, Checksum};
 use super::journal::{Bookmark, Journal};
-use super::sealed::{self, Seal};
 use super::{Store, past};
 use crate::fatigue::{Closing, Event, Past};
 use crate::time::{Day, UnixTime};
@@ -16,7 +16,7 @@ pub const CHECKPOINT: &str = "checkpoint";
 #[derive(Default)]
 pub struct Found {
     pub checkpoint: Checkpoint,
-    pub seal: Option<Seal>,
+    pub checksum: Option<Checksum>,
     /// Set if days have been reopened.
     pub undo: Option<Undo>,
     pub days: Vec<Day>,
@@ -37,10 +37,10 @@ impl Found {
     pub fn read(store: &Store) -> Self {
         let mut found = Self::default();
         // The checkpoint is written last and read first, so the past is never behind it.
-        if let Some((checkpoint, seal)) =
-            found.or_default(sealed::read(&store.own_file(CHECKPOINT)))
+        if let Some((checkpoint, checksum)) =
+            found.or_default(checksummed::read(&store.own_file(CHECKPOINT)))
         {
-            (found.checkpoint, found.seal) = (checkpoint, Some(seal));
+            (found.checkpoint, found.checksum) = (checkpoint, Some(checksum));
         }
         found.filed.history = found.or_default(past::read_history(store.paths));
         found.filed.body_clock = found.needed(past::read_body_clock(store.paths));

@@ -11,8 +11,8 @@ use anyhow::Result;
 
 use super::{journal_line, writer};
 use crate::fatigue::Event;
-use crate::files;
 use crate::hash::hash;
+use crate::os::files;
 use crate::time::{Day, Seconds, Stamp, UTC_OFFSETS, UnixTime};
 
 /// Ten closed days and the open one.

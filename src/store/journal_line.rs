@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::fatigue::{Act, Event, EventId, Kind, Length, SessionId, Stay};
 use crate::time::{PLAUSIBLE_TIMES, Stamp, UTC_OFFSETS};
 
-const ACTS: [Act; 5] = [Act::Work, Act::Turn, Act::Decision, Act::Error, Act::Rep];
+const ACTS: [Act; 5] = [Act::Work, Act::Turn, Act::Touch, Act::Error, Act::Rep];
 
 pub fn format(events: &[Event]) -> String {
     let mut text = String::new();
@@ -32,7 +32,7 @@ fn write_line(text: &mut String, event: &Event) -> std::fmt::Result {
             }
         }
         Kind::LateLength(length) => write!(text, " {}", length.characters())?,
-        Kind::Presence | Kind::Reset => {}
+        Kind::Touch | Kind::Reset => {}
         Kind::Session { session, id, .. } => {
             write!(text, " {:x}", session.0)?;
             if let Some(id) = id {
@@ -57,7 +57,7 @@ fn parse_line(line: &str) -> Option<Event> {
                 .map(|(ran_seconds, typed_seconds)| Stay { ran_seconds, typed_seconds }),
         },
         "length" => Kind::LateLength(Length::of(number(fields.next())?)),
-        "presence" => Kind::Presence,
+        "presence" => Kind::Touch,
         "reset" => Kind::Reset,
         name => {
             let act = ACTS.into_iter().find(|&act| act_name(act) == name)?;
@@ -80,7 +80,7 @@ pub fn name_of(kind: Kind) -> &'static str {
     match kind {
         Kind::Command { .. } => "command",
         Kind::LateLength(_) => "length",
-        Kind::Presence => "presence",
+        Kind::Touch => "presence",
         Kind::Reset => "reset",
         Kind::Session { act, .. } => act_name(act),
     }
@@ -89,7 +89,7 @@ pub fn name_of(kind: Kind) -> &'static str {
 fn act_name(act: Act) -> &'static str {
     match act {
         Act::Turn => "turn",
-        Act::Decision => "touch",
+        Act::Touch => "touch",
         Act::Work => "work",
         Act::Error => "error",
         Act::Rep => "rep",

@@ -3,9 +3,8 @@
 //! docs/files.md describes each file.
 
 mod access;
-mod capped;
 mod checkpoint;
-mod cursors;
+mod checksummed;
 mod folded;
 mod found;
 mod journal;
@@ -13,9 +12,8 @@ mod journal_line;
 mod notes;
 mod past;
 mod replay;
-mod sealed;
+mod sessions;
 mod speech;
-mod windows;
 mod wiring;
 mod writer;
 
@@ -26,19 +24,15 @@ use anyhow::Result;
 use self::journal::{Bookmark, Journal};
 pub use self::notes::{FindingsSeen, HistoryFiles, Marks};
 use self::replay::Replay;
-pub use self::speech::Floor;
+pub use self::sessions::SessionFile;
+pub use self::speech::SpeechLock;
 pub use self::wiring::WiringNote;
-use crate::fatigue::{Event, Fold, Rules, sort_by_time};
-use crate::time::UnixTime;
+use crate::fatigue::{Event, Fold, Reading, Rules, sort_by_time};
+use crate::settings::{Paths, Settings};
+use crate::time::{Stamp, UnixTime};
 
 /// The stored format's version names the folder that holds it, so checking it costs nothing.
 const FORMAT_FOLDER: &str = "v1";
-
-pub struct Paths {
-    pub folder: PathBuf,
-    pub history: PathBuf,
-    pub chrono: PathBuf,
-}
 
 pub struct Store<'a> {
     paths: &'a Paths,
@@ -70,6 +64,15 @@ impl Look {
 }
 
 impl<'a> Store<'a> {
+    pub fn open(settings: &'a Settings, now: UnixTime) -> Self {
+        Self::new(&settings.paths, settings.rules, now)
+    }
+
+    /// For the full-screen views, which have to stay up even on a damaged state folder.
+    pub fn reading(settings: &Settings, now: Stamp) -> Reading {
+        Store::open(settings, now.unix).look().fold.reading(now)
+    }
+
     pub fn new(paths: &'a Paths, rules: Rules, now: UnixTime) -> Self {
         let journal = Journal::at(paths.folder.join(FORMAT_FOLDER).join("journal"));
         Self { paths, rules, now, journal }

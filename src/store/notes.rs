@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Store, sealed, writer};
+use super::{Store, checksummed, writer};
 use crate::time::UnixTime;
 
 const HISTORY_FILES_KEPT: usize = 8;
@@ -48,7 +48,7 @@ impl Note for FindingsSeen {
 
 impl Store<'_> {
     pub fn note<T: Note>(&self) -> T {
-        sealed::value(&self.own_file(T::FILE)).unwrap_or_default()
+        checksummed::value(&self.own_file(T::FILE)).unwrap_or_default()
     }
 
     /// For a hook, so it does not wait for the lock. The next shell will tell it again.
@@ -59,7 +59,7 @@ impl Store<'_> {
         {
             paths.push(path.to_owned());
             let newest = &paths[paths.len().saturating_sub(HISTORY_FILES_KEPT)..];
-            let _ = sealed::write(&writer, &self.own_file(HistoryFiles::FILE), &newest);
+            let _ = checksummed::write(&writer, &self.own_file(HistoryFiles::FILE), &newest);
         }
     }
 
@@ -68,7 +68,7 @@ impl Store<'_> {
             return Ok(());
         }
         let path = self.own_file(T::FILE);
-        sealed::write(&self.patient_writer()?, &path, note)
+        checksummed::write(&self.patient_writer()?, &path, note)
             .map_err(|error| writer::unwritable(&path, &error))
     }
 }

@@ -8,7 +8,7 @@ use super::checkpoint::Undo;
 use super::writer::{self, Writer};
 use super::{Paths, Store};
 use crate::fatigue::{BodyClock, DaySummary, History, Past};
-use crate::files;
+use crate::os::files;
 use crate::text::meaningful_lines;
 use crate::time::Day;
 

@@ -59,7 +59,7 @@ impl Replay {
     fn at_the_last_closing(store: &Store, found: Found) -> Self {
         let mut fold = Fold::new(found.past(), store.rules);
         let closing = found.checkpoint.latest_closing(store.now);
-        fold.walk = closing.map(|it| it.walk.clone()).unwrap_or_default();
+        fold.present = closing.map(|it| it.present.clone()).unwrap_or_default();
         let premises = Premises {
             closed_at: closing.map(|it| it.at),
             rules: store.rules,
@@ -96,7 +96,7 @@ impl Replay {
         }
         self.events = journal_line::parse(progress.pending.as_bytes()).collect();
         self.take_on(appended);
-        (self.fold.walk, self.through) = (progress.walk, progress.through);
+        (self.fold.present, self.through) = (progress.present, progress.through);
         Some(())
     }
 
@@ -137,7 +137,7 @@ impl Replay {
         let bookmarks = self.bookmarks.iter();
         Progress {
             premises: self.premises,
-            walk: self.fold.walk.clone(),
+            present: self.fold.present.clone(),
             through: taken.last().map_or(self.through, |event| event.at.unix),
             offsets: bookmarks.clone().map(|(&day, it)| (day, it.offset)).collect(),
             anchors: bookmarks.filter_map(|(&day, it)| Some((day, it.anchor?))).collect(),
@@ -166,7 +166,7 @@ impl Replay {
 mod tests {
     use super::*;
     use crate::fatigue::{Kind, Rules};
-    use crate::store::Paths;
+    use crate::settings::Paths;
     use crate::time::{DAY, Stamp};
 
     #[test]
@@ -175,7 +175,7 @@ mod tests {
         let [history, chrono] = ["history", "chrono"].map(|name| folder.path().join(name));
         let paths = Paths { folder: folder.path().into(), history, chrono };
         let store = Store::new(&paths, Rules::default(), 2 * DAY);
-        let presence = |unix| Event { at: Stamp { unix, utc_offset: 0 }, kind: Kind::Presence };
+        let presence = |unix| Event { at: Stamp { unix, utc_offset: 0 }, kind: Kind::Touch };
         store.journal.append(&mut vec![presence(DAY), presence(2 * DAY)]).unwrap();
 
         let fold = || Replay::load(&store, &[]).fold(&[]);

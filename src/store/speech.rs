@@ -1,40 +1,42 @@
 //! The last moment, and the bags that lines are dealt from.
 
 use super::writer::Writer;
-use super::{Store, sealed};
+use super::{Store, checksummed};
 use crate::voice::{Bags, Moment};
 
 const MOMENT: &str = "moment";
 const BAGS: &str = "bags";
 
 /// The right to speak, which one process has at a time.
-pub struct Floor<'a> {
+pub struct SpeechLock<'a> {
     store: &'a Store<'a>,
     writer: Writer,
 }
 
 impl Store<'_> {
     pub fn last_moment(&self) -> Option<Moment> {
-        sealed::value(&self.own_file(MOMENT))
+        checksummed::value(&self.own_file(MOMENT))
     }
 
-    pub fn try_floor(&self) -> Option<Floor<'_>> {
-        Some(Floor { store: self, writer: self.try_writer()? })
+    /// None if another window has got there since `seen`: the moment is then theirs.
+    pub fn try_speech_lock(&self, seen: Option<&Moment>) -> Option<SpeechLock<'_>> {
+        let writer = self.try_writer()?;
+        (self.last_moment().as_ref() == seen).then_some(SpeechLock { store: self, writer })
     }
 }
 
-impl Floor<'_> {
+impl SpeechLock<'_> {
     /// None if they are damaged.
     pub fn bags(&self) -> Option<Bags> {
         let path = self.store.own_file(BAGS);
-        sealed::value(&path).or_else(|| (!path.exists()).then(Bags::default))
+        checksummed::value(&path).or_else(|| (!path.exists()).then(Bags::default))
     }
 
     pub fn save_bags(&self, bags: &Bags) -> Option<()> {
-        sealed::write(&self.writer, &self.store.own_file(BAGS), bags).ok()
+        checksummed::write(&self.writer, &self.store.own_file(BAGS), bags).ok()
     }
 
     pub fn save_moment(&self, moment: &Moment) -> Option<()> {
-        sealed::write(&self.writer, &self.store.own_file(MOMENT), moment).ok()
+        checksummed::write(&self.writer, &self.store.own_file(MOMENT), moment).ok()
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::notes::Note;
-use super::{Store, sealed};
-use crate::files;
+use super::{Store, checksummed};
+use crate::os::files;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,7 +55,7 @@ impl Store<'_> {
     pub fn wiring(&self) -> WiringNote {
         let path = self.own_file(WiringNote::FILE);
         let lost = || WiringNote { was_damaged: path.exists(), ..WiringNote::default() };
-        let mut note = sealed::value(&path).unwrap_or_else(lost);
+        let mut note = checksummed::value(&path).unwrap_or_else(lost);
         if !note.has_installers_notes
             && let Ok(Some(notes)) = files::read_text(&self.paths.folder.join("installed"))
         {

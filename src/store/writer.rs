@@ -8,7 +8,7 @@ use std::path::Path;
 
 use rustix::fs::OFlags;
 
-use crate::files;
+use crate::os::files;
 
 /// Proof that the lock is held. Dropping it, or dying, lets the lock go.
 pub struct Writer {

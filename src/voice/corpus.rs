@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use include_dir::{Dir, include_dir};
+
 use super::Phrase;
 use super::pool::Pool;
-use crate::text::meaningful_lines;
+use crate::text::{embedded_below, meaningful_lines};
 
 pub const ENGLISH: &str = "en";
 pub const UNTRANSLATED: &str = "mine";
@@ -21,6 +23,13 @@ pub struct File {
 }
 
 impl Corpus {
+    pub fn shipped() -> Self {
+        static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/phrases");
+        let mut corpus = Self::default();
+        embedded_below(&SHIPPED).into_iter().for_each(|(path, text)| corpus.insert(path, text));
+        corpus
+    }
+
     pub fn insert(&mut self, path: &str, text: impl Into<Cow<'static, str>>) {
         self.0.insert(path.to_lowercase(), File { path: path.into(), text: text.into() });
     }

@@ -9,6 +9,7 @@ mod occasion;
 mod phrase;
 mod pool;
 mod speaker;
+mod trigger;
 
 #[cfg(test)]
 mod tests;
@@ -18,5 +19,6 @@ pub use corpus::Corpus;
 pub use lint::lint;
 pub use moment::Moment;
 pub use occasion::{Direction, Occasion};
-pub use phrase::{Fit, Phrase, Slots};
+pub use phrase::{Phrase, Slots};
 pub use speaker::{Speaker, dice};
+pub use trigger::{LiveTrigger, Trigger};

@@ -51,7 +51,7 @@ impl Moment {
     /// The line, while it is still to be shown.
     pub fn current_line(&self, reading: &Reading) -> Option<&str> {
         let is_current = (0..LINE_LASTS).contains(&(reading.at.unix - self.at));
-        self.line.as_deref().filter(|_| is_current && reading.band == self.band)
+        if is_current && reading.band == self.band { self.line.as_deref() } else { None }
     }
 
     fn is_outdated_by(&self, reading: &Reading) -> bool {

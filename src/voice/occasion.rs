@@ -49,16 +49,21 @@ impl Occasion<'_> {
 
     /// A worn bird has no breath for stories.
     pub(super) fn lore_pools(&self) -> Vec<Pool> {
+        if self.reading.band >= Band::Worn {
+            return Vec::new();
+        }
         let year = self.reading.at.to_datetime().year();
         let topical = [year - 1, year].map(|year| Pool::Ephemeral { year });
-        Pool::LORE.into_iter().chain(topical).filter(|_| self.reading.band < Band::Worn).collect()
+        Pool::LORE.into_iter().chain(topical).collect()
     }
 
     /// The best lines are bought with rest, so that a longer day never pays.
     pub(super) fn rare_pools(&self, may_be_untranslated: bool) -> Vec<Pool> {
+        if !self.reading.is_recovering() {
+            return Vec::new();
+        }
         let untranslated = may_be_untranslated && self.reading.band <= Band::Chirpy;
-        let pools = Pool::RARE.into_iter().chain(untranslated.then_some(Pool::Untranslated));
-        pools.filter(|_| self.reading.is_recovering()).collect()
+        Pool::RARE.into_iter().chain(untranslated.then_some(Pool::Untranslated)).collect()
     }
 
     pub(super) fn ultra_pools(&self) -> Vec<Pool> {

@@ -1,5 +1,6 @@
 //! One line of the corpus: its alternatives, its slots, and whether it fits.
 
+use crate::frame::Fit;
 use crate::hash::{hash, shortened};
 use crate::text::{cells, is_disruptive};
 
@@ -14,13 +15,6 @@ pub struct Slots {
     pub repo: Option<String>,
     pub n: Option<u64>,
     pub time: Option<String>,
-}
-
-/// What the frame has room for.
-#[derive(Clone, Copy, Debug)]
-pub struct Fit {
-    pub cells: usize,
-    pub ascii: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,14 +77,6 @@ impl Slots {
         };
         let clean = raw?.replace(is_disruptive, "");
         (cells(clean.trim()) > 0).then(|| clean.trim().to_owned())
-    }
-}
-
-impl Fit {
-    pub fn takes(self, line: &str) -> bool {
-        (1..=self.cells).contains(&cells(line))
-            && (line.is_ascii() || !self.ascii)
-            && !line.contains(|it| is_disruptive(it) || it == char::REPLACEMENT_CHARACTER)
     }
 }
 

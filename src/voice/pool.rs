@@ -2,7 +2,7 @@
 
 use super::Direction;
 use crate::fatigue::Band;
-use crate::trigger::Trigger;
+use crate::voice::Trigger;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pool {

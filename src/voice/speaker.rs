@@ -6,11 +6,12 @@ use rand_pcg::Pcg32;
 
 use super::bags::{Card, Hand};
 use super::pool::Pool;
-use super::{Bags, Corpus, Direction, Fit, Occasion, Slots};
+use super::{Bags, Corpus, Direction, Occasion, Slots};
 use crate::fatigue::Band;
+use crate::frame::Fit;
 use crate::hash::hash;
 use crate::time::UnixTime;
-use crate::trigger::Live;
+use crate::voice::LiveTrigger;
 
 #[derive(Clone, Copy)]
 enum Tier {
@@ -39,7 +40,7 @@ impl Speaker<'_> {
     pub fn speak(
         &mut self,
         occasion: &Occasion,
-        triggers: impl FnOnce() -> Vec<Live>,
+        triggers: impl FnOnce() -> Vec<LiveTrigger>,
     ) -> Option<String> {
         let reading = occasion.reading;
         let time = reading.at.clock();
@@ -74,12 +75,12 @@ impl Speaker<'_> {
 
     /// A line for a band, or for a direction in it, with no roll and no occasion.
     pub fn sample(&mut self, band: Band, direction: Option<Direction>) -> Option<String> {
-        let directed = direction.filter(|_| band != Band::Dead).and_then(|direction| {
-            self.deal_from(
-                &[Pool::Heading(band, direction), Pool::Note(direction)],
-                &Slots::examples(),
-            )
-        });
+        let directed = match direction {
+            Some(it) if band != Band::Dead => {
+                self.deal_from(&[Pool::Heading(band, it), Pool::Note(it)], &Slots::examples())
+            }
+            _ => None,
+        };
         Some(directed.or_else(|| self.deal_from(&[Pool::State(band)], &Slots::default()))?.1)
     }
 
@@ -94,8 +95,12 @@ impl Speaker<'_> {
         }
     }
 
-    fn deal_a_trigger(&mut self, triggers: Vec<Live>, slots: &Slots) -> Option<(Pool, String)> {
-        let hand = |live: Live| {
+    fn deal_a_trigger(
+        &mut self,
+        triggers: Vec<LiveTrigger>,
+        slots: &Slots,
+    ) -> Option<(Pool, String)> {
+        let hand = |live: LiveTrigger| {
             let slots = Slots { n: Some(live.n), file: live.file, ..slots.clone() };
             self.hand(Pool::Trigger(live.trigger), &slots)
         };

@@ -60,13 +60,8 @@ fn a_hang_up_that_reaches_it_only_through_the_terminal_is_no_crash() {
     for view in ["rest", "aviary"] {
         let home = Home::new();
         let script = format!("trap '' HUP; \"$0\" {view}; echo $? > status");
-        Terminal::spawn(home.command("sh").args([
-            "-c",
-            &format!("sh -c \"$1\" \"$0\"; :"),
-            BINARY,
-            &script,
-        ]))
-        .wait_until("the bird", |screen| screen.contains('▐'));
+        Terminal::spawn(home.command("sh").args(["-c", "sh -c \"$1\" \"$0\"; :", BINARY, &script]))
+            .wait_until("the bird", |screen| screen.contains('▐'));
         eventually("the view's end", || home.read("status").ends_with('\n'));
         assert!(["0\n", "1\n"].contains(&home.read("status").as_str()), "{}", home.read("status"));
     }

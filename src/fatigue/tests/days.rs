@@ -28,10 +28,10 @@ fn flying_west_reopens_no_earlier_day() {
 #[test]
 fn a_closed_day_takes_no_more_events() {
     let mut fold = fold(&[command(NINE), command(NINE + DAY)]);
-    fold.walk = fold.closings.pop().unwrap().walk;
-    let closed = fold.walk.clone();
+    fold.present = fold.closings.pop().unwrap().present;
+    let closed = fold.present.clone();
     fold.advance(&[command(NINE + HOUR)]);
-    assert_eq!(fold.walk, closed);
+    assert_eq!(fold.present, closed);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_day_that_turns_without_sleep_starts_its_own_peak_hours_and_sessions_and_clo
     let mut fold = fold(&[morning.concat(), vigil].concat());
     let turned = fold.reading(at(NINE + DAY));
     assert_eq!((turned.day, turned.peak, turned.sessions), (Day(TODAY + 1), 1, 0));
-    assert_eq!(fold.walk.last_event(), Some(at(NINE + DAY).unix));
+    assert_eq!(fold.present.last_event(), Some(at(NINE + DAY).unix));
 
     fold.advance(&[command(NINE + 2 * DAY)]);
     let active_on_both_days = (0..24).filter(|&hour| fold.past.body_clock.counters[hour] > 16);
@@ -106,7 +106,7 @@ fn a_day_that_has_run_out_ends_with_sleep_even_on_its_own_date_and_never_on_an_e
 
 #[test]
 fn a_day_can_end_24_hours_after_it_began_or_three_after_its_last_event() {
-    let day = fold(&commands(NINE, HOUR, HOUR)).walk.day.unwrap();
+    let day = fold(&commands(NINE, HOUR, HOUR)).present.day.unwrap();
     assert_eq!(day.possible_ends(), [at(NINE + DAY).unix, at(13 * HOUR).unix]);
 }
 

@@ -79,7 +79,7 @@ fn an_agents_work_is_not_presence_and_typing_into_an_editor_is() {
 }
 
 fn any_events() -> impl Strategy<Value = Vec<Event>> {
-    let acts = [Act::Turn, Act::Decision, Act::Work, Act::Error, Act::Rep];
+    let acts = [Act::Turn, Act::Touch, Act::Work, Act::Error, Act::Rep];
     let one =
         (0..60i64, 0..7usize, 0..3u32, 1..u64::MAX).prop_map(move |(slot, kind, session, id)| {
             let time = NINE + slot * slot * 40;
@@ -147,8 +147,8 @@ fn one_sessions_turn_leaves_another_watched_and_a_long_day_leaves_the_fold_small
     );
 
     let turns = (1..200).map(|n| act(NINE + n * MINUTE, Act::Turn, n as u32 / 4, n as u64));
-    let stored = serde_json::json!(fold(&turns.collect::<Vec<_>>()).walk);
-    let [watched, trail] =
-        [&stored["attention"], &stored["day"]["trail"]].map(|it| it.as_array().unwrap().len());
-    assert!(watched <= 5 && trail <= 11, "{stored}");
+    let stored = serde_json::json!(fold(&turns.collect::<Vec<_>>()).present);
+    let [watched, recent_scores] = [&stored["attention"], &stored["day"]["recent_scores"]]
+        .map(|it| it.as_array().unwrap().len());
+    assert!(watched <= 5 && recent_scores <= 11, "{stored}");
 }

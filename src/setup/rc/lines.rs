@@ -4,12 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::files::is_executable;
-use crate::settings::expand_home;
+use crate::os::World;
+use crate::os::files::is_executable;
 use crate::setup::script::{commands, file_name};
 use crate::setup::{USUAL_FOLDER, portable};
-use crate::shell::Shell;
-use crate::world::World;
+use crate::sources::shell::Shell;
 
 const POSIX_PATH: &str = r#"case :$PATH: in *:"$HOME/.local/bin":*) ;; *) export PATH="$PATH:$HOME/.local/bin" ;; esac # canary"#;
 const FISH_PATH: &str =
@@ -101,7 +100,7 @@ pub fn hindrance_in(line: &str) -> Option<Hindrance> {
 /// A path that only the shell could expand is taken on trust.
 fn finds_its_binary(world: &World, line: &str) -> bool {
     let is_found = |program: &str| {
-        let path = expand_home(program.as_ref(), &world.home());
+        let path = world.expand_home(program);
         let is_unknown = path.to_string_lossy().contains(['$', '`']);
         is_unknown
             || if program.contains('/') {

@@ -13,7 +13,7 @@ pub use self::lines::{Hindrance, fault_of, hindrance_in, loads_the_earlier_tool,
 pub use self::start_up::{shells_in_use, start_up_files};
 use super::foreign_file::ForeignFile;
 use super::{Outcome, Setup};
-use crate::shell::Shell;
+use crate::sources::shell::Shell;
 use crate::text::meaningful_lines;
 
 pub(super) fn wire(setup: &mut Setup, shell: Shell) -> Outcome {

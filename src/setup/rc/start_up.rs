@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::files;
+use crate::os::{World, files};
 use crate::setup::script::{Command, commands, is_an_assignment};
-use crate::shell::{Shell, zsh_folder};
+use crate::sources::shell::{Shell, zsh_folder};
 use crate::text::meaningful_lines;
-use crate::world::World;
 
 /// bash reads only the first of these that exists.
 const BASH_LOGIN_FILES: [&str; 3] = [".bash_profile", ".bash_login", ".profile"];

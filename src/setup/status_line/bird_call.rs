@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::launcher::RENAMED;
-use crate::files::{self, find_executable, is_executable};
-use crate::settings::expand_home;
+use crate::os::World;
+use crate::os::files::{self, find_executable, is_executable};
 use crate::setup::script::{Command, Input, commands, file_name};
-use crate::world::World;
 
 /// Programs whose arguments are text, and never a command.
 const ONLY_MENTION: [&str; 13] =
@@ -71,7 +70,7 @@ impl Search<'_> {
 
     /// A word may be a command for another shell to run, or the name of a script.
     fn word(&mut self, word: &str, depth: usize) -> Option<BirdCall> {
-        let path = self.expand(word);
+        let path = self.world.expand_home(word);
         let path = self.world.on_the_path(&path).unwrap_or(path);
         if path.is_absolute() && path.is_file() {
             if self.scripts_read.len() == MAX_SCRIPTS || !self.scripts_read.insert(path.clone()) {
@@ -85,7 +84,7 @@ impl Search<'_> {
 
     /// What only the shell could expand is taken on trust.
     fn finds(&self, program: &str, so_far: &[Command]) -> bool {
-        let path = self.expand(program);
+        let path = self.world.expand_home(program);
         if path.to_string_lossy().contains(['$', '`']) {
             return true;
         }
@@ -96,11 +95,8 @@ impl Search<'_> {
         let search_path = words.filter_map(|word| word.text.strip_prefix("PATH=")).next_back();
         let inherited = self.world.variable("PATH").unwrap_or_default().to_string_lossy();
         let search_path = search_path.unwrap_or("$PATH").replace("$PATH", &inherited);
-        find_executable(&path, search_path.split(':').map(|folder| self.expand(folder))).is_some()
-    }
-
-    fn expand(&self, word: &str) -> PathBuf {
-        expand_home(word.as_ref(), &self.world.home())
+        find_executable(&path, search_path.split(':').map(|folder| self.world.expand_home(folder)))
+            .is_some()
     }
 }
 

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use super::launcher::Launcher;
-use crate::shell::Shell;
+use crate::sources::shell::Shell;
 
 /// The neighbour is `$1`. The dot keeps the payload's final newline from being stripped.
 const SHARE: &str = r#"payload=$(cat; echo .); printf %s "${payload%.}" | "$0" -c "$1"; printf %s "${payload%.}" | "#;

@@ -1,4 +1,4 @@
-//! The `statusLine` member of Claude Code's settings, changed with every other byte left as it was.
+//! The `statusLine` member of an agent's settings, changed with every other byte left as it was.
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::setup::script::{commands, file_name, is_an_assignment};
 use crate::setup::{USUAL_FOLDER, portable};
-use crate::shell::Shell;
+use crate::sources::shell::Shell;
 
 /// Marks a binary that has another name, so that it is still known for canary.
 pub const RENAMED: &str = "canary=1";

@@ -1,4 +1,4 @@
-//! The bird in Claude Code's status line.
+//! The bird in an agent's status line.
 
 mod bird_call;
 mod command;
@@ -14,17 +14,13 @@ use self::command::OurCommand;
 use self::launcher::Launcher;
 use super::foreign_file::ForeignFile;
 use super::{Outcome, Setup};
-use crate::claude;
-use crate::world::World;
+use crate::os::World;
+use crate::sources::agents::Agent;
 
 const NO_SETTINGS: &str = "{}\n";
 
-pub(super) fn is_installed(world: &World) -> bool {
-    claude::folder(world).is_dir() || world.on_the_path("claude".as_ref()).is_some()
-}
-
-pub(super) fn wire(setup: &mut Setup) -> Outcome {
-    let path = settings_path(setup.world)?;
+pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Outcome {
+    let path = settings_path(setup.world, agent)?;
     let launcher = Launcher::of(&setup.world.invoked_path()?, &setup.world.home())?;
     let said = add(setup, &path, &launcher).map_err(|cause| {
         let settings = ForeignFile::read(&path).and_then(|file| Ok(json_in(&file)?.to_owned()));
@@ -37,15 +33,15 @@ pub(super) fn wire(setup: &mut Setup) -> Outcome {
 }
 
 /// For the plugin. Whatever became of the line since it was wired is somebody's choice.
-pub fn wire_once(setup: &mut Setup) -> Result<()> {
-    let path = settings_path(setup.world)?;
+pub fn wire_once(setup: &mut Setup, agent: &dyn Agent) -> Result<()> {
+    let path = settings_path(setup.world, agent)?;
     let was_wired = setup.note.knows_of(&path) || backup_path(&path).exists();
     let command = ForeignFile::read(&path).and_then(|file| edit::command_in(json_in(&file)?));
     let call = BirdCall::within(&command.unwrap_or_default(), setup.world);
     if was_wired || call.is_some_and(|it| it.finds_its_binary) {
         setup.note.status_lines.insert(path);
     } else {
-        wire(setup)?;
+        wire(setup, agent)?;
     }
     Ok(())
 }
@@ -81,18 +77,7 @@ fn add(setup: &mut Setup, path: &Path, launcher: &Launcher) -> Outcome {
     written.map(|()| format!("{said}; the backup is {}", backup.path.display()))
 }
 
-pub(super) fn unwire(setup: &mut Setup) -> Outcome {
-    unwire_at(setup, &settings_path(setup.world)?)
-}
-
-/// Also in the settings of any other `CLAUDE_CONFIG_DIR` that was wired.
-pub(super) fn unwire_everywhere(setup: &mut Setup) -> Vec<Outcome> {
-    let mut paths = setup.note.status_lines.clone();
-    paths.extend(settings_path(setup.world));
-    paths.iter().map(|path| unwire_at(setup, path)).collect()
-}
-
-fn unwire_at(setup: &mut Setup, path: &Path) -> Outcome {
+pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {
     setup.note.removed_from.insert(path.to_owned());
     take_out(setup, path).map_err(|cause| {
         let path = path.display();
@@ -160,8 +145,8 @@ fn json_in(file: &ForeignFile) -> Result<&str> {
     Ok(if text.trim_start_matches('\u{feff}').trim().is_empty() { NO_SETTINGS } else { text })
 }
 
-fn settings_path(world: &World) -> Result<PathBuf> {
-    Ok(std::path::absolute(claude::folder(world))?.join("settings.json"))
+pub(super) fn settings_path(world: &World, agent: &dyn Agent) -> Result<PathBuf> {
+    Ok(std::path::absolute(agent.files(world).settings)?)
 }
 
 fn backup_path(settings: &Path) -> PathBuf {

@@ -79,7 +79,7 @@ impl Arithmetic {
 
         let mut peaks = filed::peaks(&stage.state());
         // A day that has ended is filed only by the next one's first event.
-        if let Some(unfiled) = days.earlier.last().filter(|_| today.facts.is_empty()) {
+        if let ([.., unfiled], []) = (&days.earlier[..], &today.facts[..]) {
             if !self.of_events.spare(unfiled, now) {
                 return Ok(());
             }

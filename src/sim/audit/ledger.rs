@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::sim::scenario::{Deed, Ending};
+use crate::sim::scenario::{Ending, SessionVerb};
 use crate::time::{DAY, Seconds, Stamp, UnixTime};
 
 /// Of a transcript's work, only the first in each slot this long is reported.
@@ -73,21 +73,26 @@ impl Ledger {
         self.sessions.insert(to.into(), fork);
     }
 
-    pub fn deed(&mut self, name: &str, deed: &Deed, at: Stamp) {
+    pub fn session_verb(&mut self, name: &str, session_verb: &SessionVerb, at: Stamp) {
         let mut session = match self.sessions.remove(name) {
-            Some(session) if !matches!(deed, Deed::Clear) => session,
+            Some(session) if !matches!(session_verb, SessionVerb::Clear) => session,
             _ => Session { id: self.next_serial(), ..Session::default() },
         };
-        let mut whats = match deed {
-            Deed::Nothing | Deed::Compact | Deed::Resume | Deed::Replace => vec![],
-            Deed::Ask(_) => vec![What::Turn, What::Work],
-            Deed::Clear => vec![What::Turn],
-            Deed::Interrupt => vec![What::Touch],
-            Deed::Answer | Deed::Tool { ending: Ending::Succeeds, .. } => vec![What::Work],
-            Deed::Tool { ending: Ending::Fails, .. } => vec![What::Work, What::Error],
-            Deed::Tool { .. } => vec![What::Work, What::Touch],
+        let mut whats = match session_verb {
+            SessionVerb::Nothing
+            | SessionVerb::Compact
+            | SessionVerb::Resume
+            | SessionVerb::Replace => vec![],
+            SessionVerb::Ask(_) => vec![What::Turn, What::Work],
+            SessionVerb::Clear => vec![What::Turn],
+            SessionVerb::Interrupt => vec![What::Touch],
+            SessionVerb::Answer | SessionVerb::Tool { ending: Ending::Succeeds, .. } => {
+                vec![What::Work]
+            }
+            SessionVerb::Tool { ending: Ending::Fails, .. } => vec![What::Work, What::Error],
+            SessionVerb::Tool { .. } => vec![What::Work, What::Touch],
         };
-        if let Deed::Tool { name, argument, .. } = deed {
+        if let SessionVerb::Tool { name, argument, .. } = session_verb {
             if name == "Bash"
                 && session.last_command.replace(argument.clone()).as_ref() == Some(argument)
             {
@@ -123,11 +128,15 @@ impl Ledger {
         self.reported.range(time + 1..=time + within).next().is_some()
     }
 
-    /// Oldest first, a second at a time. It goes back far enough to take in a night.
+    /// Oldest first, a second at a time. It takes in the last two days that were lived, whole.
     pub fn seconds_until(&self, now: UnixTime) -> impl Iterator<Item = &[Fact]> {
-        let mut so_far = self.reported.range(..=now);
-        let last_human = so_far.rfind(|(_, facts)| facts.iter().any(|it| it.what.is_human()));
-        let from = last_human.map_or(now, |(&time, _)| time) - 4 * DAY;
+        let last_human = |by: UnixTime| {
+            let mut so_far = self.reported.range(..=by);
+            so_far
+                .rfind(|(_, facts)| facts.iter().any(|it| it.what.is_human()))
+                .map_or(by, |it| *it.0)
+        };
+        let from = last_human(last_human(now) - 2 * DAY) - 3 * DAY;
         self.reported.range(from..=now).map(|(_, facts)| facts.as_slice())
     }
 

@@ -20,7 +20,7 @@ use self::status::Status;
 pub use self::violation::Violation;
 use self::violation::check;
 use super::faults::Target;
-use super::scenario::{Action, Death, Deed};
+use super::scenario::{Death, SessionVerb, Verb};
 use super::stage::Stage;
 use crate::text::{cells, means_off};
 use crate::time::{DAY, MINUTE, Seconds, UnixTime};
@@ -81,12 +81,12 @@ impl Audit {
     }
 
     /// `frame` is what the step's hook drew, if one did.
-    pub fn after(&mut self, action: &Action, frame: Option<&str>, stage: &Stage) -> Result<()> {
-        self.note(action, stage);
-        self.note_doubts(action, stage);
+    pub fn after(&mut self, verb: &Verb, frame: Option<&str>, stage: &Stage) -> Result<()> {
+        self.note(verb, stage);
+        self.note_doubts(verb, stage);
         let now = stage.stamp();
         let Some(frame) = frame else { return Ok(()) };
-        let is_a_status_line = matches!(action, Action::Claude { .. } | Action::Cut(_));
+        let is_a_status_line = matches!(verb, Verb::Claude { .. } | Verb::Cut(_));
         let columns = number(stage, "COLUMNS").filter(|&it| it > 0).unwrap_or(80);
         let room = columns - if is_a_status_line { 4 } else { 0 };
         let is_clean = |row: &str| cells(row) as i64 <= room && !row.contains(char::is_control);
@@ -135,58 +135,60 @@ impl Audit {
     }
 
     /// Writes down what the step did.
-    fn note(&mut self, action: &Action, stage: &Stage) {
+    fn note(&mut self, verb: &Verb, stage: &Stage) {
         let now = stage.stamp();
-        match action {
-            Action::Shell { text, lasting, typed_into } => {
+        match verb {
+            Verb::Shell { text, lasting, typed_into } => {
                 self.note_command(stage, text, *lasting, *typed_into)
             }
-            Action::Finish { text, lasting } => self.note_command(stage, text, *lasting, false),
-            Action::Claude { deed, seen } => self.note_deed(stage, deed, *seen),
-            Action::Cut(deed) => self.note_deed(stage, deed, true),
-            Action::Killed(Death::AfterAppending, action) => self.note(action, stage),
-            Action::Killed(Death::AtFirstWrite, victim) => {
-                if let Action::Claude { deed, .. } = &**victim {
-                    self.note_deed(stage, deed, false);
+            Verb::Finish { text, lasting } => self.note_command(stage, text, *lasting, false),
+            Verb::Claude { session_verb, seen } => {
+                self.note_session_verb(stage, session_verb, *seen)
+            }
+            Verb::Cut(session_verb) => self.note_session_verb(stage, session_verb, true),
+            Verb::Killed(Death::AfterAppending, verb) => self.note(verb, stage),
+            Verb::Killed(Death::AtFirstWrite, victim) => {
+                if let Verb::Claude { session_verb, .. } = &**victim {
+                    self.note_session_verb(stage, session_verb, false);
                 }
             }
-            Action::Fork(name) => self.ledger.fork(&self.session, name),
-            Action::Harm(_, Target::Moment | Target::Bags) => self.listener.forget(),
-            Action::Canary(words) if *words == ["touch"] => {
+            Verb::Fork(name) => self.ledger.fork(&self.session, name),
+            Verb::Harm(_, Target::Moment | Target::Bags) => self.listener.forget(),
+            Verb::Canary(words) if *words == ["touch"] => {
                 self.ledger.tell(now, What::Touch, now.unix)
             }
-            Action::Canary(words) if *words == ["reset"] => {
+            Verb::Canary(words) if *words == ["reset"] => {
                 self.ledger.tell(now, What::Reset, now.unix)
             }
-            Action::Block(blocked) => self.is_blocked = *blocked,
-            Action::Clock(seconds) => self.clock_error += seconds,
+            Verb::Block(blocked) => self.is_blocked = *blocked,
+            Verb::Clock(seconds) => self.clock_error += seconds,
             _ => {}
         }
         self.session = stage.session().into();
     }
 
     /// Writes down what the model cannot follow.
-    fn note_doubts(&mut self, action: &Action, stage: &Stage) {
+    fn note_doubts(&mut self, verb: &Verb, stage: &Stage) {
         let Arithmetic { of_events, of_the_past, is_unfiled, .. } = &mut self.arithmetic;
         let now = stage.stamp().unix;
-        match action {
-            Action::Shell { lasting: ..=DAY, .. } => *is_unfiled = false,
-            Action::Canary(words) if UNDERSTOOD.contains(&words[0].as_str()) => {}
-            Action::Harm(_, Target::Journal)
-            | Action::Block(_)
-            | Action::Clock(_)
-            | Action::Travel(_)
-            | Action::Canary(_) => of_events.add(now),
-            Action::Harm(_, Target::Checkpoint) => {
+        match verb {
+            Verb::Shell { lasting: ..=DAY, .. } => *is_unfiled = false,
+            Verb::Canary(words) if UNDERSTOOD.contains(&words[0].as_str()) => {}
+            Verb::Harm(_, Target::Journal)
+            | Verb::Block(_)
+            | Verb::Clock(_)
+            | Verb::Travel(_)
+            | Verb::Canary(_) => of_events.add(now),
+            Verb::Harm(_, Target::Checkpoint) => {
                 *is_unfiled = true;
                 of_the_past.add(now);
             }
-            Action::Harm(_, Target::History | Target::Chrono)
-            | Action::Killed(..)
-            | Action::Peak { .. }
-            | Action::Set { .. }
-            | Action::Unset(_)
-            | Action::Config { .. } => of_the_past.add(now),
+            Verb::Harm(_, Target::History | Target::Chrono)
+            | Verb::Killed(..)
+            | Verb::Peak { .. }
+            | Verb::Set { .. }
+            | Verb::Unset(_)
+            | Verb::Config { .. } => of_the_past.add(now),
             _ => {}
         }
         let is_on = |name: &str| stage.setting(name).is_some_and(|it| !means_off(it));
@@ -203,11 +205,11 @@ impl Audit {
         self.ledger.tell(stage.stamp_at(now - lasting), command, now);
     }
 
-    fn note_deed(&mut self, stage: &Stage, deed: &Deed, seen: bool) {
-        if let Deed::Ask(text) | Deed::Tool { argument: text, .. } = deed {
+    fn note_session_verb(&mut self, stage: &Stage, session_verb: &SessionVerb, seen: bool) {
+        if let SessionVerb::Ask(text) | SessionVerb::Tool { argument: text, .. } = session_verb {
             self.typed.extend(Some(text.clone()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
         }
-        self.ledger.deed(stage.session(), deed, stage.stamp());
+        self.ledger.session_verb(stage.session(), session_verb, stage.stamp());
         if seen && !self.is_blocked {
             self.ledger.refresh(stage.session(), stage.stamp().unix);
         }
@@ -218,7 +220,7 @@ impl Audit {
         if let Some((then, band)) = self.last_seen.take() {
             self.seconds_in_band[band] += (now - then).clamp(0, 15 * MINUTE);
         }
-        self.last_seen = Some((now, status.kss / 2)).filter(|_| status.idle_seconds < 15 * MINUTE);
+        self.last_seen = (status.idle_seconds < 15 * MINUTE).then_some((now, status.kss / 2));
         if status.today["peak"].as_u64() > Some(90) {
             self.dates_past_the_limit.insert(date);
         }

@@ -173,8 +173,8 @@ impl Life {
         self.say("session unread");
         for _ in 0..self.dice.random_range(1..25) {
             self.wait_between(5, 6 * MINUTE);
-            let deed = self.deed();
-            self.say(&format!("unseen {deed}"));
+            let session_verb = self.session_verb();
+            self.say(&format!("unseen {session_verb}"));
         }
         self.say("session window-0");
         self.has_unread_window = true;
@@ -194,8 +194,8 @@ impl Life {
                 self.say(&format!("session window-{window}"));
             }
             let unseen = if self.chance(0.1) { "unseen " } else { "" };
-            let deed = self.deed();
-            return self.say(&format!("{unseen}{deed}"));
+            let session_verb = self.session_verb();
+            return self.say(&format!("{unseen}{session_verb}"));
         }
         let lasting = self.dice.random_range(10..40 * MINUTE);
         match self.dice.random_range(0..40) {
@@ -216,7 +216,7 @@ impl Life {
         }
     }
 
-    fn deed(&mut self) -> &'static str {
+    fn session_verb(&mut self) -> &'static str {
         match self.dice.random_range(0..40) {
             0..16 => "ask tell me the secret of this code",
             16..20 => "tool Bash make secret-target",
@@ -237,19 +237,22 @@ impl Life {
     /// The first kinds may cost no event. The rest may, and happen only on an unlucky day.
     fn fault(&mut self, person: &Person, is_unlucky: bool) {
         self.faults += 1;
-        let (harm, deed) = (self.pick(&["damage", "truncate", "delete"]), self.deed());
+        let (harm, session_verb) =
+            (self.pick(&["damage", "truncate", "delete"]), self.session_verb());
         match self.dice.random_range(0..if is_unlucky { 14 } else { 8 }) {
             0 => self.say("resume"),
             1 => self.say("replace"),
-            2 => self.say(&format!("cut {deed}")),
+            2 => self.say(&format!("cut {session_verb}")),
             3 => {
                 self.forks += 1;
                 self.say(&format!("fork fork-{}", self.forks));
                 self.say("status");
             }
             4 | 5 => {
-                let (when, victim) =
-                    (self.pick(&["killed", "killed early"]), self.pick(&[deed, "shell ls"]));
+                let (when, victim) = (
+                    self.pick(&["killed", "killed early"]),
+                    self.pick(&[session_verb, "shell ls"]),
+                );
                 self.say(&format!("{when} {victim}"));
             }
             6..10 => {

@@ -49,8 +49,9 @@ fn without(lines: &[String], dropped: Range<usize>, keep_waits: bool) -> Vec<Str
 
 fn with_waits_joined(mut lines: Vec<String>) -> Vec<String> {
     lines.dedup_by(|later, earlier| {
-        let total = wait(earlier).zip(wait(later)).map(|(first, second)| first + second);
-        total.map(|seconds| *earlier = format!("wait {seconds}s")).is_some()
+        let Some((first, second)) = wait(earlier).zip(wait(later)) else { return false };
+        *earlier = format!("wait {}s", first + second);
+        true
     });
     lines
 }

@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn the_shipped_corpus_is_clean_and_full() {
-    let corpus = shipped();
+    let corpus = Corpus::shipped();
     assert_eq!(lint(&corpus), []);
     let mut totals: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
     for (key, file) in corpus.files() {
@@ -26,7 +26,7 @@ fn the_shipped_corpus_is_clean_and_full() {
 
 #[test]
 fn no_shipped_line_overflows_or_is_cut_at_any_width_from_10_to_200() {
-    let corpus = shipped();
+    let corpus = Corpus::shipped();
     let phrases = corpus.files().flat_map(|(_, file)| file.phrases());
     let lines: Vec<_> =
         phrases.map(|(_, it)| it.render(&Slots::examples(), ROOMY).unwrap()).collect();

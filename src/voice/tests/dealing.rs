@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn no_shipped_line_repeats_within_ten_and_none_is_rare_without_recovery() {
-    let corpus = shipped();
+    let corpus = Corpus::shipped();
     let rare_pools = Pool::RARE.into_iter().chain([Pool::Untranslated]);
     let rare: BTreeSet<String> = rare_pools
         .flat_map(|pool| corpus.phrases(pool, "en"))

@@ -11,11 +11,10 @@ use super::corpus::locate;
 use super::pool::Pool;
 use super::*;
 use crate::fatigue::{Band, Comeback, Reading, example_day};
-use crate::frame::{Frame, Style, Surface};
-use crate::phrases::shipped;
+use crate::frame::{Fit, Frame, Style, Surface};
 use crate::text::cells;
 use crate::time::{DAY, Day, HOUR, Stamp, parse_rfc3339};
-use crate::trigger::{Live, Trigger};
+use crate::voice::{LiveTrigger, Trigger};
 
 const ROOMY: Fit = Fit { cells: 70, ascii: false };
 const MOMENTS: u32 = 100_000;
@@ -31,7 +30,7 @@ fn say(
     bags: &mut Bags,
     seed: u32,
     reading: &Reading,
-    live: &[Live],
+    live: &[LiveTrigger],
 ) -> Option<String> {
     let occasion =
         Occasion { reading, direction: Direction::Rising, repo: Some("colliery".into()) };
@@ -45,6 +44,6 @@ fn say(
     speaker.speak(&occasion, || live.to_vec())
 }
 
-fn live(trigger: Trigger) -> Live {
-    Live { trigger, n: 7, file: Some("main.rs".into()) }
+fn live(trigger: Trigger) -> LiveTrigger {
+    LiveTrigger { trigger, n: 7, file: Some("main.rs".into()) }
 }

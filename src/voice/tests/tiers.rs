@@ -3,12 +3,12 @@ use super::*;
 /// How often each pool speaks, from a corpus in which each line is its pool's name.
 fn census(
     reading: &Reading,
-    live: &[Live],
+    live: &[LiveTrigger],
     moments: u32,
     new_day_each_time: bool,
 ) -> BTreeMap<String, u32> {
     let mut corpus = Corpus::default();
-    for (key, _) in shipped().files() {
+    for (key, _) in Corpus::shipped().files() {
         corpus.insert(key, locate(key).unwrap().1.name());
     }
     let (mut bags, mut counts) = (Bags::default(), BTreeMap::new());

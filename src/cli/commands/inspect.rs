@@ -1,0 +1,25 @@
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+
+use crate::os::output;
+use crate::sources::agents::{self, Inspection};
+
+pub fn run(transcript: &Path, json: bool) -> Result<()> {
+    let found = Inspection::of(agents::named("claude"), transcript, None).map_err(|error| {
+        let remedy = "transcripts are the .jsonl files under ~/.claude/projects";
+        anyhow!("cannot read {}: {error}; {remedy}", transcript.display())
+    })?;
+    if json {
+        return output::print_json(&found);
+    }
+    let rows = [
+        ("turns", found.turns),
+        ("errors", found.errors),
+        ("reps", found.reps),
+        ("interruptions", found.interruptions),
+        ("compactions", found.compactions),
+        ("skipped lines", found.skipped_lines),
+    ];
+    output::print(rows.map(|(name, count)| format!("{name:<15}{count}\n")).concat())
+}

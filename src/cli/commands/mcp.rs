@@ -1,0 +1,34 @@
+use std::io::{BufRead, Read, stdin};
+
+use anyhow::Result;
+
+use crate::os::{World, output};
+use crate::store::Store;
+use crate::views::mcp::{self, MAX_MESSAGE_BYTES};
+use crate::views::why::Explanation;
+
+pub fn run() -> Result<()> {
+    let mut input = stdin().lock();
+    loop {
+        let mut line = Vec::new();
+        if (&mut input).take(MAX_MESSAGE_BYTES + 1).read_until(b'\n', &mut line)? == 0 {
+            return Ok(());
+        }
+        let reply = if line.len() as u64 > MAX_MESSAGE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            Some(mcp::too_long())
+        } else {
+            mcp::reply(&line, &explain)
+        };
+        if let Some(reply) = reply {
+            output::print(format!("{reply}\n"))?;
+        }
+    }
+}
+
+/// The server outlives any one look at the clock and the config file.
+fn explain(date: Option<&str>) -> Result<Explanation> {
+    let world = World::observe();
+    let settings = super::checked_settings(&world)?;
+    Explanation::load(&Store::open(&settings, world.now.unix), date, world.now, &world.zone)
+}

@@ -1,0 +1,59 @@
+//! The commands that people run: each loads, calls the pure modules, and prints.
+
+pub mod aviary;
+pub mod chrono;
+pub mod completions;
+pub mod demo;
+pub mod doctor;
+pub mod init;
+pub mod inspect;
+pub mod lint;
+pub mod mcp;
+pub mod preview;
+pub mod reset;
+pub mod rest;
+pub mod score;
+pub mod setup;
+pub mod sim;
+mod soak;
+pub mod status;
+pub mod why;
+
+use anyhow::Result;
+
+use crate::fatigue::Fold;
+use crate::frame::Frame;
+use crate::os::{World, output};
+use crate::settings::{self, Settings, phrases};
+use crate::store::Store;
+use crate::voice::{Bags, Direction, Speaker, dice};
+
+/// Unlike a hook, a command says what is wrong with the settings.
+fn checked_settings(world: &World) -> Result<Settings> {
+    let mut settings = settings::load(world);
+    settings.warnings.iter().for_each(|warning| output::warn(warning));
+    settings.unreadable_config.take().map_or(Ok(settings), Err)
+}
+
+fn look(world: &World) -> Result<(Settings, Fold)> {
+    let settings = checked_settings(world)?;
+    let fold = Store::open(&settings, world.now.unix).look().strict()?;
+    Ok((settings, fold))
+}
+
+/// A line from the corpus for the frame's band. It is dealt from new bags, and uses nothing up.
+fn sample_line(
+    world: &World,
+    settings: &Settings,
+    frame: &Frame,
+    direction: Option<Direction>,
+) -> Result<Option<String>> {
+    let mut speaker = Speaker {
+        corpus: &phrases::in_use(&settings.speech)?,
+        language: &settings.speech.language,
+        fit: frame.fit(),
+        bags: &mut Bags::default(),
+        dice: dice(world.seed, frame.reading.at.unix),
+    };
+    Ok(speaker.sample(frame.reading.band, direction))
+}

@@ -1,0 +1,83 @@
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::os::{World, output};
+use crate::settings;
+use crate::setup::{Setup, status_line, targets};
+use crate::sources::agents;
+use crate::store::Store;
+
+/// The agent that `canary settings` and the plugin are for.
+const PLUGIN_HOST: &str = "claude";
+
+#[derive(Default, clap::Args)]
+pub struct Args {
+    /// [default: your shell and each agent that is installed; with --remove, all of them]
+    #[arg(value_name = "TARGET", ignore_case = true, value_parser = targets())]
+    targets: Vec<String>,
+    /// Take out what setup added, and nothing else
+    #[arg(long)]
+    remove: bool,
+    /// Only say what would change
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Clone, Copy, clap::Subcommand)]
+pub enum SettingsAction {
+    /// The same as `canary setup claude`
+    Install,
+    /// The same as `canary setup --remove claude`
+    Remove,
+    /// The plugin's SessionStart hook: install, unless that has ever been done
+    #[command(hide = true)]
+    SessionStart,
+}
+
+pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
+    // A broken config file is no reason to be stuck with a status line.
+    let settings = settings::load(world);
+    let store = Store::open(&settings, world.now.unix);
+    let mut setup = Setup::begin(world, &store, args.dry_run)?;
+    let mut outcomes =
+        if args.remove { setup.unwire(&args.targets) } else { setup.wire(&args.targets) };
+    // The files have been changed by now, so this is no failure of the command.
+    if let Err(error) = setup.finish() {
+        output::warn(&format!("{error:#}"));
+    }
+    if outcomes.is_empty() {
+        outcomes.push(Ok("no start-up file has the hook".into()));
+    }
+    for outcome in &outcomes {
+        match outcome {
+            Ok(said) => output::print(output::rows(said))?,
+            Err(error) => output::warn_in_rows(&format!("{error:#}")),
+        }
+    }
+    Ok(if outcomes.iter().all(Result::is_ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
+    let claude = Args { targets: vec![PLUGIN_HOST.into()], ..Args::default() };
+    match action {
+        SettingsAction::Install => run(world, &claude),
+        SettingsAction::Remove => run(world, &Args { remove: true, ..claude }),
+        SettingsAction::SessionStart => {
+            if let Err(error) = start_session(world) {
+                // Plain output would go into the model's context. This goes to the person.
+                output::print(json!({"systemMessage": format!("canary: {error:#}")}).to_string())?;
+            }
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+fn start_session(world: &World) -> Result<()> {
+    let settings = settings::load(world);
+    let store = Store::open(&settings, world.now.unix);
+    let mut setup = Setup::begin(world, &store, false)?;
+    status_line::wire_once(&mut setup, agents::named(PLUGIN_HOST))?;
+    setup.finish()
+}

@@ -1,0 +1,38 @@
+//! `canary sim --soak`.
+
+use std::io::{IsTerminal, Write, stderr};
+
+use anyhow::{Context, Result, bail};
+
+use crate::os::output;
+use crate::sim::{self, News, Spawner};
+
+pub fn run(spawner: &Spawner, seed: u64, days: u32) -> Result<()> {
+    let show = |text: &str| {
+        if stderr().is_terminal() {
+            let _ = write!(stderr(), "\r\x1b[K{text}");
+        }
+    };
+    let progress = |news: &str| show(&format!("seed {seed}: {news}"));
+    progress("starting");
+    let outcome = sim::soak(spawner, seed, days, |news| match news {
+        News::Progress(text) => progress(&text),
+        News::Shrinking { seed, error } => {
+            show("");
+            output::warn(&format!("seed {seed} failed, and is being shrunk: {error:#}"));
+        }
+    });
+    show("");
+    let failure = match outcome {
+        Ok(summary) => return output::print(format!("seed {seed}: {}", summary.text())),
+        Err(failure) => failure,
+    };
+    let (seed, days, file) = (failure.seed, failure.days, format!("soak-{}.day", failure.seed));
+    output::print(&failure.scenario)?;
+    std::fs::write(&file, &failure.scenario)
+        .with_context(|| format!("cannot save the scenario above as {file}"))?;
+    bail!(
+        "seed {seed}: {:#}; replay it with `canary sim {file}`, or whole with `canary sim --soak {days} --seed {seed}`",
+        failure.error
+    )
+}

@@ -1,0 +1,32 @@
+use anyhow::Result;
+
+use crate::os::{World, output};
+use crate::store::Store;
+use crate::views::why::Explanation;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Explain an earlier day that is still kept: YYYY-MM-DD, or yesterday
+    #[arg(long, value_name = "DATE")]
+    day: Option<String>,
+    /// Print the same as JSON
+    #[arg(long)]
+    json: bool,
+    /// Print a short version as Markdown
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+}
+
+pub fn run(world: &World, args: &Args) -> Result<()> {
+    let settings = super::checked_settings(world)?;
+    let store = Store::open(&settings, world.now.unix);
+    let explanation = Explanation::load(&store, args.day.as_deref(), world.now, &world.zone)?;
+    if args.json {
+        return output::print_json(&explanation);
+    }
+    output::print(if args.markdown {
+        explanation.markdown()
+    } else {
+        explanation.page(settings.style.ascii)
+    })
+}

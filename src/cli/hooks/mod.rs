@@ -1,0 +1,97 @@
+//! The commands that other programs run. Whatever they meet, they exit 0, keep standard error
+//! empty, wait on nothing for long, and draw the truest frame they can.
+
+mod line;
+mod prompt;
+mod record;
+mod speech;
+mod statusline;
+mod touch;
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+
+use crate::os::{World, output};
+use crate::settings::{self, Settings};
+use crate::sources::shell::{Report, agent_mark};
+use crate::store::Store;
+
+pub enum Hook<'a> {
+    Prompt(Report),
+    Record(&'a [OsString]),
+    StatusLine,
+    Line,
+    Touch,
+}
+
+struct Context<'a> {
+    world: &'a World,
+    settings: &'a Settings,
+    store: Store<'a>,
+}
+
+impl<'a> Hook<'a> {
+    /// Hooks are picked out ahead of clap, which is slower and would complain of bad flags.
+    pub fn requested(args: &'a [OsString]) -> Option<Self> {
+        let [_, name, rest @ ..] = args else { return None };
+        if rest.first().is_some_and(|flag| flag == "--help" || flag == "-h") {
+            return None;
+        }
+        match name.to_str()? {
+            "prompt" => Some(Self::Prompt(Report::from_flags(rest))),
+            "record" => Some(Self::Record(rest.strip_prefix(&["--".into()]).unwrap_or(rest))),
+            "statusline" => Some(Self::StatusLine),
+            "line" => Some(Self::Line),
+            "touch" => Some(Self::Touch),
+            _ => None,
+        }
+    }
+
+    /// With a terminal for its standard error, a person is there to be told of a bad argument.
+    /// Whatever follows `record` is the command's text.
+    pub fn was_typed(&self) -> bool {
+        !matches!(self, Self::Record(_)) && std::io::stderr().is_terminal()
+    }
+
+    pub fn run(&self, world: &World) {
+        leave_quietly_on_a_panic();
+        let settings = settings::load(world);
+        let is_a_shells = matches!(self, Self::Prompt(_) | Self::Record(_));
+        if settings.disabled || is_a_shells && agent_mark(world).is_some() {
+            return;
+        }
+        let store = Store::open(&settings, world.now.unix);
+        let context = &Context { world, settings: &settings, store };
+        let frame = match self {
+            Self::Prompt(report) => prompt::run(context, report),
+            Self::Record(words) => return record::run(context, words),
+            Self::StatusLine => statusline::run(context),
+            Self::Line => line::run(context),
+            Self::Touch => return touch::run(context),
+        };
+        let _ = output::print(frame);
+    }
+}
+
+/// Even a bug must not reach the prompt. A debug build does report it, so that the tests see it.
+fn leave_quietly_on_a_panic() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if cfg!(debug_assertions) {
+            report(panic);
+        }
+        std::process::exit(0)
+    }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bug_in_a_hook_still_ends_in_success() {
+        let output = crate::testing::after_a_panic(leave_quietly_on_a_panic);
+        assert!(output.status.success());
+        assert_eq!(output.stderr.is_empty(), !cfg!(debug_assertions));
+    }
+}

@@ -1,0 +1,173 @@
+//! The command line, and its help.
+
+mod commands;
+mod hooks;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use self::hooks::Hook;
+use crate::fatigue::Band;
+use crate::os::{World, output};
+use crate::sources::shell::{Report, Shell};
+
+const AFTER_HELP: &str = "\
+To put the bird above your prompt, run `canary setup`, or add one line to your rc file:
+  zsh    eval \"$(canary init zsh)\"
+  bash   eval \"$(canary init bash)\"
+  fish   canary init fish | source
+
+Settings are environment variables, or NAME=value lines in ~/.canary/config:
+  CANARY_MIN_SCORE=71   draw only from this score up
+  CANARY_SHOW_SCORE=1   add the number
+  CANARY_QUIET=1        never speak
+  CANARY_COMPACT=1      draw on one row
+  CANARY_ASCII=1        draw in ASCII
+  CANARY_DISABLED=1     draw and record nothing
+The rest are in docs/settings.md, in canary's source folder.";
+
+/// A fatigue gauge in the shape of a bird. Work wears it down and rest brings it back.
+#[derive(Parser)]
+#[command(name = "canary", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show the bird with its band and score (the default)
+    Status {
+        /// Print the score and its terms as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the score alone, from 0 (fresh) to 100 (dead)
+    Score,
+    /// Explain the score, and plot the day
+    Why(commands::why::Args),
+    /// Take a break beside a flock, full screen; any key ends it
+    Rest(commands::rest::Args),
+    /// Watch all your agent sessions on one screen
+    Aviary(commands::aviary::Args),
+    /// Start the load and today's counts over; peaks and debt stay
+    Reset,
+    /// Show the body clock that has been learned from your hours
+    Chrono {
+        /// Learn it at once, from the last four weeks of your shell history and screen time
+        #[arg(long)]
+        bootstrap: bool,
+    },
+    /// Put the bird above your prompt and in your agents' status lines, or take it out
+    Setup(commands::setup::Args),
+    /// The same for Claude Code alone
+    #[command(subcommand)]
+    Settings(commands::setup::SettingsAction),
+    /// Check the wiring and the signals, and say why the bird is missing
+    Doctor(commands::doctor::Args),
+    /// Count what a Claude Code transcript holds; touches no state
+    Inspect {
+        /// A .jsonl file, usually under ~/.claude/projects
+        transcript: PathBuf,
+        /// Print the counts as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show the five bands, in about twenty seconds
+    Demo {
+        /// Show one band alone, in four seconds
+        #[arg(long, value_name = "BAND", ignore_case = true)]
+        state: Option<Band>,
+    },
+    /// Draw one frame, to see how a line looks; touches no state
+    Preview(commands::preview::Args),
+    /// Check a corpus of the bird's lines
+    Lint {
+        /// A folder laid out like phrases/ [default: the corpus in use]
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
+    /// Replay a scripted day in a throwaway home, and print every frame
+    Sim(commands::sim::Args),
+    /// Serve the score to an assistant, read-only, over MCP on standard input and output
+    Mcp,
+    /// Print the hook that draws the bird above a shell's prompt
+    Init { shell: Shell },
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the version
+    Version,
+}
+
+// The hooks run before clap does, and are here for the help and the completions. As a doc comment,
+// this would replace the program's description.
+#[derive(Subcommand)]
+enum HookHelp {
+    /// Hook: draw the frame that goes above a shell prompt
+    Prompt(Report),
+    /// Hook: report one command; only its length is kept
+    Record {
+        #[arg(last = true)]
+        text: Vec<OsString>,
+    },
+    /// Hook: take Claude Code's payload on standard input and draw its status line
+    Statusline,
+    /// Hook: draw one row for tmux, starship and the like; never counts as activity
+    Line,
+    /// Hook: report that you are there, from an editor; prints nothing
+    Touch,
+}
+
+fn grammar() -> clap::Command {
+    HookHelp::augment_subcommands(Cli::command())
+}
+
+pub fn run(world: &World) -> ExitCode {
+    let Some(hook) = Hook::requested(&world.args) else {
+        return run_command(world).unwrap_or_else(|error| output::fail(&error));
+    };
+    if hook.was_typed() {
+        name_a_bad_argument(world);
+    }
+    hook.run(world);
+    ExitCode::SUCCESS
+}
+
+fn name_a_bad_argument(world: &World) {
+    if world.args.len() > 2
+        && let Err(error) = grammar().try_get_matches_from(&world.args)
+    {
+        let complaint = error.to_string();
+        output::warn(complaint.trim_start_matches("error: ").lines().next().unwrap_or_default());
+    }
+}
+
+fn run_command(world: &World) -> Result<ExitCode> {
+    let cli = Cli::from_arg_matches(&grammar().get_matches_from(&world.args))?;
+    match cli.command.unwrap_or(Command::Status { json: false }) {
+        Command::Status { json } => commands::status::run(world, json),
+        Command::Score => commands::score::run(world),
+        Command::Why(args) => commands::why::run(world, &args),
+        Command::Mcp => commands::mcp::run(),
+        Command::Rest(args) => commands::rest::run(world, &args),
+        Command::Aviary(args) => commands::aviary::run(world, &args),
+        Command::Reset => commands::reset::run(world),
+        Command::Chrono { bootstrap } => commands::chrono::run(world, bootstrap),
+        Command::Setup(args) => return commands::setup::run(world, &args),
+        Command::Settings(action) => return commands::setup::run_settings(world, action),
+        Command::Doctor(args) => return commands::doctor::run(world, &args),
+        Command::Inspect { transcript, json } => commands::inspect::run(&transcript, json),
+        Command::Demo { state } => commands::demo::run(world, state),
+        Command::Preview(args) => commands::preview::run(world, &args),
+        Command::Lint { folder } => return commands::lint::run(world, folder),
+        Command::Sim(args) => commands::sim::run(world, &args),
+        Command::Init { shell } => commands::init::run(world, shell),
+        Command::Completions { shell } => commands::completions::run(shell, grammar()),
+        Command::Version => output::print(concat!("canary ", env!("CARGO_PKG_VERSION"), "\n")),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

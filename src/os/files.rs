@@ -1,0 +1,71 @@
+//! Reading files that may be missing, huge, or not files at all.
+
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rustix::fs::{Access, Mode, OFlags};
+
+/// The limit for a state, config, phrase or scenario file.
+pub const MAX_BYTES: u64 = 8 << 20;
+
+/// Opens a regular file. It never waits, as a plain open would on a named pipe.
+pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    Ok((file, metadata))
+}
+
+/// None if the file is missing.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    Ok(read_with_metadata(path, 0)?.map(|(bytes, _)| bytes))
+}
+
+/// A file's bytes from `offset` on; none if it is missing or shorter than that.
+pub fn read_with_metadata(path: &Path, offset: u64) -> Result<Option<(Vec<u8>, Metadata)>> {
+    let read = || -> io::Result<Option<(Vec<u8>, Metadata)>> {
+        let (mut file, metadata) = open(path)?;
+        if metadata.len() > MAX_BYTES {
+            return Err(io::Error::other("larger than the limit of 8 MiB"));
+        }
+        let Some(rest) = metadata.len().checked_sub(offset) else { return Ok(None) };
+        if offset > 0 {
+            file.seek(SeekFrom::Start(offset))?;
+        }
+        let mut bytes = Vec::with_capacity(rest as usize);
+        file.take(rest).read_to_end(&mut bytes)?;
+        Ok(Some((bytes, metadata)))
+    };
+    match read() {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        outcome => outcome.map_err(|error| unusable(path, &error)),
+    }
+}
+
+/// A file that a person may have saved from any editor; none if it is missing.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    Ok(read(path)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+pub fn find_executable(name: &Path, folders: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    folders.map(|folder| folder.join(name)).find(|path| is_executable(path))
+}
+
+/// Where a link leads, even if nothing is there yet.
+pub fn link_target(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_default()
+}
+
+pub fn unusable(path: &Path, error: &io::Error) -> anyhow::Error {
+    anyhow::anyhow!("cannot read {}: {error}; repair it or move it away", path.display())
+}

@@ -1,0 +1,66 @@
+//! Listening to pipes and other programs without ever waiting long.
+
+use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use crate::os::Deadline;
+
+const MAX_OUTPUT_BYTES: usize = 8 << 20;
+
+/// What a program prints, if it succeeds in the time allowed.
+pub fn output_briefly(command: &mut Command, patience: Duration) -> Option<String> {
+    let deadline = Deadline::after(patience);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
+    let mut child = command.spawn().ok()?;
+    let (group, pipe) = (Pid::from_child(&child), child.stdout.take());
+    // One stuck on a dead mount outlives even a kill, and must not hold the prompt.
+    let (sender, ending) = mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait().is_ok_and(|status| status.success())));
+    let output = pipe.and_then(|pipe| read_briefly(pipe, MAX_OUTPUT_BYTES, patience));
+    let succeeded = ending.recv_timeout(deadline.remaining());
+    if succeeded.is_err() {
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+    if succeeded == Ok(true) { Some(String::from_utf8_lossy(&output?).into()) } else { None }
+}
+
+/// What a pipe gives until it closes or time runs out; none if that is more than `max_bytes`.
+pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, patience: Duration) -> Option<Vec<u8>> {
+    let deadline = Deadline::after(patience);
+    let mut bytes = Vec::new();
+    while bytes.len() <= max_bytes {
+        let timeout = Timespec::try_from(deadline.remaining()).ok()?;
+        let ready = poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&timeout)).ok()?;
+        bytes.reserve(4096);
+        if ready == 0
+            || rustix::io::read(&pipe, rustix::buffer::spare_capacity(&mut bytes)).ok()? == 0
+        {
+            return Some(bytes);
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_program_that_succeeds_in_time_is_heard() {
+        let run = |script, milliseconds| {
+            output_briefly(
+                Command::new("sh").args(["-c", script]),
+                Duration::from_millis(milliseconds),
+            )
+        };
+        assert_eq!(run("echo a", 60_000).unwrap(), "a\n");
+        assert_eq!(run("echo a; false", 60_000), None);
+        assert_eq!(run("echo a; sleep 600", 50), None);
+    }
+}

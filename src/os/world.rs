@@ -1,0 +1,194 @@
+//! The one place that reads the clock, the zone, the seed, the arguments and the environment.
+#![expect(clippy::disallowed_methods, reason = "this is the module that the ban points to")]
+
+use std::borrow::Cow;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use rustix::termios::tcgetwinsize;
+
+use crate::os::files;
+use crate::time::{PLAUSIBLE_TIMES, Stamp, UnixTime, Zone, parse_rfc3339};
+
+pub struct World {
+    pub args: Vec<OsString>,
+    pub now: Stamp,
+    pub clock_is_fake: bool,
+    pub zone: Zone,
+    pub seed: u64,
+    /// What is wrong with `TZ`, `CANARY_NOW` and `CANARY_SEED`.
+    pub warnings: Vec<String>,
+    variables: Vec<(OsString, OsString)>,
+    observed: Duration,
+}
+
+impl World {
+    pub fn observe() -> Self {
+        let mut world = Self {
+            args: env::args_os().collect(),
+            now: Stamp { unix: 0, utc_offset: 0 },
+            clock_is_fake: false,
+            zone: Zone::utc(),
+            seed: 0,
+            warnings: Vec::new(),
+            variables: env::vars_os().collect(),
+            observed: since_1970(),
+        };
+        world.zone = world.read_zone();
+        let fake_now = world.parsed("CANARY_NOW", "Unix seconds or an RFC 3339 time", parse_now);
+        world.clock_is_fake = fake_now.is_some();
+        world.now = world.zone.stamp(fake_now.unwrap_or_else(system_time));
+        let fixed_seed =
+            world.parsed("CANARY_SEED", "a whole number, 0 or more", |it| it.parse().ok());
+        world.seed = fixed_seed.unwrap_or_else(|| since_1970().as_nanos() as u64);
+        world
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&OsStr> {
+        self.variables.iter().find(|(it, _)| it == name).map(|(_, value)| value.as_os_str())
+    }
+
+    /// A variable for which empty is the same as unset.
+    pub fn filled(&self, name: &str) -> Option<&OsStr> {
+        self.variable(name).filter(|value| !value.is_empty())
+    }
+
+    pub fn variable_names(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.variables.iter().map(|(name, _)| name.to_string_lossy())
+    }
+
+    /// With no home at all, this is a path under which every write fails.
+    pub fn home(&self) -> PathBuf {
+        self.filled("HOME").map(PathBuf::from).or_else(env::home_dir).unwrap_or("/dev/null".into())
+    }
+
+    /// For a path that no shell has read.
+    pub fn expand_home(&self, path: impl AsRef<Path>) -> PathBuf {
+        let path = path.as_ref();
+        let below_home = ["~", "$HOME", "${HOME}"].iter().find_map(|it| path.strip_prefix(it).ok());
+        below_home.map_or_else(|| path.to_owned(), |rest| self.home().join(rest))
+    }
+
+    /// The folder that a variable names, or else its usual place in the home.
+    pub fn folder(&self, variable: &str, below_home: &str) -> PathBuf {
+        self.filled(variable).map_or_else(|| self.home().join(below_home), PathBuf::from)
+    }
+
+    /// How far `now` has fallen behind. It goes by the wall clock, so that a closed lid counts.
+    pub fn time_running(&self) -> Duration {
+        since_1970().saturating_sub(self.observed)
+    }
+
+    /// `now`, moved on by the time that the program has been running.
+    pub fn later(&self) -> Stamp {
+        self.zone.stamp(self.now.unix + self.time_running().as_secs() as i64)
+    }
+
+    /// How long to wait for something that can change what is drawn or stored. Under a fake clock
+    /// a busy machine must not change the outcome, so only a hang is cut short.
+    pub fn patience(&self, usual: Duration) -> Duration {
+        if self.clock_is_fake { Duration::from_secs(60) } else { usual }
+    }
+
+    /// For comparing with the times of files, which know nothing of `CANARY_NOW`.
+    pub fn real_time(&self) -> UnixTime {
+        system_time()
+    }
+
+    pub fn columns(&self) -> usize {
+        let columns = self.variable("COLUMNS").and_then(|it| it.to_str()?.trim().parse().ok());
+        let of_the_terminal = || Some(tcgetwinsize(io::stdout()).ok()?.ws_col.into());
+        let is_known = |columns: &usize| *columns > 0;
+        columns.filter(is_known).or_else(of_the_terminal).filter(is_known).unwrap_or(80)
+    }
+
+    /// An unset locale says nothing about the terminal, so only an explicit one can rule UTF-8 out.
+    pub fn locale_forbids_unicode(&self) -> bool {
+        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| self.filled(name));
+        locale.is_some_and(|name| {
+            !name.to_string_lossy().to_ascii_lowercase().replace('-', "").contains("utf8")
+        })
+    }
+
+    /// The file that is running.
+    pub fn executable(&self) -> io::Result<PathBuf> {
+        env::current_exe()
+    }
+
+    /// The path by which this program was reached, links unresolved: an upgrade may repoint them.
+    pub fn invoked_path(&self) -> io::Result<PathBuf> {
+        let name = Path::new(self.args.first().map_or(OsStr::new(""), OsString::as_os_str));
+        let is_a_path = name.parent().is_some_and(|folder| folder != Path::new(""));
+        let found = if is_a_path { Some(name.to_owned()) } else { self.on_the_path(name) };
+        found
+            .filter(|it| files::is_executable(it))
+            .map_or_else(|| self.executable(), std::path::absolute)
+    }
+
+    pub fn on_the_path(&self, program: &Path) -> Option<PathBuf> {
+        files::find_executable(program, env::split_paths(self.variable("PATH").unwrap_or_default()))
+    }
+
+    /// As in the C library, an empty or unknown TZ means UTC.
+    fn read_zone(&mut self) -> Zone {
+        let Some(name) = self.variable("TZ").map(|it| it.to_string_lossy().into_owned()) else {
+            return Zone::named("localtime").unwrap_or_else(Zone::utc);
+        };
+        let zone = Zone::named_in(&name, self.filled("TZDIR").and_then(OsStr::to_str));
+        if zone.is_none() && !matches!(name.trim_start_matches(':'), "" | "UTC" | "GMT") {
+            self.warnings.push(ignoring(
+                "TZ",
+                &name,
+                "a known zone, such as Europe/Rome; using UTC",
+            ));
+        }
+        zone.unwrap_or_else(Zone::utc)
+    }
+
+    fn parsed<T>(&mut self, name: &str, wanted: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
+        let text = self.filled(name)?.to_string_lossy().into_owned();
+        let value = parse(text.trim());
+        if value.is_none() {
+            self.warnings.push(ignoring(name, &text, wanted));
+        }
+        value
+    }
+}
+
+/// The warning for a variable's bad value.
+pub fn ignoring(name: &str, value: &str, wanted: &str) -> String {
+    format!("ignoring {name}={value}: it takes {wanted}")
+}
+
+fn parse_now(text: &str) -> Option<UnixTime> {
+    text.parse().ok().filter(|time| PLAUSIBLE_TIMES.contains(time)).or_else(|| parse_rfc3339(text))
+}
+
+fn since_1970() -> Duration {
+    SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
+}
+
+fn system_time() -> UnixTime {
+    (since_1970().as_secs() as UnixTime).min(*PLAUSIBLE_TIMES.end())
+}
+
+/// A limit on real time, which the fake clock does not move.
+#[derive(Clone, Copy)]
+pub struct Deadline(Instant);
+
+impl Deadline {
+    pub fn after(budget: Duration) -> Self {
+        Self(Instant::now() + budget)
+    }
+
+    pub fn remaining(self) -> Duration {
+        self.0.saturating_duration_since(Instant::now())
+    }
+
+    pub fn has_passed(self) -> bool {
+        self.remaining().is_zero()
+    }
+}

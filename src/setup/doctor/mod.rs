@@ -1,0 +1,126 @@
+//! Says why the bird is missing, or has stopped noticing things.
+
+mod ignored;
+mod report;
+mod shell;
+mod signals;
+mod status_line;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+pub use self::ignored::ignored_in;
+pub use self::report::Report;
+use crate::fatigue::MAX_SCORE;
+use crate::os::World;
+use crate::settings::{Name, Settings, phrases};
+use crate::sources::agents::AGENTS;
+use crate::store::Store;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Check {
+    ShellHook,
+    StatusLine,
+    StateFolder,
+    Settings,
+    FakeClock,
+    ShellReports,
+    StatusLineReports,
+    TranscriptTurns,
+    TranscriptTimes,
+    TranscriptLines,
+}
+
+pub enum Verdict {
+    Passed(String),
+    Finding { problem: String, remedy: String },
+}
+
+/// An error is a check that could not run.
+pub type Outcome = Result<Verdict>;
+
+fn passed(detail: impl Into<String>) -> Outcome {
+    Ok(Verdict::Passed(detail.into()))
+}
+
+fn finding(problem: impl Into<String>, remedy: impl Into<String>) -> Outcome {
+    Ok(Verdict::Finding { problem: problem.into(), remedy: remedy.into() })
+}
+
+impl Check {
+    /// As it is listed and ignored.
+    pub fn name(self) -> String {
+        self.to_possible_value().iter().map(PossibleValue::get_name).collect()
+    }
+}
+
+pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check, Outcome)> {
+    let is_wired = |outcome: &Outcome| matches!(outcome, Ok(Verdict::Passed(_)));
+    let hook = shell::check(world);
+    let mut checks = vec![
+        (Check::ShellReports, signals::shell_reports(store, is_wired(&hook))),
+        (Check::ShellHook, hook),
+        (Check::StateFolder, state_folder(settings, store)),
+        (Check::Settings, values(world, settings)),
+        (Check::FakeClock, fake_clock(world)),
+    ];
+    for &agent in AGENTS {
+        let line = status_line::check(world, agent);
+        checks.push((
+            Check::StatusLineReports,
+            signals::agent_reports(store, agent, is_wired(&line)),
+        ));
+        checks.push((Check::StatusLine, line));
+        checks.extend(signals::transcripts(world, agent));
+    }
+    checks.sort_by_key(|&(check, _)| check as u8);
+    checks
+}
+
+fn state_folder(settings: &Settings, store: &Store) -> Outcome {
+    match store.look().strict().and_then(|_| store.check_writable()) {
+        Ok(()) => passed(format!("{} can be read and written", settings.paths.folder.display())),
+        Err(error) => {
+            finding(format!("{error:#}"), "until that is mended, the bird forgets your work")
+        }
+    }
+}
+
+fn values(world: &World, settings: &Settings) -> Outcome {
+    let mut problems = settings.warnings.clone();
+    problems.extend(settings.unreadable_config.as_ref().map(|error| format!("{error:#}")));
+    problems.extend(world.variable_names().filter_map(|name| Name::misspelt(&name)));
+    let language = &settings.speech.language;
+    match phrases::in_use(&settings.speech) {
+        Ok(corpus) if language.is_empty() || corpus.speaks(language) => {}
+        Ok(_) => {
+            problems.push(format!("CANARY_LANG={language} names a language that the corpus lacks"))
+        }
+        Err(error) => problems.push(format!("{error:#}")),
+    }
+    problems.extend(settings.disabled.then(|| "CANARY_DISABLED is on, so nothing is drawn".into()));
+    if !problems.is_empty() {
+        let config = settings.paths.folder.join("config");
+        return finding(
+            problems.join("; "),
+            format!("change it in your environment or in {}", config.display()),
+        );
+    }
+    match settings.style.min_score {
+        0 => passed("all are valid"),
+        least @ 1..=MAX_SCORE => {
+            passed(format!("all are valid; CANARY_MIN_SCORE hides the bird below {least}"))
+        }
+        _ => passed(
+            "all are valid, but CANARY_MIN_SCORE is over 100 and hides the bird at every score",
+        ),
+    }
+}
+
+fn fake_clock(world: &World) -> Outcome {
+    match world.clock_is_fake {
+        true => finding("CANARY_NOW is set, so no time passes for the bird", "unset CANARY_NOW"),
+        false => passed("the clock is the real one"),
+    }
+}

@@ -1,0 +1,109 @@
+//! Signals gone flat: this is how a person learns that the transcript's format has changed.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use walkdir::WalkDir;
+
+use super::{Check, Outcome, finding, passed};
+use crate::fatigue::Kind;
+use crate::os::{Deadline, World, files};
+use crate::sources::agents::{Agent, Inspection};
+use crate::store::Store;
+use crate::time::{DAY, Seconds};
+
+const RECENT: Seconds = 14 * DAY;
+const TRANSCRIPTS_READ: usize = 6;
+/// The start of a huge transcript tells as much as the whole.
+const READING_TIME: Duration = Duration::from_secs(1);
+
+pub fn shell_reports(store: &Store, is_wired: bool) -> Outcome {
+    let has_reported = || any_kept(store, |kind| matches!(kind, Kind::Command { .. }));
+    reports("shell hook", is_wired, has_reported, "open a new shell and run any command")
+}
+
+pub fn agent_reports(store: &Store, agent: &dyn Agent, is_wired: bool) -> Outcome {
+    let has_reported =
+        || Ok(store.has_cursors() || any_kept(store, |it| matches!(it, Kind::Session { .. }))?);
+    let remedy = format!("send a prompt in {}, in a terminal", agent.title());
+    reports("status line", is_wired, has_reported, &remedy)
+}
+
+fn reports(
+    surface: &str,
+    is_wired: bool,
+    has_reported: impl Fn() -> Result<bool>,
+    remedy: &str,
+) -> Outcome {
+    if !is_wired {
+        passed(format!("the {surface} is not working, so none are expected"))
+    } else if has_reported()? {
+        passed(format!("the {surface} has reported"))
+    } else {
+        finding(format!("the {surface} is wired, but has never reported"), remedy)
+    }
+}
+
+fn any_kept(store: &Store, wanted: fn(Kind) -> bool) -> Result<bool> {
+    Ok(store.kept_events()?.iter().any(|it| wanted(it.kind)))
+}
+
+pub fn transcripts(world: &World, agent: &dyn Agent) -> [(Check, Outcome); 3] {
+    let (recent, title) = (recent_transcripts(world, agent), agent.title());
+    let remedy =
+        format!("the format has probably changed: upgrade canary, or report your {title} version");
+    let check = |symptom: &str, has_it: fn(&Inspection) -> bool| {
+        let recent = recent.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+        let flat: Vec<_> = recent.iter().filter(|(_, found)| has_it(found)).collect();
+        // One odd session, such as a scripted one, is no change of format.
+        match flat.first() {
+            Some((example, _)) if 2 * flat.len() >= recent.len() => finding(
+                format!("recent transcripts have {symptom}"),
+                format!("{remedy}; one is {}", example.display()),
+            ),
+            _ if recent.is_empty() => passed("there is no recent transcript to judge by"),
+            _ => passed(format!("{} recent transcripts read", recent.len())),
+        }
+    };
+    let turns = check("assistant work but no turns", |it| it.answers > 0 && it.turns == 0);
+    let times = check("assistant work but no timestamps", |it| it.undated_answers > it.answers);
+    let lines = check("many unreadable lines", |it| {
+        it.skipped_lines >= 3 && it.skipped_lines * 10 > it.lines
+    });
+    [
+        (Check::TranscriptTurns, turns),
+        (Check::TranscriptTimes, times),
+        (Check::TranscriptLines, lines),
+    ]
+}
+
+/// The newest ones that hold anything to judge by.
+fn recent_transcripts(world: &World, agent: &dyn Agent) -> Result<Vec<(PathBuf, Inspection)>> {
+    let (folder, depth) = agent.files(world).transcripts;
+    let (mut found, mut read) = (Vec::new(), Vec::new());
+    if !folder.exists() {
+        return Ok(read);
+    }
+    for entry in WalkDir::new(&folder).min_depth(depth).max_depth(depth) {
+        let path = entry?.into_path();
+        let modified = path.metadata().map_or(0, |file| file.mtime());
+        if path.extension().is_some_and(|it| it == "jsonl") && world.real_time() - modified < RECENT
+        {
+            found.push((modified, path));
+        }
+    }
+    found.sort_unstable();
+    while let Some((_, path)) = found.pop()
+        && read.len() < TRANSCRIPTS_READ
+    {
+        let deadline = Some(Deadline::after(world.patience(READING_TIME)));
+        let it =
+            Inspection::of(agent, &path, deadline).map_err(|it| files::unusable(&path, &it))?;
+        if it.answers + it.undated_answers + it.skipped_lines > 0 {
+            read.push((path, it));
+        }
+    }
+    Ok(read)
+}

@@ -1,0 +1,41 @@
+//! Whether an agent, started in this folder, would draw the bird.
+
+use super::{Outcome, finding, passed};
+use crate::os::World;
+use crate::setup::status_line::BirdCall;
+use crate::sources::agents::{Agent, StatusLine};
+
+const FEED_BOTH: &str = r#"p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
+
+pub fn check(world: &World, agent: &dyn Agent) -> Outcome {
+    let (own, run_setup) =
+        (agent.files(world).settings, format!("run: canary setup {}", agent.name()));
+    let StatusLine { winner, obstacle } = agent.status_line_here(world)?;
+    let Some((file, command)) = winner else {
+        return finding(format!("{} has no status line", own.display()), run_setup);
+    };
+    let path = file.display();
+    match BirdCall::within(&command, world) {
+        None if file == own => {
+            finding(format!("the status line in {path} does not run canary"), run_setup)
+        }
+        None => finding(
+            format!("{path} outranks {}, and its status line does not run canary", own.display()),
+            "take statusLine out of that file, or have it run `canary statusline`",
+        ),
+        Some(BirdCall { finds_its_binary: false, .. }) => finding(
+            format!("the status line in {path} runs a canary that is not there"),
+            format!("correct its path, or if setup wrote it, {run_setup}"),
+        ),
+        Some(BirdCall { starved_by: Some(other), .. }) => finding(
+            format!("in {path}, {other} gets the status line's payload, so canary counts no turns"),
+            format!(
+                "feed both, as in: {FEED_BOTH}; or take canary out of that command and {run_setup}"
+            ),
+        ),
+        Some(_) => match obstacle {
+            Some((problem, remedy)) => finding(problem, remedy),
+            None => passed(format!("wired in {path}")),
+        },
+    }
+}

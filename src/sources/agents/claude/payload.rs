@@ -1,0 +1,71 @@
+//! The JSON that Claude Code pipes to a status line.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::sources::agents::Payload;
+use crate::sources::agents::json::{lenient, object};
+
+#[derive(Deserialize)]
+struct Fields<'a> {
+    #[serde(borrow)]
+    transcript_path: Option<&'a RawValue>,
+    cwd: Option<&'a RawValue>,
+    model: Option<&'a RawValue>,
+    workspace: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Workspace {
+    current_dir: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Model {
+    display_name: String,
+}
+
+pub fn parse(json: &str) -> Option<Payload> {
+    let fields: Fields = object(json)?;
+    let folder = lenient(fields.workspace).map(|it: Workspace| it.current_dir);
+    Some(Payload {
+        pid: None,
+        model: lenient(fields.model).map(|it: Model| it.display_name.chars().take(80).collect()),
+        folder: folder.or_else(|| lenient(fields.cwd)),
+        transcript: lenient(fields.transcript_path),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_workspace_outranks_cwd_and_only_an_object_is_a_payload() {
+        let both = json!({"cwd": "/a", "workspace": {"current_dir": "/b"}}).to_string();
+        assert_eq!(parse(&both).unwrap().folder.unwrap().to_str(), Some("/b"));
+        assert!(["", "[]", "[1,2,3,4]", "{"].iter().all(|it| parse(it).is_none()));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(128))]
+
+        #[test]
+        fn a_field_of_an_odd_shape_costs_no_other(
+            path: String, name in "\\PC{0,99}", odd in r#"null|-?[1-9]|\[\]|\{"current_dir":7\}|"""#
+        ) {
+            let (transcript, model) = (json!(path), json!({"display_name": name}));
+            let text = format!(
+                " {{\"transcript_path\":{transcript},\"cwd\":\"/a\",\"workspace\":{odd},\"model\":{model}}}"
+            );
+            let payload = parse(&text).unwrap();
+            prop_assert_eq!((payload.transcript, payload.folder), (Some(path.into()), Some("/a".into())));
+            prop_assert!(payload.model.unwrap().chars().eq(name.chars().take(80)));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Which of Claude Code's settings files has its way in a folder.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use serde_json::Value;
+
+use crate::os::{World, files};
+use crate::sources::agents::StatusLine;
+
+const MANAGED_FOLDERS: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+
+struct Layer {
+    path: PathBuf,
+    json: Value,
+    is_managed: bool,
+}
+
+pub fn status_line_here(world: &World, own: &Path) -> Result<StatusLine> {
+    let project = std::path::absolute(".")?;
+    let layers = layers(&MANAGED_FOLDERS.map(Path::new), &project, own)?;
+    let command =
+        |layer: &Layer| layer.json["statusLine"]["command"].as_str().unwrap_or_default().into();
+    let mut obstacle =
+        ban_among(&layers).map(|it| (it, "take that setting out, or ask whoever manages the file"));
+    if obstacle.is_none() && is_distrusted(world, &project) {
+        let problem = format!(
+            "Claude Code does not trust {}, and so runs no status line there",
+            project.display()
+        );
+        obstacle = Some((problem, "start claude in that folder and accept its question"));
+    }
+    Ok(StatusLine {
+        winner: winner(&layers, "statusLine").map(|it| (it.path.clone(), command(it))),
+        obstacle,
+    })
+}
+
+/// From the one that wins to the one that yields.
+fn layers(managed_folders: &[&Path], project: &Path, own: &Path) -> Result<Vec<Layer>> {
+    let mut managed = Vec::new();
+    for folder in managed_folders {
+        let drop_ins = folder.join("managed-settings.d").read_dir().into_iter().flatten().flatten();
+        let mut drop_ins: Vec<_> = drop_ins.map(|entry| entry.path()).collect();
+        drop_ins.retain(|path| path.extension().is_some_and(|it| it == "json"));
+        drop_ins.sort_by(|a, b| b.cmp(a));
+        managed.extend(drop_ins.into_iter().chain([folder.join("managed-settings.json")]));
+    }
+    let root = project.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(project);
+    let in_both = |name: &str| [project, root].map(|folder| folder.join(".claude").join(name));
+    let others = ["settings.local.json", "settings.json"].into_iter().flat_map(in_both);
+
+    let managed = managed.into_iter().map(|path| Layer::read(path, true));
+    managed.chain(others.chain([own.to_owned()]).map(|path| Layer::read(path, false))).collect()
+}
+
+fn winner<'a>(layers: &'a [Layer], key: &str) -> Option<&'a Layer> {
+    layers.iter().find(|layer| !layer.json[key].is_null())
+}
+
+/// A setting that keeps the status line from running.
+fn ban_among(layers: &[Layer]) -> Option<String> {
+    let managed = &layers[..layers.partition_point(|layer| layer.is_managed)];
+    let ban = |layers: &[Layer], key: &str| {
+        let layer = winner(layers, key).filter(|layer| layer.json[key] == true)?;
+        Some(format!("{key} in {} turns the status line off", layer.path.display()))
+    };
+    match winner(managed, "statusLine") {
+        Some(_) => ban(managed, "disableAllHooks"),
+        None => ban(layers, "disableAllHooks").or_else(|| ban(managed, "allowManagedHooksOnly")),
+    }
+}
+
+impl Layer {
+    fn read(path: PathBuf, is_managed: bool) -> Result<Self> {
+        let text = files::read_text(&path)?.filter(|text| !text.trim().is_empty());
+        let json = serde_json::from_str(text.as_deref().unwrap_or("{}")).map_err(|error| {
+            anyhow!("{} is not strict JSON ({error}); repair it", path.display())
+        })?;
+        Ok(Self { path, json, is_managed })
+    }
+}
+
+/// Only a folder that Claude Code knows and was not told to trust, itself or through a parent.
+fn is_distrusted(world: &World, project: &Path) -> bool {
+    let state = Layer::read(world.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json"), false);
+    let projects = state
+        .map(|mut it| it.json.get_mut("projects").map(Value::take))
+        .ok()
+        .flatten()
+        .unwrap_or_default();
+    let trust =
+        |folder: &Path| projects[&*folder.to_string_lossy()]["hasTrustDialogAccepted"].as_bool();
+    trust(project) == Some(false) && project.ancestors().all(|folder| trust(folder) != Some(true))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn managed_settings_and_their_drop_ins_can_ban_the_status_line() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        fs::create_dir(folder.join("managed-settings.d")).unwrap();
+        let is_banned_after = |name: &str, json: &str| {
+            fs::write(folder.join(name), json).unwrap();
+            ban_among(&layers(&[folder], folder, &folder.join("own.json")).unwrap()).is_some()
+        };
+        let (on, off) = (r#"{"allowManagedHooksOnly":true}"#, r#"{"allowManagedHooksOnly":false}"#);
+        assert!(!is_banned_after("own.json", on));
+        assert!(is_banned_after("managed-settings.json", on));
+        assert!(!is_banned_after("managed-settings.d/10.json", off));
+        assert!(is_banned_after("managed-settings.d/20.json", on));
+        assert!(is_banned_after("managed-settings.d/30.json.old", off));
+        assert!(!is_banned_after("managed-settings.json", r#"{"statusLine":{}}"#));
+    }
+}

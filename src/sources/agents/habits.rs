@@ -1,0 +1,97 @@
+//! What a session has been doing, as far as the bird's triggers need to know.
+
+use serde::{Deserialize, Serialize};
+
+use super::record::{Edit, Signal};
+use crate::hash::shortened;
+use crate::time::{MINUTE, Seconds, UnixTime};
+use crate::voice::{LiveTrigger, Trigger};
+
+const SAME_FILE_EDITS: u64 = 6;
+const UNTESTED_FILES: u64 = 5;
+const EVENTS_LAST: Seconds = 30 * MINUTE;
+/// Of files, and of prompts. Past this the least recent is forgotten, so that a cursor stays small.
+const COUNTS_KEPT: usize = 128;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Habits {
+    edits: Counts,
+    /// The name and count of the file that was last seen at six edits or more.
+    most_worked: Option<(String, u64)>,
+    source_files: u64,
+    /// A test was edited or run, or too many files were edited to keep a true count.
+    excused_from_tests: bool,
+    prompts: Counts,
+    compacted: Option<Occurrence>,
+    repeated: Option<Occurrence>,
+    interrupted: Option<Occurrence>,
+}
+
+/// Hashes and how often each was seen, the most recent last.
+#[derive(Default, Serialize, Deserialize)]
+struct Counts(Vec<(u32, u64)>);
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Occurrence {
+    at: UnixTime,
+    n: u64,
+}
+
+impl Habits {
+    pub fn observe(&mut self, at: UnixTime, signal: &Signal) {
+        let one_more =
+            |last: Option<Occurrence>| Some(Occurrence { at, n: last.map_or(1, |it| it.n + 1) });
+        match signal {
+            Signal::Edited(Some(edit)) => self.observe_edit(edit),
+            Signal::Ran { is_a_test: true, .. } => self.excused_from_tests = true,
+            Signal::Prompt(hash) => {
+                let n = self.prompts.add(*hash);
+                self.repeated = (n > 1).then_some(Occurrence { at, n }).or(self.repeated);
+            }
+            Signal::Compaction => self.compacted = one_more(self.compacted),
+            Signal::Interruption => self.interrupted = one_more(self.interrupted),
+            _ => {}
+        }
+    }
+
+    pub fn live(&self, now: UnixTime) -> Vec<LiveTrigger> {
+        let mut live = Vec::new();
+        if let Some((file, n)) = self.most_worked.clone() {
+            live.push(LiveTrigger { trigger: Trigger::SameFile, n, file: Some(file) });
+        }
+        if self.source_files >= UNTESTED_FILES && !self.excused_from_tests {
+            live.push(LiveTrigger { trigger: Trigger::NoTests, n: self.source_files, file: None });
+        }
+        for (trigger, last) in [
+            (Trigger::Compacted, self.compacted),
+            (Trigger::RepeatedPrompt, self.repeated),
+            (Trigger::Interrupted, self.interrupted),
+        ] {
+            let recent = last.filter(|it| (0..=EVENTS_LAST).contains(&(now - it.at)));
+            live.extend(recent.map(|it| LiveTrigger { trigger, n: it.n, file: None }));
+        }
+        live
+    }
+
+    fn observe_edit(&mut self, edit: &Edit) {
+        self.excused_from_tests |= edit.is_a_test || self.edits.0.len() == COUNTS_KEPT;
+        let n = self.edits.add(edit.path_hash);
+        self.source_files += u64::from(n == 1 && edit.is_source);
+        if n >= SAME_FILE_EDITS {
+            self.most_worked = Some((edit.name.clone(), n));
+        }
+    }
+}
+
+impl Counts {
+    fn add(&mut self, hash: u64) -> u64 {
+        let key = shortened(hash);
+        let known = self.0.iter().rposition(|&(it, _)| it == key);
+        let count = known.map_or(0, |index| self.0.remove(index).1) + 1;
+        self.0.push((key, count));
+        self.0.drain(..self.0.len().saturating_sub(COUNTS_KEPT));
+        count
+    }
+}

@@ -1,0 +1,99 @@
+//! Turns records into findings, with the memory that takes: what was seen, and the last command.
+
+use serde::{Deserialize, Serialize};
+
+use super::Agent;
+use super::json::decoded;
+use super::record::{Parsed, Record, Signal};
+use super::seen::{Seen, Sighting};
+use crate::fatigue::{Act, EventId};
+use crate::hash::hash;
+use crate::os::lines::Line;
+use crate::time::UnixTime;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reader {
+    pub seen: Seen,
+    /// The hash of the last Bash command, until a file is edited.
+    last_command: Option<u64>,
+    /// Entries too old to place have come since. If known ones follow them, they were repeats too.
+    lost_track: bool,
+}
+
+pub struct Finding {
+    pub time: UnixTime,
+    pub signal: Signal,
+    entry: Option<u64>,
+    block: usize,
+}
+
+impl Finding {
+    /// The same in every copy of the entry: its id, the block and the kind of event.
+    pub fn event_id(&self, act: Act) -> Option<EventId> {
+        if act == Act::Work {
+            return None;
+        }
+        let block = (self.block as u64).to_le_bytes();
+        let id = hash(&[&self.entry?.to_le_bytes(), &block, &[act as u8]]);
+        EventId::new(id.max(1))
+    }
+}
+
+/// A record with no id of its own is known by its text and its place in the file.
+pub fn parse(agent: &dyn Agent, line: Line) -> Parsed {
+    let Line::Bytes { bytes, offset } = line else { return Parsed::Unreadable };
+    let json = decoded(bytes);
+    let by_place = || hash(&[json.trim_ascii().as_bytes(), &offset.to_le_bytes()]);
+    match agent.record(&json) {
+        Parsed::Record(record) => {
+            Parsed::Record(Record { id: Some(record.id.unwrap_or_else(by_place)), ..record })
+        }
+        _ if json.trim_ascii().is_empty() => Parsed::Irrelevant,
+        other => other,
+    }
+}
+
+impl Reader {
+    /// Records come in the session's order, from a file or one at a time.
+    pub fn read(
+        &mut self,
+        Record { time, id, signals, .. }: Record,
+        mut found: impl FnMut(Finding),
+    ) {
+        let Some(time) = time else { return };
+        // Plain work is most of a transcript, and repeating it is harmless, so it needs no id.
+        let is_plain_work = signals.iter().all(|(_, signal)| *signal == Signal::Act(Act::Work));
+        let entry = if is_plain_work { None } else { id };
+        let sighting = entry.map_or(Sighting::First, |id| self.seen.sight(time, id));
+        for (block, signal) in signals {
+            let mut report = |signal| found(Finding { time, signal, entry, block });
+            match (sighting, &signal) {
+                // Work is thinned by what came before it, so a repeat has to be thinned alike.
+                (Sighting::Again, Signal::Act(Act::Work)) => report(signal),
+                (Sighting::Again, _) => self.lost_track = false,
+                // The fold drops a repeated act by its id, but nothing could undo a false rep.
+                (_, Signal::Act(_)) => report(signal),
+                (Sighting::Unsure, _) => self.lost_track = true,
+                (Sighting::First, _) => {
+                    if self.is_a_rep(&signal) {
+                        report(Signal::Act(Act::Rep));
+                    }
+                    report(signal);
+                }
+            }
+        }
+    }
+
+    fn is_a_rep(&mut self, signal: &Signal) -> bool {
+        match *signal {
+            Signal::Ran { command, .. } => {
+                let is_the_same = self.last_command.replace(command) == Some(command);
+                return !std::mem::take(&mut self.lost_track) && is_the_same;
+            }
+            Signal::Edited(_) => self.last_command = None,
+            _ => {}
+        }
+        false
+    }
+}

@@ -1,0 +1,75 @@
+//! What the bird knows of the repository that it is in.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use crate::os::process::output_briefly;
+use crate::os::{Deadline, World};
+use crate::voice::{LiveTrigger, Trigger};
+
+const UNCOMMITTED_LINES: u64 = 300;
+const PATIENCE: Duration = Duration::from_millis(300);
+
+pub struct Repository {
+    root: PathBuf,
+}
+
+impl Repository {
+    /// Finds it without running git.
+    pub fn around(folder: &Path) -> Option<Self> {
+        let folder = std::path::absolute(folder).ok()?;
+        folder
+            .ancestors()
+            .find(|it| it.join(".git").exists())
+            .map(|root| Self { root: root.into() })
+    }
+
+    pub fn name(&self) -> Option<String> {
+        Some(self.root.file_name()?.to_string_lossy().into_owned())
+    }
+
+    pub fn uncommitted(&self, world: &World) -> Option<LiveTrigger> {
+        let n = self
+            .changed_lines(Deadline::after(world.patience(PATIENCE)))
+            .filter(|&lines| lines >= UNCOMMITTED_LINES)?;
+        Some(LiveTrigger { trigger: Trigger::Uncommitted, n, file: None })
+    }
+
+    /// A repository may have come in an archive, so nothing that its settings name is run.
+    fn changed_lines(&self, deadline: Deadline) -> Option<u64> {
+        let settings = self.git(&[], "config --list --name-only -z", deadline)?;
+        let filters = settings.split('\0').filter(|name| name.starts_with("filter."));
+        let blanked: Vec<_> =
+            filters.chain(["core.fsmonitor"]).map(blanking).collect::<Option<_>>()?;
+        // Plain `git diff` may lock the index to refresh it, whatever it is told. This never does.
+        // Without its filter a file would look changed all through, so those are left out.
+        let diff = "diff-index --shortstat --no-ext-diff --no-textconv --ignore-submodules -M HEAD \
+                    -- :(attr:!filter) :(attr:-filter)";
+        // " 2 files changed, 310 insertions(+), 4 deletions(-)"
+        let summary = self.git(&blanked, diff, deadline)?;
+        let counts = summary.split(',').skip(1);
+        counts.map(|count| count.split_whitespace().next()?.parse::<u64>().ok()).sum()
+    }
+
+    fn git(&self, overrides: &[String], words: &str, deadline: Deadline) -> Option<String> {
+        let mut git = Command::new("git");
+        git.arg("--no-optional-locks")
+            .args(overrides.iter().flat_map(|it| ["-c", it]))
+            .args(words.split(' '))
+            .current_dir(&self.root)
+            .env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap_or(&self.root))
+            .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", ""), ("LC_ALL", "C")]);
+        for another_meaning in
+            ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG", "GIT_LITERAL_PATHSPECS"]
+        {
+            git.env_remove(another_meaning);
+        }
+        output_briefly(&mut git, deadline.remaining())
+    }
+}
+
+/// None for a name that `-c` would misread, and so leave as it is.
+fn blanking(setting: &str) -> Option<String> {
+    (!setting.contains(['=', char::REPLACEMENT_CHARACTER])).then(|| format!("{setting}="))
+}

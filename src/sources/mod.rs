@@ -1,0 +1,6 @@
+//! Everything that makes events, or learns about the person from outside.
+
+pub mod agents;
+pub mod bootstrap;
+pub mod git;
+pub mod shell;

@@ -1,0 +1,16 @@
+//! Every agent session that the person has on this machine, and which of them wait.
+
+mod agents;
+mod jump;
+mod processes;
+mod session;
+mod state;
+mod survey;
+mod table;
+mod view;
+mod watch;
+
+use self::session::{Session, State};
+use self::survey::Aviary;
+pub use self::table::table;
+pub use self::watch::Watch;

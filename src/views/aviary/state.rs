@@ -1,0 +1,67 @@
+//! Whether a session works or waits, and since when. Pure.
+
+use super::processes::Process;
+use super::{Session, State};
+use crate::sources::agents::{Activity, Doing};
+use crate::store::Marks;
+use crate::time::{Seconds, UnixTime};
+
+/// An agent that only sits at its prompt uses less of a core than this.
+const BUSY_PERCENT: f64 = 5.0;
+/// A call that has started no process after this long is probably asking for permission.
+const CALL_PATIENCE: Seconds = 8;
+
+pub struct StateSince {
+    pub state: State,
+    pub since: Option<UnixTime>,
+    pub guessed: bool,
+}
+
+impl StateSince {
+    pub const STOPPED: Self = Self { state: State::Stopped, since: None, guessed: false };
+
+    pub fn from_transcript(
+        activity: &Activity,
+        process: &Process,
+        table: &[Process],
+        now: UnixTime,
+    ) -> Self {
+        let has_started_something = |time: UnixTime| {
+            table.iter().any(|it| it.parent == process.pid && it.uptime <= now - time + 1)
+        };
+        let known = |state, since| Self { state, since, guessed: false };
+        match activity.latest {
+            Some((Doing::Calling, time))
+                if now - time > CALL_PATIENCE && !has_started_something(time) =>
+            {
+                Self { state: State::Waiting, since: Some(time), guessed: true }
+            }
+            Some((Doing::Calling | Doing::Thinking, time)) => {
+                known(State::Working, activity.asked_at.or(Some(time)))
+            }
+            Some((Doing::Waiting, time)) => known(State::Waiting, Some(time)),
+            latest => known(State::Idle, latest.map(|(_, time)| time)),
+        }
+    }
+
+    /// An agent that was busy at the survey `before` and has gone quiet has probably finished.
+    pub fn guess(
+        pid: u32,
+        cpu_percent: f64,
+        before: &[Session],
+        marks: &mut Marks,
+        now: UnixTime,
+    ) -> Self {
+        let was_busy = before.iter().find(|it| it.pid == pid && it.state == State::Working);
+        if cpu_percent >= BUSY_PERCENT {
+            marks.went_quiet.remove(&pid);
+            let since = was_busy.and_then(|it| it.since).map_or(now, |it| it.unix);
+            return Self { state: State::Working, since: Some(since), guessed: true };
+        }
+        if was_busy.is_some() {
+            marks.went_quiet.entry(pid).or_insert(now);
+        }
+        let since = marks.went_quiet.get(&pid).copied();
+        Self { state: since.map_or(State::Idle, |_| State::Waiting), since, guessed: true }
+    }
+}

@@ -1,0 +1,189 @@
+//! Takes stock of the sessions, and keeps the marks on those that wait.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::processes::Process;
+use super::state::StateSince;
+use super::{Session, State, agents};
+use crate::fatigue::{Act, Event, EventId, Kind, SessionId};
+use crate::sources::agents::{Activity, Window, named, session_of};
+use crate::store::{Marks, OpenDay, SessionFile, Store};
+use crate::time::{Stamp, UnixTime, Zone};
+
+#[derive(Default)]
+pub struct Aviary {
+    /// Those waiting come first.
+    pub sessions: Vec<Session>,
+    /// Why the sessions are out of date, if they are.
+    pub trouble: Option<String>,
+    pub(super) memory: Memory,
+}
+
+/// What one survey leaves for the next.
+#[derive(Default)]
+pub struct Memory {
+    activities: BTreeMap<PathBuf, Activity>,
+    cpu_seconds: BTreeMap<u32, f64>,
+}
+
+pub struct Survey<'a> {
+    pub store: &'a Store<'a>,
+    pub agents: &'a [String],
+    pub zone: &'a Zone,
+    pub now: Stamp,
+    pub real_now: UnixTime,
+    pub seconds_since_the_last: f64,
+}
+
+/// Each of today's turns and errors once, with its session.
+struct Acts(BTreeSet<(SessionId, Act, EventId)>);
+
+impl Aviary {
+    pub fn survey(&mut self, table: Result<Vec<Process>>, survey: &Survey) {
+        let outcome = table.map(|table| self.take_in(&table, survey));
+        self.trouble = outcome.err().map(|error| {
+            format!("cannot read the process table ({error:#}), so this list is stale")
+        });
+    }
+
+    /// The marks are stored, so that every open aviary drops them.
+    pub fn dismiss(&mut self, pids: &[u32], store: &Store) -> Result<()> {
+        let mut marks: Marks = store.note();
+        let is_meant = |it: &&mut Session| it.state == State::Waiting && pids.contains(&it.pid);
+        for session in self.sessions.iter_mut().filter(is_meant) {
+            marks.dismissed.extend(session.since.map(|since| (session.pid, since.unix)));
+            session.state = State::Idle;
+        }
+        store.save_note(&marks)
+    }
+
+    pub fn waiting(&self) -> Vec<u32> {
+        self.sessions.iter().filter(|it| it.state == State::Waiting).map(|it| it.pid).collect()
+    }
+
+    fn take_in(&mut self, table: &[Process], survey: &Survey) {
+        let mut marks: Marks = survey.store.note();
+        let mut before = std::mem::take(&mut self.memory);
+        let acts = LazyCell::new(|| Acts::of_today(survey));
+        let mut sessions = Vec::new();
+        for (process, kind) in agents::sessions(table, survey.agents) {
+            let (pid, now) = (process.pid, survey.now.unix);
+            self.memory.cpu_seconds.insert(pid, process.cpu_seconds);
+            let used = before.cpu_seconds.get(&pid).map_or(0.0, |then| process.cpu_seconds - then);
+            let cpu_percent = (100.0 * used / survey.seconds_since_the_last).max(0.0).round();
+            let window = window_of(process, survey);
+            let StateSince { state, since, guessed } = match &window {
+                _ if process.is_stopped => StateSince::STOPPED,
+                Some(window) => StateSince::from_transcript(
+                    self.memory.follow(window, &mut before),
+                    process,
+                    table,
+                    now,
+                ),
+                None => StateSince::guess(pid, cpu_percent, &self.sessions, &mut marks, now),
+            };
+            let is_dismissed =
+                state == State::Waiting && marks.dismissed.get(&pid) >= since.as_ref();
+            let window = window.as_ref();
+            let folder = window.and_then(|it| it.folder.as_ref()).or(process.folder.as_ref());
+            sessions.push(Session {
+                state: if is_dismissed { State::Idle } else { state },
+                guessed,
+                since: since.map(|time| survey.zone.stamp(time)),
+                kind: kind.into(),
+                model: window.and_then(|it| it.model.clone()),
+                folder: folder.map(|it| it.to_string_lossy().into()),
+                turns: window.map(|it| acts.count(it, Act::Turn)),
+                errors: window.map(|it| acts.count(it, Act::Error)),
+                cpu_percent,
+                memory_bytes: process.memory_bytes,
+                uptime_seconds: process.uptime,
+                pid,
+                terminal: process.terminal.clone(),
+                lineage: agents::lineage(process, table),
+            });
+        }
+        sessions.sort_unstable_by_key(|it| {
+            (it.state, if it.state == State::Waiting { it.since } else { None }, it.pid)
+        });
+        self.sessions = sessions;
+        save_guesses(marks, table, survey.store);
+    }
+}
+
+/// A file from before the process started is about another that had the same pid.
+fn window_of(process: &Process, survey: &Survey) -> Option<Window> {
+    let file = SessionFile::Window(process.pid);
+    let is_its_own = survey.store.written_at(file)? + 2 >= survey.real_now - process.uptime;
+    if is_its_own { survey.store.session_file(file) } else { None }
+}
+
+/// Another aviary may have dismissed something meanwhile, so only the guesses are carried over.
+fn save_guesses(guessed: Marks, table: &[Process], store: &Store) {
+    let mut marks = Marks { went_quiet: guessed.went_quiet, ..store.note() };
+    for times in [&mut marks.went_quiet, &mut marks.dismissed] {
+        times.retain(|pid, _| table.iter().any(|it| it.pid == *pid));
+    }
+    // The list is right without them, and the next survey tries again.
+    let _ = store.save_note(&marks);
+}
+
+impl Memory {
+    fn follow(&mut self, window: &Window, before: &mut Self) -> &Activity {
+        let known = || before.activities.remove(&window.transcript).unwrap_or_default();
+        let activity = self.activities.entry(window.transcript.clone()).or_insert_with(known);
+        // A transcript appears only with its first entry.
+        let _ = activity.follow(named(&window.agent), &window.transcript);
+        activity
+    }
+}
+
+impl Acts {
+    fn of_today(survey: &Survey) -> Self {
+        let OpenDay { start: mut fold, events, .. } = survey.store.open_day();
+        fold.advance(&events);
+        let began = fold.today_began(survey.now);
+        let act = |event: &Event| match event.kind {
+            Kind::Session { act, session, id } if event.at.unix >= began => {
+                Some((session, act, id?))
+            }
+            _ => None,
+        };
+        Self(events.iter().filter_map(act).collect())
+    }
+
+    fn count(&self, window: &Window, act: Act) -> usize {
+        let session = session_of(&window.transcript);
+        self.0.range((session, act, EventId::MIN)..=(session, act, EventId::MAX)).count()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::Paths;
+
+    #[test]
+    fn a_process_table_that_cannot_be_read_leaves_the_list_as_it_was_and_says_so() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = Paths { folder: folder.path().into(), history: "".into(), chrono: "".into() };
+        let survey = Survey {
+            store: &Store::new(&paths, Default::default(), 0),
+            agents: &["claude".into()],
+            zone: &Zone::utc(),
+            now: Stamp { unix: 0, utc_offset: 0 },
+            real_now: 0,
+            seconds_since_the_last: 1.0,
+        };
+        let (words, terminal) = (vec!["claude".into()], Some("pts/1".into()));
+        let mut aviary = Aviary::default();
+        aviary.survey(Ok(vec![Process { pid: 2, words, terminal, ..Process::default() }]), &survey);
+        aviary.survey(Err(anyhow::anyhow!("cannot run ps")), &survey);
+        assert_eq!(aviary.sessions.len(), 1);
+        assert!(aviary.trouble.unwrap().contains("(cannot run ps), so this list is stale"));
+    }
+}

@@ -1,0 +1,113 @@
+//! A read-only Model Context Protocol server: JSON-RPC 2.0, one message a line.
+
+mod tools;
+
+use serde_json::{Value, json};
+
+use crate::views::why::Explanation;
+
+pub const MAX_MESSAGE_BYTES: u64 = 1 << 20;
+/// Every reply to a batch is held in memory, and each may be far larger than its request.
+const MAX_BATCH: usize = 100;
+/// Newest first. Nothing that this server uses differs between them.
+const VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+const METHOD_NOT_FOUND: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+
+/// Explains today, or the date given.
+type Explain<'a> = &'a dyn Fn(Option<&str>) -> anyhow::Result<Explanation>;
+type Refusal = (i32, String);
+
+/// None when the line calls for no reply.
+pub fn reply(line: &[u8], explain: Explain) -> Option<Value> {
+    if line.trim_ascii().is_empty() {
+        return None;
+    }
+    match serde_json::from_slice(line) {
+        Err(cause) => Some(error(&Value::Null, (PARSE_ERROR, cause.to_string()))),
+        Ok(Value::Array(batch)) if batch.len() > MAX_BATCH => Some(error(
+            &Value::Null,
+            (INVALID_REQUEST, format!("a batch may hold at most {MAX_BATCH} messages")),
+        )),
+        Ok(Value::Array(batch)) if !batch.is_empty() => {
+            let replies: Vec<Value> =
+                batch.iter().filter_map(|message| answer(message, explain)).collect();
+            (!replies.is_empty()).then_some(replies.into())
+        }
+        Ok(message) => answer(&message, explain),
+    }
+}
+
+pub fn too_long() -> Value {
+    error(&Value::Null, (INVALID_REQUEST, "a message may be at most 1 MiB".into()))
+}
+
+fn answer(message: &Value, explain: Explain) -> Option<Value> {
+    let id = message.get("id");
+    let usable_id = id.filter(|id| id.is_string() || id.is_number());
+    let is_a_response = message.get("result").or(message.get("error")).is_some();
+    let method = if message["jsonrpc"] == "2.0" { message["method"].as_str() } else { None };
+    match (method, usable_id) {
+        (Some(method), Some(id)) => Some(match result(method, &message["params"], explain) {
+            Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
+            Err(refusal) => error(id, refusal),
+        }),
+        // Neither a notification nor a response is ever answered.
+        (Some(_), None) if id.is_none() => None,
+        (None, _) if is_a_response => None,
+        _ => Some(error(
+            usable_id.unwrap_or(&Value::Null),
+            (INVALID_REQUEST, "not a JSON-RPC 2.0 request".into()),
+        )),
+    }
+}
+
+fn result(method: &str, params: &Value, explain: Explain) -> Result<Value, Refusal> {
+    match method {
+        "initialize" => {
+            let wanted = params["protocolVersion"]
+                .as_str()
+                .ok_or((INVALID_PARAMS, "protocolVersion is missing".into()))?;
+            Ok(json!({
+                "protocolVersion": VERSIONS.into_iter().find(|&it| it == wanted).unwrap_or(VERSIONS[0]),
+                "capabilities": {"tools": {}},
+                "serverInfo": {"name": "canary", "version": env!("CARGO_PKG_VERSION")},
+            }))
+        }
+        "ping" => Ok(json!({})),
+        "tools/list" => Ok(tools::list()),
+        "tools/call" => tools::call(params, explain).map_err(|message| (INVALID_PARAMS, message)),
+        _ => Err((METHOD_NOT_FOUND, format!("unknown method {method}"))),
+    }
+}
+
+fn error(id: &Value, (code, message): Refusal) -> Value {
+    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn every_request_gets_one_result_or_one_error_under_its_own_id(
+            id: i64,
+            method in "initialize|ping|tools/(list|call)|[a-z]{0,3}",
+            params in r#"null|7|\[\]|\{"name":"(get_days|get_changes|x)","arguments":(null|1|\{"day":(7|"a")\})\}"#,
+            cut in 0..40usize,
+        ) {
+            let line = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":{params}}}"#);
+            let [whole, torn] = [&line[..], &line[..=cut]].map(|it| reply(it.as_bytes(), &|_| anyhow::bail!("no state")).unwrap());
+            prop_assert!(whole["id"] == id && whole["result"].is_null() != whole["error"].is_null());
+            prop_assert_eq!(&torn["error"]["code"], PARSE_ERROR);
+        }
+    }
+}

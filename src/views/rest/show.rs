@@ -1,0 +1,107 @@
+//! Keeps the scene in step with the clock and the bird, in a terminal or for a recording.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::lettering::letter;
+use super::scene::Scene;
+use crate::fatigue::Reading;
+use crate::os::{Deadline, World};
+use crate::settings::Settings;
+use crate::store::Store;
+use crate::text::Size;
+use crate::time::{MINUTE, Seconds, Stamp};
+use crate::views::film::Still;
+use crate::views::screen::{Input, Screen};
+
+const FRAMES_A_SECOND: Seconds = 12;
+const FRAME_TIME: Duration = Duration::from_millis(1000 / FRAMES_A_SECOND as u64);
+/// The keystroke that opened the screen, and its repeats, must not close it.
+const DEAF_FRAMES: u32 = 10;
+const RECORDING_SIZE: Size = Size { columns: 80, rows: 24 };
+const RECORDING_SECONDS: Seconds = 10;
+const MAX_RECORDING_SECONDS: Seconds = 10 * MINUTE;
+
+pub struct Plan {
+    pub seed: u64,
+    pub birds: usize,
+    pub hawks: usize,
+    pub words: Option<Words>,
+    pub lasting: Option<Seconds>,
+}
+
+/// What the flock forms.
+pub enum Words {
+    These(String),
+    TheTime,
+}
+
+pub struct Show<'a> {
+    world: &'a World,
+    settings: &'a Settings,
+    plan: Plan,
+    scene: Scene,
+    /// As of the latest frame.
+    pub reading: Reading,
+}
+
+impl<'a> Show<'a> {
+    pub fn new(world: &'a World, settings: &'a Settings, plan: Plan) -> Self {
+        let reading = Store::reading(settings, world.now);
+        let scene = Scene::new(plan.seed, plan.birds, plan.hawks, &reading, settings.style);
+        Self { world, settings, plan, scene, reading }
+    }
+
+    /// Says whether a key ended it.
+    pub fn play(&mut self) -> Result<bool> {
+        let mut screen = Screen::open("--record FILE works without one")?;
+        self.check_words(screen.size()?)?;
+        let mut quiet_frames = 0;
+        loop {
+            let (next_frame, now) = (Deadline::after(FRAME_TIME), self.world.later());
+            screen.draw(|size| self.frame(size, now))?;
+            if self.plan.lasting.is_some_and(|lasting| now.unix - self.world.now.unix >= lasting) {
+                return Ok(false);
+            }
+            match screen.next_input(next_frame.remaining()) {
+                Input::Stop => return Ok(false),
+                Input::Key(_) | Input::CtrlC if quiet_frames >= DEAF_FRAMES => return Ok(true),
+                input => quiet_frames += u32::from(matches!(input, Input::Nothing)),
+            }
+        }
+    }
+
+    pub fn film(&mut self) -> Result<Vec<Still>> {
+        self.check_words(RECORDING_SIZE)?;
+        let seconds = self.plan.lasting.unwrap_or(RECORDING_SECONDS);
+        ensure!(
+            (1..=MAX_RECORDING_SECONDS).contains(&seconds),
+            "a recording lasts from 1s to 10m; change --for"
+        );
+        let World { now, zone, .. } = self.world;
+        let times = (0..seconds * FRAMES_A_SECOND).map(|index| now.unix + index / FRAMES_A_SECOND);
+        let still =
+            |time| Still { rows: self.frame(RECORDING_SIZE, zone.stamp(time)), lasts: FRAME_TIME };
+        Ok(times.map(still).collect())
+    }
+
+    fn frame(&mut self, size: Size, now: Stamp) -> Vec<String> {
+        if self.reading.at != now {
+            self.reading = Store::reading(self.settings, now);
+        }
+        let words = self.words();
+        self.scene.frame(size, &self.reading, words.as_deref())
+    }
+
+    fn words(&self) -> Option<String> {
+        Some(match self.plan.words.as_ref()? {
+            Words::These(text) => text.clone(),
+            Words::TheTime => self.reading.at.clock(),
+        })
+    }
+
+    fn check_words(&self, size: Size) -> Result<()> {
+        self.words().map(|words| letter(&words, size)).transpose().map(drop)
+    }
+}

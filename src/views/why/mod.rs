@@ -1,0 +1,151 @@
+//! The score explained, as data. `why` draws it, and `mcp` hands it on. docs/schema/ has its shape.
+
+mod load;
+mod markdown;
+mod page;
+mod plot;
+mod status;
+
+use serde::Serialize;
+
+pub use self::status::Status;
+use crate::fatigue::{Band, Change, Chronicle, Fold, Part, Reading, Sample, Score};
+use crate::time::{Day, Seconds, Stamp, Zone};
+
+const DAYS_SHOWN: usize = 10;
+
+#[derive(Serialize)]
+pub struct Explanation {
+    #[serde(serialize_with = "as_text")]
+    pub date: Day,
+    pub is_today: bool,
+    #[serde(flatten)]
+    pub status: Status,
+    pub anchor: &'static str,
+    pub parts: Vec<Row>,
+    /// Points that today's work would be worth, had there been no breaks, less what it is worth.
+    pub rested_off: Score,
+    pub relief: Option<Relief>,
+    pub held_by_debt: bool,
+    pub changes: Vec<Change>,
+    pub days: Vec<Peak>,
+    pub plot: Vec<Sample>,
+    /// Files that could not be read, and so are left out.
+    pub damage: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub name: &'static str,
+    pub points: i64,
+    pub facts: String,
+}
+
+/// When the band will be lower, if the person stops now.
+#[derive(Serialize)]
+pub struct Relief {
+    pub band: Band,
+    pub at: Stamp,
+    pub seconds: Seconds,
+}
+
+#[derive(Serialize)]
+pub struct Peak {
+    #[serde(serialize_with = "as_text")]
+    pub date: Day,
+    pub peak: Score,
+}
+
+impl Explanation {
+    /// `present` is the fold as it stands now, in the day `today`.
+    fn new(
+        chronicle: Chronicle,
+        present: &Fold,
+        today: Day,
+        zone: &Zone,
+        damage: Option<String>,
+    ) -> Self {
+        let Chronicle { ref fold, ref end, samples, changes } = chronicle;
+        let is_today = end.day == today;
+        let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
+        let lower = (is_today && end.band > Band::Fresh)
+            .then(|| fold.first_time(end.at.unix, zone, |it| it < end.band));
+        let relief = lower.flatten().map(|time| zone.stamp(time));
+        Self {
+            date: end.day,
+            is_today,
+            status: Status::of(fold, end, zone),
+            anchor: end.band.anchor(),
+            parts: parts(end, fold),
+            rested_off: fold.raw_without_rest(end).saturating_sub(end.terms.raw()),
+            relief: relief.map(|at| Relief {
+                band: fold.reading(at).band,
+                at,
+                seconds: at.unix - end.at.unix,
+            }),
+            held_by_debt,
+            changes,
+            days: peaks(present, end.day),
+            plot: samples,
+            damage,
+        }
+    }
+}
+
+fn parts(reading: &Reading, fold: &Fold) -> Vec<Row> {
+    let today = &reading.today;
+    let facts = |part: Part| match part {
+        Part::Time => counted(today.active_minutes(), "active minute"),
+        Part::Actions => {
+            format!("{} and {}", counted(today.commands, "command"), counted(today.turns, "turn"))
+        }
+        Part::Length => {
+            format!("{} a command", counted(today.characters / today.commands.max(1), "character"))
+        }
+        Part::Errors => counted(today.errors, "failed tool call"),
+        Part::Reps => format!("{} with no edit between", counted(today.reps, "repeated command")),
+        Part::TimeOfDay => {
+            let moved = if fold.offset == 0 {
+                String::new()
+            } else {
+                format!(", body clock {:+} h", fold.offset)
+            };
+            format!("work counts {}% at {}{moved}", reading.terms.night_percent, reading.at.clock())
+        }
+        Part::Debt if reading.debt == 0 => "nothing carried from earlier days".into(),
+        Part::Debt => format!("earlier peaks, halved each day, up to {}", fold.rules.debt_max),
+    };
+    let mut parts: Vec<Row> = Part::ALL
+        .map(|part| Row { name: part.name(), points: reading.points_of(part), facts: facts(part) })
+        .into();
+    let excess = parts.iter().map(|part| part.points).sum::<i64>() - i64::from(reading.score);
+    parts.extend((excess > 0).then(|| Row {
+        name: "cap",
+        points: -excess,
+        facts: "the score stops at 100".into(),
+    }));
+    parts
+}
+
+/// The last ten days before `date`, oldest first.
+fn peaks(present: &Fold, date: Day) -> Vec<Peak> {
+    let mut history = present.past.history.clone();
+    if let Some((day, peak)) = present.open_peak() {
+        history.insert(day, peak);
+    }
+    let earlier: Vec<_> = history
+        .peaks()
+        .filter(|&(day, _)| day < date)
+        .map(|(date, peak)| Peak { date, peak })
+        .collect();
+    let skipped = earlier.len().saturating_sub(DAYS_SHOWN);
+    earlier.into_iter().skip(skipped).collect()
+}
+
+fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn as_text<S: serde::Serializer>(day: &Day, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(day)
+}
