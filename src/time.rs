@@ -174,11 +174,8 @@ mod tests {
     fn durations_add_their_pieces() {
         let parsed = ["90s", "5M", "1h30m", "2d 1h", "0s"].map(|it| parse_duration(it).unwrap());
         assert_eq!(parsed, [90, 300, 5400, 49 * HOUR, 0]);
-        assert!(
-            ["", "5", "m", "-5m", "1.5h", "5é", "99999d"]
-                .iter()
-                .all(|it| parse_duration(it).is_err())
-        );
+        let junk = ["", "5", "m", "-5m", "1.5h", "5é", "99999d"];
+        assert!(junk.iter().all(|it| parse_duration(it).is_err()));
     }
 
     #[test]

@@ -126,7 +126,7 @@ impl Teller {
 
     /// Changes are damped as moments are, so that a wobble is not news.
     fn observe(&mut self, reading: Reading) {
-        let cause = match (&mut self.since, self.changes.last()) {
+        let reason = match (&mut self.since, self.changes.last()) {
             (Some((at_change, highest)), Some(last)) => {
                 if !last.to.is_left_for_good(last.from, reading.band, reading.score) {
                     if reading.score >= highest.score {
@@ -146,14 +146,8 @@ impl Teller {
                 Cause::Start
             }
         };
-        let from = self.changes.last().map(|last| last.to);
-        self.changes.push(Change {
-            at: reading.at,
-            from,
-            to: reading.band,
-            score: reading.score,
-            reason: cause,
-        });
+        let (from, to) = (self.changes.last().map(|last| last.to), reading.band);
+        self.changes.push(Change { at: reading.at, from, to, score: reading.score, reason });
         (self.since, self.rested, self.was_reset) =
             (Some((reading.clone(), reading)), false, false);
     }

@@ -98,12 +98,10 @@ impl Fold {
 
     /// The time of today's first event, or `now` if there has been none.
     pub fn today_began(&self, now: Stamp) -> UnixTime {
-        let today = self
-            .present
-            .day
-            .as_ref()
-            .filter(|day| day.successor(now, day.gap_to_look(now.unix)).is_none());
-        today.map_or(now.unix, |day| day.first_event)
+        match &self.present.day {
+            Some(day) if day.successor(now, day.gap_to_look(now.unix)).is_none() => day.first_event,
+            _ => now.unix,
+        }
     }
 
     pub fn open_peak(&self) -> Option<(Day, Score)> {

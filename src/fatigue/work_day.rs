@@ -120,14 +120,9 @@ impl WorkDay {
         // A pause just after lunch does not make it any less just after lunch.
         let is_overshadowed = |last: Return| at.unix - last.at <= COMING_BACK && last.away > gap;
         if gap > rules.idle_threshold && !self.last_return.is_some_and(is_overshadowed) {
-            let raw_before = self.recent_scores.latest();
-            self.last_return = Some(Return {
-                at: at.unix,
-                away: gap,
-                raw_before,
-                raw_after: raw,
-                from_sleep: false,
-            });
+            let (raw_before, raw_after) = (self.recent_scores.latest(), raw);
+            self.last_return =
+                Some(Return { at: at.unix, away: gap, raw_before, raw_after, from_sleep: false });
         }
         self.peak = self.peak.max(raw);
         self.recent_scores.note(at.unix, raw);

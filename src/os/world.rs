@@ -139,11 +139,8 @@ impl World {
         };
         let zone = Zone::named_in(&name, self.filled("TZDIR").and_then(OsStr::to_str));
         if zone.is_none() && !matches!(name.trim_start_matches(':'), "" | "UTC" | "GMT") {
-            self.warnings.push(ignoring(
-                "TZ",
-                &name,
-                "a known zone, such as Europe/Rome; using UTC",
-            ));
+            let wanted = "a known zone, such as Europe/Rome; using UTC";
+            self.warnings.push(ignoring("TZ", &name, wanted));
         }
         zone.unwrap_or_else(Zone::utc)
     }

@@ -91,11 +91,8 @@ mod tests {
             "MIN_SCORE=5\rMIN_SCORE=71\r",
         ] {
             let config = parse(text);
-            assert_eq!(
-                (config.get(Name::MinScore), config.warnings.len()),
-                (Some("71"), 0),
-                "{text}"
-            );
+            assert_eq!(config.get(Name::MinScore), Some("71"), "{text}");
+            assert_eq!(config.warnings, [""; 0]);
         }
     }
 

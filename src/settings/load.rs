@@ -67,13 +67,9 @@ impl Values<'_> {
     }
 
     fn agents(&self) -> Vec<String> {
-        let names =
-            self.text(Name::Agents).unwrap_or("claude codex gemini opencode pi copilot".into());
-        names
-            .split([',', ':', ' '])
-            .filter(|name| !name.is_empty())
-            .map(str::to_lowercase)
-            .collect()
+        let names = self.text(Name::Agents);
+        let names = names.as_deref().unwrap_or("claude codex gemini opencode pi copilot");
+        names.split([',', ':', ' ']).filter(|it| !it.is_empty()).map(str::to_lowercase).collect()
     }
 
     fn style(&mut self) -> Style {

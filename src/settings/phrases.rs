@@ -24,11 +24,8 @@ pub fn in_use(speech: &Speech) -> Result<Corpus> {
 }
 
 pub fn read(folder: &Path) -> Result<Corpus> {
-    ensure!(
-        folder.is_dir(),
-        "{} is not a folder; a corpus is a folder with en/ in it",
-        folder.display()
-    );
+    let shown = folder.display();
+    ensure!(folder.is_dir(), "{shown} is not a folder; a corpus is a folder with en/ in it");
     let is_for_the_bird = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
         !name.starts_with('.') && !name.starts_with("readme")
@@ -36,11 +33,7 @@ pub fn read(folder: &Path) -> Result<Corpus> {
     let walk = WalkDir::new(folder).min_depth(1).max_depth(MAX_DEPTH).follow_links(true);
     let mut corpus = Corpus::default();
     for (index, entry) in walk.into_iter().filter_entry(is_for_the_bird).enumerate() {
-        ensure!(
-            index < MAX_ENTRIES,
-            "{} has over {MAX_ENTRIES} files; is it a corpus?",
-            folder.display()
-        );
+        ensure!(index < MAX_ENTRIES, "{shown} has over {MAX_ENTRIES} files; is it a corpus?");
         let entry = entry?;
         if !entry.file_type().is_dir() {
             let is_text = entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));

@@ -87,8 +87,8 @@ pub enum Verb {
     Session(String),
     Fork(String),
     /// Something happens in the current session, and its status line refreshes if `seen`.
-    Claude {
-        session_verb: SessionVerb,
+    Agent {
+        verb: SessionVerb,
         seen: bool,
     },
     Expect(Expectation),
@@ -96,7 +96,7 @@ pub enum Verb {
     /// The state folder stops taking writes, or takes them again.
     Block(bool),
     Killed(Death, Box<Verb>),
-    /// A refresh finds the session_verb's last line half-written, and another finds it whole.
+    /// A refresh finds the verb's last line half-written, and another finds it whole.
     Cut(SessionVerb),
 }
 

@@ -1,8 +1,6 @@
-//! The one function that spawns anything.
+//! The one way in which the simulator starts a process.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::fs::File;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -12,88 +10,48 @@ use crate::os::World;
 
 /// All of the caller's environment that gets through: where git is, and where coverage goes.
 const INHERITED: [&str; 2] = ["PATH", "LLVM_PROFILE_FILE"];
+const DOOM: &str = r#"exec >/dev/null 2>&1; (ulimit -c 0; ulimit -f 0; LLVM_PROFILE_FILE=/dev/null exec "$0" "$@"); :"#;
 
 #[derive(Clone)]
 pub struct Spawner {
     program: PathBuf,
-    inherited: Environment,
-    is_doomed: bool,
+    inherited: Vec<(&'static str, OsString)>,
+    /// With no room for any file to grow, the system kills a hook at its first write.
+    pub is_doomed: bool,
 }
-
-pub type Environment = BTreeMap<&'static str, OsString>;
 
 impl Spawner {
     pub fn new(world: &World, binary: Option<&Path>) -> Result<Self> {
-        let inherited =
-            INHERITED.into_iter().filter_map(|name| Some((name, world.variable(name)?.into())));
-        Ok(Self {
-            program: binary
-                .map_or_else(|| world.executable(), std::path::absolute)
-                .context("cannot find the program")?,
-            is_doomed: false,
-            inherited: inherited.collect(),
-        })
+        let program = binary.map_or_else(|| world.executable(), std::path::absolute);
+        let program = program.context("cannot find the program")?;
+        let inherited = INHERITED.map(|name| Some((name, world.variable(name)?.into())));
+        Ok(Self { program, inherited: inherited.into_iter().flatten().collect(), is_doomed: false })
     }
 
-    pub fn canary(
-        &self,
-        args: &[&str],
-        environment: &Environment,
-        folder: &Path,
-        input: Option<File>,
-    ) -> Result<String> {
+    pub fn canary(&self) -> Command {
         if !self.is_doomed {
-            return self.run(&self.program, args, environment, folder, input);
+            return self.command(&self.program);
         }
-        let script = r#"exec >/dev/null 2>&1; (ulimit -c 0; ulimit -f 0; LLVM_PROFILE_FILE=/dev/null exec "$0" "$@"); :"#;
-        let program = self.program.to_string_lossy();
-        self.run(
-            Path::new("/bin/sh"),
-            &[&["-c", script, &program], args].concat(),
-            environment,
-            folder,
-            input,
-        )
+        let mut shell = self.command("/bin/sh");
+        shell.args(["-c", DOOM]).arg(&self.program);
+        shell
     }
 
-    /// With no room for any file to grow, the system kills the hook at its first write.
-    pub fn doomed(&self) -> Self {
-        Self { is_doomed: true, ..self.clone() }
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(self.inherited.clone()).stdin(Stdio::null());
+        command
     }
+}
 
-    pub fn git(&self, args: &[&str], environment: &Environment, folder: &Path) -> Result<String> {
-        self.run(Path::new("git"), args, environment, folder, None)
-    }
-
-    /// The call's standard output. A failure or any word on standard error is an error.
-    fn run(
-        &self,
-        program: &Path,
-        args: &[&str],
-        environment: &Environment,
-        folder: &Path,
-        input: Option<File>,
-    ) -> Result<String> {
-        let call = || {
-            format!("`{} {}`", program.file_name().unwrap_or_default().display(), args.join(" "))
-        };
-        let output = Command::new(program)
-            .args(args)
-            .env_clear()
-            .envs(&self.inherited)
-            .envs(environment)
-            .current_dir(folder)
-            .stdin(input.map_or_else(Stdio::null, Stdio::from))
-            .output()
-            .with_context(|| format!("cannot run {}", call()))?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(
-            output.status.success() && complaint.is_empty(),
-            "{} ended with {} and said: {}",
-            call(),
-            output.status,
-            complaint.trim()
-        );
-        Ok(String::from_utf8(output.stdout)?)
-    }
+/// The call's standard output. A failure or any word on standard error is an error.
+pub fn output_of(command: &mut Command) -> Result<String> {
+    let name = Path::new(command.get_program()).file_name().unwrap_or_default();
+    let words: Vec<_> = [name].into_iter().chain(command.get_args()).collect();
+    let call = format!("`{}`", words.join(OsStr::new(" ")).display());
+    let output = command.output().with_context(|| format!("cannot run {call}"))?;
+    let (status, complaint) = (output.status, String::from_utf8_lossy(&output.stderr));
+    let is_clean = status.success() && complaint.is_empty();
+    ensure!(is_clean, "{call} ended with {status} and said: {}", complaint.trim());
+    Ok(String::from_utf8(output.stdout)?)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, FileTimes};
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
@@ -12,7 +13,7 @@ use tempfile::TempDir;
 use super::append::append;
 use super::log::Shot;
 use super::scenario::{Death, Opening, Place, SessionVerb, Verb};
-use super::spawner::{Environment, Spawner};
+use super::spawner::{Spawner, output_of};
 use super::transcript::Transcript;
 use super::{builtin, faults, project};
 use crate::hash::hash;
@@ -26,7 +27,7 @@ pub struct Stage {
     seed: u64,
     place: Place,
     now: UnixTime,
-    environment: Environment,
+    environment: BTreeMap<&'static str, String>,
     /// What the config file holds.
     configured: BTreeMap<&'static str, String>,
     sessions: BTreeMap<String, Transcript>,
@@ -46,7 +47,7 @@ impl Stage {
         fs::create_dir_all(home.path().join("project/.git"))?;
         Ok(Self {
             spawner,
-            environment: Environment::from([("HOME", home.path().into())]),
+            environment: BTreeMap::new(),
             configured: BTreeMap::new(),
             home,
             seed: opening.seed,
@@ -64,8 +65,8 @@ impl Stage {
             Verb::Harm(harm, target) => faults::harm(&self.state(), *harm, *target)?,
             Verb::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
             Verb::Killed(death, victim) => self.kill(*death, victim)?,
-            Verb::Cut(session_verb) => {
-                self.claude(session_verb, false, camera)?;
+            Verb::Cut(verb) => {
+                self.claude(verb, false, camera)?;
                 let end = self.transcript()?.cut()?;
                 self.refresh_in_silence()?;
                 self.transcript()?.put_back(&end)?;
@@ -80,10 +81,8 @@ impl Stage {
             Verb::Travel(place) => self.place = place.clone(),
             Verb::Seed(seed) => self.seed = *seed,
             Verb::ShippedCorpus => _ = fs::remove_dir_all(self.state().join("phrases")),
-            Verb::Changes(lines) => {
-                project::change_lines(&self.spawner, &self.environment, &self.project(), *lines)?;
-            }
-            Verb::Set { variable, value } => drop(self.environment.insert(variable, value.into())),
+            Verb::Changes(lines) => project::change_lines(&self.spawner, &self.project(), *lines)?,
+            Verb::Set { variable, value } => drop(self.environment.insert(variable, value.clone())),
             Verb::Unset(variable) => drop(self.environment.remove(variable)),
             Verb::Config { variable, value } => {
                 self.configured.insert(variable, value.clone());
@@ -107,7 +106,7 @@ impl Stage {
                 self.sessions.insert(name.clone(), fork);
                 self.current_session.clone_from(name);
             }
-            Verb::Claude { session_verb, seen } => self.claude(session_verb, *seen, camera)?,
+            Verb::Agent { verb, seen } => self.claude(verb, *seen, camera)?,
             Verb::Expect(expectation) => expectation.check(&self.last_frame, || {
                 Ok(serde_json::from_str(&self.query(&["status", "--json"], 0, &[])?)?)
             })?,
@@ -138,13 +137,13 @@ impl Stage {
         Ok(())
     }
 
-    fn claude(&mut self, session_verb: &SessionVerb, seen: bool, camera: Camera) -> Result<()> {
-        if matches!(session_verb, SessionVerb::Clear) {
+    fn claude(&mut self, verb: &SessionVerb, seen: bool, camera: Camera) -> Result<()> {
+        if matches!(verb, SessionVerb::Clear) {
             self.sessions.remove(&self.current_session);
         }
         let now = self.now;
         let transcript = self.transcript()?;
-        transcript.write(session_verb, now)?;
+        transcript.write(verb, now)?;
         if seen {
             let payload = File::open(transcript.payload_file())?;
             self.film(&["statusline"], Some(payload), camera)?;
@@ -154,17 +153,15 @@ impl Stage {
 
     fn refresh_in_silence(&mut self) -> Result<()> {
         let payload = File::open(self.transcript()?.payload_file())?;
-        self.call(&["statusline"], Some(payload), 0, &[("CANARY_QUIET", "1")]).map(drop)
+        output_of(self.canary(&["statusline"], 0).stdin(payload).env("CANARY_QUIET", "1")).map(drop)
     }
 
     /// A killed hook draws nothing.
     fn kill(&mut self, death: Death, victim: &Verb) -> Result<()> {
-        let (spawner, before) = (self.spawner.clone(), faults::snapshot(&self.state()));
-        if death == Death::AtFirstWrite {
-            self.spawner = spawner.doomed();
-        }
+        let before = faults::snapshot(&self.state());
+        self.spawner.is_doomed = death == Death::AtFirstWrite;
         self.perform(victim, &mut |_| {})?;
-        self.spawner = spawner;
+        self.spawner.is_doomed = false;
         Ok(faults::undo_rewrites(&self.state(), &before)?)
     }
 
@@ -182,7 +179,8 @@ impl Stage {
     }
 
     fn film(&mut self, args: &[&str], input: Option<File>, camera: Camera) -> Result<()> {
-        self.last_frame = self.call(args, input, 0, &[])?;
+        self.last_frame =
+            output_of(self.canary(args, 0).stdin(input.map_or_else(Stdio::null, Stdio::from)))?;
         camera(Shot { at: self.stamp(), frame: self.last_frame.clone() });
         Ok(())
     }
@@ -192,27 +190,21 @@ impl Stage {
         &self,
         args: &[&str],
         later: Seconds,
-        overrides: &[(&'static str, &str)],
+        settings: &[(&str, &str)],
     ) -> Result<String> {
-        self.call(args, None, later, overrides)
+        output_of(self.canary(args, later).envs(settings.iter().copied()))
     }
 
     /// The seed follows the simulated time and not the count of calls, so that adding a step
     /// moves nothing else.
-    fn call(
-        &self,
-        args: &[&str],
-        input: Option<File>,
-        later: Seconds,
-        overrides: &[(&'static str, &str)],
-    ) -> Result<String> {
+    fn canary(&self, args: &[&str], later: Seconds) -> Command {
         let seed = hash(&[&self.seed.to_le_bytes(), &self.now.to_le_bytes()]);
-        let mut environment = self.environment.clone();
-        environment.extend(overrides.iter().map(|&(name, value)| (name, value.into())));
-        environment.insert("CANARY_NOW", (self.now + later).to_string().into());
-        environment.insert("CANARY_SEED", seed.to_string().into());
-        environment.insert("TZ", self.place.name.clone().into());
-        self.spawner.canary(args, &environment, &self.project(), input)
+        let mut command = self.spawner.canary();
+        command.args(args).current_dir(self.project()).envs(&self.environment);
+        command.env("HOME", self.home.path()).env("TZ", &self.place.name);
+        command.env("CANARY_NOW", (self.now + later).to_string());
+        command.env("CANARY_SEED", seed.to_string());
+        command
     }
 
     fn project(&self) -> PathBuf {
@@ -253,8 +245,7 @@ impl Stage {
 
     /// A setting that the scenario has made, unless it is empty.
     pub fn setting(&self, variable: &str) -> Option<&str> {
-        let in_the_environment = self.environment.get(variable).and_then(|it| it.to_str());
-        let value = in_the_environment.or(self.configured.get(variable).map(String::as_str));
-        value.filter(|it| !it.is_empty())
+        let value = self.environment.get(variable).or(self.configured.get(variable));
+        value.map(String::as_str).filter(|it| !it.is_empty())
     }
 }

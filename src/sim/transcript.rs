@@ -46,8 +46,8 @@ impl Transcript {
         append(&self.path, &fs::read(&other.path).unwrap_or_default())
     }
 
-    pub fn write(&mut self, session_verb: &SessionVerb, now: UnixTime) -> io::Result<()> {
-        let entries = match session_verb {
+    pub fn write(&mut self, verb: &SessionVerb, now: UnixTime) -> io::Result<()> {
+        let entries = match verb {
             SessionVerb::Nothing => return Ok(()),
             SessionVerb::Resume => {
                 return append(&self.path, &fs::read(&self.path).unwrap_or_default());

@@ -50,12 +50,8 @@ pub fn gather(world: &World, mut histories: Vec<PathBuf>, since: UnixTime) -> Ve
     // Without Full Disk Access, macOS will not even say whether the database is there.
     let database = Some(home.join(SCREEN_TIME)).filter(|path| path.try_exists().unwrap_or(true));
     let database = database.map(|path| source(path, &|path| screen_time(path, since)));
-    histories
-        .into_iter()
-        .filter(|path| path.exists())
-        .map(|path| source(path, &history))
-        .chain(database)
-        .collect()
+    histories.retain(|path| path.exists());
+    histories.into_iter().map(|path| source(path, &history)).chain(database).collect()
 }
 
 fn history(path: &Path) -> Result<Vec<UnixTime>> {

@@ -150,11 +150,8 @@ impl Replay {
         let (mut since, mut past) = (self.premises.closed_at.unwrap_or(0), self.found.past());
         for closing in &self.fold.closings {
             let span = since..closing.at;
-            bases.push(Basis {
-                events: count_in(&self.events, &span),
-                span,
-                past_before: past.clone(),
-            });
+            let events = count_in(&self.events, &span);
+            bases.push(Basis { span, events, past_before: past.clone() });
             since = closing.at;
             past.close(&closing.summary);
         }

@@ -197,19 +197,12 @@ mod tests {
 
     #[test]
     fn each_rule_for_a_file_has_a_failing_example() {
+        const UNUSED: &str = "nothing draws from this file; check its name and folder";
         for (path, text, message) in [
             ("en/lore/job.txt", "i like your hat.", "`you` in lore, which is about the bird"),
-            (
-                "en/states/sleepy.txt",
-                "hm.",
-                "nothing draws from this file; check its name and folder",
-            ),
-            (
-                "en/states/dead+rising.txt",
-                "hm.",
-                "nothing draws from this file; check its name and folder",
-            ),
-            ("en/time/late.md", "hm.", "nothing draws from this file; check its name and folder"),
+            ("en/states/sleepy.txt", "hm.", UNUSED),
+            ("en/states/dead+rising.txt", "hm.", UNUSED),
+            ("en/time/late.md", "hm.", UNUSED),
             ("en/time/late.txt", "# later", "this English pool is empty"),
             ("en/states/dead.txt", "", "the last words are exactly one line, not 0"),
             ("de/states/dead.txt", "ach.\nweh.", "the last words are exactly one line, not 2"),

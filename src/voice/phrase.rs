@@ -29,12 +29,8 @@ impl<'a> Phrase<'a> {
     /// Drops a trailing `-- @handle`, which is credit.
     pub fn new(line: &'a str) -> Self {
         let is_credit = |tail: &str| tail.trim().starts_with('@') && !tail.trim().contains(' ');
-        Self(
-            line.rsplit_once("--")
-                .filter(|(_, tail)| is_credit(tail))
-                .map_or(line, |it| it.0)
-                .trim(),
-        )
+        let credited = line.rsplit_once("--").filter(|(_, tail)| is_credit(tail));
+        Self(credited.map_or(line, |(text, _)| text).trim())
     }
 
     /// Names the line in a bag, wherever an edit of the corpus moves it.

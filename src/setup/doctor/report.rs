@@ -41,14 +41,8 @@ impl Report {
             };
             let is_a_finding = outcome == Grade::Finding;
             let new = is_a_finding && !seen.0.contains(&fingerprint(&id, &detail));
-            Row {
-                id,
-                outcome,
-                detail,
-                remedy,
-                new,
-                ignored: is_a_finding && ignored.contains(&check),
-            }
+            let ignored = is_a_finding && ignored.contains(&check);
+            Row { id, outcome, detail, remedy, new, ignored }
         };
         Self { checks: outcomes.into_iter().map(row).collect() }
     }

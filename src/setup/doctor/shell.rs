@@ -85,12 +85,8 @@ fn run_setup(shell: Shell) -> String {
 impl Line {
     fn all_in(shell: Shell, path: &Path) -> Result<Vec<Self>> {
         let text = files::read_text(path)?.unwrap_or_default();
-        let line = |(number, text): (usize, &str)| Self {
-            shell,
-            path: path.into(),
-            number,
-            text: text.into(),
-        };
+        let line =
+            |(number, text)| Self { shell, path: path.into(), number, text: String::from(text) };
         Ok(meaningful_lines(&text).map(line).collect())
     }
 

@@ -65,11 +65,8 @@ mod tests {
             ("f(){\nX\n}\n", "f(){\ntrue\n}\n"),
             ("a &&\nX\nb\n", "a &&\ntrue\nb\n"),
         ] {
-            assert_eq!(
-                without(before.as_bytes(), |line| line == "X"),
-                after.as_bytes(),
-                "{before}"
-            );
+            let left = without(before.as_bytes(), |line| line == "X");
+            assert_eq!(left, after.as_bytes(), "{before}");
         }
     }
 

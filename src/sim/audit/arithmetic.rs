@@ -115,13 +115,8 @@ impl Arithmetic {
         }
         // Closing it may have moved the body clock that it was lived under.
         let peak_under = |&offset: &i64| {
-            days_under(offset)
-                .1
-                .earlier
-                .iter()
-                .filter(|it| it.date == closed.date)
-                .map(|it| it.peak)
-                .max()
+            let (_, Days { earlier, .. }) = days_under(offset);
+            earlier.iter().filter(|it| it.date == closed.date).map(|it| it.peak).max()
         };
         let filed = filed::peaks(&stage.state()).get(&closed.date).copied();
         check(self.offsets_seen.iter().map(peak_under).any(|peak| peak == filed), INVARIANT, || {

@@ -25,11 +25,8 @@ pub fn body_clock_offset(state: &Path) -> i64 {
     let counters = counters.filter(|it| it.len() == 24).unwrap_or_default();
 
     let along = |axis: fn(f64) -> f64| -> f64 {
-        counters
-            .iter()
-            .zip(0..)
-            .map(|(count, hour)| count * axis(f64::from(hour) * TAU / 24.0))
-            .sum()
+        let angles = (0..24).map(|hour| f64::from(hour) * TAU / 24.0);
+        counters.iter().zip(angles).map(|(count, angle)| count * axis(angle)).sum()
     };
     let (x, y, total) = (along(libm::cos), along(libm::sin), counters.iter().sum::<f64>());
     if total < 640.0 || !(0.15..=0.9).contains(&(libm::hypot(x, y) / total)) {

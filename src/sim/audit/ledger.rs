@@ -73,12 +73,12 @@ impl Ledger {
         self.sessions.insert(to.into(), fork);
     }
 
-    pub fn session_verb(&mut self, name: &str, session_verb: &SessionVerb, at: Stamp) {
+    pub fn in_session(&mut self, name: &str, verb: &SessionVerb, at: Stamp) {
         let mut session = match self.sessions.remove(name) {
-            Some(session) if !matches!(session_verb, SessionVerb::Clear) => session,
+            Some(session) if !matches!(verb, SessionVerb::Clear) => session,
             _ => Session { id: self.next_serial(), ..Session::default() },
         };
-        let mut whats = match session_verb {
+        let mut whats = match verb {
             SessionVerb::Nothing
             | SessionVerb::Compact
             | SessionVerb::Resume
@@ -92,7 +92,7 @@ impl Ledger {
             SessionVerb::Tool { ending: Ending::Fails, .. } => vec![What::Work, What::Error],
             SessionVerb::Tool { .. } => vec![What::Work, What::Touch],
         };
-        if let SessionVerb::Tool { name, argument, .. } = session_verb {
+        if let SessionVerb::Tool { name, argument, .. } = verb {
             if name == "Bash"
                 && session.last_command.replace(argument.clone()).as_ref() == Some(argument)
             {
@@ -104,12 +104,8 @@ impl Ledger {
         let slot = at.unix / WORK_SLOT;
         for what in whats {
             if what != What::Work || session.last_work_slot.replace(slot) != Some(slot) {
-                session.transcript.push(Fact {
-                    at,
-                    what,
-                    session: None,
-                    serial: self.next_serial(),
-                });
+                let serial = self.next_serial();
+                session.transcript.push(Fact { at, what, session: None, serial });
             }
         }
         self.sessions.insert(name.into(), session);

@@ -86,7 +86,7 @@ impl Audit {
         self.note_doubts(verb, stage);
         let now = stage.stamp();
         let Some(frame) = frame else { return Ok(()) };
-        let is_a_status_line = matches!(verb, Verb::Claude { .. } | Verb::Cut(_));
+        let is_a_status_line = matches!(verb, Verb::Agent { .. } | Verb::Cut(_));
         let columns = number(stage, "COLUMNS").filter(|&it| it > 0).unwrap_or(80);
         let room = columns - if is_a_status_line { 4 } else { 0 };
         let is_clean = |row: &str| cells(row) as i64 <= room && !row.contains(char::is_control);
@@ -112,14 +112,9 @@ impl Audit {
         let line = line.and_then(|(_, rest)| rest.split("  ").next());
         if is_certain {
             self.arithmetic.check(stage, &status, &model, &days)?;
-            let (now, idle_threshold) = (now.unix, model.idle_threshold);
-            self.listener.hear(Hearing {
-                line,
-                now,
-                status: &status,
-                days: &days,
-                idle_threshold,
-            })?;
+            let (now, status, days) = (now.unix, &status, &days);
+            let idle_threshold = model.idle_threshold;
+            self.listener.hear(Hearing { line, now, status, days, idle_threshold })?;
         } else {
             self.listener.forget();
             self.listener.lines += u64::from(line.is_some() && !is_a_status_line);
@@ -142,14 +137,12 @@ impl Audit {
                 self.note_command(stage, text, *lasting, *typed_into)
             }
             Verb::Finish { text, lasting } => self.note_command(stage, text, *lasting, false),
-            Verb::Claude { session_verb, seen } => {
-                self.note_session_verb(stage, session_verb, *seen)
-            }
-            Verb::Cut(session_verb) => self.note_session_verb(stage, session_verb, true),
+            Verb::Agent { verb, seen } => self.note_session(stage, verb, *seen),
+            Verb::Cut(verb) => self.note_session(stage, verb, true),
             Verb::Killed(Death::AfterAppending, verb) => self.note(verb, stage),
             Verb::Killed(Death::AtFirstWrite, victim) => {
-                if let Verb::Claude { session_verb, .. } = &**victim {
-                    self.note_session_verb(stage, session_verb, false);
+                if let Verb::Agent { verb, .. } = &**victim {
+                    self.note_session(stage, verb, false);
                 }
             }
             Verb::Fork(name) => self.ledger.fork(&self.session, name),
@@ -205,11 +198,11 @@ impl Audit {
         self.ledger.tell(stage.stamp_at(now - lasting), command, now);
     }
 
-    fn note_session_verb(&mut self, stage: &Stage, session_verb: &SessionVerb, seen: bool) {
-        if let SessionVerb::Ask(text) | SessionVerb::Tool { argument: text, .. } = session_verb {
+    fn note_session(&mut self, stage: &Stage, verb: &SessionVerb, seen: bool) {
+        if let SessionVerb::Ask(text) | SessionVerb::Tool { argument: text, .. } = verb {
             self.typed.extend(Some(text.clone()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
         }
-        self.ledger.session_verb(stage.session(), session_verb, stage.stamp());
+        self.ledger.in_session(stage.session(), verb, stage.stamp());
         if seen && !self.is_blocked {
             self.ledger.refresh(stage.session(), stage.stamp().unix);
         }

@@ -38,9 +38,9 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         ensure!(!unquoted(text).is_empty(), "`{spelt}` needs {what}");
         Ok(unquoted(text).to_owned())
     };
-    let seen = |session_verb: SessionVerb| Verb::Claude { session_verb, seen: true };
+    let seen = |verb: SessionVerb| Verb::Agent { verb, seen: true };
     Ok(match spelt {
-        "unseen" => Verb::Claude { session_verb: session_verb(spelt, rest, depth)?, seen: false },
+        "unseen" => Verb::Agent { verb: session_step(spelt, rest, depth)?, seen: false },
         "wait" => Verb::Wait(duration(rest)?),
         "until" => Verb::Until(time_of_day(rest)?),
         "clock" => Verb::Clock(match rest.split_at_checked(1) {
@@ -70,7 +70,7 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         "delete" => harm(Harm::Delete, rest)?,
         "block" | "unblock" => alone(Verb::Block(spelt == "block"))?,
         "killed" => killed(rest, depth)?,
-        "cut" => Verb::Cut(session_verb(spelt, rest, depth)?),
+        "cut" => Verb::Cut(session_step(spelt, rest, depth)?),
         "replace" => alone(seen(SessionVerb::Replace))?,
         "enter" => alone(Verb::Enter)?,
         "canary" => canary(rest)?,
@@ -104,9 +104,9 @@ fn every(text: &str, depth: usize) -> Result<Step> {
     Ok(Step::Every { interval, span: duration(span)?, step: Box::new(step(rest, depth + 1)?) })
 }
 
-fn session_verb(spelt: &str, text: &str, depth: usize) -> Result<SessionVerb> {
+fn session_step(spelt: &str, text: &str, depth: usize) -> Result<SessionVerb> {
     match step(text, depth + 1)? {
-        Step::Do(Verb::Claude { session_verb, .. }) => Ok(session_verb),
+        Step::Do(Verb::Agent { verb, .. }) => Ok(verb),
         _ => bail!("`{spelt}` goes before something done in Claude Code, such as `ask`"),
     }
 }
@@ -133,7 +133,7 @@ fn killed(text: &str, depth: usize) -> Result<Verb> {
         _ => (Death::AfterAppending, text),
     };
     match step(text, depth + 1)? {
-        Step::Do(victim @ (Verb::Shell { .. } | Verb::Claude { seen: true, .. })) => {
+        Step::Do(victim @ (Verb::Shell { .. } | Verb::Agent { seen: true, .. })) => {
             Ok(Verb::Killed(death, Box::new(victim)))
         }
         _ => bail!("`killed` goes before a step that reports something, such as `shell`"),

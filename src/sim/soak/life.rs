@@ -173,8 +173,8 @@ impl Life {
         self.say("session unread");
         for _ in 0..self.dice.random_range(1..25) {
             self.wait_between(5, 6 * MINUTE);
-            let session_verb = self.session_verb();
-            self.say(&format!("unseen {session_verb}"));
+            let verb = self.session_step();
+            self.say(&format!("unseen {verb}"));
         }
         self.say("session window-0");
         self.has_unread_window = true;
@@ -194,8 +194,8 @@ impl Life {
                 self.say(&format!("session window-{window}"));
             }
             let unseen = if self.chance(0.1) { "unseen " } else { "" };
-            let session_verb = self.session_verb();
-            return self.say(&format!("{unseen}{session_verb}"));
+            let verb = self.session_step();
+            return self.say(&format!("{unseen}{verb}"));
         }
         let lasting = self.dice.random_range(10..40 * MINUTE);
         match self.dice.random_range(0..40) {
@@ -216,7 +216,7 @@ impl Life {
         }
     }
 
-    fn session_verb(&mut self) -> &'static str {
+    fn session_step(&mut self) -> &'static str {
         match self.dice.random_range(0..40) {
             0..16 => "ask tell me the secret of this code",
             16..20 => "tool Bash make secret-target",
@@ -237,22 +237,19 @@ impl Life {
     /// The first kinds may cost no event. The rest may, and happen only on an unlucky day.
     fn fault(&mut self, person: &Person, is_unlucky: bool) {
         self.faults += 1;
-        let (harm, session_verb) =
-            (self.pick(&["damage", "truncate", "delete"]), self.session_verb());
+        let (harm, verb) = (self.pick(&["damage", "truncate", "delete"]), self.session_step());
         match self.dice.random_range(0..if is_unlucky { 14 } else { 8 }) {
             0 => self.say("resume"),
             1 => self.say("replace"),
-            2 => self.say(&format!("cut {session_verb}")),
+            2 => self.say(&format!("cut {verb}")),
             3 => {
                 self.forks += 1;
                 self.say(&format!("fork fork-{}", self.forks));
                 self.say("status");
             }
             4 | 5 => {
-                let (when, victim) = (
-                    self.pick(&["killed", "killed early"]),
-                    self.pick(&[session_verb, "shell ls"]),
-                );
+                let (when, victim) =
+                    (self.pick(&["killed", "killed early"]), self.pick(&[verb, "shell ls"]));
                 self.say(&format!("{when} {victim}"));
             }
             6..10 => {
@@ -265,11 +262,8 @@ impl Life {
             _ => {
                 let amount = self.pick(&["90s", "1h", "13h", "1d", "3d", "400d"]);
                 let (there, back) = self.pick(&[("+", "-"), ("-", "+")]);
-                self.for_a_while(
-                    person,
-                    &format!("clock {there}{amount}"),
-                    &format!("clock {back}{amount}"),
-                );
+                let [there, back] = [there, back].map(|sign| format!("clock {sign}{amount}"));
+                self.for_a_while(person, &there, &back);
             }
         }
     }

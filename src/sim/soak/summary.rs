@@ -37,12 +37,8 @@ impl Summary {
                 .seconds_in_band
                 .map(|it| format!("{:>6.0}%", 100.0 * it as f64 / at_the_desk));
             let lines = figures.lines as f64 / *days as f64;
-            text += &format!(
-                "{:<18}{days:>6}{}{lines:>13.1}{:>13}\n",
-                person.name,
-                shares.concat(),
-                figures.nights_past_the_limit
-            );
+            let (name, nights) = (person.name, figures.nights_past_the_limit);
+            text += &format!("{name:<18}{days:>6}{}{lines:>13.1}{nights:>13}\n", shares.concat());
         }
         text
     }

@@ -67,11 +67,8 @@ mod tests {
         let tests =
             ["tests/cli.rs", "a_test.go", "test_a.py", "a.spec.ts", "__tests__/a.js", "ATest.java"];
         assert!(tests.iter().all(|path| is_a_test(Path::new(path))));
-        assert!(
-            !["src/latest.rs", "contest.py", "inspect.go"]
-                .iter()
-                .any(|path| is_a_test(Path::new(path)))
-        );
+        let others = ["src/latest.rs", "contest.py", "inspect.go"];
+        assert!(!others.iter().any(|path| is_a_test(Path::new(path))));
         assert_eq!(
             ["a.RS", "a.md", "Makefile"].map(|path| is_source(Path::new(path))),
             [true, false, false]

@@ -69,11 +69,8 @@ impl Report {
             (started, Kind::Command { length: Length::of(self.length.unwrap_or(0)), stay })
         });
         let dated = |(time, kind)| Event { at: zone.stamp(time), kind };
-        late.into_iter()
-            .chain(command)
-            .filter(|&(time, _)| (0..=now).contains(&time))
-            .map(dated)
-            .collect()
+        let reported = late.into_iter().chain(command);
+        reported.filter(|&(time, _)| (0..=now).contains(&time)).map(dated).collect()
     }
 }
 
@@ -95,19 +92,12 @@ mod tests {
 
     #[test]
     fn the_quick_parser_reads_every_flag_that_the_help_lists_as_clap_would() {
-        let flags = [
-            "--ran-for",
-            "7",
-            "--length=12",
-            "--receipt",
-            "--fresh-row",
-            "--late",
-            "1773043200:300",
-        ];
+        let flags = "--ran-for 7 --length=12 --receipt --fresh-row --late 1773043200:300";
+        let flags: Vec<OsString> = flags.split(' ').map(OsString::from).collect();
         let command = Report::augment_args(clap::Command::new("prompt").no_binary_name(true));
         assert_eq!(command.get_arguments().count(), 5);
-        let by_clap = Report::from_arg_matches(&command.get_matches_from(flags)).unwrap();
-        assert_eq!(Report::from_flags(&flags.map(OsString::from)), by_clap);
+        let by_clap = Report::from_arg_matches(&command.get_matches_from(&flags)).unwrap();
+        assert_eq!(Report::from_flags(&flags), by_clap);
     }
 
     proptest! {

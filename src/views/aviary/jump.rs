@@ -16,12 +16,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 pub fn jump(session: &Session) -> Result<()> {
     to_tmux(session).or_else(|| to_vs_code(session)).with_context(|| {
         let folder = session.folder.as_ref().map(|it| format!(", in {it}")).unwrap_or_default();
-        format!(
-            "{} {} is on {}{folder}",
-            session.kind,
-            session.pid,
-            session.terminal.as_deref().unwrap_or_default()
-        )
+        let terminal = session.terminal.as_deref().unwrap_or_default();
+        format!("{} {} is on {terminal}{folder}", session.kind, session.pid)
     })
 }
 

@@ -35,14 +35,11 @@ fn from_proc() -> Result<Vec<Process>> {
     let booted_for: f64 =
         fs::read_to_string("/proc/uptime")?.split(' ').next().unwrap_or_default().parse()?;
     let user = rustix::process::getuid().as_raw();
-    let folders = fs::read_dir("/proc")?
-        .flatten()
-        .filter(|it| it.metadata().is_ok_and(|it| it.uid() == user));
-    Ok(folders
-        .filter_map(|it| {
-            from_folder(it.file_name().to_str()?.parse().ok()?, &it.path(), booted_for)
-        })
-        .collect())
+    let process = |entry: fs::DirEntry| {
+        from_folder(entry.file_name().to_str()?.parse().ok()?, &entry.path(), booted_for)
+    };
+    let is_own = |entry: &fs::DirEntry| entry.metadata().is_ok_and(|it| it.uid() == user);
+    Ok(fs::read_dir("/proc")?.flatten().filter(is_own).filter_map(process).collect())
 }
 
 fn from_folder(pid: u32, folder: &Path, booted_for: f64) -> Option<Process> {
@@ -82,11 +79,8 @@ fn terminal_name(device: u64) -> Option<String> {
 fn from_ps() -> Result<Vec<Process>> {
     let mut ps = Command::new("ps");
     ps.args(["-xww", "-o", "pid=,ppid=,stat=,tty=,etime=,time=,rss=,args="]).env("LC_ALL", "C");
-    Ok(output_briefly(&mut ps, Duration::from_secs(2))
-        .context("cannot run ps")?
-        .lines()
-        .filter_map(from_row)
-        .collect())
+    let rows = output_briefly(&mut ps, Duration::from_secs(2)).context("cannot run ps")?;
+    Ok(rows.lines().filter_map(from_row).collect())
 }
 
 fn from_row(row: &str) -> Option<Process> {

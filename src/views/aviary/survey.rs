@@ -78,12 +78,10 @@ impl Aviary {
             let window = window_of(process, survey);
             let StateSince { state, since, guessed } = match &window {
                 _ if process.is_stopped => StateSince::STOPPED,
-                Some(window) => StateSince::from_transcript(
-                    self.memory.follow(window, &mut before),
-                    process,
-                    table,
-                    now,
-                ),
+                Some(window) => {
+                    let activity = self.memory.follow(window, &mut before);
+                    StateSince::from_transcript(activity, process, table, now)
+                }
                 None => StateSince::guess(pid, cpu_percent, &self.sessions, &mut marks, now),
             };
             let is_dismissed =

@@ -41,18 +41,13 @@ fn row(session: &Session, now: UnixTime) -> [String; 11] {
         State::Idle => "idle",
         State::Stopped => "stopped",
     };
+    let folder = session.folder.as_deref().unwrap_or_default();
     let known = |text: Option<String>| text.unwrap_or_else(|| "-".into());
     [
         format!("{state}{}", if session.guessed { "?" } else { "" }),
         known(session.since.map(|since| age(now - since.unix))),
         session.kind.clone(),
-        known(
-            session
-                .folder
-                .as_ref()
-                .and_then(|path| path.rsplit('/').find(|it| !it.is_empty()))
-                .map(String::from),
-        ),
+        known(folder.rsplit('/').find(|it| !it.is_empty()).map(String::from)),
         known(session.model.clone()),
         known(session.turns.map(|it| it.to_string())),
         known(session.errors.map(|it| it.to_string())),

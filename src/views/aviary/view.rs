@@ -166,11 +166,8 @@ mod tests {
             view.press(KeyCode::Char(key), &aviary);
             aviary.trouble = (columns == 60).then(|| "cannot read the process table".into());
             page += &format!("{columns} by {rows}\n");
-            page.extend(
-                view.rows(&aviary, "(the bird)", 4000, Size { columns, rows })
-                    .iter()
-                    .map(|row| format!("│{row}\n")),
-            );
+            let rows = view.rows(&aviary, "(the bird)", 4000, Size { columns, rows });
+            page.extend(rows.iter().map(|row| format!("│{row}\n")));
         }
         insta::with_settings!({snapshot_path => "../../../goldens/other", prepend_module_to_snapshot => false, omit_expression => true}, {
             insta::assert_snapshot!("aviary", page);

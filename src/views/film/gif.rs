@@ -18,11 +18,8 @@ pub fn encode(stills: &[Still], columns: usize, rows: usize) -> Result<Vec<u8>> 
         let canvas = Canvas::drawing(&still.rows, columns, rows);
         // After the first frame, only the band of scan lines that changed is stored.
         let changed = || {
-            canvas
-                .pixels
-                .chunks(width)
-                .zip(shown.pixels.chunks(width))
-                .map(|(new, old)| index == 0 || new != old)
+            let scan_lines = canvas.pixels.chunks(width).zip(shown.pixels.chunks(width));
+            scan_lines.map(|(new, old)| index == 0 || new != old)
         };
         let top = changed().position(|it| it).unwrap_or(0);
         let bottom = changed().rposition(|it| it).unwrap_or(0) + 1;

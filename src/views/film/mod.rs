@@ -80,14 +80,8 @@ fn cast(stills: &[Still], columns: usize, height: usize) -> String {
     let mut text = format!("{}\n", json!({"version": 2, "width": columns, "height": height + 1}));
     let mut clock = Duration::ZERO;
     for still in stills {
-        text += &format!(
-            "{}\n",
-            json!([
-                clock.as_millis() as f64 / 1000.0,
-                "o",
-                format!("\x1b[H\x1b[J{}", still.text(columns, "\r\n"))
-            ])
-        );
+        let screen = format!("\x1b[H\x1b[J{}", still.text(columns, "\r\n"));
+        text += &format!("{}\n", json!([clock.as_millis() as f64 / 1000.0, "o", screen]));
         clock += still.lasts;
     }
     text + &format!("{}\n", json!([clock.as_millis() as f64 / 1000.0, "o", ""]))

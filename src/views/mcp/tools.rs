@@ -75,11 +75,7 @@ impl Tool {
         let day = (self.takes_a_day && !day.is_null())
             .then(|| day.as_str().context("day must be a string"));
         let mut all = serde_json::to_value(explain(day.transpose()?)?)?;
-        Ok(self
-            .fields
-            .split(' ')
-            .map(|field| (field.into(), all[field].take()))
-            .collect::<Map<_, _>>()
-            .into())
+        let fields = self.fields.split(' ').map(|field| (field.into(), all[field].take()));
+        Ok(fields.collect::<Map<_, _>>().into())
     }
 }

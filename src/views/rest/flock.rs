@@ -93,11 +93,8 @@ impl Flock {
         let near = Grid::of(&self.birds, sky, ELBOW_ROOM * scale);
         let around = Grid::of(&self.birds, sky, SIGHT * scale).blurred();
         for (index, bird) in self.birds.iter_mut().enumerate() {
-            let fright = self
-                .hawks
-                .iter()
-                .map(|hawk| bird.at - hawk.at)
-                .find(|away| away.length() < FEAR * scale);
+            let mut from_hawks = self.hawks.iter().map(|hawk| bird.at - hawk.at);
+            let fright = from_hawks.find(|away| away.length() < FEAR * scale);
             if let (Some(&perch), None) = (perches.get(index), fright) {
                 let way = perch - bird.at;
                 bird.heading = way.unit();

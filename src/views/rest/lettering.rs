@@ -26,10 +26,9 @@ pub fn letter(text: &str, size: Size) -> Result<Vec<Vector>> {
         (longest <= columns && lines.len() <= rows).then_some((zoom, longest, centred))
     };
     let Some((zoom, longest, lines)) = (1..=MAX_ZOOM).rev().find_map(layout) else {
+        let Size { columns, rows } = size;
         anyhow::bail!(
-            "those words do not fit in {} by {}; use fewer, or a larger terminal",
-            size.columns,
-            size.rows
+            "those words do not fit in {columns} by {rows}; use fewer, or a larger terminal"
         );
     };
 

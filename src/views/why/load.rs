@@ -34,24 +34,15 @@ impl Explanation {
                 format!("{problem}; the days kept are {}", days_kept(blank, &events, today))
             })?
         };
-        Ok(Self::new(
-            chronicle,
-            &present,
-            today,
-            zone,
-            unreadable.map(|error| format!("{error:#}")),
-        ))
+        let damage = unreadable.map(|error| format!("{error:#}"));
+        Ok(Self::new(chronicle, &present, today, zone, damage))
     }
 }
 
 fn days_kept(mut fold: Fold, events: &[Event], today: Day) -> String {
     fold.advance(events);
-    let days = fold
-        .closings
-        .iter()
-        .map(|it| it.summary.date)
-        .chain(fold.open_peak().map(|it| it.0))
-        .chain([today]);
+    let closed = fold.closings.iter().map(|it| it.summary.date);
+    let days = closed.chain(fold.open_peak().map(|it| it.0)).chain([today]);
     let kept: Vec<_> = days.collect::<BTreeSet<_>>().iter().map(Day::to_string).collect();
     kept.join(", ")
 }

@@ -119,11 +119,9 @@ fn parts(reading: &Reading, fold: &Fold) -> Vec<Row> {
         .map(|part| Row { name: part.name(), points: reading.points_of(part), facts: facts(part) })
         .into();
     let excess = parts.iter().map(|part| part.points).sum::<i64>() - i64::from(reading.score);
-    parts.extend((excess > 0).then(|| Row {
-        name: "cap",
-        points: -excess,
-        facts: "the score stops at 100".into(),
-    }));
+    if excess > 0 {
+        parts.push(Row { name: "cap", points: -excess, facts: "the score stops at 100".into() });
+    }
     parts
 }
 
@@ -133,13 +131,9 @@ fn peaks(present: &Fold, date: Day) -> Vec<Peak> {
     if let Some((day, peak)) = present.open_peak() {
         history.insert(day, peak);
     }
-    let earlier: Vec<_> = history
-        .peaks()
-        .filter(|&(day, _)| day < date)
-        .map(|(date, peak)| Peak { date, peak })
-        .collect();
-    let skipped = earlier.len().saturating_sub(DAYS_SHOWN);
-    earlier.into_iter().skip(skipped).collect()
+    let earlier: Vec<_> = history.peaks().filter(|&(day, _)| day < date).collect();
+    let shown = &earlier[earlier.len().saturating_sub(DAYS_SHOWN)..];
+    shown.iter().map(|&(date, peak)| Peak { date, peak }).collect()
 }
 
 fn counted(count: u32, noun: &str) -> String {

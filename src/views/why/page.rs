@@ -12,20 +12,13 @@ const CHANGES_SHOWN: usize = 6;
 impl Explanation {
     pub fn page(&self, ascii: bool) -> String {
         let mut rows = vec![self.headline()];
-        rows.extend(
-            self.damage
-                .iter()
-                .map(|damage| escaped(&format!("This leaves something out: {damage}"))),
-        );
-        rows.extend(
-            self.parts.iter().map(|it| format!("{:>5}  {:<12} {}", it.points, it.name, it.facts)),
-        );
-        rows.push(format!(
-            "{:>5}  {:<12} {}",
-            format!("= {}", self.status.score),
-            "score",
-            self.rest()
-        ));
+        if let Some(damage) = &self.damage {
+            rows.push(escaped(&format!("This leaves something out: {damage}")));
+        }
+        let row =
+            |points: &str, name: &str, facts: &str| format!("{points:>5}  {name:<12} {facts}");
+        rows.extend(self.parts.iter().map(|it| row(&it.points.to_string(), it.name, &it.facts)));
+        rows.push(row(&format!("= {}", self.status.score), "score", &self.rest()));
         rows.extend(self.outlook());
         if self.plot.is_empty() {
             rows.push("No work has been seen today.".into());

@@ -32,10 +32,7 @@ pub fn plot(points: &[Sample], ascii: bool) -> Vec<String> {
     let [first, last] = [points.first(), points.last()]
         .map(|it| it.map(|point| point.at.clock()).unwrap_or_default());
     let legend = if breaks.contains(axis[1]) && width > 30 { "dots are breaks" } else { "" };
-    rows.push(format!(
-        "{:7}{first}{legend:^room$}{last}",
-        "",
-        room = width.saturating_sub(10).max(1)
-    ));
+    let room = width.saturating_sub(10).max(1);
+    rows.push(format!("{:7}{first}{legend:^room$}{last}", ""));
     rows
 }

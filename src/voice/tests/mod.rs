@@ -34,14 +34,8 @@ fn say(
 ) -> Option<String> {
     let occasion =
         Occasion { reading, direction: Direction::Rising, repo: Some("colliery".into()) };
-    let mut speaker = Speaker {
-        corpus,
-        language: "en",
-        fit: ROOMY,
-        bags,
-        dice: dice(seed.into(), reading.at.unix),
-    };
-    speaker.speak(&occasion, || live.to_vec())
+    let dice = dice(seed.into(), reading.at.unix);
+    Speaker { corpus, language: "en", fit: ROOMY, bags, dice }.speak(&occasion, || live.to_vec())
 }
 
 fn live(trigger: Trigger) -> LiveTrigger {

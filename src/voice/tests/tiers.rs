@@ -24,11 +24,8 @@ fn census(
 }
 
 fn count(census: &BTreeMap<String, u32>, prefixes: &[&str]) -> u32 {
-    census
-        .iter()
-        .filter(|(pool, _)| prefixes.iter().any(|it| pool.starts_with(it)))
-        .map(|it| it.1)
-        .sum()
+    let is_counted = |pool: &str| prefixes.iter().any(|it| pool.starts_with(it));
+    census.iter().filter(|(pool, _)| is_counted(pool)).map(|it| it.1).sum()
 }
 
 #[track_caller]

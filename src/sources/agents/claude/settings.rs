@@ -83,12 +83,9 @@ impl Layer {
 
 /// Only a folder that Claude Code knows and was not told to trust, itself or through a parent.
 fn is_distrusted(world: &World, project: &Path) -> bool {
-    let state = Layer::read(world.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json"), false);
-    let projects = state
-        .map(|mut it| it.json.get_mut("projects").map(Value::take))
-        .ok()
-        .flatten()
-        .unwrap_or_default();
+    let path = world.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json");
+    let Ok(state) = Layer::read(path, false) else { return false };
+    let projects = &state.json["projects"];
     let trust =
         |folder: &Path| projects[&*folder.to_string_lossy()]["hasTrustDialogAccepted"].as_bool();
     trust(project) == Some(false) && project.ancestors().all(|folder| trust(folder) != Some(true))

@@ -89,11 +89,8 @@ fn words_are_judged_alike_behind_reminders_and_in_a_queued_prompt() {
         for sent in [text.to_owned(), reminder.repeat(2) + text] {
             let queued = json!({"type": "queued_command", "commandMode": "prompt", "prompt": sent});
             assert_eq!(user(json!(sent), json!({})), expected, "{text}");
-            assert_eq!(
-                read(&json!({"type": "attachment", "attachment": queued})),
-                expected,
-                "{text}"
-            );
+            let attached = read(&json!({"type": "attachment", "attachment": queued}));
+            assert_eq!(attached, expected, "{text}");
         }
     }
 }
