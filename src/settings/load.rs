@@ -66,10 +66,9 @@ impl Values<'_> {
         }
     }
 
-    fn agents(&self) -> Vec<String> {
-        let names = self.text(Name::Agents);
-        let names = names.as_deref().unwrap_or("claude codex gemini opencode pi copilot");
-        names.split([',', ':', ' ']).filter(|it| !it.is_empty()).map(str::to_lowercase).collect()
+    fn agents(&self) -> Option<Vec<String>> {
+        let names = self.text(Name::Agents)?.to_lowercase();
+        Some(names.split([',', ':', ' ']).filter(|it| !it.is_empty()).map(String::from).collect())
     }
 
     fn style(&mut self) -> Style {

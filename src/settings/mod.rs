@@ -18,8 +18,8 @@ pub struct Settings {
     pub rules: Rules,
     pub style: Style,
     pub speech: Speech,
-    /// The programs that the aviary takes for agents.
-    pub agents: Vec<String>,
+    /// The programs that the aviary takes for agents, if not the usual ones.
+    pub agents: Option<Vec<String>>,
     pub no_animation: bool,
     pub paths: Paths,
     /// Bad values, each replaced by its default. Hooks keep these to themselves.

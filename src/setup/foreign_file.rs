@@ -94,12 +94,22 @@ fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
         file.set_len(bytes.len() as u64)?;
         file.sync_all()
     };
-    write(new).or_else(|error| write(old).and(Err(error)))
+    write(new).map_err(|error| {
+        let restored = if write(old).is_ok() { "is back" } else { "may be lost, so check it" };
+        io::Error::other(format!("{error}; its old text {restored}"))
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_write_in_place_that_cannot_be_undone_says_so() {
+        let error = overwrite(Path::new("/dev/full"), b"", b"new").unwrap_err();
+        assert!(error.to_string().ends_with("28); its old text may be lost, so check it"));
+    }
 
     #[test]
     fn what_another_program_saved_meanwhile_is_neither_replaced_nor_deleted() {

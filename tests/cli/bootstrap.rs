@@ -67,3 +67,14 @@ fn too_little_evidence_changes_nothing() {
     );
     assert_eq!(home.read(".canary/chrono"), "day=5\n");
 }
+
+#[test]
+fn each_moved_history_is_noted_once() {
+    let mut home = Home::new();
+    for name in ["one", "two", "one"] {
+        let path = home.path(name);
+        home.set("HISTFILE", path.display()).run(&["prompt"]);
+    }
+    let note = home.read(".canary/v1/history-files");
+    assert_eq!(["/one", "/two"].map(|it| note.matches(it).count()), [1, 1]);
+}

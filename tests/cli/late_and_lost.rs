@@ -37,6 +37,19 @@ fn late_turns_leave_the_same_past_whether_they_raise_a_day_or_bridge_its_night()
 }
 
 #[test]
+fn a_day_that_could_not_be_filed_is_reopened_like_any_other() {
+    let mut home = Home::new();
+    home.write(".canary/history.draft/in-the-way", "");
+    home.work(60);
+    home.write("t", (1..10).map(|n| turn(NINE + n * 2 * HOUR, &n.to_string())).collect::<String>());
+    home.now = NINE + 20 * HOUR;
+    home.record();
+    assert_eq!(home.run(&["why"]).matches("No earlier day").count(), 0);
+    home.refresh("t");
+    assert!(home.run(&["why"]).contains("No earlier day"));
+}
+
+#[test]
 fn a_peak_filed_by_someone_else_meanwhile_is_not_undone() {
     let mut home = with_turns_at(&[], true);
     home.append(".canary/history", "20519 77\n");

@@ -219,3 +219,15 @@ fn play_shows_the_day_in_place() {
     );
     assert_eq!(screen.lines().count(), 7);
 }
+
+#[test]
+fn the_model_follows_a_learned_body_clock_a_usual_day_a_reset_and_a_doubtful_day() {
+    let home = Home::new();
+    let week = "until 15:00\nevery 1h for 8h shell ls\n".repeat(7);
+    let last_day = "until 15:00\npeak 90 yesterday\nevery 5s for 12m shell ls\nexpect band worn\n\
+                    expect score 100\ncanary reset\nshell ls\ndamage journal\nwait 1d\nenter\n";
+    let peaks: String = (2..8).map(|ago| format!("peak 90 {ago} days ago\n")).collect();
+    let last_day = last_day.replacen("peak", &(peaks + "peak"), 1);
+    home.write("my.day", format!("audit\nenter\n{week}canary chrono\n{last_day}"));
+    assert!(home.run(&["sim", "my.day"]).contains(" h, learned"));
+}

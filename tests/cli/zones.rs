@@ -1,6 +1,6 @@
 //! `TZ`, in the forms that the C library takes.
 
-use crate::support::{Home, NINE};
+use crate::support::{BINARY, Home, NINE};
 
 #[test]
 fn each_form_gives_its_offset_in_winter_and_in_summer() {
@@ -39,4 +39,12 @@ fn an_unknown_zone_is_utc_with_a_warning_that_hooks_keep_to_themselves() {
     let output = home.output(&["status", "--json"], "");
     assert!(String::from_utf8(output.stdout).unwrap().contains("T09:00:00+00:00"));
     assert!(String::from_utf8(output.stderr).unwrap().starts_with("canary: ignoring TZ=Mars"));
+}
+
+#[test]
+fn with_no_tz_the_zone_is_the_machines() {
+    let script = r#"unset TZ; date -d "@$CANARY_NOW" +%z 2>/dev/null || date -r "$CANARY_NOW" +%z; "$0" status --json"#;
+    let output = Home::new().command("sh").args(["-c", script, BINARY]).output().unwrap();
+    let output = String::from_utf8(output.stdout).unwrap();
+    assert!(output.contains(&format!("{}:{}\",\"band\"", &output[..3], &output[3..5])), "{output}");
 }

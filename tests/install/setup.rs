@@ -163,3 +163,28 @@ fn on_a_full_disk_every_file_stays_whole_and_no_draft_is_left() {
         home.run(&args);
     }
 }
+
+#[test]
+fn a_failed_edit_leaves_no_backup_behind() {
+    // So deep that the settings' path fits the system's limit, and a draft's beside it does not.
+    let (home, limit) = (home(), if cfg!(target_os = "macos") { 1024 } else { 4096 });
+    let mut deep = "d".to_owned();
+    while home.path(&deep).as_os_str().len() < limit - 8 {
+        deep += if deep.len() % 100 == 0 { "/d" } else { "d" };
+    }
+    home.write(&format!("{deep}/s"), "{}");
+    home.link(SETTINGS, home.path(&format!("{deep}/s")));
+    assert!(home.failure(&["setup", "claude"]).contains("add this by hand"));
+    assert_eq!((home.read(SETTINGS), home.fingerprint(".claude").len()), ("{}".into(), 1));
+}
+
+#[test]
+fn an_installers_note_of_an_unknown_kind_is_passed_over() {
+    let home = home();
+    home.run(&["setup", "zsh"]);
+    home.sh(
+        "mv .zshrc elsewhere && printf 'other kind\\nrc %s\\n' ~/elsewhere > .canary/installed",
+    );
+    home.run(&["setup", "--remove"]);
+    assert_eq!(home.read("elsewhere"), "");
+}

@@ -72,6 +72,7 @@ fn a_hook_names_a_bad_argument_to_a_person(flavour: Flavour) {
         "canary: unexpected argument '--for' found"
     );
     assert_eq!(shell.output_of("canary touch --for 2h 2>errors; cat errors; canary touch"), "");
+    assert!(shell.output_of("canary statusline; echo").starts_with(" fresh"));
 }
 
 fn readonly_variables_cause_no_error(flavour: Flavour) {

@@ -148,7 +148,7 @@ fn one_sessions_turn_leaves_another_watched_and_a_long_day_leaves_the_fold_small
 
     let turns = (1..200).map(|n| act(NINE + n * MINUTE, Act::Turn, n as u32 / 4, n as u64));
     let stored = serde_json::json!(fold(&turns.collect::<Vec<_>>()).present);
-    let [watched, recent_scores] = [&stored["attention"], &stored["day"]["recent_scores"]]
-        .map(|it| it.as_array().unwrap().len());
+    let [watched, recent_scores] =
+        [&stored["attention"], &stored["day"]["trail"]].map(|it| it.as_array().unwrap().len());
     assert!(watched <= 5 && recent_scores <= 11, "{stored}");
 }

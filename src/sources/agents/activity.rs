@@ -51,13 +51,15 @@ impl Activity {
         if !tail.contains(&position.offset) {
             position.offset = *tail.start();
         }
-        position.scan(&file, None, |line| {
-            let Parsed::Record(record) = parse(agent, line) else { return false };
-            self.note(&record);
-            true
-        })?;
+        position.scan(&file, None, |line| self.take(parse(agent, line)))?;
         self.position = position;
         Ok(())
+    }
+
+    fn take(&mut self, parsed: Parsed) -> bool {
+        let Parsed::Record(record) = parsed else { return false };
+        self.note(&record);
+        true
     }
 
     fn note(&mut self, record: &Record) {

@@ -1,8 +1,8 @@
 //! Every agent session that the person has on this machine, and which of them wait.
 
-mod agents;
 mod jump;
 mod processes;
+mod recognition;
 mod session;
 mod state;
 mod survey;

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::processes::Process;
 use super::state::StateSince;
-use super::{Session, State, agents};
+use super::{Session, State, recognition};
 use crate::fatigue::{Act, Event, EventId, Kind, SessionId};
 use crate::sources::agents::{Activity, Window, named, session_of};
 use crate::store::{Marks, OpenDay, SessionFile, Store};
@@ -70,7 +70,7 @@ impl Aviary {
         let mut before = std::mem::take(&mut self.memory);
         let acts = LazyCell::new(|| Acts::of_today(survey));
         let mut sessions = Vec::new();
-        for (process, kind) in agents::sessions(table, survey.agents) {
+        for (process, kind) in recognition::sessions(table, survey.agents) {
             let (pid, now) = (process.pid, survey.now.unix);
             self.memory.cpu_seconds.insert(pid, process.cpu_seconds);
             let used = before.cpu_seconds.get(&pid).map_or(0.0, |then| process.cpu_seconds - then);
@@ -102,7 +102,7 @@ impl Aviary {
                 uptime_seconds: process.uptime,
                 pid,
                 terminal: process.terminal.clone(),
-                lineage: agents::lineage(process, table),
+                lineage: recognition::lineage(process, table),
             });
         }
         sessions.sort_unstable_by_key(|it| {

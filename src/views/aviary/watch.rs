@@ -7,7 +7,7 @@ use anyhow::{Error, Result};
 use super::jump::jump;
 use super::survey::Survey;
 use super::view::{Request, View};
-use super::{Aviary, Session, processes};
+use super::{Aviary, Session, processes, recognition};
 use crate::frame::{Frame, Style, Surface};
 use crate::os::{Deadline, World, output};
 use crate::settings::Settings;
@@ -78,7 +78,7 @@ impl<'a> Watch<'a> {
         let (now, running) = (self.world.later(), self.world.time_running());
         let survey = Survey {
             store: &Store::open(self.settings, now.unix),
-            agents: &self.settings.agents,
+            agents: &self.settings.agents.clone().unwrap_or_else(recognition::usual_agents),
             zone: &self.world.zone,
             now,
             real_now: self.world.real_time(),

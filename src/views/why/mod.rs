@@ -1,6 +1,6 @@
 //! The score explained, as data. `why` draws it, and `mcp` hands it on. docs/schema/ has its shape.
 
-mod load;
+mod fetch;
 mod markdown;
 mod page;
 mod plot;

@@ -1,11 +1,18 @@
 //! Which processes are agent sessions.
 
 use super::processes::Process;
+use crate::sources::agents::AGENTS;
 
 const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "sh", "bash"];
 /// A first argument that makes an agent's program a server or a one-off.
 const NOT_SESSIONS: &str = "mcp mcp-server app-server serve acp auth login logout config doctor install \
     update upgrade plugin completion exec run -p --print --version --help";
+
+/// Those whose sessions can be read, and those whose state can only be guessed.
+pub fn usual_agents() -> Vec<String> {
+    let others = ["codex", "gemini", "opencode", "pi", "copilot"];
+    AGENTS.iter().map(|agent| agent.name()).chain(others).map(String::from).collect()
+}
 
 /// Each with its agent's name. A launcher and the program that it starts are one session.
 pub fn sessions<'a>(
