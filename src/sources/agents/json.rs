@@ -1,60 +1,237 @@
-//! Reading JSON whose shape is somebody else's to change.
+//! Reading JSON whose shape is somebody else's to change, and most of whose bytes are never needed.
+//!
+//! A document is split into raw fields in one pass, and a string is decoded only when it is asked
+//! for. serde_json would stop at every escape in a tool's output, at twice the cost of all the rest.
 
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
-/// A string's bytes. Real transcripts hold lone surrogates, which a `String` refuses.
-#[derive(Default, Deserialize)]
-#[serde(transparent)]
-pub struct Text<'a>(#[serde(borrow)] pub Cow<'a, [u8]>);
+const MAX_DEPTH: usize = 512;
 
-/// Parses a raw field, taking an unexpected shape for an absent one.
-pub fn lenient<'a, T: Deserialize<'a>>(field: Option<&'a RawValue>) -> Option<T> {
-    serde_json::from_str(field?.get()).ok()
+pub struct Document<'a> {
+    text: &'a str,
+    /// Every key and value, each before what it holds.
+    fields: Vec<Field<'a>>,
 }
 
-/// Checking a whole line at once is much quicker than leaving the parser to check each string.
-pub fn decoded(json: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode_with_bom_removal(json).0
+#[derive(Clone, Copy)]
+struct Field<'a> {
+    raw: &'a str,
+    /// How many of the fields that follow are inside it.
+    holds: usize,
 }
 
-/// Parses an object and nothing else: serde would also take an array for a struct.
-pub fn object<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
-    json.trim_ascii_start().starts_with('{').then(|| serde_json::from_str(json).ok())?
-}
+/// A value, which may be missing. Asked for the wrong shape, it gives nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Json<'a>(&'a [Field<'a>]);
 
-impl std::ops::Deref for Text<'_> {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.0
+impl<'a> Document<'a> {
+    /// None unless the text is one whole object.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let mut document = Self { text: text.trim_ascii(), fields: Vec::with_capacity(64) };
+        document.take_value(0)?;
+        (document.text.is_empty() && document.root().is_an_object()).then_some(document)
     }
-}
 
-impl Text<'_> {
-    /// What follows any whole `<tag>…</tag>` blocks at the start.
-    pub fn after_blocks(&self, opening: &str, closing: &str) -> Text<'_> {
-        let mut rest = self.trim_ascii_start();
-        while rest.starts_with(opening.as_bytes())
-            && let Some(end) = memchr::memmem::find(rest, closing.as_bytes())
-        {
-            rest = rest[end + closing.len()..].trim_ascii_start();
+    pub fn root(&self) -> Json<'_> {
+        Json(&self.fields)
+    }
+
+    fn take_value(&mut self, depth: usize) -> Option<()> {
+        let (start, index) = (self.text.trim_ascii_start(), self.fields.len());
+        self.fields.push(Field { raw: "", holds: 0 });
+        self.text = start;
+        match start.as_bytes().first()? {
+            b'{' | b'[' if depth < MAX_DEPTH => self.take_members(depth + 1)?,
+            b'"' => self.text = &start[string_length(start.as_bytes())?..],
+            b'-' | b'0'..=b'9' | b't' | b'f' | b'n' => {
+                self.text = start.trim_start_matches(|it: char| !",]} \t\r\n".contains(it));
+            }
+            _ => return None,
         }
-        Text(Cow::Borrowed(rest))
+        let raw = &start[..start.len() - self.text.len()];
+        self.fields[index] = Field { raw, holds: self.fields.len() - index - 1 };
+        Some(())
     }
 
-    pub fn starts_with_any(&self, prefixes: &[&str]) -> bool {
-        let text = self.trim_ascii_start();
-        prefixes.iter().any(|prefix| text.starts_with(prefix.as_bytes()))
+    fn take_members(&mut self, depth: usize) -> Option<()> {
+        let closing = if self.take(b'{') || !self.take(b'[') { b'}' } else { b']' };
+        let mut is_first = true;
+        while !self.take(closing) {
+            (std::mem::take(&mut is_first) || self.take(b',')).then_some(())?;
+            if closing == b'}' {
+                self.take_value(MAX_DEPTH)?;
+                self.take(b':').then_some(())?;
+            }
+            self.take_value(depth)?;
+        }
+        Some(())
     }
 
-    pub fn to_text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(self)
+    fn take(&mut self, mark: u8) -> bool {
+        let rest = self.text.trim_ascii_start();
+        let is_next = rest.as_bytes().first() == Some(&mark);
+        self.text = &rest[usize::from(is_next)..];
+        is_next
+    }
+}
+
+/// With its quotes: up to the first one that an even number of backslashes leads up to.
+fn string_length(bytes: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr::memchr(b'"', &bytes[at..])?;
+        if bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
+            return Some(at + 1);
+        }
+        at += 1 + without_an_end(&bytes[at + 1..]);
+    }
+}
+
+/// How many bytes surely do not end a string: each quote among them follows a single backslash.
+/// Text with one escaped quote has many, so this tests eight bytes at a time and stops at none.
+fn without_an_end(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 0xff;
+    const LOW: u64 = ONES * 0x7f;
+    let (mut length, mut carried) = (0, 0);
+    for &word in bytes.as_chunks().0 {
+        let top_bits_of = |byte: u8| {
+            let others = u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
+            !(((others & LOW) + LOW) | others | LOW)
+        };
+        let (quotes, backslashes) = (top_bits_of(b'"'), top_bits_of(b'\\'));
+        let escaped = backslashes << 8 | carried;
+        if quotes & !escaped | backslashes & escaped != 0 {
+            break;
+        }
+        (length, carried) = (length + 8, backslashes >> 56);
+    }
+    length
+}
+
+impl<'a> Json<'a> {
+    /// Follows keys that are parted by dots.
+    pub fn get(self, path: &str) -> Self {
+        let dot = path.bytes().position(|it| it == b'.');
+        let mut rest = if self.is_an_object() { &self.0[1..] } else { &[] };
+        while let [key, value, ..] = rest {
+            let (member, later) = rest.split_at(2 + value.holds);
+            if Self(std::slice::from_ref(key)).is(&path[..dot.unwrap_or(path.len())]) {
+                return dot
+                    .map_or(Self(&member[1..]), |dot| Self(&member[1..]).get(&path[dot + 1..]));
+            }
+            rest = later;
+        }
+        Self::default()
     }
 
-    pub fn holds(&self, needle: &str) -> bool {
-        memchr::memmem::find(self, needle.as_bytes()).is_some()
+    /// An array's.
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        let mut rest = if self.is_an_array() { &self.0[1..] } else { &[] };
+        std::iter::from_fn(move || rest.split_off(..=rest.first()?.holds).map(Self))
+    }
+
+    /// Null is as good as missing.
+    pub fn exists(self) -> bool {
+        !matches!(self.raw(), "" | "null")
+    }
+
+    pub fn is_an_object(self) -> bool {
+        self.raw().starts_with('{')
+    }
+
+    pub fn is_an_array(self) -> bool {
+        self.raw().starts_with('[')
+    }
+
+    pub fn is_a_string(self) -> bool {
+        self.raw().starts_with('"')
+    }
+
+    pub fn is_true(self) -> bool {
+        self.raw() == "true"
+    }
+
+    /// For names, which nobody escapes.
+    pub fn name(self) -> &'a str {
+        if self.is_a_string() { &self.raw()[1..self.raw().len() - 1] } else { "" }
+    }
+
+    pub fn is(self, name: &str) -> bool {
+        self.raw().len() == name.len() + 2 && self.name() == name
+    }
+
+    /// A string's bytes. Real transcripts hold lone surrogates, which a `String` refuses.
+    pub fn bytes(self) -> Option<Cow<'a, [u8]>> {
+        #[derive(Deserialize)]
+        struct Bytes<'a>(#[serde(borrow)] Cow<'a, [u8]>);
+        self.is_a_string()
+            .then(|| serde_json::from_str(self.raw()).ok())
+            .flatten()
+            .map(|Bytes(it)| it)
+    }
+
+    pub fn text(self) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.bytes()?).into())
+    }
+
+    /// White space aside.
+    pub fn starts_with(self, prefix: &str) -> bool {
+        // Most long strings are ruled out by their first letter, and need not be decoded.
+        let first = self.name().trim_ascii_start().bytes().next();
+        (first == prefix.bytes().next() || first == Some(b'\\'))
+            && self.text().is_some_and(|text| text.trim_ascii_start().starts_with(prefix))
+    }
+
+    pub fn holds(self, words: &str) -> bool {
+        self.text().is_some_and(|text| text.contains(words))
+    }
+
+    fn raw(self) -> &'a str {
+        self.0.first().map_or("", |field| field.raw)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_one_whole_object_is_a_document() {
+        let deep = format!("{{\"a\":{}{}}}", "[".repeat(MAX_DEPTH), "]".repeat(MAX_DEPTH));
+        for junk in [
+            "",
+            "[]",
+            "7",
+            "{} {}",
+            "{\"a\" 1}",
+            "{\"a\":1 \"b\":2}",
+            "{\"a\":[1,]}",
+            "{\"a\":x}",
+            &deep,
+        ] {
+            assert!(Document::parse(junk).is_none(), "{junk}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn it_finds_what_serde_json_wrote_and_refuses_any_part_of_it(
+            texts in prop::collection::vec(r#"(["\\\n,:\]} é]{0,3}a{0,40}){0,5}"#, 0..4), is_pretty: bool, cut: prop::sample::Index
+        ) {
+            let value = json!({"a": [texts, {"b": null}, -1.5e3], "b": {"c": texts, "d": true}});
+            let text = if is_pretty { format!("{value:#}") } else { value.to_string() };
+            let document = Document::parse(&text).unwrap();
+            let found: Vec<_> = document.root().get("b.c").items().filter_map(Json::text).collect();
+            prop_assert_eq!(found, texts);
+            prop_assert!(document.root().get("b.d").is_true() && !document.root().get("a.b").exists());
+            prop_assert!(Document::parse(&text[..text.floor_char_boundary(cut.index(text.len()))]).is_none());
+        }
     }
 }

@@ -23,6 +23,7 @@ pub use self::activity::{Activity, Doing, Window};
 pub use self::cursor::{Cursor, session_of, transcript_key};
 pub use self::habits::Habits;
 pub use self::inspection::Inspection;
+use self::json::Json;
 pub use self::payload::Payload;
 use self::record::Parsed;
 use crate::os::World;
@@ -36,10 +37,10 @@ pub trait Agent {
     fn title(&self) -> &'static str;
 
     /// None if this is not one of its payloads.
-    fn payload(&self, json: &str, world: &World) -> Option<Payload>;
+    fn payload(&self, json: Json, world: &World) -> Option<Payload>;
 
     /// One JSON object: a line of a transcript, or an event that was sent by itself.
-    fn record(&self, json: &str) -> Parsed;
+    fn record(&self, json: Json) -> Parsed;
     /// A quick test that spares `record` the lines with nothing to count.
     fn may_have_signals(&self, line: &[u8]) -> bool;
 

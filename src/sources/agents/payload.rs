@@ -4,6 +4,7 @@ use std::io::{IsTerminal, stdin};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::json::Document;
 use super::{AGENTS, Agent};
 use crate::os::{World, process};
 
@@ -28,6 +29,7 @@ impl Payload {
         }
         let bytes = process::read_briefly(stdin(), MAX_BYTES, world.patience(PATIENCE))?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-        AGENTS.iter().find_map(|&agent| Some((agent, agent.payload(&text, world)?)))
+        let document = Document::parse(&text)?;
+        AGENTS.iter().find_map(|&agent| Some((agent, agent.payload(document.root(), world)?)))
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Agent;
-use super::json::decoded;
+use super::json::Document;
 use super::record::{Parsed, Record, Signal};
 use super::seen::{Seen, Sighting};
 use crate::fatigue::{Act, EventId};
@@ -43,9 +43,9 @@ impl Finding {
 /// A record with no id of its own is known by its text and its place in the file.
 pub fn parse(agent: &dyn Agent, line: Line) -> Parsed {
     let Line::Bytes { bytes, offset } = line else { return Parsed::Unreadable };
-    let json = decoded(bytes);
+    let json = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     let by_place = || hash(&[json.trim_ascii().as_bytes(), &offset.to_le_bytes()]);
-    match agent.record(&json) {
+    match Document::parse(&json).map_or(Parsed::Unreadable, |it| agent.record(it.root())) {
         Parsed::Record(record) => {
             Parsed::Record(Record { id: Some(record.id.unwrap_or_else(by_place)), ..record })
         }

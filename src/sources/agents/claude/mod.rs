@@ -1,6 +1,5 @@
 //! Claude Code.
 
-mod entry;
 mod payload;
 mod rules;
 mod settings;
@@ -9,7 +8,7 @@ mod tests;
 
 use anyhow::Result;
 
-use super::{Agent, Files, Parsed, Payload, StatusLine};
+use super::{Agent, Files, Json, Parsed, Payload, StatusLine};
 use crate::os::World;
 
 pub struct ClaudeCode;
@@ -23,12 +22,12 @@ impl Agent for ClaudeCode {
         "Claude Code"
     }
 
-    fn payload(&self, json: &str, world: &World) -> Option<Payload> {
+    fn payload(&self, json: Json, world: &World) -> Option<Payload> {
         let pid = world.variable("CLAUDE_PID").and_then(|it| it.to_str()?.parse().ok());
-        Some(Payload { pid, ..payload::parse(json)? })
+        Some(Payload { pid, ..payload::read(json) })
     }
 
-    fn record(&self, json: &str) -> Parsed {
+    fn record(&self, json: Json) -> Parsed {
         rules::record(json)
     }
 

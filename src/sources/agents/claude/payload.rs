@@ -1,41 +1,16 @@
 //! The JSON that Claude Code pipes to a status line.
 
-use std::path::PathBuf;
-
-use serde::Deserialize;
-use serde_json::value::RawValue;
-
 use crate::sources::agents::Payload;
-use crate::sources::agents::json::{lenient, object};
+use crate::sources::agents::json::Json;
 
-#[derive(Deserialize)]
-struct Fields<'a> {
-    #[serde(borrow)]
-    transcript_path: Option<&'a RawValue>,
-    cwd: Option<&'a RawValue>,
-    model: Option<&'a RawValue>,
-    workspace: Option<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-struct Workspace {
-    current_dir: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Model {
-    display_name: String,
-}
-
-pub fn parse(json: &str) -> Option<Payload> {
-    let fields: Fields = object(json)?;
-    let folder = lenient(fields.workspace).map(|it: Workspace| it.current_dir);
-    Some(Payload {
+pub fn read(json: Json) -> Payload {
+    let path = |key: &str| json.get(key).text().map(Into::into);
+    Payload {
         pid: None,
-        model: lenient(fields.model).map(|it: Model| it.display_name.chars().take(80).collect()),
-        folder: folder.or_else(|| lenient(fields.cwd)),
-        transcript: lenient(fields.transcript_path),
-    })
+        model: json.get("model.display_name").text().map(|it| it.chars().take(80).collect()),
+        folder: path("workspace.current_dir").or_else(|| path("cwd")),
+        transcript: path("transcript_path"),
+    }
 }
 
 #[cfg(test)]
@@ -44,6 +19,11 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::sources::agents::json::Document;
+
+    fn parse(text: &str) -> Option<Payload> {
+        Document::parse(text).map(|it| read(it.root()))
+    }
 
     #[test]
     fn the_workspace_outranks_cwd_and_only_an_object_is_a_payload() {

@@ -1,8 +1,10 @@
 use serde_json::{Value, json};
 
-use super::rules::{NOT_TYPED, may_have_signals, signals};
+use super::rules::{NOT_TYPED, may_have_signals, record};
 use crate::fatigue::Act;
+use crate::sources::agents::json::Document;
 use crate::sources::agents::record::Signal::{self, Interruption};
+use crate::sources::agents::record::{Parsed, Record};
 
 const TURN: Signal = Signal::Act(Act::Turn);
 const TOUCH: Signal = Signal::Act(Act::Touch);
@@ -11,7 +13,8 @@ const ERROR: Signal = Signal::Act(Act::Error);
 
 fn read(entry: &Value) -> Vec<Signal> {
     let line = entry.to_string();
-    let signals = signals(&serde_json::from_str(&line).unwrap());
+    let parsed = record(Document::parse(&line).unwrap().root());
+    let Parsed::Record(Record { signals, .. }) = parsed else { panic!("{line}") };
     assert!(signals.is_empty() || may_have_signals(line.as_bytes()));
     signals.into_iter().map(|it| it.1).filter(|it| !matches!(it, Signal::Prompt(_))).collect()
 }
