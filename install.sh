@@ -2,7 +2,8 @@
 # Installs canary in ~/.local/bin, and has it wire your shell and Claude Code's status line.
 #
 #   --claude-only        leave the shell alone (or set CANARY_CLAUDE_ONLY=1)
-#   --binary-only [DIR]  wire nothing
+#   --no-watch           do not switch on the watcher, which notes when you give input
+#   --binary-only [DIR]  wire nothing, and switch nothing on
 #
 # It downloads from CANARY_RELEASE_URL if that is set, and otherwise builds the checkout it is in.
 set -eu
@@ -96,15 +97,19 @@ put_in_place() {
 
 # Everything runs from here, so a script cut short in a pipe does nothing at all.
 main() {
-  folder=$HOME/.local/bin state=${CANARY_HOME:-$HOME/.canary} targets='shell claude' singer='' draft=''
+  folder=$HOME/.local/bin state=${CANARY_HOME:-$HOME/.canary} targets='shell claude' no_watch='' singer='' draft=''
   if is_on "${CANARY_CLAUDE_ONLY-}"; then targets=claude; fi
-  case ${1-} in
-    '') ;;
-    --claude-only) targets=claude ;;
-    --binary-only) targets='' folder=${2:-$folder} ;;
-    -h | --help) echo 'usage: install.sh [--claude-only | --binary-only [DIR]]' && return ;;
-    *) die "unknown option $1; try --help" ;;
-  esac
+  while [ $# != 0 ]; do
+    case $1 in
+      '') ;;
+      --claude-only) targets=${targets:+claude} ;;
+      --no-watch) no_watch=$1 ;;
+      --binary-only) targets='' && case ${2:--} in -*) ;; *) folder=$2 && shift ;; esac ;;
+      -h | --help) echo 'usage: install.sh [--claude-only] [--no-watch] [--binary-only [DIR]]' && return ;;
+      *) die "unknown option $1; try --help" ;;
+    esac
+    shift
+  done
   [ "$(id -u)" != 0 ] || [ -z "${SUDO_USER-}" ] || [ -n "$(find "$HOME/." -prune -user 0)" ] ||
     die "this would leave root's files in $HOME; run it without sudo"
 
@@ -130,6 +135,7 @@ main() {
 
   # shellcheck disable=SC2086 # Each target is a word. What setup cannot do, it tells how to do by hand.
   "$folder/canary" setup $targets </dev/null || [ "$targets" != claude ]
+  "$folder/canary" settings first-day ${no_watch:+"$no_watch"} </dev/null || :
   "$folder/canary" preview --state fresh || :
 }
 

@@ -18,6 +18,7 @@ mod text;
 mod time;
 mod views;
 mod voice;
+mod watcher;
 
 /// Runs the command that the process was given.
 pub fn run() -> std::process::ExitCode {

@@ -66,7 +66,12 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn hour(self) -> usize {
-        (self.wall_clock().rem_euclid(DAY) / HOUR) as usize
+        self.clock_hour().rem_euclid(24) as usize
+    }
+
+    /// Tells this hour of the wall clock from those of other days too.
+    pub fn clock_hour(self) -> i64 {
+        self.wall_clock().div_euclid(HOUR)
     }
 
     /// The day that someone who woke at this instant would be starting.

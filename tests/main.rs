@@ -8,5 +8,7 @@ mod shells;
 mod cli;
 mod days;
 mod install;
+#[cfg(target_os = "linux")]
+mod presence;
 mod support;
 mod views;

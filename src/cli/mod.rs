@@ -14,6 +14,7 @@ use self::hooks::Hook;
 use crate::fatigue::Band;
 use crate::os::{World, output};
 use crate::sources::shell::{Report, Shell};
+use crate::time::Seconds;
 
 const AFTER_HELP: &str = "\
 To put the bird above your prompt, run `canary setup`, or add one line to your rc file:
@@ -54,11 +55,19 @@ enum Command {
     Rest(commands::rest::Args),
     /// Watch all your agent sessions on one screen
     Aviary(commands::aviary::Args),
+    /// Add work that the bird could not see, such as a meeting
+    Worked {
+        /// How long it lasted, up to now: 90m, 1h30m, and 12h at most
+        #[arg(value_parser = commands::worked::span, allow_hyphen_values = true)]
+        duration: Seconds,
+    },
+    /// Report when you give input on this machine, never what or where, until stopped
+    Watch(commands::watch::Args),
     /// Start the load and today's counts over; peaks and debt stay
     Reset,
     /// Show the body clock that has been learned from your hours
     Chrono {
-        /// Learn it at once, from the last four weeks of your shell history and screen time
+        /// Learn it and your pace at once, from the last four weeks of your shell history and screen time
         #[arg(long)]
         bootstrap: bool,
     },
@@ -118,8 +127,10 @@ enum HookHelp {
     Statusline,
     /// Hook: draw one row for tmux, starship and the like; never counts as activity
     Line,
-    /// Hook: report that you are there, from an editor; prints nothing
+    /// Hook: report that you are at work, from an editor; prints nothing
     Touch,
+    /// Hook: report that you are at the screen, from an idle source of your own; prints nothing
+    Here,
 }
 
 fn grammar() -> clap::Command {
@@ -155,6 +166,8 @@ fn run_command(world: &World) -> Result<ExitCode> {
         Command::Mcp => commands::mcp::run(),
         Command::Rest(args) => commands::rest::run(world, &args),
         Command::Aviary(args) => commands::aviary::run(world, &args),
+        Command::Worked { duration } => commands::worked::run(world, duration),
+        Command::Watch(args) => commands::watch::run(world, &args),
         Command::Reset => commands::reset::run(world),
         Command::Chrono { bootstrap } => commands::chrono::run(world, bootstrap),
         Command::Setup(args) => return commands::setup::run(world, &args),

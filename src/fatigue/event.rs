@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::time::{DAY, Seconds, Stamp, UnixTime};
+use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime, Zone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Event {
@@ -20,8 +20,10 @@ pub enum Kind {
     /// The length of the command with the same date, which bash learns one prompt late.
     LateLength(Length),
     Reset,
-    /// `canary touch`: the person is there, in an editor or the like.
+    /// The person is at work, in an editor or the like.
     Touch,
+    /// The person gave input somewhere on this machine. It alone is no sign of work.
+    Here,
     /// Something in an agent's session. Work needs no id, since a repeat of it adds nothing.
     Session {
         act: Act,
@@ -60,6 +62,11 @@ pub struct Stay {
 }
 
 impl Event {
+    /// It is dated at the start of the input's minute, so that repeats are one event.
+    pub fn here(input: UnixTime, zone: &Zone) -> Self {
+        Self { at: zone.stamp(input - input.rem_euclid(MINUTE)), kind: Kind::Here }
+    }
+
     pub fn is_too_late_to_report(&self, now: UnixTime) -> bool {
         now - self.at.unix > DAY
     }
@@ -72,10 +79,11 @@ pub fn sort_by_time(events: &mut [Event]) {
 
 impl Kind {
     pub fn is_human(self) -> bool {
-        matches!(
-            self,
-            Self::Command { .. } | Self::Touch | Self::Session { act: Act::Turn | Act::Touch, .. }
-        )
+        match self {
+            Self::Command { .. } | Self::Touch | Self::Here => true,
+            Self::Session { act, .. } => matches!(act, Act::Turn | Act::Touch),
+            Self::LateLength(_) | Self::Reset => false,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body_clock::Hours;
 use super::work_day::WorkDay;
-use super::{BodyClock, Event, History, Kind, Present, Rules, Score};
+use super::{BodyClock, DayRecord, Event, History, Kind, Present, Records, Rules, Score};
 use crate::time::{Day, Stamp, UnixTime};
 
 /// What closed days leave behind.
@@ -13,6 +13,9 @@ use crate::time::{Day, Stamp, UnixTime};
 pub struct Past {
     pub history: History,
     pub body_clock: BodyClock,
+    /// A day that is reopened only loses its record, so no copy of these is ever needed.
+    #[serde(skip)]
+    pub records: Records,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +24,8 @@ pub struct DaySummary {
     pub date: Day,
     pub peak: Score,
     pub hours: Hours,
+    /// None if version 0.1 closed it.
+    pub record: Option<DayRecord>,
 }
 
 /// The end of a day: a fold can start again from here without the events before it.
@@ -56,6 +61,26 @@ impl Past {
     pub fn close(&mut self, day: &DaySummary) {
         self.history.close(day.date, day.peak);
         self.body_clock.learn(day.date, day.hours);
+        if let Some(record) = day.record {
+            self.records.close(day.date, record);
+        }
+    }
+
+    /// Closes a day whose time off has lasted until `now`.
+    pub(super) fn end(&mut self, day: &WorkDay, now: UnixTime) -> DaySummary {
+        // Without the shares that it had, a day's peak cannot be worked out again.
+        let had_other_shares = self.records.of(day.date).is_some_and(|it| it.shares.is_none());
+        let filed = if had_other_shares { self.history.peak_on(day.date) } else { None };
+        let (counts, time_off) = (day.counts, Some(now - day.last_event));
+        let record = Some(DayRecord { counts, shares: Some(day.shares), time_off });
+        let summary = DaySummary {
+            date: day.date,
+            peak: filed.unwrap_or(day.peak),
+            hours: day.hours,
+            record,
+        };
+        self.close(&summary);
+        summary
     }
 
     pub fn offset(&self, rules: &Rules) -> i32 {
@@ -99,7 +124,7 @@ impl Fold {
     /// The time of today's first event, or `now` if there has been none.
     pub fn today_began(&self, now: Stamp) -> UnixTime {
         match &self.present.day {
-            Some(day) if day.successor(now, day.gap_to_look(now.unix)).is_none() => day.first_event,
+            Some(day) if !day.has_ended_by(now) => day.first_event,
             _ => now.unix,
         }
     }
@@ -117,6 +142,9 @@ impl Fold {
         if day.closed {
             return;
         }
+        if day.first_event == at.unix {
+            day.shares = self.past.records.shares_on(day.date, &self.rules);
+        }
         day.add(&second, at, body_hour, &self.rules);
         self.present.attend_to(&second, at.unix);
     }
@@ -126,8 +154,7 @@ impl Fold {
         let Some(successor) = day.successor(at, day.gap_to_event(at.unix)) else { return };
         if !day.closed {
             day.closed = true;
-            let summary = DaySummary { date: day.date, peak: day.peak, hours: day.hours };
-            self.past.close(&summary);
+            let summary = self.past.end(day, at.unix);
             self.offset = self.past.offset(&self.rules);
             self.closings.push(Closing { at: at.unix, summary, present: self.present.clone() });
         }

@@ -1,4 +1,4 @@
-//! The peaks of closed days, and what they cost today.
+//! The peaks of closed days.
 
 use std::collections::BTreeMap;
 
@@ -36,10 +36,8 @@ impl History {
         self.0.iter().map(copied)
     }
 
-    /// The largest earlier peak, each halved once per day of age.
-    pub fn debt(&self, today: Day) -> Score {
-        let carried = |(day, peak): (Day, Score)| peak >> today.days_since(day).min(31);
-        self.kept_before(today).map(carried).max().unwrap_or(0)
+    pub fn peak_on(&self, day: Day) -> Option<Score> {
+        self.0.get(&day).copied()
     }
 
     /// The run of days past the limit that ends yesterday.
@@ -58,7 +56,7 @@ impl History {
         days > 0 && raw * days <= total
     }
 
-    fn kept_before(&self, today: Day) -> impl Iterator<Item = (Day, Score)> {
+    pub(super) fn kept_before(&self, today: Day) -> impl Iterator<Item = (Day, Score)> {
         self.0.range(..today).rev().take(DAYS_KEPT.max(self.streak(today) as usize)).map(copied)
     }
 }
@@ -102,15 +100,5 @@ mod tests {
     fn closing_a_day_under_a_slow_clock_spares_the_real_days() {
         let history = closed((1000..1010).map(|day| (day, 50)).chain([(5, 1)]));
         assert_eq!(history.peaks().count(), 11);
-    }
-
-    #[test]
-    fn today_and_the_future_carry_no_debt() {
-        assert_eq!(closed([(10, 100), (11, 100)]).debt(Day(10)), 0);
-    }
-
-    #[test]
-    fn an_ancient_peak_carries_no_debt() {
-        assert_eq!(closed([(0, 100)]).debt(Day(64)), 0);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_SCORE, Rules, Score};
+use super::{MAX_SCORE, Rules, Score, Shares};
 use crate::time::Seconds;
 
 const MAX_REPS: f64 = 5.0;
@@ -26,6 +26,10 @@ pub struct Tally {
     pub turns: u32,
     pub errors: u32,
     pub reps: u32,
+    /// The rest are worth no points. This is time at the screen with no recent sign of work.
+    pub unworked_seconds: u32,
+    pub minutes_here: u32,
+    pub touches: u32,
 }
 
 /// The same counts, as rest has left them.
@@ -58,6 +62,9 @@ impl Tally {
         self.turns += more.turns;
         self.errors += more.errors;
         self.reps += more.reps;
+        self.unworked_seconds += more.unworked_seconds;
+        self.minutes_here += more.minutes_here;
+        self.touches += more.touches;
     }
 
     pub fn active_minutes(&self) -> u32 {
@@ -92,14 +99,14 @@ impl Load {
         }
     }
 
-    pub fn terms(&self, body_hour: usize, rules: &Rules) -> Terms {
+    pub fn terms(&self, body_hour: usize, shares: Shares, rules: &Rules) -> Terms {
         let minutes = f64::from(round_down(self.active_seconds / 60.0));
         let night_strength = rules.night_multiplier.saturating_sub(100);
         Terms {
             time: round_down(minutes * TIME_CEILING / (minutes + TIME_HALFWAY_MINUTES)),
-            actions: round_down((self.commands + self.turns) / 2.0),
+            actions: round_down((self.commands + self.turns) / 2.0 * shares.actions),
             length: round_down(self.characters / self.commands.max(1.0) / 10.0),
-            errors: round_down(self.errors * f64::from(rules.error_weight)),
+            errors: round_down(self.errors * f64::from(rules.error_weight) * shares.errors),
             reps: round_down(self.reps * f64::from(rules.rep_weight)),
             night_percent: 100 + TIME_OF_DAY[body_hour].saturating_mul(night_strength) / 50,
         }

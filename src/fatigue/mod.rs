@@ -5,17 +5,21 @@
 mod band;
 mod body_clock;
 mod chronicle;
+mod debt;
 mod event;
 mod example;
 mod fold;
 mod forecast;
 mod history;
 mod load;
+mod pace;
 mod part;
 mod present;
 mod reading;
+mod records;
 mod rules;
 mod trend;
+mod unseen;
 mod work_day;
 
 #[cfg(test)]
@@ -24,18 +28,23 @@ mod tests;
 pub use band::Band;
 pub use body_clock::{BodyClock, Doubt, Rhythm};
 pub use chronicle::{Cause, Change, Chronicle, Sample};
+pub use debt::Carried;
 pub use event::{Act, Event, EventId, Kind, Length, SessionId, Stay, sort_by_time};
 pub use example::example_day;
 pub use fold::{Closing, DaySummary, Fold, Past};
 pub use history::History;
 pub use load::{TROUGH_HOURS, Terms};
+pub use pace::{Counts, Shares};
 pub use part::Part;
 pub use present::Present;
 #[cfg(test)]
 pub use reading::Comeback;
 pub use reading::{Reading, STREAK_NIGHTS};
+pub use records::{DayRecord, Records};
 pub use rules::Rules;
 pub use trend::Trend;
+pub use unseen::Unseen;
+pub use work_day::SLEEP;
 
 /// A score, a raw score or a peak: 0 to 100.
 pub type Score = u32;

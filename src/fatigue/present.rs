@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::load::Tally;
 use super::work_day::WorkDay;
-use super::{Act, Event, Kind, SessionId, Stay};
-use crate::time::{MINUTE, Seconds, Stamp, UnixTime};
+use super::{Act, Event, Kind, SessionId, Shares, Stay};
+use crate::time::{Day, MINUTE, Seconds, Stamp, UnixTime};
 
 const ATTENTION_SPAN: Seconds = 15 * MINUTE;
 
@@ -27,6 +27,7 @@ pub struct Second {
     pub at: Option<Stamp>,
     pub events: u32,
     pub human: bool,
+    pub is_a_sign_of_work: bool,
     /// The sessions that had a human event.
     pub sessions: BTreeSet<SessionId>,
     pub tally: Tally,
@@ -39,6 +40,11 @@ impl Present {
         self.day.as_ref().map(|day| day.last_event)
     }
 
+    /// The open day's date, and the shares that it is being scored with.
+    pub fn shares(&self) -> Option<(Day, Shares)> {
+        self.day.as_ref().map(|day| (day.date, day.shares))
+    }
+
     /// Adds up simultaneous events, less the repeats and the agents that nobody is watching.
     pub(super) fn second(&self, events: &[Event]) -> Second {
         let mut seen = BTreeSet::new();
@@ -47,7 +53,8 @@ impl Present {
         for event in events {
             match event.kind {
                 Kind::Reset => continue,
-                Kind::Touch => {}
+                Kind::Touch => second.tally.touches = 1,
+                Kind::Here => second.tally.minutes_here = 1,
                 Kind::LateLength(length) => {
                     late_characters += u32::from(length.characters());
                     continue;
@@ -70,6 +77,7 @@ impl Present {
             }
             second.at = second.at.max(Some(event.at));
             second.events += 1;
+            second.is_a_sign_of_work |= event.kind != Kind::Here;
             second.human |= event.kind.is_human();
         }
         if second.tally.commands > 0 {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::history::is_past_the_limit;
 use super::load::{Load, Tally};
 use super::work_day::{COMING_BACK, WorkDay};
-use super::{Band, Fold, MAX_SCORE, Score, Terms, Trend};
+use super::{Band, Carried, Counts, Fold, MAX_SCORE, Score, Shares, Terms, Trend};
 use crate::time::{Day, Seconds, Stamp, UnixTime};
 
 /// From this many nights past the limit, it is a streak.
@@ -18,7 +18,11 @@ pub struct Reading {
     pub band: Band,
     pub score: Score,
     pub terms: Terms,
+    pub shares: Shares,
+    /// What the pace is measured from; none until it is learned.
+    pub usual: Option<Counts>,
     pub debt: Score,
+    pub carried: Option<Carried>,
     pub nights: u32,
     pub trend: Trend,
     pub idle_seconds: Seconds,
@@ -28,7 +32,7 @@ pub struct Reading {
     /// The last sign of the person, if it is within the idle threshold.
     pub present_since: Option<UnixTime>,
     pub comeback: Option<Comeback>,
-    /// Today's Claude Code sessions, up to eight.
+    /// Today's agent sessions, up to eight.
     pub sessions: usize,
 }
 
@@ -55,7 +59,7 @@ impl Fold {
     pub fn raw_without_rest(&self, reading: &Reading) -> Score {
         let mut load = Load::default();
         load.add(&reading.today);
-        load.terms(self.body_hour(reading.at), &self.rules).raw()
+        load.terms(self.body_hour(reading.at), reading.shares, &self.rules).raw()
     }
 
     /// `now` is no earlier than the events folded.
@@ -66,15 +70,18 @@ impl Fold {
         let resting = idle_seconds > rules.idle_threshold;
 
         // A day that has ended weighs on the morning even before an event closes it.
-        let mut history = Cow::Borrowed(&self.past.history);
+        let mut past = Cow::Borrowed(&self.past);
         if let Some(next) = today.successor(now, idle_seconds) {
-            history.to_mut().close(today.date, today.peak);
+            past.to_mut().end(&today, now.unix);
             today = next;
         }
+        let (history, shares) = (&past.history, past.records.shares_on(today.date, rules));
 
-        let terms = today.load.after_gap(idle_seconds, rules).terms(self.body_hour(now), rules);
+        let load = today.load.after_gap(idle_seconds, rules);
+        let terms = load.terms(self.body_hour(now), shares, rules);
         let raw = terms.raw();
-        let debt = history.debt(today.date).min(rules.debt_max);
+        let carried = past.heaviest_day(today.date, rules);
+        let debt = carried.map_or(0, |it| it.points()).min(rules.debt_max);
         let score = MAX_SCORE.min(raw + debt);
         let nights = history.streak(today.date) + u32::from(is_past_the_limit(today.peak));
 
@@ -103,7 +110,10 @@ impl Fold {
             band,
             score,
             terms,
+            shares,
+            usual: past.records.usual_before(today.date),
             debt,
+            carried,
             nights,
             trend,
             idle_seconds,

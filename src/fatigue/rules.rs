@@ -16,6 +16,8 @@ pub struct Rules {
     pub rep_weight: u32,
     pub debt_max: Score,
     pub dead_absolute: bool,
+    /// No pace is learned, and no night relieves the debt.
+    pub textbook: bool,
     /// Whole hours; overrides the learned body clock.
     pub chrono_offset: Option<i32>,
 }
@@ -30,6 +32,7 @@ impl Default for Rules {
             rep_weight: 2,
             debt_max: 30,
             dead_absolute: false,
+            textbook: false,
             chrono_offset: None,
         }
     }

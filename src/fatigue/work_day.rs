@@ -6,11 +6,13 @@ use super::body_clock::Hours;
 use super::load::{Load, Tally};
 use super::present::Second;
 use super::trend::RecentScores;
-use super::{Rules, Score, SessionId, Stay};
+use super::{Counts, Rules, Score, SessionId, Shares, Stay};
 use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
-const SLEEP: Seconds = 3 * HOUR;
+pub const SLEEP: Seconds = 3 * HOUR;
 const LONGEST_STAY: Seconds = HOUR;
+/// For this long after a sign of work, being at the screen is work.
+const WORK_LINGERS: Seconds = 30 * MINUTE;
 /// For this long after a break, the person has only just come back.
 pub const COMING_BACK: Seconds = 10 * MINUTE;
 /// The voice needs to know a seventh session, and an eighth.
@@ -27,8 +29,13 @@ pub struct WorkDay {
     pub stay: Option<Stay>,
     /// The time since the last event holds a reset, and so is not work.
     pub was_reset: bool,
+    /// From the last sign of work to the last event.
+    since_work: Seconds,
     pub load: Load,
     pub tally: Tally,
+    pub counts: Counts,
+    last_busy_hour: Option<i64>,
+    pub shares: Shares,
     pub peak: Score,
     pub hours: Hours,
     #[serde(rename = "trail")]
@@ -51,7 +58,8 @@ pub struct Return {
 
 impl WorkDay {
     pub fn beginning(at: Stamp) -> Self {
-        Self { date: at.waking_day(), first_event: at.unix, last_event: at.unix, ..Self::default() }
+        let (date, first_event, last_event) = (at.waking_day(), at.unix, at.unix);
+        Self { date, first_event, last_event, since_work: DAY, ..Self::default() }
     }
 
     /// The day that has taken this one's place by `now`, after this gap, if any has.
@@ -70,11 +78,22 @@ impl WorkDay {
             closed: false,
             first_event: now.unix,
             tally: Tally::default(),
+            counts: Counts::default(),
+            last_busy_hour: None,
             peak: 0,
             hours: Hours::default(),
             sessions: Vec::new(),
             ..self.clone()
         })
+    }
+
+    pub fn has_ended_by(&self, now: Stamp) -> bool {
+        self.successor(now, self.gap_to_look(now.unix)).is_some()
+    }
+
+    /// Whether an event at this instant would find the day over, and a night between them.
+    pub fn is_slept_off_by(&self, at: Stamp) -> bool {
+        self.gap_to_event(at.unix) >= SLEEP && self.has_ended_by(at)
     }
 
     /// The instants, other than a turn of the hour, at which a day with no more events can end.
@@ -101,11 +120,19 @@ impl WorkDay {
 
     pub fn add(&mut self, second: &Second, at: Stamp, body_hour: usize, rules: &Rules) {
         let gap = self.gap_to_event(at.unix);
-        let worked = gap <= rules.idle_threshold && !self.was_reset;
-        let tally = Tally { active_seconds: if worked { gap as u32 } else { 0 }, ..second.tally };
+        self.since_work =
+            if second.is_a_sign_of_work { 0 } else { self.since_work + at.unix - self.last_event };
+        let mut tally = second.tally;
+        if gap <= rules.idle_threshold && !self.was_reset {
+            match self.since_work {
+                ..=WORK_LINGERS => tally.active_seconds = gap as u32,
+                _ => tally.unworked_seconds = gap as u32,
+            }
+        }
         self.load = self.load.after_gap(gap, rules);
         self.load.add(&tally);
         self.tally.add(&tally);
+        self.count(&tally, at);
         if second.human {
             self.hours.insert(at.hour());
             self.last_human = Some(at.unix);
@@ -116,7 +143,7 @@ impl WorkDay {
             }
         }
 
-        let raw = self.load.terms(body_hour, rules).raw();
+        let raw = self.load.terms(body_hour, self.shares, rules).raw();
         // A pause just after lunch does not make it any less just after lunch.
         let is_overshadowed = |last: Return| at.unix - last.at <= COMING_BACK && last.away > gap;
         if gap > rules.idle_threshold && !self.last_return.is_some_and(is_overshadowed) {
@@ -129,6 +156,16 @@ impl WorkDay {
         self.last_event = at.unix;
         self.stay = if second.events == 1 { second.stay } else { None };
         self.was_reset = false;
+    }
+
+    fn count(&mut self, tally: &Tally, at: Stamp) {
+        let (actions, hour) = (tally.commands + tally.turns, Some(at.clock_hour()));
+        self.counts.actions += actions;
+        self.counts.errors += tally.errors;
+        if actions > 0 && self.last_busy_hour != hour {
+            self.counts.busy_hours += 1;
+            self.last_busy_hour = hour;
+        }
     }
 
     pub fn reset(&mut self) {

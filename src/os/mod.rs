@@ -4,6 +4,7 @@ pub mod files;
 pub mod lines;
 pub mod output;
 pub mod process;
+pub mod processes;
 mod world;
 
-pub use world::{Deadline, World, ignoring};
+pub use world::{Clocks, Deadline, World, ignoring};

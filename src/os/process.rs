@@ -1,6 +1,6 @@
-//! Listening to pipes and other programs without ever waiting long.
+//! Listening to pipes and other programs without ever waiting long, and outliving a parent.
 
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
@@ -45,6 +45,17 @@ pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, patience: Duration) -> Op
         }
     }
     None
+}
+
+/// Lets go of the terminal, and of every descriptor that was inherited beyond the standard three.
+/// It has to come before anything is opened.
+pub fn detach() {
+    let _ = rustix::process::setsid();
+    let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open: Vec<RawFd> = open.filter_map(|it| it.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|&it| it > 2) {
+        let _ = nix::unistd::close(descriptor);
+    }
 }
 
 #[cfg(test)]

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use rustix::termios::tcgetwinsize;
+use rustix::time::{ClockId, clock_gettime};
+use serde::{Deserialize, Serialize};
 
 use crate::os::files;
 use crate::time::{PLAUSIBLE_TIMES, Stamp, UnixTime, Zone, parse_rfc3339};
@@ -170,6 +172,22 @@ fn since_1970() -> Duration {
 
 fn system_time() -> UnixTime {
     (since_1970().as_secs() as UnixTime).min(*PLAUSIBLE_TIMES.end())
+}
+
+/// The two real clocks, in milliseconds. They drift apart over a suspend, or when one is set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Clocks {
+    pub wall: i64,
+    pub awake: i64,
+}
+
+impl Clocks {
+    pub fn now() -> Self {
+        let awake = clock_gettime(ClockId::Monotonic);
+        let wall = since_1970().as_millis() as i64;
+        Self { wall, awake: awake.tv_sec * 1000 + awake.tv_nsec / 1_000_000 }
+    }
 }
 
 /// A limit on real time, which the fake clock does not move.

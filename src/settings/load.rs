@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::config::Config;
-use super::{Name, Paths, Settings, Speech};
+use super::{Name, Paths, Presence, Settings, Speech};
 use crate::fatigue::Rules;
 use crate::frame::Style;
 use crate::os::{World, ignoring};
@@ -33,6 +33,7 @@ pub fn load(world: &World) -> Settings {
             own_phrases: folder.join("phrases"),
         },
         agents: values.agents(),
+        presence: values.presence(),
         no_animation: values.switch(Name::NoAnim) || world.filled("NO_COLOR").is_some(),
         paths: Paths {
             history: values.path(Name::HistoryFile).unwrap_or_else(|| folder.join("history")),
@@ -62,6 +63,7 @@ impl Values<'_> {
             rep_weight: self.number(Name::RepWeight).unwrap_or(default.rep_weight),
             debt_max: self.number(Name::DebtMax).unwrap_or(default.debt_max),
             dead_absolute: self.switch(Name::DeadAbsolute),
+            textbook: self.switch(Name::Textbook),
             chrono_offset: self.number(Name::ChronoOffset),
         }
     }
@@ -69,6 +71,19 @@ impl Values<'_> {
     fn agents(&self) -> Option<Vec<String>> {
         let names = self.text(Name::Agents)?.to_lowercase();
         Some(names.split([',', ':', ' ']).filter(|it| !it.is_empty()).map(String::from).collect())
+    }
+
+    fn presence(&mut self) -> Option<Presence> {
+        let text = self.text(Name::Presence)?;
+        Some(match text.to_lowercase().as_str() {
+            "watch" => Presence::Watch,
+            "on" | "1" | "true" | "yes" => Presence::On,
+            off if means_off(off) => Presence::Off,
+            _ => {
+                self.warnings.push(ignoring(Name::Presence.variable(), &text, "on, watch or off"));
+                Presence::default()
+            }
+        })
     }
 
     fn style(&mut self) -> Style {

@@ -20,12 +20,24 @@ pub struct Settings {
     pub speech: Speech,
     /// The programs that the aviary takes for agents, if not the usual ones.
     pub agents: Option<Vec<String>>,
+    /// None if it is not set.
+    pub presence: Option<Presence>,
     pub no_animation: bool,
     pub paths: Paths,
     /// Bad values, each replaced by its default. Hooks keep these to themselves.
     pub warnings: Vec<String>,
     /// Why the config file could not be read at all.
     pub unreadable_config: Option<anyhow::Error>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Presence {
+    Off,
+    /// A status line asks the desktop.
+    #[default]
+    On,
+    /// A prompt or status line also starts the watcher.
+    Watch,
 }
 
 pub struct Speech {

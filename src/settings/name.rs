@@ -40,6 +40,7 @@ names! {
     NoAnim = "CANARY_NO_ANIM",
     Now = "CANARY_NOW",
     PhraseDir = "CANARY_PHRASE_DIR",
+    Presence = "CANARY_PRESENCE",
     Quiet = "CANARY_QUIET",
     RepWeight = "CANARY_REP_WEIGHT",
     ReserveCols = "CANARY_RESERVE_COLS",
@@ -47,6 +48,7 @@ names! {
     RestHalfLife = "CANARY_REST_HALF_LIFE",
     Seed = "CANARY_SEED",
     ShowScore = "CANARY_SHOW_SCORE",
+    Textbook = "CANARY_TEXTBOOK",
 }
 
 impl Name {

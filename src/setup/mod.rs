@@ -1,6 +1,7 @@
 //! Wires the bird into other programs' files, and takes it out again.
 
 pub mod doctor;
+pub mod first_day;
 mod foreign_file;
 mod json_edit;
 mod rc;
@@ -72,6 +73,10 @@ impl<'a> Setup<'a> {
         settings.extend(agents.flat_map(|&agent| status_line::settings_path(self.world, agent)));
         let mut outcomes = rc::unwire(self, &shells);
         outcomes.extend(settings.iter().map(|path| status_line::unwire(self, path)));
+        // One that is suspended has been dismissed all the same.
+        if targets.is_empty() && !self.is_dry_run && self.store.dismiss_watcher().unwrap_or(true) {
+            outcomes.push(Ok("the watcher is stopped".into()));
+        }
         outcomes
     }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::text::{first_word, suggestion, unquoted};
 
 /// Each name, and its place in `canary status --json`.
-const FIELDS: [(&str, &str); 14] = [
+const FIELDS: [(&str, &str); 16] = [
     ("band", "/band"),
     ("score", "/score"),
     ("kss", "/kss"),
@@ -16,6 +16,8 @@ const FIELDS: [(&str, &str); 14] = [
     ("trend", "/trend"),
     ("resting", "/resting"),
     ("debt", "/terms/debt"),
+    ("actions-share", "/pace/actions"),
+    ("errors-share", "/pace/errors"),
     ("night-percent", "/terms/night_percent"),
     ("minutes", "/today/active_minutes"),
     ("commands", "/today/commands"),
@@ -42,7 +44,7 @@ pub enum Expectation {
 #[derive(Clone, Debug)]
 pub enum Test {
     Is(String),
-    Compares(Ordering, u64),
+    Compares(Ordering, f64),
 }
 
 impl Expectation {
@@ -86,7 +88,7 @@ impl Expectation {
                 let (holds, wanted) = match test {
                     Test::Is(wanted) => (shown == *wanted, wanted.clone()),
                     Test::Compares(side, bound) => (
-                        found.as_u64().map_or(Equal, |it| it.cmp(bound)) == *side,
+                        found.as_f64().map_or(Equal, |it| it.total_cmp(bound)) == *side,
                         format!("{} {bound}", if *side == Less { "under" } else { "over" }),
                     ),
                 };

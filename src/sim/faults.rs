@@ -16,6 +16,7 @@ pub enum Target {
     History,
     Journal,
     Moment,
+    Pace,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +30,7 @@ pub enum Harm {
 pub type Snapshot = Vec<(PathBuf, Vec<u8>)>;
 
 impl Target {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Bags,
         Self::Checkpoint,
         Self::Chrono,
@@ -37,6 +38,7 @@ impl Target {
         Self::History,
         Self::Journal,
         Self::Moment,
+        Self::Pace,
     ];
 
     pub fn name(self) -> &'static str {
@@ -52,6 +54,7 @@ impl Target {
             Self::History => "history",
             Self::Journal => "v1/journal",
             Self::Moment => "v1/moment",
+            Self::Pace => "v1/pace",
         }
     }
 }

@@ -52,6 +52,9 @@ impl Player {
             frame = if matches!(verb, Verb::Canary(_)) { None } else { Some(shot.frame.clone()) };
             camera(shot);
         })?;
-        self.audit.iter_mut().try_for_each(|it| it.after(verb, frame.as_deref(), &self.stage))
+        let heres = std::mem::take(&mut self.stage.heres);
+        let Some(audit) = &mut self.audit else { return Ok(()) };
+        audit.note_heres(&heres);
+        audit.after(verb, frame.as_deref(), &self.stage)
     }
 }

@@ -83,6 +83,8 @@ pub enum Verb {
         lasting: Seconds,
     },
     Enter,
+    /// The person is at the screen from now on, and a `here` is reported each minute; or they leave.
+    Present(bool),
     Canary(Vec<String>),
     Session(String),
     Fork(String),

@@ -17,7 +17,7 @@ use super::spawner::{Spawner, output_of};
 use super::transcript::Transcript;
 use super::{builtin, faults, project};
 use crate::hash::hash;
-use crate::time::{PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime};
+use crate::time::{MINUTE, PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime};
 
 pub type Camera<'a> = &'a mut dyn FnMut(Shot);
 
@@ -34,6 +34,10 @@ pub struct Stage {
     current_session: String,
     transcripts_made: u64,
     last_frame: String,
+    /// While the person is at the screen, the next minute that a `here` is due for.
+    next_here: Option<UnixTime>,
+    /// Those reported in passing, for the audit to take.
+    pub heres: Vec<Stamp>,
 }
 
 impl Stage {
@@ -57,6 +61,8 @@ impl Stage {
             current_session: "main".into(),
             transcripts_made: 0,
             last_frame: String::new(),
+            next_here: None,
+            heres: Vec::new(),
         })
     }
 
@@ -76,7 +82,15 @@ impl Stage {
                 self.move_clock_to(self.now - lasting)?;
                 self.shell(text, *lasting, false, camera)?;
             }
-            Verb::Wait(seconds) | Verb::Clock(seconds) => self.move_clock_to(self.now + seconds)?,
+            Verb::Wait(seconds) => self.move_clock_to(self.now + seconds)?,
+            Verb::Clock(seconds) => {
+                self.next_here = self.next_here.map(|time| time + seconds);
+                self.move_clock_to(self.now + seconds)?;
+            }
+            Verb::Present(is_present) => {
+                self.next_here = is_present.then_some(self.now);
+                self.move_clock_to(self.now)?;
+            }
             Verb::Until(time) => self.move_clock_to(self.next_time_it_is(*time)?)?,
             Verb::Travel(place) => self.place = place.clone(),
             Verb::Seed(seed) => self.seed = *seed,
@@ -217,6 +231,12 @@ impl Stage {
 
     pub fn move_clock_to(&mut self, time: UnixTime) -> Result<()> {
         ensure!(PLAUSIBLE_TIMES.contains(&time), "the clock must stay between 1970 and 9999");
+        while let Some(due) = self.next_here.filter(|&due| due <= time) {
+            self.now = due;
+            self.query(&["here"], 0, &[])?;
+            self.heres.push(self.stamp_at(due - due % MINUTE));
+            self.next_here = Some(due - due % MINUTE + MINUTE);
+        }
         self.now = time;
         Ok(())
     }

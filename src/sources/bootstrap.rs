@@ -20,6 +20,8 @@ const APPLE_EPOCH: UnixTime = 978_307_200;
 pub struct Source {
     pub path: PathBuf,
     pub times: Result<Vec<UnixTime>>,
+    /// Each time is that of a command or a prompt.
+    pub holds_actions: bool,
 }
 
 pub fn usual_histories(world: &World) -> [PathBuf; 3] {
@@ -45,7 +47,7 @@ pub fn gather(world: &World, mut histories: Vec<PathBuf>, since: UnixTime) -> Ve
     let source = |path: PathBuf, read: &dyn Fn(&Path) -> Result<Vec<UnixTime>>| {
         let times =
             read(&path).map(|times| times.into_iter().filter(|it| window.contains(it)).collect());
-        Source { path, times }
+        Source { holds_actions: !path.ends_with(SCREEN_TIME), path, times }
     };
     // Without Full Disk Access, macOS will not even say whether the database is there.
     let database = Some(home.join(SCREEN_TIME)).filter(|path| path.try_exists().unwrap_or(true));

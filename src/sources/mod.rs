@@ -3,4 +3,5 @@
 pub mod agents;
 pub mod bootstrap;
 pub mod git;
+pub mod presence;
 pub mod shell;

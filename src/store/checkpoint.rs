@@ -39,12 +39,15 @@ pub struct Basis {
 pub struct Undo {
     before: Past,
     after: Past,
+    dates: Vec<Day>,
 }
 
 /// A fold part of the way through the open day.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Progress {
+    /// Version 0.1 did not count a day's busy hours, and passes over `here`.
+    pub has_every_count: bool,
     pub premises: Premises,
     #[serde(rename = "walk")]
     pub present: Present,
@@ -90,12 +93,13 @@ impl Checkpoint {
         let has_grown = |it: &Basis| it.is_recent(now) && count_in(events, &it.span) > it.events;
         let first = self.reopenable.iter().position(has_grown)?;
         let Basis { span, past_before: before, .. } = self.reopenable.drain(first..).next()?;
-        let mut after = before.clone();
+        let (mut after, mut dates) = (before.clone(), Vec::new());
         for closing in self.closings.extract_if(.., |it| (span.end..=now).contains(&it.at)) {
             after.close(&closing.summary);
+            dates.push(closing.summary.date);
             self.unfiled.retain(|day| *day != closing.summary);
         }
-        Some(Undo { before, after })
+        Some(Undo { before, after, dates })
     }
 
     /// Someone is at work between a day's last event and its closing, so the clock that closed it
@@ -125,6 +129,7 @@ impl Basis {
 impl Undo {
     /// A part that anything else has changed since, such as a bootstrap, stays as it is.
     pub fn apply(&self, past: &mut Past) {
+        self.dates.iter().for_each(|&date| past.records.reopen(date));
         if past.history == self.after.history {
             past.history.clone_from(&self.before.history);
         }

@@ -5,7 +5,7 @@ use super::checksummed::{self, Checksum};
 use super::found::{CHECKPOINT, Found};
 use super::journal::Journal;
 use super::{Look, Store, past};
-use crate::fatigue::{Closing, Fold};
+use crate::fatigue::{Closing, Fold, Records};
 
 pub struct Folded {
     pub found: Found,
@@ -23,9 +23,10 @@ impl Folded {
         let mut checkpoint = self.found.checkpoint.clone();
         let reopened_a_day =
             checkpoint.reopen_days_closed_early(store.now) || self.found.undo.is_some();
+        let has_relearned = self.found.relearned != Records::default();
         // A peak worked out from part of the facts waits for the rest, until the journal is crowded.
         let is_due = !self.found.is_incomplete
-            && (closed_a_day || reopened_a_day || self.progress.is_some());
+            && (closed_a_day || reopened_a_day || has_relearned || self.progress.is_some());
         if !is_due && self.found.days.len() < Journal::CROWDED {
             return None;
         }
@@ -38,11 +39,13 @@ impl Folded {
 
         checkpoint.add_closings(&self.fold.closings, &self.bases, store.now);
         checkpoint.progress = if closed_a_day { None } else { self.progress.clone() };
-        if (reopened_a_day || !checkpoint.unfiled.is_empty())
-            && past::file_days(&writer, store.paths, self.found.undo.as_ref(), &checkpoint.unfiled)
-                .is_ok()
-        {
-            checkpoint.unfiled.clear();
+        if reopened_a_day || has_relearned || !checkpoint.unfiled.is_empty() {
+            let (undo, closed) = (self.found.undo.as_ref(), &checkpoint.unfiled);
+            // The records go first, since a filed peak with none looks like version 0.1's.
+            let records = store.file_records(&writer, &self.found.relearned, undo, closed);
+            if past::file_days(&writer, store.paths, undo, closed).and(records).is_ok() {
+                checkpoint.unfiled.clear();
+            }
         }
         checksummed::write(&writer, &path, &checkpoint).ok()?;
 

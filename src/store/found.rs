@@ -8,7 +8,7 @@ use super::checkpoint::{Checkpoint, Undo};
 use super::checksummed::{self, Checksum};
 use super::journal::{Bookmark, Journal};
 use super::{Store, past};
-use crate::fatigue::{Closing, Event, Past};
+use crate::fatigue::{Closing, Event, Past, Records};
 use crate::time::{Day, UnixTime};
 
 pub const CHECKPOINT: &str = "checkpoint";
@@ -23,6 +23,9 @@ pub struct Found {
     pub first_problem: Option<anyhow::Error>,
     /// Something that a day's peak depends on could not be read.
     pub is_incomplete: bool,
+    pub has_old_progress: bool,
+    /// Records of closed days that `pace` lacks, as after an upgrade.
+    pub relearned: Records,
     filed: Past,
 }
 
@@ -44,8 +47,25 @@ impl Found {
         }
         found.filed.history = found.or_default(past::read_history(store.paths));
         found.filed.body_clock = found.needed(past::read_body_clock(store.paths));
+        found.filed.records = found.needed(store.records());
         found.days = found.needed(store.journal.days());
+        found.has_old_progress = found.checkpoint.progress.iter().any(|it| !it.has_every_count);
+        found.relearn(store);
         found
+    }
+
+    fn relearn(&mut self, store: &Store) {
+        let Past { history, records, .. } = self.past();
+        let today = *Journal::days_between(store.now, store.now).end();
+        let lacks_a_record =
+            |&day: &Day| day < today && history.peak_on(day).is_some() && records.of(day).is_none();
+        let dates: Vec<Day> = self.days.iter().copied().filter(lacks_a_record).collect();
+        if !dates.is_empty() {
+            let mut events = self.needed(store.kept_events());
+            events.retain(|event| event.at.unix <= store.now);
+            self.relearned = Records::from_journal(&dates, &events, store.rules);
+            self.filed.records.fill_from(&self.relearned);
+        }
     }
 
     /// As of the latest closing.

@@ -32,7 +32,7 @@ fn write_line(text: &mut String, event: &Event) -> std::fmt::Result {
             }
         }
         Kind::LateLength(length) => write!(text, " {}", length.characters())?,
-        Kind::Touch | Kind::Reset => {}
+        Kind::Touch | Kind::Here | Kind::Reset => {}
         Kind::Session { session, id, .. } => {
             write!(text, " {:x}", session.0)?;
             if let Some(id) = id {
@@ -58,6 +58,7 @@ fn parse_line(line: &str) -> Option<Event> {
         },
         "length" => Kind::LateLength(Length::of(number(fields.next())?)),
         "presence" => Kind::Touch,
+        "here" => Kind::Here,
         "reset" => Kind::Reset,
         name => {
             let act = ACTS.into_iter().find(|&act| act_name(act) == name)?;
@@ -81,6 +82,7 @@ pub fn name_of(kind: Kind) -> &'static str {
         Kind::Command { .. } => "command",
         Kind::LateLength(_) => "length",
         Kind::Touch => "presence",
+        Kind::Here => "here",
         Kind::Reset => "reset",
         Kind::Session { act, .. } => act_name(act),
     }
@@ -108,6 +110,7 @@ mod tests {
 1773043202 0 length 7
 1773043203 0 reset
 1773043203 0 presence
+1773043200 0 here
 1773043204 0 turn 9f3a1c22 ffffffffffffffff
 1773043205 0 touch 0 1
 1773043206 0 work 9f3a1c22
@@ -133,7 +136,7 @@ mod tests {
         fn one_damaged_byte_costs_at_most_two_events(index in 0..EVERY_KIND.len(), byte: u8) {
             let mut text = EVERY_KIND.as_bytes().to_vec();
             text[index] = byte;
-            prop_assert!(parse(&text).count() >= 8);
+            prop_assert!(parse(&text).count() >= 9);
         }
     }
 }

@@ -11,9 +11,11 @@ mod journal;
 mod journal_line;
 mod notes;
 mod past;
+mod records;
 mod replay;
 mod sessions;
 mod speech;
+mod watcher;
 mod wiring;
 mod writer;
 
@@ -26,6 +28,7 @@ pub use self::notes::{FindingsSeen, HistoryFiles, Marks};
 use self::replay::Replay;
 pub use self::sessions::SessionFile;
 pub use self::speech::SpeechLock;
+pub use self::watcher::Post;
 pub use self::wiring::WiringNote;
 use crate::fatigue::{Event, Fold, Reading, Rules, sort_by_time};
 use crate::settings::{Paths, Settings};
@@ -93,7 +96,7 @@ impl<'a> Store<'a> {
             Ok(()) => {
                 let mut folded = Replay::load(self, &[]).fold(&[]);
                 // What is filed comes from the journal itself, and never from a summary of it.
-                if !folded.fold.closings.is_empty() {
+                if !folded.fold.closings.is_empty() || folded.found.has_old_progress {
                     folded = Replay::load_whole(self).fold(&[]);
                 }
                 folded.save_if_due(self);

@@ -7,7 +7,7 @@ use super::folded::Folded;
 use super::found::{Appended, Found};
 use super::journal::Bookmark;
 use super::{OpenDay, Store, journal_line};
-use crate::fatigue::{Event, Fold, sort_by_time};
+use crate::fatigue::{Event, Fold, SLEEP, sort_by_time};
 use crate::time::{Day, UnixTime};
 
 /// The checkpoint is rewritten once this many events had to be read beyond it.
@@ -79,7 +79,13 @@ impl Replay {
 
     /// Skips ahead to `progress`, if it still holds.
     fn resume(&mut self, store: &Store, progress: Progress, coming: &[Event]) -> Option<()> {
-        if progress.premises != self.premises || progress.through > self.now {
+        let has_other_shares = progress.present.shares().is_some_and(|(date, shares)| {
+            shares != self.fold.past.records.shares_on(date, &store.rules)
+        });
+        // Once its day has ended, the counts that it lacks would set the next one's pace.
+        let is_outgrown = !progress.has_every_count && self.now - progress.through >= SLEEP;
+        let is_void = progress.premises != self.premises || progress.through > self.now;
+        if is_void || has_other_shares || is_outgrown {
             return None;
         }
         let bookmark = |(day, &offset): (&Day, &u64)| {
@@ -101,7 +107,8 @@ impl Replay {
     }
 
     fn take_on(&mut self, Appended { events, bookmarks }: Appended) {
-        self.checkpoint_is_stale = events.len() >= EVENTS_PER_CHECKPOINT;
+        self.checkpoint_is_stale =
+            events.len() >= EVENTS_PER_CHECKPOINT || self.found.has_old_progress;
         self.events.extend(events.into_iter().filter(|event| event.at.unix > self.through));
         self.bookmarks = bookmarks;
     }
@@ -136,6 +143,7 @@ impl Replay {
         let (taken, pending) = self.events.split_at(settled);
         let bookmarks = self.bookmarks.iter();
         Progress {
+            has_every_count: true,
             premises: self.premises,
             present: self.fold.present.clone(),
             through: taken.last().map_or(self.through, |event| event.at.unix),

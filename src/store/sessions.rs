@@ -1,5 +1,5 @@
-//! A small file for each agent session or process. Only the newest are kept, so each has to be one
-//! that can be made again.
+//! A small file for each agent session, process or desktop. Only the newest are kept, so each has
+//! to be one that can be made again.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -8,11 +8,13 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::writer::Writer;
 use super::{Store, checksummed};
 use crate::time::UnixTime;
 
 /// More than anyone has windows open, since those would push each other out in turn.
 const FILES_KEPT: usize = 512;
+pub const SUMMONED: &str = "summoned";
 
 #[derive(Clone, Copy)]
 pub enum SessionFile {
@@ -20,6 +22,10 @@ pub enum SessionFile {
     Cursor(u64),
     /// What the process with this pid is showing.
     Window(u32),
+    /// When the desktop with this key was last asked for its idle time.
+    Asked(u64),
+    /// When a watcher with this key was last started, unless one has since taken up its post.
+    Summoned(u64),
 }
 
 impl Store<'_> {
@@ -34,12 +40,32 @@ impl Store<'_> {
 
     /// What cannot be saved now is saved by a later refresh.
     pub fn save_session_file(&self, file: SessionFile, value: &impl Serialize) {
-        let Some(writer) = self.try_writer() else { return };
+        if let Some(writer) = self.try_writer() {
+            self.write_session_file(&writer, file, value);
+        }
+    }
+
+    /// For a turn that only one process may take: saves `new` if the file still holds `seen`.
+    pub fn claim<T>(&self, file: SessionFile, seen: Option<T>, new: &T) -> bool
+    where
+        T: PartialEq + Serialize + DeserializeOwned,
+    {
+        self.try_writer().is_some_and(|writer| {
+            self.session_file(file) == seen && self.write_session_file(&writer, file, new)
+        })
+    }
+
+    fn write_session_file(
+        &self,
+        writer: &Writer,
+        file: SessionFile,
+        value: &impl Serialize,
+    ) -> bool {
         let path = self.path_of(file);
         if !path.exists() {
             make_room_in(&path.with_file_name(""));
         }
-        let _ = checksummed::write(&writer, &path, value);
+        checksummed::write(writer, &path, value).is_ok()
     }
 
     pub fn has_cursors(&self) -> bool {
@@ -50,6 +76,8 @@ impl Store<'_> {
         self.own_file(&match file {
             SessionFile::Cursor(key) => format!("cursors/{key:016x}"),
             SessionFile::Window(pid) => format!("windows/{pid}"),
+            SessionFile::Asked(key) => format!("asked/{key:016x}"),
+            SessionFile::Summoned(key) => format!("{SUMMONED}/{key:016x}"),
         })
     }
 }

@@ -54,7 +54,7 @@ fn every_source_is_named_and_counts_by_its_share_of_days() {
 }
 
 #[test]
-fn too_little_evidence_changes_nothing() {
+fn too_little_evidence_leaves_the_body_clock_alone() {
     let mut home = Home::new();
     home.write(".canary/chrono", "day=5\n");
     home.write("mine", daily(16, 28, |it| format!("#{it}\n")));
@@ -63,7 +63,7 @@ fn too_little_evidence_changes_nothing() {
     assert!(
         said.contains("mine: 28 ")
             && said.contains("Full Disk Access")
-            && said.contains("nothing changed")
+            && said.contains("the body clock is unchanged")
     );
     assert_eq!(home.read(".canary/chrono"), "day=5\n");
 }
@@ -77,4 +77,25 @@ fn each_moved_history_is_noted_once() {
     }
     let note = home.read(".canary/v1/history-files");
     assert_eq!(["/one", "/two"].map(|it| note.matches(it).count()), [1, 1]);
+}
+
+#[test]
+fn the_pace_is_set_at_once_from_commands_however_few_and_never_from_screen_time() {
+    let mut home = Home::new();
+    home.write(
+        ".zsh_history",
+        (0..40).map(|n| format!(": {}:0;ls\n", NINE - 3600 + n)).collect::<String>(),
+    );
+    home.write(SCREEN_TIME, "");
+    let row = format!("INSERT INTO ZOBJECT VALUES ('/app/usage', {})", NINE - 978_400_000);
+    let table = format!("CREATE TABLE ZOBJECT (ZSTREAMNAME, ZSTARTDATE); {row}");
+    assert!(home.command("sqlite3").args([SCREEN_TIME, &table]).status().unwrap().success());
+    home.work(200);
+    assert_eq!(home.status()["terms"]["actions"], 25);
+    assert!(
+        home.run(&["chrono", "--bootstrap"])
+            .contains("your pace is 40 commands or prompts an hour")
+    );
+    assert_eq!((home.status()["pace"]["actions"].as_f64(), home.today("peak")), (Some(0.1), 62));
+    assert!(!home.path(".canary/chrono").exists());
 }

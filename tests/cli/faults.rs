@@ -77,7 +77,7 @@ fn any_one_file_may_be_damaged_and_the_bird_is_right_by_the_next_day() {
     for file in files_below(&lived_in.path(".canary/v1")) {
         for damage in damages {
             let mut home = Home::new();
-            home.copy_in(lived_in.path("."), ".");
+            home.set("CANARY_TEXTBOOK", 1).copy_in(lived_in.path("."), ".");
             let file = home.path("").join(file.strip_prefix(lived_in.path("")).unwrap());
             damage(&file);
             home.now = lived_in.now;
@@ -145,7 +145,7 @@ fn a_file_past_the_limit_is_ignored_by_hooks_refused_by_name_and_left_whole() {
 fn a_day_that_history_could_not_take_still_weighs_and_is_filed_later() {
     let mut home = Home::new();
     fs::create_dir_all(home.path(".canary/history.draft")).unwrap();
-    home.work(60);
+    home.set("CANARY_TEXTBOOK", 1).work(60);
     home.now = NINE + DAY;
     home.record();
     assert_eq!((home.score(), home.read(".canary/history")), (1 + 17, String::new()));
@@ -159,7 +159,7 @@ fn a_day_that_history_could_not_take_still_weighs_and_is_filed_later() {
 #[test]
 fn a_held_lock_is_not_waited_for_and_loses_nothing() {
     let mut home = Home::new();
-    home.work(60);
+    home.set("CANARY_TEXTBOOK", 1).work(60);
     let lock = fs::File::create(home.path(".canary/v1/lock")).unwrap();
     lock.lock().unwrap();
     home.now = NINE + DAY;

@@ -68,7 +68,7 @@ fn a_short_soak_is_clean_repeatable_and_shows_its_progress_in_a_terminal() {
     let home = Home::new();
     let summary = home.run(&["sim", "--soak", "2", "--seed", "4"]);
     assert!(
-        summary.starts_with("seed 4: 2 days, ") && summary.contains("\noffice worker  "),
+        summary.starts_with("seed 4: 2 days, ") && summary.contains("\neditor dweller  "),
         "{summary}"
     );
     let mut terminal = Terminal::spawn(home.command("sh").args([
@@ -223,8 +223,8 @@ fn play_shows_the_day_in_place() {
 #[test]
 fn the_model_follows_a_learned_body_clock_a_usual_day_a_reset_and_a_doubtful_day() {
     let home = Home::new();
-    let week = "until 15:00\nevery 1h for 8h shell ls\n".repeat(7);
-    let last_day = "until 15:00\npeak 90 yesterday\nevery 5s for 12m shell ls\nexpect band worn\n\
+    let week = "until 15:00\nevery 1h for 8h touch\n".repeat(7);
+    let last_day = "until 15:00\npeak 90 yesterday\nset TEXTBOOK=1\nevery 5s for 12m shell ls\nexpect band worn\n\
                     expect score 100\ncanary reset\nshell ls\ndamage journal\nwait 1d\nenter\n";
     let peaks: String = (2..8).map(|ago| format!("peak 90 {ago} days ago\n")).collect();
     let last_day = last_day.replacen("peak", &(peaks + "peak"), 1);

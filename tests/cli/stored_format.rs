@@ -12,7 +12,7 @@ fn home_with_state(fixture: &str) -> Home {
 #[test]
 fn a_version_1_folder_opens_whole_with_or_without_its_checkpoint() {
     let mut home = home_with_state("tests/fixtures/state-v1");
-    home.now = NINE + 2 * 86_400 + 4 * 3600;
+    home.set("CANARY_TEXTBOOK", 1).now = NINE + 2 * 86_400 + 4 * 3600;
     let status = home.status();
     assert_eq!(
         status["today"],
@@ -35,6 +35,8 @@ fn a_released_checkpoint_is_used_and_not_thrown_away() {
         ("tests/fixtures/state-v1-76d8ec6", NINE + 2 * 86_400 + 6300, 51),
     ] {
         let mut home = home_with_state(fixture);
+        // Their two closed days would teach a pace, and the open day would then be folded anew.
+        home.sh("rm .canary/history");
         home.now = now;
         let status = home.status();
         assert_eq!(status["today"]["commands"], commands);
@@ -45,5 +47,31 @@ fn a_released_checkpoint_is_used_and_not_thrown_away() {
         assert_eq!(home.status(), status, "{fixture}");
         std::fs::remove_file(home.path(".canary/v1/checkpoint")).unwrap();
         assert_eq!(home.today("commands"), commands - 1);
+    }
+}
+
+#[test]
+fn the_pace_is_learned_from_a_released_journal_and_no_peak_is_scored_again() {
+    for loses_its_checkpoint in [false, true] {
+        let mut home = home_with_state("tests/fixtures/state-v1");
+        let history = home.read(".canary/history");
+        if loses_its_checkpoint {
+            home.sh("rm .canary/v1/checkpoint");
+        }
+        home.now = NINE + 2 * 86_400 + 4 * 3600;
+        let status = home.status();
+        assert_eq!(
+            (status["pace"]["actions"].as_f64(), &status["terms"]["debt"]),
+            (Some(0.5), &0.into())
+        );
+        assert!(!home.path(".canary/v1/pace").exists(), "a look writes nothing");
+
+        home.run(&["touch"]);
+        assert!(home.run(&["why", "--day", "yesterday"]).contains("ended chirpy at 35, peak 35"));
+        home.sh("rm .canary/v1/journal/2052[12]");
+        assert_eq!(
+            (&home.status()["pace"], home.read(".canary/history")),
+            (&status["pace"], history)
+        );
     }
 }

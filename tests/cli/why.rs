@@ -71,7 +71,7 @@ fn the_fullest_page_fits_one_screen_and_its_markdown_is_short() {
 fn valid_until_is_the_very_second_of_the_next_change_down_or_up() {
     let mut home = Home::new();
     assert_eq!(home.status()["valid_until"], Value::Null);
-    home.work(60);
+    home.set("CANARY_TEXTBOOK", 1).work(60);
     assert_eq!(home.status()["valid_until"], "2026-03-09T10:29:35+00:00");
     assert_eq!(
         why(&home, &[])["relief"],

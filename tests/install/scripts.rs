@@ -270,3 +270,49 @@ fn uninstall_deletes_nothing_while_a_file_cannot_be_unwired() {
     );
     assert!(home.path(INSTALLED).exists() && home.path(".canary").exists());
 }
+
+#[test]
+fn the_watcher_is_switched_on_unless_the_person_has_a_say() {
+    const WATCH: &str = "CANARY_PRESENCE=watch";
+    for (args, variable, config, after) in [
+        (&[][..], "", "", format!("{WATCH}\n")),
+        (&["--claude-only"], "", "A=1\r\nASCII=1", format!("A=1\r\nASCII=1\r\n{WATCH}\r\n")),
+        (&["--claude-only", "--no-watch"], "", "", String::new()),
+        (&["--binary-only"], "", "", String::new()),
+        (&[], "on", "", String::new()),
+        (&[], "", "presence = 'Off'", "presence = 'Off'".into()),
+    ] {
+        let mut home = home_with_releases();
+        home.write(".canary/config", config);
+        if !variable.is_empty() {
+            home.set("CANARY_PRESENCE", variable);
+        }
+        let said = both_streams(&script(&home, "install.sh", args));
+        assert_eq!(home.read(".canary/config"), after);
+        assert_eq!(said.contains("set CANARY_PRESENCE=off in"), after.contains(WATCH), "{said}");
+    }
+
+    let home = home_with_releases();
+    home.write(".canary/config", b"\xff\xfe#\0");
+    let said = both_streams(&script(&home, "install.sh", &[]));
+    assert!(
+        said.contains("to start the watcher, add CANARY_PRESENCE=watch: it is not UTF-8"),
+        "{said}"
+    );
+}
+
+#[test]
+fn the_first_day_is_at_the_persons_pace_unless_a_body_clock_is_stored() {
+    for (args, chrono, share) in
+        [(&[][..], false, 0.1), (&["--binary-only"], false, 1.0), (&[], true, 1.0)]
+    {
+        let home = home_with_releases();
+        let history = (0..40).map(|n| format!("#{}\nls\n", home.now - 3600 + n));
+        home.write(".bash_history", history.collect::<String>());
+        if chrono {
+            home.write(".canary/chrono", "day=5\n");
+        }
+        succeeds(&home, "install.sh", args);
+        assert_eq!(home.status()["pace"]["actions"].as_f64(), Some(share));
+    }
+}

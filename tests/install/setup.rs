@@ -170,7 +170,7 @@ fn a_failed_edit_leaves_no_backup_behind() {
     let (home, limit) = (home(), if cfg!(target_os = "macos") { 1024 } else { 4096 });
     let mut deep = "d".to_owned();
     while home.path(&deep).as_os_str().len() < limit - 8 {
-        deep += if deep.len() % 100 == 0 { "/d" } else { "d" };
+        deep += if deep.len().is_multiple_of(100) { "/d" } else { "d" };
     }
     home.write(&format!("{deep}/s"), "{}");
     home.link(SETTINGS, home.path(&format!("{deep}/s")));

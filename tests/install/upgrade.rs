@@ -68,6 +68,9 @@ fn what_the_earlier_installer_wrote_is_upgraded_and_removed_byte_for_byte() {
 #[test]
 fn both_binaries_can_share_a_state_folder_for_days() {
     let (mut shared, mut alone) = (Home::new(), Home::new());
+    // The earlier release scores by the textbook, and files the days that it closes.
+    shared.set("CANARY_TEXTBOOK", 1);
+    alone.set("CANARY_TEXTBOOK", 1);
     for step in 0..180 {
         for (home, is_shared) in [(&mut shared, true), (&mut alone, false)] {
             home.now += if step % 60 == 0 { 22 * 3600 } else { 120 };
@@ -84,4 +87,22 @@ fn both_binaries_can_share_a_state_folder_for_days() {
         (shared.status(), shared.read(".canary/history")),
         (alone.status(), alone.read(".canary/history"))
     );
+}
+
+#[test]
+fn days_that_the_earlier_binary_lived_teach_a_pace_and_it_passes_over_here() {
+    let mut home = Home::new();
+    let earlier = |home: &Home, word: &str| {
+        let output = home.command(released("canary")).args([word, "--ran-for=0"]).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty());
+    };
+    for day in 0..2 {
+        home.run(&["here"]);
+        for _ in 0..80 {
+            earlier(&home, "prompt");
+            home.now += 180 / (day + 1);
+        }
+        home.now += (20 + 2 * day) * 3600;
+        assert_eq!(home.status()["pace"]["actions"].as_f64(), Some([0.2, 0.15][day as usize]));
+    }
 }

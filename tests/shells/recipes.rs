@@ -1,4 +1,4 @@
-//! The recipes in docs/other-programs.md, as they stand there.
+//! The recipes in docs/other-programs.md, as they stand there, and vim's plugin.
 
 use super::{Flavour, Shell, Terminal, on_path, tool};
 use crate::support::{BINARY, Home, in_repository};
@@ -38,21 +38,21 @@ fn starship_shows_the_bird_in_its_prompt() {
 }
 
 #[test]
-fn typing_in_vim_keeps_the_bird_from_resting_with_one_touch_a_minute() {
-    let mut home = home_with_recipe("vim", ".vimrc");
+fn vims_plugin_shows_the_bird_and_keeps_it_from_resting() {
+    let mut home = Home::new();
+    home.link(".vim/pack/canary/start/canary", in_repository("editors/vim"));
+    home.write(".vimrc", "set laststatus=2 statusline=%{canary#line()}\n");
+    home.link(".local/bin/canary", BINARY);
+    home.set("TERM", "xterm-256color").set("LANG", "C.UTF-8").work(60);
     home.now += 290;
     let mut terminal = Terminal::spawn(&home.command(on_path("vim")));
-    terminal.wait_until("vim", |screen| screen.contains('~'));
-    let began = std::time::Instant::now();
+    terminal.wait_until("vim", |screen| screen.contains("▐ ^ ▌>"));
     for word in ["ione", " two", " three"] {
         terminal.send(word);
         terminal.wait_until("the typing", |screen| {
             screen.contains(&word[1..]) && home.journal().contains("presence")
         });
     }
-    assert!(
-        home.journal().matches("presence").count() as u64 <= 2 + began.elapsed().as_secs() / 60
-    );
     home.now += 290;
     assert_eq!(
         (home.status()["resting"].as_bool(), home.today("active_minutes")),

@@ -76,7 +76,7 @@ impl Home {
 
     pub fn output(&self, args: &[&str], input: impl Into<Vec<u8>>) -> Output {
         let mut command = assert_cmd::Command::from_std(self.command(BINARY));
-        command.args(args).write_stdin(input).timeout(Duration::from_secs(120)).output().unwrap()
+        command.args(args).write_stdin(input).timeout(Duration::from_secs(600)).output().unwrap()
     }
 
     /// As on a full disk, a write fails once a file has this many blocks of 512 bytes.

@@ -17,7 +17,9 @@ pub mod setup;
 pub mod sim;
 mod soak;
 pub mod status;
+pub mod watch;
 pub mod why;
+pub mod worked;
 
 use anyhow::Result;
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::os::{World, output};
 use crate::settings;
-use crate::setup::{Setup, status_line, targets};
+use crate::setup::{Setup, first_day, status_line, targets};
 use crate::sources::agents;
 use crate::store::Store;
 
@@ -34,6 +34,12 @@ pub enum SettingsAction {
     /// The plugin's SessionStart hook: install, unless that has ever been done
     #[command(hide = true)]
     SessionStart,
+    /// The installer's last step: switch the watcher on, and learn from the shell's history
+    #[command(hide = true)]
+    FirstDay {
+        #[arg(long)]
+        no_watch: bool,
+    },
 }
 
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
@@ -64,6 +70,7 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
     match action {
         SettingsAction::Install => run(world, &claude),
         SettingsAction::Remove => run(world, &Args { remove: true, ..claude }),
+        SettingsAction::FirstDay { no_watch } => first_day(world, no_watch),
         SettingsAction::SessionStart => {
             if let Err(error) = start_session(world) {
                 // Plain output would go into the model's context. This goes to the person.
@@ -72,6 +79,19 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
     }
+}
+
+fn first_day(world: &World, no_watch: bool) -> Result<ExitCode> {
+    let (settings, mut fold) = super::look(world)?;
+    let say = |text: Option<String>| text.map_or(Ok(()), |it| output::print(output::rows(&it)));
+    if !settings.paths.chrono.exists() {
+        let store = Store::open(&settings, world.now.unix);
+        say(first_day::bootstrap(world, &store, &mut fold.past.body_clock)?.in_brief())?;
+    }
+    if !no_watch {
+        say(first_day::switch_the_watcher_on(&settings)?)?;
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn start_session(world: &World) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The commands that other programs run. Whatever they meet, they exit 0, keep standard error
 //! empty, wait on nothing for long, and draw the truest frame they can.
 
+mod here;
 mod line;
 mod prompt;
 mod record;
@@ -22,6 +23,7 @@ pub enum Hook<'a> {
     StatusLine,
     Line,
     Touch,
+    Here,
 }
 
 struct Context<'a> {
@@ -43,6 +45,7 @@ impl<'a> Hook<'a> {
             "statusline" => Some(Self::StatusLine),
             "line" => Some(Self::Line),
             "touch" => Some(Self::Touch),
+            "here" => Some(Self::Here),
             _ => None,
         }
     }
@@ -68,6 +71,7 @@ impl<'a> Hook<'a> {
             Self::StatusLine => statusline::run(context),
             Self::Line => line::run(context),
             Self::Touch => return touch::run(context),
+            Self::Here => return here::run(context),
         };
         let _ = output::print(frame);
     }

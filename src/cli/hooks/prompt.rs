@@ -8,6 +8,7 @@ use crate::frame::Surface;
 use crate::sources::bootstrap::usual_histories;
 use crate::sources::shell::Report;
 use crate::time::UnixTime;
+use crate::watcher;
 
 pub fn run(context: &Context, report: &Report) -> String {
     let Context { world, settings, store } = context;
@@ -17,6 +18,7 @@ pub fn run(context: &Context, report: &Report) -> String {
     let mut events = report.events(world.now.unix, &world.zone, last_terminal_input);
     events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
     let reading = store.report(events).fold.reading(world.now);
+    watcher::summon(world, settings, store, true);
     let place = Workplace { surface: Surface::Prompt, folder: Some(Path::new(".")), habits: None };
     let frame = speech::draw(context, &reading, &place);
 

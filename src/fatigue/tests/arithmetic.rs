@@ -3,7 +3,7 @@ use super::*;
 fn time_term(minutes: u32) -> u32 {
     let mut load = load::Load::default();
     load.add(&load::Tally { active_seconds: minutes * 60, ..Default::default() });
-    load.terms(9, &Rules::default()).time
+    load.terms(9, Shares::default(), &Rules::default()).time
 }
 
 #[test]
@@ -97,6 +97,6 @@ fn one_half_life_halves_turns_errors_and_reps() {
     let tally = load::Tally { turns: 40, errors: 8, reps: 4, ..Default::default() };
     let (mut load, rules) = (load::Load::default(), Rules::default());
     load.add(&tally);
-    let terms = load.after_gap(35 * MINUTE, &rules).terms(9, &rules);
+    let terms = load.after_gap(35 * MINUTE, &rules).terms(9, Shares::default(), &rules);
     assert_eq!((terms.actions, terms.errors, terms.reps), (10, 12, 4));
 }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod days;
 mod events;
+mod pace;
 mod telling;
 
 use super::*;

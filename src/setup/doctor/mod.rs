@@ -17,6 +17,7 @@ use crate::os::World;
 use crate::settings::{Name, Settings, phrases};
 use crate::sources::agents::AGENTS;
 use crate::store::Store;
+use crate::watcher::Sight;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Check {
@@ -25,6 +26,7 @@ pub enum Check {
     StateFolder,
     Settings,
     FakeClock,
+    Presence,
     ShellReports,
     StatusLineReports,
     TranscriptTurns,
@@ -64,6 +66,7 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
         (Check::StateFolder, state_folder(settings, store)),
         (Check::Settings, values(world, settings)),
         (Check::FakeClock, fake_clock(world)),
+        (Check::Presence, presence(Sight::from_here(world, settings, store))),
     ];
     for &agent in AGENTS {
         let line = status_line::check(world, agent);
@@ -115,6 +118,15 @@ fn values(world: &World, settings: &Settings) -> Outcome {
         _ => passed(
             "all are valid, but CANARY_MIN_SCORE is over 100 and hides the bird at every score",
         ),
+    }
+}
+
+/// A machine with no desktop, or a person who wants none seen, is not at fault.
+fn presence(Sight { seen, remedy, misses_a_desktop }: Sight) -> Outcome {
+    match remedy {
+        Some(remedy) if misses_a_desktop => finding(seen, remedy),
+        Some(remedy) => passed(format!("{seen}. To see more: {remedy}")),
+        None => passed(seen),
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::ledger::Ledger;
-use super::model::{Day, Days, Model, date_at};
+use super::model::{Day, Days, Model, Record, date_at};
 use super::{Status, check, filed, number};
 use crate::sim::stage::Stage;
 use crate::text::means_off;
@@ -46,6 +46,7 @@ impl Doubts {
 pub fn model_for(stage: &Stage) -> Model {
     let setting =
         |name: &str, default: i64| number(stage, &format!("CANARY_{name}")).unwrap_or(default);
+    let is_on = |name: &str| stage.setting(name).is_some_and(|it| !means_off(it));
     Model {
         idle_threshold: setting("IDLE_THRESHOLD", 300),
         half_life: setting("REST_HALF_LIFE", 1800),
@@ -53,7 +54,9 @@ pub fn model_for(stage: &Stage) -> Model {
         error_weight: setting("ERR_WEIGHT", 3),
         rep_weight: setting("REP_WEIGHT", 2),
         debt_max: setting("DEBT_MAX", 30),
-        dead_absolute: stage.setting("CANARY_DEAD_ABSOLUTE").is_some_and(|it| !means_off(it)),
+        dead_absolute: is_on("CANARY_DEAD_ABSOLUTE"),
+        textbook: is_on("CANARY_TEXTBOOK"),
+        records: filed::records(&stage.state()),
         body_clock_offset: setting("CHRONO_OFFSET", filed::body_clock_offset(&stage.state())),
     }
 }
@@ -72,12 +75,7 @@ impl Arithmetic {
             return Ok(());
         }
         let (now, today) = (stage.stamp(), &days.today);
-        let terms = model.terms_now(days, now);
-        check_terms(status, model, days, now)?;
-        agree("today's peak", &status.today["peak"], today.peak)?;
-        self.offsets_seen.insert(model.body_clock_offset);
-
-        let mut peaks = filed::peaks(&stage.state());
+        let (mut model, mut peaks) = (model.clone(), filed::peaks(&stage.state()));
         // A day that has ended is filed only by the next one's first event.
         if let ([.., unfiled], []) = (&days.earlier[..], &today.facts[..]) {
             if !self.of_events.spare(unfiled, now) {
@@ -85,7 +83,12 @@ impl Arithmetic {
             }
             let known = peaks.entry(unfiled.date).or_default();
             *known = unfiled.peak.max(*known);
+            model.records.insert(unfiled.date, model.record_of(unfiled, now.unix));
         }
+        let terms = model.terms_now(days, now);
+        check_terms(status, &model, days, now)?;
+        agree("today's peak", &status.today["peak"], today.peak)?;
+        self.offsets_seen.insert(model.body_clock_offset);
         let verdict = model.verdict(today, terms.raw(), &peaks);
         agree("the debt", &status.terms["debt"], verdict.debt)?;
         agree("the score", &status.score.into(), verdict.score)?;
@@ -95,10 +98,14 @@ impl Arithmetic {
 
     /// The checks that take another call or another walk.
     pub fn probe(&self, stage: &Stage, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
+        if self.is_unfiled || days.today.facts.is_empty() {
+            return Ok(());
+        }
         let now = stage.stamp();
         let days_under = |body_clock_offset: i64| {
-            let model = Model { body_clock_offset, ..*model };
-            (model, model.days(ledger.seconds_until(now.unix), now))
+            let model = Model { body_clock_offset, ..model.clone() };
+            let days = model.days(ledger.seconds_until(now.unix), now);
+            (model, days)
         };
         // No life is awake at every hour, so its body clock is turned to each in turn.
         let offset = now.unix / 60 % 24 - 11;
@@ -107,12 +114,17 @@ impl Arithmetic {
         check_terms(&status, &turned, &turned_days, now)?;
 
         let Some(closed) = days.earlier.last() else { return Ok(()) };
-        if days.today.facts.is_empty()
-            || !self.of_events.spare(closed, now)
-            || !self.of_the_past.spare(closed, now)
-        {
+        if !self.of_events.spare(closed, now) || !self.of_the_past.spare(closed, now) {
             return Ok(());
         }
+        let (filed, lived) =
+            (model.records.get(&closed.date), model.record_of(closed, days.today.began));
+        // The same sum, done in another order, may differ in its last bit.
+        let rough =
+            |it: &Record| Record { shares: it.shares.map(|it| f64::from(it as f32)), ..*it };
+        check(filed.map(rough) == Some(rough(&lived)), INVARIANT, || {
+            format!("the last day was {lived:?}, but pace has {filed:?}")
+        })?;
         // Closing it may have moved the body clock that it was lived under.
         let peak_under = |&offset: &i64| {
             let (_, Days { earlier, .. }) = days_under(offset);

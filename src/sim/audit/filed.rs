@@ -1,9 +1,13 @@
-//! What the `history` and `chrono` files say. Faults and scenarios write to them, so the model
-//! starts from what they hold, and each new peak is checked as it is filed.
+//! What the `history`, `chrono` and `pace` files say. Faults and scenarios write to them,
+//! so the model starts from what they hold, and each new day is checked as it is filed.
 
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 use std::path::Path;
+
+use serde_json::Value;
+
+use super::model::Record;
 
 pub fn peaks(state: &Path) -> BTreeMap<i64, i64> {
     let mut peaks: BTreeMap<i64, i64> = BTreeMap::new();
@@ -15,6 +19,25 @@ pub fn peaks(state: &Path) -> BTreeMap<i64, i64> {
         }
     }
     peaks
+}
+
+pub fn records(state: &Path) -> BTreeMap<i64, Record> {
+    let text = text_of(&state.join("v1/pace"));
+    let file: Value =
+        serde_json::from_str(text.lines().nth(1).unwrap_or_default()).unwrap_or_default();
+    let record = |(date, day): (&String, &Value)| {
+        let count = |name: &str| day["counts"][name].as_i64();
+        let share = |name: &str| day["shares"][name].as_f64().unwrap_or(1.0);
+        let record = Record {
+            actions: count("actions")?,
+            errors: count("errors")?,
+            busy_hours: count("busy_hours")?,
+            shares: [share("actions"), share("errors")],
+            seconds_off: day["time_off"].as_i64().unwrap_or(0),
+        };
+        Some((date.parse().ok()?, record))
+    };
+    file["days"].as_object().into_iter().flatten().filter_map(record).collect()
 }
 
 /// In whole hours.

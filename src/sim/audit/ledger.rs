@@ -13,6 +13,7 @@ pub enum What {
     Command { characters: usize, typed_into_for: Seconds },
     Turn,
     Touch,
+    Here,
     Work,
     Error,
     Rep,
@@ -48,7 +49,7 @@ pub struct Ledger {
 
 impl What {
     pub fn is_human(self) -> bool {
-        matches!(self, Self::Command { .. } | Self::Turn | Self::Touch)
+        matches!(self, Self::Command { .. } | Self::Turn | Self::Touch | Self::Here)
     }
 }
 
@@ -65,6 +66,14 @@ impl Ledger {
     pub fn tell(&mut self, at: Stamp, what: What, now: UnixTime) {
         let fact = Fact { at, what, session: None, serial: self.next_serial() };
         self.report(fact, now);
+    }
+
+    /// For what is stored only once in its second.
+    pub fn tell_once(&mut self, at: Stamp, what: What) {
+        let mut known = self.reported.get(&at.unix).into_iter().flatten();
+        if !known.any(|it| it.what == what && it.session.is_none()) {
+            self.tell(at, what, at.unix);
+        }
     }
 
     pub fn fork(&mut self, from: &str, to: &str) {

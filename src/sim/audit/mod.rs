@@ -23,7 +23,7 @@ use super::faults::Target;
 use super::scenario::{Death, SessionVerb, Verb};
 use super::stage::Stage;
 use crate::text::{cells, means_off};
-use crate::time::{DAY, MINUTE, Seconds, UnixTime};
+use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime, parse_duration};
 
 /// The dearer probes run when the clock divides by this, so dropping a step moves none of them.
 const PROBE_EVERY: Seconds = 30;
@@ -31,7 +31,8 @@ const PROBE_EVERY: Seconds = 30;
 const TELLING_TEXT_BYTES: usize = 12;
 
 /// The commands that change nothing, or whose change the ledger knows.
-const UNDERSTOOD: [&str; 6] = ["status", "score", "why", "line", "touch", "reset"];
+const UNDERSTOOD: [&str; 8] =
+    ["status", "score", "why", "line", "touch", "here", "worked", "reset"];
 
 #[derive(Default)]
 pub struct Audit {
@@ -131,7 +132,6 @@ impl Audit {
 
     /// Writes down what the step did.
     fn note(&mut self, verb: &Verb, stage: &Stage) {
-        let now = stage.stamp();
         match verb {
             Verb::Shell { text, lasting, typed_into } => {
                 self.note_command(stage, text, *lasting, *typed_into)
@@ -147,17 +147,34 @@ impl Audit {
             }
             Verb::Fork(name) => self.ledger.fork(&self.session, name),
             Verb::Harm(_, Target::Moment | Target::Bags) => self.listener.forget(),
-            Verb::Canary(words) if *words == ["touch"] => {
-                self.ledger.tell(now, What::Touch, now.unix)
-            }
-            Verb::Canary(words) if *words == ["reset"] => {
-                self.ledger.tell(now, What::Reset, now.unix)
-            }
+            Verb::Canary(words) => self.note_canary(words, stage),
             Verb::Block(blocked) => self.is_blocked = *blocked,
             Verb::Clock(seconds) => self.clock_error += seconds,
             _ => {}
         }
         self.session = stage.session().into();
+    }
+
+    pub fn note_heres(&mut self, heres: &[Stamp]) {
+        heres.iter().for_each(|&at| self.ledger.tell_once(at, What::Here));
+    }
+
+    fn note_canary(&mut self, words: &[String], stage: &Stage) {
+        let now = stage.stamp();
+        match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["touch"] => self.ledger.tell_once(now, What::Touch),
+            ["here"] => self.note_heres(&[stage.stamp_at(now.unix - now.unix % MINUTE)]),
+            ["reset"] => self.ledger.tell(now, What::Reset, now.unix),
+            ["worked", span] => {
+                let days = model_for(stage).days(self.ledger.seconds_until(now.unix), now);
+                let span = now.unix - parse_duration(span).unwrap_or_default()..=now.unix;
+                let minutes = span.filter(|it| it % MINUTE == 0).map(|it| stage.stamp_at(it));
+                for at in minutes.filter(|&at| days.is_after_the_night(at)) {
+                    self.ledger.tell_once(at, What::Touch);
+                }
+            }
+            _ => {}
+        }
     }
 
     /// Writes down what the model cannot follow.
@@ -166,13 +183,13 @@ impl Audit {
         let now = stage.stamp().unix;
         match verb {
             Verb::Shell { lasting: ..=DAY, .. } => *is_unfiled = false,
-            Verb::Canary(words) if UNDERSTOOD.contains(&words[0].as_str()) => {}
+            Verb::Canary(words) if words.iter().take(1).all(|it| UNDERSTOOD.contains(&&**it)) => {}
             Verb::Harm(_, Target::Journal)
             | Verb::Block(_)
             | Verb::Clock(_)
             | Verb::Travel(_)
             | Verb::Canary(_) => of_events.add(now),
-            Verb::Harm(_, Target::Checkpoint) => {
+            Verb::Harm(_, Target::Checkpoint | Target::Pace) => {
                 *is_unfiled = true;
                 of_the_past.add(now);
             }

@@ -9,7 +9,7 @@ use crate::time::{DAY, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 const ATTENTION: Seconds = 15 * MINUTE;
 const SLEEP: Seconds = 3 * HOUR;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Model {
     pub idle_threshold: Seconds,
     pub half_life: Seconds,
@@ -19,6 +19,19 @@ pub struct Model {
     pub debt_max: i64,
     pub dead_absolute: bool,
     pub body_clock_offset: i64,
+    pub textbook: bool,
+    /// Of closed days, by date.
+    pub records: BTreeMap<i64, Record>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Record {
+    pub actions: i64,
+    pub errors: i64,
+    pub busy_hours: i64,
+    /// Of actions, and of errors.
+    pub shares: [f64; 2],
+    pub seconds_off: Seconds,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -36,13 +49,14 @@ pub struct Day {
     pub date: i64,
     /// The first event after the last sleep.
     pub woke: UnixTime,
-    began: UnixTime,
+    pub began: UnixTime,
     /// Those that counted, oldest first.
     pub facts: Vec<Fact>,
     pub counts: Counters,
     pub peak: i64,
     load: Counters,
     last_event: UnixTime,
+    last_sign_of_work: Option<UnixTime>,
     /// How long the last event was typed into, if it was alone in its second.
     typed_into_for: Seconds,
     was_reset: bool,
@@ -76,7 +90,51 @@ pub fn date_at(at: Stamp) -> i64 {
     (at.unix + i64::from(at.utc_offset) - 4 * HOUR).div_euclid(DAY)
 }
 
+impl Days {
+    /// Whether `canary worked` may put a touch there.
+    pub fn is_after_the_night(&self, at: Stamp) -> bool {
+        self.earlier.last().is_none_or(|day| {
+            let gap = day.gap_to_an_event(at.unix);
+            gap >= SLEEP && day.next(at, gap).is_some()
+        })
+    }
+}
+
 impl Model {
+    /// What should be filed of a day whose time off lasted until `until`.
+    pub fn record_of(&self, day: &Day, until: UnixTime) -> Record {
+        let actions =
+            || day.facts.iter().filter(|it| matches!(it.what, What::Command { .. } | What::Turn));
+        let hours = actions().map(|it| (it.at.unix + i64::from(it.at.utc_offset)).div_euclid(HOUR));
+        Record {
+            actions: actions().count() as i64,
+            errors: day.facts.iter().filter(|it| it.what == What::Error).count() as i64,
+            busy_hours: hours.collect::<BTreeSet<_>>().len() as i64,
+            shares: self.learned_shares(day.date),
+            seconds_off: until - day.last_event,
+        }
+    }
+
+    pub fn shares(&self, date: i64) -> [f64; 2] {
+        match self.records.get(&date) {
+            Some(record) if !self.textbook => record.shares,
+            _ => self.learned_shares(date),
+        }
+    }
+
+    fn learned_shares(&self, date: i64) -> [f64; 2] {
+        let total = |count: fn(&Record) -> i64| {
+            self.records.range(..date).rev().take(10).map(|it| count(it.1)).sum::<i64>() as f64
+        };
+        let busy_hours = total(|it| it.busy_hours);
+        if self.textbook || busy_hours < 4.0 {
+            return [1.0; 2];
+        }
+        let usual =
+            [total(|it| it.actions) / 2.0, total(|it| it.errors) * 3.0].map(|it| it / busy_hours);
+        usual.map(|usual| (2.0 / usual).min(1.0))
+    }
+
     pub fn days<'a>(&self, seconds: impl Iterator<Item = &'a [Fact]>, now: Stamp) -> Days {
         let mut days: Vec<Day> = Vec::new();
         let mut last_human: BTreeMap<u64, UnixTime> = BTreeMap::new();
@@ -117,14 +175,17 @@ impl Model {
     }
 
     pub fn terms_now(&self, days: &Days, now: Stamp) -> Terms {
-        self.terms(&self.faded(days.today.load, days.idle_seconds), now)
+        self.terms(&self.faded(days.today.load, days.idle_seconds), days.today.date, now)
     }
 
     /// `peaks` are those of closed days, by date.
     pub fn verdict(&self, today: &Day, raw: i64, peaks: &BTreeMap<i64, i64>) -> Verdict {
         let earlier = || peaks.range(..today.date).rev().take(10);
-        let carried =
-            earlier().map(|(date, peak)| peak / 2_i64.pow((today.date - date).min(10) as u32));
+        let carried = earlier().map(|(date, peak)| {
+            let minutes_off = self.records.get(date).map_or(0, |it| it.seconds_off / 60);
+            let relief = if self.textbook { 0 } else { ((minutes_off - 300) / 4).clamp(0, 70) };
+            (peak - relief).max(0) / 2_i64.pow((today.date - date).min(10) as u32)
+        });
         let debt = carried.max().unwrap_or(0).min(self.debt_max);
         let score = (raw + debt).min(100);
 
@@ -150,14 +211,18 @@ impl Model {
         let at = facts[0].at;
         let gap = day.gap_to_an_event(at.unix);
         day.load = self.faded(day.load, gap);
+        if facts.iter().any(|fact| fact.what != What::Here) {
+            day.last_sign_of_work = Some(at.unix);
+        }
+        let is_work = day.last_sign_of_work.is_some_and(|sign| at.unix - sign <= 30 * MINUTE);
         for counters in [&mut day.load, &mut day.counts] {
-            if gap <= self.idle_threshold && !day.was_reset {
+            if gap <= self.idle_threshold && is_work && !day.was_reset {
                 counters.seconds += gap as f64;
             }
             facts.iter().for_each(|fact| counters.count(fact.what));
         }
         day.load.reps = day.load.reps.min(5.0);
-        day.peak = day.peak.max(self.terms(&day.load, at).raw());
+        day.peak = day.peak.max(self.terms(&day.load, day.date, at).raw());
         day.typed_into_for = if let [only] = facts { only.busy_until() - at.unix } else { 0 };
         (day.last_event, day.was_reset) = (at.unix, false);
         day.facts.extend(facts);
@@ -178,7 +243,7 @@ impl Model {
         }
     }
 
-    fn terms(&self, load: &Counters, at: Stamp) -> Terms {
+    fn terms(&self, load: &Counters, date: i64, at: Stamp) -> Terms {
         // What is whole on paper may be a hair short in floating point.
         let whole = |value: f64| (value + 1e-9) as i64;
         let local_hour = (at.unix + i64::from(at.utc_offset)).div_euclid(HOUR);
@@ -190,12 +255,13 @@ impl Model {
             16 | 22 => 5,
             _ => 0,
         };
+        let [of_actions, of_errors] = self.shares(date);
         let minutes = whole(load.seconds / 60.0);
         Terms {
             time: minutes * 130 / (minutes + 240),
-            actions: whole((load.commands + load.turns) / 2.0),
+            actions: whole((load.commands + load.turns) / 2.0 * of_actions),
             length: whole(load.characters / load.commands.max(1.0) / 10.0),
-            errors: whole(load.errors * self.error_weight as f64),
+            errors: whole(load.errors * self.error_weight as f64 * of_errors),
             reps: whole(load.reps * self.rep_weight as f64),
             night_percent: 100 + (curve * (self.night_multiplier - 100) / 50).max(0),
         }
@@ -219,7 +285,7 @@ impl Counters {
             What::Turn => self.turns += 1.0,
             What::Error => self.errors += 1.0,
             What::Rep => self.reps += 1.0,
-            What::Touch | What::Work | What::Reset => {}
+            What::Touch | What::Here | What::Work | What::Reset => {}
         }
     }
 }

@@ -11,10 +11,10 @@ use crate::text::{first_word, suggestion, unquoted};
 use crate::time::parse_duration as duration;
 
 const MAX_NESTING: usize = 8;
-pub const VERBS: &str = "answer ask audit block build canary changes clear clock columns compact config \
-    cut damage delete enter every expect finish fork inside interrupt killed locale peak quietly \
-    replace resume seed session set shell shipped-corpus start status tool truncate unblock unseen \
-    unset until wait zone";
+pub const VERBS: &str = "answer ask audit away block build canary changes clear clock columns compact \
+    config cut damage delete enter every expect finish fork here inside interrupt killed locale peak \
+    present quietly replace resume seed session set shell shipped-corpus start status tool touch \
+    truncate unblock unseen unset until wait worked zone";
 
 pub fn step(text: &str, depth: usize) -> Result<Step> {
     ensure!(depth <= MAX_NESTING, "steps are nested more than {MAX_NESTING} deep");
@@ -73,6 +73,9 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         "cut" => Verb::Cut(session_step(spelt, rest, depth)?),
         "replace" => alone(seen(SessionVerb::Replace))?,
         "enter" => alone(Verb::Enter)?,
+        "present" | "away" => alone(Verb::Present(spelt == "present"))?,
+        "here" | "touch" => alone(Verb::Canary(vec![spelt.into()]))?,
+        "worked" => Verb::Canary(vec![spelt.into(), format!("{}s", duration(rest)?)]),
         "canary" => canary(rest)?,
         "session" => Verb::Session(needed("a name", rest)?),
         "fork" => Verb::Fork(needed("a name for the new session", rest)?),

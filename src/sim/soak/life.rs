@@ -4,6 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
+use super::people::{PEOPLE, Person};
 use crate::sim::faults::Target;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
@@ -18,7 +19,7 @@ const ZONES: [&str; 6] = [
 /// Mondays, most of them not long before a change of clocks, or Christmas.
 const FIRST_DAYS: [&str; 5] =
     ["2026-03-02", "2026-03-23", "2026-06-01", "2026-10-19", "2026-12-21"];
-const SETTINGS: [&str; 13] = [
+const SETTINGS: [&str; 14] = [
     "set ASCII=1",
     "set COMPACT=1",
     "set IDLE_THRESHOLD=600",
@@ -30,53 +31,9 @@ const SETTINGS: [&str; 13] = [
     "config ERR_WEIGHT=5",
     "config REP_WEIGHT=1",
     "config DEBT_MAX=12",
+    "config TEXTBOOK=1",
     "columns 40",
     "columns 12",
-];
-
-pub struct Person {
-    pub name: &'static str,
-    starts_at_hour: Seconds,
-    hours: Seconds,
-    /// The chance of working, on a weekday and at the weekend.
-    works: [f64; 2],
-    share_in_claude: f64,
-    windows: u32,
-}
-
-pub const PEOPLE: [Person; 4] = [
-    Person {
-        name: "office worker",
-        starts_at_hour: 8,
-        hours: 8,
-        works: [0.95, 0.05],
-        share_in_claude: 0.3,
-        windows: 1,
-    },
-    Person {
-        name: "night owl",
-        starts_at_hour: 19,
-        hours: 8,
-        works: [0.8, 0.7],
-        share_in_claude: 0.4,
-        windows: 2,
-    },
-    Person {
-        name: "many-agent driver",
-        starts_at_hour: 9,
-        hours: 9,
-        works: [0.9, 0.3],
-        share_in_claude: 0.9,
-        windows: 4,
-    },
-    Person {
-        name: "weekend hobbyist",
-        starts_at_hour: 14,
-        hours: 3,
-        works: [0.1, 0.9],
-        share_in_claude: 0.5,
-        windows: 1,
-    },
 ];
 
 pub struct Life {
@@ -143,6 +100,9 @@ impl Life {
             if is_pressed { (2, 100, 6 * MINUTE) } else { (hours, 290, 70 * MINUTE) };
         let end = self.elapsed + hours * HOUR;
         while self.elapsed < end {
+            if person.is_watched() {
+                self.say("present");
+            }
             for _ in 0..self.dice.random_range(3..25) {
                 self.act(person);
                 if self.chance(0.05) {
@@ -151,10 +111,18 @@ impl Life {
                 self.wait_between(5, longest_pause);
                 self.catch_up();
             }
+            if person.is_watched() {
+                self.work_elsewhere(person);
+            }
             if self.chance(0.01) {
                 self.say("canary reset");
             }
             self.wait_between(4 * MINUTE, longest_break);
+            // Mostly a meeting, and now and then a slip that would reach into the night.
+            if self.chance(0.02) {
+                let span = self.pick(&["20m", "45m", "45m", "90m", "12h"]);
+                self.say(&format!("worked {span}"));
+            }
         }
         if self.chance(person.share_in_claude / 3.0) {
             self.say("ask keep going while I am away");
@@ -166,6 +134,21 @@ impl Life {
         if self.chance(0.3) {
             self.work_unread();
         }
+    }
+
+    /// The prompt is glanced at now and then, so that this time is checked and measured too.
+    fn work_elsewhere(&mut self, Person { elsewhere, .. }: &Person) {
+        for (chance, sign) in elsewhere.iter().zip(["touch", "here"]) {
+            let rounds = if self.chance(*chance) { self.dice.random_range(3..20) } else { 0 };
+            for round in 1..=rounds {
+                self.wait_between(MINUTE, 4 * MINUTE);
+                self.say(sign);
+                if round % 4 == 0 {
+                    self.say("enter");
+                }
+            }
+        }
+        self.say("away");
     }
 
     /// An evening in a window whose status line does not run until the next day has begun.
@@ -315,7 +298,7 @@ mod tests {
         let lives: Vec<String> = (0..48).map(|seed| Life::of(seed, 20).lines.join("\n")).collect();
         assert!(lives.iter().all(|life| Scenario::parse("soak", life).is_ok()));
         let kinds = "resume,replace,cut,fork,killed,damage,truncate,delete,block,clock,build,inside,\
-                     finish,canary touch,canary reset,session unread";
+                     finish,canary touch,canary reset,session unread,present,here,worked";
         assert!(
             kinds.split(',').all(|verb| lives.iter().any(|it| it.contains(&format!("\n{verb}"))))
         );

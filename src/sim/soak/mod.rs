@@ -1,6 +1,7 @@
 //! Hunts for bugs: made-up lives, with faults, through the real binary, under audit.
 
 mod life;
+mod people;
 mod shrink;
 mod summary;
 

@@ -1,6 +1,6 @@
 //! How each kind of person's bird fared in a soak.
 
-use super::life::PEOPLE;
+use super::people::PEOPLE;
 use crate::sim::audit::Figures;
 
 #[derive(Default)]

@@ -1,7 +1,6 @@
 //! Every agent session that the person has on this machine, and which of them wait.
 
 mod jump;
-mod processes;
 mod recognition;
 mod session;
 mod state;

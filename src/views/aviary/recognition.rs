@@ -1,6 +1,6 @@
 //! Which processes are agent sessions.
 
-use super::processes::Process;
+use crate::os::processes::Process;
 use crate::sources::agents::AGENTS;
 
 const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "sh", "bash"];

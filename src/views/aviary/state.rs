@@ -1,7 +1,7 @@
 //! Whether a session works or waits, and since when. Pure.
 
-use super::processes::Process;
 use super::{Session, State};
+use crate::os::processes::Process;
 use crate::sources::agents::{Activity, Doing};
 use crate::store::Marks;
 use crate::time::{Seconds, UnixTime};

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::processes::Process;
 use super::state::StateSince;
 use super::{Session, State, recognition};
 use crate::fatigue::{Act, Event, EventId, Kind, SessionId};
+use crate::os::processes::Process;
 use crate::sources::agents::{Activity, Window, named, session_of};
 use crate::store::{Marks, OpenDay, SessionFile, Store};
 use crate::time::{Stamp, UnixTime, Zone};

@@ -7,8 +7,9 @@ use anyhow::{Error, Result};
 use super::jump::jump;
 use super::survey::Survey;
 use super::view::{Request, View};
-use super::{Aviary, Session, processes, recognition};
+use super::{Aviary, Session, recognition};
 use crate::frame::{Frame, Style, Surface};
+use crate::os::processes::{self, Whose};
 use crate::os::{Deadline, World, output};
 use crate::settings::Settings;
 use crate::store::Store;
@@ -84,7 +85,7 @@ impl<'a> Watch<'a> {
             real_now: self.world.real_time(),
             seconds_since_the_last: running.saturating_sub(self.surveyed).as_secs_f64().max(0.001),
         };
-        self.aviary.survey(processes::read(), &survey);
+        self.aviary.survey(processes::read(Whose::Own), &survey);
         self.surveyed = running;
     }
 

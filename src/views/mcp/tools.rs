@@ -15,11 +15,11 @@ struct Tool {
 const TOOLS: [Tool; 3] = [
     Tool {
         name: "get_state",
-        description: "How tired the user is now, estimated from their shell and Claude Code activity: a score from 0 \
+        description: "How tired the user is now, estimated from their activity at this machine: a score from 0 \
             to 100, a band (fresh, chirpy, tired, worn or dead), and what the score is made of. It is a proxy, \
             not a medical measure.",
         takes_a_day: false,
-        fields: "as_of band kss anchor score nights trend resting idle_seconds valid_until terms today parts \
+        fields: "as_of band kss anchor score nights trend resting idle_seconds valid_until terms today pace parts seen \
             rested_off relief held_by_debt damage",
     },
     Tool {

@@ -3,13 +3,15 @@
 mod fetch;
 mod markdown;
 mod page;
+mod parts;
 mod plot;
 mod status;
 
 use serde::Serialize;
 
+use self::parts::{Row, parts};
 pub use self::status::Status;
-use crate::fatigue::{Band, Change, Chronicle, Fold, Part, Reading, Sample, Score};
+use crate::fatigue::{Band, Change, Chronicle, Fold, Sample, Score};
 use crate::time::{Day, Seconds, Stamp, Zone};
 
 const DAYS_SHOWN: usize = 10;
@@ -23,6 +25,7 @@ pub struct Explanation {
     pub status: Status,
     pub anchor: &'static str,
     pub parts: Vec<Row>,
+    pub seen: Seen,
     /// Points that today's work would be worth, had there been no breaks, less what it is worth.
     pub rested_off: Score,
     pub relief: Option<Relief>,
@@ -34,11 +37,14 @@ pub struct Explanation {
     pub damage: Option<String>,
 }
 
+/// What the bird saw of the person, besides commands and turns.
 #[derive(Serialize)]
-pub struct Row {
-    pub name: &'static str,
-    pub points: i64,
-    pub facts: String,
+pub struct Seen {
+    /// Minutes with input somewhere on this machine. With none, it was blind to other windows.
+    pub input_minutes: u32,
+    /// Time at the screen that was too long after any sign of work to count.
+    pub unworked_minutes: u32,
+    pub touches: u32,
 }
 
 /// When the band will be lower, if the person stops now.
@@ -77,6 +83,11 @@ impl Explanation {
             status: Status::of(fold, end, zone),
             anchor: end.band.anchor(),
             parts: parts(end, fold),
+            seen: Seen {
+                input_minutes: end.today.minutes_here,
+                unworked_minutes: end.today.unworked_seconds / 60,
+                touches: end.today.touches,
+            },
             rested_off: fold.raw_without_rest(end).saturating_sub(end.terms.raw()),
             relief: relief.map(|at| Relief {
                 band: fold.reading(at).band,
@@ -92,39 +103,6 @@ impl Explanation {
     }
 }
 
-fn parts(reading: &Reading, fold: &Fold) -> Vec<Row> {
-    let today = &reading.today;
-    let facts = |part: Part| match part {
-        Part::Time => counted(today.active_minutes(), "active minute"),
-        Part::Actions => {
-            format!("{} and {}", counted(today.commands, "command"), counted(today.turns, "turn"))
-        }
-        Part::Length => {
-            format!("{} a command", counted(today.characters / today.commands.max(1), "character"))
-        }
-        Part::Errors => counted(today.errors, "failed tool call"),
-        Part::Reps => format!("{} with no edit between", counted(today.reps, "repeated command")),
-        Part::TimeOfDay => {
-            let moved = if fold.offset == 0 {
-                String::new()
-            } else {
-                format!(", body clock {:+} h", fold.offset)
-            };
-            format!("work counts {}% at {}{moved}", reading.terms.night_percent, reading.at.clock())
-        }
-        Part::Debt if reading.debt == 0 => "nothing carried from earlier days".into(),
-        Part::Debt => format!("earlier peaks, halved each day, up to {}", fold.rules.debt_max),
-    };
-    let mut parts: Vec<Row> = Part::ALL
-        .map(|part| Row { name: part.name(), points: reading.points_of(part), facts: facts(part) })
-        .into();
-    let excess = parts.iter().map(|part| part.points).sum::<i64>() - i64::from(reading.score);
-    if excess > 0 {
-        parts.push(Row { name: "cap", points: -excess, facts: "the score stops at 100".into() });
-    }
-    parts
-}
-
 /// The last ten days before `date`, oldest first.
 fn peaks(present: &Fold, date: Day) -> Vec<Peak> {
     let mut history = present.past.history.clone();
@@ -134,10 +112,6 @@ fn peaks(present: &Fold, date: Day) -> Vec<Peak> {
     let earlier: Vec<_> = history.peaks().filter(|&(day, _)| day < date).collect();
     let shown = &earlier[earlier.len().saturating_sub(DAYS_SHOWN)..];
     shown.iter().map(|&(date, peak)| Peak { date, peak }).collect()
-}
-
-fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn as_text<S: serde::Serializer>(day: &Day, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,13 +1,16 @@
 //! The explanation as one screen of 80 by 24.
 
-use super::Explanation;
+use super::parts::{self, counted};
 use super::plot::plot;
+use super::{Explanation, Seen};
 use crate::fatigue::{Band, Cause, Change, STREAK_NIGHTS};
 use crate::text::escaped;
-use crate::time::{HOUR, MINUTE, Seconds};
+use crate::time::{MINUTE, Seconds};
 
 const CHANGES_A_ROW: usize = 2;
 const CHANGES_SHOWN: usize = 6;
+const ROWS: usize = 24;
+const PEAK_ROWS: usize = 2;
 
 impl Explanation {
     pub fn page(&self, ascii: bool) -> String {
@@ -24,7 +27,7 @@ impl Explanation {
             rows.push("No work has been seen today.".into());
         } else {
             rows.extend(plot(&self.plot, ascii));
-            rows.extend(self.change_rows());
+            rows.extend(self.change_rows(ROWS.saturating_sub(rows.len() + PEAK_ROWS).max(1)));
         }
         rows.extend(self.peak_rows());
         rows.iter().map(|row| format!("{}\n", row.trim_end())).collect()
@@ -53,7 +56,7 @@ impl Explanation {
     }
 
     pub(super) fn outlook(&self) -> Vec<String> {
-        let mut rows = Vec::new();
+        let mut rows = vec![self.sight()];
         if Band::of(self.status.score) != self.status.band {
             rows.push("It is worn and not dead because this day is no harder than usual.".into());
         }
@@ -75,8 +78,28 @@ impl Explanation {
         rows
     }
 
-    fn change_rows(&self) -> Vec<String> {
-        let hidden = self.changes.len().saturating_sub(CHANGES_SHOWN);
+    fn sight(&self) -> String {
+        let Seen { input_minutes, touches, .. } = self.seen;
+        let input = counted(input_minutes, "minute");
+        match (input_minutes, touches) {
+            (0, 0) => {
+                "It is blind to other windows, where work looks like rest: see `canary doctor`."
+                    .into()
+            }
+            (0, _) => format!(
+                "Told of work by editors, terminals or you {}; blind to other windows.",
+                counted(touches, "time")
+            ),
+            (_, 0) => format!("It saw input on this machine in {input}."),
+            _ => format!(
+                "It saw input on this machine in {input}, and was told of work {}.",
+                counted(touches, "time")
+            ),
+        }
+    }
+
+    fn change_rows(&self, room: usize) -> Vec<String> {
+        let hidden = self.changes.len().saturating_sub(CHANGES_SHOWN.min(room * CHANGES_A_ROW));
         let mut cells: Vec<String> = self.changes[hidden..].iter().map(describe).collect();
         if hidden > 0 {
             cells[0] = format!("({} earlier changes are in --json)", hidden + 1);
@@ -110,9 +133,5 @@ pub(super) fn describe(change: &Change) -> String {
 
 /// Rounded up, so that a forecast has come true by then.
 fn span(seconds: Seconds) -> String {
-    let seconds = seconds + MINUTE - 1;
-    match (seconds / HOUR, seconds % HOUR / MINUTE) {
-        (0, minutes) => format!("{minutes} min"),
-        (hours, minutes) => format!("{hours} h {minutes} min"),
-    }
+    parts::span(seconds + MINUTE - 1)
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::fatigue::{Band, Fold, Reading, Score, Terms, Trend};
+use crate::fatigue::{Band, Fold, Reading, Score, Shares, Terms, Trend};
 use crate::time::{Seconds, Stamp, Zone};
 
 #[derive(Serialize)]
@@ -17,6 +17,7 @@ pub struct Status {
     pub idle_seconds: Seconds,
     terms: TermsAndDebt,
     pub today: Today,
+    pace: Shares,
     /// When the band will next change if nothing happens; none if it never will.
     valid_until: Option<Stamp>,
 }
@@ -41,6 +42,7 @@ pub struct Today {
 impl Status {
     pub fn of(fold: &Fold, reading: &Reading, zone: &Zone) -> Self {
         let next_change = fold.first_time(reading.at.unix, zone, |band| band != reading.band);
+        let short = |share: f64| (share * 10_000.0).round() / 10_000.0;
         Self {
             as_of: reading.at,
             band: reading.band,
@@ -58,6 +60,10 @@ impl Status {
                 errors: reading.today.errors,
                 reps: reading.today.reps,
                 peak: reading.peak,
+            },
+            pace: Shares {
+                actions: short(reading.shares.actions),
+                errors: short(reading.shares.errors),
             },
             valid_until: next_change.map(|time| zone.stamp(time)),
         }

@@ -1,4 +1,4 @@
-//! The person's processes: from /proc where there is one, and otherwise from ps.
+//! The table of processes: from /proc where there is one, and otherwise from ps.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -25,21 +25,30 @@ pub struct Process {
     pub folder: Option<PathBuf>,
 }
 
-pub fn read() -> Result<Vec<Process>> {
-    let processes = if Path::new("/proc/self/stat").exists() { from_proc() } else { from_ps() }?;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Whose {
+    Own,
+    Anybodys,
+}
+
+pub fn read(whose: Whose) -> Result<Vec<Process>> {
+    let read = if Path::new("/proc/self/stat").exists() { from_proc } else { from_ps };
+    let processes = read(whose)?;
     ensure!(!processes.is_empty(), "it lists no process");
     Ok(processes)
 }
 
-fn from_proc() -> Result<Vec<Process>> {
+fn from_proc(whose: Whose) -> Result<Vec<Process>> {
     let booted_for: f64 =
         fs::read_to_string("/proc/uptime")?.split(' ').next().unwrap_or_default().parse()?;
     let user = rustix::process::getuid().as_raw();
     let process = |entry: fs::DirEntry| {
         from_folder(entry.file_name().to_str()?.parse().ok()?, &entry.path(), booted_for)
     };
-    let is_own = |entry: &fs::DirEntry| entry.metadata().is_ok_and(|it| it.uid() == user);
-    Ok(fs::read_dir("/proc")?.flatten().filter(is_own).filter_map(process).collect())
+    let is_wanted = |entry: &fs::DirEntry| {
+        whose == Whose::Anybodys || entry.metadata().is_ok_and(|it| it.uid() == user)
+    };
+    Ok(fs::read_dir("/proc")?.flatten().filter(is_wanted).filter_map(process).collect())
 }
 
 fn from_folder(pid: u32, folder: &Path, booted_for: f64) -> Option<Process> {
@@ -76,9 +85,10 @@ fn terminal_name(device: u64) -> Option<String> {
         .then(|| format!("{}{minor}", if major == PSEUDO_TERMINALS { "pts/" } else { "tty" }))
 }
 
-fn from_ps() -> Result<Vec<Process>> {
+fn from_ps(whose: Whose) -> Result<Vec<Process>> {
     let mut ps = Command::new("ps");
-    ps.args(["-xww", "-o", "pid=,ppid=,stat=,tty=,etime=,time=,rss=,args="]).env("LC_ALL", "C");
+    ps.arg(if whose == Whose::Own { "-xww" } else { "-Aww" });
+    ps.args(["-o", "pid=,ppid=,stat=,tty=,etime=,time=,rss=,args="]).env("LC_ALL", "C");
     let rows = output_briefly(&mut ps, Duration::from_secs(2)).context("cannot run ps")?;
     Ok(rows.lines().filter_map(from_row).collect())
 }
@@ -131,7 +141,7 @@ mod tests {
 
     #[test]
     fn ps_and_the_usual_source_agree_about_this_process() {
-        let [by_ps, usual] = [from_ps(), read()].map(|table| {
+        let [by_ps, usual] = [from_ps(Whose::Own), read(Whose::Own)].map(|table| {
             let this = table.unwrap().into_iter().find(|it| it.pid == std::process::id()).unwrap();
             (this.parent, this.terminal, this.is_stopped)
         });

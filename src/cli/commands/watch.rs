@@ -1,0 +1,45 @@
+use anyhow::Result;
+
+use crate::os::{World, output, process};
+use crate::settings::Presence;
+use crate::store::Store;
+use crate::watcher::{Sight, Watcher};
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct Args {
+    /// End the watcher that is running
+    #[arg(long)]
+    stop: bool,
+    /// Say what the bird can see, and exit
+    #[arg(long)]
+    status: bool,
+    /// As a prompt starts it
+    #[arg(long, hide = true)]
+    detached: bool,
+}
+
+pub fn run(world: &World, args: &Args) -> Result<()> {
+    if args.detached {
+        process::detach();
+    }
+    let settings = super::checked_settings(world)?;
+    let store = Store::open(&settings, world.now.unix);
+    if args.status {
+        let Sight { seen, remedy, .. } = Sight::from_here(world, &settings, &store);
+        let remedy = remedy.map(|it| format!("\nto see more: {it}")).unwrap_or_default();
+        return output::print(output::rows(&(seen + &remedy)));
+    }
+    if args.stop {
+        return output::print(match (store.dismiss_watcher()?, settings.presence) {
+            (false, _) => "no watcher is running\n",
+            (true, Some(Presence::Watch)) => {
+                "the watcher has stopped; the next prompt starts one while CANARY_PRESENCE is watch\n"
+            }
+            (true, _) => "the watcher has stopped\n",
+        });
+    }
+    let watcher = Watcher::begin(world, &settings)?;
+    output::print(watcher.sight() + "\n")?;
+    output::print(format!("the watcher has left: {}\n", watcher.run().reason()))
+}

@@ -1,0 +1,55 @@
+//! The person's own pace, which keeps a fast typist's usual hour from outweighing a slow one's.
+
+use serde::{Deserialize, Serialize};
+
+/// What a usual hour's actions are worth at most, and its errors too.
+const USUAL_POINTS: f64 = 2.0;
+/// Whatever the setting is, so that the setting still tells.
+const ERROR_POINTS: f64 = 3.0;
+
+/// What a pace is measured from. A reset leaves these alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Counts {
+    /// Commands and turns.
+    pub actions: u32,
+    pub errors: u32,
+    /// The clock hours that hold an action.
+    pub busy_hours: u32,
+}
+
+/// The parts of two terms that count.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Shares {
+    pub actions: f64,
+    pub errors: f64,
+}
+
+impl Default for Shares {
+    /// The textbook's.
+    fn default() -> Self {
+        Self { actions: 1.0, errors: 1.0 }
+    }
+}
+
+impl Counts {
+    /// Fewer are no evidence of a pace.
+    pub const MIN_BUSY_HOURS: u32 = 4;
+
+    pub fn shares(self) -> Shares {
+        let share = |points: f64| (USUAL_POINTS * f64::from(self.busy_hours) / points).min(1.0);
+        Shares {
+            actions: share(f64::from(self.actions) / 2.0),
+            errors: share(f64::from(self.errors) * ERROR_POINTS),
+        }
+    }
+
+    pub(super) fn merge(self, other: Self, by: fn(u32, u32) -> u32) -> Self {
+        Self {
+            actions: by(self.actions, other.actions),
+            errors: by(self.errors, other.errors),
+            busy_hours: by(self.busy_hours, other.busy_hours),
+        }
+    }
+}

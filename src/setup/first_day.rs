@@ -1,0 +1,87 @@
+//! What makes a first day's number true: the person's own hours and pace, and the watcher.
+
+use anyhow::{Context, Result};
+
+use super::foreign_file::ForeignFile;
+use crate::fatigue::{BodyClock, Counts, Doubt};
+use crate::os::World;
+use crate::settings::Settings;
+use crate::sources::bootstrap::gather;
+use crate::store::{HistoryFiles, Store};
+use crate::text::escaped;
+use crate::time::DAY;
+
+const WATCH: &str = "CANARY_PRESENCE=watch";
+
+pub struct Learned {
+    sources: Vec<String>,
+    pace: Option<Counts>,
+    has_a_body_clock: bool,
+}
+
+/// Learns from other programs' history. `clock` changes only if there is enough to go by.
+pub fn bootstrap(world: &World, store: &Store, clock: &mut BodyClock) -> Result<Learned> {
+    let (mut sources, mut activity, mut actions) = (Vec::new(), Vec::new(), Vec::new());
+    let HistoryFiles(histories) = store.note();
+    for source in gather(world, histories, world.now.unix - BodyClock::SURVEY_DAYS * DAY + 1) {
+        let found = match source.times {
+            Ok(times) => {
+                let stamps = times.iter().map(|&time| world.zone.stamp(time));
+                if source.holds_actions {
+                    actions.extend(stamps.clone());
+                }
+                activity.extend(stamps);
+                format!("{} timestamps in the last four weeks", times.len())
+            }
+            Err(error) => format!("{error:#}"),
+        };
+        sources.push(escaped(&format!("{}: {found}", source.path.display())));
+    }
+
+    let surveyed = clock.surveyed(&activity, world.now.waking_day());
+    let has_a_body_clock = surveyed.rhythm().offset() != Err(Doubt::LittleEvidence);
+    if has_a_body_clock {
+        store.save_body_clock(&surveyed)?;
+        *clock = surveyed;
+    }
+    let pace = if actions.is_empty() { None } else { Some(store.survey_pace(&actions)?) };
+    Ok(Learned { sources, pace, has_a_body_clock })
+}
+
+impl Learned {
+    pub fn in_full(&self) -> String {
+        let doubt = "too little evidence in timestamped shell history, Claude Code's history and \
+                     macOS screen time; the body clock is unchanged";
+        let doubt = (!self.has_a_body_clock).then_some(doubt.into());
+        let rows: Vec<_> =
+            self.sources.iter().cloned().chain(self.in_brief()).chain(doubt).collect();
+        rows.join("\n")
+    }
+
+    pub fn in_brief(&self) -> Option<String> {
+        let usual = self.pace.map(|it| it.actions / it.busy_hours)?;
+        Some(format!(
+            "by the times in your history, your pace is {usual} commands or prompts an hour"
+        ))
+    }
+}
+
+/// Gives what to tell the person; none if they have made their own choice.
+pub fn switch_the_watcher_on(settings: &Settings) -> Result<Option<String>> {
+    if settings.presence.is_some() {
+        return Ok(None);
+    }
+    let path = settings.paths.folder.join("config");
+    let append = || {
+        let file = ForeignFile::read(&path)?;
+        let text = str::from_utf8(file.bytes()).ok().context("it is not UTF-8")?;
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let start = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
+        file.replace(format!("{text}{start}{WATCH}{newline}").as_bytes())
+    };
+    let path = path.display();
+    append().with_context(|| format!("left {path} alone; to start the watcher, add {WATCH}"))?;
+    Ok(Some(format!(
+        "a background watcher will note when you give input, never what; to turn it off, set CANARY_PRESENCE=off in {path}"
+    )))
+}

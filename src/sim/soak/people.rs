@@ -1,0 +1,63 @@
+//! The kinds of people that a soak makes up.
+
+use crate::time::Seconds;
+
+pub struct Person {
+    pub name: &'static str,
+    pub starts_at_hour: Seconds,
+    pub hours: Seconds,
+    /// The chance of working, on a weekday and at the weekend.
+    pub works: [f64; 2],
+    pub share_in_claude: f64,
+    pub windows: u32,
+    /// The chances that a stretch of work is followed by one in an editor, and in a browser. The
+    /// watcher runs for those who have either.
+    pub elsewhere: [f64; 2],
+}
+
+const OFFICE_WORKER: Person = Person {
+    name: "office worker",
+    starts_at_hour: 8,
+    hours: 8,
+    works: [0.95, 0.05],
+    share_in_claude: 0.3,
+    windows: 1,
+    elsewhere: [0.0, 0.0],
+};
+
+pub const PEOPLE: [Person; 6] = [
+    OFFICE_WORKER,
+    Person {
+        name: "night owl",
+        starts_at_hour: 19,
+        works: [0.8, 0.7],
+        share_in_claude: 0.4,
+        windows: 2,
+        ..OFFICE_WORKER
+    },
+    Person {
+        name: "many-agent driver",
+        starts_at_hour: 9,
+        hours: 9,
+        works: [0.9, 0.3],
+        share_in_claude: 0.9,
+        windows: 4,
+        ..OFFICE_WORKER
+    },
+    Person {
+        name: "weekend hobbyist",
+        starts_at_hour: 14,
+        hours: 3,
+        works: [0.1, 0.9],
+        share_in_claude: 0.5,
+        ..OFFICE_WORKER
+    },
+    Person { name: "editor dweller", elsewhere: [0.9, 0.2], ..OFFICE_WORKER },
+    Person { name: "browser researcher", elsewhere: [0.1, 0.9], ..OFFICE_WORKER },
+];
+
+impl Person {
+    pub fn is_watched(&self) -> bool {
+        self.elsewhere != [0.0, 0.0]
+    }
+}

@@ -1,0 +1,62 @@
+//! Asks the first source that answers, on a thread, so that a stopped one costs only a deadline.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{IdleSource, Offer};
+
+const TOO_SLOW: &str = "the desktop did not answer in time";
+
+#[derive(Clone, Copy)]
+pub struct Answer {
+    pub source: &'static str,
+    pub idle: Duration,
+}
+
+pub struct Desktop {
+    questions: Sender<()>,
+    answers: Receiver<Result<Answer>>,
+    is_overdue: bool,
+}
+
+type Connection = (&'static str, Box<dyn IdleSource>);
+
+impl Desktop {
+    pub fn among(offers: Vec<Offer>) -> Self {
+        let ((questions, asked), (answer, answers)) = (mpsc::channel(), mpsc::channel());
+        // With no thread to be had, no answer comes.
+        let _ = std::thread::Builder::new().spawn(move || {
+            let mut open = None;
+            asked.iter().try_for_each(|()| answer.send(ask_any(&offers, &mut open)))
+        });
+        Self { questions, answers, is_overdue: false }
+    }
+
+    pub fn ask(&mut self, patience: Duration) -> Result<Answer> {
+        // An overdue answer is about another moment, and is thrown away.
+        ensure!(!self.is_overdue || self.answers.try_recv().is_ok(), TOO_SLOW);
+        let _ = self.questions.send(());
+        let answer = self.answers.recv_timeout(patience);
+        self.is_overdue = answer.is_err();
+        answer.ok().context(TOO_SLOW)?
+    }
+}
+
+fn ask_any(offers: &[Offer], open: &mut Option<Connection>) -> Result<Answer> {
+    let connect = |offer: &Offer| (offer.name, (offer.connect)(&offer.address));
+    let known = open.take().map(|(name, source)| (name, Ok(source)));
+    let mut faults = Vec::new();
+    for (name, source) in known.into_iter().chain(offers.iter().map(connect)) {
+        match source.and_then(|mut source| Ok((source.idle()?, source))) {
+            Ok((idle, source)) => {
+                *open = Some((name, source));
+                return Ok(Answer { source: name, idle });
+            }
+            Err(error) => faults.push(format!("{name}: {error:#}")),
+        }
+    }
+    ensure!(!faults.is_empty(), "no desktop of this machine is named in the environment");
+    Err(anyhow!(faults.join("; ")))
+}

@@ -1,0 +1,116 @@
+//! In real ptys. Other tests have terminals too, so each of these looks only at those it opened.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use expectrl::session::OsSession;
+
+use super::*;
+use crate::os::{Clocks, Deadline};
+
+/// A shell's script in a pty and a folder of its own.
+struct Pty {
+    session: OsSession,
+    folder: tempfile::TempDir,
+}
+
+impl Pty {
+    fn running(script: &str) -> Self {
+        let (folder, mut shell) = (tempfile::tempdir().unwrap(), Command::new("sh"));
+        shell.args(["-c", script]).current_dir(&folder).env("TERM", "xterm").env_remove("TMUX");
+        Self { session: expectrl::Session::spawn(shell).unwrap(), folder }
+    }
+
+    fn in_tmux() -> Self {
+        let server =
+            "tmux -f /dev/null -S socket new 'tty > pane; cat' \\; set -g exit-unattached on";
+        Self::running(&format!("tty > outer; exec {server}"))
+    }
+
+    fn named_in(&self, file: &str) -> String {
+        let read = || fs::read_to_string(self.folder.path().join(file)).unwrap_or_default();
+        until(|| read().strip_prefix("/dev/")?.strip_suffix('\n').map(String::from))
+    }
+
+    /// Gives input until the terminal's access time moves, which takes up to eight seconds.
+    fn until_read(&mut self, name: &str, give_input: fn(&mut Self)) {
+        let accessed = || Path::new("/dev").join(name).metadata().unwrap().atime();
+        let before = accessed();
+        until(|| {
+            give_input(self);
+            (accessed() != before).then_some(())
+        });
+    }
+
+    fn type_a_line(&mut self) {
+        self.session.write_all(b"a\r").unwrap();
+    }
+}
+
+fn until<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Deadline::after(Duration::from_secs(60));
+    loop {
+        assert!(!deadline.has_passed());
+        std::thread::sleep(Duration::from_millis(200));
+        if let Some(found) = attempt() {
+            return found;
+        }
+    }
+}
+
+/// Whether the person typed, by a first look at this terminal alone.
+fn typed_into(name: &str, desktop_idle: Option<Seconds>) -> bool {
+    let (mut terminals, now) = (own_terminals(), Clocks::now().wall / 1000);
+    terminals.retain(|it, _| it == name);
+    assert_eq!(terminals.len(), 1);
+    Terminals::default().look_at(terminals, now, desktop_idle.map(|it| now - it)).is_some()
+}
+
+#[test]
+fn typing_counts_unless_the_desktop_saw_none() {
+    let mut pty = Pty::running("tty > outer; cat");
+    let name = pty.named_in("outer");
+    assert!(!typed_into(&name, None), "opening a terminal is not typing");
+    pty.until_read(&name, Pty::type_a_line);
+    assert_eq!([None, Some(0), Some(600)].map(|idle| typed_into(&name, idle)), [true, true, false]);
+}
+
+#[test]
+fn a_script_that_drives_tmux_is_not_the_person_and_typing_into_its_client_is() {
+    let mut pty = Pty::in_tmux();
+    let [outer, pane] = ["outer", "pane"].map(|file| pty.named_in(file));
+    pty.until_read(&pane, |pty| {
+        let mut tmux = Command::new("tmux");
+        tmux.args(["-S", "socket", "send-keys", "a", "Enter"]).current_dir(&pty.folder);
+        assert!(tmux.status().unwrap().success());
+    });
+    assert_eq!([typed_into(&pane, None), typed_into(&outer, None)], [false, false]);
+    pty.until_read(&outer, Pty::type_a_line);
+    assert!(typed_into(&outer, None));
+}
+
+#[test]
+fn keys_come_from_whatever_started_the_terminal() {
+    let keys = |host: &str, name: &str| {
+        let host = Process { pid: 1, words: vec![host.into()], ..Process::default() };
+        let shell =
+            Process { pid: 2, parent: 1, terminal: Some(name.into()), ..Process::default() };
+        keys_of(name, &[host, shell])
+    };
+    assert_eq!([keys("sshd-session", "pts/1"), keys("login", "tty2")], [Keys::Elsewhere; 2]);
+    assert_eq!([keys("tmux: server", "pts/1"), keys("/bin/SCREEN", "ttys001")], [Keys::Pane; 2]);
+    assert_eq!([keys("xterm", "pts/1"), keys("Terminal", "ttys001")], [Keys::Window; 2]);
+}
+
+#[test]
+fn an_input_is_told_once_and_never_if_it_is_stale_or_from_another_clock() {
+    let mut terminals = Terminals::default();
+    let mut look = |read, now| {
+        let console = Terminal { made: 0, read, keys: None };
+        terminals.look_at([("tty63".into(), console)].into(), now, Some(0))
+    };
+    assert_eq!([look(100, 105), look(100, 115), look(120, 150)], [Some(100), None, Some(120)]);
+    assert_eq!([look(160, 191), look(900, 200), look(900, 905)], [None; 3]);
+}
