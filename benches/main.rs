@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::print_stdout, reason = "this is a script")]
 #![allow(clippy::disallowed_methods, reason = "it measures real time")]
 
+mod presence;
 mod race;
 mod shells;
 mod views;
@@ -33,6 +34,9 @@ fn main() {
         hooks(binary, &small, &huge);
     }
     shells::measure(installed, starship);
+    if cfg!(target_os = "linux") {
+        presence::measure(installed);
+    }
     year::measure(installed);
     views::measure(plain);
     soak(plain);
@@ -68,7 +72,7 @@ fn hooks(binary: &Path, small: &Path, huge: &Path) {
     let mut entrants = Vec::new();
     for (commands, person) in &days {
         entrants.push(Entrant::new(format!("prompt, {commands} commands"), || person.prompt()));
-        for hook in ["line", "touch"] {
+        for hook in ["line", "touch", "here"] {
             entrants.push(Entrant::new(format!("{hook}, {commands} commands"), move || {
                 person.tick(&[hook])
             }));

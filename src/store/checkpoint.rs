@@ -102,12 +102,12 @@ impl Checkpoint {
         Some(Undo { before, after, dates })
     }
 
-    /// Someone is at work between a day's last event and its closing, so the clock that closed it
-    /// was ahead. Says whether any day was reopened.
-    pub fn reopen_days_closed_early(&mut self, now: UnixTime) -> bool {
-        let before = self.closings.len();
-        self.closings.retain(|it| it.at <= now || it.last_event() > Some(now));
-        self.closings.len() < before
+    pub fn has_a_day_closed_early(&self, now: UnixTime) -> bool {
+        self.closings.iter().any(|it| was_early(it, now))
+    }
+
+    pub fn reopen_days_closed_early(&mut self, now: UnixTime) {
+        self.closings.retain(|it| !was_early(it, now));
     }
 
     pub fn add_closings(&mut self, closings: &[Closing], bases: &[Basis], now: UnixTime) {
@@ -137,6 +137,11 @@ impl Undo {
             past.body_clock.clone_from(&self.before.body_clock);
         }
     }
+}
+
+/// Someone is at work between the day's last event and its closing, so that clock was ahead.
+fn was_early(closing: &Closing, now: UnixTime) -> bool {
+    closing.at > now && closing.last_event() <= Some(now)
 }
 
 pub fn count_in(events: &[Event], span: &Range<UnixTime>) -> usize {

@@ -6,6 +6,7 @@ use super::found::{CHECKPOINT, Found};
 use super::journal::Journal;
 use super::{Look, Store, past};
 use crate::fatigue::{Closing, Fold, Records};
+use crate::time::UnixTime;
 
 pub struct Folded {
     pub found: Found,
@@ -17,17 +18,20 @@ pub struct Folded {
 }
 
 impl Folded {
+    pub fn is_due(&self, now: UnixTime) -> bool {
+        let Found { checkpoint, undo, is_incomplete, days, .. } = &self.found;
+        let has_news = !self.fold.closings.is_empty()
+            || undo.is_some()
+            || checkpoint.has_a_day_closed_early(now)
+            || self.has_relearned()
+            || self.progress.is_some();
+        // A peak worked out from part of the facts waits for the rest, until the journal is crowded.
+        has_news && !is_incomplete || days.len() >= Journal::CROWDED
+    }
+
     /// Nothing is lost if this gives up: the journal has it all, and the next report tries again.
     pub fn save_if_due(&self, store: &Store) -> Option<()> {
-        let closed_a_day = !self.fold.closings.is_empty();
-        let mut checkpoint = self.found.checkpoint.clone();
-        let reopened_a_day =
-            checkpoint.reopen_days_closed_early(store.now) || self.found.undo.is_some();
-        let has_relearned = self.found.relearned != Records::default();
-        // A peak worked out from part of the facts waits for the rest, until the journal is crowded.
-        let is_due = !self.found.is_incomplete
-            && (closed_a_day || reopened_a_day || has_relearned || self.progress.is_some());
-        if !is_due && self.found.days.len() < Journal::CROWDED {
+        if !self.is_due(store.now) {
             return None;
         }
         let writer = store.try_writer()?;
@@ -37,9 +41,12 @@ impl Folded {
             return None;
         }
 
+        let mut checkpoint = self.found.checkpoint.clone();
+        checkpoint.reopen_days_closed_early(store.now);
         checkpoint.add_closings(&self.fold.closings, &self.bases, store.now);
-        checkpoint.progress = if closed_a_day { None } else { self.progress.clone() };
-        if reopened_a_day || has_relearned || !checkpoint.unfiled.is_empty() {
+        checkpoint.progress =
+            if self.fold.closings.is_empty() { self.progress.clone() } else { None };
+        if self.found.undo.is_some() || self.has_relearned() || !checkpoint.unfiled.is_empty() {
             let (undo, closed) = (self.found.undo.as_ref(), &checkpoint.unfiled);
             // The records go first, since a filed peak with none looks like version 0.1's.
             let records = store.file_records(&writer, &self.found.relearned, undo, closed);
@@ -58,6 +65,10 @@ impl Folded {
         );
         store.journal.prune(&self.found.days, &needed, store.now);
         Some(())
+    }
+
+    fn has_relearned(&self) -> bool {
+        self.found.relearned != Records::default()
     }
 
     pub fn into_look(self, unwritten: Option<anyhow::Error>) -> Look {

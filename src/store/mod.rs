@@ -92,16 +92,8 @@ impl<'a> Store<'a> {
         if events.is_empty() {
             return self.look();
         }
-        match self.check_ownership().and_then(|()| self.journal.append(&mut events)) {
-            Ok(()) => {
-                let mut folded = Replay::load(self, &[]).fold(&[]);
-                // What is filed comes from the journal itself, and never from a summary of it.
-                if !folded.fold.closings.is_empty() || folded.found.has_old_progress {
-                    folded = Replay::load_whole(self).fold(&[]);
-                }
-                folded.save_if_due(self);
-                folded.into_look(None)
-            }
+        match self.append(&mut events) {
+            Ok(()) => self.settle(),
             Err(error) => Replay::load(self, &events).fold(&events).into_look(Some(error)),
         }
     }
@@ -110,10 +102,32 @@ impl<'a> Store<'a> {
     /// repeats, but a cursor that cannot be saved would fill the journal with them.
     pub fn report_unless_known(&self, mut events: Vec<Event>) -> Look {
         events.retain(|event| !event.is_too_late_to_report(self.now));
-        if !events.is_empty() {
-            Replay::load(self, &events).drop_known(&mut events);
+        let replay = Replay::load(self, &events);
+        replay.drop_known(&mut events);
+        let folded = replay.fold(&events);
+        if events.is_empty() {
+            return folded.into_look(None);
         }
-        self.report(events)
+        match self.append(&mut events) {
+            Ok(()) if folded.is_due(self.now) => self.settle(),
+            outcome => folded.into_look(outcome.err()),
+        }
+    }
+
+    fn append(&self, events: &mut Vec<Event>) -> Result<()> {
+        self.check_ownership()?;
+        self.journal.append(events)
+    }
+
+    /// Looks, and saves whatever that has made due.
+    fn settle(&self) -> Look {
+        let mut folded = Replay::load(self, &[]).fold(&[]);
+        // What is filed comes from the journal itself, and never from a summary of it.
+        if !folded.fold.closings.is_empty() || folded.found.has_old_progress {
+            folded = Replay::load_whole(self).fold(&[]);
+        }
+        folded.save_if_due(self);
+        folded.into_look(None)
     }
 
     pub fn open_day(&self) -> OpenDay {

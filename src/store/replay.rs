@@ -1,6 +1,6 @@
 //! Rebuilds the fold from the checkpoint and the journal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::checkpoint::{Basis, Premises, Progress, count_in};
 use super::folded::Folded;
@@ -120,9 +120,11 @@ impl Replay {
     }
 
     /// Takes out the events that the journal has already, and those of days closed for good.
-    pub fn drop_known(mut self, events: &mut Vec<Event>) {
-        self.events.sort_unstable();
-        events.retain(|it| it.at.unix > self.through && self.events.binary_search(it).is_err());
+    pub fn drop_known(&self, events: &mut Vec<Event>) {
+        let Some(earliest) = events.iter().map(|it| it.at.unix).min() else { return };
+        let known: BTreeSet<&Event> =
+            self.events.iter().filter(|it| it.at.unix >= earliest).collect();
+        events.retain(|it| it.at.unix > self.through && !known.contains(it));
     }
 
     pub fn fold(mut self, coming: &[Event]) -> Folded {

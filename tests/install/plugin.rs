@@ -35,13 +35,12 @@ fn wait_for_the_build(home: &Home) {
 }
 
 #[test]
-fn the_plugin_and_the_crate_have_one_version() {
-    let manifest =
-        std::fs::read_to_string(in_repository("plugin/.claude-plugin/plugin.json")).unwrap();
-    assert_eq!(
-        serde_json::from_str::<Value>(&manifest).unwrap()["version"],
-        env!("CARGO_PKG_VERSION")
-    );
+fn the_plugins_and_the_crate_have_one_version() {
+    for path in ["plugin/.claude-plugin/plugin.json", "editors/vscode/package.json"] {
+        let manifest = std::fs::read_to_string(in_repository(path)).unwrap();
+        let manifest: Value = serde_json::from_str(&manifest).unwrap();
+        assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
+    }
 }
 
 #[test]
