@@ -13,6 +13,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use self::hooks::Hook;
 use crate::fatigue::Band;
 use crate::os::{World, output};
+use crate::sources::agents::AGENTS;
 use crate::sources::shell::{Report, Shell};
 use crate::time::Seconds;
 
@@ -78,9 +79,9 @@ enum Command {
     Settings(commands::setup::SettingsAction),
     /// Check the wiring and the signals, and say why the bird is missing
     Doctor(commands::doctor::Args),
-    /// Count what a Claude Code transcript holds; touches no state
+    /// Count what a transcript of Claude Code, Codex or Copilot holds; touches no state
     Inspect {
-        /// A .jsonl file, usually under ~/.claude/projects
+        /// A .jsonl file, as under ~/.claude/projects, ~/.codex/sessions or ~/.copilot/session-state
         transcript: PathBuf,
         /// Print the counts as JSON
         #[arg(long)]
@@ -103,7 +104,11 @@ enum Command {
     /// Replay a scripted day in a throwaway home, and print every frame
     Sim(commands::sim::Args),
     /// Serve the score to an assistant, read-only, over MCP on standard input and output
-    Mcp,
+    Mcp {
+        /// Serve only the bird, for Codex's footer
+        #[arg(long)]
+        footer: bool,
+    },
     /// Print the hook that draws the bird above a shell's prompt
     Init { shell: Shell },
     /// Print a completion script
@@ -123,8 +128,13 @@ enum HookHelp {
         #[arg(last = true)]
         text: Vec<OsString>,
     },
-    /// Hook: take Claude Code's payload on standard input and draw its status line
+    /// Hook: take an agent's payload on standard input and draw its status line
     Statusline,
+    /// Hook: take an agent's event on standard input; prints nothing
+    Hook {
+        #[arg(ignore_case = true, value_parser = Vec::from_iter(AGENTS.iter().map(|it| it.name())))]
+        agent: String,
+    },
     /// Hook: draw one row for tmux, starship and the like; never counts as activity
     Line,
     /// Hook: report that you are at work, from an editor; prints nothing
@@ -149,7 +159,7 @@ pub fn run(world: &World) -> ExitCode {
 }
 
 fn name_a_bad_argument(world: &World) {
-    if world.args.len() > 2
+    if (world.args.len() > 2 || world.args[1] == "hook")
         && let Err(error) = grammar().try_get_matches_from(&world.args)
     {
         let complaint = error.to_string();
@@ -163,7 +173,7 @@ fn run_command(world: &World) -> Result<ExitCode> {
         Command::Status { json } => commands::status::run(world, json),
         Command::Score => commands::score::run(world),
         Command::Why(args) => commands::why::run(world, &args),
-        Command::Mcp => commands::mcp::run(),
+        Command::Mcp { footer } => commands::mcp::run(footer),
         Command::Rest(args) => commands::rest::run(world, &args),
         Command::Aviary(args) => commands::aviary::run(world, &args),
         Command::Worked { duration } => commands::worked::run(world, duration),

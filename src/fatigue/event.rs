@@ -29,6 +29,7 @@ pub enum Kind {
         act: Act,
         session: SessionId,
         id: Option<EventId>,
+        agent: AgentName,
     },
 }
 
@@ -45,6 +46,10 @@ pub enum Act {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SessionId(pub u32);
+
+/// A short word. It is held in place, so that an event stays a plain value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AgentName([u8; 12]);
 
 pub type EventId = std::num::NonZeroU64;
 
@@ -84,6 +89,22 @@ impl Kind {
             Self::Session { act, .. } => matches!(act, Act::Turn | Act::Touch),
             Self::LateLength(_) | Self::Reset => false,
         }
+    }
+}
+
+impl AgentName {
+    /// Of events that name none: version 0.1 knew one agent.
+    pub const FIRST: Self = Self(*b"claude      ");
+
+    /// None unless it is a word of lower-case letters that fits.
+    pub fn new(word: &str) -> Option<Self> {
+        let mut name = [b' '; 12];
+        name.get_mut(..word.len())?.copy_from_slice(word.as_bytes());
+        word.bytes().all(|it| it.is_ascii_lowercase()).then_some(Self(name))
+    }
+
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(self.0.trim_ascii_end()).unwrap_or_default()
     }
 }
 

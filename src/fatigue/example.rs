@@ -1,6 +1,6 @@
 //! A made-up day, scored by the real model, for showing each band.
 
-use super::{Act, Band, Event, EventId, Fold, Kind, Past, Reading, Rules, SessionId};
+use super::{Act, AgentName, Band, Event, EventId, Fold, Kind, Past, Reading, Rules, SessionId};
 use crate::time::{HOUR, MINUTE, Seconds, Stamp};
 
 /// Someone sends a prompt every two minutes from 08:00, until the middle of `band`, and then
@@ -14,7 +14,12 @@ pub fn example_day(band: Band, idle: Seconds) -> Reading {
         let id = EventId::new(at.unix as u64);
         fold.advance(&[Event {
             at,
-            kind: Kind::Session { act: Act::Turn, session: SessionId(0), id },
+            kind: Kind::Session {
+                act: Act::Turn,
+                session: SessionId(0),
+                id,
+                agent: AgentName::FIRST,
+            },
         }]);
     }
     fold.reading(Stamp { unix: at.unix + idle, ..at })

@@ -29,7 +29,7 @@ pub use band::Band;
 pub use body_clock::{BodyClock, Doubt, Rhythm};
 pub use chronicle::{Cause, Change, Chronicle, Sample};
 pub use debt::Carried;
-pub use event::{Act, Event, EventId, Kind, Length, SessionId, Stay, sort_by_time};
+pub use event::{Act, AgentName, Event, EventId, Kind, Length, SessionId, Stay, sort_by_time};
 pub use example::example_day;
 pub use fold::{Closing, DaySummary, Fold, Past};
 pub use history::History;

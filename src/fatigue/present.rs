@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::load::Tally;
 use super::work_day::WorkDay;
-use super::{Act, Event, Kind, SessionId, Shares, Stay};
+use super::{Act, AgentName, Event, Kind, SessionId, Shares, Stay};
 use crate::time::{Day, MINUTE, Seconds, Stamp, UnixTime};
 
 const ATTENTION_SPAN: Seconds = 15 * MINUTE;
@@ -31,6 +31,8 @@ pub struct Second {
     /// The sessions that had a human event.
     pub sessions: BTreeSet<SessionId>,
     pub tally: Tally,
+    /// The agent of each turn.
+    pub turns_in: Vec<AgentName>,
     pub stay: Option<Stay>,
 }
 
@@ -64,13 +66,14 @@ impl Present {
                     second.tally.characters += u32::from(length.characters());
                     second.stay = stay;
                 }
-                Kind::Session { act, session, id } => {
+                Kind::Session { act, session, id, agent } => {
                     let watched =
                         second.sessions.contains(&session) || self.watches(session, event.at.unix);
                     if !watched || id.is_some_and(|id| !seen.insert(id)) {
                         continue;
                     }
                     second.tally.turns += u32::from(act == Act::Turn);
+                    second.turns_in.extend((act == Act::Turn).then_some(agent));
                     second.tally.errors += u32::from(act == Act::Error);
                     second.tally.reps += u32::from(act == Act::Rep);
                 }

@@ -1,6 +1,7 @@
 //! How the bird is at one instant. Taking a reading changes nothing.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::history::is_past_the_limit;
 use super::load::{Load, Tally};
@@ -28,6 +29,7 @@ pub struct Reading {
     pub idle_seconds: Seconds,
     pub resting: bool,
     pub today: Tally,
+    pub turns_by_agent: BTreeMap<String, u32>,
     pub peak: Score,
     /// The last sign of the person, if it is within the idle threshold.
     pub present_since: Option<UnixTime>,
@@ -119,6 +121,7 @@ impl Fold {
             idle_seconds,
             resting,
             today: today.tally,
+            turns_by_agent: today.turns_by_agent(),
             peak: today.peak,
             present_since: last_human.filter(|time| now.unix - time <= rules.idle_threshold),
             comeback,

@@ -1,12 +1,14 @@
 //! One day's load and counts, and when the day gives way to the next.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::body_clock::Hours;
 use super::load::{Load, Tally};
 use super::present::Second;
 use super::trend::RecentScores;
-use super::{Counts, Rules, Score, SessionId, Shares, Stay};
+use super::{AgentName, Counts, Rules, Score, SessionId, Shares, Stay};
 use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
 pub const SLEEP: Seconds = 3 * HOUR;
@@ -33,6 +35,8 @@ pub struct WorkDay {
     since_work: Seconds,
     pub load: Load,
     pub tally: Tally,
+    /// The tally's turns by agent, less those of the first agent, which are all the rest.
+    other_turns: BTreeMap<String, u32>,
     pub counts: Counts,
     last_busy_hour: Option<i64>,
     pub shares: Shares,
@@ -78,6 +82,7 @@ impl WorkDay {
             closed: false,
             first_event: now.unix,
             tally: Tally::default(),
+            other_turns: BTreeMap::new(),
             counts: Counts::default(),
             last_busy_hour: None,
             peak: 0,
@@ -133,6 +138,9 @@ impl WorkDay {
         self.load.add(&tally);
         self.tally.add(&tally);
         self.count(&tally, at);
+        for agent in second.turns_in.iter().filter(|&&it| it != AgentName::FIRST) {
+            *self.other_turns.entry(agent.as_str().into()).or_default() += 1;
+        }
         if second.human {
             self.hours.insert(at.hour());
             self.last_human = Some(at.unix);
@@ -168,9 +176,17 @@ impl WorkDay {
         }
     }
 
+    /// Only agents that have had one.
+    pub fn turns_by_agent(&self) -> BTreeMap<String, u32> {
+        let rest = self.tally.turns.saturating_sub(self.other_turns.values().sum());
+        let first = (rest > 0).then(|| (AgentName::FIRST.as_str().into(), rest));
+        self.other_turns.clone().into_iter().chain(first).collect()
+    }
+
     pub fn reset(&mut self) {
         self.load = Load::default();
         self.tally = Tally::default();
+        self.other_turns.clear();
         self.recent_scores = RecentScores::default();
         self.was_reset = true;
     }

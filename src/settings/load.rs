@@ -21,11 +21,13 @@ pub fn load(world: &World) -> Settings {
     };
     let warnings = [world.warnings.as_slice(), &config.warnings].concat();
     let mut values = Values { world, config, warnings };
+    let reserved_columns = values.number(Name::ReserveCols).unwrap_or(0);
     Settings {
         disabled: values.switch(Name::Disabled),
         reset: values.switch(Name::Reset),
         rules: values.rules(),
-        style: values.style(),
+        style: values.style(reserved_columns),
+        reserved_columns,
         speech: Speech {
             quiet: values.switch(Name::Quiet),
             language: values.text(Name::Lang).unwrap_or_default().to_lowercase(),
@@ -86,16 +88,13 @@ impl Values<'_> {
         })
     }
 
-    fn style(&mut self) -> Style {
+    fn style(&mut self, reserved_columns: usize) -> Style {
         Style {
             ascii: self.switch(Name::Ascii) || self.world.locale_forbids_unicode(),
             compact: self.switch(Name::Compact),
             show_score: self.switch(Name::ShowScore),
             min_score: self.number(Name::MinScore).unwrap_or(0),
-            columns: self
-                .world
-                .columns()
-                .saturating_sub(self.number(Name::ReserveCols).unwrap_or(0)),
+            columns: self.world.columns().saturating_sub(reserved_columns),
         }
     }
 

@@ -17,6 +17,8 @@ pub struct Settings {
     pub reset: bool,
     pub rules: Rules,
     pub style: Style,
+    /// Columns that a frame leaves for a neighbour.
+    reserved_columns: usize,
     pub speech: Speech,
     /// The programs that the aviary takes for agents, if not the usual ones.
     pub agents: Option<Vec<String>>,
@@ -28,6 +30,18 @@ pub struct Settings {
     pub warnings: Vec<String>,
     /// Why the config file could not be read at all.
     pub unreadable_config: Option<anyhow::Error>,
+}
+
+impl Settings {
+    /// For a host that knows its own width, if it is not zero.
+    pub fn style_at(&self, columns: usize) -> Style {
+        let columns = if columns == 0 {
+            self.style.columns
+        } else {
+            columns.saturating_sub(self.reserved_columns)
+        };
+        Style { columns, ..self.style }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -69,7 +69,7 @@ impl Name {
         (meant != variable).then(|| format!("{variable} is not a setting (did you mean {meant}?)"))
     }
 
-    fn variables() -> impl Iterator<Item = &'static str> {
+    pub fn variables() -> impl Iterator<Item = &'static str> {
         Self::ALL.iter().map(|name| name.variable())
     }
 

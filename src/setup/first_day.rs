@@ -2,10 +2,12 @@
 
 use anyhow::{Context, Result};
 
+use super::agent::{self, Health};
 use super::foreign_file::ForeignFile;
 use crate::fatigue::{BodyClock, Counts, Doubt};
 use crate::os::World;
 use crate::settings::Settings;
+use crate::sources::agents::{AGENTS, Agent};
 use crate::sources::bootstrap::gather;
 use crate::store::{HistoryFiles, Store};
 use crate::text::escaped;
@@ -84,4 +86,14 @@ pub fn switch_the_watcher_on(settings: &Settings) -> Result<Option<String>> {
     Ok(Some(format!(
         "a background watcher will note when you give input, never what; to turn it off, set CANARY_PRESENCE=off in {path}"
     )))
+}
+
+/// The installer wires only the first agent, and names the rest.
+pub fn agents_to_wire(world: &World) -> Option<String> {
+    let is_wired = |it: &dyn Agent| matches!(agent::health(world, it), Ok(Health::Wired));
+    let others = AGENTS[1..].iter().filter(|&&it| agent::is_installed(world, it) && !is_wired(it));
+    let names = others.map(|it| it.name()).collect::<Vec<_>>().join(" ");
+    (!names.is_empty()).then(|| {
+        format!("other agents are installed; to count their work too, run: canary setup {names}")
+    })
 }

@@ -1,41 +1,80 @@
-//! Changes one member of a JSON object and leaves every other byte alone. serde_json does the
-//! parsing, so only strict JSON gets in, and its raw values tell where each member lies.
+//! Changes one member of a JSON object or array and leaves every other byte alone. serde_json does
+//! the parsing, of a copy with its comments blanked, and its raw values tell where each member lies.
 
 use std::fmt;
 use std::ops::Range;
 
-use anyhow::{Result, anyhow};
-use serde::de::{MapAccess, Visitor};
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-pub struct Object<'a> {
+pub const EMPTY: &str = "{}\n";
+
+/// An object or an array.
+pub struct Container<'a> {
     text: &'a str,
+    /// The same, with spaces for its BOM, its comments and its trailing commas.
+    bare: String,
     members: Vec<Member>,
 }
 
 struct Member {
+    /// Empty in an array.
     key: Range<usize>,
     value: Range<usize>,
 }
 
-impl<'a> Object<'a> {
-    pub fn parse(text: &'a str) -> Result<Self> {
-        let RawMembers(members) =
-            serde_json::from_str(text.strip_prefix('\u{feff}').unwrap_or(text))
-                .map_err(|error| anyhow!("it is not a strict JSON object ({error})"))?;
+/// A settings file's text. A blank one is an empty object.
+pub fn settings_in(bytes: &[u8], takes_comments: bool) -> Result<&str> {
+    let text = str::from_utf8(bytes).ok().context("it is not UTF-8")?;
+    let json = text.trim_start_matches('\u{feff}');
+    if json.trim().is_empty() {
+        return Ok(EMPTY);
+    }
+    if !takes_comments {
+        serde_json::from_str::<IgnoredAny>(json)
+            .map_err(|error| anyhow!("it is not strict JSON ({error})"))?;
+    }
+    Ok(text)
+}
+
+impl<'a> Container<'a> {
+    pub fn object(text: &'a str) -> Result<Self> {
+        Self::parse(text, '{').map_err(|error| anyhow!("it is not a JSON object ({error})"))
+    }
+
+    /// The array or object that a member holds; none if it is missing or null.
+    pub fn within(&self, key: &str, opening: char) -> Result<Option<Self>> {
+        let text = self.raw(key).filter(|&text| text != "null");
+        let kind = if opening == '{' { "an object" } else { "an array" };
+        text.map(|text| Self::parse(text, opening).map_err(|_| anyhow!("its {key} is not {kind}")))
+            .transpose()
+    }
+
+    pub fn parse(text: &'a str, opening: char) -> Result<Self> {
+        let bare = without_comments(text);
+        let RawMembers(members) = serde_json::from_str(&bare)?;
+        ensure!(bare.trim_start().starts_with(opening), "it does not start with {opening}");
         let span = |raw: &RawValue| {
-            let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
+            let start = raw.get().as_ptr().addr() - bare.as_ptr().addr();
             start..start + raw.get().len()
         };
-        let members =
-            members.into_iter().map(|(key, value)| Member { key: span(key), value: span(value) });
-        Ok(Self { text, members: members.collect() })
+        let member = |(key, value): (Option<&RawValue>, &RawValue)| {
+            let value = span(value);
+            Member { key: key.map_or(value.start..value.start, span), value }
+        };
+        let members = members.into_iter().map(member).collect();
+        Ok(Self { text, bare, members })
     }
 
     pub fn text(&self) -> &'a str {
         self.text
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty() && self.text == self.bare
     }
 
     pub fn raw(&self, key: &str) -> Option<&'a str> {
@@ -43,30 +82,67 @@ impl<'a> Object<'a> {
     }
 
     pub fn value(&self, key: &str) -> Option<Value> {
-        serde_json::from_str(self.raw(key)?).ok()
+        self.values().nth(self.position(key)?)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.members
+            .iter()
+            .map(|it| serde_json::from_str(&self.bare[it.value.clone()]).unwrap_or_default())
     }
 
     /// The text with this member set. A new one goes last, laid out like its neighbours.
     pub fn with(&self, key: &str, value: &str) -> String {
-        let member = self.member(key, value);
-        match (self.position(key), self.members.last()) {
-            (Some(index), _) => self.replacing(self.members[index].value.clone(), value),
-            (None, Some(last)) => {
-                self.replacing(last.value.end..last.value.end, &format!(",{}{member}", self.gap()))
+        match self.position(key) {
+            Some(index) => self.with_value_at(index, value),
+            None => self.with_last(&self.member(key, value)),
+        }
+    }
+
+    pub fn with_unless_empty(&self, key: &str, value: &str) -> String {
+        if matches!(value, "{}" | "[]") { self.without(key) } else { self.with(key, value) }
+    }
+
+    pub fn with_value_at(&self, index: usize, value: &str) -> String {
+        self.replacing(self.members[index].value.clone(), value)
+    }
+
+    pub fn with_last(&self, member: &str) -> String {
+        let (inside, gap) = (self.inside(), self.gap());
+        match self.members.last() {
+            Some(last) => {
+                self.replacing(last.value.end..last.value.end, &format!(",{gap}{member}"))
             }
-            (None, None) => {
-                self.replacing(self.inside(), &format!("{}{member}{}", self.gap(), self.newline()))
+            None if self.has_extras(&inside) => {
+                self.replacing(inside.start..inside.start, &format!("{gap}{member}"))
             }
+            None => self.replacing(inside, &format!("{gap}{member}{}", self.newline())),
         }
     }
 
     pub fn without(&self, key: &str) -> String {
-        let removed = self.position(key).map_or(0..0, |index| match (index, &self.members[..]) {
+        self.position(key).map_or(self.text.into(), |index| self.without_member(index))
+    }
+
+    pub fn without_member(&self, index: usize) -> String {
+        let own = self.members[index].key.start..self.members[index].value.end;
+        let whole = match (index, &self.members[..]) {
             (_, [_]) => self.inside(),
-            (0, members) => members[0].key.start..members[1].key.start,
-            (_, members) => members[index - 1].value.end..members[index].value.end,
-        });
-        self.replacing(removed, "")
+            (0, members) => own.start..members[1].key.start,
+            (_, members) => members[index - 1].value.end..own.end,
+        };
+        let (before, after) = (whole.start..own.start, own.end..whole.end);
+        if !self.has_extras(&before) && !self.has_extras(&after) {
+            return self.replacing(whole, "");
+        }
+        // Comments beside it stay, and only its comma goes.
+        let side = |range: Range<usize>| {
+            let comma = without_comments(&self.text[range.clone()]).find(',');
+            let mut text = self.text[range].to_owned();
+            text.replace_range(comma.map_or(0..0, |at| at..at + 1), "");
+            text
+        };
+        self.replacing(whole, &(side(before) + &side(after)))
     }
 
     /// An object laid out to be a member of this one, which is taken to be the outermost.
@@ -82,12 +158,12 @@ impl<'a> Object<'a> {
     /// As in JavaScript, the last of two equal keys is the one that counts.
     fn position(&self, key: &str) -> Option<usize> {
         let name =
-            |member: &Member| serde_json::from_str::<String>(&self.text[member.key.clone()]).ok();
+            |member: &Member| serde_json::from_str::<String>(&self.bare[member.key.clone()]).ok();
         self.members.iter().rposition(|member| name(member).as_deref() == Some(key))
     }
 
     fn member(&self, key: &str, value: &str) -> String {
-        let colon = self.members.last().map_or(": ", |it| &self.text[it.key.end..it.value.start]);
+        let colon = self.members.last().map_or(": ", |it| &self.bare[it.key.end..it.value.start]);
         format!("\"{key}\"{colon}{value}")
     }
 
@@ -105,7 +181,11 @@ impl<'a> Object<'a> {
     }
 
     fn inside(&self) -> Range<usize> {
-        self.text.find('{').unwrap_or(0) + 1..self.text.rfind('}').unwrap_or(0)
+        self.bare.len() - self.bare.trim_start().len() + 1..self.bare.trim_end().len() - 1
+    }
+
+    fn has_extras(&self, range: &Range<usize>) -> bool {
+        self.text[range.clone()] != self.bare[range.clone()]
     }
 
     fn replacing(&self, range: Range<usize>, with: &str) -> String {
@@ -113,11 +193,41 @@ impl<'a> Object<'a> {
     }
 }
 
-struct RawMembers<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+fn without_comments(text: &str) -> String {
+    let (mut bare, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(first) = rest.chars().next() {
+        let comment = match first {
+            '\u{feff}' => Some(first.len_utf8()),
+            _ if rest.starts_with("//") => Some(rest.find(['\r', '\n']).unwrap_or(rest.len())),
+            _ => rest.strip_prefix("/*").and_then(|it| it.find("*/")).map(|end| end + 4),
+        };
+        let string = || {
+            let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+            strings.next()?.ok().map(|_| strings.byte_offset())
+        };
+        let length = comment.unwrap_or_else(|| {
+            if first == '"' { string().unwrap_or(rest.len()) } else { first.len_utf8() }
+        });
+        let (piece, later) = rest.split_at(length);
+        match comment {
+            Some(_) => bare.extend(piece.bytes().map(|it| if it == b'\n' { '\n' } else { ' ' })),
+            None => bare += piece,
+        }
+        // A comma that only a closing bracket follows is an extra too.
+        if matches!(piece, "}" | "]") && bare[..bare.len() - 1].trim_end().ends_with(',') {
+            let comma = bare.rfind(',').unwrap_or_default();
+            bare.replace_range(comma..=comma, " ");
+        }
+        rest = later;
+    }
+    bare
+}
+
+struct RawMembers<'a>(Vec<(Option<&'a RawValue>, &'a RawValue)>);
 
 impl<'de> Deserialize<'de> for RawMembers<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(RawMembers(Vec::new()))
+        deserializer.deserialize_any(RawMembers(Vec::new()))
     }
 }
 
@@ -125,12 +235,19 @@ impl<'de> Visitor<'de> for RawMembers<'de> {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object")
+        formatter.write_str("an object or an array")
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
+        while let Some((key, value)) = map.next_entry()? {
+            self.0.push((Some(key), value));
+        }
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element()? {
+            self.0.push((None, item));
         }
         Ok(self)
     }
@@ -146,17 +263,32 @@ mod tests {
         #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
+        fn no_edit_costs_a_comment_or_leaves_an_array_unreadable(
+            gaps in prop::collection::vec(r#"( |\n|/\*c,\]\*/|//c, "\n){0,3}"#, 8), count in 0..4usize, has_a_trailing_comma: bool,
+        ) {
+            let items: Vec<_> = (0..count).map(|n| format!("{}\"//{n}\"{}", gaps[2 * n], gaps[2 * n + 1])).collect();
+            let comma = if has_a_trailing_comma && count > 0 { "," } else { "" };
+            let text = format!("[{}{comma}{}]", items.join(","), gaps[7]);
+            let array = Container::parse(&text, '[').unwrap();
+            let edits = (0..count).map(|index| (array.without_member(index), count - 1));
+            for (edited, members) in edits.chain([(array.with_last("7"), count + 1)]) {
+                prop_assert_eq!(Container::parse(&edited, '[').unwrap().values().count(), members);
+                prop_assert_eq!(edited.matches("c,").count(), text.matches("c,").count());
+            }
+        }
+
+        #[test]
         fn adding_a_member_and_taking_it_out_gives_back_every_byte(
             gaps in prop::collection::vec("[ \t\r\n]{0,3}", 5),
             members in prop::collection::btree_map("[a-c{},\"é]{0,3}", r#"-?[1-9]\.0e1|\[ ?\]|"[},é]"|\{"new":1\}"#, 1..4),
         ) {
             let rows = members.iter().map(|(key, value)| format!("{}{}{}:{value}", gaps[1], Value::from(&**key), gaps[2]));
             let text = format!("{}{{{}{}}}{}", gaps[0], rows.collect::<Vec<_>>().join(","), gaps[3], gaps[4]);
-            let added = Object::parse(&text).unwrap().with("new", "7");
+            let added = Container::object(&text).unwrap().with("new", "7");
             prop_assert_eq!(&serde_json::from_str::<Value>(&added).unwrap()["new"], 7);
-            prop_assert_eq!(Object::parse(&added).unwrap().without("new"), text.clone());
+            prop_assert_eq!(Container::object(&added).unwrap().without("new"), text.clone());
             for key in members.keys() {
-                let rest: Value = serde_json::from_str(&Object::parse(&text).unwrap().without(key)).unwrap();
+                let rest: Value = serde_json::from_str(&Container::object(&text).unwrap().without(key)).unwrap();
                 prop_assert_eq!((rest.get(key), rest.as_object().unwrap().len()), (None, members.len() - 1));
             }
         }

@@ -1,5 +1,7 @@
 //! Wires the bird into other programs' files, and takes it out again.
 
+pub mod agent;
+mod backup;
 pub mod doctor;
 pub mod first_day;
 mod foreign_file;
@@ -7,6 +9,7 @@ mod json_edit;
 mod rc;
 mod script;
 pub mod status_line;
+mod toml_edit;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -38,12 +41,14 @@ pub struct Setup<'a> {
     store: &'a Store<'a>,
     note: WiringNote,
     is_dry_run: bool,
+    /// In wiring, the footer as well; in unwiring, the footer alone.
+    pub wants_the_footer: bool,
 }
 
 impl<'a> Setup<'a> {
     pub fn begin(world: &'a World, store: &'a Store<'a>, is_dry_run: bool) -> Result<Self> {
         store.check_ownership()?;
-        Ok(Self { world, store, note: store.wiring(), is_dry_run })
+        Ok(Self { world, store, note: store.wiring(), is_dry_run, wants_the_footer: false })
     }
 
     /// With no targets: the person's shell, and each agent that is installed.
@@ -54,10 +59,10 @@ impl<'a> Setup<'a> {
             outcomes.push(Ok("SHELL names none of zsh, bash and fish, which have hooks".into()));
         }
         for &agent in AGENTS {
-            let is_installed = agent.files(self.world).folder.is_dir()
-                || self.world.on_the_path(agent.name().as_ref()).is_some();
-            if has(targets, agent.name()) || targets.is_empty() && is_installed {
-                outcomes.push(status_line::wire(self, agent));
+            if has(targets, agent.name())
+                || targets.is_empty() && agent::is_installed(self.world, agent)
+            {
+                outcomes.extend(agent::wire(self, agent).unwrap_or_else(|error| vec![Err(error)]));
             }
         }
         outcomes
@@ -69,9 +74,16 @@ impl<'a> Setup<'a> {
             [] => (Shell::ALL.to_vec(), self.note.status_lines.clone()),
             named => (self.shells_among(named), BTreeSet::new()),
         };
-        let agents = AGENTS.iter().filter(|agent| targets.is_empty() || has(targets, agent.name()));
-        settings.extend(agents.flat_map(|&agent| status_line::settings_path(self.world, agent)));
         let mut outcomes = rc::unwire(self, &shells);
+        for &agent in AGENTS.iter().filter(|it| targets.is_empty() || has(targets, it.name())) {
+            let earlier = self.note.agent_folders.iter().filter(|(name, _)| name == agent.name());
+            let mut folders: BTreeSet<_> = earlier.map(|(_, folder)| folder.clone()).collect();
+            folders.extend(std::path::absolute(agent.folder(self.world)));
+            for folder in folders.iter().filter(|it| it.exists() || !targets.is_empty()) {
+                agent.wiring(folder).iter().for_each(|it| _ = settings.remove(it.file()));
+                outcomes.extend(agent::unwire(self, agent, folder));
+            }
+        }
         outcomes.extend(settings.iter().map(|path| status_line::unwire(self, path)));
         // One that is suspended has been dismissed all the same.
         if targets.is_empty() && !self.is_dry_run && self.store.dismiss_watcher().unwrap_or(true) {

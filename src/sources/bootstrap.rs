@@ -34,7 +34,11 @@ pub fn gather(world: &World, mut histories: Vec<PathBuf>, since: UnixTime) -> Ve
     let zsh = shell::zsh_folder(world);
     histories.extend(usual_histories(world));
     histories.extend([zsh.join(".zsh_history"), zsh.join(".zhistory")]);
-    histories.extend(AGENTS.iter().filter_map(|agent| agent.files(world).prompt_history));
+    histories.extend(
+        AGENTS
+            .iter()
+            .filter_map(|it| Some(it.folder(world).join(it.transcripts()?.prompt_history?))),
+    );
     // fish keeps a NAME_history for each value of its fish_history variable.
     let fish = world.folder("XDG_DATA_HOME", ".local/share").join("fish");
     let of_fish = fish.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());

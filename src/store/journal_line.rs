@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::str::FromStr;
 
-use crate::fatigue::{Act, Event, EventId, Kind, Length, SessionId, Stay};
+use crate::fatigue::{Act, AgentName, Event, EventId, Kind, Length, SessionId, Stay};
 use crate::time::{PLAUSIBLE_TIMES, Stamp, UTC_OFFSETS};
 
 const ACTS: [Act; 5] = [Act::Work, Act::Turn, Act::Touch, Act::Error, Act::Rep];
@@ -33,10 +33,13 @@ fn write_line(text: &mut String, event: &Event) -> std::fmt::Result {
         }
         Kind::LateLength(length) => write!(text, " {}", length.characters())?,
         Kind::Touch | Kind::Here | Kind::Reset => {}
-        Kind::Session { session, id, .. } => {
+        Kind::Session { session, id, agent, .. } => {
             write!(text, " {:x}", session.0)?;
             if let Some(id) = id {
                 write!(text, " {id:x}")?;
+            }
+            if agent != AgentName::FIRST {
+                write!(text, " {}", agent.as_str())?;
             }
         }
     }
@@ -67,7 +70,8 @@ fn parse_line(line: &str) -> Option<Event> {
                 Act::Work => None,
                 _ => Some(EventId::new(u64::from_str_radix(fields.next()?, 16).ok()?)?),
             };
-            Kind::Session { act, session, id }
+            let agent = fields.next().map_or(Some(AgentName::FIRST), AgentName::new)?;
+            Kind::Session { act, session, id, agent }
         }
     };
     Some(Event { at, kind })
@@ -114,7 +118,8 @@ mod tests {
 1773043204 0 turn 9f3a1c22 ffffffffffffffff
 1773043205 0 touch 0 1
 1773043206 0 work 9f3a1c22
-1773043207 0 error 9f3a1c22 2
+1773043206 0 work 9f3a1c22 pi
+1773043207 0 error 9f3a1c22 2 opencode
 1773043208 0 rep 9f3a1c22 3
 ";
 
@@ -136,7 +141,7 @@ mod tests {
         fn one_damaged_byte_costs_at_most_two_events(index in 0..EVERY_KIND.len(), byte: u8) {
             let mut text = EVERY_KIND.as_bytes().to_vec();
             text[index] = byte;
-            prop_assert!(parse(&text).count() >= 9);
+            prop_assert!(parse(&text).count() >= 10);
         }
     }
 }

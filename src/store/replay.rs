@@ -49,8 +49,11 @@ impl Replay {
 
     fn read_whole(store: &Store, mut found: Found, coming: &[Event]) -> Self {
         let appended = found.read_on(store, BTreeMap::new()).unwrap_or_default();
-        found.undo =
-            found.checkpoint.reopen_days_that_grew(&[&appended.events, coming].concat(), store.now);
+        let known: BTreeSet<&Event> =
+            if coming.is_empty() { [].into() } else { appended.events.iter().collect() };
+        let new = coming.iter().filter(|event| !known.contains(event));
+        let all: Vec<Event> = appended.events.iter().chain(new).copied().collect();
+        found.undo = found.checkpoint.reopen_days_that_grew(&all, store.now);
         let mut replay = Self::at_the_last_closing(store, found);
         replay.take_on(appended);
         replay

@@ -26,6 +26,8 @@ pub enum SessionFile {
     Asked(u64),
     /// When a watcher with this key was last started, unless one has since taken up its post.
     Summoned(u64),
+    /// This agent has sent something unknown since its last turn.
+    Misread(&'static str),
 }
 
 impl Store<'_> {
@@ -68,14 +70,21 @@ impl Store<'_> {
         checksummed::write(writer, &path, value).is_ok()
     }
 
-    pub fn has_cursors(&self) -> bool {
-        self.own_file("cursors").exists()
+    pub fn delete_session_file(&self, file: SessionFile) {
+        let _ = fs::remove_file(self.path_of(file));
+    }
+
+    /// The latest first, each with when it was written by the real clock.
+    pub fn cursors<T: DeserializeOwned>(&self) -> impl Iterator<Item = (UnixTime, T)> {
+        let files = oldest_first(&self.own_file("cursors")).into_iter().rev();
+        files.filter_map(|((seconds, _), path)| Some((seconds, checksummed::value(&path)?)))
     }
 
     fn path_of(&self, file: SessionFile) -> PathBuf {
         self.own_file(&match file {
             SessionFile::Cursor(key) => format!("cursors/{key:016x}"),
             SessionFile::Window(pid) => format!("windows/{pid}"),
+            SessionFile::Misread(agent) => format!("misread/{agent}"),
             SessionFile::Asked(key) => format!("asked/{key:016x}"),
             SessionFile::Summoned(key) => format!("{SUMMONED}/{key:016x}"),
         })
@@ -83,11 +92,17 @@ impl Store<'_> {
 }
 
 fn make_room_in(folder: &Path) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> =
-        entries.map(|it| (it.metadata().and_then(|it| it.modified()).ok(), it.path())).collect();
-    files.sort_unstable();
-    for (_, path) in files.iter().rev().skip(FILES_KEPT - 1) {
+    for (_, path) in oldest_first(folder).iter().rev().skip(FILES_KEPT - 1) {
         let _ = fs::remove_file(path);
     }
+}
+
+fn oldest_first(folder: &Path) -> Vec<((UnixTime, i64), PathBuf)> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let dated = |entry: fs::DirEntry| {
+        entry.metadata().ok().map(|it| ((it.mtime(), it.mtime_nsec()), entry.path()))
+    };
+    let mut files: Vec<_> = entries.filter_map(dated).collect();
+    files.sort_unstable();
+    files
 }

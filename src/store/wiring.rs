@@ -16,6 +16,8 @@ pub struct WiringNote {
     pub status_lines: BTreeSet<PathBuf>,
     /// Settings files that the person took the bird out of.
     pub removed_from: BTreeSet<PathBuf>,
+    /// Each other agent that has been wired, with its folder at the time.
+    pub agent_folders: BTreeSet<(String, PathBuf)>,
     pub rc_files: BTreeSet<PathBuf>,
     /// The rc files that lacked a final newline.
     pub newline_added: BTreeSet<PathBuf>,

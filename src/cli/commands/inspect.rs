@@ -3,11 +3,11 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 
 use crate::os::output;
-use crate::sources::agents::{self, Inspection};
+use crate::sources::agents::Inspection;
 
 pub fn run(transcript: &Path, json: bool) -> Result<()> {
-    let found = Inspection::of(agents::named("claude"), transcript, None).map_err(|error| {
-        let remedy = "transcripts are the .jsonl files under ~/.claude/projects";
+    let found = Inspection::of_any(transcript).map_err(|error| {
+        let remedy = "transcripts are the .jsonl files under ~/.claude/projects, ~/.codex/sessions and ~/.copilot/session-state";
         anyhow!("cannot read {}: {error}; {remedy}", transcript.display())
     })?;
     if json {

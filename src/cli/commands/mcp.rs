@@ -2,12 +2,15 @@ use std::io::{BufRead, Read, stdin};
 
 use anyhow::Result;
 
+use crate::cli::hooks;
 use crate::os::{World, output};
 use crate::store::Store;
-use crate::views::mcp::{self, MAX_MESSAGE_BYTES};
+use crate::views::mcp::{self, MAX_MESSAGE_BYTES, Service};
 use crate::views::why::Explanation;
 
-pub fn run() -> Result<()> {
+pub fn run(is_a_footer: bool) -> Result<()> {
+    let service =
+        if is_a_footer { Service::Footer(&hooks::footer) } else { Service::Tools(&explain) };
     let mut input = stdin().lock();
     loop {
         let mut line = Vec::new();
@@ -18,7 +21,7 @@ pub fn run() -> Result<()> {
             input.skip_until(b'\n')?;
             Some(mcp::too_long())
         } else {
-            mcp::reply(&line, &explain)
+            mcp::reply(&line, service)
         };
         if let Some(reply) = reply {
             output::print(format!("{reply}\n"))?;

@@ -1,16 +1,16 @@
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::os::{World, output};
 use crate::settings;
-use crate::setup::{Setup, first_day, status_line, targets};
-use crate::sources::agents;
+use crate::setup::{Setup, agent, first_day, targets};
+use crate::sources::agents::{self, AGENTS, Agent};
 use crate::store::Store;
 
 /// The agent that `canary settings` and the plugin are for.
-const PLUGIN_HOST: &str = "claude";
+const PLUGIN_HOST: &dyn Agent = AGENTS[0];
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -23,6 +23,9 @@ pub struct Args {
     /// Only say what would change
     #[arg(long)]
     dry_run: bool,
+    /// With codex: draw the bird in the place of its footer, through an experimental flag
+    #[arg(long)]
+    footer: bool,
 }
 
 #[derive(Clone, Copy, clap::Subcommand)]
@@ -47,6 +50,12 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     let settings = settings::load(world);
     let store = Store::open(&settings, world.now.unix);
     let mut setup = Setup::begin(world, &store, args.dry_run)?;
+    let has_a_footer = |name: &String| agents::named(name).is_some_and(agent::has_a_footer);
+    ensure!(
+        !args.footer || args.targets.iter().any(has_a_footer),
+        "--footer goes with the target codex"
+    );
+    setup.wants_the_footer = args.footer;
     let mut outcomes =
         if args.remove { setup.unwire(&args.targets) } else { setup.wire(&args.targets) };
     // The files have been changed by now, so this is no failure of the command.
@@ -54,7 +63,7 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         output::warn(&format!("{error:#}"));
     }
     if outcomes.is_empty() {
-        outcomes.push(Ok("no start-up file has the hook".into()));
+        outcomes.push(Ok("canary was in none of their files".into()));
     }
     for outcome in &outcomes {
         match outcome {
@@ -66,7 +75,7 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
 }
 
 pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
-    let claude = Args { targets: vec![PLUGIN_HOST.into()], ..Args::default() };
+    let claude = Args { targets: vec![PLUGIN_HOST.name().into()], ..Args::default() };
     match action {
         SettingsAction::Install => run(world, &claude),
         SettingsAction::Remove => run(world, &Args { remove: true, ..claude }),
@@ -88,6 +97,7 @@ fn first_day(world: &World, no_watch: bool) -> Result<ExitCode> {
         let store = Store::open(&settings, world.now.unix);
         say(first_day::bootstrap(world, &store, &mut fold.past.body_clock)?.in_brief())?;
     }
+    say(first_day::agents_to_wire(world))?;
     if !no_watch {
         say(first_day::switch_the_watcher_on(&settings)?)?;
     }
@@ -98,6 +108,6 @@ fn start_session(world: &World) -> Result<()> {
     let settings = settings::load(world);
     let store = Store::open(&settings, world.now.unix);
     let mut setup = Setup::begin(world, &store, false)?;
-    status_line::wire_once(&mut setup, agents::named(PLUGIN_HOST))?;
+    agent::wire_once(&mut setup, PLUGIN_HOST)?;
     setup.finish()
 }

@@ -1,6 +1,7 @@
 //! The commands that other programs run. Whatever they meet, they exit 0, keep standard error
 //! empty, wait on nothing for long, and draw the truest frame they can.
 
+mod agent;
 mod here;
 mod line;
 mod prompt;
@@ -14,6 +15,7 @@ use std::io::IsTerminal;
 
 use crate::os::{World, output};
 use crate::settings::{self, Settings};
+use crate::sources::agents::{self, Sent};
 use crate::sources::shell::{Report, agent_mark};
 use crate::store::Store;
 
@@ -24,6 +26,7 @@ pub enum Hook<'a> {
     Line,
     Touch,
     Here,
+    Agent(&'a str),
 }
 
 struct Context<'a> {
@@ -45,6 +48,9 @@ impl<'a> Hook<'a> {
             "statusline" => Some(Self::StatusLine),
             "line" => Some(Self::Line),
             "touch" => Some(Self::Touch),
+            "hook" => {
+                Some(Self::Agent(rest.first().and_then(|it| it.to_str()).unwrap_or_default()))
+            }
             "here" => Some(Self::Here),
             _ => None,
         }
@@ -71,10 +77,22 @@ impl<'a> Hook<'a> {
             Self::StatusLine => statusline::run(context),
             Self::Line => line::run(context),
             Self::Touch => return touch::run(context),
+            Self::Agent(name) => return agent::run(context, name),
             Self::Here => return here::run(context),
         };
         let _ = output::print(frame);
     }
+}
+
+/// The bird for Codex's footer. Its server outlives any one look at the clock and the config file.
+pub fn footer(payload: &str) -> String {
+    let world = &World::observe();
+    let settings = &settings::load(world);
+    if settings.disabled {
+        return String::new();
+    }
+    let context = Context { world, settings, store: Store::open(settings, world.now.unix) };
+    statusline::draw(&context, Sent::read(payload, world, agents::named("codex")))
 }
 
 /// Even a bug must not reach the prompt. A debug build does report it, so that the tests see it.

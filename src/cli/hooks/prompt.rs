@@ -19,7 +19,12 @@ pub fn run(context: &Context, report: &Report) -> String {
     events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
     let reading = store.report(events).fold.reading(world.now);
     watcher::summon(world, settings, store, true);
-    let place = Workplace { surface: Surface::Prompt, folder: Some(Path::new(".")), habits: None };
+    let place = Workplace {
+        surface: Surface::Prompt,
+        style: settings.style,
+        folder: Some(Path::new(".")),
+        habits: None,
+    };
     let frame = speech::draw(context, &reading, &place);
 
     let mut output = String::new();

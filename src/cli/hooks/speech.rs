@@ -4,22 +4,27 @@ use std::path::Path;
 
 use super::Context;
 use crate::fatigue::{Band, Reading};
-use crate::frame::{Frame, Surface};
+use crate::frame::{Frame, Style, Surface};
 use crate::settings::phrases;
-use crate::sources::agents::Habits;
+use crate::sources::agents::{Cursor, Habits};
 use crate::sources::git::Repository;
 use crate::store::SpeechLock;
+use crate::time::{MINUTE, Seconds};
 use crate::voice::{Direction, Moment, Occasion, Speaker, dice};
+
+const IN_USE_FOR: Seconds = 15 * MINUTE;
+const CURSORS_TRIED: usize = 8;
 
 /// Where the person is working.
 pub struct Workplace<'a> {
     pub surface: Surface,
+    pub style: Style,
     pub folder: Option<&'a Path>,
     pub habits: Option<&'a Habits>,
 }
 
 pub fn draw(context: &Context, reading: &Reading, place: &Workplace) -> String {
-    let frame = Frame::silent(reading, context.settings.style, place.surface);
+    let frame = Frame::silent(reading, place.style, place.surface);
     let may_speak = !context.settings.speech.quiet && frame.shows_the_bird();
     let line = if may_speak { line(context, &frame, place) } else { None };
     Frame { line: line.as_deref(), ..frame }.draw()
@@ -72,7 +77,9 @@ fn roll(
     let occasion =
         Occasion { reading, direction, repo: repository.as_ref().and_then(Repository::name) };
     let triggers = || {
-        let mut live = place.habits.map(|it| it.live(reading.at.unix)).unwrap_or_default();
+        let unshown = if place.surface == Surface::Prompt { latest_unshown(context) } else { None };
+        let habits = place.habits.or(unshown.as_ref().and_then(Cursor::habits));
+        let mut live = habits.map(|it| it.live(reading.at.unix)).unwrap_or_default();
         live.extend(repository.as_ref().and_then(|it| it.uncommitted(context.world)));
         live
     };
@@ -88,4 +95,12 @@ fn roll(
         lock.save_bags(&bags)?;
     }
     Some(line)
+}
+
+/// A prompt speaks for an agent that has nowhere to draw the bird, while that is in use.
+fn latest_unshown(Context { world, store, .. }: &Context) -> Option<Cursor> {
+    let is_in_use =
+        |it: &Cursor| it.is_unshown && (0..=IN_USE_FOR).contains(&(world.now.unix - it.read_at));
+    let cursors = store.cursors().take(CURSORS_TRIED).map(|(_, cursor)| cursor);
+    cursors.filter(is_in_use).max_by_key(|it| (it.read_at, it.window.key()))
 }

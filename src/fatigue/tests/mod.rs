@@ -29,7 +29,15 @@ fn commands(from: i64, every: i64, lasting: i64) -> Vec<Event> {
 }
 
 fn act(seconds: i64, act: Act, session: u32, id: u64) -> Event {
-    event(seconds, Kind::Session { act, session: SessionId(session), id: EventId::new(id) })
+    event(
+        seconds,
+        Kind::Session {
+            act,
+            session: SessionId(session),
+            id: EventId::new(id),
+            agent: AgentName::FIRST,
+        },
+    )
 }
 
 fn editor(seconds: i64, lasting: i64) -> Event {

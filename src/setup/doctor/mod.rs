@@ -6,16 +6,17 @@ mod shell;
 mod signals;
 mod status_line;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 pub use self::ignored::ignored_in;
 pub use self::report::Report;
+use super::agent::{Health, health, is_installed};
 use crate::fatigue::MAX_SCORE;
 use crate::os::World;
 use crate::settings::{Name, Settings, phrases};
-use crate::sources::agents::AGENTS;
+use crate::sources::agents::{AGENTS, Agent};
 use crate::store::Store;
 use crate::watcher::Sight;
 
@@ -23,12 +24,14 @@ use crate::watcher::Sight;
 pub enum Check {
     ShellHook,
     StatusLine,
+    AgentWiring,
     StateFolder,
     Settings,
     FakeClock,
     Presence,
     ShellReports,
     StatusLineReports,
+    AgentReports,
     TranscriptTurns,
     TranscriptTimes,
     TranscriptLines,
@@ -69,16 +72,38 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
         (Check::Presence, presence(Sight::from_here(world, settings, store))),
     ];
     for &agent in AGENTS {
-        let line = status_line::check(world, agent);
-        checks.push((
-            Check::StatusLineReports,
-            signals::agent_reports(store, agent, is_wired(&line)),
-        ));
-        checks.push((Check::StatusLine, line));
-        checks.extend(signals::transcripts(world, agent));
+        let (wiring, reports) = match agent.status_line_here(world) {
+            Some(line) => (
+                (Check::StatusLine, line.and_then(|it| status_line::check(world, agent, it))),
+                Check::StatusLineReports,
+            ),
+            None if is_installed(world, agent) => {
+                ((Check::AgentWiring, agent_wiring(world, agent)), Check::AgentReports)
+            }
+            None => continue,
+        };
+        checks.push((reports, signals::agent_reports(store, agent, is_wired(&wiring.1))));
+        checks.push(wiring);
+        checks.extend(
+            agent.transcripts().into_iter().flat_map(|it| signals::transcripts(world, agent, it)),
+        );
     }
     checks.sort_by_key(|&(check, _)| check as u8);
     checks
+}
+
+fn agent_wiring(world: &World, agent: &dyn Agent) -> Outcome {
+    let (title, run_setup) = (agent.title(), format!("run: canary setup {}", agent.name()));
+    match health(world, agent).with_context(|| format!("a file of {title}'s"))? {
+        Health::Wired => passed(format!("{title} is wired")),
+        Health::Missing(file) => finding(
+            format!("{title} is installed, but canary is not in {}", file.display()),
+            run_setup,
+        ),
+        Health::LostItsBinary(file) => {
+            finding(format!("{} runs a canary that is not there", file.display()), run_setup)
+        }
+    }
 }
 
 fn state_folder(settings: &Settings, store: &Store) -> Outcome {

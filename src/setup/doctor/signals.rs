@@ -8,10 +8,10 @@ use anyhow::{Result, anyhow};
 use walkdir::WalkDir;
 
 use super::{Check, Outcome, finding, passed};
-use crate::fatigue::Kind;
+use crate::fatigue::{Act, Kind};
 use crate::os::{Deadline, World, files};
-use crate::sources::agents::{Agent, Inspection};
-use crate::store::Store;
+use crate::sources::agents::{Agent, Cursor, Inspection, Transcripts};
+use crate::store::{SessionFile, Store};
 use crate::time::{DAY, Seconds};
 
 const RECENT: Seconds = 14 * DAY;
@@ -21,14 +21,29 @@ const READING_TIME: Duration = Duration::from_secs(1);
 
 pub fn shell_reports(store: &Store, is_wired: bool) -> Outcome {
     let has_reported = || any_kept(store, |kind| matches!(kind, Kind::Command { .. }));
-    reports("shell hook", is_wired, has_reported, "open a new shell and run any command")
+    reports("the shell hook", is_wired, has_reported, "open a new shell and run any command")
 }
 
 pub fn agent_reports(store: &Store, agent: &dyn Agent, is_wired: bool) -> Outcome {
-    let has_reported =
-        || Ok(store.has_cursors() || any_kept(store, |it| matches!(it, Kind::Session { .. }))?);
-    let remedy = format!("send a prompt in {}, in a terminal", agent.title());
-    reports("status line", is_wired, has_reported, &remedy)
+    let (name, title) = (agent.name(), agent.title());
+    if is_wired && store.written_at(SessionFile::Misread(name)).is_some() {
+        return finding(
+            format!("{title} has sent events that canary cannot read"),
+            changed_format(title),
+        );
+    }
+    let is_its_turn = |kind| matches!(kind, Kind::Session { act: Act::Turn, agent, .. } if agent.as_str() == name);
+    let is_its_session = |(_, it): (_, Cursor)| {
+        it.window.agent == name && it.activity.asked_at.is_some() && it.is_attended()
+    };
+    let has_reported = || Ok(store.cursors().any(is_its_session) || any_kept(store, is_its_turn)?);
+    let step = agent.last_step().map(|it| format!("{it}; then ")).unwrap_or_default();
+    let remedy = format!("{step}send a prompt in {title}. If you have, {}", changed_format(title));
+    reports(title, is_wired, has_reported, &remedy)
+}
+
+fn changed_format(title: &str) -> String {
+    format!("the format has probably changed: upgrade canary, or report your {title} version")
 }
 
 fn reports(
@@ -38,33 +53,34 @@ fn reports(
     remedy: &str,
 ) -> Outcome {
     if !is_wired {
-        passed(format!("the {surface} is not working, so none are expected"))
+        passed(format!("{surface} is not wired, so none are expected"))
     } else if has_reported()? {
-        passed(format!("the {surface} has reported"))
+        passed(format!("{surface} has reported"))
     } else {
-        finding(format!("the {surface} is wired, but has never reported"), remedy)
+        finding(format!("{surface} is wired, but has never reported"), remedy)
     }
 }
 
-fn any_kept(store: &Store, wanted: fn(Kind) -> bool) -> Result<bool> {
+fn any_kept(store: &Store, wanted: impl Fn(Kind) -> bool) -> Result<bool> {
     Ok(store.kept_events()?.iter().any(|it| wanted(it.kind)))
 }
 
-pub fn transcripts(world: &World, agent: &dyn Agent) -> [(Check, Outcome); 3] {
-    let (recent, title) = (recent_transcripts(world, agent), agent.title());
-    let remedy =
-        format!("the format has probably changed: upgrade canary, or report your {title} version");
+pub fn transcripts(world: &World, agent: &dyn Agent, format: Transcripts) -> [(Check, Outcome); 3] {
+    let (recent, title) = (recent_transcripts(world, agent, format), agent.title());
+    let remedy = changed_format(title);
     let check = |symptom: &str, has_it: fn(&Inspection) -> bool| {
         let recent = recent.as_ref().map_err(|error| anyhow!("{error:#}"))?;
         let flat: Vec<_> = recent.iter().filter(|(_, found)| has_it(found)).collect();
         // One odd session, such as a scripted one, is no change of format.
         match flat.first() {
             Some((example, _)) if 2 * flat.len() >= recent.len() => finding(
-                format!("recent transcripts have {symptom}"),
+                format!("recent transcripts of {title} have {symptom}"),
                 format!("{remedy}; one is {}", example.display()),
             ),
-            _ if recent.is_empty() => passed("there is no recent transcript to judge by"),
-            _ => passed(format!("{} recent transcripts read", recent.len())),
+            _ if recent.is_empty() => {
+                passed(format!("{title} has no recent transcript to judge by"))
+            }
+            _ => passed(format!("{} recent transcripts of {title} read", recent.len())),
         }
     };
     let turns = check("assistant work but no turns", |it| it.answers > 0 && it.turns == 0);
@@ -80,8 +96,12 @@ pub fn transcripts(world: &World, agent: &dyn Agent) -> [(Check, Outcome); 3] {
 }
 
 /// The newest ones that hold anything to judge by.
-fn recent_transcripts(world: &World, agent: &dyn Agent) -> Result<Vec<(PathBuf, Inspection)>> {
-    let (folder, depth) = agent.files(world).transcripts;
+fn recent_transcripts(
+    world: &World,
+    agent: &dyn Agent,
+    format: Transcripts,
+) -> Result<Vec<(PathBuf, Inspection)>> {
+    let (folder, depth) = (agent.folder(world).join(format.place.0), format.place.1);
     let (mut found, mut read) = (Vec::new(), Vec::new());
     if !folder.exists() {
         return Ok(read);
@@ -100,7 +120,7 @@ fn recent_transcripts(world: &World, agent: &dyn Agent) -> Result<Vec<(PathBuf, 
     {
         let deadline = Some(Deadline::after(world.patience(READING_TIME)));
         let it =
-            Inspection::of(agent, &path, deadline).map_err(|it| files::unusable(&path, &it))?;
+            Inspection::of(format, &path, deadline).map_err(|it| files::unusable(&path, &it))?;
         if it.answers + it.undated_answers + it.skipped_lines > 0 {
             read.push((path, it));
         }

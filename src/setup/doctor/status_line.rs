@@ -7,10 +7,13 @@ use crate::sources::agents::{Agent, StatusLine};
 
 const FEED_BOTH: &str = r#"p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
 
-pub fn check(world: &World, agent: &dyn Agent) -> Outcome {
-    let (own, run_setup) =
-        (agent.files(world).settings, format!("run: canary setup {}", agent.name()));
-    let StatusLine { winner, obstacle } = agent.status_line_here(world)?;
+pub fn check(
+    world: &World,
+    agent: &dyn Agent,
+    StatusLine { winner, obstacle }: StatusLine,
+) -> Outcome {
+    let own = agent.wiring(&agent.folder(world))[0].file().clone();
+    let run_setup = format!("run: canary setup {}", agent.name());
     let Some((file, command)) = winner else {
         return finding(format!("{} has no status line", own.display()), run_setup);
     };

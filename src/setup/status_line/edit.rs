@@ -1,11 +1,11 @@
 //! The `statusLine` member of an agent's settings, changed with every other byte left as it was.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
 use super::command::OurCommand;
 use super::launcher::Launcher;
-use crate::setup::json_edit::Object;
+use crate::setup::json_edit::Container;
 
 const STATUS_LINE: &str = "statusLine";
 const COMMAND: &str = "command";
@@ -16,7 +16,7 @@ const REFRESH_SHARED: u64 = 29;
 
 /// Whatever command is there and is not ours becomes the neighbour, whole.
 pub fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
-    let root = Object::parse(settings)?;
+    let root = Container::object(settings)?;
     let line = status_line(&root)?;
     let existing = command_in(settings)?;
     let beside_it = || OurCommand { neighbour: existing.clone(), ..OurCommand::default() };
@@ -33,7 +33,7 @@ pub fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
     let Some(line) = line else { return Ok(root.with(STATUS_LINE, &root.nested(&fields))) };
     let mut text = line.text().to_owned();
     for (key, value) in fields {
-        let line = Object::parse(&text)?;
+        let line = Container::object(&text)?;
         if line.value(key).as_ref() != Some(&value) {
             text = line.with(key, &value.to_string());
         }
@@ -43,7 +43,7 @@ pub fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
 
 /// None if the command is not ours.
 pub fn unwire(settings: &str) -> Result<Option<String>> {
-    let root = Object::parse(settings)?;
+    let root = Container::object(settings)?;
     let Some((line, command)) = status_line(&root)?.zip(OurCommand::parse(&command_in(settings)?))
     else {
         return Ok(None);
@@ -53,14 +53,14 @@ pub fn unwire(settings: &str) -> Result<Option<String>> {
     }
     let mut text = line.with(COMMAND, &json!(command.neighbour).to_string());
     if has_our_interval(&line, &command) {
-        text = Object::parse(&text)?.without(REFRESH);
+        text = Container::object(&text)?.without(REFRESH);
     }
     Ok(Some(root.with(STATUS_LINE, &text)))
 }
 
 /// Empty if there is none.
 pub fn command_in(settings: &str) -> Result<String> {
-    let Some(line) = status_line(&Object::parse(settings)?)? else { return Ok(String::new()) };
+    let Some(line) = status_line(&Container::object(settings)?)? else { return Ok(String::new()) };
     match line.value(COMMAND) {
         Some(serde_json::Value::String(text)) if text.trim().is_empty() => Ok(String::new()),
         Some(serde_json::Value::String(text)) => Ok(text),
@@ -72,17 +72,16 @@ pub fn command_in(settings: &str) -> Result<String> {
 /// What to paste into settings that cannot be edited. It keeps a command that they already have.
 pub fn by_hand(settings: &str, launcher: &Launcher) -> String {
     let wired = wire(settings, launcher).or_else(|_| wire("{}", launcher)).unwrap_or_default();
-    let line = Object::parse(&wired).ok().and_then(|root| root.value(STATUS_LINE));
+    let line = Container::object(&wired).ok().and_then(|root| root.value(STATUS_LINE));
     format!("\"{STATUS_LINE}\": {}", line.unwrap_or_default())
 }
 
-fn status_line<'a>(root: &Object<'a>) -> Result<Option<Object<'a>>> {
-    let Some(text) = root.raw(STATUS_LINE).filter(|&text| text != "null") else { return Ok(None) };
-    let line = Object::parse(text).ok().context("its statusLine is not an object")?;
+fn status_line<'a>(root: &Container<'a>) -> Result<Option<Container<'a>>> {
+    let Some(line) = root.within(STATUS_LINE, '{')? else { return Ok(None) };
     ensure!(line.value("type").is_none_or(|it| it == COMMAND), "its statusLine is not a command");
     Ok(Some(line))
 }
 
-fn has_our_interval(line: &Object, command: &OurCommand) -> bool {
+fn has_our_interval(line: &Container, command: &OurCommand) -> bool {
     command.added_interval.is_some_and(|seconds| line.value(REFRESH) == Some(json!(seconds)))
 }

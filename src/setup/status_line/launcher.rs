@@ -32,6 +32,11 @@ impl Launcher {
         Ok(Self { variables: String::new(), call: format!("{program} statusline") })
     }
 
+    /// The words that start canary, with no command after them.
+    pub fn program(&self) -> &str {
+        self.call.trim_end_matches(" statusline")
+    }
+
     /// `[NAME=value…] [PATH/]canary statusline`, and nothing else.
     pub fn parse(text: &str) -> Option<Self> {
         let [command] = &commands(text)[..] else { return None };

@@ -5,50 +5,50 @@ mod command;
 mod edit;
 mod launcher;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
 pub use self::bird_call::BirdCall;
 use self::command::OurCommand;
-use self::launcher::Launcher;
+pub use self::launcher::Launcher;
 use super::foreign_file::ForeignFile;
-use super::{Outcome, Setup};
+use super::json_edit::{EMPTY, settings_in};
+use super::{Outcome, Setup, backup};
 use crate::os::World;
-use crate::sources::agents::Agent;
 
-const NO_SETTINGS: &str = "{}\n";
-
-pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Outcome {
-    let path = settings_path(setup.world, agent)?;
+pub(super) fn wire(setup: &mut Setup, path: &Path, takes_comments: bool) -> Outcome {
     let launcher = Launcher::of(&setup.world.invoked_path()?, &setup.world.home())?;
-    let said = add(setup, &path, &launcher).map_err(|cause| {
-        let settings = ForeignFile::read(&path).and_then(|file| Ok(json_in(&file)?.to_owned()));
+    let said = add(setup, path, takes_comments, &launcher).map_err(|cause| {
+        let settings = ForeignFile::read(path).and_then(|file| Ok(json_in(&file)?.to_owned()));
         let line = edit::by_hand(&settings.unwrap_or_default(), &launcher);
         anyhow!("left {} alone: {cause:#}; add this by hand: {line}", path.display())
     })?;
-    setup.note.removed_from.remove(&path);
-    setup.note.status_lines.insert(path);
+    setup.note.removed_from.remove(path);
+    setup.note.status_lines.insert(path.into());
     Ok(said)
 }
 
+/// Empty if there is none.
+pub fn command_at(path: &Path) -> Result<String> {
+    edit::command_in(json_in(&ForeignFile::read(path)?)?)
+}
+
 /// For the plugin. Whatever became of the line since it was wired is somebody's choice.
-pub fn wire_once(setup: &mut Setup, agent: &dyn Agent) -> Result<()> {
-    let path = settings_path(setup.world, agent)?;
-    let was_wired = setup.note.knows_of(&path) || backup_path(&path).exists();
-    let command = ForeignFile::read(&path).and_then(|file| edit::command_in(json_in(&file)?));
-    let call = BirdCall::within(&command.unwrap_or_default(), setup.world);
+pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
+    let was_wired = setup.note.knows_of(path) || backup::path_for(path).exists();
+    let call = BirdCall::within(&command_at(path).unwrap_or_default(), setup.world);
     if was_wired || call.is_some_and(|it| it.finds_its_binary) {
-        setup.note.status_lines.insert(path);
+        setup.note.status_lines.insert(path.into());
     } else {
-        wire(setup, agent)?;
+        wire(setup, path, false)?;
     }
     Ok(())
 }
 
-fn add(setup: &mut Setup, path: &Path, launcher: &Launcher) -> Outcome {
+fn add(setup: &mut Setup, path: &Path, takes_comments: bool, launcher: &Launcher) -> Outcome {
     let file = ForeignFile::read(path)?;
-    let (settings, shown) = (json_in(&file)?, path.display());
+    let (settings, shown) = (settings_in(file.bytes(), takes_comments)?, path.display());
     let command = edit::command_in(settings)?;
     let is_ours = OurCommand::parse(&command).is_some();
     if !is_ours && BirdCall::within(&command, setup.world).is_some() {
@@ -58,23 +58,8 @@ fn add(setup: &mut Setup, path: &Path, launcher: &Launcher) -> Outcome {
     if wired == settings {
         return Ok(format!("the bird is already in the status line in {shown}"));
     }
-    let said = format!("the bird {} in the status line, in {shown}", setup.is());
-    if setup.is_dry_run || !file.exists() {
-        setup.write(&file, wired.as_bytes())?;
-        return Ok(said);
-    }
-
-    file.check_writable()?;
-    let backup = ForeignFile::read(&backup_path(path))?;
-    // An upgrade must not replace the backup with a file that has the bird in it already.
-    if !(is_ours && backup.exists()) {
-        backup.replace(file.bytes()).context("its backup cannot be written")?;
-    }
-    let written = setup.write(&file, wired.as_bytes());
-    if written.is_err() && !backup.exists() {
-        let _ = std::fs::remove_file(&backup.path);
-    }
-    written.map(|()| format!("{said}; the backup is {}", backup.path.display()))
+    let backup = setup.write_with_backup(&file, &wired, is_ours)?;
+    Ok(format!("the bird {} in the status line, in {shown}{backup}", setup.is()))
 }
 
 pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {
@@ -103,10 +88,10 @@ fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
         Ok(None) | Err(_) => return was_not_in,
     };
 
-    let backup = ForeignFile::read(&backup_path(path)).ok().filter(ForeignFile::exists);
+    let backup = backup::of(path);
     let original = backup.as_ref().filter(|backup| is_unchanged_since(backup, &unwired));
     let contents = original.map_or(unwired.as_bytes(), ForeignFile::bytes);
-    setup.write_back(&file, contents, NO_SETTINGS.as_bytes())?;
+    setup.write_back(&file, contents, EMPTY.as_bytes())?;
 
     let said = format!("the bird {} out of the status line in {shown}", setup.is());
     match backup {
@@ -122,7 +107,6 @@ fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
     Ok(said)
 }
 
-/// Then the backup can go back whole, with every quirk of its spelling.
 fn is_unchanged_since(backup: &ForeignFile, unwired: &str) -> bool {
     let any_launcher = Launcher { call: "canary statusline".into(), ..Launcher::default() };
     let round_trip = |settings: &str| {
@@ -141,14 +125,5 @@ fn holds_a_bird(backup: &ForeignFile, world: &World) -> bool {
 }
 
 fn json_in(file: &ForeignFile) -> Result<&str> {
-    let text = str::from_utf8(file.bytes()).ok().context("it is not UTF-8")?;
-    Ok(if text.trim_start_matches('\u{feff}').trim().is_empty() { NO_SETTINGS } else { text })
-}
-
-pub(super) fn settings_path(world: &World, agent: &dyn Agent) -> Result<PathBuf> {
-    Ok(std::path::absolute(agent.files(world).settings)?)
-}
-
-fn backup_path(settings: &Path) -> PathBuf {
-    settings.with_extension("json.canary-backup")
+    settings_in(file.bytes(), true)
 }

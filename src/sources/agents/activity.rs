@@ -1,11 +1,11 @@
-//! What a session is doing now, from the end of its transcript.
+//! What a session is doing now, from its latest records.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Agent;
+use super::Transcripts;
 use super::reader::parse;
 use super::record::{Parsed, Record, Signal};
 use crate::fatigue::Act;
@@ -16,17 +16,7 @@ use crate::time::UnixTime;
 /// Longer than the longest line that real transcripts usually have.
 const TAIL_BYTES: u64 = 2 << 20;
 
-/// What an agent's process last told its status line about itself.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Window {
-    pub agent: String,
-    pub transcript: PathBuf,
-    pub folder: Option<PathBuf>,
-    pub model: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Doing {
     Thinking,
     /// A command or an edit has been asked for: it is running, or it awaits permission.
@@ -35,8 +25,10 @@ pub enum Doing {
     Nothing,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Activity {
+    #[serde(skip)]
     position: Position,
     pub latest: Option<(Doing, UnixTime)>,
     /// When the person last set it going.
@@ -44,14 +36,14 @@ pub struct Activity {
 }
 
 impl Activity {
-    pub fn follow(&mut self, agent: &dyn Agent, transcript: &Path) -> io::Result<()> {
+    pub fn follow(&mut self, format: Transcripts, transcript: &Path) -> io::Result<()> {
         let (file, metadata) = files::open(transcript)?;
         let tail = metadata.len().saturating_sub(TAIL_BYTES)..=metadata.len();
         let mut position = self.position;
         if !tail.contains(&position.offset) {
             position.offset = *tail.start();
         }
-        position.scan(&file, None, |line| self.take(parse(agent, line)))?;
+        position.scan(&file, None, |line| self.take(parse(format, line)))?;
         self.position = position;
         Ok(())
     }
@@ -62,12 +54,15 @@ impl Activity {
         true
     }
 
-    fn note(&mut self, record: &Record) {
+    pub(super) fn note(&mut self, record: &Record) {
         let Some(time) = record.time else { return };
         let has = |wanted: fn(&Signal) -> bool| record.signals.iter().any(|(_, it)| wanted(it));
         let doing = match record.stop {
             _ if has(|it| *it == Signal::Interruption) => Doing::Nothing,
             Some(doing) => doing,
+            None if has(|it| matches!(it, Signal::WentAhead | Signal::Replied(_))) => {
+                Doing::Thinking
+            }
             None if has(|it| matches!(it, Signal::Ran { .. } | Signal::Edited(_))) => {
                 Doing::Calling
             }

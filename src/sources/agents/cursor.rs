@@ -1,21 +1,22 @@
-//! Reads what a transcript has gained since the last refresh.
+//! All that is remembered of a session, and how it moves on: by what its transcript has gained
+//! since the last call, and by the event that the call brings.
 
 use std::fs::{File, Metadata};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
+use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use super::reader::{Reader, parse};
 use super::record::{Parsed, Record, Signal};
-use super::{Agent, Habits};
-use crate::fatigue::{Act, Event, Kind, SessionId};
+use super::{Activity, Agent, Habits, Payload, Transcripts, Window, backlog};
+use crate::fatigue::{Act, AgentName, Event, Kind, SessionId};
 use crate::hash::hash;
 use crate::os::lines::{Line, Position, Stopped, fetch};
 use crate::os::{Deadline, files};
-use crate::time::{HOUR, Seconds, UnixTime, Zone};
+use crate::time::{DAY, HOUR, Seconds, UnixTime, Zone};
 
 /// The bytes before the cursor that must be unchanged for the file to be the same one.
 const ANCHOR_BYTES: u64 = 4096;
@@ -27,7 +28,12 @@ const WORK_SLOT: Seconds = 20;
 pub struct Cursor {
     position: Position,
     anchor: u64,
-    read_at: UnixTime,
+    pub read_at: UnixTime,
+    pub began: Option<UnixTime>,
+    pub window: Window,
+    pub activity: Activity,
+    /// It was last fed by a hook, which draws nothing.
+    pub is_unshown: bool,
     /// The file as it was when last read to its end.
     finished: Option<Version>,
     reader: Reader,
@@ -43,64 +49,117 @@ struct Version {
     modified: (i64, i64),
 }
 
-/// Names a transcript's cursor and its session.
-pub fn transcript_key(path: &Path) -> u64 {
-    hash(&[path.as_os_str().as_bytes()])
+/// One call about a session.
+pub struct Feed<'a> {
+    window: Window,
+    origin: (SessionId, AgentName),
+    format: Option<Transcripts>,
+    record: Option<Record>,
+    zone: &'a Zone,
+    now: UnixTime,
+    pub deadline: Option<Deadline>,
 }
 
-pub fn session_of(transcript: &Path) -> SessionId {
-    SessionId(transcript_key(transcript) as u32)
+impl<'a> Feed<'a> {
+    /// None if the payload names no session.
+    pub fn of(agent: &dyn Agent, payload: Payload, zone: &'a Zone, now: UnixTime) -> Option<Self> {
+        let (window, format, record) =
+            (payload.window(agent)?, agent.transcripts(), payload.record);
+        let origin = (window.session_id(), AgentName::new(agent.name())?);
+        Some(Self { window, origin, format, record, zone, now, deadline: None })
+    }
+
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
 }
 
 impl Cursor {
     /// The new events; none if the cursor has not moved and need not be saved.
-    pub fn advance(
-        &mut self,
-        agent: &dyn Agent,
-        path: &Path,
-        zone: &Zone,
-        now: UnixTime,
-        deadline: Option<Deadline>,
-    ) -> Option<Vec<Event>> {
-        let (file, metadata) = files::open(path).ok()?;
-        let version = Version::of(&metadata);
-        // Under a clock that was far ahead, everything read was dropped as too late.
-        let clock_went_back = self.read_at > now + HOUR;
-        if self.finished == Some(version) && !clock_went_back {
-            return None;
+    pub fn advance(&mut self, mut feed: Feed) -> Option<Vec<Event>> {
+        let (mut events, record) = (Vec::new(), feed.record.take());
+        let transcript = feed.format.zip(feed.window.transcript.as_deref());
+        let has_read =
+            transcript.and_then(|(format, path)| self.read_on(format, path, &feed, &mut events));
+        if let Some(record) = record {
+            self.reader.seen.recall(feed.now);
+            self.take(record, &feed, &mut events);
+        } else {
+            has_read?;
         }
-        if clock_went_back || self.read_anchor(&file).ok() != Some(self.anchor) {
-            *self = Self::default();
-        }
-        self.read_at = now;
-        self.reader.seen.recall(now);
-
-        let (mut position, session, mut events) = (self.position, session_of(path), Vec::new());
-        let stopped = position.scan(&file, deadline, |line| {
-            if !matches!(line, Line::Bytes { bytes, .. } if agent.may_have_signals(bytes)) {
-                return false;
-            }
-            match parse(agent, line) {
-                Parsed::Record(record) => self.take(record, session, zone, &mut events),
-                Parsed::Irrelevant => {}
-                Parsed::Unreadable => return false,
-            }
-            while events.pop_if(|event| event.is_too_late_to_report(now)).is_some() {}
-            true
-        });
-        self.position = position;
-        self.finished = (stopped.ok()? == Stopped::AtTheEnd).then_some(version);
-        self.anchor = self.read_anchor(&file).ok()?;
+        self.read_at = feed.now;
+        self.began.get_or_insert(feed.now);
+        self.window = feed.window.after(&self.window);
         Some(events)
     }
 
     /// None until the whole transcript has been read, when a figure could be too low.
     pub fn habits(&self) -> Option<&Habits> {
-        self.finished.map(|_| &self.habits)
+        (self.finished.is_some() || self.position.offset == 0).then_some(&self.habits)
+    }
+
+    pub fn is_attended(&self) -> bool {
+        !self.reader.is_unattended
+    }
+
+    /// When it asked for a permission that it may still be waiting for.
+    pub fn asking_since(&self) -> Option<UnixTime> {
+        self.reader.is_asking.then_some(self.read_at)
+    }
+
+    fn read_on(
+        &mut self,
+        format: Transcripts,
+        path: &Path,
+        feed: &Feed,
+        events: &mut Vec<Event>,
+    ) -> Option<()> {
+        let (file, metadata) = files::open(path).ok()?;
+        let (version, now) = (Version::of(&metadata), feed.now);
+        // Under a clock that was far ahead, everything read was dropped as too late.
+        let clock_went_back = self.read_at > now + HOUR;
+        if self.finished == Some(version) && !clock_went_back {
+            return None;
+        }
+        if clock_went_back
+            || self.position.offset > 0 && self.read_anchor(&file).ok() != Some(self.anchor)
+        {
+            *self = Self::default();
+        }
+        self.reader.seen.recall(now);
+
+        let (mut position, words) = (self.position, format.telling_words.iter().map(Finder::new));
+        let words: Vec<Finder> = words.collect();
+        let mut visit = |line: Line| {
+            let is_telling = |bytes: &[u8]| words.iter().any(|word| word.find(bytes).is_some());
+            if !matches!(line, Line::Bytes { bytes, .. } if is_telling(bytes)) {
+                return false;
+            }
+            match parse(format, line) {
+                Parsed::Record(record) => self.take(record, feed, events),
+                Parsed::Irrelevant => {}
+                Parsed::Unreadable => return false,
+            }
+            while events.pop_if(|event| event.is_too_late_to_report(now)).is_some() {}
+            true
+        };
+        if format.is_in_time_order && version.bytes > position.offset + backlog::LONG {
+            // The first lines say whose session it is.
+            position.scan(&file, Some(Deadline::after(Default::default())), &mut visit).ok()?;
+            position.offset =
+                backlog::start_of(now - DAY, format, &file, position.offset..version.bytes);
+        }
+        let stopped = position.scan(&file, feed.deadline, visit);
+        self.position = position;
+        self.finished = (stopped.ok()? == Stopped::AtTheEnd).then_some(version);
+        self.anchor = self.read_anchor(&file).ok()?;
+        Some(())
     }
 
     /// All that follows from one record, wherever it came from.
-    fn take(&mut self, record: Record, session: SessionId, zone: &Zone, events: &mut Vec<Event>) {
+    fn take(&mut self, record: Record, feed: &Feed, events: &mut Vec<Event>) {
+        self.activity.note(&record);
+        let (session, agent) = feed.origin;
         self.reader.read(record, |finding| {
             let time = finding.time;
             self.habits.observe(time, &finding.signal);
@@ -114,10 +173,8 @@ impl Cursor {
                 }
                 self.last_work = Some(time);
             }
-            events.push(Event {
-                at: zone.stamp(time),
-                kind: Kind::Session { act, session, id: finding.event_id(act) },
-            });
+            let kind = Kind::Session { act, session, id: finding.event_id(act), agent };
+            events.push(Event { at: feed.zone.stamp(time), kind });
         });
     }
 

@@ -2,14 +2,16 @@
 
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Agent;
+use super::json::Document;
 use super::reader::{Reader, parse};
 use super::record::{Parsed, Signal};
+use super::{AGENTS, Transcripts, author_of};
 use crate::fatigue::Act;
-use crate::os::lines::Position;
+use crate::os::lines::{Line, Position};
 use crate::os::{Deadline, files};
 
 #[derive(Default, Serialize)]
@@ -30,15 +32,30 @@ pub struct Inspection {
 }
 
 impl Inspection {
-    pub fn of(agent: &dyn Agent, path: &Path, deadline: Option<Deadline>) -> io::Result<Self> {
+    /// Goes by the first lines to tell whose transcript it is.
+    pub fn of_any(path: &Path) -> io::Result<Self> {
+        let mut author = None;
+        let first_chunk = Some(Deadline::after(Duration::ZERO));
+        Position::default().scan(&files::open(path)?.0, first_chunk, |line| {
+            if let (None, Line::Bytes { bytes, .. }) = (author, line) {
+                let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
+                author = Document::parse(&text).map(|it| author_of(it.root()));
+            }
+            true
+        })?;
+        let format = author.unwrap_or(AGENTS[0]).transcripts();
+        Self::of(format.ok_or(io::Error::other("that agent keeps no transcript"))?, path, None)
+    }
+
+    pub fn of(format: Transcripts, path: &Path, deadline: Option<Deadline>) -> io::Result<Self> {
         let (mut inspection, mut reader) = (Self::default(), Reader::default());
         Position::default().scan(&files::open(path)?.0, deadline, |line| {
             inspection.lines += 1;
-            match parse(agent, line) {
+            match parse(format, line) {
                 Parsed::Record(record) => {
-                    inspection.answers += u64::from(record.is_an_answer && record.time.is_some());
-                    inspection.undated_answers +=
-                        u64::from(record.is_an_answer && record.time.is_none());
+                    let is_an_answer = record.is_an_answer && !reader.is_unattended;
+                    inspection.answers += u64::from(is_an_answer && record.time.is_some());
+                    inspection.undated_answers += u64::from(is_an_answer && record.time.is_none());
                     reader.read(record, |finding| inspection.count(finding.signal));
                 }
                 Parsed::Irrelevant => {}

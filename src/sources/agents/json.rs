@@ -4,8 +4,13 @@
 //! for. serde_json would stop at every escape in a tool's output, at twice the cost of all the rest.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
+use std::str::FromStr;
 
 use serde::Deserialize;
+
+use crate::hash::hash;
+use crate::time::{PLAUSIBLE_TIMES, UnixTime, parse_rfc3339};
 
 const MAX_DEPTH: usize = 512;
 
@@ -29,9 +34,14 @@ pub struct Json<'a>(&'a [Field<'a>]);
 impl<'a> Document<'a> {
     /// None unless the text is one whole object.
     pub fn parse(text: &'a str) -> Option<Self> {
-        let mut document = Self { text: text.trim_ascii(), fields: Vec::with_capacity(64) };
-        document.take_value(0)?;
-        (document.text.is_empty() && document.root().is_an_object()).then_some(document)
+        Self::first_in(text.trim_ascii())
+            .filter(|it| it.text.is_empty() && it.root().is_an_object())
+    }
+
+    /// The value that the text starts with.
+    pub fn first_in(text: &'a str) -> Option<Self> {
+        let mut document = Self { text, fields: Vec::with_capacity(64) };
+        document.take_value(0).map(|()| document)
     }
 
     pub fn root(&self) -> Json<'_> {
@@ -128,8 +138,16 @@ impl<'a> Json<'a> {
 
     /// An array's.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let mut rest = if self.is_an_array() { &self.0[1..] } else { &[] };
+        self.inside(self.is_an_array())
+    }
+
+    fn inside(self, has_the_shape: bool) -> impl Iterator<Item = Self> {
+        let mut rest = if has_the_shape { &self.0[1..] } else { &[] };
         std::iter::from_fn(move || rest.split_off(..=rest.first()?.holds).map(Self))
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.exists() { self } else { other }
     }
 
     /// Null is as good as missing.
@@ -174,6 +192,35 @@ impl<'a> Json<'a> {
 
     pub fn text(self) -> Option<String> {
         Some(String::from_utf8_lossy(&self.bytes()?).into())
+    }
+
+    pub fn path(self) -> Option<PathBuf> {
+        self.text().map(PathBuf::from)
+    }
+
+    pub fn number<T: FromStr>(self) -> Option<T> {
+        self.raw().parse().ok()
+    }
+
+    /// Milliseconds, from a number of seconds since 1970.
+    pub fn instant(self) -> Option<i64> {
+        let seconds =
+            self.number::<f64>().filter(|&it| PLAUSIBLE_TIMES.contains(&(it as UnixTime)))?;
+        Some((seconds * 1000.0).round() as i64)
+    }
+
+    /// From RFC 3339.
+    pub fn time(self) -> Option<UnixTime> {
+        parse_rfc3339(self.name())
+    }
+
+    pub fn hash(self) -> Option<u64> {
+        Some(hash(&[&self.bytes()?]))
+    }
+
+    /// An object's.
+    pub fn keys(self) -> impl Iterator<Item = Self> {
+        self.inside(self.is_an_object()).step_by(2)
     }
 
     /// White space aside.

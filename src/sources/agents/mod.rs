@@ -2,72 +2,100 @@
 //! the folders are written once, for any of them.
 
 mod activity;
+mod backlog;
 mod claude;
+mod codex;
+mod copilot;
 mod cursor;
+mod gemini;
 mod habits;
 mod inspection;
 mod json;
+mod opencode;
 mod payload;
+mod pi;
 mod reader;
 mod record;
 mod seen;
 mod test_detection;
 #[cfg(test)]
 mod tests;
+mod wiring;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use self::activity::{Activity, Doing, Window};
-pub use self::cursor::{Cursor, session_of, transcript_key};
+pub use self::activity::{Activity, Doing};
+pub use self::cursor::{Cursor, Feed};
 pub use self::habits::Habits;
 pub use self::inspection::Inspection;
 use self::json::Json;
-pub use self::payload::Payload;
+pub use self::payload::{Payload, Sent, Window};
 use self::record::Parsed;
+pub use self::wiring::{PROGRAM, StatusLine, VARIABLES, Wiring};
 use crate::os::World;
 
-/// A payload goes to the first that knows it, so Claude Code, which takes any, stays last.
-pub const AGENTS: &[&dyn Agent] = &[&claude::ClaudeCode];
+/// Claude Code comes first, and is taken for whatever no other agent recognises.
+pub const AGENTS: &[&dyn Agent] = &[
+    &claude::ClaudeCode,
+    &codex::Codex,
+    &gemini::Gemini,
+    &copilot::Copilot,
+    &opencode::Opencode,
+    &pi::Pi,
+];
 
 pub trait Agent {
-    /// Its program's name, which is also its target in `canary setup`.
+    /// Its program's name, which is also its name in `canary setup` and `canary hook`.
     fn name(&self) -> &'static str;
     fn title(&self) -> &'static str;
+    /// It exists once the agent has been used.
+    fn folder(&self, world: &World) -> PathBuf;
+    fn wiring(&self, folder: &Path) -> Vec<Wiring>;
 
-    /// None if this is not one of its payloads.
+    /// What it sends to a hook or a status line. None for a shape that is not known.
     fn payload(&self, json: Json, world: &World) -> Option<Payload>;
 
-    /// One JSON object: a line of a transcript, or an event that was sent by itself.
-    fn record(&self, json: Json) -> Parsed;
-    /// A quick test that spares `record` the lines with nothing to count.
-    fn may_have_signals(&self, line: &[u8]) -> bool;
+    /// Whether it wrote this status-line payload, or this first line of a transcript.
+    fn recognises(&self, json: Json) -> bool {
+        json.get("agent").is(self.name())
+    }
 
-    fn files(&self, world: &World) -> Files;
-    /// The status line that it would run if it were started in this folder.
-    fn status_line_here(&self, world: &World) -> Result<StatusLine>;
+    /// None if it sends its events one at a time.
+    fn transcripts(&self) -> Option<Transcripts> {
+        None
+    }
+
+    /// What the person has to do once it is wired.
+    fn last_step(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The status line that it would run in this folder, if other files can outrank its settings.
+    fn status_line_here(&self, _: &World) -> Option<Result<StatusLine>> {
+        None
+    }
 }
 
-pub struct Files {
-    /// It exists once the agent has been used.
-    pub folder: PathBuf,
-    /// The JSON file whose `statusLine` setup wires.
-    pub settings: PathBuf,
-    /// The folder below which it keeps a `.jsonl` file for each session, and how far below.
-    pub transcripts: (PathBuf, usize),
-    /// JSON lines with a `timestamp` in milliseconds for each prompt ever typed.
-    pub prompt_history: Option<PathBuf>,
+/// How an agent keeps each session in a file of JSON lines.
+#[derive(Clone, Copy)]
+pub struct Transcripts {
+    /// The folder within its own that holds them, and how far below it they are.
+    pub place: (&'static str, usize),
+    /// Lines with a `timestamp` in milliseconds for each prompt ever typed.
+    pub prompt_history: Option<&'static str>,
+    /// No line is ever repeated further down.
+    pub is_in_time_order: bool,
+    /// A line that has none of these has no signals, and need not be parsed.
+    telling_words: &'static [&'static str],
+    record: fn(Json) -> Parsed,
 }
 
-pub struct StatusLine {
-    /// The settings file that wins, and the command in it.
-    pub winner: Option<(PathBuf, String)>,
-    /// What would keep any command from running, and the remedy.
-    pub obstacle: Option<(String, &'static str)>,
+pub fn named(name: &str) -> Option<&'static dyn Agent> {
+    AGENTS.iter().copied().find(|agent| agent.name().eq_ignore_ascii_case(name))
 }
 
-/// The last in the list stands for any other name, and for state from before there was a list.
-pub fn named(name: &str) -> &'static dyn Agent {
-    *AGENTS.iter().find(|agent| agent.name() == name).unwrap_or(&AGENTS[AGENTS.len() - 1])
+fn author_of(json: Json) -> &'static dyn Agent {
+    AGENTS.iter().copied().find(|agent| agent.recognises(json)).unwrap_or(AGENTS[0])
 }

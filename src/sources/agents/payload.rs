@@ -1,11 +1,17 @@
 //! The JSON that an agent pipes to a hook.
 
 use std::io::{IsTerminal, stdin};
-use std::path::PathBuf;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::json::Document;
-use super::{AGENTS, Agent};
+use serde::{Deserialize, Serialize};
+
+use super::json::{Document, Json};
+use super::record::Record;
+use super::{Agent, author_of};
+use crate::fatigue::SessionId;
+use crate::hash::hash;
 use crate::os::{World, process};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -14,22 +20,106 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Payload {
-    /// The agent's own process, by which the aviary knows it.
+    /// The agent's own process, if it says.
     pub pid: Option<u32>,
     pub model: Option<String>,
     pub folder: Option<PathBuf>,
+    /// Its own id for the session. Without one, the transcript's path names the session.
+    pub session: Option<String>,
     pub transcript: Option<PathBuf>,
+    /// The event that the payload itself tells of.
+    pub record: Option<Record>,
+    pub columns: Option<usize>,
 }
 
-impl Payload {
+pub struct Sent {
+    pub agent: &'static dyn Agent,
+    /// None if its shape is not known.
+    pub payload: Option<Payload>,
+}
+
+/// What a session last said of itself, by which the aviary knows it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Window {
+    pub agent: String,
+    pub pid: Option<u32>,
+    session: Option<String>,
+    pub transcript: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
+    pub model: Option<String>,
+}
+
+impl Sent {
     /// None for a terminal, for junk, and for more than the limit.
-    pub fn from_stdin(world: &World) -> Option<(&'static dyn Agent, Self)> {
+    pub fn from_stdin(world: &World, agent: Option<&'static dyn Agent>) -> Option<Self> {
         if stdin().is_terminal() {
             return None;
         }
         let bytes = process::read_briefly(stdin(), MAX_BYTES, world.patience(PATIENCE))?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let document = Document::parse(&text)?;
-        AGENTS.iter().find_map(|&agent| Some((agent, agent.payload(document.root(), world)?)))
+        Self::read(&encoding_rs::UTF_8.decode(&bytes).0, world, agent)
+    }
+
+    pub fn read(text: &str, world: &World, agent: Option<&'static dyn Agent>) -> Option<Self> {
+        let document = Document::parse(text)?;
+        let agent = agent.unwrap_or_else(|| author_of(document.root()));
+        let mut payload = agent.payload(document.root(), world);
+        if let Some(Payload { record: Some(record), .. }) = &mut payload {
+            let time = *record.time.get_or_insert(world.now.unix);
+            record.id.get_or_insert_with(|| hash(&[text.trim().as_bytes(), &time.to_le_bytes()]));
+        }
+        Some(Self { agent, payload })
+    }
+}
+
+impl Payload {
+    /// The fields that most agents name alike.
+    pub(super) fn usual(json: Json) -> Self {
+        Self {
+            pid: json.get("pid").number(),
+            model: model(json.get("model.display_name")).or(model(json.get("model"))),
+            folder: json.get("workspace.current_dir").path().or(json.get("cwd").path()),
+            session: json.get("session").text(),
+            columns: json.get("columns").number(),
+            ..Self::default()
+        }
+    }
+
+    /// None if it names no session.
+    pub fn window(&self, agent: &dyn Agent) -> Option<Window> {
+        (self.session.is_some() || self.transcript.is_some()).then(|| Window {
+            agent: agent.name().into(),
+            pid: self.pid,
+            session: self.session.clone(),
+            transcript: self.transcript.clone(),
+            folder: self.folder.clone(),
+            model: self.model.clone(),
+        })
+    }
+}
+
+pub(super) fn model(name: Json) -> Option<String> {
+    Some(name.text()?.chars().take(80).collect())
+}
+
+impl Window {
+    /// Names the session's cursor.
+    pub fn key(&self) -> u64 {
+        let path = || self.transcript.as_deref().unwrap_or(Path::new("")).as_os_str().as_bytes();
+        match &self.session {
+            Some(id) => hash(&[self.agent.as_bytes(), id.as_bytes()]),
+            None => hash(&[path()]),
+        }
+    }
+
+    pub fn session_id(&self) -> SessionId {
+        SessionId(self.key() as u32)
+    }
+
+    /// Not every payload says everything.
+    pub(super) fn after(self, earlier: &Self) -> Self {
+        let model = self.model.or(earlier.model.clone());
+        let transcript = self.transcript.or(earlier.transcript.clone());
+        Self { model, transcript, folder: self.folder.or(earlier.folder.clone()), ..self }
     }
 }

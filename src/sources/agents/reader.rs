@@ -2,23 +2,31 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Agent;
+use super::Transcripts;
 use super::json::Document;
-use super::record::{Parsed, Record, Signal};
+use super::record::{Parsed, Record, Signal, TOUCH};
 use super::seen::{Seen, Sighting};
 use crate::fatigue::{Act, EventId};
 use crate::hash::hash;
 use crate::os::lines::Line;
 use crate::time::UnixTime;
 
+/// A reply that comes within this many milliseconds was made by a setting.
+const QUICKER_THAN_A_PERSON: i64 = 200;
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Reader {
     pub seen: Seen,
-    /// The hash of the last Bash command, until a file is edited.
+    /// The hash of the last shell command, until a file is edited.
     last_command: Option<u64>,
     /// Entries too old to place have come since. If known ones follow them, they were repeats too.
     lost_track: bool,
+    pub is_unattended: bool,
+    a_model_approves: bool,
+    /// It has asked for permission, and nothing has shown an answer.
+    pub is_asking: bool,
+    asked_at: Option<i64>,
 }
 
 pub struct Finding {
@@ -41,11 +49,11 @@ impl Finding {
 }
 
 /// A record with no id of its own is known by its text and its place in the file.
-pub fn parse(agent: &dyn Agent, line: Line) -> Parsed {
+pub fn parse(format: Transcripts, line: Line) -> Parsed {
     let Line::Bytes { bytes, offset } = line else { return Parsed::Unreadable };
     let json = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     let by_place = || hash(&[json.trim_ascii().as_bytes(), &offset.to_le_bytes()]);
-    match Document::parse(&json).map_or(Parsed::Unreadable, |it| agent.record(it.root())) {
+    match Document::parse(&json).map_or(Parsed::Unreadable, |it| (format.record)(it.root())) {
         Parsed::Record(record) => {
             Parsed::Record(Record { id: Some(record.id.unwrap_or_else(by_place)), ..record })
         }
@@ -67,22 +75,51 @@ impl Reader {
         let entry = if is_plain_work { None } else { id };
         let sighting = entry.map_or(Sighting::First, |id| self.seen.sight(time, id));
         for (block, signal) in signals {
+            if let Signal::Attended(is_attended) = signal {
+                self.is_unattended = !is_attended;
+            }
+            if self.is_unattended {
+                continue;
+            }
             let mut report = |signal| found(Finding { time, signal, entry, block });
             match (sighting, &signal) {
                 // Work is thinned by what came before it, so a repeat has to be thinned alike.
                 (Sighting::Again, Signal::Act(Act::Work)) => report(signal),
                 (Sighting::Again, _) => self.lost_track = false,
                 // The fold drops a repeated act by its id, but nothing could undo a false rep.
-                (_, Signal::Act(_)) => report(signal),
+                (_, Signal::Act(act)) => {
+                    self.is_asking &= !matches!(act, Act::Turn | Act::Touch);
+                    report(signal);
+                }
                 (Sighting::Unsure, _) => self.lost_track = true,
                 (Sighting::First, _) => {
                     if self.is_a_rep(&signal) {
                         report(Signal::Act(Act::Rep));
                     }
+                    if self.is_a_decision(&signal) {
+                        report(TOUCH);
+                    }
                     report(signal);
                 }
             }
         }
+    }
+
+    /// Some agents tell of a request, and never of the person who granted it.
+    fn is_a_decision(&mut self, signal: &Signal) -> bool {
+        match *signal {
+            Signal::PersonApproves(does) => self.a_model_approves = !does,
+            Signal::Asks(at) => (self.is_asking, self.asked_at) = (!self.a_model_approves, at),
+            Signal::WentAhead => return std::mem::take(&mut self.is_asking),
+            Signal::Replied(at) => {
+                self.is_asking = false;
+                return self
+                    .asked_at
+                    .is_none_or(|asked| at.saturating_sub(asked) > QUICKER_THAN_A_PERSON);
+            }
+            _ => {}
+        }
+        false
     }
 
     fn is_a_rep(&mut self, signal: &Signal) -> bool {

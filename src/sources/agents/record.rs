@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::json::Json;
 use super::{Doing, test_detection};
 use crate::fatigue::Act;
 use crate::hash::hash;
@@ -44,6 +45,25 @@ pub enum Signal {
     Prompt(u64),
     Interruption,
     Compaction,
+    /// Whether a person is at this session, rather than a script or another agent.
+    Attended(bool),
+    /// Whether requests for permission go to the person, rather than to a model.
+    PersonApproves(bool),
+    /// It asks for permission, at this time in milliseconds if that is known.
+    Asks(Option<i64>),
+    /// A call has ended. If permission had been asked, it was given.
+    WentAhead,
+    /// A request has been answered, at this time in milliseconds.
+    Replied(i64),
+}
+
+pub const TOUCH: Signal = Signal::Act(Act::Touch);
+pub const WORK: Signal = Signal::Act(Act::Work);
+
+/// A tool call that ran to its end.
+pub struct Call {
+    pub what: Option<Signal>,
+    pub has_failed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,10 +74,50 @@ pub struct Edit {
     pub is_a_test: bool,
 }
 
+impl Record {
+    /// For a record of one part.
+    pub fn new(time: Option<UnixTime>, id: Option<u64>, signals: Vec<Signal>) -> Self {
+        let is_an_answer = signals.contains(&WORK);
+        Self {
+            time,
+            id,
+            is_an_answer,
+            signals: signals.into_iter().map(|it| (0, it)).collect(),
+            stop: None,
+        }
+    }
+
+    /// With the state that it leaves the session in, if its signals do not tell.
+    pub fn then(self, stop: Option<Doing>) -> Self {
+        Self { stop, ..self }
+    }
+}
+
+impl Call {
+    pub fn signals(self) -> Vec<Signal> {
+        let error = self.has_failed.then_some(Signal::Act(Act::Error));
+        [WORK, Signal::WentAhead].into_iter().chain(self.what).chain(error).collect()
+    }
+}
+
 impl Signal {
-    pub fn ran(command: &[u8]) -> Self {
-        let is_a_test = test_detection::runs_a_test(&String::from_utf8_lossy(command));
-        Self::Ran { command: hash(&[command]), is_a_test }
+    pub fn turn(typed: &str) -> Vec<Self> {
+        [Self::Act(Act::Turn)].into_iter().chain(Self::prompt(typed)).collect()
+    }
+
+    pub fn interruption() -> Vec<Self> {
+        vec![TOUCH, Self::Interruption]
+    }
+
+    /// `project` is the session's folder.
+    pub fn edited(file: Json, project: Json) -> Self {
+        Self::Edited(file.text().and_then(|file| Edit::of(&file, project.text().as_deref())))
+    }
+
+    pub fn ran(command: Json) -> Option<Self> {
+        let command = command.bytes()?;
+        let is_a_test = test_detection::runs_a_test(&String::from_utf8_lossy(&command));
+        Some(Self::Ran { command: hash(&[&command]), is_a_test })
     }
 
     pub fn prompt(text: &str) -> Option<Self> {
@@ -67,7 +127,7 @@ impl Signal {
 }
 
 impl Edit {
-    pub fn of(file: &str, project: Option<&str>) -> Option<Self> {
+    fn of(file: &str, project: Option<&str>) -> Option<Self> {
         let path = Path::new(file);
         let in_project = project.and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path);
         Some(Self {

@@ -1,6 +1,7 @@
 //! Every agent session that the person has on this machine, and which of them wait.
 
 mod jump;
+mod pairing;
 mod recognition;
 mod session;
 mod state;

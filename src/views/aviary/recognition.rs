@@ -8,10 +8,8 @@ const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "sh
 const NOT_SESSIONS: &str = "mcp mcp-server app-server serve acp auth login logout config doctor install \
     update upgrade plugin completion exec run -p --print --version --help";
 
-/// Those whose sessions can be read, and those whose state can only be guessed.
 pub fn usual_agents() -> Vec<String> {
-    let others = ["codex", "gemini", "opencode", "pi", "copilot"];
-    AGENTS.iter().map(|agent| agent.name()).chain(others).map(String::from).collect()
+    AGENTS.iter().map(|agent| agent.name().into()).collect()
 }
 
 /// Each with its agent's name. A launcher and the program that it starts are one session.

@@ -16,7 +16,7 @@ pub enum State {
 #[derive(Clone, Serialize)]
 pub struct Session {
     pub state: State,
-    /// The state is inferred from processes, and not read from a transcript.
+    /// The state is inferred from processes, and not read from the session's records.
     pub guessed: bool,
     pub since: Option<Stamp>,
     pub kind: String,

@@ -20,7 +20,7 @@ pub struct StateSince {
 impl StateSince {
     pub const STOPPED: Self = Self { state: State::Stopped, since: None, guessed: false };
 
-    pub fn from_transcript(
+    pub fn from_records(
         activity: &Activity,
         process: &Process,
         table: &[Process],

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::pairing::{self, Pair};
 use super::state::StateSince;
 use super::{Session, State, recognition};
 use crate::fatigue::{Act, Event, EventId, Kind, SessionId};
 use crate::os::processes::Process;
-use crate::sources::agents::{Activity, Window, named, session_of};
-use crate::store::{Marks, OpenDay, SessionFile, Store};
+use crate::sources::agents::{AGENTS, Activity, Cursor, Doing, Window, named};
+use crate::store::{Marks, OpenDay, Store};
 use crate::time::{Stamp, UnixTime, Zone};
 
 #[derive(Default)]
@@ -70,27 +71,29 @@ impl Aviary {
         let mut before = std::mem::take(&mut self.memory);
         let acts = LazyCell::new(|| Acts::of_today(survey));
         let mut sessions = Vec::new();
-        for (process, kind) in recognition::sessions(table, survey.agents) {
+        let running: Vec<_> = recognition::sessions(table, survey.agents).collect();
+        let pairs = pairing::pair(&running, survey);
+        for (process, kind) in running {
             let (pid, now) = (process.pid, survey.now.unix);
             self.memory.cpu_seconds.insert(pid, process.cpu_seconds);
             let used = before.cpu_seconds.get(&pid).map_or(0.0, |then| process.cpu_seconds - then);
             let cpu_percent = (100.0 * used / survey.seconds_since_the_last).max(0.0).round();
-            let window = window_of(process, survey);
-            let StateSince { state, since, guessed } = match &window {
+            let pair = pairs.get(&pid);
+            let StateSince { state, since, guessed } = match pair {
                 _ if process.is_stopped => StateSince::STOPPED,
-                Some(window) => {
-                    let activity = self.memory.follow(window, &mut before);
-                    StateSince::from_transcript(activity, process, table, now)
+                Some(Pair { cursor, .. }) => {
+                    let activity = self.memory.activity_of(cursor, &mut before);
+                    StateSince::from_records(&activity, process, table, now)
                 }
                 None => StateSince::guess(pid, cpu_percent, &self.sessions, &mut marks, now),
             };
             let is_dismissed =
                 state == State::Waiting && marks.dismissed.get(&pid) >= since.as_ref();
-            let window = window.as_ref();
+            let window = pair.map(|it| &it.cursor.window);
             let folder = window.and_then(|it| it.folder.as_ref()).or(process.folder.as_ref());
             sessions.push(Session {
                 state: if is_dismissed { State::Idle } else { state },
-                guessed,
+                guessed: guessed || pair.is_some_and(|it| it.is_a_guess),
                 since: since.map(|time| survey.zone.stamp(time)),
                 kind: kind.into(),
                 model: window.and_then(|it| it.model.clone()),
@@ -113,13 +116,6 @@ impl Aviary {
     }
 }
 
-/// A file from before the process started is about another that had the same pid.
-fn window_of(process: &Process, survey: &Survey) -> Option<Window> {
-    let file = SessionFile::Window(process.pid);
-    let is_its_own = survey.store.written_at(file)? + 2 >= survey.real_now - process.uptime;
-    if is_its_own { survey.store.session_file(file) } else { None }
-}
-
 /// Another aviary may have dismissed something meanwhile, so only the guesses are carried over.
 fn save_guesses(guessed: Marks, table: &[Process], store: &Store) {
     let mut marks = Marks { went_quiet: guessed.went_quiet, ..store.note() };
@@ -131,11 +127,22 @@ fn save_guesses(guessed: Marks, table: &[Process], store: &Store) {
 }
 
 impl Memory {
-    fn follow(&mut self, window: &Window, before: &mut Self) -> &Activity {
-        let known = || before.activities.remove(&window.transcript).unwrap_or_default();
-        let activity = self.activities.entry(window.transcript.clone()).or_insert_with(known);
-        // A transcript appears only with its first entry.
-        let _ = activity.follow(named(&window.agent), &window.transcript);
+    /// A transcript is more up to date than the last hook, but shows no request for permission.
+    fn activity_of(&mut self, cursor: &Cursor, before: &mut Self) -> Activity {
+        let format = named(&cursor.window.agent).unwrap_or(AGENTS[0]).transcripts();
+        let mut activity = cursor.activity.clone();
+        if let Some((format, path)) = format.zip(cursor.window.transcript.as_ref()) {
+            let known = || before.activities.remove(path).unwrap_or_default();
+            let followed = self.activities.entry(path.clone()).or_insert_with(known);
+            // A transcript appears only with its first entry.
+            let _ = followed.follow(format, path);
+            activity = followed.clone();
+        }
+        if let Some(since) =
+            cursor.asking_since().filter(|&it| activity.latest.is_none_or(|(_, time)| time <= it))
+        {
+            activity.latest = Some((Doing::Waiting, since));
+        }
         activity
     }
 }
@@ -146,7 +153,7 @@ impl Acts {
         fold.advance(&events);
         let began = fold.today_began(survey.now);
         let act = |event: &Event| match event.kind {
-            Kind::Session { act, session, id } if event.at.unix >= began => {
+            Kind::Session { act, session, id, .. } if event.at.unix >= began => {
                 Some((session, act, id?))
             }
             _ => None,
@@ -155,7 +162,7 @@ impl Acts {
     }
 
     fn count(&self, window: &Window, act: Act) -> usize {
-        let session = session_of(&window.transcript);
+        let session = window.session_id();
         self.0.range((session, act, EventId::MIN)..=(session, act, EventId::MAX)).count()
     }
 }

@@ -1,5 +1,6 @@
 //! A read-only Model Context Protocol server: JSON-RPC 2.0, one message a line.
 
+mod footer;
 mod tools;
 
 use serde_json::{Value, json};
@@ -19,10 +20,18 @@ const INVALID_PARAMS: i32 = -32602;
 
 /// Explains today, or the date given.
 type Explain<'a> = &'a dyn Fn(Option<&str>) -> anyhow::Result<Explanation>;
+/// Draws the status line for an agent's payload.
+type Draw<'a> = &'a dyn Fn(&str) -> String;
 type Refusal = (i32, String);
 
+#[derive(Clone, Copy)]
+pub enum Service<'a> {
+    Tools(Explain<'a>),
+    Footer(Draw<'a>),
+}
+
 /// None when the line calls for no reply.
-pub fn reply(line: &[u8], explain: Explain) -> Option<Value> {
+pub fn reply(line: &[u8], service: Service) -> Option<Value> {
     if line.trim_ascii().is_empty() {
         return None;
     }
@@ -34,10 +43,10 @@ pub fn reply(line: &[u8], explain: Explain) -> Option<Value> {
         )),
         Ok(Value::Array(batch)) if !batch.is_empty() => {
             let replies: Vec<Value> =
-                batch.iter().filter_map(|message| answer(message, explain)).collect();
+                batch.iter().filter_map(|message| answer(message, service)).collect();
             (!replies.is_empty()).then_some(replies.into())
         }
-        Ok(message) => answer(&message, explain),
+        Ok(message) => answer(&message, service),
     }
 }
 
@@ -45,13 +54,13 @@ pub fn too_long() -> Value {
     error(&Value::Null, (INVALID_REQUEST, "a message may be at most 1 MiB".into()))
 }
 
-fn answer(message: &Value, explain: Explain) -> Option<Value> {
+fn answer(message: &Value, service: Service) -> Option<Value> {
     let id = message.get("id");
     let usable_id = id.filter(|id| id.is_string() || id.is_number());
     let is_a_response = message.get("result").or(message.get("error")).is_some();
     let method = if message["jsonrpc"] == "2.0" { message["method"].as_str() } else { None };
     match (method, usable_id) {
-        (Some(method), Some(id)) => Some(match result(method, &message["params"], explain) {
+        (Some(method), Some(id)) => Some(match result(method, &message["params"], service) {
             Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
             Err(refusal) => error(id, refusal),
         }),
@@ -65,22 +74,36 @@ fn answer(message: &Value, explain: Explain) -> Option<Value> {
     }
 }
 
-fn result(method: &str, params: &Value, explain: Explain) -> Result<Value, Refusal> {
-    match method {
-        "initialize" => {
+fn result(method: &str, params: &Value, service: Service) -> Result<Value, Refusal> {
+    match (method, service) {
+        ("initialize", _) => {
             let wanted = params["protocolVersion"]
                 .as_str()
                 .ok_or((INVALID_PARAMS, "protocolVersion is missing".into()))?;
             Ok(json!({
                 "protocolVersion": VERSIONS.into_iter().find(|&it| it == wanted).unwrap_or(VERSIONS[0]),
-                "capabilities": {"tools": {}},
+                "capabilities": service.capabilities(),
                 "serverInfo": {"name": "canary", "version": env!("CARGO_PKG_VERSION")},
             }))
         }
-        "ping" => Ok(json!({})),
-        "tools/list" => Ok(tools::list()),
-        "tools/call" => tools::call(params, explain).map_err(|message| (INVALID_PARAMS, message)),
+        ("ping", _) => Ok(json!({})),
+        ("tools/list", Service::Tools(_)) => Ok(tools::list()),
+        ("tools/call", Service::Tools(explain)) => {
+            tools::call(params, explain).map_err(|message| (INVALID_PARAMS, message))
+        }
+        ("tools/list", Service::Footer(_)) => Ok(footer::list()),
+        ("resources/list", Service::Footer(_)) => Ok(json!({"resources": []})),
+        ("resources/read", Service::Footer(draw)) => Ok(footer::read(params, draw)),
         _ => Err((METHOD_NOT_FOUND, format!("unknown method {method}"))),
+    }
+}
+
+impl Service<'_> {
+    fn capabilities(self) -> Value {
+        match self {
+            Self::Tools(_) => json!({"tools": {}}),
+            Self::Footer(_) => json!({"tools": {}, "resources": {}}),
+        }
     }
 }
 
@@ -105,7 +128,7 @@ mod tests {
             cut in 0..40usize,
         ) {
             let line = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":{params}}}"#);
-            let [whole, torn] = [&line[..], &line[..=cut]].map(|it| reply(it.as_bytes(), &|_| anyhow::bail!("no state")).unwrap());
+            let [whole, torn] = [&line[..], &line[..=cut]].map(|it| reply(it.as_bytes(), Service::Tools(&|_| anyhow::bail!("no state"))).unwrap());
             prop_assert!(whole["id"] == id && whole["result"].is_null() != whole["error"].is_null());
             prop_assert_eq!(&torn["error"]["code"], PARSE_ERROR);
         }

@@ -19,7 +19,7 @@ const TOOLS: [Tool; 3] = [
             to 100, a band (fresh, chirpy, tired, worn or dead), and what the score is made of. It is a proxy, \
             not a medical measure.",
         takes_a_day: false,
-        fields: "as_of band kss anchor score nights trend resting idle_seconds valid_until terms today pace parts seen \
+        fields: "as_of band kss anchor score nights trend resting idle_seconds valid_until terms today sources pace parts seen \
             rested_off relief held_by_debt damage",
     },
     Tool {

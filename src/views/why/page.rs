@@ -57,6 +57,14 @@ impl Explanation {
 
     pub(super) fn outlook(&self) -> Vec<String> {
         let mut rows = vec![self.sight()];
+        let mut sources: Vec<_> =
+            self.status.sources.iter().filter(|(_, count)| **count > 0).collect();
+        sources.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        if sources.iter().any(|(name, _)| *name != "shell") {
+            let sources: Vec<_> =
+                sources.iter().map(|(name, count)| format!("{name} {count}")).collect();
+            rows.push(format!("Work from: {}.", sources.join(", ")));
+        }
         if Band::of(self.status.score) != self.status.band {
             rows.push("It is worn and not dead because this day is no harder than usual.".into());
         }

@@ -1,5 +1,7 @@
 //! What `canary status --json` prints.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::fatigue::{Band, Fold, Reading, Score, Shares, Terms, Trend};
@@ -17,6 +19,8 @@ pub struct Status {
     pub idle_seconds: Seconds,
     terms: TermsAndDebt,
     pub today: Today,
+    /// Today's commands or turns, by where they came from.
+    pub sources: BTreeMap<String, u32>,
     pace: Shares,
     /// When the band will next change if nothing happens; none if it never will.
     valid_until: Option<Stamp>,
@@ -61,6 +65,12 @@ impl Status {
                 reps: reading.today.reps,
                 peak: reading.peak,
             },
+            sources: reading
+                .turns_by_agent
+                .clone()
+                .into_iter()
+                .chain([("shell".into(), reading.today.commands)])
+                .collect(),
             pace: Shares {
                 actions: short(reading.shares.actions),
                 errors: short(reading.shares.errors),

@@ -1,15 +1,26 @@
 //! Claude Code.
 
-mod payload;
 mod rules;
 mod settings;
 #[cfg(test)]
 mod tests;
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
-use super::{Agent, Files, Json, Parsed, Payload, StatusLine};
+use super::{Agent, Json, Payload, StatusLine, Transcripts, Wiring};
 use crate::os::World;
+
+const SETTINGS: &str = "settings.json";
+
+pub const TRANSCRIPTS: Transcripts = Transcripts {
+    place: ("projects", 2),
+    prompt_history: Some("history.jsonl"),
+    is_in_time_order: false,
+    telling_words: &["\"user\"", "\"assistant\"", "queued_command", "compact_boundary"],
+    record: rules::record,
+};
 
 pub struct ClaudeCode;
 
@@ -22,30 +33,25 @@ impl Agent for ClaudeCode {
         "Claude Code"
     }
 
+    fn folder(&self, world: &World) -> PathBuf {
+        world.folder("CLAUDE_CONFIG_DIR", ".claude")
+    }
+
+    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
+        vec![Wiring::StatusLine { file: folder.join(SETTINGS), takes_comments: false }]
+    }
+
     fn payload(&self, json: Json, world: &World) -> Option<Payload> {
         let pid = world.variable("CLAUDE_PID").and_then(|it| it.to_str()?.parse().ok());
-        Some(Payload { pid, ..payload::read(json) })
+        let transcript = json.get("transcript_path").path();
+        Some(Payload { pid, transcript, session: None, ..Payload::usual(json) })
     }
 
-    fn record(&self, json: Json) -> Parsed {
-        rules::record(json)
+    fn transcripts(&self) -> Option<Transcripts> {
+        Some(TRANSCRIPTS)
     }
 
-    fn may_have_signals(&self, line: &[u8]) -> bool {
-        rules::may_have_signals(line)
-    }
-
-    fn files(&self, world: &World) -> Files {
-        let folder = world.folder("CLAUDE_CONFIG_DIR", ".claude");
-        Files {
-            settings: folder.join("settings.json"),
-            transcripts: (folder.join("projects"), 2),
-            prompt_history: Some(folder.join("history.jsonl")),
-            folder,
-        }
-    }
-
-    fn status_line_here(&self, world: &World) -> Result<StatusLine> {
-        settings::status_line_here(world, &self.files(world).settings)
+    fn status_line_here(&self, world: &World) -> Option<Result<StatusLine>> {
+        Some(settings::status_line_here(world, &self.folder(world).join(SETTINGS)))
     }
 }

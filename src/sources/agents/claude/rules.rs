@@ -1,15 +1,9 @@
 //! What one transcript entry says about the person. docs/claude-code.md lists the rules.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
-
 use crate::fatigue::Act;
-use crate::hash::hash;
 use crate::sources::agents::Doing;
 use crate::sources::agents::json::Json;
-use crate::sources::agents::record::{Edit, Parsed, Record, Signal, Signals};
-use crate::time::parse_rfc3339;
+use crate::sources::agents::record::{Parsed, Record, Signal, Signals};
 
 const REFUSED: &str = "The user doesn't want to";
 const INTERRUPTED: &str = "[Request interrupted by user";
@@ -30,14 +24,6 @@ pub const NOT_TYPED: &[&str] = &[
     "I hit my usage limit while",
 ];
 
-/// A line that fails this has no signals, so about a third of a transcript need not be parsed.
-pub fn may_have_signals(line: &[u8]) -> bool {
-    static WORDS: LazyLock<[Finder; 4]> = LazyLock::new(|| {
-        ["\"user\"", "\"assistant\"", "queued_command", "compact_boundary"].map(Finder::new)
-    });
-    WORDS.iter().any(|word| word.find(line).is_some())
-}
-
 pub fn record(entry: Json) -> Parsed {
     let (kind, message) = (entry.get("type").name(), entry.get("message"));
     let content = message.get("content");
@@ -46,9 +32,11 @@ pub fn record(entry: Json) -> Parsed {
     match kind {
         "user" | "assistant" | "attachment" if is_misshapen => Parsed::Unreadable,
         _ if entry.get("isSidechain").is_true() => Parsed::Irrelevant,
+        // `claude -p`
+        _ if entry.get("entrypoint").is("sdk-cli") => Parsed::Irrelevant,
         _ => Parsed::Record(Record {
-            time: parse_rfc3339(entry.get("timestamp").name()),
-            id: entry.get("uuid").bytes().map(|uuid| hash(&[&uuid])),
+            time: entry.get("timestamp").time(),
+            id: entry.get("uuid").hash(),
             is_an_answer: kind == "assistant",
             signals: signals(entry, content),
             stop: stop(entry, content),
@@ -100,13 +88,11 @@ fn texts(content: Json<'_>) -> impl Iterator<Item = Json<'_>> {
 fn call(block: Json, entry: Json) -> Option<Signal> {
     let input = block.get("input");
     match block.get("name").name() {
-        "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => {
-            let file = input.get("file_path").text().or(input.get("notebook_path").text());
-            Some(Signal::Edited(
-                file.and_then(|it| Edit::of(&it, entry.get("cwd").text().as_deref())),
-            ))
-        }
-        "Bash" => Some(Signal::ran(&input.get("command").bytes()?)),
+        "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => Some(Signal::edited(
+            input.get("file_path").or(input.get("notebook_path")),
+            entry.get("cwd"),
+        )),
+        "Bash" => Signal::ran(input.get("command")),
         _ => None,
     }
 }

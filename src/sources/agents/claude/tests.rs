@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::rules::{NOT_TYPED, may_have_signals, record};
+use super::rules::{NOT_TYPED, record};
 use crate::fatigue::Act;
 use crate::sources::agents::json::Document;
 use crate::sources::agents::record::Signal::{self, Interruption};
@@ -15,7 +15,9 @@ fn read(entry: &Value) -> Vec<Signal> {
     let line = entry.to_string();
     let parsed = record(Document::parse(&line).unwrap().root());
     let Parsed::Record(Record { signals, .. }) = parsed else { panic!("{line}") };
-    assert!(signals.is_empty() || may_have_signals(line.as_bytes()));
+    assert!(
+        signals.is_empty() || super::TRANSCRIPTS.telling_words.iter().any(|it| line.contains(it))
+    );
     signals.into_iter().map(|it| it.1).filter(|it| !matches!(it, Signal::Prompt(_))).collect()
 }
 
@@ -143,6 +145,5 @@ fn only_a_queued_prompt_is_a_turn_among_attachments_and_queue_operations() {
         )
     };
     assert_eq!((queued("prompt"), queued("task-notification")), (vec![TURN], vec![]));
-    assert!(!may_have_signals(br#"{"type":"mode","userType":"external"}"#));
     assert_eq!(read(&json!({"type": "queue-operation", "content": "hello"})), []);
 }

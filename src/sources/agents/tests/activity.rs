@@ -3,7 +3,7 @@ use crate::sources::agents::{Activity, Doing};
 
 fn after(entries: &[Value]) -> Activity {
     let mut activity = Activity::default();
-    activity.follow(&ClaudeCode, file_of(lines(entries)).path()).unwrap();
+    activity.follow(TRANSCRIPTS, file_of(lines(entries)).path()).unwrap();
     activity
 }
 

@@ -4,9 +4,13 @@ use std::fs;
 use proptest::prelude::*;
 
 use super::*;
-use crate::fatigue::{Act, Event, Kind, SessionId};
-use crate::sources::agents::{Cursor, session_of, transcript_key};
+use crate::fatigue::{Act, AgentName, Event, Kind, SessionId};
+use crate::sources::agents::{Cursor, Window};
 use crate::time::{DAY, HOUR, Zone};
+
+fn window_of(transcript: &std::path::Path) -> Window {
+    naming(transcript).window(&ClaudeCode).unwrap()
+}
 
 /// A transcript, and a cursor that goes through its stored form at each refresh.
 struct Following {
@@ -21,7 +25,7 @@ impl Following {
 
     fn refresh(&mut self, now: UnixTime) -> Option<Vec<Event>> {
         self.cursor = serde_json::from_value(json!(self.cursor)).unwrap();
-        self.cursor.advance(&ClaudeCode, self.file.path(), &Zone::utc(), now, None)
+        self.cursor.advance(Feed::of(&ClaudeCode, naming(self.file.path()), &Zone::utc(), now)?)
     }
 
     /// The acts found once the transcript holds these entries, with their times from `NOW`.
@@ -39,21 +43,25 @@ impl Following {
 fn stored_keys_and_ids_keep_their_values() {
     let path = std::path::Path::new("/a.jsonl");
     assert_eq!(
-        (transcript_key(path), session_of(path)),
+        (window_of(path).key(), window_of(path).session_id()),
         (0x1469_a7b6_b7e7_076a, SessionId(0xb7e7_076a))
     );
     let mut following = Following::new();
     fs::write(&following.file, lines(&[prompt(NOW, "a", "go"), answer(NOW, "b")])).unwrap();
-    let session = session_of(following.file.path());
+    let session = window_of(following.file.path()).session_id();
     let kinds: Vec<_> = following.refresh(NOW).unwrap().iter().map(|it| it.kind).collect();
-    let kind = |act, id| Kind::Session { act, session, id: crate::fatigue::EventId::new(id) };
+    let kind = |act, id| Kind::Session {
+        act,
+        session,
+        id: crate::fatigue::EventId::new(id),
+        agent: AgentName::FIRST,
+    };
     assert_eq!(kinds, [kind(Act::Turn, 0x8316_b992_ad59_0a2d), kind(Act::Work, 0)]);
 }
 
 #[test]
 fn a_refresh_reads_only_what_is_new_unless_the_file_is_another() {
     let mut following = Following::new();
-    assert!(following.cursor.habits().is_none());
     let [a, b, c] = [0, 1, 2].map(|n| prompt(NOW + n, &n.to_string(), "go"));
     assert_eq!(following.acts_in(std::slice::from_ref(&a)), [(0, Act::Turn)]);
     assert_eq!(following.refresh(NOW + HOUR), None);

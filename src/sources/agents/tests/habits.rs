@@ -7,7 +7,10 @@ fn live(entries: &[Value], later: UnixTime) -> Vec<String> {
     let numbered = entries.iter().zip(0..).map(|(it, n)| with(it.clone(), "uuid", n.to_string()));
     let file = file_of(lines(&numbered.collect::<Vec<_>>()));
     let mut cursor = Cursor::default();
-    while cursor.advance(&ClaudeCode, file.path(), &Zone::utc(), NOW, None).is_some() {}
+    while cursor
+        .advance(Feed::of(&ClaudeCode, naming(file.path()), &Zone::utc(), NOW).unwrap())
+        .is_some()
+    {}
     let live = cursor.habits().unwrap().live(NOW + later).into_iter();
     live.map(|it| format!("{} {}{}", it.trigger.name(), it.n, it.file.unwrap_or_default()))
         .collect()

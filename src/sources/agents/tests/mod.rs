@@ -8,7 +8,8 @@ mod reader;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::claude::ClaudeCode;
+use super::claude::{ClaudeCode, TRANSCRIPTS};
+use super::{Feed, Payload};
 use crate::time::{Stamp, UnixTime};
 
 const NOW: UnixTime = 1_773_046_800;
@@ -60,4 +61,8 @@ fn file_of(contents: impl AsRef<[u8]>) -> NamedTempFile {
     let file = NamedTempFile::new().unwrap();
     std::fs::write(&file, contents).unwrap();
     file
+}
+
+fn naming(transcript: &std::path::Path) -> Payload {
+    Payload { transcript: Some(transcript.into()), ..Payload::default() }
 }

@@ -6,7 +6,7 @@ use crate::sources::agents::seen::{Seen, Sighting};
 use crate::time::HOUR;
 
 fn inspect(text: impl AsRef<[u8]>) -> Inspection {
-    Inspection::of(&ClaudeCode, file_of(text).path(), None).unwrap()
+    Inspection::of(TRANSCRIPTS, file_of(text).path(), None).unwrap()
 }
 
 fn counts(found: &Inspection) -> [u64; 5] {

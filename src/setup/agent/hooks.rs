@@ -1,0 +1,84 @@
+//! Canary's group among a person's own hooks. Codex trusts a hook by its place in the file, so the
+//! group goes last, and stays where it is on an upgrade.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::{Edit, filled};
+use crate::setup::json_edit::{Container, EMPTY, settings_in};
+use crate::sources::agents::PROGRAM;
+
+const HOOKS: &str = "hooks";
+
+pub struct Hooks<'a> {
+    pub events: &'a [&'a str],
+    pub group: &'a str,
+}
+
+impl Hooks<'_> {
+    fn group_for(&self, program: &str) -> Value {
+        serde_json::from_str(&filled(self.group, program)).unwrap_or_default()
+    }
+
+    /// The very group that setup would write for some binary.
+    fn is_ours(&self, group: &Value) -> bool {
+        let command =
+            |group: &Value| group[HOOKS][0]["command"].as_str().unwrap_or_default().to_owned();
+        let ending = command(&self.group_for(PROGRAM)).replace(PROGRAM, "");
+        command(group)
+            .strip_suffix(&ending)
+            .is_some_and(|program| self.group_for(program) == *group)
+    }
+
+    fn all_for(&self, program: &str) -> Vec<(&str, Value)> {
+        self.events.iter().map(|&event| (event, json!([self.group_for(program)]))).collect()
+    }
+}
+
+impl Edit for Hooks<'_> {
+    fn add(&self, file: &[u8], program: &str) -> Result<Vec<u8>> {
+        let root = Container::object(settings_in(file, false)?)?;
+        let Some(hooks) = root.within(HOOKS, '{')?.filter(|it| !it.is_empty()) else {
+            return Ok(root.with(HOOKS, &root.nested(&self.all_for(program))).into());
+        };
+        let (mut text, group) = (hooks.text().to_owned(), self.group_for(program));
+        for event in self.events {
+            let hooks = Container::object(&text)?;
+            let groups = match hooks.within(event, '[')?.filter(|it| !it.is_empty()) {
+                None => json!([group]).to_string(),
+                Some(groups) if groups.values().any(|it| it == group) => continue,
+                Some(groups) => match groups.values().position(|it| self.is_ours(&it)) {
+                    Some(index) => groups.with_value_at(index, &group.to_string()),
+                    None => groups.with_last(&group.to_string()),
+                },
+            };
+            text = hooks.with(event, &groups);
+        }
+        Ok(root.with(HOOKS, &text).into())
+    }
+
+    fn remove(&self, file: &[u8]) -> Result<Vec<u8>> {
+        let root = Container::object(settings_in(file, true)?)?;
+        let Some(before) = root.within(HOOKS, '{')? else { return Ok(file.into()) };
+        let mut text = before.text().to_owned();
+        for event in self.events {
+            let hooks = Container::object(&text)?;
+            let Some(groups) = hooks.within(event, '[')? else { continue };
+            let Some(index) = groups.values().position(|it| self.is_ours(&it)) else { continue };
+            text = hooks.with_unless_empty(event, &groups.without_member(index));
+        }
+        Ok(if text == before.text() {
+            file.into()
+        } else {
+            root.with_unless_empty(HOOKS, &text).into()
+        })
+    }
+
+    fn by_hand(&self, program: &str) -> String {
+        format!("add this by hand: \"{HOOKS}\": {}", Value::from_iter(self.all_for(program)))
+    }
+
+    fn blank(&self) -> &'static [u8] {
+        EMPTY.as_bytes()
+    }
+}

@@ -1,0 +1,84 @@
+//! Finds the statements of a TOML file, so that whole lines can be added and deleted.
+
+use std::ops::Range;
+
+use anyhow::{Result, bail};
+use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
+use toml_parser::{ParseError, Source};
+
+const MAX_DEPTH: u32 = 64;
+
+#[derive(Default)]
+pub struct Statement {
+    /// The whole dotted name of the table that it opens, or of the key that it sets.
+    pub name: String,
+    pub is_a_header: bool,
+    /// The table that it is in.
+    pub table: String,
+    /// With its comment and its line's end.
+    pub lines: Range<usize>,
+}
+
+pub fn statements(text: &str) -> Result<Vec<Statement>> {
+    let (mut events, mut error) = (Vec::<Event>::new(), None::<ParseError>);
+    parse_document(
+        &Source::new(text).lex().into_vec(),
+        &mut RecursionGuard::new(&mut events, MAX_DEPTH),
+        &mut error,
+    );
+    if let Some(error) = error {
+        let line = text[..error.unexpected().map_or(0, |it| it.start())].matches('\n').count() + 1;
+        bail!("it is not TOML ({}, at line {line})", error.description());
+    }
+
+    let (mut all, mut table, mut keys) = (Vec::new(), String::new(), Vec::new());
+    let (mut start, mut depth, mut is_a_header) =
+        (text.len() - text.trim_start_matches('\u{feff}').len(), 0, false);
+    let pieces = events.iter().map(|it| (it.kind(), it.span().start()..it.span().end()));
+    for (kind, span) in pieces.chain([(EventKind::Newline, text.len()..text.len())]) {
+        match kind {
+            EventKind::StdTableOpen | EventKind::ArrayTableOpen => is_a_header = true,
+            EventKind::InlineTableOpen | EventKind::ArrayOpen => depth += 1,
+            EventKind::InlineTableClose | EventKind::ArrayClose => depth -= 1,
+            EventKind::SimpleKey if depth == 0 => keys.push(text[span].trim_matches(['"', '\''])),
+            EventKind::Newline if depth == 0 => {
+                let lines = std::mem::replace(&mut start, span.end)..span.end;
+                let (key, is_a_header) =
+                    (std::mem::take(&mut keys).join("."), std::mem::take(&mut is_a_header));
+                if is_a_header {
+                    table.clone_from(&key);
+                }
+                if !key.is_empty() {
+                    let name = if is_a_header || table.is_empty() {
+                        key
+                    } else {
+                        format!("{table}.{key}")
+                    };
+                    all.push(Statement { name, is_a_header, table: table.clone(), lines });
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(all)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(128))]
+
+        #[test]
+        fn what_a_value_or_a_comment_holds_is_no_statement(lure in r"(\[tui\]|a = 1|#| |\n){0,6}", end in "\r?\n") {
+            let comment = lure.replace('\n', "");
+            let text = format!("x = '''{lure}''' # {comment}{end}[ a . \"b\" ]{end}y.z = [{end}{{ k = 1 }},{end}]");
+            let found = statements(&text).unwrap();
+            prop_assert_eq!(found.iter().map(|it| &*it.name).collect::<Vec<_>>(), ["x", "a.b", "a.b.y.z"]);
+            prop_assert_eq!(found.iter().map(|it| &text[it.lines.clone()]).collect::<String>(), text);
+        }
+    }
+}

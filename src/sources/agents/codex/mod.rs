@@ -1,0 +1,83 @@
+//! Codex CLI. Its hooks show neither an exit status nor `codex exec`, so they only prompt a read
+//! of the transcript, and tell of approvals, which that lacks.
+
+mod rules;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::record::{Record, Signal};
+use super::{Agent, Json, PROGRAM, Payload, Transcripts, VARIABLES, Wiring};
+use crate::os::World;
+
+const EVENTS: &[&str] =
+    &["UserPromptSubmit", "PermissionRequest", "PostToolUse", "Interrupt", "Stop"];
+/// Any change to this makes Codex ask every user for a review again.
+const GROUP: &str = r#"{"hooks": [{"type": "command", "command": "@CANARY@ hook codex >/dev/null 2>&1 || true", "timeout": 2}]}"#;
+
+pub struct Codex;
+
+impl Agent for Codex {
+    fn name(&self) -> &'static str {
+        "codex"
+    }
+
+    fn title(&self) -> &'static str {
+        "Codex"
+    }
+
+    fn folder(&self, world: &World) -> PathBuf {
+        world.folder("CODEX_HOME", ".codex")
+    }
+
+    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
+        let args = json!(["-c", format!("{PROGRAM} mcp --footer")]).to_string();
+        let entries = [
+            ["features", "tui_extensions_statusline", "true"],
+            ["mcp_servers.canary_bird", "command", "\"sh\""],
+            ["mcp_servers.canary_bird", "args", &args],
+            ["mcp_servers.canary_bird", "env_vars", VARIABLES],
+            ["mcp_servers.canary_bird", "startup_timeout_sec", "2"],
+            ["tui", "status_line_provider", r#"{ server = "canary_bird", tool = "bird" }"#],
+        ];
+        let entries = entries.map(|entry| entry.map(String::from)).into();
+        vec![
+            Wiring::Hooks { file: folder.join("hooks.json"), events: EVENTS, group: GROUP },
+            Wiring::Footer { file: folder.join("config.toml"), entries },
+        ]
+    }
+
+    fn payload(&self, json: Json, _: &World) -> Option<Payload> {
+        let (session, transcript) =
+            (json.get("session_id").text()?, json.get("transcript_path").path());
+        let signal = match json.get("hook_event_name").name() {
+            _ if json.get("agent_id").exists() => return Some(Payload::default()),
+            "PermissionRequest" => Some(Signal::Asks(None)),
+            "PostToolUse" => Some(Signal::WentAhead),
+            _ => None,
+        };
+        let record = signal.map(|it| Record::new(None, json.get("tool_use_id").hash(), vec![it]));
+        Some(Payload { session: Some(session), transcript, record, ..Payload::usual(json) })
+    }
+
+    fn recognises(&self, json: Json) -> bool {
+        json.get("payload").is_an_object() && json.get("timestamp").exists()
+    }
+
+    fn transcripts(&self) -> Option<Transcripts> {
+        let telling_words =
+            &["\"event_msg\"", "\"session_meta\"", "\"turn_context\"", "\"compacted\""];
+        Some(Transcripts {
+            place: ("sessions", 4),
+            prompt_history: None,
+            is_in_time_order: true,
+            telling_words,
+            record: rules::record,
+        })
+    }
+
+    fn last_step(&self) -> Option<&'static str> {
+        Some("start codex, and accept canary's hooks when it says that hooks need review")
+    }
+}

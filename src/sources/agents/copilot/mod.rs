@@ -1,0 +1,109 @@
+//! Copilot CLI. Its hooks mislead, so its status line reads the session's `events.jsonl`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::record::{Call, Parsed, Record, Signal, TOUCH, WORK};
+use super::{Agent, Doing, Json, Payload, Transcripts, Wiring};
+use crate::os::World;
+
+pub struct Copilot;
+
+impl Agent for Copilot {
+    fn name(&self) -> &'static str {
+        "copilot"
+    }
+
+    fn title(&self) -> &'static str {
+        "Copilot CLI"
+    }
+
+    fn folder(&self, world: &World) -> PathBuf {
+        world.folder("COPILOT_HOME", ".copilot")
+    }
+
+    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
+        vec![Wiring::StatusLine { file: folder.join("settings.json"), takes_comments: true }]
+    }
+
+    fn payload(&self, json: Json, _: &World) -> Option<Payload> {
+        let transcript = json.get("transcript_path").path().map(|it| it.join("events.jsonl"));
+        // It sets no COLUMNS, but leaves a status line its terminal.
+        let size =
+            File::open("/dev/tty").ok().and_then(|it| rustix::termios::tcgetwinsize(it).ok());
+        Some(Payload {
+            transcript,
+            columns: size.map(|it| it.ws_col.into()),
+            ..Payload::usual(json)
+        })
+    }
+
+    fn recognises(&self, json: Json) -> bool {
+        let is_a_folder =
+            |path: PathBuf| path.extension().is_none() && path.join("events.jsonl").exists();
+        json.get("data").is_an_object()
+            || json.get("allow_all_enabled").exists()
+            || json.get("transcript_path").path().is_some_and(is_a_folder)
+    }
+
+    fn transcripts(&self) -> Option<Transcripts> {
+        let telling_words = &[
+            "\"tool.",
+            "\"assistant.",
+            "\"user.",
+            "\"permission.",
+            "\"human_",
+            "\"abort",
+            "\"session.",
+        ];
+        Some(Transcripts {
+            place: ("session-state", 2),
+            prompt_history: None,
+            is_in_time_order: true,
+            telling_words,
+            record,
+        })
+    }
+}
+
+fn record(line: Json) -> Parsed {
+    let (kind, data) = (line.get("type").name(), line.get("data"));
+    let is_no_persons =
+        data.get("source").exists() || data.get("isAutopilotContinuation").is_true();
+    let signals = match kind {
+        _ if line.get("agentId").exists() => return Parsed::Irrelevant,
+        "user.message" if !is_no_persons => {
+            Signal::turn(&data.get("content").text().unwrap_or_default())
+        }
+        "tool.user_requested" => Signal::turn(""),
+        "permission.completed" if data.get("result.feedback").exists() => Signal::turn(""),
+        "permission.completed" if data.get("decisionSource").is("human_response") => vec![TOUCH],
+        "human_response.recorded" => vec![TOUCH],
+        "abort" if data.get("reason").starts_with("user_") => Signal::interruption(),
+        "tool.execution_start" => Vec::from_iter(call(data)),
+        "tool.execution_complete" if !data.get("isUserRequested").is_true() => {
+            let status = data.get("shellExecution.exitCode").number::<i64>().unwrap_or(0);
+            Call { what: None, has_failed: status != 0 || data.get("error.code").is("failure") }
+                .signals()
+        }
+        "assistant.message" => vec![WORK],
+        "session.compaction_complete" => vec![Signal::Compaction],
+        _ => Vec::new(),
+    };
+    let is_an_ending =
+        kind == "assistant.message" && data.get("toolRequests").items().next().is_none();
+    let stop = (is_an_ending || kind == "permission.requested").then_some(Doing::Waiting);
+    Parsed::Record(
+        Record::new(line.get("timestamp").time(), line.get("id").hash(), signals).then(stop),
+    )
+}
+
+fn call(data: Json) -> Option<Signal> {
+    match data.get("toolName").name() {
+        "bash" => Signal::ran(data.get("arguments.command")),
+        "create" | "edit" | "apply_patch" => {
+            Some(Signal::edited(data.get("arguments.path"), Json::default()))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,117 @@
+//! Gemini CLI, which tells its hooks of each event. It has nowhere to draw the bird.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::json::Document;
+use super::record::{Call, Record, Signal, WORK};
+use super::{Agent, Doing, Json, PROGRAM, Payload, Wiring};
+use crate::os::lines::fetch;
+use crate::os::{World, files};
+
+const MANIFEST: &str =
+    r#"{"name": "canary", "version": "1.0.0", "description": "Written by canary setup"}"#;
+/// The log only grows, and the prompt in hand is among its last entries.
+const LOG_ENTRIES: usize = 64;
+const LOG_TAIL_BYTES: u64 = 16 << 10;
+const FOOTERS: [&str; 4] =
+    ["</untrusted_context>", "Process Group PGID: ", "Background PIDs: ", "Signal: "];
+
+pub struct Gemini;
+
+impl Agent for Gemini {
+    fn name(&self) -> &'static str {
+        "gemini"
+    }
+
+    fn title(&self) -> &'static str {
+        "Gemini CLI"
+    }
+
+    fn folder(&self, world: &World) -> PathBuf {
+        world.folder("GEMINI_CLI_HOME", "").join(".gemini")
+    }
+
+    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
+        // Gemini blocks the prompt if a hook fails with anything on standard error.
+        let command = format!("{PROGRAM} hook gemini >/dev/null 2>&1 || true");
+        let hook = json!({"name": "canary", "description": "Written by canary setup", "type": "command", "command": command, "timeout": 2000});
+        let group = json!([{"hooks": [hook]}]);
+        let hooks = json!({"hooks": {"BeforeAgent": group, "AfterAgent": group, "AfterTool": group, "Notification": group}});
+        let own = |name: &str, text| Wiring::OwnFile {
+            file: folder.join("extensions/canary").join(name),
+            text,
+        };
+        vec![
+            own("gemini-extension.json", format!("{MANIFEST}\n")),
+            own("hooks/hooks.json", format!("{hooks:#}\n")),
+        ]
+    }
+
+    fn payload(&self, json: Json, _: &World) -> Option<Payload> {
+        let (session, event) = (json.get("session_id").text()?, json.get("hook_event_name").name());
+        let signals = match event {
+            "BeforeAgent" => {
+                let turn = Signal::turn(&json.get("prompt").text().unwrap_or_default());
+                [vec![Signal::Attended(was_typed(json).unwrap_or(false))], turn].concat()
+            }
+            "AfterAgent" => vec![WORK],
+            "AfterTool" => of_a_result(json),
+            "Notification" if json.get("notification_type").is("ToolPermission") => {
+                vec![Signal::Asks(None)]
+            }
+            _ => return Some(Payload::default()),
+        };
+        let record = Record::new(Some(json.get("timestamp").time()?), None, signals);
+        let record = Some(record.then((event == "AfterAgent").then_some(Doing::Waiting)));
+        Some(Payload { session: Some(session), record, ..Payload::usual(json) })
+    }
+}
+
+/// `gemini -p` sends the same payloads, but only typed prompts are logged. After `/clear` the log
+/// keeps the old session's id.
+fn was_typed(json: Json) -> Option<bool> {
+    let log = json.get("transcript_path").path()?.parent()?.with_file_name("logs.json");
+    let (file, metadata) = files::open(&log).ok()?;
+    let room = LOG_TAIL_BYTES + 2 * json.get("prompt").name().len() as u64;
+    let tail = fetch(&file, metadata.len().saturating_sub(room)..metadata.len()).ok()?;
+    let tail = String::from_utf8_lossy(&tail);
+    let is_this_one = |entry: Json| {
+        let is_same = |ours: &str, theirs: &str| {
+            json.get(ours).bytes().is_some_and(|it| Some(it) == entry.get(theirs).bytes())
+        };
+        is_same("session_id", "sessionId") || is_same("prompt", "message")
+    };
+    // Inside a prompt the quotes would be escaped, so this is always the start of an entry.
+    let mut entries = tail
+        .rmatch_indices("\"sessionId\":")
+        .filter_map(|(at, _)| tail[..at].rfind('{'))
+        .take(LOG_ENTRIES);
+    Some(entries.any(|at| Document::first_in(&tail[at..]).is_some_and(|it| is_this_one(it.root()))))
+}
+
+fn of_a_result(json: Json) -> Vec<Signal> {
+    let (input, response) = (json.get("tool_input"), json.get("tool_response"));
+    let told = response.get("llmContent").text().unwrap_or_default();
+    let mut has_failed = response.get("error").exists();
+    let what = match json.get("tool_name").name() {
+        "run_shell_command" => {
+            // Gemini's own lines come last, so the same words in the output decide nothing.
+            let mut below = told
+                .lines()
+                .rev()
+                .skip_while(|it| FOOTERS.iter().any(|footer| it.starts_with(footer)));
+            has_failed |= below
+                .next()
+                .is_some_and(|it| it.starts_with("Exit Code: ") && it != "Exit Code: 0");
+            if told.lines().take(2).any(|it| it.starts_with("Command was cancelled by user")) {
+                return Signal::interruption();
+            }
+            Signal::ran(input.get("command"))
+        }
+        "write_file" | "replace" => Some(Signal::edited(input.get("file_path"), json.get("cwd"))),
+        _ => None,
+    };
+    Call { what, has_failed }.signals()
+}

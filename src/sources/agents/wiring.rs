@@ -1,0 +1,46 @@
+//! What an agent needs in its files in order to call canary. `setup` does the writing.
+
+use std::path::PathBuf;
+
+/// In a file's text, this stands inside a JSON string for the shell words that start canary.
+pub const PROGRAM: &str = "@CANARY@";
+/// A TOML value that stands for an array of the variables that canary reads.
+pub const VARIABLES: &str = "@VARIABLES@";
+
+pub enum Wiring {
+    /// The `statusLine` of a JSON file.
+    StatusLine { file: PathBuf, takes_comments: bool },
+    /// A group of hooks for each of these events, in a file that the person's own hooks share.
+    Hooks { file: PathBuf, events: &'static [&'static str], group: &'static str },
+    /// A file of canary's own, which the agent finds by itself.
+    OwnFile { file: PathBuf, text: String },
+    /// A string in an array, in a JSON file that takes comments.
+    Listed { file: PathBuf, key: &'static str, item: &'static str },
+    /// Entries in a TOML file, as table, key and value, which `--footer` asks for.
+    Footer { file: PathBuf, entries: Vec<[String; 3]> },
+}
+
+pub struct StatusLine {
+    /// The settings file that wins, and the command in it.
+    pub winner: Option<(PathBuf, String)>,
+    /// What would keep any command from running, and the remedy.
+    pub obstacle: Option<(String, &'static str)>,
+}
+
+impl Wiring {
+    /// One file, with the pipe that every script shares in the place of its import.
+    pub(super) fn script(file: PathBuf, source: &str) -> Self {
+        let pipe = include_str!("pipe.js").replace("export ", "");
+        let own = source.lines().filter(|line| !line.ends_with("/pipe.js\";"));
+        Self::OwnFile { file, text: own.fold(pipe + "\n", |text, line| text + line + "\n") }
+    }
+
+    pub fn file(&self) -> &PathBuf {
+        let (Self::StatusLine { file, .. }
+        | Self::Hooks { file, .. }
+        | Self::OwnFile { file, .. }
+        | Self::Listed { file, .. }
+        | Self::Footer { file, .. }) = self;
+        file
+    }
+}
