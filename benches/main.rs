@@ -82,8 +82,19 @@ fn hooks(binary: &Path, small: &Path, huge: &Path) {
             person.catch_up(transcript);
             let name = format!("statusline, {commands} commands, {size}");
             entrants.push(Entrant::new(name, move || person.statusline(transcript)));
+            let name = format!("hook claude, {commands} commands, {size}");
+            entrants.push(Entrant::new(name, move || person.fed(&["hook", "claude"], transcript)));
         }
     }
+    let (_, person) = &days[0];
+    for (size, bytes) in [("1 MB", MEGABYTE), ("300 MB", 300 * MEGABYTE)] {
+        let rollout = person.rollout_of(bytes);
+        entrants.push(Entrant::new(format!("hook codex, {size}, grown"), move || {
+            person.codex_hook(&rollout)
+        }));
+    }
+    entrants.push(Entrant::new("hook pi, a tool's result", || person.pi_hook()));
+    entrants.push(Entrant::new("statusline, grown", || person.grown_statusline()));
     race(entrants, ROUNDS);
 
     // Apart from the hooks, since it would push the one after it out of the caches.

@@ -70,9 +70,59 @@ impl Person {
     }
 
     pub fn statusline(&self, transcript: &Path) -> Command {
-        let mut command = self.command(&["statusline"]);
+        self.fed(&["statusline"], transcript)
+    }
+
+    pub fn fed(&self, args: &[&str], transcript: &Path) -> Command {
+        let mut command = self.command(args);
         command.stdin(File::open(transcript.with_extension("payload")).unwrap());
         command
+    }
+
+    /// A call one second after the last, once `file` has gained a line and with this payload.
+    fn after_a_line(&self, args: &[&str], file: &Path, line: Value, payload: Value) -> Command {
+        let mut opened = File::options().create(true).append(true).open(file).unwrap();
+        writeln!(opened, "{line}").unwrap();
+        fs::write(file.with_extension("payload"), payload.to_string()).unwrap();
+        self.now.set(self.now.get() + 1);
+        self.fed(args, file)
+    }
+
+    fn timestamp(&self) -> String {
+        chrono::DateTime::from_timestamp(self.now.get(), 0).unwrap().to_rfc3339()
+    }
+
+    pub fn grown_statusline(&self) -> Command {
+        let (file, id) = (self.home().join("grown.jsonl"), self.now.get().to_string());
+        let call = json!([{"type": "tool_use", "name": "Bash", "input": {"command": id}}]);
+        let line = json!({"type": "assistant", "uuid": id, "timestamp": self.timestamp(), "message": {"content": call}});
+        self.after_a_line(&["statusline"], &file, line, json!({"transcript_path": file}))
+    }
+
+    /// A Codex session of last week's, about to be resumed.
+    pub fn rollout_of(&self, bytes: u64) -> PathBuf {
+        let path = self.home().join(format!("rollout-{bytes}.jsonl"));
+        let time = chrono::DateTime::from_timestamp(MORNING - 7 * DAY, 0).unwrap().to_rfc3339();
+        let line = json!({"timestamp": time, "type": "response_item", "payload": {"text": "x".repeat(4000)}});
+        fs::write(&path, format!("{line}\n").repeat(bytes as usize / 4100)).unwrap();
+        path
+    }
+
+    pub fn codex_hook(&self, rollout: &Path) -> Command {
+        let id = self.now.get().to_string();
+        let item =
+            json!({"type": "CommandExecution", "id": id, "command": [id], "status": "completed"});
+        let line = json!({"timestamp": self.timestamp(), "type": "event_msg", "payload": {"type": "item_completed", "item": item}});
+        let payload = json!({"session_id": rollout, "transcript_path": rollout, "hook_event_name": "PostToolUse", "tool_use_id": id});
+        self.after_a_line(&["hook", "codex"], rollout, line, payload)
+    }
+
+    pub fn pi_hook(&self) -> Command {
+        let (id, context) = (self.now.get().to_string(), json!({"mode": "tui", "session": "a"}));
+        let result =
+            json!({"toolName": "bash", "toolCallId": id, "input": {"command": id}, "ctx": context});
+        let payload = json!({"event": "tool_result", "at": self.now.get(), "payload": result});
+        self.after_a_line(&["hook", "pi"], &self.home().join("unread"), Value::Null, payload)
     }
 
     /// Refreshes until one has nothing more to save, and says how many had.

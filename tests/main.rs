@@ -5,6 +5,7 @@
 #[macro_use]
 mod shells;
 
+mod agents;
 mod cli;
 mod days;
 mod install;

@@ -2,9 +2,9 @@
 // usage: node trial.js CHROMIUM URL BINARY BIRD   (HOME is a throwaway one, which has no canary yet)
 'use strict';
 
-const fs = require('fs');
-const os = require('os');
-const path = require('path');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
 const { chromium } = require('playwright-core');
 
 const [executablePath, url, binary, bird] = process.argv.slice(2);

@@ -35,7 +35,7 @@ pub fn settings_in(bytes: &[u8], takes_comments: bool) -> Result<&str> {
     }
     if !takes_comments {
         serde_json::from_str::<IgnoredAny>(json)
-            .map_err(|error| anyhow!("it is not strict JSON ({error})"))?;
+            .map_err(|error| anyhow!("it is not a strict JSON object ({error})"))?;
     }
     Ok(text)
 }

@@ -2,6 +2,7 @@
 
 use chrono::NaiveTime;
 
+use super::agents::Client;
 use super::expect::Expectation;
 use super::faults::{Harm, Target};
 use crate::time::{Seconds, UnixTime, Zone};
@@ -86,7 +87,8 @@ pub enum Verb {
     /// The person is at the screen from now on, and a `here` is reported each minute; or they leave.
     Present(bool),
     Canary(Vec<String>),
-    Session(String),
+    /// Moves to a window. A new one is Claude Code's unless another client is given.
+    Session(String, Option<Client>),
     Fork(String),
     /// Something happens in the current session, and its status line refreshes if `seen`.
     Agent {
@@ -126,7 +128,7 @@ pub enum SessionVerb {
     Replace,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     Succeeds,
     Fails,

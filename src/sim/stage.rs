@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, FileTimes};
+use std::io;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveTime;
+use serde_json::Value;
 use tempfile::TempDir;
 
+use super::agents::{self, Client, Output};
 use super::append::append;
 use super::log::Shot;
 use super::scenario::{Death, Opening, Place, SessionVerb, Verb};
@@ -31,6 +34,8 @@ pub struct Stage {
     /// What the config file holds.
     configured: BTreeMap<&'static str, String>,
     sessions: BTreeMap<String, Transcript>,
+    /// Those in other agents than Claude Code.
+    others: BTreeMap<String, agents::Session>,
     current_session: String,
     transcripts_made: u64,
     last_frame: String,
@@ -58,6 +63,7 @@ impl Stage {
             place: opening.place.clone(),
             now: opening.start,
             sessions: BTreeMap::new(),
+            others: BTreeMap::new(),
             current_session: "main".into(),
             transcripts_made: 0,
             last_frame: String::new(),
@@ -67,6 +73,17 @@ impl Stage {
     }
 
     pub fn perform(&mut self, verb: &Verb, camera: Camera) -> Result<()> {
+        let needs_a_transcript = matches!(
+            verb,
+            Verb::Cut(_)
+                | Verb::Fork(_)
+                | Verb::Agent { seen: false, .. }
+                | Verb::Agent { verb: SessionVerb::Resume | SessionVerb::Replace, .. }
+        );
+        ensure!(
+            !needs_a_transcript || self.client().is_none(),
+            "that step is for a session in Claude Code"
+        );
         match verb {
             Verb::Harm(harm, target) => faults::harm(&self.state(), *harm, *target)?,
             Verb::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
@@ -113,14 +130,22 @@ impl Stage {
             Verb::Canary(words) => {
                 self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, camera)?;
             }
-            Verb::Session(name) => self.current_session.clone_from(name),
+            Verb::Session(name, client) => {
+                self.current_session.clone_from(name);
+                if let (Some(client), None) = (client, self.client()) {
+                    self.open(*client);
+                }
+            }
             Verb::Fork(name) => {
                 let mut fork = self.new_transcript()?;
                 fork.copy_entries_of(self.transcript()?)?;
                 self.sessions.insert(name.clone(), fork);
                 self.current_session.clone_from(name);
             }
-            Verb::Agent { verb, seen } => self.claude(verb, *seen, camera)?,
+            Verb::Agent { verb, seen } => match self.others.remove(&self.current_session) {
+                Some(session) => self.other_agent(session, verb, camera)?,
+                None => self.claude(verb, *seen, camera)?,
+            },
             Verb::Expect(expectation) => expectation.check(&self.last_frame, || {
                 Ok(serde_json::from_str(&self.query(&["status", "--json"], 0, &[])?)?)
             })?,
@@ -163,6 +188,43 @@ impl Stage {
             self.film(&["statusline"], Some(payload), camera)?;
         }
         Ok(())
+    }
+
+    fn open(&mut self, client: Client) {
+        self.transcripts_made += 1;
+        let session = agents::Session::open(client, self.home.path(), self.transcripts_made);
+        self.others.insert(self.current_session.clone(), session);
+    }
+
+    fn other_agent(
+        &mut self,
+        mut session: agents::Session,
+        verb: &SessionVerb,
+        camera: Camera,
+    ) -> Result<()> {
+        let client = session.client;
+        for output in session.play(verb, self.now) {
+            match output {
+                Output::Line(line) => session.write(&line)?,
+                Output::Hook(payload) => {
+                    let said = output_of(
+                        self.canary(&["hook", client.name], 0).stdin(self.piping(&payload)?),
+                    )?;
+                    ensure!(said.is_empty(), "a hook printed `{said}`, which could reach a model");
+                }
+            }
+        }
+        let payload = self.piping(&session.status_payload())?;
+        self.others.insert(self.current_session.clone(), session);
+        if matches!(verb, SessionVerb::Clear) {
+            self.open(client);
+        }
+        self.film(&["statusline"], Some(payload), camera)
+    }
+
+    fn piping(&self, payload: &Value) -> io::Result<File> {
+        let path = self.home.path().join("payload");
+        fs::write(&path, payload.to_string()).and_then(|()| File::open(path))
     }
 
     fn refresh_in_silence(&mut self) -> Result<()> {
@@ -257,6 +319,11 @@ impl Stage {
 
     pub fn state(&self) -> PathBuf {
         self.home.path().join(".canary")
+    }
+
+    /// The current session's agent, unless that is Claude Code.
+    pub fn client(&self) -> Option<&'static str> {
+        self.others.get(&self.current_session).map(|it| it.client.name)
     }
 
     pub fn session(&self) -> &str {

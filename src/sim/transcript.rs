@@ -146,7 +146,7 @@ fn text_block(text: &str) -> Value {
     json!([{"type": "text", "text": text}])
 }
 
-fn with(mut entry: Value, fields: Value) -> Value {
+pub fn with(mut entry: Value, fields: Value) -> Value {
     for (name, value) in fields.as_object().into_iter().flatten() {
         entry[name] = value.clone();
     }

@@ -62,7 +62,7 @@ fn each_target_goes_in_and_out_by_itself() {
     assert_eq!((wired(), home.path(".config").exists()), ([true, false, true], false));
     home.run(&["setup", "--remove", "claude", "bash"]);
     assert_eq!(wired(), [true, false, false]);
-    assert_eq!(home.run(&["setup", "--remove", "bash"]), "no start-up file has the hook\n");
+    assert_eq!(home.run(&["setup", "--remove", "bash"]), "canary was in none of their files\n");
 }
 
 #[test]

@@ -37,6 +37,36 @@ struct Session {
     read: usize,
     last_command: Option<String>,
     last_work_slot: Option<i64>,
+    keeps_no_file: bool,
+    /// Gemini tells of no refusal, so the next call in that turn passes for the one asked about.
+    has_a_request_open: bool,
+}
+
+impl Session {
+    fn facts_of(&mut self, verb: &SessionVerb, client: Option<&str>) -> Vec<What> {
+        let SessionVerb::Tool { ending, .. } = verb else {
+            self.has_a_request_open &= !matches!(verb, SessionVerb::Ask(_));
+            return match (verb, client) {
+                (SessionVerb::Ask(_), _) => vec![What::Turn, What::Work],
+                (SessionVerb::Answer, _) => vec![What::Work],
+                (SessionVerb::Clear, None) => vec![What::Turn],
+                (SessionVerb::Interrupt, _) if client != Some("gemini") => vec![What::Touch],
+                _ => vec![],
+            };
+        };
+        let mut whats = match (ending, client) {
+            (Ending::Refused, Some("gemini")) => {
+                self.has_a_request_open = true;
+                return vec![];
+            }
+            (Ending::Refused, Some("codex" | "pi")) => vec![What::Touch],
+            (Ending::Succeeds, _) | (Ending::Approved, Some("pi")) => vec![What::Work],
+            (Ending::Fails, _) => vec![What::Work, What::Error],
+            (Ending::Approved | Ending::Refused, _) => vec![What::Work, What::Touch],
+        };
+        whats.extend(std::mem::take(&mut self.has_a_request_open).then_some(What::Touch));
+        whats
+    }
 }
 
 #[derive(Default)]
@@ -82,31 +112,24 @@ impl Ledger {
         self.sessions.insert(to.into(), fork);
     }
 
-    pub fn in_session(&mut self, name: &str, verb: &SessionVerb, at: Stamp) {
+    /// `client` is none for Claude Code.
+    pub fn in_session(&mut self, name: &str, client: Option<&str>, verb: &SessionVerb, at: Stamp) {
         let mut session = match self.sessions.remove(name) {
             Some(session) if !matches!(verb, SessionVerb::Clear) => session,
             _ => Session { id: self.next_serial(), ..Session::default() },
         };
-        let mut whats = match verb {
-            SessionVerb::Nothing
-            | SessionVerb::Compact
-            | SessionVerb::Resume
-            | SessionVerb::Replace => vec![],
-            SessionVerb::Ask(_) => vec![What::Turn, What::Work],
-            SessionVerb::Clear => vec![What::Turn],
-            SessionVerb::Interrupt => vec![What::Touch],
-            SessionVerb::Answer | SessionVerb::Tool { ending: Ending::Succeeds, .. } => {
-                vec![What::Work]
-            }
-            SessionVerb::Tool { ending: Ending::Fails, .. } => vec![What::Work, What::Error],
-            SessionVerb::Tool { .. } => vec![What::Work, What::Touch],
-        };
-        if let SessionVerb::Tool { name, argument, .. } = verb {
-            if name == "Bash"
+        session.keeps_no_file = matches!(client, Some("gemini" | "opencode" | "pi"));
+        let mut whats = session.facts_of(verb, client);
+        if let SessionVerb::Tool { name, argument, ending } = verb {
+            // Only these two tell of a call before it has run.
+            let is_told = *ending != Ending::Refused || matches!(client, None | Some("copilot"));
+            let is_an_edit = name.ends_with("Edit") || name == "Write";
+            if is_told
+                && name == "Bash"
                 && session.last_command.replace(argument.clone()).as_ref() == Some(argument)
             {
                 whats.push(What::Rep);
-            } else if name.ends_with("Edit") || name == "Write" {
+            } else if is_told && is_an_edit && (client, ending) != (Some("codex"), &Ending::Fails) {
                 session.last_command = None;
             }
         }
@@ -118,6 +141,14 @@ impl Ledger {
             }
         }
         self.sessions.insert(name.into(), session);
+    }
+
+    /// A session that keeps no file is remembered only by its cursor.
+    pub fn lose_the_cursors(&mut self) {
+        for session in self.sessions.values_mut().filter(|it| it.keeps_no_file) {
+            (session.last_command, session.last_work_slot, session.has_a_request_open) =
+                (None, None, false);
+        }
     }
 
     pub fn refresh(&mut self, name: &str, now: UnixTime) {

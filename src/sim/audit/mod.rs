@@ -146,6 +146,7 @@ impl Audit {
                 }
             }
             Verb::Fork(name) => self.ledger.fork(&self.session, name),
+            Verb::Harm(_, Target::Cursors) => self.ledger.lose_the_cursors(),
             Verb::Harm(_, Target::Moment | Target::Bags) => self.listener.forget(),
             Verb::Canary(words) => self.note_canary(words, stage),
             Verb::Block(blocked) => self.is_blocked = *blocked,
@@ -189,6 +190,7 @@ impl Audit {
             | Verb::Clock(_)
             | Verb::Travel(_)
             | Verb::Canary(_) => of_events.add(now),
+            Verb::Killed(..) if stage.client().is_some() => of_events.add(now),
             Verb::Harm(_, Target::Checkpoint | Target::Pace) => {
                 *is_unfiled = true;
                 of_the_past.add(now);
@@ -219,7 +221,7 @@ impl Audit {
         if let SessionVerb::Ask(text) | SessionVerb::Tool { argument: text, .. } = verb {
             self.typed.extend(Some(text.clone()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
         }
-        self.ledger.in_session(stage.session(), verb, stage.stamp());
+        self.ledger.in_session(stage.session(), stage.client(), verb, stage.stamp());
         if seen && !self.is_blocked {
             self.ledger.refresh(stage.session(), stage.stamp().unix);
         }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::values::{number, place, time_of_day};
 use crate::settings::Name;
+use crate::sim::agents::CLIENTS;
 use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
 use crate::sim::scenario::{Death, Ending, SessionVerb, Step, Verb};
@@ -77,7 +78,7 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         "here" | "touch" => alone(Verb::Canary(vec![spelt.into()]))?,
         "worked" => Verb::Canary(vec![spelt.into(), format!("{}s", duration(rest)?)]),
         "canary" => canary(rest)?,
-        "session" => Verb::Session(needed("a name", rest)?),
+        "session" => session(&needed("a name", rest)?)?,
         "fork" => Verb::Fork(needed("a name for the new session", rest)?),
         "status" => alone(seen(SessionVerb::Nothing))?,
         "ask" => seen(SessionVerb::Ask(needed("a prompt", rest)?)),
@@ -112,6 +113,20 @@ fn session_step(spelt: &str, text: &str, depth: usize) -> Result<SessionVerb> {
         Step::Do(Verb::Agent { verb, .. }) => Ok(verb),
         _ => bail!("`{spelt}` goes before something done in Claude Code, such as `ask`"),
     }
+}
+
+fn session(text: &str) -> Result<Verb> {
+    let Some((name, agent)) = text.rsplit_once(" in ") else {
+        return Ok(Verb::Session(text.into(), None));
+    };
+    let is_named = |name: &str| name.eq_ignore_ascii_case(unquoted(agent.trim()));
+    let client = CLIENTS.into_iter().find(|it| is_named(it.name));
+    let names = CLIENTS.map(|it| it.name).join(", ");
+    ensure!(
+        client.is_some() || is_named("claude"),
+        "expected `session NAME in` one of: claude, {names}"
+    );
+    Ok(Verb::Session(name.trim().into(), client))
 }
 
 fn canary(text: &str) -> Result<Verb> {

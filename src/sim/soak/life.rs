@@ -5,6 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::people::{PEOPLE, Person};
+use crate::sim::agents::CLIENTS;
 use crate::sim::faults::Target;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
@@ -104,7 +105,7 @@ impl Life {
                 self.say("present");
             }
             for _ in 0..self.dice.random_range(3..25) {
-                self.act(person);
+                self.act_anywhere(person);
                 if self.chance(0.05) {
                     self.fault(person, is_unlucky);
                 }
@@ -168,6 +169,21 @@ impl Life {
             ["session unread", "status", "session window-0"].iter().for_each(|it| self.say(it));
             self.has_unread_window = false;
         }
+    }
+
+    /// Faults come between these steps, and so find the person in Claude Code again.
+    fn act_anywhere(&mut self, person: &Person) {
+        if person.share_in_others == 0.0 || !self.chance(person.share_in_others) {
+            return self.act(person);
+        }
+        let agent = self.pick(&CLIENTS).name;
+        self.say(&format!("session {agent} in {agent}"));
+        for _ in 0..self.dice.random_range(1..4) {
+            let step = self.session_step();
+            self.say(step);
+            self.wait_between(1, 60);
+        }
+        self.say("session window-0");
     }
 
     fn act(&mut self, person: &Person) {
@@ -298,7 +314,7 @@ mod tests {
         let lives: Vec<String> = (0..48).map(|seed| Life::of(seed, 20).lines.join("\n")).collect();
         assert!(lives.iter().all(|life| Scenario::parse("soak", life).is_ok()));
         let kinds = "resume,replace,cut,fork,killed,damage,truncate,delete,block,clock,build,inside,\
-                     finish,canary touch,canary reset,session unread,present,here,worked";
+                     finish,canary touch,canary reset,session unread,present,here,worked,session pi";
         assert!(
             kinds.split(',').all(|verb| lives.iter().any(|it| it.contains(&format!("\n{verb}"))))
         );

@@ -10,6 +10,8 @@ pub struct Person {
     pub works: [f64; 2],
     pub share_in_claude: f64,
     pub windows: u32,
+    /// Of the steps in an agent, those that are in another than Claude Code.
+    pub share_in_others: f64,
     /// The chances that a stretch of work is followed by one in an editor, and in a browser. The
     /// watcher runs for those who have either.
     pub elsewhere: [f64; 2],
@@ -22,6 +24,7 @@ const OFFICE_WORKER: Person = Person {
     works: [0.95, 0.05],
     share_in_claude: 0.3,
     windows: 1,
+    share_in_others: 0.0,
     elsewhere: [0.0, 0.0],
 };
 
@@ -42,6 +45,7 @@ pub const PEOPLE: [Person; 6] = [
         works: [0.9, 0.3],
         share_in_claude: 0.9,
         windows: 4,
+        share_in_others: 0.5,
         ..OFFICE_WORKER
     },
     Person {

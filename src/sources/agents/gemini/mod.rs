@@ -13,7 +13,6 @@ use crate::os::{World, files};
 const MANIFEST: &str =
     r#"{"name": "canary", "version": "1.0.0", "description": "Written by canary setup"}"#;
 /// The log only grows, and the prompt in hand is among its last entries.
-const LOG_ENTRIES: usize = 64;
 const LOG_TAIL_BYTES: u64 = 16 << 10;
 const FOOTERS: [&str; 4] =
     ["</untrusted_context>", "Process Group PGID: ", "Background PIDs: ", "Signal: "];
@@ -83,11 +82,8 @@ fn was_typed(json: Json) -> Option<bool> {
         };
         is_same("session_id", "sessionId") || is_same("prompt", "message")
     };
-    // Inside a prompt the quotes would be escaped, so this is always the start of an entry.
-    let mut entries = tail
-        .rmatch_indices("\"sessionId\":")
-        .filter_map(|(at, _)| tail[..at].rfind('{'))
-        .take(LOG_ENTRIES);
+    // A brace inside a prompt starts nothing that could match, since the quotes there are escaped.
+    let mut entries = tail.rmatch_indices('{').map(|(at, _)| at);
     Some(entries.any(|at| Document::first_in(&tail[at..]).is_some_and(|it| is_this_one(it.root()))))
 }
 

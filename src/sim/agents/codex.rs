@@ -1,0 +1,70 @@
+use serde_json::{Value, json};
+
+use super::{Call, Output, Session};
+use crate::sim::scenario::{Ending, SessionVerb};
+
+pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
+    let answer = json!({"type": "AgentMessage"});
+    match verb {
+        SessionVerb::Ask(text) => vec![
+            hook(session, "UserPromptSubmit"),
+            item(
+                session,
+                json!({"type": "UserMessage", "content": [{"type": "text", "text": text}]}),
+            ),
+            item(session, answer),
+            line(session, "event_msg", json!({"type": "task_complete"})),
+            hook(session, "Stop"),
+        ],
+        SessionVerb::Answer => vec![item(session, answer), hook(session, "Stop")],
+        SessionVerb::Tool { name, ending, argument } => {
+            call(session, &Call::of(name, *ending, argument))
+        }
+        SessionVerb::Interrupt => {
+            let aborted = json!({"type": "turn_aborted", "turn_id": session.next_id()});
+            vec![line(session, "event_msg", aborted), hook(session, "Interrupt")]
+        }
+        SessionVerb::Compact => vec![line(session, "compacted", json!({})), hook(session, "Stop")],
+        _ => Vec::new(),
+    }
+}
+
+/// Codex reads a file with a command, and that is how a read can fail.
+fn call(session: &mut Session, call: &Call) -> Vec<Output> {
+    let status = match call.ending {
+        Ending::Fails => "failed",
+        Ending::Refused => "declined",
+        Ending::Succeeds | Ending::Approved => "completed",
+    };
+    let done = if call.is_an_edit && !call.fails() {
+        json!({"type": "FileChange", "changes": {call.argument: {"type": "update"}}, "status": status})
+    } else {
+        let command = if call.is_a_command {
+            json!(["/bin/bash", "-lc", call.argument])
+        } else {
+            Value::Null
+        };
+        json!({"type": "CommandExecution", "command": command, "status": status})
+    };
+    let mut outputs =
+        Vec::from_iter(call.is_asked_for().then(|| hook(session, "PermissionRequest")));
+    let ending = if call.ending == Ending::Refused { "Interrupt" } else { "PostToolUse" };
+    outputs.extend([item(session, done), hook(session, ending)]);
+    outputs
+}
+
+fn item(session: &mut Session, mut item: Value) -> Output {
+    item["id"] = session.next_id().into();
+    line(session, "event_msg", json!({"type": "item_completed", "item": item}))
+}
+
+fn line(session: &mut Session, kind: &str, payload: Value) -> Output {
+    Output::Line(json!({"timestamp": session.timestamp(), "type": kind, "payload": payload}))
+}
+
+fn hook(session: &mut Session, event: &str) -> Output {
+    let turn = session.next_id();
+    Output::Hook(
+        json!({"session_id": session.id, "turn_id": turn, "transcript_path": session.file, "cwd": session.project, "hook_event_name": event}),
+    )
+}

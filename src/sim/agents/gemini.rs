@@ -1,0 +1,46 @@
+use serde_json::{Value, json};
+
+use super::{Call, Output, Session};
+use crate::sim::scenario::{Ending, SessionVerb};
+use crate::sim::transcript::with;
+
+pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
+    match verb {
+        SessionVerb::Ask(text) => vec![
+            Output::Line(json!({"sessionId": session.id})),
+            hook(session, "BeforeAgent", json!({"prompt": text})),
+            hook(session, "AfterAgent", json!({})),
+        ],
+        SessionVerb::Answer => vec![hook(session, "AfterAgent", json!({}))],
+        SessionVerb::Tool { name, ending, argument } => {
+            call(session, &Call::of(name, *ending, argument))
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn call(session: &mut Session, call: &Call) -> Vec<Output> {
+    let (tool, input) = call.as_tool(["run_shell_command", "replace", "read_file"], "file_path");
+    let response = match (call.fails(), call.is_a_command) {
+        (true, true) => json!({"llmContent": "Output: no\nExit Code: 1\nProcess Group PGID: 7"}),
+        (true, false) => json!({"error": {"type": "file_not_found"}}),
+        (false, _) => json!({"llmContent": "Output: ok"}),
+    };
+    let request = json!({"notification_type": "ToolPermission"});
+    let mut outputs =
+        Vec::from_iter(call.is_asked_for().then(|| hook(session, "Notification", request)));
+    if call.ending != Ending::Refused {
+        outputs.push(hook(
+            session,
+            "AfterTool",
+            json!({"tool_name": tool, "tool_input": input, "tool_response": response}),
+        ));
+    }
+    outputs
+}
+
+fn hook(session: &mut Session, event: &str, fields: Value) -> Output {
+    let (time, chat) = (session.timestamp(), session.file.with_file_name("chats/session.jsonl"));
+    let envelope = json!({"session_id": session.id, "transcript_path": chat, "cwd": session.project, "hook_event_name": event, "timestamp": time});
+    Output::Hook(with(fields, envelope))
+}

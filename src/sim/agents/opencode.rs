@@ -1,0 +1,47 @@
+use serde_json::{Value, json};
+
+use super::{Call, Output, Session};
+use crate::sim::scenario::{Ending, SessionVerb};
+use crate::sim::transcript::with;
+
+pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
+    let events = match verb {
+        SessionVerb::Ask(text) => {
+            let output = json!({"message": {"id": session.next_id()}, "parts": [{"type": "text", "text": text}]});
+            vec![
+                ("chat.message", json!({"input": {"sessionID": session.id}, "output": output})),
+                ("session.idle", json!({})),
+            ]
+        }
+        SessionVerb::Answer => vec![("session.idle", json!({}))],
+        SessionVerb::Tool { name, ending, argument } => {
+            call(session.next_id(), &Call::of(name, *ending, argument))
+        }
+        SessionVerb::Interrupt => {
+            vec![("session.error", json!({"error": {"name": "MessageAbortedError"}}))]
+        }
+        SessionVerb::Compact => vec![("session.compacted", json!({}))],
+        _ => Vec::new(),
+    };
+    let pipe = |(event, fields): (&str, Value)| {
+        let fields = with(fields, json!({"sessionID": session.id, "directory": session.project}));
+        session.piped(event, if event == "permission.replied" { 0.6 } else { 0.0 }, fields)
+    };
+    events.into_iter().map(pipe).collect()
+}
+
+fn call(id: String, call: &Call) -> Vec<(&'static str, Value)> {
+    let (tool, input) = call.as_tool(["bash", "edit", "read"], "filePath");
+    let state = match call.ending {
+        Ending::Refused => json!({"status": "error", "error": "The user rejected permission."}),
+        Ending::Fails if !call.is_a_command => {
+            json!({"status": "error", "error": "File not found"})
+        }
+        _ => json!({"status": "completed", "metadata": {"exit": u8::from(call.fails())}}),
+    };
+    let part = json!({"type": "tool", "tool": tool, "callID": id, "state": with(state, json!({"input": input}))});
+    let request =
+        if call.is_asked_for() { &["permission.asked", "permission.replied"][..] } else { &[] };
+    let request = request.iter().map(|&event| (event, json!({})));
+    request.chain([("message.part.updated", json!({"part": part}))]).collect()
+}

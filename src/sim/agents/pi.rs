@@ -1,0 +1,36 @@
+use serde_json::{Value, json};
+
+use super::{Call, Output, Session};
+use crate::sim::scenario::{Ending, SessionVerb};
+
+pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
+    let answer = ("turn_end", json!({"outcome": "completed"}));
+    let events = match verb {
+        SessionVerb::Ask(text) => vec![
+            ("input", json!({"text": text, "source": "interactive"})),
+            answer,
+            ("agent_end", json!({})),
+        ],
+        SessionVerb::Answer => vec![answer],
+        SessionVerb::Tool { name, ending, argument } => {
+            vec![("tool_result", result(session.next_id(), &Call::of(name, *ending, argument)))]
+        }
+        SessionVerb::Interrupt => vec![("turn_end", json!({"outcome": "aborted"}))],
+        SessionVerb::Compact => vec![("session_compact", json!({}))],
+        _ => Vec::new(),
+    };
+    let pipe = |(event, mut fields): (&str, Value)| {
+        fields["ctx"] = json!({"mode": "tui", "cwd": session.project, "session": session.id});
+        session.piped(event, 0.0, fields)
+    };
+    events.into_iter().map(pipe).collect()
+}
+
+/// pi asks no permission, so the nearest thing to a refusal is to abort the call.
+fn result(id: String, call: &Call) -> Value {
+    let (tool, input) = call.as_tool(["bash", "edit", "read"], "path");
+    let is_aborted = call.ending == Ending::Refused;
+    let content =
+        json!([{"type": "text", "text": if is_aborted { "Command aborted" } else { "ok" }}]);
+    json!({"toolName": tool, "toolCallId": id, "input": input, "content": content, "isError": is_aborted || call.fails()})
+}
