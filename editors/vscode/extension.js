@@ -1,5 +1,3 @@
-'use strict';
-
 const { execFile } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');

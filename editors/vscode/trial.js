@@ -1,7 +1,5 @@
 // The browser's half of `ci/editors BINARY code-server`. It is not packed into the extension.
 // usage: node trial.js CHROMIUM URL BINARY BIRD   (HOME is a throwaway one, which has no canary yet)
-'use strict';
-
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');

@@ -84,11 +84,13 @@ pub fn sort_by_time(events: &mut [Event]) {
 
 impl Kind {
     pub fn is_human(self) -> bool {
-        match self {
-            Self::Command { .. } | Self::Touch | Self::Here => true,
-            Self::Session { act, .. } => matches!(act, Act::Turn | Act::Touch),
-            Self::LateLength(_) | Self::Reset => false,
-        }
+        matches!(
+            self,
+            Self::Command { .. }
+                | Self::Touch
+                | Self::Here
+                | Self::Session { act: Act::Turn | Act::Touch, .. }
+        )
     }
 }
 

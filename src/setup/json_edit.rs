@@ -1,6 +1,7 @@
 //! Changes one member of a JSON object or array and leaves every other byte alone. serde_json does
 //! the parsing, of a copy with its comments blanked, and its raw values tell where each member lies.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -34,7 +35,7 @@ pub fn settings_in(bytes: &[u8], takes_comments: bool) -> Result<&str> {
         return Ok(EMPTY);
     }
     if !takes_comments {
-        serde_json::from_str::<IgnoredAny>(json)
+        serde_json::from_str::<BTreeMap<String, IgnoredAny>>(json)
             .map_err(|error| anyhow!("it is not a strict JSON object ({error})"))?;
     }
     Ok(text)

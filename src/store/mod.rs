@@ -108,7 +108,8 @@ impl<'a> Store<'a> {
         if events.is_empty() {
             return folded.into_look(None);
         }
-        let starts_a_file = events.iter().any(|it| !folded.found.days.contains(&it.at.waking_day()));
+        let starts_a_file =
+            events.iter().any(|it| !folded.found.days.contains(&it.at.waking_day()));
         match self.append(&mut events) {
             Ok(()) if starts_a_file || folded.is_due(self.now) => self.settle(),
             outcome => folded.into_look(outcome.err()),

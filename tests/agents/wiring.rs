@@ -240,3 +240,14 @@ fn removal_finds_a_folder_that_the_environment_no_longer_names() {
     home.unset("PI_CODING_AGENT_DIR").unset("GEMINI_CLI_HOME").run(&["setup", "--remove"]);
     assert!(others_files(&home) == before);
 }
+
+#[test]
+fn a_binary_whose_path_no_file_could_hold_is_refused() {
+    let home = Home::new();
+    home.link("a\nb/canary", BINARY);
+    let output = home.command(home.path("a\nb/canary")).args(["setup", "pi"]).output().unwrap();
+    assert!(
+        String::from_utf8(output.stderr).unwrap().contains("is not one line of UTF-8")
+            && !home.path(".pi").exists()
+    );
+}

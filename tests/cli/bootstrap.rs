@@ -99,3 +99,11 @@ fn the_pace_is_set_at_once_from_commands_however_few_and_never_from_screen_time(
     assert_eq!((home.status()["pace"]["actions"].as_f64(), home.today("peak")), (Some(0.1), 62));
     assert!(!home.path(".canary/chrono").exists());
 }
+
+#[test]
+fn a_pace_that_cannot_be_stored_is_named() {
+    let home = Home::new();
+    home.write(".bash_history", format!("#{NINE}\n"));
+    home.write(".canary/v1/pace.draft/in-the-way", "");
+    assert!(home.failure(&["chrono", "--bootstrap"]).contains("cannot write ~/.canary/v1/pace"));
+}

@@ -225,9 +225,40 @@ fn the_model_follows_a_learned_body_clock_a_usual_day_a_reset_and_a_doubtful_day
     let home = Home::new();
     let week = "until 15:00\nevery 1h for 8h touch\n".repeat(7);
     let last_day = "until 15:00\npeak 90 yesterday\nset TEXTBOOK=1\nevery 5s for 12m shell ls\nexpect band worn\n\
-                    expect score 100\ncanary reset\nshell ls\ndamage journal\nwait 1d\nenter\n";
+                    expect score 100\ncanary reset\nask a\nfork b\npresent\nclock +1m\nclock -1m\naway\nshell ls\ndamage journal\nwait 1d\nenter\n";
     let peaks: String = (2..8).map(|ago| format!("peak 90 {ago} days ago\n")).collect();
     let last_day = last_day.replacen("peak", &(peaks + "peak"), 1);
     home.write("my.day", format!("audit\nenter\n{week}canary chrono\n{last_day}"));
     assert!(home.run(&["sim", "my.day"]).contains(" h, learned"));
+}
+
+#[test]
+fn the_audit_catches_a_day_that_is_filed_with_the_wrong_counts() {
+    let home = Home::new();
+    let miscount = r#"[ "$1" != status ] || sed -i.old 's/"actions":1,/"actions":2,/' ~/.canary/v1/pace 2>/dev/null"#;
+    home.write_script("miscounting", &format!("'{BINARY}' \"$@\"; {miscount}; :"));
+    home.write("my.day", "audit\nshell ls\nwait 1d\nshell ls\n");
+    assert!(
+        home.failure(&["sim", "my.day", "--binary", "miscounting"])
+            .contains("but pace has Some(Record { actions: 2,")
+    );
+}
+
+#[test]
+fn a_hook_that_fails_or_prints_stops_a_session_in_another_agent() {
+    let home = Home::new();
+    home.write("my.day", "session a in pi\nask go\n");
+    for (body, message) in
+        [("exit 3", "`odd hook pi` ended with"), ("echo hello", "could reach a model")]
+    {
+        home.write_script("odd", body);
+        assert!(home.failure(&["sim", "my.day", "--binary", "odd"]).contains(message));
+    }
+    for (text, message) in [
+        ("session a in cursor", "one of: claude, codex"),
+        ("session a in pi\nfork b", "in Claude Code"),
+    ] {
+        home.write("my.day", text);
+        assert!(home.failure(&["sim", "my.day"]).contains(message));
+    }
 }

@@ -262,3 +262,12 @@ fn a_backup_that_cannot_be_written_stops_the_install_and_a_broken_state_folder_d
         assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause));
     }
 }
+
+#[test]
+fn a_broken_file_that_mentions_canary_is_named_at_removal() {
+    let home = Home::new();
+    home.write(SETTINGS, r#"{"statusLine": {"command": "canary statusline""#);
+    assert!(
+        home.failure(&["settings", "remove"]).contains("take canary out of its statusLine by hand")
+    );
+}

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::Path;
-use std::time::Duration;
 
 use serde::Serialize;
 
@@ -11,8 +10,10 @@ use super::reader::{Reader, parse};
 use super::record::{Parsed, Signal};
 use super::{AGENTS, Transcripts, author_of};
 use crate::fatigue::Act;
-use crate::os::lines::{Line, Position};
+use crate::os::lines::{Position, fetch};
 use crate::os::{Deadline, files};
+
+const FIRST_BYTES: u64 = 256 << 10;
 
 #[derive(Default, Serialize)]
 pub struct Inspection {
@@ -34,15 +35,10 @@ pub struct Inspection {
 impl Inspection {
     /// Goes by the first lines to tell whose transcript it is.
     pub fn of_any(path: &Path) -> io::Result<Self> {
-        let mut author = None;
-        let first_chunk = Some(Deadline::after(Duration::ZERO));
-        Position::default().scan(&files::open(path)?.0, first_chunk, |line| {
-            if let (None, Line::Bytes { bytes, .. }) = (author, line) {
-                let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
-                author = Document::parse(&text).map(|it| author_of(it.root()));
-            }
-            true
-        })?;
+        let (file, metadata) = files::open(path)?;
+        let start = fetch(&file, 0..metadata.len().min(FIRST_BYTES))?;
+        let start = encoding_rs::UTF_8.decode_with_bom_removal(&start).0;
+        let author = start.lines().find_map(Document::parse).map(|it| author_of(it.root()));
         let format = author.unwrap_or(AGENTS[0]).transcripts();
         Self::of(format.ok_or(io::Error::other("that agent keeps no transcript"))?, path, None)
     }

@@ -57,12 +57,9 @@ pub fn pair(running: &[(&Process, &str)], survey: &Survey) -> BTreeMap<u32, Pair
 /// What its status line says, which it does before the session has any record.
 fn shown_by(process: &Process, started: UnixTime, survey: &Survey) -> Option<Cursor> {
     let file = SessionFile::Window(process.pid);
-    let window: Window = if survey.store.written_at(file)? >= started {
-        survey.store.session_file(file)?
-    } else {
-        return None;
-    };
+    let is_its_own = survey.store.written_at(file)? >= started;
+    let window: Option<Window> = if is_its_own { survey.store.session_file(file) } else { None };
     let mut cursor = Cursor::default();
-    cursor.window = window;
+    cursor.window = window?;
     Some(cursor)
 }
