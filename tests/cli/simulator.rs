@@ -235,7 +235,7 @@ fn the_model_follows_a_learned_body_clock_a_usual_day_a_reset_and_a_doubtful_day
 #[test]
 fn the_audit_catches_a_day_that_is_filed_with_the_wrong_counts() {
     let home = Home::new();
-    let miscount = r#"[ "$1" != status ] || sed -i.old 's/"actions":1,/"actions":2,/' ~/.canary/v1/pace 2>/dev/null"#;
+    let miscount = r#"[ "$2" != --ran-for ] || sed -i.old 's/"actions":1,/"actions":2,/' ~/.canary/v1/pace 2>/dev/null"#;
     home.write_script("miscounting", &format!("'{BINARY}' \"$@\"; {miscount}; :"));
     home.write("my.day", "audit\nshell ls\nwait 1d\nshell ls\n");
     assert!(

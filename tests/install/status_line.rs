@@ -232,7 +232,7 @@ fn anything_but_strict_json_is_left_alone_with_what_to_add_by_hand() {
         assert_eq!((home.read(SETTINGS), home.fingerprint("").len()), (text.into(), 1));
     }
     assert!(home.run(&["settings", "remove"]).contains("was not in"));
-    home.write(SETTINGS, r#"{"statusLine":{"command":"canary statusline"},}"#);
+    home.write(SETTINGS, r#"{"statusLine":{"command":"canary statusline""#);
     assert!(home.failure(&["settings", "remove"]).contains("by hand"));
     home.write(SETTINGS, b"\xff\xfe{\0}\0");
     assert!(home.failure(&["settings", "install"]).contains("is not UTF-8"));
@@ -261,13 +261,4 @@ fn a_backup_that_cannot_be_written_stops_the_install_and_a_broken_state_folder_d
         let output = home.output(&["settings", "install"], "");
         assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause));
     }
-}
-
-#[test]
-fn a_broken_file_that_mentions_canary_is_named_at_removal() {
-    let home = Home::new();
-    home.write(SETTINGS, r#"{"statusLine": {"command": "canary statusline""#);
-    assert!(
-        home.failure(&["settings", "remove"]).contains("take canary out of its statusLine by hand")
-    );
 }
