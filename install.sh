@@ -75,12 +75,14 @@ download() {
   tar -xzf "$work/$archive" -C "$work" canary
 }
 
-# uninstall.sh deletes the folders that are noted here, if they are empty again.
+# uninstall.sh deletes the files that are noted, and the folders if they are empty again.
+note() { (umask 077 && mkdir -p "$state" && printf '%s\n' "$1" >>"$state/installed"); }
+
 make_folder() {
   [ ! -d "$1" ] || return 0
   make_folder "$(dirname "$1")"
-  mkdir "$1"
-  [ -z "$targets" ] || (umask 077 && mkdir -p "$state" && printf 'made %s\n' "$1" >>"$state/installed") || :
+  mkdir "$1" || return
+  [ -z "$targets" ] || note "made $1" || :
 }
 
 # The new binary has to say a line from its corpus before it takes the old one's place.
@@ -93,6 +95,16 @@ put_in_place() {
     *'( O )>  - '?*) mv -f "$draft" "$folder/canary" ;;
     *) die "the new binary does not work on this machine; nothing was changed" ;;
   esac
+}
+
+# usage: put_data PATH ARGUMENTS...   Writes what canary prints, unless another program has a file there.
+put_data() {
+  file=${XDG_DATA_HOME:-$HOME/.local/share}/$1
+  shift
+  if ! grep -qsFx "file $file" "$state/installed"; then
+    [ ! -e "$file" ] && [ ! -L "$file" ] && make_folder "$(dirname "$file")" && note "file $file" || return 0
+  fi
+  "$folder/canary" "$@" >"$file" || :
 }
 
 # Everything runs from here, so a script cut short in a pipe does nothing at all.
@@ -133,6 +145,9 @@ main() {
   put_in_place
   [ -n "$targets" ] || return 0
 
+  put_data man/man1/canary.1 man
+  put_data bash-completion/completions/canary completions bash
+  put_data fish/vendor_completions.d/canary.fish completions fish
   # shellcheck disable=SC2086 # Each target is a word. What setup cannot do, it tells how to do by hand.
   "$folder/canary" setup $targets </dev/null || [ "$targets" != claude ]
   "$folder/canary" settings first-day ${no_watch:+"$no_watch"} </dev/null || :

@@ -55,6 +55,7 @@ main() {
 
   # Deepest first.
   made=$(sed -n 's/^made //p' "$state/installed" 2>/dev/null | LC_ALL=C sort -r)
+  sed -n 's/^file //p' "$state/installed" 2>/dev/null | while IFS= read -r file; do rm -f "$file"; done
   rm -f "$binary" "$state/installed"
   [ "${1-}" = --keep-data ] || remove_state
   printf '%s\n' "$made" | while IFS= read -r folder; do rmdir "$folder" 2>/dev/null || :; done

@@ -78,6 +78,14 @@ pub fn means_off(text: &str) -> bool {
     ["0", "false", "no", "off"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
+pub fn means_on(text: &str) -> bool {
+    ["1", "true", "yes", "on"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+pub fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The known word that is within a slip of the finger of this one, if any is.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     known

@@ -26,7 +26,7 @@ pub const UTC_OFFSETS: RangeInclusive<i32> = -86_399..=86_399;
 const MAX_DURATION: Seconds = 36_500 * DAY;
 
 /// Until this hour, the small hours belong to the evening before.
-const DAY_TURNS_AT: Seconds = 4 * HOUR;
+pub const DAY_TURNS_AT: Seconds = 4 * HOUR;
 
 /// A local date, as days since 1970-01-01.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,8 +42,21 @@ impl Day {
         }
     }
 
+    pub fn as_text<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+
     pub fn next(self) -> Self {
         Self(self.0.saturating_add(1))
+    }
+
+    pub fn to_date(self) -> NaiveDate {
+        NaiveDate::from_epoch_days(self.0).unwrap_or_default()
+    }
+
+    /// The Monday on or before it.
+    pub fn monday(self) -> Self {
+        Self(self.0 - (self.0 + 3).rem_euclid(7))
     }
 
     pub fn days_since(self, earlier: Self) -> i64 {
@@ -53,7 +66,7 @@ impl Day {
 
 impl fmt::Display for Day {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        NaiveDate::from_epoch_days(self.0).unwrap_or_default().fmt(out)
+        self.to_date().fmt(out)
     }
 }
 
@@ -77,6 +90,11 @@ impl Stamp {
     /// The day that someone who woke at this instant would be starting.
     pub fn waking_day(self) -> Day {
         Day((self.wall_clock() - DAY_TURNS_AT).div_euclid(DAY) as i32)
+    }
+
+    /// By the wall clock, from the hour at which `day` began.
+    pub fn since_the_turn_of(self, day: Day) -> Seconds {
+        self.wall_clock() - DAY_TURNS_AT - Seconds::from(day.0) * DAY
     }
 
     pub fn to_datetime(self) -> DateTime<FixedOffset> {
@@ -113,6 +131,19 @@ pub fn parse_duration(text: &str) -> Result<Seconds> {
         Some(Some(total @ ..=MAX_DURATION)) => Ok(total),
         _ => bail!("`{text}` is not a duration such as 90s, 5m, 1h30m or 2d"),
     }
+}
+
+/// As `5 min` or `1 h 30 min`.
+pub fn span(seconds: Seconds) -> String {
+    match (seconds / HOUR, seconds % HOUR / MINUTE) {
+        (0, minutes) => format!("{minutes} min"),
+        (hours, minutes) => format!("{hours} h {minutes} min"),
+    }
+}
+
+/// Rounded up, so that a forecast has come true by then.
+pub fn span_at_most(seconds: Seconds) -> String {
+    span(seconds + MINUTE - 1)
 }
 
 pub fn parse_rfc3339(text: &str) -> Option<UnixTime> {

@@ -1,6 +1,7 @@
-//! The command line, and its help.
+//! The command line.
 
 mod commands;
+mod help;
 mod hooks;
 
 use std::ffi::OsString;
@@ -17,24 +18,9 @@ use crate::sources::agents::AGENTS;
 use crate::sources::shell::{Report, Shell};
 use crate::time::Seconds;
 
-const AFTER_HELP: &str = "\
-To put the bird above your prompt, run `canary setup`, or add one line to your rc file:
-  zsh    eval \"$(canary init zsh)\"
-  bash   eval \"$(canary init bash)\"
-  fish   canary init fish | source
-
-Settings are environment variables, or NAME=value lines in ~/.canary/config:
-  CANARY_MIN_SCORE=71   draw only from this score up
-  CANARY_SHOW_SCORE=1   add the number
-  CANARY_QUIET=1        never speak
-  CANARY_COMPACT=1      draw on one row
-  CANARY_ASCII=1        draw in ASCII
-  CANARY_DISABLED=1     draw and record nothing
-The rest are in docs/settings.md, in canary's source folder.";
-
 /// A fatigue gauge in the shape of a bird. Work wears it down and rest brings it back.
 #[derive(Parser)]
-#[command(name = "canary", version, after_help = AFTER_HELP)]
+#[command(name = "canary", version)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -52,6 +38,8 @@ enum Command {
     Score,
     /// Explain the score, and plot the day
     Why(commands::why::Args),
+    /// Show when you worked and for how long, by day and by week
+    Days(commands::days::Args),
     /// Take a break beside a flock, full screen; any key ends it
     Rest(commands::rest::Args),
     /// Watch all your agent sessions on one screen
@@ -62,9 +50,9 @@ enum Command {
         #[arg(value_parser = commands::worked::span, allow_hyphen_values = true)]
         duration: Seconds,
     },
-    /// Report when you give input on this machine, never what or where, until stopped
+    /// Note when you give input on this machine, never what or where
     Watch(commands::watch::Args),
-    /// Start the load and today's counts over; peaks and debt stay
+    /// Start today's score over; what earlier days left stays
     Reset,
     /// Show the body clock that has been learned from your hours
     Chrono {
@@ -72,14 +60,16 @@ enum Command {
         #[arg(long)]
         bootstrap: bool,
     },
-    /// Put the bird above your prompt and in your agents' status lines, or take it out
+    /// Put the bird in your shell and your agents, or take it out
     Setup(commands::setup::Args),
-    /// The same for Claude Code alone
+    /// List, show or change the settings
+    Config(commands::config::Args),
+    /// The same as setup, for Claude Code alone
     #[command(subcommand)]
     Settings(commands::setup::SettingsAction),
     /// Check the wiring and the signals, and say why the bird is missing
     Doctor(commands::doctor::Args),
-    /// Count what a transcript of Claude Code, Codex or Copilot holds; touches no state
+    /// Count what an agent's transcript holds; touches no state
     Inspect {
         /// A .jsonl file, as under ~/.claude/projects, ~/.codex/sessions or ~/.copilot/session-state
         transcript: PathBuf,
@@ -103,18 +93,29 @@ enum Command {
     },
     /// Replay a scripted day in a throwaway home, and print every frame
     Sim(commands::sim::Args),
-    /// Serve the score to an assistant, read-only, over MCP on standard input and output
+    /// Serve the score to an assistant, read-only, over MCP
     Mcp {
         /// Serve only the bird, for Codex's footer
         #[arg(long)]
         footer: bool,
     },
     /// Print the hook that draws the bird above a shell's prompt
-    Init { shell: Shell },
+    Init {
+        /// zsh, bash or fish
+        shell: Shell,
+    },
     /// Print a completion script
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that it is for
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Man,
     /// Print the version
     Version,
+    /// Start CANARY_ON_CHANGE, detached
+    #[command(hide = true)]
+    OnChange,
 }
 
 // The hooks run before clap does, and are here for the help and the completions. As a doc comment,
@@ -125,26 +126,32 @@ enum HookHelp {
     Prompt(Report),
     /// Hook: report one command; only its length is kept
     Record {
+        /// The command
         #[arg(last = true)]
         text: Vec<OsString>,
     },
-    /// Hook: take an agent's payload on standard input and draw its status line
+    /// Hook: read an agent's payload and draw its status line
     Statusline,
     /// Hook: take an agent's event on standard input; prints nothing
     Hook {
+        /// The agent that sends it
         #[arg(ignore_case = true, value_parser = Vec::from_iter(AGENTS.iter().map(|it| it.name())))]
         agent: String,
     },
-    /// Hook: draw one row for tmux, starship and the like; never counts as activity
-    Line,
+    /// Hook: draw one row for tmux and the like; never counts as work
+    Line {
+        /// Lay it out yourself, with {bird}, {band}, {score}, {minutes} and {say}
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = hooks::checked_format)]
+        format: Option<String>,
+    },
     /// Hook: report that you are at work, from an editor; prints nothing
     Touch,
-    /// Hook: report that you are at the screen, from an idle source of your own; prints nothing
+    /// Hook: report that you are at the screen; prints nothing
     Here,
 }
 
 fn grammar() -> clap::Command {
-    HookHelp::augment_subcommands(Cli::command())
+    help::in_groups(HookHelp::augment_subcommands(Cli::command()))
 }
 
 pub fn run(world: &World) -> ExitCode {
@@ -173,6 +180,10 @@ fn run_command(world: &World) -> Result<ExitCode> {
         Command::Status { json } => commands::status::run(world, json),
         Command::Score => commands::score::run(world),
         Command::Why(args) => commands::why::run(world, &args),
+        Command::Days(args) => commands::days::run(world, &args),
+        Command::Config(args) => commands::config::run(world, &args),
+        Command::OnChange => commands::on_change::run(world),
+        Command::Man => output::print(help::man_page(grammar())),
         Command::Mcp { footer } => commands::mcp::run(footer),
         Command::Rest(args) => commands::rest::run(world, &args),
         Command::Aviary(args) => commands::aviary::run(world, &args),

@@ -129,6 +129,15 @@ impl Fold {
         }
     }
 
+    /// When the latest gap, which may still be going on, grew long enough to be a break.
+    pub fn latest_break(&self, now: UnixTime) -> Option<UnixTime> {
+        let (day, threshold) = (self.present.day.as_ref()?, self.rules.idle_threshold);
+        match day.gap_to_look(now) {
+            idle if idle > threshold => Some(now - idle + threshold),
+            _ => day.last_return.map(|it| it.at - it.away + threshold),
+        }
+    }
+
     pub fn open_peak(&self) -> Option<(Day, Score)> {
         self.present.day.as_ref().map(|day| (day.date, day.peak))
     }

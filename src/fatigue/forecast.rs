@@ -1,7 +1,7 @@
 //! What the model says will happen if nothing does.
 
-use super::{Band, Fold};
-use crate::time::{DAY, MINUTE, Seconds, UnixTime, Zone};
+use super::{Band, Fold, Reading};
+use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime, Zone};
 
 /// By then any day has ended, and any debt has halved its way down to fresh.
 const HORIZON: Seconds = 5 * DAY;
@@ -9,6 +9,15 @@ const HORIZON: Seconds = 5 * DAY;
 const QUARTER: Seconds = 15 * MINUTE;
 
 impl Fold {
+    /// The next band down from this reading's, and when rest alone will reach it.
+    pub fn relief(&self, reading: &Reading, zone: &Zone) -> Option<(Band, Stamp)> {
+        if reading.band == Band::Fresh {
+            return None;
+        }
+        let at = zone.stamp(self.first_time(reading.at.unix, zone, |it| it < reading.band)?);
+        Some((self.reading(at).band, at))
+    }
+
     /// The first second after `now` at which the band is one that is `wanted`.
     pub fn first_time(
         &self,

@@ -27,6 +27,11 @@ impl Part {
         Self::Debt,
     ];
 
+    /// For people. The name is for JSON.
+    pub fn label(self) -> &'static str {
+        if self == Self::Reps { "repeats" } else { self.name() }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Time => "time",

@@ -33,6 +33,8 @@ pub struct WorkDay {
     pub was_reset: bool,
     /// From the last sign of work to the last event.
     since_work: Seconds,
+    /// Active time since the last break.
+    pub stretch: u32,
     pub load: Load,
     pub tally: Tally,
     /// The tally's turns by agent, less those of the first agent, which are all the rest.
@@ -134,6 +136,8 @@ impl WorkDay {
                 _ => tally.unworked_seconds = gap as u32,
             }
         }
+        self.stretch =
+            if gap > rules.idle_threshold { 0 } else { self.stretch + tally.active_seconds };
         self.load = self.load.after_gap(gap, rules);
         self.load.add(&tally);
         self.tally.add(&tally);

@@ -137,13 +137,23 @@ impl<'a> Frame<'a> {
         with_score.into_iter().chain([head]).collect()
     }
 
+    /// The body, and what comes from its beak: the line if that fits, and otherwise the note.
+    pub fn bird_and_voice(&self) -> (String, String) {
+        let note = self.bird().note(self.reading.resting.then_some(self.reading.at.unix));
+        (self.bird().body(), self.spoken().map(String::from).or(note).unwrap_or_default())
+    }
+
+    fn spoken(&self) -> Option<&str> {
+        self.line.filter(|line| self.fit().takes(line))
+    }
+
     fn body(&self) -> Choices {
-        let bird = self.bird();
-        let note = bird.note(self.reading.resting.then_some(self.reading.at.unix));
-        let singing = note.map(|note| format!("{}  {note}", bird.body()));
-        let speaking =
-            self.line.filter(|line| self.fit().takes(line)).map(|line| self.saying(line));
-        speaking.or(singing).into_iter().chain([bird.body(), bird.face()]).collect()
+        let (body, voice) = self.bird_and_voice();
+        let fullest = match self.spoken() {
+            Some(line) => self.saying(line),
+            None => format!("{body}  {voice}").trim_end().into(),
+        };
+        vec![fullest, body, self.bird().face()]
     }
 
     fn saying(&self, line: &str) -> String {

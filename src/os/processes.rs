@@ -101,7 +101,7 @@ fn from_row(row: &str) -> Option<Process> {
     (!state.starts_with('Z')).then_some(Process {
         pid: pid.parse().ok()?,
         parent: parent.parse().ok()?,
-        words: words.iter().map(|&word| word.into()).collect(),
+        words: with_paths_whole(words),
         terminal: (!terminal.starts_with('?')).then(|| (*terminal).into()),
         is_stopped: state.starts_with('T'),
         uptime: clock_seconds(uptime)? as Seconds,
@@ -109,6 +109,21 @@ fn from_row(row: &str) -> Option<Process> {
         memory_bytes: kilobytes.parse::<u64>().ok()?.saturating_mul(1024),
         folder: None,
     })
+}
+
+/// ps shows a space in a path as it does one between words, so only the disk can tell them apart.
+fn with_paths_whole(mut parts: &[&str]) -> Vec<String> {
+    const MOST_PARTS: usize = 8;
+    let mut words = Vec::new();
+    while let [first, ..] = parts {
+        // Only a program and its script matter, and any other path may be on a dead mount.
+        let most = if first.starts_with('/') && words.len() < 3 { MOST_PARTS } else { 0 };
+        let is_a_file = |&count: &usize| Path::new(&parts[..count].join(" ")).is_file();
+        let (word, rest) = parts.split_at((1..=most.min(parts.len())).find(is_a_file).unwrap_or(1));
+        words.push(word.join(" "));
+        parts = rest;
+    }
+    words
 }
 
 /// `[[DAYS-]HOURS:]MINUTES:SECONDS`
@@ -137,6 +152,18 @@ mod tests {
             (true, "ttys003".into(), 2)
         );
         assert_eq!(from_row("junk"), None);
+    }
+
+    #[test]
+    fn a_path_with_spaces_is_one_word() {
+        let folder = tempfile::tempdir().unwrap();
+        let [node, script] = ["My Tools node", "a b gemini"].map(|it| folder.path().join(it));
+        for file in [&node, &script] {
+            fs::write(file, "").unwrap();
+        }
+        let words = [node.to_str().unwrap(), "--quiet", script.to_str().unwrap(), "/no", "such"];
+        let row = format!("5 1 S ttys003 00:04 0:00 2 {}", words.join(" "));
+        assert_eq!(from_row(&row).unwrap().words, words);
     }
 
     #[test]

@@ -1,11 +1,11 @@
-//! The config file: `NAME=value` lines, as a person would write them for a shell.
+//! A config file: `NAME=value` lines, as a person would write them for a shell.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Name;
+use super::{Kind, Name};
 use crate::os::files;
 use crate::text::unquoted;
 
@@ -14,6 +14,7 @@ const MAX_WARNINGS: usize = 10;
 
 #[derive(Default)]
 pub struct Config {
+    pub path: PathBuf,
     values: BTreeMap<Name, String>,
     pub warnings: Vec<String>,
 }
@@ -28,11 +29,11 @@ impl Config {
     }
 
     fn parse(text: &str, path: &Path) -> Self {
-        let mut config = Self::default();
+        let mut config = Self { path: path.into(), ..Self::default() };
         for (number, line) in crate::text::meaningful_lines(text) {
             match assignment(line) {
                 Ok((name, value)) => {
-                    config.values.insert(name, value.to_owned());
+                    config.values.insert(name, value);
                 }
                 Err(error) if config.warnings.len() < MAX_WARNINGS => {
                     config.warnings.push(format!("{}:{number}: {error}", path.display()));
@@ -44,7 +45,50 @@ impl Config {
     }
 }
 
-fn assignment(line: &str) -> Result<(Name, &str)> {
+/// A config file's text with one setting changed or, with no value, taken out. Comments stay.
+pub fn edited(text: &str, name: Name, value: Option<&str>) -> String {
+    let (mark, text) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
+    let written = value.map(|value| quoted(name, value));
+    let (mut result, mut was_there) = (String::from(mark), false);
+    for line in text.split_inclusive('\n').flat_map(own_lines) {
+        let sets_it = assignment(line.trim()).is_ok_and(|(it, _)| it == name);
+        let Some((start, rest)) = line.split_once('=').filter(|_| sets_it) else {
+            result += line;
+            continue;
+        };
+        was_there = true;
+        let after = &rest[without_comment(rest).trim_end().len()..];
+        match &written {
+            Some(value) => result += &format!("{start}={value}{after}"),
+            None => result += after.trim_start(),
+        }
+    }
+    if let (Some(value), false) = (written, was_there) {
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let start = if text.is_empty() || text.ends_with(['\r', '\n']) { "" } else { newline };
+        result += &format!("{start}{}={value}{newline}", name.variable());
+    }
+    result
+}
+
+/// A carriage return alone ends a line too.
+fn own_lines(line: &str) -> Vec<&str> {
+    if line.ends_with("\r\n") { vec![line] } else { line.split_inclusive('\r').collect() }
+}
+
+fn quoted(name: Name, value: &str) -> String {
+    if value.chars().all(|it| it.is_alphanumeric() || "_-+.,:/~".contains(it)) {
+        value.into()
+    } else if name.kind() == Kind::Command {
+        format!("'{}'", value.replace('\'', r#"'"'"'"#))
+    } else if value.contains('\'') {
+        format!("\"{value}\"")
+    } else {
+        format!("'{value}'")
+    }
+}
+
+fn assignment(line: &str) -> Result<(Name, String)> {
     let (name, value) = line.split_once('=').context("expected NAME=value")?;
     let name = match name.trim().split_once(char::is_whitespace) {
         Some((keyword, name)) if keyword.eq_ignore_ascii_case("export") => name,
@@ -52,7 +96,13 @@ fn assignment(line: &str) -> Result<(Name, &str)> {
     };
     let name = Name::parse(name.trim())?;
     ensure!(!name.is_environment_only(), "{} works only in the environment", name.variable());
-    Ok((name, unquoted(without_comment(value).trim())))
+    let value = without_comment(value).trim();
+    if name.kind() != Kind::Command || !value.starts_with(['"', '\'']) {
+        return Ok((name, unquoted(value).into()));
+    }
+    // The quotes in `"$HOME/tell" "$CANARY_BAND"` are the command's own.
+    let one_word = shlex::split(value).filter(|words| words.len() == 1);
+    Ok((name, one_word.map_or(value.into(), |words| words.concat())))
 }
 
 /// As in a shell, a comment starts with a `#` that follows a space, outside quotes.
@@ -116,8 +166,41 @@ mod tests {
         );
     }
 
+    #[test]
+    fn a_command_keeps_its_own_quotes() {
+        for (written, meant) in [
+            (r#"tell "$A b""#, r#"tell "$A b""#),
+            (r#""$HOME/tell" "$A""#, r#""$HOME/tell" "$A""#),
+            (r#""tell \"$A\"" # c"#, r#"tell "$A""#),
+        ] {
+            assert_eq!(parse(&format!("on_change={written}")).get(Name::OnChange), Some(meant));
+        }
+    }
+
+    #[test]
+    fn an_edit_changes_one_value_and_no_other_byte() {
+        let text = "\u{feff}export ascii = '1'  # why\r\n#ASCII=1\r\nASCII=1\r\nQUIET=1";
+        let edit = |name, value| edited(text, name, value);
+        assert_eq!(
+            edit(Name::Ascii, Some("off")),
+            "\u{feff}export ascii =off  # why\r\n#ASCII=1\r\nASCII=off\r\nQUIET=1"
+        );
+        assert_eq!(edit(Name::Ascii, None), "\u{feff}# why\r\n#ASCII=1\r\nQUIET=1");
+        assert_eq!(edit(Name::Lang, Some("it")), format!("{text}\r\nCANARY_LANG=it\r\n"));
+        assert_eq!(edited("LANG=it\rASCII=1\r", Name::Lang, None), "ASCII=1\r");
+        assert_eq!(edited("", Name::PhraseDir, Some("/o'b")), "CANARY_PHRASE_DIR=\"/o'b\"\n");
+        assert_eq!(edited("", Name::PhraseDir, Some("/a #b")), "CANARY_PHRASE_DIR='/a #b'\n");
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(128))]
+
+        #[test]
+        fn any_command_is_read_back_as_it_was_set(command in r#"[a-z'"$#\\ =é“”]{0,16}"#) {
+            let text = edited("ON_CHANGE=old # why\n", Name::OnChange, Some(&command));
+            let config = parse(&text);
+            prop_assert_eq!(config.get(Name::OnChange), Some(command.as_str()));
+        }
 
         #[test]
         fn junk_neither_hides_a_good_line_nor_floods_the_terminal(junk in "([ -~é\r]{0,12}\n){0,40}") {

@@ -4,11 +4,14 @@ mod config;
 mod load;
 mod name;
 pub mod phrases;
+mod values;
 
 use std::path::PathBuf;
 
+pub use self::config::edited;
 pub use self::load::load;
-pub use self::name::Name;
+pub use self::name::{Kind, Name};
+pub use self::values::Values;
 use crate::fatigue::Rules;
 use crate::frame::Style;
 
@@ -19,6 +22,9 @@ pub struct Settings {
     pub style: Style,
     /// Columns that a frame leaves for a neighbour.
     reserved_columns: usize,
+    pub perch: Perch,
+    /// A shell command, for each change of band.
+    pub on_change: Option<String>,
     pub speech: Speech,
     /// The programs that the aviary takes for agents, if not the usual ones.
     pub agents: Option<Vec<String>>,
@@ -28,7 +34,7 @@ pub struct Settings {
     pub paths: Paths,
     /// Bad values, each replaced by its default. Hooks keep these to themselves.
     pub warnings: Vec<String>,
-    /// Why the config file could not be read at all.
+    /// Why a config file could not be read at all.
     pub unreadable_config: Option<anyhow::Error>,
 }
 
@@ -42,6 +48,16 @@ impl Settings {
         };
         Style { columns, ..self.style }
     }
+}
+
+/// When the bird is drawn above a prompt.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Perch {
+    Always,
+    OnChange,
+    /// Never, but the hook puts it in a variable.
+    Variable,
+    Off,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -1,54 +1,101 @@
-//! The names of the settings.
+//! The names of the settings, and what each takes.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
-use crate::text::{nearest, suggestion};
+use crate::fatigue::Rules;
+use crate::text::{is_disruptive, means_off, means_on, nearest, suggestion};
 
 const PREFIX: &str = "CANARY_";
 
+/// What a setting takes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Switch,
+    Number,
+    Hours,
+    /// The first is the default, and the last is what any word for off means.
+    OneOf(&'static [&'static str]),
+    Text,
+    Path,
+    Command,
+}
+
 macro_rules! names {
-    ($($name:ident = $variable:literal,)*) => {
+    ($($name:ident = $variable:literal, $kind:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Name { $($name,)* }
 
         impl Name {
-            const ALL: &[Self] = &[$(Self::$name,)*];
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
 
             pub fn variable(self) -> &'static str {
                 match self { $(Self::$name => $variable,)* }
+            }
+
+            pub fn kind(self) -> Kind {
+                use Kind::*;
+                match self { $(Self::$name => $kind,)* }
             }
         }
     };
 }
 
 names! {
-    Agents = "CANARY_AGENTS",
-    Ascii = "CANARY_ASCII",
-    ChronoFile = "CANARY_CHRONO_FILE",
-    ChronoOffset = "CANARY_CHRONO_OFFSET",
-    Compact = "CANARY_COMPACT",
-    DeadAbsolute = "CANARY_DEAD_ABSOLUTE",
-    DebtMax = "CANARY_DEBT_MAX",
-    Disabled = "CANARY_DISABLED",
-    ErrWeight = "CANARY_ERR_WEIGHT",
-    HistoryFile = "CANARY_HISTORY_FILE",
-    Home = "CANARY_HOME",
-    IdleThreshold = "CANARY_IDLE_THRESHOLD",
-    Lang = "CANARY_LANG",
-    MinScore = "CANARY_MIN_SCORE",
-    NightMult = "CANARY_NIGHT_MULT",
-    NoAnim = "CANARY_NO_ANIM",
-    Now = "CANARY_NOW",
-    PhraseDir = "CANARY_PHRASE_DIR",
-    Presence = "CANARY_PRESENCE",
-    Quiet = "CANARY_QUIET",
-    RepWeight = "CANARY_REP_WEIGHT",
-    ReserveCols = "CANARY_RESERVE_COLS",
-    Reset = "CANARY_RESET",
-    RestHalfLife = "CANARY_REST_HALF_LIFE",
-    Seed = "CANARY_SEED",
-    ShowScore = "CANARY_SHOW_SCORE",
-    Textbook = "CANARY_TEXTBOOK",
+    Agents = "CANARY_AGENTS", Text;
+    Ascii = "CANARY_ASCII", Switch;
+    ChronoFile = "CANARY_CHRONO_FILE", Path;
+    ChronoOffset = "CANARY_CHRONO_OFFSET", Hours;
+    Compact = "CANARY_COMPACT", Switch;
+    DeadAbsolute = "CANARY_DEAD_ABSOLUTE", Switch;
+    DebtMax = "CANARY_DEBT_MAX", Number;
+    Disabled = "CANARY_DISABLED", Switch;
+    ErrWeight = "CANARY_ERR_WEIGHT", Number;
+    HistoryFile = "CANARY_HISTORY_FILE", Path;
+    Home = "CANARY_HOME", Path;
+    IdleThreshold = "CANARY_IDLE_THRESHOLD", Number;
+    Lang = "CANARY_LANG", Text;
+    MinScore = "CANARY_MIN_SCORE", Number;
+    NightMult = "CANARY_NIGHT_MULT", Number;
+    NoAnim = "CANARY_NO_ANIM", Switch;
+    Now = "CANARY_NOW", Text;
+    OnChange = "CANARY_ON_CHANGE", Command;
+    PhraseDir = "CANARY_PHRASE_DIR", Path;
+    Presence = "CANARY_PRESENCE", OneOf(&["on", "watch", "off"]);
+    Prompt = "CANARY_PROMPT", OneOf(&["always", "change", "variable", "off"]);
+    Quiet = "CANARY_QUIET", Switch;
+    RepWeight = "CANARY_REP_WEIGHT", Number;
+    ReserveCols = "CANARY_RESERVE_COLS", Number;
+    Reset = "CANARY_RESET", Switch;
+    RestHalfLife = "CANARY_REST_HALF_LIFE", Number;
+    Seed = "CANARY_SEED", Text;
+    ShowScore = "CANARY_SHOW_SCORE", Switch;
+    Textbook = "CANARY_TEXTBOOK", Switch;
+}
+
+impl Kind {
+    /// The value as a number: a count, hours, or a choice's place. None if it is not allowed.
+    pub fn number(self, text: &str) -> Option<i64> {
+        match self {
+            Self::OneOf(words) if means_off(text) => Some(words.len() as i64 - 1),
+            Self::OneOf(_) if means_on(text) => Some(0),
+            Self::OneOf(words) => {
+                (0..).zip(words).find(|it| it.1.eq_ignore_ascii_case(text)).map(|it| it.0)
+            }
+            _ if means_off(text) => Some(0),
+            Self::Hours => text.parse::<i32>().ok().map(i64::from),
+            _ => text.parse::<u32>().ok().map(i64::from),
+        }
+    }
+
+    pub fn wanted(self) -> String {
+        match self {
+            Self::Switch => "on or off".into(),
+            Self::Number => "a whole number, 0 or more".into(),
+            Self::Hours => "a whole number of hours".into(),
+            Self::OneOf([others @ .., last]) => format!("{} or {last}", others.join(", ")),
+            _ => "one line of text".into(),
+        }
+    }
 }
 
 impl Name {
@@ -73,15 +120,33 @@ impl Name {
         Self::ALL.iter().map(|name| name.variable())
     }
 
-    pub fn wanted_number(self) -> &'static str {
-        match self {
-            Self::ChronoOffset => "a whole number of hours",
-            _ => "a whole number, 0 or more",
-        }
+    /// Stricter than loading, which takes any unknown word for a switch that is on.
+    pub fn check(self, value: &str) -> Result<()> {
+        let is_allowed = match self.kind() {
+            Kind::Switch => means_on(value) || means_off(value),
+            Kind::Text | Kind::Path | Kind::Command => !value.contains(is_disruptive),
+            kind => kind.number(value).is_some(),
+        };
+        ensure!(is_allowed, "{} takes {}, not `{value}`", self.variable(), self.kind().wanted());
+        Ok(())
     }
 
-    pub fn is_a_path(self) -> bool {
-        matches!(self, Self::ChronoFile | Self::HistoryFile | Self::Home | Self::PhraseDir)
+    /// Empty if there is none, or if it depends on other things.
+    pub fn default_value(self) -> String {
+        let rules = Rules::default();
+        match (self, self.kind()) {
+            (Self::DebtMax, _) => rules.debt_max.to_string(),
+            (Self::ErrWeight, _) => rules.error_weight.to_string(),
+            (Self::IdleThreshold, _) => rules.idle_threshold.to_string(),
+            (Self::NightMult, _) => rules.night_multiplier.to_string(),
+            (Self::RepWeight, _) => rules.rep_weight.to_string(),
+            (Self::RestHalfLife, _) => rules.rest_half_life.to_string(),
+            (Self::Lang, _) => "en".into(),
+            (_, Kind::Number) => "0".into(),
+            (_, Kind::Switch) => "off".into(),
+            (_, Kind::OneOf(words)) => words[0].into(),
+            _ => String::new(),
+        }
     }
 
     pub fn is_environment_only(self) -> bool {

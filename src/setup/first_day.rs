@@ -3,17 +3,15 @@
 use anyhow::{Context, Result};
 
 use super::agent::{self, Health};
-use super::foreign_file::ForeignFile;
+use super::config_file;
 use crate::fatigue::{BodyClock, Counts, Doubt};
 use crate::os::World;
-use crate::settings::Settings;
+use crate::settings::{Name, Settings};
 use crate::sources::agents::{AGENTS, Agent};
 use crate::sources::bootstrap::gather;
 use crate::store::{HistoryFiles, Store};
 use crate::text::escaped;
 use crate::time::DAY;
-
-const WATCH: &str = "CANARY_PRESENCE=watch";
 
 pub struct Learned {
     sources: Vec<String>,
@@ -74,15 +72,11 @@ pub fn switch_the_watcher_on(settings: &Settings) -> Result<Option<String>> {
         return Ok(None);
     }
     let path = settings.paths.folder.join("config");
-    let append = || {
-        let file = ForeignFile::read(&path)?;
-        let text = str::from_utf8(file.bytes()).ok().context("it is not UTF-8")?;
-        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let start = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
-        file.replace(format!("{text}{start}{WATCH}{newline}").as_bytes())
-    };
+    let outcome = config_file::change(&path, Name::Presence, Some("watch"));
     let path = path.display();
-    append().with_context(|| format!("left {path} alone; to start the watcher, add {WATCH}"))?;
+    outcome.with_context(|| {
+        format!("left {path} alone; to start the watcher, add CANARY_PRESENCE=watch")
+    })?;
     Ok(Some(format!(
         "a background watcher will note when you give input, never what; to turn it off, set CANARY_PRESENCE=off in {path}"
     )))

@@ -2,6 +2,7 @@
 
 pub mod agent;
 mod backup;
+pub mod config_file;
 pub mod doctor;
 pub mod first_day;
 mod foreign_file;

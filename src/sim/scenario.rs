@@ -137,6 +137,14 @@ pub enum Ending {
 }
 
 impl Step {
+    pub fn verb(&self) -> Option<&Verb> {
+        match self {
+            Self::Every { step, .. } | Self::Quietly(step) => step.verb(),
+            Self::Audit => None,
+            Self::Do(verb) => Some(verb),
+        }
+    }
+
     /// How many steps this one stands for.
     pub fn count(&self) -> u64 {
         match self {

@@ -1,21 +1,26 @@
-//! A replay as a film: the latest comment, the clock and the step, and the frame.
+//! A replay as a film of what the person would see: a shell, and below it an agent.
 
 use std::time::Duration;
 
 use super::log::Shot;
-use super::scenario::Line;
+use super::scenario::{Line, SessionVerb, Step, Verb};
 use crate::text::escaped;
 use crate::views::film::Still;
 
 const GLIMPSE: Duration = Duration::from_millis(40);
 const LOOK: Duration = Duration::from_millis(400);
 const READ: Duration = Duration::from_millis(2200);
+const PROMPT: &str = "~/project $";
+const WIDTH: usize = 64;
 
 #[derive(Default)]
 pub struct Screenplay {
     pub stills: Vec<Still>,
     caption: String,
-    last_frame: String,
+    shell: Vec<String>,
+    asked: String,
+    status_line: Vec<String>,
+    last_body: Option<String>,
 }
 
 impl Screenplay {
@@ -23,26 +28,44 @@ impl Screenplay {
         if let Some(comment) = line.text.strip_prefix('#') {
             self.caption = escaped(comment.trim());
         }
+        let Some(verb) = line.step.as_ref().and_then(Step::verb) else { return };
         for shot in shots {
+            self.show(verb, &shot.frame);
             let clock = shot.at.to_datetime().format("%a %H:%M");
-            let heading = [
-                self.caption.clone(),
-                String::new(),
-                format!("{clock}   {}", escaped(&line.text)),
-                String::new(),
-            ];
-            let body =
-                |frame: &str| frame.lines().find(|row| row.contains(['>', 'v'])).map(String::from);
-            let lasts = match body(&shot.frame) {
-                body_row if body_row == body(&self.last_frame) => GLIMPSE,
+            let mut rows = vec![format!("{clock}   {}", self.caption), String::new()];
+            rows.extend(self.shell.iter().cloned());
+            if !self.status_line.is_empty() {
+                let rule = "─".repeat(WIDTH);
+                rows.extend([String::new(), rule.clone(), format!("> {}", self.asked), rule]);
+                rows.extend(self.status_line.iter().cloned());
+            }
+
+            let body = shot.frame.lines().find(|row| row.contains(['>', 'v'])).map(String::from);
+            let lasts = match &body {
+                body if *body == self.last_body => GLIMPSE,
                 _ if shot.frame.contains('⌐') => READ,
                 _ => LOOK,
             };
-            self.stills.push(Still {
-                rows: heading.into_iter().chain(shot.frame.lines().map(String::from)).collect(),
-                lasts,
-            });
-            self.last_frame.clone_from(&shot.frame);
+            self.stills.push(Still { rows, lasts });
+            self.last_body = body;
         }
+    }
+
+    fn show(&mut self, verb: &Verb, frame: &str) {
+        let typed = match verb {
+            Verb::Shell { text, .. } | Verb::Finish { text, .. } => escaped(text),
+            Verb::Canary(words) => escaped(&format!("canary {}", words.join(" "))),
+            Verb::Enter => String::new(),
+            _ => {
+                if let Verb::Agent { verb: SessionVerb::Ask(text), .. } = verb {
+                    self.asked = escaped(text);
+                }
+                // An agent trims each row, and indents it.
+                self.status_line = frame.lines().map(|row| format!("  {}", row.trim())).collect();
+                return;
+            }
+        };
+        self.shell =
+            format!("{PROMPT} {typed}\n{frame}{PROMPT} █").lines().map(String::from).collect();
     }
 }

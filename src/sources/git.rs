@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use crate::os::process::output_briefly;
-use crate::os::{Deadline, World};
+use crate::os::{Deadline, World, files};
 use crate::voice::{LiveTrigger, Trigger};
 
 const UNCOMMITTED_LINES: u64 = 300;
@@ -27,6 +27,22 @@ impl Repository {
 
     pub fn name(&self) -> Option<String> {
         Some(self.root.file_name()?.to_string_lossy().into_owned())
+    }
+
+    /// Or the start of the commit's id, if it is on none. No git is run.
+    pub fn branch(&self) -> Option<String> {
+        let dot_git = self.root.join(".git");
+        // In a worktree or a submodule, that is a file which names the real folder.
+        let pointer = files::read_text(&dot_git).ok().flatten().unwrap_or_default();
+        let folder =
+            pointer.trim().strip_prefix("gitdir: ").map_or(dot_git, |it| self.root.join(it));
+        let head = files::read_text(&folder.join("HEAD")).ok()??;
+        match head.trim().strip_prefix("ref: refs/heads/") {
+            // The reftable format keeps it elsewhere.
+            Some(".invalid") => None,
+            Some(name) => Some(name.into()),
+            None => head.get(..7).map(String::from),
+        }
     }
 
     pub fn uncommitted(&self, world: &World) -> Option<LiveTrigger> {

@@ -14,13 +14,16 @@ use crate::os::files;
 pub type Checksum = u64;
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<(T, Checksum)>> {
-    Ok(files::read(path)?.and_then(|bytes| {
-        let (checksum, json) = str::from_utf8(&bytes).ok()?.split_once('\n')?;
-        let checksum = Checksum::from_str_radix(checksum, 16)
-            .ok()
-            .filter(|&it| it == hash(&[json.as_bytes()]))?;
-        Some((serde_json::from_str(json).ok()?, checksum))
-    }))
+    Ok(files::read(path)?.and_then(|bytes| parse(&bytes, '\n')))
+}
+
+pub fn parse<T: DeserializeOwned>(bytes: &[u8], separator: char) -> Option<(T, Checksum)> {
+    let (checksum, json) = str::from_utf8(bytes).ok()?.split_once(separator)?;
+    let checksum = Checksum::from_str_radix(checksum, 16).ok()?;
+    if checksum != hash(&[json.as_bytes()]) {
+        return None;
+    }
+    Some((serde_json::from_str(json).ok()?, checksum))
 }
 
 /// For a file whose loss does no harm, whatever the cause.
@@ -29,6 +32,10 @@ pub fn value<T: DeserializeOwned>(path: &Path) -> Option<T> {
 }
 
 pub fn write(writer: &Writer, path: &Path, value: &impl Serialize) -> std::io::Result<()> {
+    writer.replace(path, text(value, '\n')?.as_bytes())
+}
+
+pub fn text(value: &impl Serialize, separator: char) -> serde_json::Result<String> {
     let json = serde_json::to_string(value)? + "\n";
-    writer.replace(path, format!("{:016x}\n{json}", hash(&[json.as_bytes()])).as_bytes())
+    Ok(format!("{:016x}{separator}{json}", hash(&[json.as_bytes()])))
 }

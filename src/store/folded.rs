@@ -6,7 +6,7 @@ use super::found::{CHECKPOINT, Found};
 use super::journal::Journal;
 use super::{Look, Store, past};
 use crate::fatigue::{Closing, Fold, Records};
-use crate::time::UnixTime;
+use crate::time::{Day, UnixTime};
 
 pub struct Folded {
     pub found: Found,
@@ -50,6 +50,9 @@ impl Folded {
             let (undo, closed) = (self.found.undo.as_ref(), &checkpoint.unfiled);
             // The records go first, since a filed peak with none looks like version 0.1's.
             let records = store.file_records(&writer, &self.found.relearned, undo, closed);
+            // Days that this fails to take are taken at a later closing.
+            let dates: Vec<Day> = closed.iter().map(|day| day.date).collect();
+            let _ = store.file_diary(&writer, &dates, &self.fold.past);
             if past::file_days(&writer, store.paths, undo, closed).and(records).is_ok() {
                 checkpoint.unfiled.clear();
             }

@@ -5,6 +5,7 @@
 mod access;
 mod checkpoint;
 mod checksummed;
+mod diary;
 mod folded;
 mod found;
 mod journal;
@@ -30,9 +31,9 @@ pub use self::sessions::SessionFile;
 pub use self::speech::SpeechLock;
 pub use self::watcher::Post;
 pub use self::wiring::WiringNote;
-use crate::fatigue::{Event, Fold, Reading, Rules, sort_by_time};
+use crate::fatigue::{Event, Fold, Rules, sort_by_time};
 use crate::settings::{Paths, Settings};
-use crate::time::{Stamp, UnixTime};
+use crate::time::UnixTime;
 
 /// The stored format's version names the folder that holds it, so checking it costs nothing.
 const FORMAT_FOLDER: &str = "v1";
@@ -69,11 +70,6 @@ impl Look {
 impl<'a> Store<'a> {
     pub fn open(settings: &'a Settings, now: UnixTime) -> Self {
         Self::new(&settings.paths, settings.rules, now)
-    }
-
-    /// For the full-screen views, which have to stay up even on a damaged state folder.
-    pub fn reading(settings: &Settings, now: Stamp) -> Reading {
-        Store::open(settings, now.unix).look().fold.reading(now)
     }
 
     pub fn new(paths: &'a Paths, rules: Rules, now: UnixTime) -> Self {

@@ -28,6 +28,8 @@ pub enum SessionFile {
     Summoned(u64),
     /// This agent has sent something unknown since its last turn.
     Misread(&'static str),
+    /// The band that was last announced, and when.
+    Band,
 }
 
 impl Store<'_> {
@@ -85,6 +87,7 @@ impl Store<'_> {
             SessionFile::Cursor(key) => format!("cursors/{key:016x}"),
             SessionFile::Window(pid) => format!("windows/{pid}"),
             SessionFile::Misread(agent) => format!("misread/{agent}"),
+            SessionFile::Band => "announced/band".into(),
             SessionFile::Asked(key) => format!("asked/{key:016x}"),
             SessionFile::Summoned(key) => format!("{SUMMONED}/{key:016x}"),
         })

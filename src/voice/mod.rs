@@ -19,6 +19,6 @@ pub use corpus::Corpus;
 pub use lint::lint;
 pub use moment::Moment;
 pub use occasion::{Direction, Occasion};
-pub use phrase::{Phrase, Slots};
+pub use phrase::{Phrase, Piece, Slots, pieces};
 pub use speaker::{Speaker, dice};
 pub use trigger::{LiveTrigger, Trigger};

@@ -1,6 +1,8 @@
-//! The one process that canary leaves running, if asked to. It reports input, and nothing else.
+//! The processes that canary starts if asked to: the watcher, which reports input, and the
+//! person's own command for a change of band.
 
 mod badge;
+mod on_change;
 mod senses;
 mod sight;
 mod summons;
@@ -10,6 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use self::badge::{Badge, Build};
+pub use self::on_change::announce_a_change;
 use self::senses::Senses;
 pub use self::sight::Sight;
 pub use self::summons::summon;
@@ -85,8 +88,12 @@ impl Watcher {
             idle: self.follows_the_setting.then_some(now - self.senses.last_input),
         }
         .farewell();
-        if farewell.is_none() && !events.is_empty() && self.post.is_still_held() {
-            Store::open(&settings, now).report_unless_known(events);
+        if farewell.is_none() && self.post.is_still_held() {
+            let store = Store::open(&settings, now);
+            if !events.is_empty() {
+                store.report_unless_known(events);
+            }
+            announce_a_change(&world, &settings, &store);
         }
 
         let gave_up_at = (farewell == Some(Farewell::NobodyThere)).then_some(now);

@@ -16,7 +16,7 @@ pub fn run(transcript: &Path, json: bool) -> Result<()> {
     let rows = [
         ("turns", found.turns),
         ("errors", found.errors),
-        ("reps", found.reps),
+        ("repeats", found.reps),
         ("interruptions", found.interruptions),
         ("compactions", found.compactions),
         ("skipped lines", found.skipped_lines),

@@ -3,12 +3,15 @@
 pub mod aviary;
 pub mod chrono;
 pub mod completions;
+pub mod config;
+pub mod days;
 pub mod demo;
 pub mod doctor;
 pub mod init;
 pub mod inspect;
 pub mod lint;
 pub mod mcp;
+pub mod on_change;
 pub mod preview;
 pub mod reset;
 pub mod rest;

@@ -1,9 +1,47 @@
+use std::ffi::OsString;
+
+use anyhow::{Result, ensure};
+
 use super::Context;
 use crate::frame::{Frame, Style, Surface};
+use crate::voice::{Piece, pieces};
 
-/// A status bar polls whether or not anyone is there, so this reports nothing and never speaks.
-pub fn run(Context { world, settings, store }: &Context) -> String {
-    let reading = store.look().fold.reading(world.now);
-    let style = Style { compact: true, ..settings.style };
-    Frame::silent(&reading, style, Surface::Prompt).draw()
+const SLOTS: [&str; 5] = ["bird", "band", "score", "minutes", "say"];
+
+/// A status bar polls whether or not anyone is there, so this reports nothing and rolls no line.
+pub fn run(context: &Context, flags: &[OsString]) -> String {
+    let reading = context.store.look().fold.reading(context.world.now);
+    let style = Style { compact: true, ..context.settings.style };
+    let frame = Frame::silent(&reading, style, Surface::Prompt);
+    match format_in(flags) {
+        None => frame.draw(),
+        Some(format) if frame.shows_the_bird() => fill(&format, &frame, context) + "\n",
+        Some(_) => String::new(),
+    }
+}
+
+fn format_in(flags: &[OsString]) -> Option<String> {
+    let mut flags = flags.iter().map(|flag| flag.to_string_lossy());
+    let flag = flags.find(|flag| flag == "--format" || flag.starts_with("--format="))?;
+    flag.strip_prefix("--format=").map(String::from).or_else(|| flags.next().map(String::from))
+}
+
+fn fill(format: &str, frame: &Frame, Context { settings, store, .. }: &Context) -> String {
+    let reading = frame.reading;
+    let moment = if settings.speech.quiet { None } else { store.last_moment() };
+    // tmux would take a `#` in a file's name for a format.
+    let line =
+        moment.as_ref().and_then(|it| it.current_line(reading)).filter(|it| !it.contains('#'));
+    let (bird, say) = Frame { line, ..*frame }.bird_and_voice();
+    let minutes = reading.today.active_minutes().to_string();
+    let values = [bird, reading.band.name().into(), reading.score.to_string(), minutes, say];
+    // The line is last, so that nothing in it is taken for a slot.
+    let slots = SLOTS.into_iter().zip(values);
+    slots.fold(format.into(), |text, (slot, value)| text.replace(&format!("{{{slot}}}"), &value))
+}
+
+pub fn checked_format(format: &str) -> Result<String> {
+    let is_unknown = |piece| matches!(piece, Piece::Slot(name) if !SLOTS.contains(&name));
+    ensure!(!pieces(format).any(is_unknown), "the slots are {{{}}}", SLOTS.join("}, {"));
+    Ok(format.into())
 }

@@ -13,17 +13,19 @@ mod touch;
 use std::ffi::OsString;
 use std::io::IsTerminal;
 
+pub use self::line::checked_format;
 use crate::os::{World, output};
 use crate::settings::{self, Settings};
 use crate::sources::agents::{self, Sent};
 use crate::sources::shell::{Report, agent_mark};
 use crate::store::Store;
+use crate::watcher;
 
 pub enum Hook<'a> {
     Prompt(Report),
     Record(&'a [OsString]),
     StatusLine,
-    Line,
+    Line(&'a [OsString]),
     Touch,
     Here,
     Agent(&'a str),
@@ -46,7 +48,7 @@ impl<'a> Hook<'a> {
             "prompt" => Some(Self::Prompt(Report::from_flags(rest))),
             "record" => Some(Self::Record(rest.strip_prefix(&["--".into()]).unwrap_or(rest))),
             "statusline" => Some(Self::StatusLine),
-            "line" => Some(Self::Line),
+            "line" => Some(Self::Line(rest)),
             "touch" => Some(Self::Touch),
             "hook" => {
                 Some(Self::Agent(rest.first().and_then(|it| it.to_str()).unwrap_or_default()))
@@ -71,16 +73,18 @@ impl<'a> Hook<'a> {
         }
         let store = Store::open(&settings, world.now.unix);
         let context = &Context { world, settings: &settings, store };
-        let frame = match self {
-            Self::Prompt(report) => prompt::run(context, report),
-            Self::Record(words) => return record::run(context, words),
-            Self::StatusLine => statusline::run(context),
-            Self::Line => line::run(context),
-            Self::Touch => return touch::run(context),
-            Self::Agent(name) => return agent::run(context, name),
-            Self::Here => return here::run(context),
-        };
+        let mut frame = String::new();
+        match self {
+            Self::Prompt(report) => frame = prompt::run(context, report),
+            Self::StatusLine => frame = statusline::run(context),
+            Self::Line(flags) => frame = line::run(context, flags),
+            Self::Record(words) => record::run(context, words),
+            Self::Touch => touch::run(context),
+            Self::Agent(name) => agent::run(context, name),
+            Self::Here => here::run(context),
+        }
         let _ = output::print(frame);
+        watcher::announce_a_change(world, &settings, &context.store);
     }
 }
 

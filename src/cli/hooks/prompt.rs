@@ -3,8 +3,9 @@ use std::path::Path;
 
 use super::Context;
 use super::speech::{self, Workplace};
-use crate::fatigue::{Event, Kind};
-use crate::frame::Surface;
+use crate::fatigue::{Event, Fold, Kind, Reading};
+use crate::frame::{Frame, Style, Surface};
+use crate::settings::Perch;
 use crate::sources::bootstrap::usual_histories;
 use crate::sources::shell::Report;
 use crate::time::UnixTime;
@@ -17,24 +18,49 @@ pub fn run(context: &Context, report: &Report) -> String {
     }
     let mut events = report.events(world.now.unix, &world.zone, last_terminal_input);
     events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
-    let reading = store.report(events).fold.reading(world.now);
+    let fold = store.report(events).fold;
+    let reading = fold.reading(world.now);
     watcher::summon(world, settings, store, true);
-    let place = Workplace {
-        surface: Surface::Prompt,
-        style: settings.style,
-        folder: Some(Path::new(".")),
-        habits: None,
+
+    let in_a_variable = settings.perch == Perch::Variable;
+    let style = Style { compact: settings.style.compact || in_a_variable, ..settings.style };
+    let place =
+        Workplace { surface: Surface::Prompt, style, folder: Some(Path::new(".")), habits: None };
+    let line = if report.unseen { None } else { speech::line(context, &reading, &place) };
+    let frame =
+        Frame { reading: &reading, style, surface: place.surface, line: line.as_deref() }.draw();
+    let showed = report.showed.as_deref().unwrap_or_default();
+    let is_wanted = match settings.perch {
+        Perch::Always => true,
+        Perch::OnChange => line.is_some() || is_news(showed, &reading, &fold),
+        Perch::Variable | Perch::Off => false,
     };
-    let frame = speech::draw(context, &reading, &place);
+    let is_drawn = is_wanted && !report.unseen && !frame.is_empty();
 
     let mut output = String::new();
     if report.receipt {
         output += &format!("{}\n", report.started(world.now.unix).unwrap_or_default());
     }
-    if report.fresh_row && !frame.is_empty() {
-        output += &fresh_row().unwrap_or_default();
+    if report.showed.is_some() {
+        let word =
+            if is_drawn { &format!("{}:{}", reading.band.name(), world.now.unix) } else { showed };
+        output += &if in_a_variable {
+            format!("{word}={}\n", frame.trim_end())
+        } else {
+            format!("{word}\n")
+        };
     }
-    output + &frame
+    if is_drawn {
+        output.extend(report.fresh_row.then(fresh_row).flatten());
+        output += &frame;
+    }
+    output
+}
+
+/// `showed` is the band that this shell last drew, and when.
+fn is_news(showed: &str, reading: &Reading, fold: &Fold) -> bool {
+    let (band, time) = showed.split_once(':').unwrap_or_default();
+    band != reading.band.name() || time.parse().ok() <= fold.latest_break(reading.at.unix)
 }
 
 /// An rc file may move the history without exporting HISTFILE, and then only the hook can tell.

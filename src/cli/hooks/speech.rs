@@ -23,25 +23,22 @@ pub struct Workplace<'a> {
     pub habits: Option<&'a Habits>,
 }
 
-pub fn draw(context: &Context, reading: &Reading, place: &Workplace) -> String {
-    let frame = Frame::silent(reading, place.style, place.surface);
-    let may_speak = !context.settings.speech.quiet && frame.shows_the_bird();
-    let line = if may_speak { line(context, &frame, place) } else { None };
-    Frame { line: line.as_deref(), ..frame }.draw()
-}
-
-fn line(context: &Context, frame: &Frame, place: &Workplace) -> Option<String> {
+pub fn line(context: &Context, reading: &Reading, place: &Workplace) -> Option<String> {
+    let frame = &Frame::silent(reading, place.style, place.surface);
+    if context.settings.speech.quiet || !frame.shows_the_bird() {
+        return None;
+    }
     let at_a_prompt = place.surface == Surface::Prompt;
     let to_show = |moment: &Moment| {
         if at_a_prompt && moment.shown_above_a_prompt {
             return None;
         }
-        moment.current_line(frame.reading).filter(|line| frame.fit().takes(line)).map(String::from)
+        moment.current_line(reading).filter(|line| frame.fit().takes(line)).map(String::from)
     };
 
     // Almost every frame ends here, with no lock taken and nothing written.
     let seen = context.store.last_moment();
-    let due = Moment::after(seen.as_ref(), frame.reading);
+    let due = Moment::after(seen.as_ref(), reading);
     let still_shown = seen.as_ref().and_then(to_show);
     if due.is_none() && !(at_a_prompt && still_shown.is_some()) {
         return still_shown;

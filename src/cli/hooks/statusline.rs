@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::speech::{self, Workplace};
 use super::{Context, agent, here};
-use crate::frame::Surface;
+use crate::frame::{Frame, Surface};
 use crate::sources::agents::Sent;
 use crate::watcher;
 
@@ -28,5 +28,6 @@ pub fn draw(context: &Context, sent: Option<Sent>) -> String {
     watcher::summon(world, settings, store, reading.present_since.is_some());
     let style = columns.map_or(settings.style, |columns| settings.style_at(columns));
     let place = Workplace { surface, style, folder: folder.as_deref(), habits: cursor.habits() };
-    speech::draw(context, &reading, &place)
+    let line = speech::line(context, &reading, &place);
+    Frame { reading: &reading, style, surface, line: line.as_deref() }.draw()
 }

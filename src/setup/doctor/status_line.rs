@@ -2,7 +2,7 @@
 
 use super::{Outcome, finding, passed};
 use crate::os::World;
-use crate::setup::status_line::BirdCall;
+use crate::setup::status_line::{BirdCall, ccstatusline};
 use crate::sources::agents::{Agent, StatusLine};
 
 const FEED_BOTH: &str = r#"p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
@@ -19,6 +19,12 @@ pub fn check(
     };
     let path = file.display();
     match BirdCall::within(&command, world) {
+        None if ccstatusline::widgets(&command, world).is_some() => finding(
+            format!(
+                "the status line in {path} is ccstatusline, and no widget runs canary statusline"
+            ),
+            ccstatusline::REMEDY,
+        ),
         None if file == own => {
             finding(format!("the status line in {path} does not run canary"), run_setup)
         }

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::ccstatusline;
 use super::launcher::RENAMED;
 use crate::os::World;
 use crate::os::files::{self, find_executable, is_executable};
@@ -31,7 +32,10 @@ pub struct BirdCall {
 
 impl BirdCall {
     pub fn within(command: &str, world: &World) -> Option<Self> {
-        Search { world, scripts_read: BTreeSet::new() }.script(command, 0)
+        let mut search = Search { world, scripts_read: BTreeSet::new() };
+        let widgets = ccstatusline::widgets(command, world).unwrap_or_default();
+        let in_a_widget = widgets.iter().find_map(|widget| search.script(widget, 0));
+        in_a_widget.or_else(|| search.script(command, 0))
     }
 }
 

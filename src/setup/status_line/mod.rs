@@ -1,6 +1,7 @@
 //! The bird in an agent's status line.
 
 mod bird_call;
+pub mod ccstatusline;
 mod command;
 mod edit;
 mod launcher;
@@ -53,6 +54,12 @@ fn add(setup: &mut Setup, path: &Path, takes_comments: bool, launcher: &Launcher
     let is_ours = OurCommand::parse(&command).is_some();
     if !is_ours && BirdCall::within(&command, setup.world).is_some() {
         return Ok(format!("the status line in {shown} already runs canary, and stays as it is"));
+    }
+    if !is_ours && ccstatusline::widgets(&command, setup.world).is_some() {
+        return Ok(format!(
+            "the status line in {shown} stays as it is; for the bird, {}",
+            ccstatusline::REMEDY
+        ));
     }
     let wired = edit::wire(settings, launcher)?;
     if wired == settings {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::values::{number, place, time_of_day};
-use crate::settings::Name;
+use crate::settings::{Kind, Name};
 use crate::sim::agents::CLIENTS;
 use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
@@ -131,9 +131,10 @@ fn session(text: &str) -> Result<Verb> {
 
 fn canary(text: &str) -> Result<Verb> {
     ensure!(first_word(text).0 != "sim", "a scenario cannot run the simulator");
+    ensure!(first_word(text).0 != "config", "a scenario changes settings with `config NAME=value`");
     let words = text.split_whitespace();
     let leaves_the_home = |path: &str| path.starts_with('/') || path.contains("..");
-    let records_elsewhere = text.contains("--record")
+    let records_elsewhere = (text.contains("--record") || text.contains("--html"))
         && words.clone().flat_map(|word| word.split('=')).any(leaves_the_home);
     ensure!(!records_elsewhere, "a scenario can record only below its own project folder");
     Ok(Verb::Canary(words.map(String::from).collect()))
@@ -189,8 +190,9 @@ fn assignment(text: &str) -> Result<(&'static str, String)> {
 
 fn setting(typed: &str) -> Result<&'static str> {
     let name = Name::parse(typed)?;
-    // Through a path, a scenario could reach the caller's own state.
-    let is_reserved = name.is_a_path() || matches!(name, Name::Now | Name::Seed);
+    // Through a path or a command, a scenario could reach the caller's own files.
+    let is_reserved =
+        matches!(name.kind(), Kind::Path | Kind::Command) || matches!(name, Name::Now | Name::Seed);
     ensure!(!is_reserved, "{} is the simulator's to set", name.variable());
     Ok(name.variable())
 }

@@ -24,6 +24,8 @@ pub struct Payload {
     pub pid: Option<u32>,
     pub model: Option<String>,
     pub folder: Option<PathBuf>,
+    /// Where it was started, if it says. `folder` moves as it works.
+    pub project: Option<PathBuf>,
     /// Its own id for the session. Without one, the transcript's path names the session.
     pub session: Option<String>,
     pub transcript: Option<PathBuf>,
@@ -47,6 +49,7 @@ pub struct Window {
     session: Option<String>,
     pub transcript: Option<PathBuf>,
     pub folder: Option<PathBuf>,
+    pub project: Option<PathBuf>,
     pub model: Option<String>,
 }
 
@@ -79,6 +82,7 @@ impl Payload {
             pid: json.get("pid").number(),
             model: model(json.get("model.display_name")).or(model(json.get("model"))),
             folder: json.get("workspace.current_dir").path().or(json.get("cwd").path()),
+            project: json.get("workspace.project_dir").path(),
             session: json.get("session").text(),
             columns: json.get("columns").number(),
             ..Self::default()
@@ -93,6 +97,7 @@ impl Payload {
             session: self.session.clone(),
             transcript: self.transcript.clone(),
             folder: self.folder.clone(),
+            project: self.project.clone(),
             model: self.model.clone(),
         })
     }
@@ -120,6 +125,7 @@ impl Window {
     pub(super) fn after(self, earlier: &Self) -> Self {
         let model = self.model.or(earlier.model.clone());
         let transcript = self.transcript.or(earlier.transcript.clone());
-        Self { model, transcript, folder: self.folder.or(earlier.folder.clone()), ..self }
+        let project = self.project.or(earlier.project.clone());
+        Self { model, transcript, project, folder: self.folder.or(earlier.folder.clone()), ..self }
     }
 }

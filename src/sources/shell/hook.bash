@@ -53,7 +53,7 @@ if [[ $- == *i* ]]; then
   }
 
   __canary_draw() {
-    local number=0 seconds=0 ran='' output entry frame
+    local number=0 seconds=0 ran='' output entry frame first
     __canary_number
     [[ $number == "${__canary_last-$number}" ]] || ran=1
     [[ -z ${__canary_started-} ]] || ran=1 seconds=$((__canary_clock - __canary_started))
@@ -63,6 +63,7 @@ if [[ $- == *i* ]]; then
     # A key binding that runs the hooks only wants a repaint.
     [[ -n $ran || -z ${READLINE_POINT-} ]] || return 0
 
+    unset CANARY_BIRD || :
     case ${CANARY_DISABLED-} in
       '' | 0 | [Ff][Aa][Ll][Ss][Ee] | [Nn][Oo] | [Oo][Ff][Ff]) ;;
       *) return 0 ;;
@@ -81,7 +82,8 @@ if [[ $- == *i* ]]; then
       [[ -z $ran ]] || HISTTIMEFORMAT='' builtin history 1 || :
       builtin printf '\037'
       export COLUMNS CANARY_RESET HISTFILE
-      exec "$__canary_bin" prompt --receipt --fresh-row ${report:+"$report"} ${late:+"--late=$late"}
+      exec "$__canary_bin" prompt --receipt --fresh-row "--showed=${__canary_showed-}" \
+        ${report:+"$report"} ${late:+"--late=$late"}
     ) || output=''
     __canary_busy=''
     unset CANARY_RESET
@@ -91,6 +93,11 @@ if [[ $- == *i* ]]; then
     entry=${entry#*[0-9][ *] }
     entry=${entry%$'\n'}
     [[ -z $ran ]] || __canary_late=${frame%%$'\n'*}:${#entry}
+    [[ $frame == *$'\n'* ]] || return 0
+    frame=${frame#*$'\n'}
+    first=${frame%%$'\n'*}
+    __canary_showed=${first%%=*}
+    [[ $first != *=* ]] || { __canary_set CANARY_BIRD "${first#*=}" && export CANARY_BIRD; }
     [[ $frame != *$'\n'* ]] || builtin printf '%s\n' "${frame#*$'\n'}"
   }
 

@@ -19,11 +19,17 @@ if status is-interactive
             status stack-trace | string match -qr '^\t'; and return 0
             string length -q -- (commandline); and return 0
         end
+        set -eg CANARY_BIRD
         string match -qir '^(|0|false|no|off)$' -- "$CANARY_DISABLED"; or return 0
         test "$TERM" != dumb; and test -t 1; and test -x $__canary_bin; or return 0
         # Standard input stays the terminal, whose access time tells an editor from a build.
-        CANARY_RESET="$CANARY_RESET" COLUMNS=$COLUMNS $__canary_bin prompt $report 2>/dev/null
+        set -l rows (CANARY_RESET="$CANARY_RESET" COLUMNS=$COLUMNS \
+            $__canary_bin prompt --showed="$__canary_showed" $report 2>/dev/null)
         set -e CANARY_RESET
+        set -l first (string split -m 1 = -- "$rows[1]")
+        set -gu __canary_showed $first[1]
+        set -q first[2]; and set -gx CANARY_BIRD $first[2]
+        set -q rows[2]; and printf '%s\n' $rows[2..]
         return 0
     end
 end

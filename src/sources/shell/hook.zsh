@@ -25,16 +25,36 @@ if [[ -o interactive ]]; then
       # A widget that runs the hooks only wants a repaint.
       return 0
     fi
+    __canary_bird
     [[ ${(L)CANARY_DISABLED-} == (|0|false|no|off) ]] || return 0
-    # Under powerlevel10k's instant prompt, stdout is not yet the terminal.
-    [[ ${TERM-} != dumb && -t 1 && -x $__canary_bin ]] || return 0
+    [[ ${TERM-} != dumb && -x $__canary_bin ]] || return 0
+    if [[ ! -t 1 ]]; then
+      # At the first prompt under powerlevel10k's instant one, stdout is not yet the terminal.
+      [[ -n ${TTY-} && -z ${__canary_showed+set} ]] || return 0
+      report=(--unseen)
+    fi
     # Standard input stays the terminal, whose access time tells an editor from a build.
-    (
+    local output=$(
+      exec 2>/dev/null
       export CANARY_RESET COLUMNS HISTFILE
-      exec $__canary_bin prompt $report
-    ) 2>/dev/null || :
+      exec $__canary_bin prompt --showed=${__canary_showed-} $report
+    )
     unset CANARY_RESET
+    local first=${output%%$'\n'*}
+    typeset -g +x __canary_showed=${first%%=*}
+    [[ $first != *=* ]] || __canary_bird "${first#*=}"
+    [[ $output != *$'\n'* ]] || builtin print -r -- "${output#*$'\n'}"
   }
+
+  # usage: __canary_bird [ROW]   Exports the row for a theme, or takes it away.
+  __canary_bird() {
+    [[ ${(t)CANARY_BIRD-} != *readonly* ]] || return 0
+    if (( $# )); then typeset -gx CANARY_BIRD=$1; else unset CANARY_BIRD; fi
+  }
+
+  # zsh looks for completions in no folder of the user's, so they are fetched at the first Tab.
+  __canary_complete() { eval "$($__canary_bin completions zsh)" && _canary "$@"; }
+  if (( ${+functions[compdef]} )); then compdef -n __canary_complete canary; fi
 
   if [[ ${(t)preexec_functions-}${(t)precmd_functions-} != *readonly* ]]; then
     autoload -Uz add-zsh-hook

@@ -1,4 +1,4 @@
-//! What a hook tells `canary prompt`. It is only ever numbers: no command's text leaves the shell.
+//! What a hook tells `canary prompt`. No command's text leaves the shell.
 
 use std::ffi::OsString;
 use std::str::FromStr;
@@ -23,6 +23,13 @@ pub struct Report {
     /// Report the length of an earlier command
     #[arg(long, value_name = "RECEIPT:CHARACTERS")]
     pub late: Option<LateLength>,
+    /// What this shell last showed. A line before the frame then gives the next such word and,
+    /// after `=`, the bird for CANARY_BIRD
+    #[arg(long, value_name = "WORD")]
+    pub showed: Option<String>,
+    /// The terminal is not ready, as under an instant prompt: give only that line
+    #[arg(long)]
+    pub unseen: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +50,8 @@ impl Report {
                 "--ran-for" => report.ran_for = words.next().and_then(|it| it.parse().ok()),
                 "--length" => report.length = words.next().and_then(|it| it.parse().ok()),
                 "--late" => report.late = words.next().and_then(|it| it.parse().ok()),
+                "--showed" => report.showed = words.next().map(String::from),
+                "--unseen" => report.unseen = true,
                 "--receipt" => report.receipt = true,
                 "--fresh-row" => report.fresh_row = true,
                 _ => {}
@@ -92,10 +101,10 @@ mod tests {
 
     #[test]
     fn the_quick_parser_reads_every_flag_that_the_help_lists_as_clap_would() {
-        let flags = "--ran-for 7 --length=12 --receipt --fresh-row --late 1773043200:300";
+        let flags = "--ran-for 7 --length=12 --receipt --fresh-row --late 1773043200:300 --showed= --unseen";
         let flags: Vec<OsString> = flags.split(' ').map(OsString::from).collect();
         let command = Report::augment_args(clap::Command::new("prompt").no_binary_name(true));
-        assert_eq!(command.get_arguments().count(), 5);
+        assert_eq!(command.get_arguments().count(), 7);
         let by_clap = Report::from_arg_matches(&command.get_matches_from(&flags)).unwrap();
         assert_eq!(Report::from_flags(&flags), by_clap);
     }

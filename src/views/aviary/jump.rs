@@ -14,21 +14,28 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Fails with where the session is, if it cannot be reached.
 pub fn jump(session: &Session) -> Result<()> {
-    to_tmux(session).or_else(|| to_vs_code(session)).with_context(|| {
+    let (kind, pid) = (&session.kind, session.pid);
+    if let Some(pane) = select_in_tmux(session) {
+        let advice = || format!("{kind} {pid} is in a tmux with no client: tmux attach -t {pane}");
+        return tmux(&["switch-client", "-t", &pane]).map(drop).with_context(advice);
+    }
+    to_vs_code(session).with_context(|| {
         let folder = session.folder.as_ref().map(|it| format!(", in {it}")).unwrap_or_default();
-        let terminal = session.terminal.as_deref().unwrap_or_default();
-        format!("{} {} is on {terminal}{folder}", session.kind, session.pid)
+        format!("{kind} {pid} is on {}{folder}", session.terminal.as_deref().unwrap_or_default())
     })
 }
 
-fn to_tmux(session: &Session) -> Option<()> {
-    let tmux = |args: &[&str]| output_briefly(Command::new("tmux").args(args), PATIENCE);
+/// Gives the pane's id.
+fn select_in_tmux(session: &Session) -> Option<String> {
     let panes = tmux(&["list-panes", "-a", "-F", "#{pane_pid} #{pane_id}"])?;
     let holds_it =
         |(pid, _): &(&str, &str)| session.lineage.iter().any(|(it, _)| it.to_string() == *pid);
     let (_, pane) = panes.lines().filter_map(|row| row.split_once(' ')).find(holds_it)?;
-    let steps = ["select-window", "select-pane", "switch-client"].map(|verb| [verb, "-t", pane]);
-    tmux(&steps.join(&";")).map(drop)
+    tmux(&["select-window", "-t", pane, ";", "select-pane", "-t", pane]).map(|_| pane.into())
+}
+
+fn tmux(args: &[&str]) -> Option<String> {
+    output_briefly(Command::new("tmux").args(args), PATIENCE)
 }
 
 /// Asked to open a folder that it has open, VS Code raises that window.
@@ -37,8 +44,8 @@ fn to_vs_code(session: &Session) -> Option<()> {
         Path::new(first_word(command).0).ends_with("code") || command.contains("Code Helper")
     };
     let folder = session
-        .folder
+        .project
         .as_ref()
-        .filter(|it| it.starts_with('/') && session.lineage.iter().any(is_vs_code))?;
+        .filter(|it| it.is_absolute() && session.lineage.iter().any(is_vs_code))?;
     output_briefly(Command::new("code").arg(folder), PATIENCE).map(drop)
 }

@@ -1,5 +1,7 @@
 //! One agent session, as the table and the JSON show it.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use crate::time::{Seconds, Stamp};
@@ -22,6 +24,7 @@ pub struct Session {
     pub kind: String,
     pub model: Option<String>,
     pub folder: Option<String>,
+    pub branch: Option<String>,
     pub turns: Option<usize>,
     pub errors: Option<usize>,
     pub cpu_percent: f64,
@@ -29,6 +32,9 @@ pub struct Session {
     pub uptime_seconds: Seconds,
     pub pid: u32,
     pub terminal: Option<String>,
+    /// The folder that it was started in, which is the one that an editor has open.
+    #[serde(skip)]
+    pub project: Option<PathBuf>,
     /// Its own pid and command line, then each ancestor's.
     #[serde(skip)]
     pub lineage: Vec<(u32, String)>,

@@ -12,6 +12,7 @@ use super::{Session, State, recognition};
 use crate::fatigue::{Act, Event, EventId, Kind, SessionId};
 use crate::os::processes::Process;
 use crate::sources::agents::{AGENTS, Activity, Cursor, Doing, Window, named};
+use crate::sources::git::Repository;
 use crate::store::{Marks, OpenDay, Store};
 use crate::time::{Stamp, UnixTime, Zone};
 
@@ -91,6 +92,7 @@ impl Aviary {
                 state == State::Waiting && marks.dismissed.get(&pid) >= since.as_ref();
             let window = pair.map(|it| &it.cursor.window);
             let folder = window.and_then(|it| it.folder.as_ref()).or(process.folder.as_ref());
+            let project = window.and_then(|it| it.project.as_ref()).or(process.folder.as_ref());
             sessions.push(Session {
                 state: if is_dismissed { State::Idle } else { state },
                 guessed: guessed || pair.is_some_and(|it| it.is_a_guess),
@@ -98,6 +100,8 @@ impl Aviary {
                 kind: kind.into(),
                 model: window.and_then(|it| it.model.clone()),
                 folder: folder.map(|it| it.to_string_lossy().into()),
+                branch: folder.and_then(|it| Repository::around(it)?.branch()),
+                project: project.or(folder).cloned(),
                 turns: window.map(|it| acts.count(it, Act::Turn)),
                 errors: window.map(|it| acts.count(it, Act::Error)),
                 cpu_percent,

@@ -4,10 +4,12 @@ use super::{Session, State};
 use crate::text::{cells, cut_to, is_disruptive};
 use crate::time::{DAY, HOUR, MINUTE, Seconds, UnixTime};
 
-const HEADINGS: [&str; 11] =
-    ["state", "for", "kind", "folder", "model", "turns", "errors", "cpu", "memory", "up", "pid"];
+const HEADINGS: [&str; 12] = [
+    "state", "for", "kind", "folder", "branch", "model", "turns", "errors", "cpu", "memory", "up",
+    "pid",
+];
 /// The order in which columns give way. The state and the folder never do.
-const EXPENDABLE: [usize; 9] = [9, 8, 10, 7, 6, 4, 5, 2, 1];
+const EXPENDABLE: [usize; 10] = [10, 9, 11, 8, 7, 5, 6, 4, 2, 1];
 const MAX_CELL: usize = 24;
 
 /// The headings, and then a row for each session.
@@ -17,7 +19,7 @@ pub fn table(sessions: &[&Session], now: UnixTime, room: usize) -> Vec<String> {
         .into_iter()
         .chain(sessions.iter().map(|it| row(it, now).map(tidy)))
         .collect();
-    let mut widths: [usize; 11] = std::array::from_fn(|column| {
+    let mut widths: [usize; 12] = std::array::from_fn(|column| {
         rows.iter().map(|row| cells(&row[column]) + 2).max().unwrap_or(0)
     });
     for column in EXPENDABLE {
@@ -25,7 +27,7 @@ pub fn table(sessions: &[&Session], now: UnixTime, room: usize) -> Vec<String> {
             widths[column] = 0;
         }
     }
-    let draw = |row: &[String; 11]| {
+    let draw = |row: &[String; 12]| {
         let kept = row.iter().zip(widths).filter(|&(_, width)| width > 0);
         let text: String =
             kept.map(|(cell, width)| cell.clone() + &" ".repeat(width - cells(cell))).collect();
@@ -34,7 +36,7 @@ pub fn table(sessions: &[&Session], now: UnixTime, room: usize) -> Vec<String> {
     rows.iter().map(draw).collect()
 }
 
-fn row(session: &Session, now: UnixTime) -> [String; 11] {
+fn row(session: &Session, now: UnixTime) -> [String; 12] {
     let state = match session.state {
         State::Waiting => "WAITING",
         State::Working => "working",
@@ -48,6 +50,7 @@ fn row(session: &Session, now: UnixTime) -> [String; 11] {
         known(session.since.map(|since| age(now - since.unix))),
         session.kind.clone(),
         known(folder.rsplit('/').find(|it| !it.is_empty()).map(String::from)),
+        known(session.branch.clone()),
         known(session.model.clone()),
         known(session.turns.map(|it| it.to_string())),
         known(session.errors.map(|it| it.to_string())),

@@ -94,7 +94,7 @@ impl<'a> Watch<'a> {
     }
 
     fn bird(&self, now: Stamp, columns: usize) -> String {
-        let reading = Store::reading(self.settings, now);
+        let reading = Store::open(self.settings, now.unix).look().fold.reading(now);
         Frame::silent(&reading, Style { columns, ..self.settings.style }, Surface::Report).draw()
     }
 }

@@ -60,6 +60,8 @@ fn is_inked(character: char, x: i32, y: i32) -> Option<bool> {
         '▗' => x >= 5 && y >= 10,
         '▖' => x < 5 && y >= 10,
         '▓' => (x + y) % 2 == 0 || y % 2 == 0,
+        '▒' => (x + y) % 2 == 0,
+        '─' => y == 10,
         '░' => x % 2 == 0 && (x / 2 + y) % 2 == 0,
         '▁'..='▇' => 8 * (CELL.y - y) <= CELL.y * (character as i32 - '▁' as i32 + 1),
         '♪' => within(5, 5, 3, 14) || within(1, 4, 13, 15) || within(6, 8, x - 3, x - 1),
@@ -106,7 +108,7 @@ mod tests {
 
     #[test]
     fn every_glyph_that_canary_draws_has_a_shape_of_its_own() {
-        let glyphs = " ?█▐▌▗▖▓░▁▂▃▄▅▆▇·♪♫♬⌐✕━×⠁⣿";
+        let glyphs = " ?█▐▌▗▖▓▒░─▁▂▃▄▅▆▇·♪♫♬⌐✕━×⠁⣿";
         let shapes = glyphs.chars().map(|it| Canvas::drawing(&[it.into()], 1, 1).pixels);
         assert_eq!(shapes.collect::<std::collections::BTreeSet<_>>().len(), glyphs.chars().count());
     }

@@ -30,10 +30,11 @@ const TOOLS: [Tool; 3] = [
     },
     Tool {
         name: "get_days",
-        description: "The peak fatigue score of each of the user's last ten working days, oldest first, and of today. \
-            Above 90 is past the limit, and nights counts such days in a row.",
+        description: "The user's last ten working days, oldest first, and the present day: when each began and ended, \
+            its active time, longest stretch without a break, counts and peak fatigue score. A peak above 90 is past the \
+            limit, and nights counts such days in a row.",
         takes_a_day: false,
-        fields: "date days today nights damage",
+        fields: "date day days today nights damage",
     },
 ];
 

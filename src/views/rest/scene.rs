@@ -32,7 +32,13 @@ impl Scene {
     }
 
     /// Moves everything on by one frame, and draws it. Words that do not fit are not formed.
-    pub fn frame(&mut self, size: Size, reading: &Reading, words: Option<&str>) -> Vec<String> {
+    pub fn frame(
+        &mut self,
+        size: Size,
+        reading: &Reading,
+        outlook: &str,
+        words: Option<&str>,
+    ) -> Vec<String> {
         if self.words.as_ref().map(|(text, size, _)| (text.as_str(), *size))
             != words.map(|text| (text, size))
         {
@@ -64,7 +70,8 @@ impl Scene {
         let style = Style { columns: size.columns, ..self.style.always_shown() };
         // Its note moves from the first second: this is rest, whatever the threshold says.
         let resting = Reading { resting: true, ..reading.clone() };
-        let own_bird = Frame::silent(&resting, style, Surface::Prompt).draw();
+        let own_bird = Frame::silent(&resting, style, Surface::Prompt).draw()
+            + if outlook.len() <= size.columns { outlook } else { "" };
         let blank_rows = size.rows.saturating_sub(own_bird.lines().count());
         let corner = std::iter::repeat_n("", blank_rows).chain(own_bird.lines());
         let row = |(cells, corner): (&[u8], &str)| {
@@ -91,7 +98,7 @@ mod tests {
     fn the_flock_grows_as_the_bird_recovers() {
         let mut scene = Scene::new(1, 1000, 0, &example_day(Band::Worn, 0), STYLE);
         let birds = [0, 2100, 30_000].map(|idle| {
-            scene.frame(Size { columns: 80, rows: 24 }, &example_day(Band::Worn, idle), None);
+            scene.frame(Size { columns: 80, rows: 24 }, &example_day(Band::Worn, idle), "", None);
             scene.flock.dots().count()
         });
         assert!(birds[0] <= 351 && (550..700).contains(&birds[1]) && birds[2] == 1000, "{birds:?}");
@@ -102,7 +109,8 @@ mod tests {
         let reading = example_day(Band::Tired, 0);
         let mut scene = Scene::new(1, 300, 2, &reading, Style { ascii: true, ..STYLE });
         for (columns, rows) in [(80, 24), (10, 3), (1, 1), (0, 0), (0, 5), (300, 2), (80, 24)] {
-            let frame = scene.frame(Size { columns, rows }, &reading, Some("back soon"));
+            let frame =
+                scene.frame(Size { columns, rows }, &reading, "chirpy in 9 min", Some("back soon"));
             assert!(
                 frame.len() <= rows
                     && frame.iter().all(|row| cells(row) <= columns && row.is_ascii())

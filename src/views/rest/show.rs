@@ -11,7 +11,7 @@ use crate::os::{Deadline, World};
 use crate::settings::Settings;
 use crate::store::Store;
 use crate::text::Size;
-use crate::time::{MINUTE, Seconds, Stamp};
+use crate::time::{MINUTE, Seconds, Stamp, span_at_most};
 use crate::views::film::Still;
 use crate::views::screen::{Input, Screen};
 
@@ -44,13 +44,14 @@ pub struct Show<'a> {
     scene: Scene,
     /// As of the latest frame.
     pub reading: Reading,
+    outlook: String,
 }
 
 impl<'a> Show<'a> {
     pub fn new(world: &'a World, settings: &'a Settings, plan: Plan) -> Self {
-        let reading = Store::reading(settings, world.now);
+        let (reading, outlook) = look(world, settings, world.now);
         let scene = Scene::new(plan.seed, plan.birds, plan.hawks, &reading, settings.style);
-        Self { world, settings, plan, scene, reading }
+        Self { world, settings, plan, scene, reading, outlook }
     }
 
     /// Says whether a key ended it.
@@ -88,10 +89,10 @@ impl<'a> Show<'a> {
 
     fn frame(&mut self, size: Size, now: Stamp) -> Vec<String> {
         if self.reading.at != now {
-            self.reading = Store::reading(self.settings, now);
+            (self.reading, self.outlook) = look(self.world, self.settings, now);
         }
         let words = self.words();
-        self.scene.frame(size, &self.reading, words.as_deref())
+        self.scene.frame(size, &self.reading, &self.outlook, words.as_deref())
     }
 
     fn words(&self) -> Option<String> {
@@ -104,4 +105,14 @@ impl<'a> Show<'a> {
     fn check_words(&self, size: Size) -> Result<()> {
         self.words().map(|words| letter(&words, size)).transpose().map(drop)
     }
+}
+
+/// The reading, and how long it is until the next band.
+fn look(world: &World, settings: &Settings, now: Stamp) -> (Reading, String) {
+    let fold = Store::open(settings, now.unix).look().fold;
+    let reading = fold.reading(now);
+    let outlook = fold
+        .relief(&reading, &world.zone)
+        .map(|(band, at)| format!("{} in {}", band.name(), span_at_most(at.unix - now.unix)));
+    (reading, outlook.unwrap_or_default())
 }

@@ -5,14 +5,19 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 
 use super::Explanation;
-use crate::fatigue::{Chronicle, Event, Fold};
+use crate::fatigue::{Chronicle, Diary, Event, Fold};
 use crate::store::{OpenDay, Store};
 use crate::time::{Day, Stamp, Zone};
 
 impl Explanation {
     /// Of today, or of an earlier day whose events are still kept.
     pub fn load(store: &Store, date: Option<&str>, now: Stamp, zone: &Zone) -> Result<Self> {
-        let OpenDay { start, events, unreadable } = store.open_day();
+        let open_day = store.open_day();
+        let (diary, lost_diary) = match store.diary(&open_day) {
+            Ok(diary) => (diary, None),
+            Err(error) => (Diary::new(), Some(error)),
+        };
+        let OpenDay { start, events, unreadable } = open_day;
         let present = store.look().fold;
         let today = present.reading(now).day;
         let asked = date.unwrap_or("today");
@@ -34,8 +39,8 @@ impl Explanation {
                 format!("{problem}; the days kept are {}", days_kept(blank, &events, today))
             })?
         };
-        let damage = unreadable.map(|error| format!("{error:#}"));
-        Ok(Self::new(chronicle, &present, today, zone, damage))
+        let damage = unreadable.or(lost_diary).map(|error| format!("{error:#}"));
+        Ok(Self::new(chronicle, &present, &diary, today, zone, damage))
     }
 }
 

@@ -9,7 +9,7 @@ impl Explanation {
     pub fn markdown(&self) -> String {
         let mut text = format!("**{}**\n\n", self.headline());
         for part in self.parts.iter().filter(|part| part.points != 0) {
-            text += &format!("- {} {:+}: {}\n", part.name, part.points, part.facts);
+            text += &format!("- {} {:+}: {}\n", part.label, part.points, part.facts);
         }
         text += &format!("- score {}: {}\n", self.status.score, self.rest());
 
@@ -19,7 +19,8 @@ impl Explanation {
         sentences.extend(
             (!changes.is_empty()).then(|| format!("Latest changes: {}.", changes.join("; "))),
         );
-        let peaks: Vec<_> = self.days.iter().map(|day| day.peak.to_string()).collect();
+        let peaks: Vec<_> =
+            self.days.iter().filter_map(|day| Some(day.peak?.to_string())).collect();
         sentences
             .extend((!peaks.is_empty()).then(|| format!("Earlier peaks: {}.", peaks.join(" "))));
         sentences.extend(self.damage.iter().map(|_| "Some state could not be read.".into()));

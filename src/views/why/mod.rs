@@ -11,14 +11,15 @@ use serde::Serialize;
 
 use self::parts::{Row, parts};
 pub use self::status::Status;
-use crate::fatigue::{Band, Change, Chronicle, Fold, Sample, Score};
+use crate::fatigue::{Band, Change, Chronicle, Diary, Fold, Sample, Score};
 use crate::time::{Day, Seconds, Stamp, Zone};
+use crate::views::days;
 
 const DAYS_SHOWN: usize = 10;
 
 #[derive(Serialize)]
 pub struct Explanation {
-    #[serde(serialize_with = "as_text")]
+    #[serde(serialize_with = "Day::as_text")]
     pub date: Day,
     pub is_today: bool,
     #[serde(flatten)]
@@ -31,7 +32,8 @@ pub struct Explanation {
     pub relief: Option<Relief>,
     pub held_by_debt: bool,
     pub changes: Vec<Change>,
-    pub days: Vec<Peak>,
+    pub day: days::Row,
+    pub days: Vec<days::Row>,
     pub plot: Vec<Sample>,
     /// Files that could not be read, and so are left out.
     pub damage: Option<String>,
@@ -55,18 +57,12 @@ pub struct Relief {
     pub seconds: Seconds,
 }
 
-#[derive(Serialize)]
-pub struct Peak {
-    #[serde(serialize_with = "as_text")]
-    pub date: Day,
-    pub peak: Score,
-}
-
 impl Explanation {
     /// `present` is the fold as it stands now, in the day `today`.
     fn new(
         chronicle: Chronicle,
         present: &Fold,
+        diary: &Diary,
         today: Day,
         zone: &Zone,
         damage: Option<String>,
@@ -74,9 +70,7 @@ impl Explanation {
         let Chronicle { ref fold, ref end, samples, changes } = chronicle;
         let is_today = end.day == today;
         let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
-        let lower = (is_today && end.band > Band::Fresh)
-            .then(|| fold.first_time(end.at.unix, zone, |it| it < end.band));
-        let relief = lower.flatten().map(|time| zone.stamp(time));
+        let relief = if is_today { fold.relief(end, zone) } else { None };
         Self {
             date: end.day,
             is_today,
@@ -89,31 +83,27 @@ impl Explanation {
                 touches: end.today.touches,
             },
             rested_off: fold.raw_without_rest(end).saturating_sub(end.terms.raw()),
-            relief: relief.map(|at| Relief {
-                band: fold.reading(at).band,
-                at,
-                seconds: at.unix - end.at.unix,
-            }),
+            relief: relief.map(|(band, at)| Relief { band, at, seconds: at.unix - end.at.unix }),
             held_by_debt,
             changes,
-            days: peaks(present, end.day),
+            day: days::Row::of(end.day, diary.get(&end.day), None, is_today),
+            days: earlier_days(present, diary, end.day),
             plot: samples,
             damage,
         }
     }
 }
 
-/// The last ten days before `date`, oldest first.
-fn peaks(present: &Fold, date: Day) -> Vec<Peak> {
+/// The last ten days before `date` that have a peak, oldest first.
+fn earlier_days(present: &Fold, diary: &Diary, date: Day) -> Vec<days::Row> {
     let mut history = present.past.history.clone();
     if let Some((day, peak)) = present.open_peak() {
         history.insert(day, peak);
     }
     let earlier: Vec<_> = history.peaks().filter(|&(day, _)| day < date).collect();
     let shown = &earlier[earlier.len().saturating_sub(DAYS_SHOWN)..];
-    shown.iter().map(|&(date, peak)| Peak { date, peak }).collect()
-}
-
-fn as_text<S: serde::Serializer>(day: &Day, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(day)
+    shown
+        .iter()
+        .map(|&(day, peak)| days::Row::of(day, diary.get(&day), Some(peak), false))
+        .collect()
 }

@@ -1,11 +1,10 @@
 //! The explanation as one screen of 80 by 24.
 
-use super::parts::{self, counted};
 use super::plot::plot;
 use super::{Explanation, Seen};
 use crate::fatigue::{Band, Cause, Change, STREAK_NIGHTS};
-use crate::text::escaped;
-use crate::time::{MINUTE, Seconds};
+use crate::text::{counted, escaped};
+use crate::time::span_at_most;
 
 const CHANGES_A_ROW: usize = 2;
 const CHANGES_SHOWN: usize = 6;
@@ -20,7 +19,7 @@ impl Explanation {
         }
         let row =
             |points: &str, name: &str, facts: &str| format!("{points:>5}  {name:<12} {facts}");
-        rows.extend(self.parts.iter().map(|it| row(&it.points.to_string(), it.name, &it.facts)));
+        rows.extend(self.parts.iter().map(|it| row(&it.points.to_string(), it.label, &it.facts)));
         rows.push(row(&format!("= {}", self.status.score), "score", &self.rest()));
         rows.extend(self.outlook());
         if self.plot.is_empty() {
@@ -36,18 +35,20 @@ impl Explanation {
     pub(super) fn headline(&self) -> String {
         let status = &self.status;
         let (band, score) = (status.band.name(), status.score);
-        let scale = format!("KSS {}, {}", status.kss, self.anchor);
+        let trend = status.trend.name();
         match self.is_today {
-            true => format!("The bird is {band} at {score}, and {}. {scale}.", status.trend.name()),
+            true => {
+                format!("The bird is {band} at {score}, and {trend}. That means {}.", self.anchor)
+            }
             false => format!(
-                "{} ended {band} at {score}, peak {}. {scale}.",
+                "{} ended {band} at {score}. Its peak, before debt, was {}.",
                 self.date, status.today.peak
             ),
         }
     }
 
     pub(super) fn rest(&self) -> String {
-        let so_far = format!("; this break is {} old", span(self.status.idle_seconds));
+        let so_far = format!("; this break is {} old", span_at_most(self.status.idle_seconds));
         let so_far = if self.status.resting && !self.plot.is_empty() { &so_far } else { "" };
         match self.rested_off {
             0 => format!("rest has taken nothing off{so_far}"),
@@ -79,7 +80,10 @@ impl Explanation {
                     "Debt alone holds it there, so no break will help; it is {band} by {when}."
                 ),
                 false => {
-                    format!("After {} of {more}rest it would be {band}.", span(relief.seconds))
+                    format!(
+                        "After {} of {more}rest it would be {band}.",
+                        span_at_most(relief.seconds)
+                    )
                 }
             }
         }));
@@ -124,7 +128,8 @@ impl Explanation {
         }
         let dates: String =
             self.days.iter().map(|it| format!("{:>7}", &it.date.to_string()[5..])).collect();
-        let peaks: String = self.days.iter().map(|it| format!("{:>7}", it.peak)).collect();
+        let peaks: String =
+            self.days.iter().map(|it| format!("{:>7}", it.peak.unwrap_or(0))).collect();
         vec![format!("day {dates}"), format!("peak{peaks}")]
     }
 }
@@ -134,12 +139,7 @@ pub(super) fn describe(change: &Change) -> String {
         Cause::Start => "the day's first event".into(),
         Cause::Rest => "after rest".into(),
         Cause::Reset => "after a reset".into(),
-        Cause::Mostly(part) => format!("mostly {}", part.name()),
+        Cause::Mostly(part) => format!("mostly {}", part.label()),
     };
     format!("{} {}, {reason}", change.at.clock(), change.to.name())
-}
-
-/// Rounded up, so that a forecast has come true by then.
-fn span(seconds: Seconds) -> String {
-    parts::span(seconds + MINUTE - 1)
 }

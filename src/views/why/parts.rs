@@ -3,11 +3,14 @@
 use serde::Serialize;
 
 use crate::fatigue::{Carried, Fold, Part, Reading, Rules};
-use crate::time::{HOUR, MINUTE, Seconds};
+use crate::text::counted;
+use crate::time::span;
 
 #[derive(Serialize)]
 pub struct Row {
     pub name: &'static str,
+    #[serde(skip)]
+    pub label: &'static str,
     pub points: i64,
     pub facts: String,
 }
@@ -15,13 +18,19 @@ pub struct Row {
 pub fn parts(reading: &Reading, fold: &Fold) -> Vec<Row> {
     let row = |part: Part| Row {
         name: part.name(),
+        label: part.label(),
         points: reading.points_of(part),
         facts: facts(part, reading, fold),
     };
     let mut parts = Vec::from(Part::ALL.map(row));
     let excess = parts.iter().map(|part| part.points).sum::<i64>() - i64::from(reading.score);
     if excess > 0 {
-        parts.push(Row { name: "cap", points: -excess, facts: "the score stops at 100".into() });
+        parts.push(Row {
+            name: "cap",
+            label: "cap",
+            points: -excess,
+            facts: "the score stops at 100".into(),
+        });
     }
     parts
 }
@@ -88,15 +97,4 @@ fn debt(carried: Option<Carried>, rules: &Rules) -> String {
         (_, days) => format!(", halved {days} times"),
     };
     format!("peak {}, {night}{rest}", it.peak)
-}
-
-pub fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-pub fn span(seconds: Seconds) -> String {
-    match (seconds / HOUR, seconds % HOUR / MINUTE) {
-        (0, minutes) => format!("{minutes} min"),
-        (hours, minutes) => format!("{hours} h {minutes} min"),
-    }
 }

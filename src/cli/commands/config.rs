@@ -1,0 +1,86 @@
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::os::{World, output};
+use crate::settings::{Name, Values};
+use crate::setup::config_file;
+use crate::store::Store;
+use crate::text::escaped;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A setting, such as prompt or CANARY_PROMPT [default: list them all]
+    name: Option<String>,
+    /// Its new value
+    #[arg(allow_negative_numbers = true)]
+    value: Option<String>,
+    /// Take a setting out of the config files
+    #[arg(long, value_name = "NAME", conflicts_with = "name")]
+    unset: Option<String>,
+}
+
+pub fn run(world: &World, args: &Args) -> Result<()> {
+    let settings = super::checked_settings(world)?;
+    let values = Values::read(world);
+    let Some(typed) = args.unset.as_ref().or(args.name.as_ref()) else {
+        return output::print(list(&values));
+    };
+    let name = Name::parse(typed)?;
+    if args.value.is_none() && args.unset.is_none() {
+        return output::print(value_of(name, &values).0 + "\n");
+    }
+    ensure!(!name.is_environment_only(), "{} works only in the environment", name.variable());
+    Store::open(&settings, world.now.unix).check_ownership()?;
+    let said = match &args.value {
+        Some(value) => set(name, value.trim(), &values),
+        None => unset(name, &values),
+    }?;
+    if world.variable(name.variable()).is_some() {
+        output::warn(&format!("{} is set in the environment, and that wins", name.variable()));
+    }
+    output::print(output::rows(&said))
+}
+
+fn list(values: &Values) -> String {
+    let row = |&name: &Name| {
+        let (value, origin) = value_of(name, values);
+        format!("{:<22} {value:<9} {origin}\n", name.variable())
+    };
+    Name::ALL.iter().map(row).collect()
+}
+
+/// With where it came from.
+fn value_of(name: Name, values: &Values) -> (String, String) {
+    let Some((text, (_, file))) = values.text(name).zip(values.find(name)) else {
+        return (name.default_value(), "default".into());
+    };
+    let origin = file.map_or("environment".into(), Path::to_string_lossy);
+    (escaped(&text), escaped(&origin))
+}
+
+fn set(name: Name, value: &str, values: &Values) -> Result<String> {
+    name.check(value)?;
+    let files = values.folders.each_ref().map(|folder| folder.join("config"));
+    let existing = files.iter().find(|file| file.exists()).unwrap_or(&files[0]);
+    let file = values.files_with(name).next().unwrap_or(existing);
+    change(file, name, Some(value))?;
+    Ok(format!("{}={value} is in {}", name.variable(), file.display()))
+}
+
+fn unset(name: Name, values: &Values) -> Result<String> {
+    let mut said = Vec::new();
+    for file in values.files_with(name) {
+        change(file, name, None)?;
+        said.push(format!("{} is out of {}", name.variable(), file.display()));
+    }
+    Ok(if said.is_empty() {
+        format!("{} was in no file", name.variable())
+    } else {
+        said.join("\n")
+    })
+}
+
+fn change(file: &Path, name: Name, value: Option<&str>) -> Result<()> {
+    config_file::change(file, name, value).with_context(|| format!("left {} alone", file.display()))
+}

@@ -1,0 +1,35 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::os::{World, output};
+use crate::store::Store;
+use crate::views::days::Days;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many days to go back, up to 10,000
+    #[arg(value_name = "N", default_value_t = 14, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    count: u32,
+    /// Print them as CSV
+    #[arg(long, group = "form")]
+    csv: bool,
+    /// Print them as JSON
+    #[arg(long, group = "form")]
+    json: bool,
+    /// Write them as a web page that needs nothing else
+    #[arg(long, value_name = "FILE", group = "form")]
+    html: Option<PathBuf>,
+}
+
+pub fn run(world: &World, args: &Args) -> Result<()> {
+    let settings = super::checked_settings(world)?;
+    let days = Days::load(&Store::open(&settings, world.now.unix), args.count, world.now)?;
+    match &args.html {
+        Some(path) => std::fs::write(path, days.html())
+            .with_context(|| format!("cannot write {}, so check the path", path.display())),
+        None if args.json => output::print_json(&days),
+        None if args.csv => output::print(days.csv()),
+        None => output::print(days.page(settings.style.ascii, world.columns())),
+    }
+}

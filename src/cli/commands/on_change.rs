@@ -1,0 +1,13 @@
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::os::{World, process};
+use crate::settings;
+
+pub fn run(world: &World) -> Result<()> {
+    process::detach();
+    let command = settings::load(world).on_change.unwrap_or_default();
+    Command::new("/bin/sh").args(["-c", &command]).spawn()?;
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! The days for a terminal: a row each, then this week beside the last.
+
+use chrono::Datelike;
+
+use super::{Days, Row, Strip, Week, hours};
+use crate::fatigue::{Band, SLOTS_A_DAY};
+use crate::time::{DAY_TURNS_AT, HOUR};
+
+/// With fewer columns than this, a cell is an hour and not half of one.
+const FULL_WIDTH: usize = 79;
+
+struct Look {
+    /// Nobody there, and then each band.
+    shades: [char; 6],
+    slots_a_cell: usize,
+}
+
+impl Days {
+    pub fn page(&self, ascii: bool, columns: usize) -> String {
+        let look = Look {
+            shades: if ascii {
+                ['.', '-', '=', '*', '#', 'x']
+            } else {
+                ['·', '░', '▒', '▓', '█', '✕']
+            },
+            slots_a_cell: if columns < FULL_WIDTH { 2 } else { 1 },
+        };
+        let mut text = String::new();
+        for (index, row) in self.days.iter().enumerate() {
+            let date = row.date.to_date();
+            let starts_a_year = date.ordinal() == 1;
+            if index > 0 && (starts_a_year || row.date == row.date.monday()) {
+                text.push('\n');
+            }
+            if index == 0 || starts_a_year {
+                text += &look.heading(date.year());
+            }
+            text += &look.row(row, &self.strip(row.date));
+        }
+        text + "\n" + &look.legend() + "\n" + &self.two_weeks()
+    }
+
+    fn two_weeks(&self) -> String {
+        let row = |name: &str, cell: fn(&Week) -> String| {
+            let cells = self.weeks.values().rev().take(2).map(|it| format!("{:>12}", cell(it)));
+            format!("{name:<17}{}\n", cells.collect::<String>())
+        };
+        [
+            format!("{:17}{:>12}{:>12}\n", "", "this week", "last week"),
+            row("days at work", |week| week.days.to_string()),
+            row("active", |week| hours(week.active_minutes)),
+            row("longest stretch", |week| hours(week.longest_stretch_minutes)),
+            row("peak, before debt", |week| week.peak.to_string()),
+        ]
+        .concat()
+    }
+}
+
+impl Look {
+    fn heading(&self, year: i32) -> String {
+        let cells_a_label = SLOTS_A_DAY as usize / self.slots_a_cell / 6;
+        let hours = (0..6).map(|label| (DAY_TURNS_AT / HOUR + 4 * label) % 24);
+        let scale: String =
+            hours.map(|hour| format!("{:cells_a_label$}", format!("{hour:02}"))).collect();
+        format!("{year:<11}{scale}{:>7}{:>8}{:>5}\n", "active", "stretch", "peak")
+    }
+
+    fn row(&self, row: &Row, strip: &Strip) -> String {
+        let shade = |slots: &[Option<u32>]| {
+            let band = slots.iter().flatten().max().map(|&score| Band::of(score));
+            self.shades[band.map_or(0, |band| band as usize + 1)]
+        };
+        let strip: String = strip.chunks(self.slots_a_cell).map(shade).collect();
+        let [active, stretch, peak] = [
+            row.active_minutes.map(hours),
+            row.longest_stretch_minutes.map(hours),
+            row.peak.map(|peak| peak.to_string()),
+        ]
+        .map(|cell| cell.unwrap_or("-".into()));
+        let date = row.date.to_date().format("%a %d %b");
+        format!("{date} {strip}{active:>7}{stretch:>8}{peak:>5}\n")
+    }
+
+    fn legend(&self) -> String {
+        let keys = Band::ALL.map(|it| format!("{} {}", self.shades[it as usize + 1], it.name()));
+        format!("{:11}{}\n", "", keys.join("  "))
+    }
+}

@@ -1,0 +1,68 @@
+//! One day's figures, as the JSON and the CSV give them. docs/schema/days.json has their shape.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::fatigue::{Entry, Score};
+use crate::time::{Day, Stamp};
+
+/// What was never stored is none.
+#[derive(Serialize)]
+pub struct Row {
+    #[serde(serialize_with = "Day::as_text")]
+    pub date: Day,
+    pub first: Option<Stamp>,
+    pub last: Option<Stamp>,
+    pub active_minutes: Option<u32>,
+    pub longest_stretch_minutes: Option<u32>,
+    pub breaks: Option<u32>,
+    commands: Option<u32>,
+    turns: Option<u32>,
+    errors: Option<u32>,
+    pub peak: Option<Score>,
+}
+
+impl Row {
+    pub const COLUMNS: [&str; 10] = [
+        "date",
+        "first",
+        "last",
+        "active_minutes",
+        "longest_stretch_minutes",
+        "breaks",
+        "commands",
+        "turns",
+        "errors",
+        "peak",
+    ];
+
+    /// `history` may have a day's peak where nothing else of it is left.
+    pub fn of(date: Day, entry: Option<&Entry>, filed_peak: Option<Score>, is_today: bool) -> Self {
+        let [first, last] = entry.map_or([None; 2], |it| it.first_and_last().map(Some));
+        let nothing_yet = Entry::default();
+        let entry = entry.or(is_today.then_some(&nothing_yet));
+        Self {
+            date,
+            first,
+            last,
+            active_minutes: entry.map(|it| it.active / 60),
+            longest_stretch_minutes: entry.map(|it| it.longest / 60),
+            breaks: entry.map(|it| it.breaks),
+            commands: entry.map(|it| it.commands),
+            turns: entry.map(|it| it.turns),
+            errors: entry.map(|it| it.errors),
+            peak: entry.map(|it| it.peak).or(filed_peak),
+        }
+    }
+
+    /// No cell is anybody's text, so none needs quotes.
+    pub(super) fn csv(&self) -> String {
+        let fields = json!(self);
+        let cell = |name: &str| match &fields[name] {
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            number => number.to_string(),
+        };
+        Self::COLUMNS.map(cell).join(",") + "\n"
+    }
+}
