@@ -87,7 +87,7 @@ enum Command {
     Preview(commands::preview::Args),
     /// Check a corpus of the bird's lines
     Lint {
-        /// A folder laid out like phrases/ [default: the corpus in use]
+        /// A whole corpus, or a more-phrases folder [default: all the lines in use]
         #[arg(value_name = "DIR")]
         folder: Option<PathBuf>,
     },

@@ -28,6 +28,8 @@ pub struct Reading {
     pub trend: Trend,
     pub idle_seconds: Seconds,
     pub resting: bool,
+    /// Active time since the last break.
+    pub stretch: Seconds,
     pub today: Tally,
     pub turns_by_agent: BTreeMap<String, u32>,
     pub peak: Score,
@@ -120,6 +122,7 @@ impl Fold {
             trend,
             idle_seconds,
             resting,
+            stretch: if resting { 0 } else { today.stretch.into() },
             today: today.tally,
             turns_by_agent: today.turns_by_agent(),
             peak: today.peak,

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
 
 use crate::os::Deadline;
 
@@ -45,6 +45,11 @@ pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, patience: Duration) -> Op
         }
     }
     None
+}
+
+/// No signal is sent.
+pub fn exists(pid: u32) -> bool {
+    Pid::from_raw(pid.min(i32::MAX as u32) as i32).is_some_and(|pid| test_kill_process(pid).is_ok())
 }
 
 /// Lets go of the terminal, and of every descriptor that was inherited beyond the standard three.

@@ -1,6 +1,6 @@
 //! Turns the environment and the config files into the settings, once.
 
-use super::{Name, Paths, Perch, Presence, Settings, Speech, Values};
+use super::{Name, Paths, Perch, Presence, Settings, Speech, Values, phrases};
 use crate::fatigue::Rules;
 use crate::frame::Style;
 use crate::os::World;
@@ -29,6 +29,7 @@ pub fn load(world: &World) -> Settings {
             language: values.text(Name::Lang).unwrap_or_default().to_lowercase(),
             phrase_dir: values.path(Name::PhraseDir),
             own_phrases: folder.join("phrases"),
+            more_phrases: values.folders.each_ref().map(|it| it.join(phrases::ADDITIONS)),
         },
         agents: values.text(Name::Agents).map(|names| list(&names.to_lowercase())),
         presence: values.choice(Name::Presence, &[Presence::On, Presence::Watch, Presence::Off]),

@@ -76,6 +76,8 @@ pub struct Speech {
     pub phrase_dir: Option<PathBuf>,
     /// `phrases` in the state folder, which need not exist.
     pub own_phrases: PathBuf,
+    /// The folders whose lines join the corpus, which need not exist either.
+    pub more_phrases: [PathBuf; 2],
 }
 
 pub struct Paths {

@@ -1,29 +1,75 @@
-//! Loads the corpus in use: the shipped one, or a folder that replaces it.
+//! Loads the corpus in use: the shipped one or a folder that replaces it, and the person's own lines.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::os::files;
 use crate::settings::Speech;
 use crate::voice::Corpus;
 
+pub const ADDITIONS: &str = "more-phrases";
 /// One level deeper than any pool, so that the linter can point at a misplaced file.
 const MAX_DEPTH: usize = 4;
 /// A setting that points at the wrong folder must not have a hook read all of it.
 const MAX_ENTRIES: usize = 2000;
+/// Some 5,000 lines, which a hook can deal from without being felt.
+const MAX_ADDED_BYTES: u64 = 256 << 10;
 
 /// The folder that replaces the shipped corpus, if one does.
 pub fn replacement(speech: &Speech) -> Option<PathBuf> {
     speech.phrase_dir.clone().or_else(|| Some(speech.own_phrases.clone()).filter(|it| it.is_dir()))
 }
 
-pub fn in_use(speech: &Speech) -> Result<Corpus> {
-    replacement(speech).map_or_else(|| Ok(Corpus::shipped()), |folder| read(&folder))
+/// With what had to be left out of the person's own lines.
+pub fn in_use(speech: &Speech) -> Result<(Corpus, Vec<Error>)> {
+    let mut corpus = replacement(speech).map_or_else(|| Ok(Corpus::shipped()), |it| read(&it))?;
+    let folders = speech.more_phrases.iter().filter(|folder| folder.exists());
+    let left_out = folders.flat_map(|folder| add(&mut corpus, folder)).collect();
+    Ok((corpus, left_out))
 }
 
 pub fn read(folder: &Path) -> Result<Corpus> {
+    let mut corpus = Corpus::default();
+    for file in files_in(folder)? {
+        let (name, path) = file?;
+        corpus.insert(&name, text_of(&path)?);
+    }
+    Ok(corpus)
+}
+
+/// A file that cannot be used costs only its own lines, and is given back as an error.
+pub fn add(corpus: &mut Corpus, folder: &Path) -> Vec<Error> {
+    let add_one = |file: Result<(String, PathBuf)>| {
+        let (name, path) = file?;
+        let is_small = path.metadata()?.len() <= MAX_ADDED_BYTES;
+        ensure!(
+            is_small,
+            "{} is over the limit of 256 KiB, so its lines are not said",
+            path.display()
+        );
+        corpus.join(&folder.to_string_lossy(), &name, text_of(&path)?);
+        Ok(())
+    };
+    match files_in(folder) {
+        Ok(files) => files.map(add_one).filter_map(Result::err).collect(),
+        Err(error) => vec![error],
+    }
+}
+
+pub fn check_language(corpus: &Corpus, setting: &str) -> Result<()> {
+    let known = Vec::from_iter(corpus.languages()).join(", ");
+    let is_known = corpus.language_for(setting).is_some();
+    ensure!(
+        is_known,
+        "CANARY_LANG={setting} names a language that the corpus lacks; it has {known}"
+    );
+    Ok(())
+}
+
+/// Each file's name below the folder, and its path.
+fn files_in(folder: &Path) -> Result<impl Iterator<Item = Result<(String, PathBuf)>>> {
     let shown = folder.display();
     ensure!(folder.is_dir(), "{shown} is not a folder; a corpus is a folder with en/ in it");
     let is_for_the_bird = |entry: &DirEntry| {
@@ -31,18 +77,18 @@ pub fn read(folder: &Path) -> Result<Corpus> {
         !name.starts_with('.') && !name.starts_with("readme")
     };
     let walk = WalkDir::new(folder).min_depth(1).max_depth(MAX_DEPTH).follow_links(true);
-    let mut corpus = Corpus::default();
-    for (index, entry) in walk.into_iter().filter_entry(is_for_the_bird).enumerate() {
-        ensure!(index < MAX_ENTRIES, "{shown} has over {MAX_ENTRIES} files; is it a corpus?");
-        let entry = entry?;
-        if !entry.file_type().is_dir() {
-            let is_text = entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
-            let text = if is_text { files::read_text(entry.path())? } else { None };
-            corpus.insert(
-                &entry.path().strip_prefix(folder)?.to_string_lossy(),
-                text.unwrap_or_default(),
-            );
-        }
-    }
-    Ok(corpus)
+    let entries: Vec<_> =
+        walk.into_iter().filter_entry(is_for_the_bird).take(MAX_ENTRIES + 1).collect();
+    ensure!(entries.len() <= MAX_ENTRIES, "{shown} has over {MAX_ENTRIES} files; is it a corpus?");
+    let files =
+        entries.into_iter().filter(|it| !it.as_ref().is_ok_and(|it| it.file_type().is_dir()));
+    Ok(files.map(move |entry| {
+        let path = entry?.into_path();
+        Ok((path.strip_prefix(folder)?.to_string_lossy().into_owned(), path))
+    }))
+}
+
+fn text_of(path: &Path) -> Result<String> {
+    let is_text = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
+    Ok(if is_text { files::read_text(path)? } else { None }.unwrap_or_default())
 }

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use crate::os::process::output_briefly;
 use crate::os::{Deadline, World, files};
+use crate::text::first_word;
+use crate::time::UnixTime;
 use crate::voice::{LiveTrigger, Trigger};
 
 const UNCOMMITTED_LINES: u64 = 300;
@@ -49,23 +51,47 @@ impl Repository {
         let n = self
             .changed_lines(Deadline::after(world.patience(PATIENCE)))
             .filter(|&lines| lines >= UNCOMMITTED_LINES)?;
-        Some(LiveTrigger { trigger: Trigger::Uncommitted, n, file: None })
+        Some(LiveTrigger::counting(Trigger::Uncommitted, n))
+    }
+
+    pub fn holds(&self, folder: &Path) -> bool {
+        folder.starts_with(&self.root)
+    }
+
+    /// Whether something was committed at or after `since`, and nothing is left over.
+    pub fn is_all_committed(&self, since: UnixTime, world: &World) -> Option<bool> {
+        let deadline = Deadline::after(world.patience(PATIENCE));
+        let blanked = self.blanked_settings(deadline)?;
+        // "1773046800 <id>"
+        let head = self.git(&blanked, "rev-list --timestamp -1 HEAD", deadline)?;
+        let untracked = "ls-files --others --exclude-standard --directory --no-empty-directory";
+        Some(
+            first_word(&head).0.parse::<UnixTime>().ok()? >= since
+                && self.git(&blanked, untracked, deadline)?.is_empty()
+                && self.changes(&blanked, deadline)?.is_empty(),
+        )
     }
 
     /// A repository may have come in an archive, so nothing that its settings name is run.
-    fn changed_lines(&self, deadline: Deadline) -> Option<u64> {
+    fn blanked_settings(&self, deadline: Deadline) -> Option<Vec<String>> {
         let settings = self.git(&[], "config --list --name-only -z", deadline)?;
         let filters = settings.split('\0').filter(|name| name.starts_with("filter."));
-        let blanked: Vec<_> =
-            filters.chain(["core.fsmonitor"]).map(blanking).collect::<Option<_>>()?;
+        filters.chain(["core.fsmonitor"]).map(blanking).collect()
+    }
+
+    fn changed_lines(&self, deadline: Deadline) -> Option<u64> {
+        let summary = self.changes(&self.blanked_settings(deadline)?, deadline)?;
+        let counts = summary.split(',').skip(1);
+        counts.map(|count| count.split_whitespace().next()?.parse::<u64>().ok()).sum()
+    }
+
+    /// As " 2 files changed, 310 insertions(+), 4 deletions(-)", or empty.
+    fn changes(&self, blanked: &[String], deadline: Deadline) -> Option<String> {
         // Plain `git diff` may lock the index to refresh it, whatever it is told. This never does.
         // Without its filter a file would look changed all through, so those are left out.
         let diff = "diff-index --shortstat --no-ext-diff --no-textconv --ignore-submodules -M HEAD \
                     -- :(attr:!filter) :(attr:-filter)";
-        // " 2 files changed, 310 insertions(+), 4 deletions(-)"
-        let summary = self.git(&blanked, diff, deadline)?;
-        let counts = summary.split(',').skip(1);
-        counts.map(|count| count.split_whitespace().next()?.parse::<u64>().ok()).sum()
+        self.git(blanked, diff, deadline)
     }
 
     fn git(&self, overrides: &[String], words: &str, deadline: Deadline) -> Option<String> {

@@ -102,7 +102,8 @@ impl<'a> Store<'a> {
         replay.drop_known(&mut events);
         let folded = replay.fold(&events);
         if events.is_empty() {
-            return folded.into_look(None);
+            // Old repeats void the checkpoint, which may know of events that the journal has lost.
+            return if folded.progress.is_some() { self.look() } else { folded.into_look(None) };
         }
         let starts_a_file =
             events.iter().any(|it| !folded.found.days.contains(&it.at.waking_day()));

@@ -19,6 +19,9 @@ pub struct Bags {
     recent: VecDeque<u32>,
     pub(super) ultra_on: Option<Day>,
     pub(super) untranslated_on: Option<Day>,
+    pub(super) goodbye_on: Option<Day>,
+    /// A goodbye comes at no moment, so the next moment's line is given up for it.
+    pub(super) owes_a_silence: bool,
 }
 
 /// A line that could be said now.

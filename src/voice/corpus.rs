@@ -1,7 +1,7 @@
 //! A tree of phrase files, in memory.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use include_dir::{Dir, include_dir};
 
@@ -12,12 +12,12 @@ use crate::text::{embedded_below, meaningful_lines};
 pub const ENGLISH: &str = "en";
 pub const UNTRANSLATED: &str = "mine";
 
-/// The files, by their paths from the root in lower case.
+/// The files, by their paths from the root in lower case. A person's own may share a path.
 #[derive(Default)]
-pub struct Corpus(BTreeMap<String, File>);
+pub struct Corpus(BTreeMap<String, Vec<File>>);
 
 pub struct File {
-    /// As it is spelt on disk.
+    /// As messages name it.
     pub path: String,
     text: Cow<'static, str>,
 }
@@ -31,28 +31,53 @@ impl Corpus {
     }
 
     pub fn insert(&mut self, path: &str, text: impl Into<Cow<'static, str>>) {
-        self.0.insert(path.to_lowercase(), File { path: path.into(), text: text.into() });
+        self.0.insert(path.to_lowercase(), vec![File { path: path.into(), text: text.into() }]);
+    }
+
+    /// The lines of a file below another root join those that are there.
+    pub fn join(&mut self, root: &str, path: &str, text: String) {
+        let file = File { path: format!("{root}/{path}"), text: text.into() };
+        self.0.entry(path.to_lowercase()).or_default().push(file);
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&str, &File)> {
-        self.0.iter().map(|(key, file)| (key.as_str(), file))
+        self.0.iter().flat_map(|(key, files)| files.iter().map(move |file| (key.as_str(), file)))
     }
 
-    pub fn speaks(&self, language: &str) -> bool {
-        self.0.keys().any(|path| path.split_once('/').is_some_and(|(folder, _)| folder == language))
+    pub fn languages(&self) -> BTreeSet<&str> {
+        let folders = self.0.keys().filter_map(|key| Some(key.split_once('/')?.0));
+        folders.filter(|&folder| folder != UNTRANSLATED).collect()
+    }
+
+    /// The folder for a setting such as `it` or `it_IT.UTF-8`; none if there is none.
+    pub fn language_for<'a>(&self, setting: &'a str) -> Option<&'a str> {
+        let before = |marks: &[char]| setting.split(marks).next().unwrap_or_default();
+        let (languages, barest) = (self.languages(), before(&['.', '@', '_', '-']));
+        let found =
+            [setting, before(&['.', '@']), barest].into_iter().find(|it| languages.contains(it));
+        found.or(matches!(barest, "" | "c" | "posix").then_some(ENGLISH))
     }
 
     /// A pool that the language lacks comes from English.
-    pub fn phrases(&self, pool: Pool, language: &str) -> Vec<Phrase<'_>> {
+    pub fn phrases(&self, pool: Pool, setting: &str) -> Vec<Phrase<'_>> {
+        let language = self.language_for(setting).unwrap_or(ENGLISH);
         let of = |file| File::phrases(file).map(|(_, phrase)| phrase);
         if pool == Pool::Untranslated {
-            let files = self.files().filter(|&(key, _)| locate(key).is_some_and(|it| it.1 == pool));
-            return files.flat_map(|(_, file)| of(file)).collect();
+            let own = format!(
+                "{UNTRANSLATED}/{}.txt",
+                language.split(['_', '-']).next().unwrap_or_default()
+            );
+            let is_foreign = |key: &str| key != own && locate(key).is_some_and(|it| it.1 == pool);
+            return self
+                .files()
+                .filter(|(key, _)| is_foreign(key))
+                .flat_map(|(_, file)| of(file))
+                .collect();
         }
         [language, ENGLISH]
             .into_iter()
             .filter_map(|language| self.0.get(&format!("{language}/{}.txt", pool.name())))
-            .map(|file| of(file).collect::<Vec<_>>())
+            .map(|files| files.iter().flat_map(of).collect::<Vec<_>>())
             .find(|phrases| !phrases.is_empty())
             .unwrap_or_default()
     }

@@ -7,6 +7,7 @@ use unicode_properties::{EmojiStatus, UnicodeEmoji};
 
 use super::Corpus;
 use super::corpus::{ENGLISH, locate};
+use super::language::Language;
 use super::phrase::{Piece, SLOT_NAMES, pieces};
 use super::pool::Pool;
 use crate::fatigue::Band;
@@ -14,9 +15,6 @@ use crate::hash::hash;
 use crate::text::{cells, is_disruptive};
 
 const MAX_CELLS: usize = 60;
-const ADVICE: [&str; 7] =
-    ["should", "shouldn", "must", "you need", "take a break", "remember to", "try to"];
-const SECOND_PERSON: [&str; 4] = ["you", "your", "yours", "yourself"];
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finding {
@@ -30,7 +28,7 @@ pub fn lint(corpus: &Corpus) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut report =
         |path: &str, line, message| findings.push(Finding { path: path.into(), line, message });
-    let mut twins = Twins::default();
+    let mut twins: HashMap<&str, Twins> = HashMap::new();
     for (key, file) in corpus.files() {
         let Some((language, pool)) = locate(key) else {
             report(&file.path, 1, "nothing draws from this file; check its name and folder".into());
@@ -39,13 +37,13 @@ pub fn lint(corpus: &Corpus) -> Vec<Finding> {
         let count = file.phrases().count();
         if pool == Pool::State(Band::Dead) && count != 1 {
             report(&file.path, 1, format!("the last words are exactly one line, not {count}"));
-        } else if language == ENGLISH && count == 0 {
+        } else if language == ENGLISH && corpus.phrases(pool, ENGLISH).is_empty() {
             report(&file.path, 1, "this English pool is empty".into());
         }
         for (line, phrase) in file.phrases() {
             for text in phrase.alternatives() {
-                let twin = twins.of(text, &file.path, line);
-                for message in faults(text, pool).into_iter().chain(twin) {
+                let twin = twins.entry(language).or_default().of(text, &file.path, line);
+                for message in faults(text, pool, Language::of(language)).into_iter().chain(twin) {
                     report(&file.path, line, message);
                 }
             }
@@ -61,7 +59,7 @@ pub fn lint(corpus: &Corpus) -> Vec<Finding> {
     findings
 }
 
-fn faults(text: &str, pool: Pool) -> Vec<String> {
+fn faults(text: &str, pool: Pool, language: &Language) -> Vec<String> {
     let spaced = format!(" {} ", words(text).join(" "));
     let says = |words: &&str| spaced.contains(&format!(" {words} "));
     let first_letter = text.chars().find(|it| it.is_alphanumeric());
@@ -73,7 +71,7 @@ fn faults(text: &str, pool: Pool) -> Vec<String> {
         (text.contains(['!', '！', '¡']), "an exclamation mark"),
         (text.contains(is_emoji), "an emoji"),
         (
-            pool.name().starts_with("lore/") && SECOND_PERSON.iter().any(says),
+            pool.name().starts_with("lore/") && language.second_person.iter().any(says),
             "`you` in lore, which is about the bird",
         ),
         (text.contains(is_disruptive), "a control character"),
@@ -85,7 +83,10 @@ fn faults(text: &str, pool: Pool) -> Vec<String> {
     if cells(text) > MAX_CELLS {
         faults.push(format!("{} cells wide, and the limit is {MAX_CELLS}", cells(text)));
     }
-    faults.extend(ADVICE.into_iter().find(says).map(|words| format!("advice: `{words}`")));
+    faults.extend(
+        language.advice.iter().copied().find(says).map(|words| format!("advice: `{words}`")),
+    );
+    faults.extend(unspaced_mark(text, language).map(|mark| format!("no space beside `{mark}`")));
     faults.extend(pieces(text).find_map(|piece| match piece {
         Piece::Slot(name) if !SLOT_NAMES.contains(&name) => {
             Some(format!("unknown slot {{{name}}}; the slots are {}", SLOT_NAMES.join(", ")))
@@ -94,6 +95,18 @@ fn faults(text: &str, pool: Pool) -> Vec<String> {
         _ => None,
     }));
     faults
+}
+
+/// The colon of a time takes none.
+fn unspaced_mark(text: &str, language: &Language) -> Option<char> {
+    let mut pairs = text.chars().zip(text.chars().skip(1));
+    pairs.find_map(|pair| match pair {
+        ('0'..='9', ':') => None,
+        ('«', next) if language.spaced_marks.contains(&'»') && !next.is_whitespace() => Some('«'),
+        (last, mark) => {
+            (language.spaced_marks.contains(&mark) && !last.is_whitespace()).then_some(mark)
+        }
+    })
 }
 
 /// Digits, `#` and `*` have the emoji property too, for the sake of keycaps.
@@ -212,6 +225,27 @@ mod tests {
         let mut corpus = Corpus::default();
         corpus.insert("en/time/late.txt", "late.");
         assert_eq!(lint(&corpus).len(), Pool::required().count() - 1);
+    }
+
+    #[test]
+    fn each_language_has_its_own_words_and_spacing() {
+        const YOU: &str = "`you` in lore, which is about the bird";
+        for (language, line, message) in [
+            ("it", "dovresti dormire.", "advice: `dovresti`"),
+            ("it", "mi piace il tuo cappello.", YOU),
+            ("fr", "n'oubliez pas l'eau.", "advice: `n oubliez pas`"),
+            ("fr_CA", "j'aime ton chapeau.", YOU),
+            ("fr", "un chapeau: le mien.", "no space beside `:`"),
+            ("fr", "«chapeau ».", "no space beside `«`"),
+        ] {
+            let path = format!("{language}/lore/job.txt");
+            assert_eq!(findings(&path, line)[0], format!("{path}:1: {message}"));
+        }
+        assert_eq!(
+            findings("fr/lore/job.txt", "04:04\u{a0}: « un must »\u{202f}?\nline 1"),
+            [""; 0]
+        );
+        assert_eq!(findings("en/lore/job.txt", "a ton of «coal»: ta."), [""; 0]);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 
 mod bags;
 mod corpus;
+mod language;
 mod lint;
 mod moment;
 mod occasion;
@@ -20,5 +21,5 @@ pub use lint::lint;
 pub use moment::Moment;
 pub use occasion::{Direction, Occasion};
 pub use phrase::{Phrase, Piece, Slots, pieces};
-pub use speaker::{Speaker, dice};
+pub use speaker::{Speaker, dice, may_say_goodbye};
 pub use trigger::{LiveTrigger, Trigger};

@@ -3,6 +3,7 @@
 use chrono::{Datelike, Timelike};
 
 use super::pool::Pool;
+use super::{LiveTrigger, Slots, Trigger};
 use crate::fatigue::{Band, Reading};
 use crate::time::{DAY, HOUR, MINUTE};
 
@@ -35,6 +36,10 @@ impl Direction {
 }
 
 impl Occasion<'_> {
+    pub(super) fn slots(&self) -> Slots {
+        Slots { repo: self.repo.clone(), time: Some(self.reading.at.clock()), ..Slots::default() }
+    }
+
     pub(super) fn common_pools(&self) -> Vec<Pool> {
         let (band, direction) = (self.reading.band, self.direction);
         let mut pools =
@@ -45,6 +50,11 @@ impl Occasion<'_> {
         }));
         pools.extend(matches!(self.reading.at.hour(), 23 | 0..5).then_some(Pool::LATE));
         pools
+    }
+
+    pub(super) fn third_hour(&self) -> Option<LiveTrigger> {
+        let hours = (self.reading.stretch / HOUR) as u64;
+        (hours >= 2).then(|| LiveTrigger::counting(Trigger::ThirdHour, hours))
     }
 
     /// A worn bird has no breath for stories.

@@ -13,7 +13,7 @@ pub enum Pool {
     Ephemeral {
         year: i32,
     },
-    /// Every file under `mine/`, whatever the chosen language.
+    /// Every file under `mine/` but the chosen language's own.
     Untranslated,
     Fixed(&'static str),
 }
@@ -26,6 +26,7 @@ impl Pool {
         Self::Fixed("returns/days"),
     ];
     pub const LATE: Self = Self::Fixed("time/late");
+    pub const GOODBYE: Self = Self::Fixed("goodbye");
     pub const LORE: [Self; 2] = [Self::Fixed("lore/job"), Self::Fixed("lore/detector")];
     pub const RARE: [Self; 5] = [
         Self::Fixed("lore/cage"),
@@ -55,11 +56,12 @@ impl Pool {
         }
     }
 
-    /// The pools that English has to fill.
+    /// The pools that English has to fill. They are version 0.1's, so that a corpus written for it
+    /// still passes.
     pub fn required() -> impl Iterator<Item = Self> {
         (Band::ALL.map(Self::State).into_iter())
             .chain(Direction::ALL.map(Self::Note))
-            .chain(Trigger::ALL.map(Self::Trigger))
+            .chain(Trigger::ALL.map(Self::Trigger).into_iter().take(6))
             .chain(Self::RETURNS)
             .chain([Self::LATE])
             .chain(Self::LORE)
@@ -71,7 +73,9 @@ impl Pool {
         let living = Band::ALL.into_iter().filter(|&band| band != Band::Dead);
         let headings = living.flat_map(|band| Direction::ALL.map(|it| Self::Heading(band, it)));
         let year = name.strip_prefix("ephemeral/").and_then(|year| year.parse().ok());
-        (Self::required().chain(headings).chain(year.map(|year| Self::Ephemeral { year })))
+        let optional =
+            Trigger::ALL.map(Self::Trigger).into_iter().chain([Self::GOODBYE]).chain(headings);
+        (Self::required().chain(optional).chain(year.map(|year| Self::Ephemeral { year })))
             .find(|pool| pool.name() == name)
     }
 }

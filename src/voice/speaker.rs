@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 use super::bags::{Card, Hand};
 use super::pool::Pool;
 use super::{Bags, Corpus, Direction, Occasion, Slots};
-use crate::fatigue::Band;
+use crate::fatigue::{Band, Reading};
 use crate::frame::Fit;
 use crate::hash::hash;
 use crate::time::UnixTime;
@@ -35,6 +35,12 @@ pub fn dice(seed: u64, now: UnixTime) -> Pcg32 {
     Pcg32::seed_from_u64(hash(&[&seed.to_le_bytes(), &now.to_le_bytes()]))
 }
 
+/// One day in four has a goodbye to give. That is settled when the day begins, so that neither a
+/// longer day nor more sessions can improve the odds.
+pub fn may_say_goodbye(reading: &Reading, day_began: UnixTime) -> bool {
+    reading.band <= Band::Tired && dice(0, day_began).random_ratio(1, 4)
+}
+
 impl Speaker<'_> {
     /// `triggers` may be costly, and is called only if the roll lands on their tier.
     pub fn speak(
@@ -43,16 +49,16 @@ impl Speaker<'_> {
         triggers: impl FnOnce() -> Vec<LiveTrigger>,
     ) -> Option<String> {
         let reading = occasion.reading;
-        let time = reading.at.clock();
-        let slots = Slots { repo: occasion.repo.clone(), time: Some(time), ..Slots::default() };
+        let slots = occasion.slots();
         if reading.band == Band::Dead {
             let last_words = self.corpus.phrases(Pool::State(Band::Dead), self.language);
-            return last_words.first()?.render(&slots, self.fit);
+            return last_words.choose(&mut self.dice)?.render(&slots, self.fit);
         }
 
         let today = Some(reading.day);
         let special = match self.roll() {
             Tier::Silence => return None,
+            _ if std::mem::take(&mut self.bags.owes_a_silence) => return None,
             Tier::Ultra if self.bags.ultra_on != today => {
                 self.deal_from(&occasion.ultra_pools(), &slots)
             }
@@ -60,7 +66,7 @@ impl Speaker<'_> {
                 self.deal_from(&occasion.rare_pools(self.bags.untranslated_on != today), &slots)
             }
             Tier::Uncommon => self
-                .deal_a_trigger(triggers(), &slots)
+                .deal_a_trigger(triggers().into_iter().chain(occasion.third_hour()), &slots)
                 .or_else(|| self.deal_from(&occasion.lore_pools(), &slots)),
             Tier::Ultra | Tier::Common => None,
         };
@@ -70,6 +76,21 @@ impl Speaker<'_> {
         } else if Pool::ULTRA.contains(&pool) {
             self.bags.ultra_on = today;
         }
+        Some(line)
+    }
+
+    /// `is_a_clean_close` may be costly, and is called last.
+    pub fn goodbye(
+        &mut self,
+        occasion: &Occasion,
+        is_a_clean_close: impl FnOnce() -> bool,
+    ) -> Option<String> {
+        let today = Some(occasion.reading.day);
+        if self.bags.goodbye_on == today || self.bags.owes_a_silence || !is_a_clean_close() {
+            return None;
+        }
+        let (_, line) = self.deal_from(&[Pool::GOODBYE], &occasion.slots())?;
+        (self.bags.goodbye_on, self.bags.owes_a_silence) = (today, true);
         Some(line)
     }
 
@@ -97,14 +118,14 @@ impl Speaker<'_> {
 
     fn deal_a_trigger(
         &mut self,
-        triggers: Vec<LiveTrigger>,
+        triggers: impl Iterator<Item = LiveTrigger>,
         slots: &Slots,
     ) -> Option<(Pool, String)> {
         let hand = |live: LiveTrigger| {
             let slots = Slots { n: Some(live.n), file: live.file, ..slots.clone() };
             self.hand(Pool::Trigger(live.trigger), &slots)
         };
-        self.deal(&triggers.into_iter().map(hand).collect::<Vec<_>>())
+        self.deal(&triggers.map(hand).collect::<Vec<_>>())
     }
 
     fn deal_from(&mut self, pools: &[Pool], slots: &Slots) -> Option<(Pool, String)> {

@@ -8,6 +8,10 @@ pub enum Trigger {
     Compacted,
     RepeatedPrompt,
     Interrupted,
+    Pointing,
+    PullRequest,
+    ManyAgents,
+    ThirdHour,
 }
 
 /// A trigger that is true now, with its real figure.
@@ -19,13 +23,18 @@ pub struct LiveTrigger {
 }
 
 impl Trigger {
-    pub const ALL: [Self; 6] = [
+    /// Those of version 0.1 come first.
+    pub const ALL: [Self; 10] = [
         Self::SameFile,
         Self::NoTests,
         Self::Uncommitted,
         Self::Compacted,
         Self::RepeatedPrompt,
         Self::Interrupted,
+        Self::Pointing,
+        Self::PullRequest,
+        Self::ManyAgents,
+        Self::ThirdHour,
     ];
 
     pub fn name(self) -> &'static str {
@@ -36,6 +45,16 @@ impl Trigger {
             Self::Compacted => "compacted",
             Self::RepeatedPrompt => "repeated-prompt",
             Self::Interrupted => "interrupted",
+            Self::Pointing => "pointing",
+            Self::PullRequest => "pull-request",
+            Self::ManyAgents => "many-agents",
+            Self::ThirdHour => "third-hour",
         }
+    }
+}
+
+impl LiveTrigger {
+    pub fn counting(trigger: Trigger, n: u64) -> Self {
+        Self { trigger, n, file: None }
     }
 }

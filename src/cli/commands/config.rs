@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::os::{World, output};
-use crate::settings::{Name, Values};
+use crate::settings::{Name, Values, phrases};
 use crate::setup::config_file;
 use crate::store::Store;
 use crate::text::escaped;
@@ -32,6 +32,9 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     }
     ensure!(!name.is_environment_only(), "{} works only in the environment", name.variable());
     Store::open(&settings, world.now.unix).check_ownership()?;
+    if let (Name::Lang, Some(language)) = (name, &args.value) {
+        phrases::check_language(&phrases::in_use(&settings.speech)?.0, &language.to_lowercase())?;
+    }
     let said = match &args.value {
         Some(value) => set(name, value.trim(), &values),
         None => unset(name, &values),

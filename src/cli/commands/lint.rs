@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -9,16 +9,24 @@ use crate::text::escaped;
 use crate::voice::{self, Corpus};
 
 pub fn run(world: &World, folder: Option<PathBuf>) -> Result<ExitCode> {
-    let folder = match folder {
-        None => phrases::replacement(&super::checked_settings(world)?.speech),
-        given => given,
+    let ((corpus, left_out), root) = match folder {
+        Some(folder) if absolute(&folder)?.ends_with(phrases::ADDITIONS) => {
+            let mut corpus = Corpus::shipped();
+            let left_out = phrases::add(&mut corpus, &absolute(folder)?);
+            ((corpus, left_out), None)
+        }
+        Some(folder) => ((phrases::read(&folder)?, Vec::new()), Some(folder)),
+        None => {
+            let speech = super::checked_settings(world)?.speech;
+            (phrases::in_use(&speech)?, phrases::replacement(&speech))
+        }
     };
-    let corpus = folder.as_deref().map_or_else(|| Ok(Corpus::shipped()), phrases::read)?;
-    let root = folder.as_deref().unwrap_or(Path::new("phrases"));
+    let root = root.as_deref().unwrap_or(Path::new("phrases"));
     let has_english = corpus.files().any(|(key, _)| key.starts_with("en/"));
     ensure!(has_english, "{} has nothing in en/; name the folder that holds that", root.display());
     let findings = voice::lint(&corpus);
-    if findings.is_empty() {
+    left_out.iter().for_each(|error| output::warn(&format!("{error:#}")));
+    if findings.is_empty() && left_out.is_empty() {
         let lines: usize = corpus.files().map(|(_, file)| file.phrases().count()).sum();
         output::print(format!("{lines} lines, and nothing wrong with them\n"))?;
         return Ok(ExitCode::SUCCESS);

@@ -53,8 +53,10 @@ fn sample_line(
     frame: &Frame,
     direction: Option<Direction>,
 ) -> Result<Option<String>> {
+    let (corpus, left_out) = phrases::in_use(&settings.speech)?;
+    left_out.iter().for_each(|error| output::warn(&format!("{error:#}")));
     let mut speaker = Speaker {
-        corpus: &phrases::in_use(&settings.speech)?,
+        corpus: &corpus,
         language: &settings.speech.language,
         fit: frame.fit(),
         bags: &mut Bags::default(),

@@ -2,10 +2,17 @@ use anyhow::Result;
 
 use crate::frame::{Frame, Surface};
 use crate::os::{World, output};
+use crate::settings::phrases;
 use crate::views::why::Status;
 
 pub fn run(world: &World, json: bool) -> Result<()> {
     let (settings, fold) = super::look(world)?;
+    if !settings.speech.language.is_empty()
+        && let Ok((corpus, _)) = phrases::in_use(&settings.speech)
+        && let Err(error) = phrases::check_language(&corpus, &settings.speech.language)
+    {
+        output::warn(&error.to_string());
+    }
     let reading = fold.reading(world.now);
     if json {
         return output::print_json(&Status::of(&fold, &reading, &world.zone));

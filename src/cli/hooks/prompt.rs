@@ -9,6 +9,7 @@ use crate::settings::Perch;
 use crate::sources::bootstrap::usual_histories;
 use crate::sources::shell::Report;
 use crate::time::UnixTime;
+use crate::voice::may_say_goodbye;
 use crate::watcher;
 
 pub fn run(context: &Context, report: &Report) -> String {
@@ -18,17 +19,17 @@ pub fn run(context: &Context, report: &Report) -> String {
     }
     let mut events = report.events(world.now.unix, &world.zone, last_terminal_input);
     events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
+    let was_typed_into = |event: &&Event| matches!(event.kind, Kind::Command { stay: Some(_), .. });
+    let stay_began = events.iter().find(was_typed_into).map(|event| event.at.unix);
     let fold = store.report(events).fold;
     let reading = fold.reading(world.now);
     watcher::summon(world, settings, store, true);
 
     let in_a_variable = settings.perch == Perch::Variable;
     let style = Style { compact: settings.style.compact || in_a_variable, ..settings.style };
-    let place =
-        Workplace { surface: Surface::Prompt, style, folder: Some(Path::new(".")), habits: None };
-    let line = if report.unseen { None } else { speech::line(context, &reading, &place) };
-    let frame =
-        Frame { reading: &reading, style, surface: place.surface, line: line.as_deref() }.draw();
+    let silent = Frame::silent(&reading, style, Surface::Prompt);
+    let line = if report.unseen { None } else { line(context, &silent, &fold, stay_began) };
+    let frame = Frame { line: line.as_deref(), ..silent }.draw();
     let showed = report.showed.as_deref().unwrap_or_default();
     let is_wanted = match settings.perch {
         Perch::Always => true,
@@ -55,6 +56,24 @@ pub fn run(context: &Context, report: &Report) -> String {
         output += &frame;
     }
     output
+}
+
+fn line(
+    context: &Context,
+    frame: &Frame,
+    fold: &Fold,
+    stay_began: Option<UnixTime>,
+) -> Option<String> {
+    let place = Workplace { folder: Some(Path::new(".")), habits: None };
+    speech::line(context, frame, &place).or_else(|| {
+        let (started, day_began) = (stay_began?, fold.today_began(context.world.now));
+        let would_be_seen = context.settings.perch != Perch::Off;
+        if would_be_seen && may_say_goodbye(frame.reading, day_began) {
+            speech::goodbye(context, frame, started)
+        } else {
+            None
+        }
+    })
 }
 
 /// `showed` is the band that this shell last drew, and when.

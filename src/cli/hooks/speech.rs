@@ -3,32 +3,31 @@
 use std::path::Path;
 
 use super::Context;
-use crate::fatigue::{Band, Reading};
-use crate::frame::{Frame, Style, Surface};
+use crate::fatigue::Band;
+use crate::frame::{Frame, Surface};
 use crate::settings::phrases;
 use crate::sources::agents::{Cursor, Habits};
 use crate::sources::git::Repository;
 use crate::store::SpeechLock;
-use crate::time::{MINUTE, Seconds};
-use crate::voice::{Direction, Moment, Occasion, Speaker, dice};
+use crate::time::{MINUTE, Seconds, UnixTime};
+use crate::voice::{Direction, LiveTrigger, Moment, Occasion, Speaker, Trigger, dice};
 
 const IN_USE_FOR: Seconds = 15 * MINUTE;
-const CURSORS_TRIED: usize = 8;
+const CURSORS_TRIED: usize = 32;
+const MANY_AGENTS: u64 = 3;
 
 /// Where the person is working.
 pub struct Workplace<'a> {
-    pub surface: Surface,
-    pub style: Style,
     pub folder: Option<&'a Path>,
     pub habits: Option<&'a Habits>,
 }
 
-pub fn line(context: &Context, reading: &Reading, place: &Workplace) -> Option<String> {
-    let frame = &Frame::silent(reading, place.style, place.surface);
+pub fn line(context: &Context, frame: &Frame, place: &Workplace) -> Option<String> {
+    let reading = frame.reading;
     if context.settings.speech.quiet || !frame.shows_the_bird() {
         return None;
     }
-    let at_a_prompt = place.surface == Surface::Prompt;
+    let at_a_prompt = frame.surface == Surface::Prompt;
     let to_show = |moment: &Moment| {
         if at_a_prompt && moment.shown_above_a_prompt {
             return None;
@@ -55,12 +54,46 @@ pub fn line(context: &Context, reading: &Reading, place: &Workplace) -> Option<S
     lock.save_moment(&moment).and(line)
 }
 
+/// For the prompt that follows a program which ran in this terminal since `started`.
+pub fn goodbye(context: &Context, frame: &Frame, started: UnixTime) -> Option<String> {
+    if context.settings.speech.quiet || !frame.shows_the_bird() {
+        return None;
+    }
+    let repository = Repository::around(Path::new("."))?;
+    let is_here = |it: &Cursor| it.window.folder.as_deref().is_some_and(|it| repository.holds(it));
+    recent_cursors(context).find(|it| is_here(it) && it.has_closed_since(started))?;
+
+    let lock = context.store.try_speech_lock(context.store.last_moment().as_ref())?;
+    let occasion =
+        Occasion { reading: frame.reading, direction: Direction::Unknown, repo: repository.name() };
+    let is_clean = || repository.is_all_committed(started, context.world) == Some(true);
+    deal(context, &lock, frame, |speaker| speaker.goodbye(&occasion, is_clean))
+}
+
 fn roll(
     context: &Context,
     lock: &SpeechLock,
     frame: &Frame,
     place: &Workplace,
     direction: Direction,
+) -> Option<String> {
+    let repository = place.folder.and_then(Repository::around);
+    let repo = repository.as_ref().and_then(Repository::name);
+    let triggers = || {
+        let mut live = triggers_of_sessions(context, frame.surface, place);
+        live.extend(repository.as_ref().and_then(|it| it.uncommitted(context.world)));
+        live
+    };
+    let occasion = Occasion { reading: frame.reading, direction, repo };
+    deal(context, lock, frame, |speaker| speaker.speak(&occasion, triggers))
+}
+
+/// Lends out the corpus and the bags, and saves what was dealt.
+fn deal(
+    context: &Context,
+    lock: &SpeechLock,
+    frame: &Frame,
+    say: impl FnOnce(&mut Speaker) -> Option<String>,
 ) -> Option<String> {
     let (speech, reading) = (&context.settings.speech, frame.reading);
     let stored = lock.bags();
@@ -69,35 +102,42 @@ fn roll(
         // With no memory of what was said, anything could be a repeat. Start afresh next time.
         return lock.save_bags(&bags).and(None);
     }
-
-    let repository = place.folder.and_then(Repository::around);
-    let occasion =
-        Occasion { reading, direction, repo: repository.as_ref().and_then(Repository::name) };
-    let triggers = || {
-        let unshown = if place.surface == Surface::Prompt { latest_unshown(context) } else { None };
-        let habits = place.habits.or(unshown.as_ref().and_then(Cursor::habits));
-        let mut live = habits.map(|it| it.live(reading.at.unix)).unwrap_or_default();
-        live.extend(repository.as_ref().and_then(|it| it.uncommitted(context.world)));
-        live
-    };
-    let line = Speaker {
-        corpus: &phrases::in_use(speech).ok()?,
+    let line = say(&mut Speaker {
+        corpus: &phrases::in_use(speech).ok()?.0,
         language: &speech.language,
         fit: frame.fit(),
         bags: &mut bags,
         dice: dice(context.world.seed, reading.at.unix),
-    }
-    .speak(&occasion, triggers)?;
+    });
     if stored.is_some_and(|stored| stored != bags) {
         lock.save_bags(&bags)?;
     }
-    Some(line)
+    line
 }
 
-/// A prompt speaks for an agent that has nowhere to draw the bird, while that is in use.
-fn latest_unshown(Context { world, store, .. }: &Context) -> Option<Cursor> {
-    let is_in_use =
-        |it: &Cursor| it.is_unshown && (0..=IN_USE_FOR).contains(&(world.now.unix - it.read_at));
-    let cursors = store.cursors().take(CURSORS_TRIED).map(|(_, cursor)| cursor);
-    cursors.filter(is_in_use).max_by_key(|it| (it.read_at, it.window.key()))
+fn triggers_of_sessions(
+    context: &Context,
+    surface: Surface,
+    place: &Workplace,
+) -> Vec<LiveTrigger> {
+    let (now, cursors) = (context.world.now.unix, Vec::from_iter(recent_cursors(context)));
+    // A prompt speaks for an agent that has nowhere to draw the bird, while that is in use.
+    let is_in_use = |it: &&Cursor| {
+        surface == Surface::Prompt
+            && it.is_unshown
+            && (0..=IN_USE_FOR).contains(&(now - it.read_at))
+    };
+    let unshown = cursors.iter().filter(is_in_use).max_by_key(|it| (it.read_at, it.window.key()));
+    let habits = place.habits.or(unshown.and_then(Cursor::habits));
+    let mut live = habits.map(|it| it.live(now)).unwrap_or_default();
+
+    let at_work = cursors.iter().filter(|it| it.is_at_work(now)).count() as u64;
+    live.extend(
+        (at_work >= MANY_AGENTS).then(|| LiveTrigger::counting(Trigger::ManyAgents, at_work)),
+    );
+    live
+}
+
+fn recent_cursors(context: &Context) -> impl Iterator<Item = Cursor> {
+    context.store.cursors().take(CURSORS_TRIED).map(|(_, cursor)| cursor)
 }

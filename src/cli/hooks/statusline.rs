@@ -27,7 +27,7 @@ pub fn draw(context: &Context, sent: Option<Sent>) -> String {
     let reading = look.fold.reading(world.now);
     watcher::summon(world, settings, store, reading.present_since.is_some());
     let style = columns.map_or(settings.style, |columns| settings.style_at(columns));
-    let place = Workplace { surface, style, folder: folder.as_deref(), habits: cursor.habits() };
-    let line = speech::line(context, &reading, &place);
-    Frame { reading: &reading, style, surface, line: line.as_deref() }.draw()
+    let frame = Frame::silent(&reading, style, surface);
+    let place = Workplace { folder: folder.as_deref(), habits: cursor.habits() };
+    Frame { line: speech::line(context, &frame, &place).as_deref(), ..frame }.draw()
 }

@@ -119,14 +119,14 @@ fn values(world: &World, settings: &Settings) -> Outcome {
     let mut problems = settings.warnings.clone();
     problems.extend(settings.unreadable_config.as_ref().map(|error| format!("{error:#}")));
     problems.extend(world.variable_names().filter_map(|name| Name::misspelt(&name)));
-    let language = &settings.speech.language;
-    match phrases::in_use(&settings.speech) {
-        Ok(corpus) if language.is_empty() || corpus.speaks(language) => {}
-        Ok(_) => {
-            problems.push(format!("CANARY_LANG={language} names a language that the corpus lacks"))
+    let of_the_corpus = match phrases::in_use(&settings.speech) {
+        Ok((corpus, mut left_out)) => {
+            left_out.extend(phrases::check_language(&corpus, &settings.speech.language).err());
+            left_out
         }
-        Err(error) => problems.push(format!("{error:#}")),
-    }
+        Err(error) => vec![error],
+    };
+    problems.extend(of_the_corpus.iter().map(|error| format!("{error:#}")));
     problems.extend(settings.disabled.then(|| "CANARY_DISABLED is on, so nothing is drawn".into()));
     if !problems.is_empty() {
         let config = settings.paths.folder.join("config");

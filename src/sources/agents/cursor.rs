@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use super::reader::{Reader, parse};
 use super::record::{Parsed, Record, Signal};
-use super::{Activity, Agent, Habits, Payload, Transcripts, Window, backlog};
+use super::{Activity, Agent, Doing, Habits, Payload, Transcripts, Window, backlog};
 use crate::fatigue::{Act, AgentName, Event, Kind, SessionId};
 use crate::hash::hash;
 use crate::os::lines::{Line, Position, Stopped, fetch};
-use crate::os::{Deadline, files};
-use crate::time::{DAY, HOUR, Seconds, UnixTime, Zone};
+use crate::os::{Deadline, files, process};
+use crate::time::{DAY, HOUR, MINUTE, Seconds, UnixTime, Zone};
 
 /// The bytes before the cursor that must be unchanged for the file to be the same one.
 const ANCHOR_BYTES: u64 = 4096;
@@ -100,6 +100,23 @@ impl Cursor {
 
     pub fn is_attended(&self) -> bool {
         !self.reader.is_unattended
+    }
+
+    /// Its latest record is recent, and is no ending and no question.
+    pub fn is_at_work(&self, now: UnixTime) -> bool {
+        let is_busy = |(doing, time)| {
+            matches!(doing, Doing::Thinking | Doing::Calling)
+                && (0..=MINUTE).contains(&(now - time))
+        };
+        self.is_attended() && !self.reader.is_asking && self.activity.latest.is_some_and(is_busy)
+    }
+
+    /// Whether it was the program that a shell ran from `started` until now. Where its process is
+    /// not known, it has to have begun in that time.
+    pub fn has_closed_since(&self, started: UnixTime) -> bool {
+        let has_gone =
+            self.window.pid.map_or(self.began >= Some(started), |pid| !process::exists(pid));
+        self.is_attended() && self.activity.asked_at >= Some(started) && has_gone
     }
 
     /// When it asked for a permission that it may still be waiting for.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::record::{Edit, Signal};
+use crate::fatigue::Act;
 use crate::hash::shortened;
 use crate::time::{MINUTE, Seconds, UnixTime};
 use crate::voice::{LiveTrigger, Trigger};
@@ -26,6 +27,10 @@ pub struct Habits {
     compacted: Option<Occurrence>,
     repeated: Option<Occurrence>,
     interrupted: Option<Occurrence>,
+    /// Set while the latest prompt is one that only points.
+    pointed: Option<Occurrence>,
+    is_opening_a_pull_request: bool,
+    pull_request: Option<Occurrence>,
 }
 
 /// Hashes and how often each was seen, the most recent last.
@@ -45,7 +50,16 @@ impl Habits {
             |last: Option<Occurrence>| Some(Occurrence { at, n: last.map_or(1, |it| it.n + 1) });
         match signal {
             Signal::Edited(Some(edit)) => self.observe_edit(edit),
-            Signal::Ran { is_a_test: true, .. } => self.excused_from_tests = true,
+            Signal::Ran { is_a_test, opens_a_pull_request, .. } => {
+                self.excused_from_tests |= is_a_test;
+                self.is_opening_a_pull_request = *opens_a_pull_request;
+            }
+            Signal::PullRequestShown if self.is_opening_a_pull_request => {
+                self.is_opening_a_pull_request = false;
+                self.pull_request = one_more(self.pull_request);
+            }
+            Signal::Act(Act::Turn) => self.pointed = None,
+            Signal::Pointing => self.pointed = one_more(None),
             Signal::Prompt(hash) => {
                 let n = self.prompts.add(*hash);
                 self.repeated = (n > 1).then_some(Occurrence { at, n }).or(self.repeated);
@@ -62,15 +76,17 @@ impl Habits {
             live.push(LiveTrigger { trigger: Trigger::SameFile, n, file: Some(file) });
         }
         if self.source_files >= UNTESTED_FILES && !self.excused_from_tests {
-            live.push(LiveTrigger { trigger: Trigger::NoTests, n: self.source_files, file: None });
+            live.push(LiveTrigger::counting(Trigger::NoTests, self.source_files));
         }
         for (trigger, last) in [
             (Trigger::Compacted, self.compacted),
             (Trigger::RepeatedPrompt, self.repeated),
             (Trigger::Interrupted, self.interrupted),
+            (Trigger::Pointing, self.pointed),
+            (Trigger::PullRequest, self.pull_request),
         ] {
             let recent = last.filter(|it| (0..=EVENTS_LAST).contains(&(now - it.at)));
-            live.extend(recent.map(|it| LiveTrigger { trigger, n: it.n, file: None }));
+            live.extend(recent.map(|it| LiveTrigger::counting(trigger, it.n)));
         }
         live
     }

@@ -235,6 +235,11 @@ impl<'a> Json<'a> {
         self.text().is_some_and(|text| text.contains(words))
     }
 
+    /// Quicker, since nothing is decoded, but it misses words that were written with escapes.
+    pub fn plainly_holds(self, words: &str) -> bool {
+        self.raw().contains(words)
+    }
+
     fn raw(self) -> &'a str {
         self.0.first().map_or("", |field| field.raw)
     }

@@ -17,6 +17,7 @@ mod pi;
 mod reader;
 mod record;
 mod seen;
+mod telltales;
 mod test_detection;
 #[cfg(test)]
 mod tests;

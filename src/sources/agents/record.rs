@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::json::Json;
-use super::{Doing, test_detection};
+use super::{Doing, telltales, test_detection};
 use crate::fatigue::Act;
 use crate::hash::hash;
 use crate::time::UnixTime;
@@ -39,10 +39,15 @@ pub enum Signal {
     Ran {
         command: u64,
         is_a_test: bool,
+        opens_a_pull_request: bool,
     },
+    /// The last command has ended as one that opened a pull request would.
+    PullRequestShown,
     Edited(Option<Edit>),
     /// The hash of a prompt that is long enough for a repeat to mean something.
     Prompt(u64),
+    /// A prompt that only points.
+    Pointing,
     Interruption,
     Compaction,
     /// Whether a person is at this session, rather than a script or another agent.
@@ -95,8 +100,12 @@ impl Record {
 
 impl Call {
     pub fn signals(self) -> Vec<Signal> {
-        let error = self.has_failed.then_some(Signal::Act(Act::Error));
-        [WORK, Signal::WentAhead].into_iter().chain(self.what).chain(error).collect()
+        let ending = match self.what {
+            _ if self.has_failed => Some(Signal::Act(Act::Error)),
+            Some(Signal::Ran { opens_a_pull_request: true, .. }) => Some(Signal::PullRequestShown),
+            _ => None,
+        };
+        [WORK, Signal::WentAhead].into_iter().chain(self.what).chain(ending).collect()
     }
 }
 
@@ -116,11 +125,24 @@ impl Signal {
 
     pub fn ran(command: Json) -> Option<Self> {
         let command = command.bytes()?;
-        let is_a_test = test_detection::runs_a_test(&String::from_utf8_lossy(&command));
-        Some(Self::Ran { command: hash(&[&command]), is_a_test })
+        let text = String::from_utf8_lossy(&command);
+        Some(Self::Ran {
+            command: hash(&[&command]),
+            is_a_test: test_detection::runs_a_test(&text),
+            opens_a_pull_request: telltales::opens_a_pull_request(&text),
+        })
+    }
+
+    /// For an agent that gives a call's output apart from the call.
+    pub fn shown_in(output: Json) -> Option<Self> {
+        let has_a_link = ["/pull/", "/merge_requests/"].iter().any(|it| output.plainly_holds(it));
+        has_a_link.then_some(Self::PullRequestShown)
     }
 
     pub fn prompt(text: &str) -> Option<Self> {
+        if telltales::only_points(text) {
+            return Some(Self::Pointing);
+        }
         let is_memorable = text.trim().chars().nth(MEMORABLE_PROMPT_CHARACTERS - 1).is_some();
         is_memorable.then(|| Self::Prompt(hash(&[text.trim().as_bytes()])))
     }

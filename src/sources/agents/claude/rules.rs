@@ -71,7 +71,10 @@ fn signals(entry: Json, content: Json) -> Signals {
                 blocks("tool_result").map(|(at, it)| (at, Signal::Act(result(it, entry))));
             // The index past the last block keeps the whole entry's turn apart from a block's.
             let past = content.items().count().max(1);
-            results.chain(typed(entry, content).into_iter().map(|it| (past, it))).collect()
+            let successes = blocks("tool_result").filter(|(_, it)| !it.get("is_error").is_true());
+            let shown =
+                successes.filter_map(|(_, it)| texts(it.get("content")).find_map(Signal::shown_in));
+            results.chain(shown.chain(typed(entry, content)).map(|it| (past, it))).collect()
         }
         "attachment" => queued(entry.get("attachment")).into_iter().map(|it| (0, it)).collect(),
         "system" if entry.get("subtype").is("compact_boundary") => vec![(0, Signal::Compaction)],

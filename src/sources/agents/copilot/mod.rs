@@ -83,8 +83,9 @@ fn record(line: Json) -> Parsed {
         "tool.execution_start" => Vec::from_iter(call(data)),
         "tool.execution_complete" if !data.get("isUserRequested").is_true() => {
             let status = data.get("shellExecution.exitCode").number::<i64>().unwrap_or(0);
-            Call { what: None, has_failed: status != 0 || data.get("error.code").is("failure") }
-                .signals()
+            let has_failed = status != 0 || data.get("error.code").is("failure");
+            let what = if has_failed { None } else { Signal::shown_in(data.get("result.content")) };
+            Call { what, has_failed }.signals()
         }
         "assistant.message" => vec![WORK],
         "session.compaction_complete" => vec![Signal::Compaction],

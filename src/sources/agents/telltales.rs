@@ -1,0 +1,70 @@
+//! What a prompt or a command gives away, judged as it is read. None of its text is kept.
+
+const POINTERS: &str = "it that this those these them ça cela ceci questo quello questa quella";
+/// Words that leave a pointer with nothing named.
+const AROUND_A_POINTER: &str = "fix change undo redo revert remove delete move rename check retry \
+    just now please no not one again also too corrige répare annule enlève pas sistema correggi togli non";
+const MOST_WORDS: usize = 4;
+const MOST_BYTES: usize = 40;
+
+/// As "fix it" or "not that one" does.
+pub fn only_points(prompt: &str) -> bool {
+    if prompt.len() > MOST_BYTES {
+        return false;
+    }
+    let prompt = prompt.to_lowercase();
+    let words: Vec<&str> =
+        prompt.split_whitespace().map(|it| it.trim_matches(['.', ',', '!', '?'])).collect();
+    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
+    words.len() <= MOST_WORDS
+        && words.iter().any(|word| is_in(POINTERS, word))
+        && words.iter().all(|word| is_in(POINTERS, word) || is_in(AROUND_A_POINTER, word))
+}
+
+/// Whether the command's success would mean that it had opened a pull request.
+pub fn opens_a_pull_request(command: &str) -> bool {
+    const SPOILERS: [&str; 9] = ["|", "||", ";", "&", "--help", "-h", "--dry-run", "--web", "-w"];
+    if !command.contains("r create") {
+        return false;
+    }
+    let words = shlex::split(command).unwrap_or_default();
+    let last = words.rsplit(|word| word == "&&").next().unwrap_or_default();
+    let is_a_spoiler = |word: &String| SPOILERS.contains(&word.as_str()) || word.ends_with(';');
+    last.get(..3).is_some_and(|it| it == ["gh", "pr", "create"] || it == ["glab", "mr", "create"])
+        && !last.iter().any(is_a_spoiler)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prompt_that_names_anything_does_not_only_point() {
+        assert!(["fix it", "That.", "no, not that one", "corrige ça"].into_iter().all(only_points));
+        let nearly = [
+            "fix the test",
+            "fix",
+            "got it",
+            "fix it.rs",
+            "",
+            "no no no not that",
+            &"it ".repeat(20),
+        ];
+        assert_eq!(nearly.into_iter().find(|it| only_points(it)), None);
+    }
+
+    #[test]
+    fn only_a_command_that_fails_with_it_opens_a_pull_request() {
+        let body = "git push && gh pr create --body \"$(cat <<'EOF'\nit's a | b\nEOF\n)\"";
+        assert!([body, "glab mr create --fill"].into_iter().all(opens_a_pull_request));
+        let nearly = [
+            "gh pr view",
+            "echo gh pr create",
+            "gh pr create --dry-run",
+            "gh pr create || true",
+            "gh pr create -f; ls",
+            "git commit -m 'gh pr create'",
+        ];
+        assert_eq!(nearly.into_iter().find(|it| opens_a_pull_request(it)), None);
+    }
+}
