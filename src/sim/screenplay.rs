@@ -5,10 +5,11 @@ use std::time::Duration;
 use super::log::Shot;
 use super::scenario::{Line, SessionVerb, Step, Verb};
 use crate::text::escaped;
+use crate::time::Stamp;
 use crate::views::film::Still;
 
-const GLIMPSE: Duration = Duration::from_millis(40);
-const LOOK: Duration = Duration::from_millis(400);
+const GLIMPSE: Duration = Duration::from_millis(160);
+const LOOK: Duration = Duration::from_millis(700);
 const READ: Duration = Duration::from_millis(2200);
 const PROMPT: &str = "~/project $";
 const WIDTH: usize = 64;
@@ -21,6 +22,7 @@ pub struct Screenplay {
     asked: String,
     status_line: Vec<String>,
     last_body: Option<String>,
+    last_at: Option<Stamp>,
 }
 
 impl Screenplay {
@@ -31,6 +33,10 @@ impl Screenplay {
         let Some(verb) = line.step.as_ref().and_then(Step::verb) else { return };
         for shot in shots {
             self.show(verb, &shot.frame);
+            // A status line refreshes in the same moment as the prompt is drawn.
+            let is_simultaneous =
+                matches!(verb, Verb::Agent { .. }) && self.last_at == Some(shot.at);
+            let replaced = self.stills.pop_if(|_| is_simultaneous).map_or(GLIMPSE, |it| it.lasts);
             let clock = shot.at.to_datetime().format("%a %H:%M");
             let mut rows = vec![format!("{clock}   {}", self.caption), String::new()];
             rows.extend(self.shell.iter().cloned());
@@ -40,14 +46,14 @@ impl Screenplay {
                 rows.extend(self.status_line.iter().cloned());
             }
 
-            let body = shot.frame.lines().find(|row| row.contains(['>', 'v'])).map(String::from);
+            let body = shot.frame.lines().find(|row| row.contains(['▐', '('])).map(String::from);
             let lasts = match &body {
                 body if *body == self.last_body => GLIMPSE,
                 _ if shot.frame.contains('⌐') => READ,
                 _ => LOOK,
             };
-            self.stills.push(Still { rows, lasts });
-            self.last_body = body;
+            self.stills.push(Still { rows, lasts: lasts.max(replaced) });
+            (self.last_body, self.last_at) = (body, Some(shot.at));
         }
     }
 

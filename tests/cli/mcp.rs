@@ -49,10 +49,10 @@ fn each_listed_tool_answers_from_the_model_and_writes_nothing() {
     }
     assert_eq!(answers[0]["structuredContent"]["score"], 40);
     assert_eq!(answers[1]["structuredContent"]["changes"][1]["to"], "chirpy");
-    assert_eq!(
-        answers[2]["structuredContent"]["days"],
-        json!([{"date": "2026-03-08", "peak": 10}])
-    );
+    let [days, day] = ["days", "day"].map(|field| &answers[2]["structuredContent"][field]);
+    let listed: Value = serde_json::from_str(&home.run(&["days", "--json"])).unwrap();
+    assert_eq!(json!([days[0], day]), listed["days"]);
+    assert_eq!((&days[0]["peak"], &day["longest_stretch_minutes"]), (&json!(10), &json!(60)));
     for day in [json!("2020-01-01"), json!(7)] {
         assert_eq!(call(&json!("get_changes"), json!({"day": day}))["isError"], true);
     }

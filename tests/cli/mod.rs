@@ -1,10 +1,16 @@
 mod bootstrap;
 mod commands;
+mod config;
+mod days;
 mod doctor;
 mod faults;
+mod goodbye;
 mod journal;
 mod late_and_lost;
+mod line;
 mod mcp;
+mod on_change;
+mod own_lines;
 mod phrases;
 mod settings;
 mod simulator;

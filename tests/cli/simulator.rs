@@ -91,12 +91,15 @@ fn a_soak_that_cannot_start_or_save_its_failure_says_why() {
 }
 
 #[test]
-fn the_showcase_is_what_the_binary_draws_today() {
+fn the_readmes_pictures_are_what_the_binary_draws_today() {
     let home = Home::new();
-    home.run(&["sim", in_repository("docs/showcase.day").to_str().unwrap(), "--record", "a.gif"]);
-    let [drawn, shown] =
-        [home.path("a.gif"), in_repository("docs/showcase.gif")].map(std::fs::read);
-    assert!(drawn.unwrap() == shown.unwrap(), "record docs/showcase.gif again, and look at it");
+    for (scenario, picture) in
+        [("docs/showcase.day", "docs/showcase.gif"), ("sim/days-fortnight.day", "docs/days.gif")]
+    {
+        home.run(&["sim", in_repository(scenario).to_str().unwrap(), "--record", "a.gif"]);
+        let [drawn, shown] = [home.path("a.gif"), in_repository(picture)].map(std::fs::read);
+        assert!(drawn.unwrap() == shown.unwrap(), "run ci/pictures, and look at {picture}");
+    }
 }
 
 fn soak_a_buggy_binary(home: &Home, bug: &str) -> std::process::Output {
@@ -179,7 +182,7 @@ fn a_recording_is_the_same_bytes_each_time_and_needs_no_terminal() {
         home.read("a.cast").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(cast[0]["version"], 2);
     assert!(
-        cast[1][2].as_str().unwrap().contains("\r\nMon 09:40   enter\r\n\r\n ▗███▖\r\n"),
+        cast[1][2].as_str().unwrap().contains("\r\n\r\n~/project $ \r\n ▗███▖\r\n"),
         "{}",
         cast[1]
     );
@@ -214,7 +217,7 @@ fn play_shows_the_day_in_place() {
     ]));
     let screen = terminal.wait_until("the end", |screen| screen.ends_with("end"));
     assert!(
-        screen.ends_with("lon\n\nMon 09:03   every 1m for 3m shell ls\n\n ▗███▖\n▐ O ▌>  ♪\nend"),
+        screen.ends_with("l\n\n~/project $ ls\n ▗███▖\n▐ O ▌>  ♪\n~/project $ █\nend"),
         "{screen}"
     );
     assert_eq!(screen.lines().count(), 7);

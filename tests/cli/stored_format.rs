@@ -67,7 +67,10 @@ fn the_pace_is_learned_from_a_released_journal_and_no_peak_is_scored_again() {
         assert!(!home.path(".canary/v1/pace").exists(), "a look writes nothing");
 
         home.run(&["touch"]);
-        assert!(home.run(&["why", "--day", "yesterday"]).contains("ended chirpy at 35, peak 35"));
+        assert!(
+            home.run(&["why", "--day", "yesterday"])
+                .contains("ended chirpy at 35. Its peak, before debt, was 35")
+        );
         home.sh("rm .canary/v1/journal/2052[12]");
         assert_eq!(
             (&home.status()["pace"], home.read(".canary/history")),

@@ -4,11 +4,21 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
-use crate::support::transcript::{bash, call, entry, turn};
+use crate::support::transcript::{answer, bash, call, entry, failure, turn};
 use crate::support::{Home, NINE};
 
-const TRIGGERS: [&str; 6] =
-    ["same-file", "no-tests", "uncommitted", "compacted", "repeated-prompt", "interrupted"];
+const TRIGGERS: [&str; 10] = [
+    "same-file",
+    "no-tests",
+    "uncommitted",
+    "compacted",
+    "repeated-prompt",
+    "interrupted",
+    "pointing",
+    "pull-request",
+    "many-agents",
+    "third-hour",
+];
 
 /// A seed whose roll at nine o'clock lands on the triggers' tier.
 static UNCOMMON: LazyLock<u32> =
@@ -118,6 +128,67 @@ fn interrupted_needs_the_person_to_have_stopped_an_answer() {
     assert_eq!(after(&says(5, "[Request interrupted by user]")), "interrupted 1");
     assert_eq!(after(&says(1801, "[Request interrupted by user]")), "lore");
     assert_eq!(after(&says(5, "what does [Request interrupted by user] mean")), "lore");
+}
+
+#[test]
+fn pointing_needs_the_latest_prompt_to_name_nothing() {
+    let says = |id: &str, text: &str| entry(NINE, id, "user", json!(text));
+    assert_eq!(after(&says("a", "Fix it.")), "pointing 1");
+    assert_eq!(after(&says("a", "fix the parser")), "lore");
+    assert_eq!(after(&(says("a", "fix it") + &says("b", "thanks"))), "lore");
+}
+
+#[test]
+fn pull_request_needs_the_command_to_have_opened_one() {
+    let link = entry(
+        NINE,
+        "r",
+        "user",
+        json!([{"type": "tool_result", "content": "https://example.com/a/b/pull/7"}]),
+    );
+    let create = bash(NINE, "c", "gh pr create --fill");
+    assert_eq!(after(&(create.clone() + &link)), "pull-request 1");
+    assert_eq!(after(&create), "lore");
+    assert_eq!(
+        after(&(create + &failure(NINE, "f") + &bash(NINE, "v", "gh pr view") + &link)),
+        "lore"
+    );
+}
+
+#[test]
+fn many_agents_needs_three_at_work_within_a_minute() {
+    let beside = |other: String| {
+        let home = home_with_seed(*UNCOMMON);
+        for (name, transcript) in [("u", turn(NINE - 60, "u")), ("v", other)] {
+            home.write(name, transcript);
+            home.feed(&["hook", "claude"], home.payload(name));
+        }
+        said(&home, &turn(NINE, "a"))
+    };
+    assert_eq!(beside(bash(NINE, "v", "make")), "many-agents 3");
+    assert_eq!(beside(bash(NINE - 61, "v", "make")), "lore");
+    assert_eq!(
+        beside(
+            answer(NINE, "v", "done").replace("\"role\"", "\"stop_reason\":\"end_turn\",\"role\"")
+        ),
+        "lore"
+    );
+}
+
+#[test]
+fn third_hour_needs_two_hours_with_no_break() {
+    let after_work = |stretches: &[(i64, &str)]| {
+        let mut home = home_with_seed(*UNCOMMON);
+        home.sh("rm -r .canary/v1");
+        for (ago, lasting) in stretches {
+            home.now = NINE - ago;
+            home.run(&["worked", lasting]);
+        }
+        said(&home, "")
+    };
+    assert_eq!(after_work(&[(0, "2h")]), "third-hour 2");
+    assert_eq!(after_work(&[(0, "119m")]), "lore");
+    assert_eq!(after_work(&[(66 * 60, "70m"), (0, "1h")]), "lore");
 }
 
 #[test]

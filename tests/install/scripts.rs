@@ -316,3 +316,16 @@ fn the_first_day_is_at_the_persons_pace_unless_a_body_clock_is_stored() {
         assert_eq!(home.status()["pace"]["actions"].as_f64(), Some(share));
     }
 }
+
+#[test]
+fn a_manual_page_and_completions_come_and_go_and_another_programs_stay() {
+    let home = home_with_releases();
+    let theirs = ".local/share/bash-completion/completions/canary";
+    home.write(theirs, "theirs");
+    assert_a_round_trip_leaves_no_trace(&home, |_| {
+        let page = home.read(".local/share/man/man1/canary.1");
+        assert!(page.starts_with(".TH CANARY 1") && page.contains(r"\-\-html <FILE>"), "{page}");
+        assert!(home.read(".local/share/fish/vendor_completions.d/canary.fish").contains("aviary"));
+        assert_eq!(home.read(theirs), "theirs");
+    });
+}

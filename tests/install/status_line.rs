@@ -262,3 +262,25 @@ fn a_backup_that_cannot_be_written_stops_the_install_and_a_broken_state_folder_d
         assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause));
     }
 }
+
+#[test]
+fn ccstatusline_is_left_alone_and_doctor_looks_in_its_widgets() {
+    for (command, file) in [
+        ("npx -y ccstatusline@latest", ".config/ccstatusline/settings.json"),
+        ("/opt/bin/ccstatusline --config ~/own.json", "own.json"),
+    ] {
+        let home = Home::new();
+        let settings = json!({"statusLine": {"type": "command", "command": command}}).to_string();
+        home.write(SETTINGS, &settings);
+        home.link("bin/canary", BINARY);
+        const WIDGET: &str = "CANARY_COMPACT=1 canary statusline";
+        assert!(home.run(&["setup", "claude"]).contains(WIDGET));
+        assert!(home.run(&["doctor"]).contains(WIDGET));
+
+        let widgets = json!([{"type": "model"}, {"type": "custom-command", "commandPath": WIDGET}]);
+        home.write(file, json!({"lines": [[], widgets]}).to_string());
+        assert!(home.run(&["setup", "claude"]).contains("already runs canary"));
+        assert!(home.run(&["doctor"]).contains("wired in"));
+        assert_eq!(home.read(SETTINGS), settings);
+    }
+}

@@ -30,7 +30,7 @@ fn start(home: &Home, name: &str, folder: &str) -> (Terminal, String) {
 fn report(home: &Home, pid: &str, folder: &str, transcript: &str) {
     home.append(folder.replace('/', "-").as_str(), transcript);
     let path = home.path(&folder.replace('/', "-"));
-    let payload = json!({"transcript_path": path, "cwd": format!("/{folder}"), "model": {"display_name": "Example"}});
+    let payload = json!({"transcript_path": path, "cwd": format!("/{folder}"), "workspace": {"project_dir": "/pit"}, "model": {"display_name": "Example"}});
     let mut statusline = assert_cmd::Command::from_std(home.command(BINARY));
     statusline
         .arg("statusline")
@@ -83,7 +83,7 @@ fn a_claude_sessions_state_comes_from_its_transcript_and_an_ended_one_leaves() {
     let table = home.run(&["aviary", "--once"]);
     let cells: Vec<_> = table.lines().nth(1).unwrap().split_whitespace().collect();
     assert_eq!(
-        [cells[0], cells[3], cells[4], cells[5], cells[6]],
+        [cells[0], cells[3], cells[5], cells[6], cells[7]],
         ["WAITING", "api", "Example", "2", "0"],
         "{table}"
     );
@@ -180,6 +180,38 @@ fn enter_jumps_to_the_sessions_pane_in_real_tmux() {
 }
 
 #[test]
+fn enter_says_how_to_attach_to_a_tmux_that_has_no_client() {
+    let (mut home, name) = home_with_an_agent();
+    let sockets = home.path("");
+    home.set("TMUX_TMPDIR", sockets.display());
+    // The server ends with the test's home.
+    home.sh(&format!("tmux new -d 'while [ -e ~/bin ]; do sleep 0.1; done; tmux kill-server' ';' new-window -d {name}"));
+    let mut terminal = open(&home, "aviary");
+    terminal.wait_until("the session", |screen| selected(screen).contains(&name));
+    terminal.send("\r");
+    terminal.wait_until("the advice", |screen| screen.ends_with("no client: tmux attach -t %1"));
+    home.sh("tmux display -p '#{pane_id}' > active; tmux kill-server");
+    assert_eq!(home.read("active"), "%1\n");
+    quit(terminal);
+}
+
+#[test]
+fn a_sessions_branch_is_read_from_its_repository_or_worktree() {
+    let (home, name) = home_with_an_agent();
+    let _agent = start(&home, &name, "pit/deep");
+    assert_eq!(sessions(&home)[0]["branch"], Value::Null);
+    home.write("pit/.git/HEAD", "ref: refs/heads/fix/login\n");
+    assert!(home.run(&["aviary", "--once"]).contains(" fix/login "));
+    home.write("pit/deep/.git", "gitdir: ../.git/worktrees/deep\n");
+    for (head, branch) in
+        [("0123456789abcdef", json!("0123456")), ("ref: refs/heads/.invalid", Value::Null)]
+    {
+        home.write("pit/.git/worktrees/deep/HEAD", head);
+        assert_eq!(sessions(&home)[0]["branch"], branch);
+    }
+}
+
+#[test]
 fn enter_raises_the_vs_code_window_that_a_session_runs_in() {
     let (home, name) = home_with_an_agent();
     home.write_script("bin/code", "echo \"$1\" > ~/raised");
@@ -198,6 +230,6 @@ fn enter_raises_the_vs_code_window_that_a_session_runs_in() {
     terminal.wait_until("the session", |screen| screen.contains("1 waiting"));
     terminal.send("\r");
     terminal.wait_until("the visit", |screen| screen.contains("0 waiting"));
-    assert_eq!(home.read("raised"), "/pit/api\n");
+    assert_eq!(home.read("raised"), "/pit\n");
     quit(terminal);
 }

@@ -10,7 +10,7 @@ const HELP: [&str; 8] = [
     "j k, arrows   move",
     "Enter         go to the session's tmux pane or VS Code window",
     "c  C          dismiss this waiting mark, or all of them",
-    "/             filter by folder, kind, model or pid; Esc clears it",
+    "/             filter by folder, branch, kind, model or pid; Esc clears it",
     "?             this help",
     "q  Ctrl-C     quit",
     "",
@@ -110,7 +110,7 @@ impl View {
 
     fn shown<'a>(&self, aviary: &'a Aviary) -> Vec<&'a Session> {
         let matches = |session: &&Session| {
-            let known = [&session.folder, &session.model]
+            let known = [&session.folder, &session.branch, &session.model]
                 .map(|it| it.as_deref().unwrap_or_default())
                 .join(" ");
             format!("{known} {} {}", session.kind, session.pid)
@@ -142,6 +142,8 @@ mod tests {
                 kind: kind.into(),
                 model: known.then(|| "Example\x1b[2J 5".into()),
                 folder: Some(folder.into()),
+                branch: known.then(|| "fix/login".into()),
+                project: None,
                 turns: known.then_some(41),
                 errors: known.then_some(2),
                 cpu_percent: 12.0,

@@ -22,6 +22,14 @@ fn the_shipped_corpus_is_clean_and_full() {
         totals["en"].1 >= 300 && totals["mine"].0 >= 10 && totals["mine"].1 >= 20,
         "{totals:?}"
     );
+    let pools_of = |language: &str| {
+        let pools = corpus.files().filter_map(|(key, _)| locate(key)).filter(|it| it.0 == language);
+        Vec::from_iter(pools.map(|it| it.1))
+    };
+    assert!(Trigger::ALL.iter().all(|&it| pools_of("en").contains(&Pool::Trigger(it))));
+    for language in LANGUAGES {
+        assert!(totals[language].1 >= 250 && pools_of(language) == pools_of("en"), "{language}");
+    }
 }
 
 #[test]

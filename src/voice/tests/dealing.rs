@@ -2,10 +2,14 @@ use super::*;
 
 #[test]
 fn no_shipped_line_repeats_within_ten_and_none_is_rare_without_recovery() {
+    LANGUAGES.into_iter().for_each(nothing_repeats_in);
+}
+
+fn nothing_repeats_in(language: &str) {
     let corpus = Corpus::shipped();
     let rare_pools = Pool::RARE.into_iter().chain([Pool::Untranslated]);
     let rare: BTreeSet<String> = rare_pools
-        .flat_map(|pool| corpus.phrases(pool, "en"))
+        .flat_map(|pool| corpus.phrases(pool, language))
         .filter_map(|phrase| phrase.render(&Slots::examples(), ROOMY))
         .collect();
     let (mut bags, mut said) = (Bags::default(), Vec::new());
@@ -16,9 +20,10 @@ fn no_shipped_line_repeats_within_ten_and_none_is_rare_without_recovery() {
         // Long runs of one occasion are the hardest case.
         let run = seed as usize / 500;
         let (recovering, triggers) =
-            (run.is_multiple_of(3), Trigger::ALL.get(run % 7).copied().map(live));
+            (run.is_multiple_of(3), Trigger::ALL.get(run % 11).copied().map(live));
         let reading = &readings[usize::from(recovering)][run % 4];
-        let Some(line) = say(&corpus, &mut bags, seed, reading, triggers.as_slice()) else {
+        let Some(line) = say((&corpus, language), &mut bags, seed, reading, triggers.as_slice())
+        else {
             continue;
         };
         assert!(!said.iter().rev().take(10).any(|earlier| *earlier == line), "{line}");
@@ -66,7 +71,9 @@ fn slots_hold_the_real_facts_when_the_bird_speaks_and_examples_when_it_is_sample
     let mut bags = Bags::default();
     let mut first_line = |band| {
         let reading = reading(band, "2026-03-09T12:00:00Z", false);
-        (0..99).find_map(|seed| say(&corpus, &mut bags, seed, &reading, &[live(Trigger::SameFile)]))
+        (0..99).find_map(|seed| {
+            say((&corpus, "en"), &mut bags, seed, &reading, &[live(Trigger::SameFile)])
+        })
     };
     assert_eq!(first_line(Band::Dead).unwrap(), "colliery at 12:00");
     assert_eq!(first_line(Band::Fresh).unwrap(), "7 of main.rs in colliery");
@@ -76,4 +83,35 @@ fn slots_hold_the_real_facts_when_the_bird_speaks_and_examples_when_it_is_sample
     let samples =
         [Band::Fresh, Band::Dead].map(|band| speaker.sample(band, Some(Direction::Rising)));
     assert_eq!(samples, [Some("7 of main.rs at 23:40".into()), None]);
+}
+
+#[test]
+fn a_goodbye_costs_the_next_line() {
+    let (corpus, reading) =
+        (Corpus::shipped(), reading(Band::Fresh, "2026-03-09T12:00:00Z", false));
+    let occasion = Occasion { reading: &reading, direction: Direction::Unknown, repo: None };
+    let lines_after = |is_a_clean_close: bool| {
+        let mut bags = Bags::default();
+        let mut speaker = Speaker {
+            corpus: &corpus,
+            language: "en",
+            fit: ROOMY,
+            bags: &mut bags,
+            dice: dice(0, 0),
+        };
+        let goodbyes = [(); 2].map(|()| speaker.goodbye(&occasion, || is_a_clean_close).is_some());
+        assert_eq!(goodbyes, [is_a_clean_close, false]);
+        (0..50).filter_map(|seed| say((&corpus, "en"), &mut bags, seed, &reading, &[])).count()
+    };
+    assert_eq!(lines_after(true), lines_after(false) - 1);
+}
+
+#[test]
+fn an_untranslated_line_is_never_in_the_readers_language() {
+    let mut corpus = Corpus::default();
+    for path in ["it/time/late.txt", "mine/it.txt", "mine/fr.txt"] {
+        corpus.insert(path, path);
+    }
+    assert_eq!(corpus.phrases(Pool::Untranslated, "it_it.utf-8"), [Phrase::new("mine/fr.txt")]);
+    assert_eq!(corpus.phrases(Pool::Untranslated, "").len(), 2);
 }

@@ -25,8 +25,10 @@ fn reading(band: Band, time: &str, recovering: bool) -> Reading {
     Reading { at, comeback, present_since: Some(at.unix), ..example_day(band, 0) }
 }
 
+const LANGUAGES: [&str; 3] = ["en", "it", "fr"];
+
 fn say(
-    corpus: &Corpus,
+    (corpus, language): (&Corpus, &str),
     bags: &mut Bags,
     seed: u32,
     reading: &Reading,
@@ -35,7 +37,7 @@ fn say(
     let occasion =
         Occasion { reading, direction: Direction::Rising, repo: Some("colliery".into()) };
     let dice = dice(seed.into(), reading.at.unix);
-    Speaker { corpus, language: "en", fit: ROOMY, bags, dice }.speak(&occasion, || live.to_vec())
+    Speaker { corpus, language, fit: ROOMY, bags, dice }.speak(&occasion, || live.to_vec())
 }
 
 fn live(trigger: Trigger) -> LiveTrigger {

@@ -7,8 +7,19 @@ fn census(
     moments: u32,
     new_day_each_time: bool,
 ) -> BTreeMap<String, u32> {
+    census_in("en", reading, live, moments, new_day_each_time)
+}
+
+fn census_in(
+    language: &str,
+    reading: &Reading,
+    live: &[LiveTrigger],
+    moments: u32,
+    new_day_each_time: bool,
+) -> BTreeMap<String, u32> {
     let mut corpus = Corpus::default();
-    for (key, _) in Corpus::shipped().files() {
+    let is_its_own = |key: &str| key.starts_with(language) || key.starts_with("mine");
+    for (key, _) in Corpus::shipped().files().filter(|(key, _)| is_its_own(key)) {
         corpus.insert(key, locate(key).unwrap().1.name());
     }
     let (mut bags, mut counts) = (Bags::default(), BTreeMap::new());
@@ -17,7 +28,7 @@ fn census(
             day: Day(if new_day_each_time { seed as i32 } else { 0 }),
             ..reading.clone()
         };
-        let line = say(&corpus, &mut bags, seed, &reading, live);
+        let line = say((&corpus, language), &mut bags, seed, &reading, live);
         *counts.entry(line.unwrap_or("silence".into())).or_default() += 1;
     }
     counts
@@ -43,8 +54,18 @@ const LORE: &[&str] = &["lore/job", "lore/detector", "ephemeral/"];
 const COMMON: &[&str] = &["states/", "notes/", "returns/", "time/"];
 
 #[test]
-fn each_tier_has_its_share_of_moments() {
-    let census = census(&reading(Band::Chirpy, "2026-12-25T12:00:00Z", true), &[], MOMENTS, true);
+fn each_tier_has_its_share_of_moments_in_each_language() {
+    LANGUAGES.into_iter().for_each(each_tier_has_its_share_in);
+}
+
+fn each_tier_has_its_share_in(language: &str) {
+    let census = census_in(
+        language,
+        &reading(Band::Chirpy, "2026-12-25T12:00:00Z", true),
+        &[],
+        MOMENTS,
+        true,
+    );
     assert_share(census["silence"], 0.65);
     assert_share(census["ultra/christmas"], 1.0 / 300.0);
     assert_share(count(&census, RARE), 1.0 / 40.0);

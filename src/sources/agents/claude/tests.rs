@@ -83,7 +83,7 @@ fn a_call_that_never_ran_is_no_error() {
 fn words_are_judged_alike_behind_reminders_and_in_a_queued_prompt() {
     let reminder = format!("<system-reminder>{}</system-reminder>\n", "note ".repeat(500));
     for (text, expected) in [
-        ("rename it", vec![TURN]),
+        ("rename main", vec![TURN]),
         ("", vec![]),
         ("<teammate-message teammate_id=\"a\">done", vec![]),
         ("<scheduled-task name=\"a\">", vec![]),

@@ -1,0 +1,88 @@
+//! `canary config`, and the two files.
+
+use crate::support::Home;
+
+const STATE: &str = ".canary/config";
+const XDG: &str = ".config/canary/config";
+
+fn row(home: &Home, name: &str) -> String {
+    let list = home.run(&["config"]).replace(home.path("").to_str().unwrap(), "");
+    let row = list.lines().find(|row| row.starts_with(&format!("CANARY_{name} "))).unwrap();
+    row.split_whitespace().skip(1).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_list_gives_each_value_and_the_source_that_won() {
+    let mut home = Home::new();
+    assert_eq!(row(&home, "DEBT_MAX"), "30 default");
+    home.write(XDG, "\u{feff}Debt_Max = \"1\"\r\n");
+    assert_eq!(row(&home, "DEBT_MAX"), format!("1 {XDG}"));
+    home.write(STATE, "DEBT_MAX=2");
+    assert_eq!(row(&home, "DEBT_MAX"), format!("2 {STATE}"));
+    assert_eq!(row(home.set("CANARY_DEBT_MAX", 3), "DEBT_MAX"), "3 environment");
+    assert_eq!(home.run(&["config", "debt_max"]), "3\n");
+
+    home.write("elsewhere/canary/config", "compact=yes");
+    let elsewhere = home.path("elsewhere");
+    assert_eq!(home.set("XDG_CONFIG_HOME", elsewhere.display()).run(&["prompt"]), "▐ O ▌>  ♪\n");
+}
+
+#[test]
+fn the_listed_defaults_are_the_real_ones() {
+    let mut home = Home::new();
+    home.write(".canary/history", "20520 80\n");
+    home.now += 15 * 3600;
+    home.work(60);
+    home.now += 1200;
+    let looks = || [home.run(&["why", "--json"]), home.run(&["prompt"])];
+    let before = looks();
+    let list = home.run(&["config"]);
+    for row in list.lines().filter(|row| !row.starts_with("CANARY_RESET ")) {
+        if let [name, value, "default"] = row.split_whitespace().collect::<Vec<_>>()[..] {
+            home.run(&["config", name, value]);
+        }
+    }
+    assert!(home.read(STATE).lines().count() > 15);
+    assert_eq!(looks(), before);
+}
+
+#[test]
+fn a_setting_goes_to_the_file_that_has_it_or_exists_and_comes_out_of_both() {
+    let home = Home::new();
+    home.write(XDG, "# mine\nascii=1 # for now\n");
+    home.run(&["config", "chrono_offset", "-2"]);
+    assert!(!home.path(STATE).exists());
+    home.write(STATE, "");
+    home.run(&["config", "ascii", "off"]);
+    home.run(&["config", "Prompt", "Change"]);
+    assert_eq!(home.read(XDG), "# mine\nascii=off # for now\nCANARY_CHRONO_OFFSET=-2\n");
+    assert_eq!(home.read(STATE), "CANARY_PROMPT=Change\n");
+
+    home.write(STATE, "ASCII=1\n");
+    assert_eq!(home.run(&["config", "--unset", "ascii"]).lines().count(), 2);
+    assert_eq!(home.read(STATE) + &home.read(XDG), "# mine\n# for now\nCANARY_CHRONO_OFFSET=-2\n");
+    assert_eq!(home.run(&["config", "--unset", "ascii"]), "CANARY_ASCII was in no file\n");
+    let warning = home.output(&["config", "quiet", "off"], "").stderr;
+    assert_eq!(warning, b"canary: CANARY_QUIET is set in the environment, and that wins\n");
+}
+
+#[test]
+fn a_bad_name_or_value_gets_what_is_allowed_and_touches_nothing() {
+    let home = Home::new();
+    home.write(STATE, b"# caf\xe9\n");
+    let before = home.fingerprint("");
+    for (name, value, message) in [
+        ("promt", "off", "promt is not a setting (did you mean CANARY_PROMPT?)"),
+        ("prompt", "left", "CANARY_PROMPT takes always, change, variable or off, not `left`"),
+        ("ascii", "please", "CANARY_ASCII takes on or off, not `please`"),
+        ("min_score", "-1", "CANARY_MIN_SCORE takes a whole number, 0 or more, not `-1`"),
+        ("chrono_offset", "1.5", "CANARY_CHRONO_OFFSET takes a whole number of hours, not `1.5`"),
+        ("on_change", "a\nb", r"CANARY_ON_CHANGE takes one line of text, not `a\nb`"),
+        ("lang", "de", "CANARY_LANG=de names a language that the corpus lacks; it has en, fr, it"),
+        ("now", "5", "CANARY_NOW works only in the environment"),
+        ("ascii", "on", "left ~/.canary/config alone: it is not UTF-8"),
+    ] {
+        assert_eq!(home.failure(&["config", name, value]), format!("canary: {message}\n"));
+    }
+    assert_eq!(home.fingerprint(""), before);
+}

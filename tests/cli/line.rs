@@ -1,0 +1,40 @@
+//! `canary line --format`.
+
+use crate::shells::Terminal;
+use crate::support::{BINARY, Home};
+
+#[test]
+fn each_slot_is_filled_and_anything_else_stays() {
+    let mut home = Home::new();
+    home.work(60);
+    let format = "{bird} {say} {band} {score} {minutes}m {colour} {";
+    assert_eq!(home.run(&["line", "--format", format]), "▐ ^ ▌> ♪ chirpy 35 60m {colour} {\n");
+    assert_eq!(home.run(&["line", "--format=-{score}"]), "-35\n");
+    assert_eq!(home.set("CANARY_MIN_SCORE", 36).run(&["line", "--format={score}"]), "");
+}
+
+#[test]
+fn at_a_terminal_an_unknown_slot_gets_the_known_ones() {
+    let home = Home::new();
+    let script = "$0 line --format {score}; $0 line --format {colour}; read wait";
+    let mut terminal = Terminal::spawn(home.command("sh").args(["-c", script, BINARY]));
+    let screen =
+        terminal.wait_until("both", |screen| screen.ends_with("\n{colour}")).replace('\n', "");
+    assert!(screen.starts_with("0canary: ") && screen.contains("{band}, {score}"), "{screen}");
+}
+
+#[test]
+fn it_says_a_line_for_a_minute_and_never_rolls_one() {
+    for (words, said) in [("so {repo} it ends | the end", "the end"), ("the #[bold] end", "")] {
+        let mut home = Home::new();
+        home.write(".canary/phrases/en/states/dead.txt", words);
+        home.work(300);
+        let say = |home: &Home| home.run(&["line", "--format", "{say}"]).trim().to_owned();
+        let before = home.unset("CANARY_QUIET").fingerprint("");
+        assert_eq!((say(&home), home.fingerprint("")), (String::new(), before));
+        assert!(home.run(&["prompt"]).contains('⌐'));
+        assert_eq!(say(&home), said);
+        home.now += 60;
+        assert_eq!(say(&home), "");
+    }
+}
