@@ -58,8 +58,9 @@ else
   # Making a link is atomic, so of several sessions that start together only one builds.
   [ -z "$builder" ] || rm -f "$setup/building"
   ln -s $$ "$setup/building" 2>/dev/null || exit 0
+  # macOS's nohup gives up where it cannot leave the console, as under tmux or ssh.
   # shellcheck disable=SC2046 # setsid, which macOS lacks, keeps the build alive when Claude Code exits.
-  nohup $(command -v setsid) nice sh "$0" --build </dev/null >/dev/null 2>&1 &
+  (trap '' HUP && exec $(command -v setsid) nice sh "$0" --build) </dev/null >/dev/null 2>&1 &
   ln -sfn $! "$setup/building"
   tell 'building in the background; the bird will appear in a few minutes'
 fi

@@ -275,7 +275,11 @@ impl Stage {
     /// moves nothing else.
     fn canary(&self, args: &[&str], later: Seconds) -> Command {
         let seed = hash(&[&self.seed.to_le_bytes(), &self.now.to_le_bytes()]);
-        let mut command = self.spawner.canary();
+        let is_an_old_hook = match args {
+            ["statusline", ..] => self.client().is_none(),
+            _ => matches!(args, ["prompt" | "touch", ..]),
+        };
+        let mut command = self.spawner.canary(is_an_old_hook && self.now % 2 == 0);
         command.args(args).current_dir(self.project()).envs(&self.environment);
         command.env("HOME", self.home.path()).env("TZ", &self.place.name);
         command.env("CANARY_NOW", (self.now + later).to_string());
@@ -324,6 +328,10 @@ impl Stage {
     /// The current session's agent, unless that is Claude Code.
     pub fn client(&self) -> Option<&'static str> {
         self.others.get(&self.current_session).map(|it| it.client.name)
+    }
+
+    pub fn has_two_releases(&self) -> bool {
+        self.spawner.earlier.is_some()
     }
 
     pub fn session(&self) -> &str {

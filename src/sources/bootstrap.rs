@@ -40,7 +40,8 @@ pub fn gather(world: &World, mut histories: Vec<PathBuf>, since: UnixTime) -> Ve
             .filter_map(|it| Some(it.folder(world).join(it.transcripts()?.prompt_history?))),
     );
     // fish keeps a NAME_history for each value of its fish_history variable.
-    let fish = world.folder("XDG_DATA_HOME", ".local/share").join("fish");
+    let data = world.folder("XDG_DATA_HOME", ".local/share");
+    let (fish, atuin) = (data.join("fish"), data.join("atuin/history.db"));
     let of_fish = fish.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     histories.extend(of_fish.filter(|path| path.to_string_lossy().ends_with("_history")));
     histories.extend(world.filled("HISTFILE").map(PathBuf::from));
@@ -53,11 +54,16 @@ pub fn gather(world: &World, mut histories: Vec<PathBuf>, since: UnixTime) -> Ve
             read(&path).map(|times| times.into_iter().filter(|it| window.contains(it)).collect());
         Source { holds_actions: !path.ends_with(SCREEN_TIME), path, times }
     };
-    // Without Full Disk Access, macOS will not even say whether the database is there.
-    let database = Some(home.join(SCREEN_TIME)).filter(|path| path.try_exists().unwrap_or(true));
-    let database = database.map(|path| source(path, &|path| screen_time(path, since)));
     histories.retain(|path| path.exists());
-    histories.into_iter().map(|path| source(path, &history)).chain(database).collect()
+    let mut sources = Vec::from_iter(histories.into_iter().map(|path| source(path, &history)));
+    if atuin.exists() {
+        sources.push(source(atuin, &|path| atuin_history(path, since, world)));
+    }
+    // Without Full Disk Access, macOS will not even say whether the database is there.
+    if home.join(SCREEN_TIME).try_exists().unwrap_or(true) {
+        sources.push(source(home.join(SCREEN_TIME), &|path| screen_time(path, since)));
+    }
+    sources
 }
 
 fn history(path: &Path) -> Result<Vec<UnixTime>> {
@@ -85,12 +91,43 @@ fn timestamp(line: &str) -> Option<UnixTime> {
     }
 }
 
+/// A row that was synced from another device has that device's id.
 fn screen_time(database: &Path, since: UnixTime) -> Result<Vec<UnixTime>> {
     let query = format!(
         "SELECT CAST(ZSTARTDATE AS INTEGER) + {APPLE_EPOCH} FROM ZOBJECT \
-         WHERE ZSTREAMNAME = '/app/usage' AND ZSTARTDATE >= {}",
+         LEFT JOIN ZSOURCE ON ZOBJECT.ZSOURCE = ZSOURCE.Z_PK \
+         WHERE ZSTREAMNAME = '/app/usage' AND ZDEVICEID IS NULL AND ZSTARTDATE >= {}",
         since - APPLE_EPOCH
     );
+    let rows = sqlite(database, &query, "; give your terminal Full Disk Access")?;
+    Ok(rows.lines().filter_map(|row| row.parse().ok()).collect())
+}
+
+/// atuin also keeps what was run on other machines, and by agents.
+fn atuin_history(database: &Path, since: UnixTime, world: &World) -> Result<Vec<UnixTime>> {
+    let has_authors =
+        !sqlite(database, "SELECT 1 FROM pragma_table_info('history') WHERE name = 'author'", "")?
+            .is_empty();
+    // Unless something else is named, the author is the user, and `hostname` is `HOST:USER`.
+    let by_the_user =
+        if has_authors { "AND (author IS NULL OR instr(hostname, author))" } else { "" };
+    let query = format!(
+        "SELECT timestamp / 1000000000, hostname FROM history WHERE timestamp / 1000000000 >= {since} {by_the_user}"
+    );
+    let system = rustix::system::uname();
+    let here = world
+        .filled("ATUIN_HOST_NAME")
+        .map_or(system.nodename().to_string_lossy(), |it| it.to_string_lossy());
+    let machine = |name: &str| name.split([':', '.']).next().map(str::to_lowercase);
+    let rows = sqlite(database, &query, "")?;
+    let rows = rows.lines().filter_map(|row| row.split_once('|'));
+    Ok(rows
+        .filter(|(_, host)| machine(host) == machine(&here))
+        .filter_map(|(time, _)| time.parse().ok())
+        .collect())
+}
+
+fn sqlite(database: &Path, query: &str, remedy: &str) -> Result<String> {
     let output = Command::new("sqlite3")
         .args(["-readonly", "-batch", "-init", "/dev/null"])
         .arg(std::path::absolute(database)?)
@@ -98,11 +135,8 @@ fn screen_time(database: &Path, since: UnixTime) -> Result<Vec<UnixTime>> {
         .stdin(Stdio::null())
         .output()
         .context("cannot run sqlite3")?;
-    ensure!(output.status.success(), "sqlite3 cannot read it; give your terminal Full Disk Access");
-    Ok(String::from_utf8_lossy(&output.stdout)
-        .lines()
-        .filter_map(|line| line.parse().ok())
-        .collect())
+    ensure!(output.status.success(), "sqlite3 cannot read it{remedy}");
+    Ok(String::from_utf8_lossy(&output.stdout).into())
 }
 
 #[cfg(test)]

@@ -2,6 +2,9 @@
 
 use crate::support::{Home, NINE};
 
+/// The second source is a phone.
+const TABLES: &str = "CREATE TABLE ZOBJECT (ZSTREAMNAME, ZSTARTDATE, ZSOURCE); \
+    CREATE TABLE ZSOURCE (Z_PK, ZDEVICEID); INSERT INTO ZSOURCE VALUES (1, NULL), (2, 'phone');";
 const SCREEN_TIME: &str = "Library/Application Support/Knowledge/knowledgeC.db";
 
 /// Ten past this hour on each of the last so many days.
@@ -30,10 +33,11 @@ fn every_source_is_named_and_counts_by_its_share_of_days() {
     let rows = daily(23, 21, |it| {
         let apple = it - 978_307_200;
         format!(
-            "INSERT INTO ZOBJECT VALUES ('/app/usage', {apple}.5), ('/display/isBacklit', {apple} - 40000);"
+            "INSERT INTO ZOBJECT VALUES ('/app/usage', {apple}.5, 1), ('/app/usage', {apple} - 30000, 2), \
+             ('/display/isBacklit', {apple} - 40000, NULL);"
         )
     });
-    let table = format!("CREATE TABLE ZOBJECT (ZSTREAMNAME, ZSTARTDATE); {rows}");
+    let table = format!("{TABLES} {rows}");
     assert!(home.command("sqlite3").args([SCREEN_TIME, &table]).status().unwrap().success());
     let database = home.fingerprint("Library");
 
@@ -87,8 +91,8 @@ fn the_pace_is_set_at_once_from_commands_however_few_and_never_from_screen_time(
         (0..40).map(|n| format!(": {}:0;ls\n", NINE - 3600 + n)).collect::<String>(),
     );
     home.write(SCREEN_TIME, "");
-    let row = format!("INSERT INTO ZOBJECT VALUES ('/app/usage', {})", NINE - 978_400_000);
-    let table = format!("CREATE TABLE ZOBJECT (ZSTREAMNAME, ZSTARTDATE); {row}");
+    let row = format!("INSERT INTO ZOBJECT VALUES ('/app/usage', {}, NULL)", NINE - 978_400_000);
+    let table = format!("{TABLES} {row}");
     assert!(home.command("sqlite3").args([SCREEN_TIME, &table]).status().unwrap().success());
     home.work(200);
     assert_eq!(home.status()["terms"]["actions"], 25);
@@ -106,4 +110,32 @@ fn a_pace_that_cannot_be_stored_is_named() {
     home.write(".bash_history", format!("#{NINE}\n"));
     home.write(".canary/v1/pace.draft/in-the-way", "");
     assert!(home.failure(&["chrono", "--bootstrap"]).contains("cannot write ~/.canary/v1/pace"));
+}
+
+#[test]
+fn of_atuins_history_only_what_the_person_ran_on_this_machine_counts() {
+    let mut home = Home::new();
+    home.write(".local/share/atuin/history.db", "");
+    let found_after = |home: &Home, change: &str| {
+        home.sh(&format!("sqlite3 .local/share/atuin/history.db \"{change}\""));
+        let said = home.run(&["chrono", "--bootstrap"]);
+        said.split("history.db: ").nth(1).unwrap().split(' ').next().unwrap().to_owned()
+    };
+    let row = |ago: i64, host: &str| format!("({}000000000, '{host}:me')", NINE - ago);
+    let rows = [
+        row(1, "$(uname -n)"),
+        row(2, "$(uname -n)"),
+        row(3, "far.local"),
+        row(9_000_000, "$(uname -n)"),
+    ];
+    let table = format!(
+        "CREATE TABLE history (timestamp, hostname); INSERT INTO history VALUES {}",
+        rows.join(",")
+    );
+    assert_eq!(found_after(&home, &table), "2");
+    let authors =
+        "ALTER TABLE history ADD author; UPDATE history SET author = iif(rowid = 1, 'codex', 'me')";
+    assert_eq!(found_after(&home, authors), "1");
+    assert_eq!(found_after(home.set("ATUIN_HOST_NAME", "near"), "SELECT 1"), "0");
+    assert_eq!(found_after(home.set("ATUIN_HOST_NAME", "Far"), "SELECT 1"), "1");
 }

@@ -97,3 +97,58 @@ fn a_batch_past_the_limit_gets_one_error() {
     assert_eq!(replies[0]["error"]["message"], "a batch may hold at most 100 messages");
     assert_eq!(replies[1].as_array().unwrap().len(), 100);
 }
+
+fn stateless(version: &str, mut params: Value) -> Value {
+    params["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": version,
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    params
+}
+
+#[test]
+fn a_request_of_2026_needs_no_handshake_and_its_result_says_how_long_it_holds() {
+    let home = Home::new();
+    let server = json!({"name": "canary", "version": env!("CARGO_PKG_VERSION")});
+    assert_eq!(
+        result(&home, "server/discover", stateless("2026-07-28", json!({}))),
+        json!({
+            "resultType": "complete",
+            "supportedVersions": ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"],
+            "capabilities": {"tools": {}},
+            "_meta": {"io.modelcontextprotocol/serverInfo": server},
+            "ttlMs": 3_600_000,
+            "cacheScope": "public",
+        })
+    );
+    let hints = |args: &[&str], version, method| {
+        let params = stateless(version, json!({"name": "get_state"}));
+        let reply: Value = serde_json::from_str(&home.feed(args, request(method, params))).unwrap();
+        json!(["resultType", "ttlMs", "cacheScope"].map(|name| &reply["result"][name]))
+    };
+    assert_eq!(
+        hints(&["mcp"], "2026-07-28", "tools/list"),
+        json!(["complete", 3_600_000, "public"])
+    );
+    assert_eq!(hints(&["mcp"], "2026-07-28", "tools/call"), json!(["complete", null, null]));
+    assert_eq!(
+        hints(&["mcp", "--footer"], "2026-07-28", "resources/read"),
+        json!(["complete", 0, "private"])
+    );
+    assert_eq!(hints(&["mcp"], "2025-11-25", "tools/list"), json!([null, null, null]));
+}
+
+#[test]
+fn a_request_of_an_unknown_revision_or_without_its_fields_is_refused() {
+    let error = |method, params| replies(&Home::new(), &request(method, params))[0]["error"].take();
+    let unknown = error("tools/list", stateless("2099-01-01", json!({})));
+    assert_eq!(
+        json!([unknown["code"], unknown["data"]["requested"], unknown["data"]["supported"][0]]),
+        json!([-32022, "2099-01-01", "2026-07-28"])
+    );
+    let no_capabilities =
+        json!({"_meta": {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}});
+    assert_eq!(error("tools/list", no_capabilities)["code"], -32602);
+    assert_eq!(error("server/discover", json!({}))["code"], -32602);
+    assert_eq!(error("ping", stateless("2026-07-28", json!({})))["code"], -32601);
+}

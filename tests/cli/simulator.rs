@@ -73,10 +73,10 @@ fn a_short_soak_is_clean_repeatable_and_shows_its_progress_in_a_terminal() {
     );
     let mut terminal = Terminal::spawn(home.command("sh").args([
         "-c",
-        "$0 sim --soak 2 --seed 4; read wait",
+        "$0 sim --soak 2 --seed 4; echo end; read wait",
         BINARY,
     ]));
-    terminal.wait_until("the summary", |screen| screen == summary.trim_end());
+    terminal.wait_until("the summary", |screen| screen == summary.clone() + "end");
     assert!(terminal.everything_written().contains("seed 4: 2 of 2 days"));
 }
 
@@ -209,7 +209,10 @@ fn a_recording_is_the_same_bytes_each_time_and_needs_no_terminal() {
 fn play_shows_the_day_in_place() {
     let home = Home::new();
     assert!(home.failure(&["sim", "reset", "--play"]).contains("needs a terminal"));
-    home.write("my.day", format!("# A {} day.\nevery 1m for 3m shell ls", "long ".repeat(30)));
+    home.write(
+        "my.day",
+        format!("# A {} day.\naudit\nset QUIET=1\nevery 1m for 3m shell ls", "long ".repeat(30)),
+    );
     let mut terminal = Terminal::spawn(home.command("sh").args([
         "-c",
         "$0 sim my.day --play; echo end; read wait",

@@ -106,3 +106,18 @@ fn days_that_the_earlier_binary_lived_teach_a_pace_and_it_passes_over_here() {
         assert_eq!(home.status()["pace"]["actions"].as_f64(), Some([0.2, 0.15][day as usize]));
     }
 }
+
+#[test]
+fn a_soak_in_which_both_releases_take_turns_loses_no_event() {
+    let home = Home::new();
+    home.write_script(
+        "earlier",
+        &format!(
+            "echo >> '{}'; exec '{}' \"$@\"",
+            home.path("turns").display(),
+            released("canary").display()
+        ),
+    );
+    home.run(&["sim", "--soak", "2", "--seed", "2", "--beside", "earlier"]);
+    assert!(home.read("turns").len() > 20);
+}

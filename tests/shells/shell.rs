@@ -36,7 +36,12 @@ pub fn tool(path: &str) -> PathBuf {
 
 pub fn on_path(name: &str) -> PathBuf {
     let folders = std::env::var_os("PATH").unwrap();
-    let found = std::env::split_paths(&folders).map(|it| it.join(name)).find(|it| it.is_file());
+    let other_bash = std::env::var_os("TEST_BASH_FOLDER").map(PathBuf::from);
+    let found = other_bash
+        .into_iter()
+        .chain(std::env::split_paths(&folders))
+        .map(|it| it.join(name))
+        .find(|it| it.is_file());
     found.unwrap_or_else(|| panic!("{name} is missing: ci/test installs it"))
 }
 
@@ -63,6 +68,12 @@ impl Flavour {
             Self::Bash44 | Self::Fish4 => tool(&format!("shells/bin/{}", self.name())),
             _ => on_path(self.name()),
         }
+    }
+
+    /// It has no PS0, as on macOS.
+    pub fn is_bash_3(self) -> bool {
+        let version = || Command::new(self.program()).arg("--version").output().unwrap().stdout;
+        self == Self::Bash && String::from_utf8_lossy(&version()).contains("version 3.")
     }
 
     /// The line that loads a tool's hook.

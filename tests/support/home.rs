@@ -51,12 +51,14 @@ impl Home {
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let other_bash = std::env::var("TEST_BASH_FOLDER").map_or(String::new(), |it| it + ":");
+        let system = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin";
         let mut command = Command::new(program);
         command
             .env_clear()
             .current_dir(self.folder.path())
             .env("HOME", self.folder.path())
-            .env("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", self.path("bin").display()))
+            .env("PATH", format!("{}:{other_bash}{system}", self.path("bin").display()))
             .envs([("TZ", "UTC"), ("CANARY_SEED", "1"), ("CANARY_NOW", &self.now.to_string())])
             .envs(std::env::var_os("LLVM_PROFILE_FILE").map(|it| ("LLVM_PROFILE_FILE", it)))
             .envs(&self.variables);

@@ -137,7 +137,7 @@ impl Arithmetic {
     }
 }
 
-fn check_counts(status: &Status, days: &Days) -> Result<()> {
+pub fn check_counts(status: &Status, days: &Days) -> Result<()> {
     check(status.idle_seconds >= days.idle_seconds, "an agent left alone ages nobody", || {
         format!(
             "nobody has been there for {} s, but the bird says {} s",

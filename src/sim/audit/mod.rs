@@ -101,6 +101,9 @@ impl Audit {
         let (status, model) = (Status::of(stage, 0)?, model_for(stage));
         let days = model.days(self.ledger.seconds_until(now.unix), now);
         let is_certain = self.arithmetic.of_events.spare(&days.today, now);
+        if stage.has_two_releases() {
+            return if is_certain { arithmetic::check_counts(&status, &days) } else { Ok(()) };
+        }
         let eye = format!(" {} ", ['O', '^', '-', '~', 'x'][status.kss / 2]);
         let body = frame.lines().find_map(|row| row.split_once(['▐', '('])).map(|(_, body)| body);
         let agrees = body.is_none_or(|body| body.starts_with(&eye));

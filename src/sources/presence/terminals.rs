@@ -78,7 +78,9 @@ fn own_terminals() -> BTreeMap<String, Terminal> {
         let number = ["pts/", "ttys", "tty"].iter().find_map(|kind| name.strip_prefix(kind))?;
         number.parse::<u32>().ok()?;
         let device = entry.metadata().ok().filter(|it| it.uid() == user)?;
-        Some((name, Terminal { made: device.ctime(), read: device.atime(), keys: None }))
+        // On macOS all output moves a terminal's change time.
+        let made = if cfg!(target_os = "macos") { 0 } else { device.ctime() };
+        Some((name, Terminal { made, read: device.atime(), keys: None }))
     };
     let entries = ["/dev/pts", "/dev"].into_iter().flat_map(fs::read_dir).flatten().flatten();
     entries.filter_map(terminal).collect()

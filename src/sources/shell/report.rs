@@ -74,7 +74,12 @@ impl Report {
     ) -> Vec<Event> {
         let late = self.late.map(|late| (late.started, Kind::LateLength(late.length)));
         let command = self.started(now).map(|started| {
-            let stay = last_input().and_then(|input| Stay::observed(started, now, input));
+            // Only bash asks for receipts, and it cannot settle macOS's access time before a command.
+            let can_tell = !(cfg!(target_os = "macos") && self.receipt);
+            let stay = can_tell
+                .then(last_input)
+                .flatten()
+                .and_then(|input| Stay::observed(started, now, input));
             (started, Kind::Command { length: Length::of(self.length.unwrap_or(0)), stay })
         });
         let dated = |(time, kind)| Event { at: zone.stamp(time), kind };

@@ -1,18 +1,17 @@
 //! A read-only Model Context Protocol server: JSON-RPC 2.0, one message a line.
 
 mod footer;
+mod revision;
 mod tools;
 
 use serde_json::{Value, json};
 
+use self::revision::Revision;
 use crate::views::why::Explanation;
 
 pub const MAX_MESSAGE_BYTES: u64 = 1 << 20;
 /// Every reply to a batch is held in memory, and each may be far larger than its request.
 const MAX_BATCH: usize = 100;
-/// Newest first. Nothing that this server uses differs between them.
-const VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-
 const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
 const METHOD_NOT_FOUND: i32 = -32601;
@@ -22,7 +21,8 @@ const INVALID_PARAMS: i32 = -32602;
 type Explain<'a> = &'a dyn Fn(Option<&str>) -> anyhow::Result<Explanation>;
 /// Draws the status line for an agent's payload.
 type Draw<'a> = &'a dyn Fn(&str) -> String;
-type Refusal = (i32, String);
+/// A JSON-RPC error object.
+type Refusal = Value;
 
 #[derive(Clone, Copy)]
 pub enum Service<'a> {
@@ -36,10 +36,10 @@ pub fn reply(line: &[u8], service: Service) -> Option<Value> {
         return None;
     }
     match serde_json::from_slice(line) {
-        Err(cause) => Some(error(&Value::Null, (PARSE_ERROR, cause.to_string()))),
+        Err(cause) => Some(error(&Value::Null, refusal(PARSE_ERROR, cause))),
         Ok(Value::Array(batch)) if batch.len() > MAX_BATCH => Some(error(
             &Value::Null,
-            (INVALID_REQUEST, format!("a batch may hold at most {MAX_BATCH} messages")),
+            refusal(INVALID_REQUEST, format!("a batch may hold at most {MAX_BATCH} messages")),
         )),
         Ok(Value::Array(batch)) if !batch.is_empty() => {
             let replies: Vec<Value> =
@@ -51,7 +51,7 @@ pub fn reply(line: &[u8], service: Service) -> Option<Value> {
 }
 
 pub fn too_long() -> Value {
-    error(&Value::Null, (INVALID_REQUEST, "a message may be at most 1 MiB".into()))
+    error(&Value::Null, refusal(INVALID_REQUEST, "a message may be at most 1 MiB"))
 }
 
 fn answer(message: &Value, service: Service) -> Option<Value> {
@@ -69,33 +69,27 @@ fn answer(message: &Value, service: Service) -> Option<Value> {
         (None, _) if is_a_response => None,
         _ => Some(error(
             usable_id.unwrap_or(&Value::Null),
-            (INVALID_REQUEST, "not a JSON-RPC 2.0 request".into()),
+            refusal(INVALID_REQUEST, "not a JSON-RPC 2.0 request"),
         )),
     }
 }
 
 fn result(method: &str, params: &Value, service: Service) -> Result<Value, Refusal> {
-    match (method, service) {
-        ("initialize", _) => {
-            let wanted = params["protocolVersion"]
-                .as_str()
-                .ok_or((INVALID_PARAMS, "protocolVersion is missing".into()))?;
-            Ok(json!({
-                "protocolVersion": VERSIONS.into_iter().find(|&it| it == wanted).unwrap_or(VERSIONS[0]),
-                "capabilities": service.capabilities(),
-                "serverInfo": {"name": "canary", "version": env!("CARGO_PKG_VERSION")},
-            }))
-        }
-        ("ping", _) => Ok(json!({})),
+    let revision = Revision::of(method, params)?;
+    let result = match (method, service) {
+        ("initialize", _) => revision::initialize(params, service.capabilities()),
+        ("server/discover", _) => Ok(revision::discover(service.capabilities())),
+        ("ping", _) if revision == Revision::WithHandshake => Ok(json!({})),
         ("tools/list", Service::Tools(_)) => Ok(tools::list()),
         ("tools/call", Service::Tools(explain)) => {
-            tools::call(params, explain).map_err(|message| (INVALID_PARAMS, message))
+            tools::call(params, explain).map_err(|message| refusal(INVALID_PARAMS, message))
         }
         ("tools/list", Service::Footer(_)) => Ok(footer::list()),
         ("resources/list", Service::Footer(_)) => Ok(json!({"resources": []})),
         ("resources/read", Service::Footer(draw)) => Ok(footer::read(params, draw)),
-        _ => Err((METHOD_NOT_FOUND, format!("unknown method {method}"))),
-    }
+        _ => Err(refusal(METHOD_NOT_FOUND, format!("unknown method {method}"))),
+    }?;
+    Ok(revision.complete(method, result))
 }
 
 impl Service<'_> {
@@ -107,8 +101,12 @@ impl Service<'_> {
     }
 }
 
-fn error(id: &Value, (code, message): Refusal) -> Value {
-    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
+fn refusal(code: i32, message: impl ToString) -> Refusal {
+    json!({"code": code, "message": message.to_string()})
+}
+
+fn error(id: &Value, refusal: Refusal) -> Value {
+    json!({"jsonrpc": "2.0", "id": id, "error": refusal})
 }
 
 #[cfg(test)]
