@@ -134,7 +134,7 @@ impl Fold {
         let (day, threshold) = (self.present.day.as_ref()?, self.rules.idle_threshold);
         match day.gap_to_look(now) {
             idle if idle > threshold => Some(now - idle + threshold),
-            _ => day.last_return.map(|it| it.at - it.away + threshold),
+            _ => day.last_break,
         }
     }
 

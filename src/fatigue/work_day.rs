@@ -35,6 +35,8 @@ pub struct WorkDay {
     since_work: Seconds,
     /// Active time since the last break.
     pub stretch: u32,
+    /// When the last gap that has ended grew long enough to be a break.
+    pub last_break: Option<UnixTime>,
     pub load: Load,
     pub tally: Tally,
     /// The tally's turns by agent, less those of the first agent, which are all the rest.
@@ -76,7 +78,8 @@ impl WorkDay {
             let date = self.date.max(now.waking_day());
             let waking =
                 Return { at: now.unix, away: gap, raw_before: 0, raw_after: 0, from_sleep: true };
-            return Some(Self { date, last_return: Some(waking), ..Self::beginning(now) });
+            let (last_return, last_break) = (Some(waking), Some(now.unix - gap + SLEEP));
+            return Some(Self { date, last_return, last_break, ..Self::beginning(now) });
         }
         // Nobody slept, so the load carries on.
         has_run_out.then(|| Self {
@@ -136,8 +139,10 @@ impl WorkDay {
                 _ => tally.unworked_seconds = gap as u32,
             }
         }
-        self.stretch =
-            if gap > rules.idle_threshold { 0 } else { self.stretch + tally.active_seconds };
+        self.stretch += tally.active_seconds;
+        if gap > rules.idle_threshold {
+            (self.stretch, self.last_break) = (0, Some(at.unix - gap + rules.idle_threshold));
+        }
         self.load = self.load.after_gap(gap, rules);
         self.load.add(&tally);
         self.tally.add(&tally);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::{Kind, Name};
 use crate::os::files;
@@ -95,7 +95,7 @@ fn assignment(line: &str) -> Result<(Name, String)> {
         _ => name,
     };
     let name = Name::parse(name.trim())?;
-    ensure!(!name.is_environment_only(), "{} works only in the environment", name.variable());
+    name.check_is_for_a_file()?;
     let value = without_comment(value).trim();
     if name.kind() != Kind::Command || !value.starts_with(['"', '\'']) {
         return Ok((name, unquoted(value).into()));
@@ -109,8 +109,10 @@ fn assignment(line: &str) -> Result<(Name, String)> {
 fn without_comment(value: &str) -> &str {
     let mut open_quote = None;
     let mut after_space = false;
-    for (index, character) in value.char_indices() {
+    let mut characters = value.char_indices();
+    while let Some((index, character)) = characters.next() {
         match (character, open_quote) {
+            ('\\', Some('"')) => _ = characters.next(),
             ('#', None) if after_space => return &value[..index],
             ('"' | '\'', None) => open_quote = Some(character),
             (_, Some(quote)) if character == quote => open_quote = None,
@@ -171,7 +173,7 @@ mod tests {
         for (written, meant) in [
             (r#"tell "$A b""#, r#"tell "$A b""#),
             (r#""$HOME/tell" "$A""#, r#""$HOME/tell" "$A""#),
-            (r#""tell \"$A\"" # c"#, r#"tell "$A""#),
+            (r#""tell \"$A #1\"" # c"#, r#"tell "$A #1""#),
         ] {
             assert_eq!(parse(&format!("on_change={written}")).get(Name::OnChange), Some(meant));
         }

@@ -4,6 +4,7 @@ use super::{Name, Paths, Perch, Presence, Settings, Speech, Values, phrases};
 use crate::fatigue::Rules;
 use crate::frame::Style;
 use crate::os::World;
+use crate::text::means_off;
 
 pub fn load(world: &World) -> Settings {
     let mut values = Values::read(world);
@@ -23,7 +24,7 @@ pub fn load(world: &World) -> Settings {
         },
         reserved_columns,
         perch: values.choice(Name::Prompt, &perches).unwrap_or(Perch::Always),
-        on_change: values.text(Name::OnChange),
+        on_change: values.text(Name::OnChange).filter(|command| !means_off(command)),
         speech: Speech {
             quiet: values.switch(Name::Quiet),
             language: values.text(Name::Lang).unwrap_or_default().to_lowercase(),

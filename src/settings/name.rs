@@ -149,7 +149,10 @@ impl Name {
         }
     }
 
-    pub fn is_environment_only(self) -> bool {
-        matches!(self, Self::Home | Self::Now | Self::Reset | Self::Seed)
+    pub fn check_is_for_a_file(self) -> Result<()> {
+        let is_for_the_environment =
+            matches!(self, Self::Home | Self::Now | Self::Reset | Self::Seed);
+        ensure!(!is_for_the_environment, "{} works only in the environment", self.variable());
+        Ok(())
     }
 }

@@ -34,7 +34,7 @@ pub fn read(folder: &Path) -> Result<Corpus> {
     let mut corpus = Corpus::default();
     for file in files_in(folder)? {
         let (name, path) = file?;
-        corpus.insert(&name, text_of(&path)?);
+        corpus.insert(&name, text_of(&name, &path)?);
     }
     Ok(corpus)
 }
@@ -49,7 +49,7 @@ pub fn add(corpus: &mut Corpus, folder: &Path) -> Vec<Error> {
             "{} is over the limit of 256 KiB, so its lines are not said",
             path.display()
         );
-        corpus.join(&folder.to_string_lossy(), &name, text_of(&path)?);
+        corpus.join(&folder.to_string_lossy(), &name, text_of(&name, &path)?);
         Ok(())
     };
     match files_in(folder) {
@@ -88,7 +88,8 @@ fn files_in(folder: &Path) -> Result<impl Iterator<Item = Result<(String, PathBu
     }))
 }
 
-fn text_of(path: &Path) -> Result<String> {
-    let is_text = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
-    Ok(if is_text { files::read_text(path)? } else { None }.unwrap_or_default())
+/// A file that feeds no pool is known by its name alone.
+fn text_of(name: &str, path: &Path) -> Result<String> {
+    Ok(if Corpus::has_a_pool_for(name) { files::read_text(path)? } else { None }
+        .unwrap_or_default())
 }

@@ -8,7 +8,6 @@ pub mod first_day;
 mod foreign_file;
 mod json_edit;
 mod rc;
-mod script;
 pub mod status_line;
 mod toml_edit;
 

@@ -46,8 +46,7 @@ impl Store<'_> {
         if wanted.is_empty() {
             return Ok(());
         }
-        let mut events = self.kept_events()?;
-        events.retain(|event| event.at.unix <= self.now);
+        let events = self.kept_events()?;
         let mut replayed = Fold::new(past.clone(), self.rules).into_diary(&events);
         // The settings or the body clock may have moved since, so a closed day's filed peak stands.
         for entry in replayed.values_mut().rev().skip(1) {

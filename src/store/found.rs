@@ -61,8 +61,7 @@ impl Found {
             |&day: &Day| day < today && history.peak_on(day).is_some() && records.of(day).is_none();
         let dates: Vec<Day> = self.days.iter().copied().filter(lacks_a_record).collect();
         if !dates.is_empty() {
-            let mut events = self.needed(store.kept_events());
-            events.retain(|event| event.at.unix <= store.now);
+            let events = self.needed(store.kept_events());
             self.relearned = Records::from_journal(&dates, &events, store.rules);
             self.filed.records.fill_from(&self.relearned);
         }

@@ -1,4 +1,4 @@
-//! What the commands that people run remember from one run to the next.
+//! Small things that are remembered from one run to the next, a file each.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -1,5 +1,5 @@
-//! A small file for each agent session, process or desktop. Only the newest are kept, so each has
-//! to be one that can be made again.
+//! A small file for each agent session, process, desktop or announcement. Only the newest are kept,
+//! so each has to be one that can be made again.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -29,7 +29,7 @@ pub enum SessionFile {
     /// This agent has sent something unknown since its last turn.
     Misread(&'static str),
     /// The band that was last announced, and when.
-    Band,
+    Announced,
 }
 
 impl Store<'_> {
@@ -87,7 +87,7 @@ impl Store<'_> {
             SessionFile::Cursor(key) => format!("cursors/{key:016x}"),
             SessionFile::Window(pid) => format!("windows/{pid}"),
             SessionFile::Misread(agent) => format!("misread/{agent}"),
-            SessionFile::Band => "announced/band".into(),
+            SessionFile::Announced => "announced/band".into(),
             SessionFile::Asked(key) => format!("asked/{key:016x}"),
             SessionFile::Summoned(key) => format!("{SUMMONED}/{key:016x}"),
         })

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use include_dir::{Dir, include_dir};
 
 use super::Phrase;
+use super::language::without_region;
 use super::pool::Pool;
 use crate::text::{embedded_below, meaningful_lines};
 
@@ -44,6 +45,10 @@ impl Corpus {
         self.0.iter().flat_map(|(key, files)| files.iter().map(move |file| (key.as_str(), file)))
     }
 
+    pub fn has_a_pool_for(path: &str) -> bool {
+        locate(&path.to_lowercase()).is_some()
+    }
+
     pub fn languages(&self) -> BTreeSet<&str> {
         let folders = self.0.keys().filter_map(|key| Some(key.split_once('/')?.0));
         folders.filter(|&folder| folder != UNTRANSLATED).collect()
@@ -51,10 +56,9 @@ impl Corpus {
 
     /// The folder for a setting such as `it` or `it_IT.UTF-8`; none if there is none.
     pub fn language_for<'a>(&self, setting: &'a str) -> Option<&'a str> {
-        let before = |marks: &[char]| setting.split(marks).next().unwrap_or_default();
-        let (languages, barest) = (self.languages(), before(&['.', '@', '_', '-']));
-        let found =
-            [setting, before(&['.', '@']), barest].into_iter().find(|it| languages.contains(it));
+        let (languages, barest) = (self.languages(), without_region(setting));
+        let with_region = setting.split(['.', '@']).next().unwrap_or_default();
+        let found = [setting, with_region, barest].into_iter().find(|it| languages.contains(it));
         found.or(matches!(barest, "" | "c" | "posix").then_some(ENGLISH))
     }
 
@@ -63,10 +67,7 @@ impl Corpus {
         let language = self.language_for(setting).unwrap_or(ENGLISH);
         let of = |file| File::phrases(file).map(|(_, phrase)| phrase);
         if pool == Pool::Untranslated {
-            let own = format!(
-                "{UNTRANSLATED}/{}.txt",
-                language.split(['_', '-']).next().unwrap_or_default()
-            );
+            let own = format!("{UNTRANSLATED}/{}.txt", without_region(language));
             let is_foreign = |key: &str| key != own && locate(key).is_some_and(|it| it.1 == pool);
             return self
                 .files()
@@ -74,7 +75,7 @@ impl Corpus {
                 .flat_map(|(_, file)| of(file))
                 .collect();
         }
-        [language, ENGLISH]
+        [language, without_region(language), ENGLISH]
             .into_iter()
             .filter_map(|language| self.0.get(&format!("{language}/{}.txt", pool.name())))
             .map(|files| files.iter().flat_map(of).collect::<Vec<_>>())

@@ -11,12 +11,17 @@ pub struct Language {
 impl Language {
     /// A folder of any other name is held to the English rules.
     pub fn of(folder: &str) -> &'static Self {
-        match folder.split(['_', '-']).next() {
-            Some("it") => &ITALIAN,
-            Some("fr") => &FRENCH,
+        match without_region(folder) {
+            "it" => &ITALIAN,
+            "fr" => &FRENCH,
             _ => &ENGLISH,
         }
     }
+}
+
+/// `it`, of `it_it.utf-8`.
+pub fn without_region(name: &str) -> &str {
+    name.split(['.', '@', '_', '-']).next().unwrap_or_default()
 }
 
 static ENGLISH: Language = Language {

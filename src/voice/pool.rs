@@ -61,7 +61,7 @@ impl Pool {
     pub fn required() -> impl Iterator<Item = Self> {
         (Band::ALL.map(Self::State).into_iter())
             .chain(Direction::ALL.map(Self::Note))
-            .chain(Trigger::ALL.map(Self::Trigger).into_iter().take(6))
+            .chain(Trigger::REQUIRED.iter().copied().map(Self::Trigger))
             .chain(Self::RETURNS)
             .chain([Self::LATE])
             .chain(Self::LORE)

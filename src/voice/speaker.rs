@@ -15,7 +15,6 @@ use crate::voice::LiveTrigger;
 
 #[derive(Clone, Copy)]
 enum Tier {
-    Silence,
     Ultra,
     Rare,
     Uncommon,
@@ -56,9 +55,12 @@ impl Speaker<'_> {
         }
 
         let today = Some(reading.day);
-        let special = match self.roll() {
-            Tier::Silence => return None,
-            _ if std::mem::take(&mut self.bags.owes_a_silence) => return None,
+        let tier = self.roll()?;
+        if self.bags.owes_a_silence {
+            self.bags.owes_a_silence = false;
+            return None;
+        }
+        let special = match tier {
             Tier::Ultra if self.bags.ultra_on != today => {
                 self.deal_from(&occasion.ultra_pools(), &slots)
             }
@@ -105,15 +107,16 @@ impl Speaker<'_> {
         Some(directed.or_else(|| self.deal_from(&[Pool::State(band)], &Slots::default()))?.1)
     }
 
-    fn roll(&mut self) -> Tier {
+    /// None is silence.
+    fn roll(&mut self) -> Option<Tier> {
         // Out of 600: 65%, 1 in 300, 1 in 40, 1 in 8, and the rest.
-        match self.dice.random_range(0..600) {
-            0..390 => Tier::Silence,
+        Some(match self.dice.random_range(0..600) {
+            0..390 => return None,
             390..392 => Tier::Ultra,
             392..407 => Tier::Rare,
             407..482 => Tier::Uncommon,
             _ => Tier::Common,
-        }
+        })
     }
 
     fn deal_a_trigger(

@@ -23,7 +23,8 @@ pub struct LiveTrigger {
 }
 
 impl Trigger {
-    /// Those of version 0.1 come first.
+    /// Those of version 0.1.
+    pub const REQUIRED: &[Self] = Self::ALL.split_at(6).0;
     pub const ALL: [Self; 10] = [
         Self::SameFile,
         Self::NoTests,

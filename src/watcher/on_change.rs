@@ -15,11 +15,11 @@ pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
         return;
     }
     // Read before the look, or a change that another process has just told would be told backwards.
-    let last: Option<(Band, UnixTime)> = store.session_file(SessionFile::Band);
+    let last: Option<(Band, UnixTime)> = store.session_file(SessionFile::Announced);
     let (reading, now) = (store.look().fold.reading(world.now), world.now.unix);
     let is_no_news = |(band, at)| band == reading.band || (1..MINUTE).contains(&(at - now));
     if !last.is_some_and(is_no_news)
-        && store.claim(SessionFile::Band, last, &(reading.band, now))
+        && store.claim(SessionFile::Announced, last, &(reading.band, now))
         && let Some((was, _)) = last
     {
         // There is nobody to tell of a failure.

@@ -9,6 +9,7 @@ use crate::sources::presence::{Desktop, offers};
 use crate::store::Store;
 
 const PATIENCE: Duration = Duration::from_secs(2);
+const SWITCH_ON: &str = "run: canary config presence watch";
 const BLIND: &str = "work in other windows looks like rest";
 const WITHOUT_A_DESKTOP: &str = "an editor's plugin, `canary here` or `canary worked` can tell it";
 
@@ -31,20 +32,18 @@ impl Sight {
         if is_running && watcher.source.is_some() {
             return sight(watcher.describe(), None, false);
         }
-        let config = settings.paths.folder.join("config");
-        let switch_on = format!("put CANARY_PRESENCE=watch in {}", config.display());
         let presence = settings.presence.unwrap_or_default();
         if world.clock_is_fake {
             return sight("nothing is asked or started under a fake clock".into(), None, false);
         }
         if presence == Presence::Off && !is_running {
-            return sight(format!("CANARY_PRESENCE is off, so {BLIND}"), Some(&switch_on), false);
+            return sight(format!("CANARY_PRESENCE is off, so {BLIND}"), Some(SWITCH_ON), false);
         }
 
         let offers = offers(world);
         let has_a_desktop = offers.iter().any(|offer| offer.shows_a_desktop);
         let only_the_watchers = offers.iter().find(|it| it.needs_the_watcher).map(|it| it.name);
-        let start = if presence == Presence::Watch { "open a new shell here" } else { &switch_on };
+        let start = if presence == Presence::Watch { "open a new shell here" } else { SWITCH_ON };
         let state = if is_running { watcher.describe() } else { "no watcher is running".into() };
         match Desktop::among(offers).ask(PATIENCE).map(|answer| answer.source) {
             Ok(source) if Some(source) == only_the_watchers => {

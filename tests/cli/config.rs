@@ -67,6 +67,20 @@ fn a_setting_goes_to_the_file_that_has_it_or_exists_and_comes_out_of_both() {
 }
 
 #[test]
+fn a_relative_path_is_stored_whole() {
+    let home = Home::new();
+    let stored = |path| {
+        [home.run(&["config", "history_file", path]), home.run(&["config", "history_file"])][1]
+            .clone()
+    };
+    assert_eq!(
+        stored("peaks"),
+        format!("{}/peaks\n", home.path("").canonicalize().unwrap().display())
+    );
+    assert_eq!(stored("~/peaks"), "~/peaks\n");
+}
+
+#[test]
 fn a_bad_name_or_value_gets_what_is_allowed_and_touches_nothing() {
     let home = Home::new();
     home.write(STATE, b"# caf\xe9\n");

@@ -65,7 +65,7 @@ fn lint_names_a_fault_by_its_own_path_and_knows_a_shipped_line() {
 #[test]
 fn only_the_setting_chooses_the_language_in_any_usual_form() {
     let mut home = Home::new();
-    home.set("LANG", "fr_FR.UTF-8");
+    home.set("LANG", "fr_FR.UTF-8").write(".canary/more-phrases/it_IT/time/late.txt", "tardi.");
     for (setting, word) in [
         ("it", "rilevatore"),
         ("it_IT.UTF-8", "rilevatore"),

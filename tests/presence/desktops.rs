@@ -25,7 +25,7 @@ fn x11_gives_the_minute_of_the_last_key() {
     assert!(is_the_minute_of(first_here(&home), before, real_now()));
     until_doctor_says(&home, &["passed: ", "X11 is asked only while a status line is open"]);
     assert!(
-        home.run(&["watch", "--status"]).contains("\nto see more: put CANARY_PRESENCE=watch in ")
+        home.run(&["watch", "--status"]).contains("\nto see more: run: canary config presence watch")
     );
 }
 

@@ -27,11 +27,11 @@ fn at_minute(shell: &mut Shell, flavour: Flavour, minute: i64) -> String {
 fn change_draws_at_first_after_a_break_and_in_a_new_band(flavour: Flavour) {
     let mut shell = shell_with("change", flavour);
     assert_eq!(shell.screen(), format!("{BIRD}\n{PROMPT}"));
-    let drawn = [1, 5, 20, 21].map(|minute| at_minute(&mut shell, flavour, minute));
-    assert_eq!(drawn, ["", "", BIRD, ""]);
+    let drawn = [1, 5, 20, 26, 27].map(|minute| at_minute(&mut shell, flavour, minute));
+    assert_eq!(drawn, ["", "", BIRD, BIRD, ""]);
 
     shell.home.work(60);
-    let drawn = [81, 82].map(|minute| at_minute(&mut shell, flavour, minute));
+    let drawn = [87, 88].map(|minute| at_minute(&mut shell, flavour, minute));
     assert_eq!(drawn, [" ▗███▖\n▐ ^ ▌>  ♪", ""]);
 }
 

@@ -1,9 +1,9 @@
-use std::path::Path;
+use std::path::{Path, absolute};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::os::{World, output};
-use crate::settings::{Name, Values, phrases};
+use crate::settings::{Kind, Name, Values, phrases};
 use crate::setup::config_file;
 use crate::store::Store;
 use crate::text::escaped;
@@ -30,13 +30,13 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     if args.value.is_none() && args.unset.is_none() {
         return output::print(value_of(name, &values).0 + "\n");
     }
-    ensure!(!name.is_environment_only(), "{} works only in the environment", name.variable());
+    name.check_is_for_a_file()?;
     Store::open(&settings, world.now.unix).check_ownership()?;
     if let (Name::Lang, Some(language)) = (name, &args.value) {
         phrases::check_language(&phrases::in_use(&settings.speech)?.0, &language.to_lowercase())?;
     }
     let said = match &args.value {
-        Some(value) => set(name, value.trim(), &values),
+        Some(value) => set(name, value.trim(), &values, world),
         None => unset(name, &values),
     }?;
     if world.variable(name.variable()).is_some() {
@@ -62,8 +62,12 @@ fn value_of(name: Name, values: &Values) -> (String, String) {
     (escaped(&text), escaped(&origin))
 }
 
-fn set(name: Name, value: &str, values: &Values) -> Result<String> {
+fn set(name: Name, value: &str, values: &Values, world: &World) -> Result<String> {
     name.check(value)?;
+    // A hook would take a relative path from whichever folder it ran in.
+    let is_relative = name.kind() == Kind::Path && world.expand_home(value).is_relative();
+    let value =
+        &if is_relative { absolute(value)?.to_string_lossy().into() } else { value.to_owned() };
     let files = values.folders.each_ref().map(|folder| folder.join("config"));
     let existing = files.iter().find(|file| file.exists()).unwrap_or(&files[0]);
     let file = values.files_with(name).next().unwrap_or(existing);

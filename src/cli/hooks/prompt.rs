@@ -3,11 +3,11 @@ use std::path::Path;
 
 use super::Context;
 use super::speech::{self, Workplace};
-use crate::fatigue::{Event, Fold, Kind, Reading};
+use crate::fatigue::{Event, Fold, Kind};
 use crate::frame::{Frame, Style, Surface};
 use crate::settings::Perch;
 use crate::sources::bootstrap::usual_histories;
-use crate::sources::shell::Report;
+use crate::sources::shell::{Reply, Report, Showed};
 use crate::time::UnixTime;
 use crate::voice::may_say_goodbye;
 use crate::watcher;
@@ -30,32 +30,22 @@ pub fn run(context: &Context, report: &Report) -> String {
     let silent = Frame::silent(&reading, style, Surface::Prompt);
     let line = if report.unseen { None } else { line(context, &silent, &fold, stay_began) };
     let frame = Frame { line: line.as_deref(), ..silent }.draw();
-    let showed = report.showed.as_deref().unwrap_or_default();
+    let is_news = |Showed { band, at }| {
+        band != reading.band.name()
+            || fold.latest_break(world.now.unix).is_some_and(|began| at <= began)
+    };
     let is_wanted = match settings.perch {
         Perch::Always => true,
-        Perch::OnChange => line.is_some() || is_news(showed, &reading, &fold),
+        Perch::OnChange => line.is_some() || report.last_showed().is_none_or(is_news),
         Perch::Variable | Perch::Off => false,
     };
-    let is_drawn = is_wanted && !report.unseen && !frame.is_empty();
-
-    let mut output = String::new();
-    if report.receipt {
-        output += &format!("{}\n", report.started(world.now.unix).unwrap_or_default());
-    }
-    if report.showed.is_some() {
-        let word =
-            if is_drawn { &format!("{}:{}", reading.band.name(), world.now.unix) } else { showed };
-        output += &if in_a_variable {
-            format!("{word}={}\n", frame.trim_end())
-        } else {
-            format!("{word}\n")
-        };
-    }
-    if is_drawn {
-        output.extend(report.fresh_row.then(fresh_row).flatten());
-        output += &frame;
-    }
-    output
+    let reply = Reply {
+        now: world.now.unix,
+        band: reading.band,
+        frame: if is_wanted && !report.unseen { &frame } else { "" },
+        variable: in_a_variable.then(|| frame.trim_end()),
+    };
+    reply.to(report)
 }
 
 fn line(
@@ -76,12 +66,6 @@ fn line(
     })
 }
 
-/// `showed` is the band that this shell last drew, and when.
-fn is_news(showed: &str, reading: &Reading, fold: &Fold) -> bool {
-    let (band, time) = showed.split_once(':').unwrap_or_default();
-    band != reading.band.name() || time.parse().ok() <= fold.latest_break(reading.at.unix)
-}
-
 /// An rc file may move the history without exporting HISTFILE, and then only the hook can tell.
 fn note_the_history_file(Context { world, store, .. }: &Context) {
     let Some(path) = world.filled("HISTFILE").map(Path::new) else { return };
@@ -93,11 +77,4 @@ fn note_the_history_file(Context { world, store, .. }: &Context) {
 /// A terminal's access time moves on input, and stays still during a build.
 fn last_terminal_input() -> Option<UnixTime> {
     Some(rustix::fs::fstat(stdin()).ok()?.st_atime)
-}
-
-/// A row of spaces wraps only if the cursor was inside a row. Too few would erase the last
-/// output, so the width is the terminal's own: bash's COLUMNS can be out of date.
-fn fresh_row() -> Option<String> {
-    let columns = rustix::termios::tcgetwinsize(stdin()).ok()?.ws_col;
-    (columns > 0).then(|| " ".repeat(columns.into()) + "\r\x1b[K")
 }

@@ -24,7 +24,7 @@ pub struct Workplace<'a> {
 
 pub fn line(context: &Context, frame: &Frame, place: &Workplace) -> Option<String> {
     let reading = frame.reading;
-    if context.settings.speech.quiet || !frame.shows_the_bird() {
+    if is_mute(context, frame) {
         return None;
     }
     let at_a_prompt = frame.surface == Surface::Prompt;
@@ -56,7 +56,7 @@ pub fn line(context: &Context, frame: &Frame, place: &Workplace) -> Option<Strin
 
 /// For the prompt that follows a program which ran in this terminal since `started`.
 pub fn goodbye(context: &Context, frame: &Frame, started: UnixTime) -> Option<String> {
-    if context.settings.speech.quiet || !frame.shows_the_bird() {
+    if is_mute(context, frame) {
         return None;
     }
     let repository = Repository::around(Path::new("."))?;
@@ -100,7 +100,8 @@ fn deal(
     let mut bags = stored.clone().unwrap_or_default();
     if stored.is_none() && reading.band != Band::Dead {
         // With no memory of what was said, anything could be a repeat. Start afresh next time.
-        return lock.save_bags(&bags).and(None);
+        lock.save_bags(&bags);
+        return None;
     }
     let line = say(&mut Speaker {
         corpus: &phrases::in_use(speech).ok()?.0,
@@ -136,6 +137,10 @@ fn triggers_of_sessions(
         (at_work >= MANY_AGENTS).then(|| LiveTrigger::counting(Trigger::ManyAgents, at_work)),
     );
     live
+}
+
+fn is_mute(context: &Context, frame: &Frame) -> bool {
+    context.settings.speech.quiet || !frame.shows_the_bird()
 }
 
 fn recent_cursors(context: &Context) -> impl Iterator<Item = Cursor> {

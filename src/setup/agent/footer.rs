@@ -8,8 +8,17 @@ use crate::setup::toml_edit::{Statement, statements};
 use crate::sources::agents::VARIABLES;
 
 const MARK: &str = " # canary";
-const OTHER_VARIABLES: [&str; 6] =
-    ["TZ", "LANG", "LC_ALL", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"];
+const OTHER_VARIABLES: [&str; 9] = [
+    "TZ",
+    "TZDIR",
+    "XDG_CONFIG_HOME",
+    "XDG_RUNTIME_DIR",
+    "LANG",
+    "LC_ALL",
+    "DISPLAY",
+    "WAYLAND_DISPLAY",
+    "DBUS_SESSION_BUS_ADDRESS",
+];
 
 pub struct Footer<'a>(pub &'a [[String; 3]]);
 

@@ -129,10 +129,9 @@ fn values(world: &World, settings: &Settings) -> Outcome {
     problems.extend(of_the_corpus.iter().map(|error| format!("{error:#}")));
     problems.extend(settings.disabled.then(|| "CANARY_DISABLED is on, so nothing is drawn".into()));
     if !problems.is_empty() {
-        let config = settings.paths.folder.join("config");
         return finding(
             problems.join("; "),
-            format!("change it in your environment or in {}", config.display()),
+            "`canary config` shows where each is set, and changes it",
         );
     }
     match settings.style.min_score {

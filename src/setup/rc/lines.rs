@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use crate::os::World;
 use crate::os::files::is_executable;
-use crate::setup::script::{commands, file_name};
 use crate::setup::{USUAL_FOLDER, portable};
 use crate::sources::shell::Shell;
+use crate::sources::shell::script::{commands, file_name};
 
 const POSIX_PATH: &str = r#"case :$PATH: in *:"$HOME/.local/bin":*) ;; *) export PATH="$PATH:$HOME/.local/bin" ;; esac # canary"#;
 const FISH_PATH: &str =

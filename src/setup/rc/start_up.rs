@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::os::{World, files};
-use crate::setup::script::{Command, commands, is_an_assignment};
+use crate::sources::shell::script::{Command, commands, is_an_assignment};
 use crate::sources::shell::{Shell, zsh_folder};
 use crate::text::meaningful_lines;
 

@@ -8,7 +8,7 @@ use super::ccstatusline;
 use super::launcher::RENAMED;
 use crate::os::World;
 use crate::os::files::{self, find_executable, is_executable};
-use crate::setup::script::{Command, Input, commands, file_name};
+use crate::sources::shell::script::{Command, Input, commands, file_name};
 
 /// Programs whose arguments are text, and never a command.
 const ONLY_MENTION: [&str; 13] =

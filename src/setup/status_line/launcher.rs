@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::setup::script::{commands, file_name, is_an_assignment};
 use crate::setup::{USUAL_FOLDER, portable};
 use crate::sources::shell::Shell;
+use crate::sources::shell::script::{commands, file_name, is_an_assignment};
 
 /// Marks a binary that has another name, so that it is still known for canary.
 pub const RENAMED: &str = "canary=1";

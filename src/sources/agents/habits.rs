@@ -58,7 +58,10 @@ impl Habits {
                 self.is_opening_a_pull_request = false;
                 self.pull_request = one_more(self.pull_request);
             }
-            Signal::Act(Act::Turn) => self.pointed = None,
+            Signal::Act(Act::Error) => self.is_opening_a_pull_request = false,
+            Signal::Act(Act::Turn) => {
+                (self.pointed, self.is_opening_a_pull_request) = (None, false)
+            }
             Signal::Pointing => self.pointed = one_more(None),
             Signal::Prompt(hash) => {
                 let n = self.prompts.add(*hash);

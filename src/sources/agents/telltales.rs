@@ -1,5 +1,7 @@
 //! What a prompt or a command gives away, judged as it is read. None of its text is kept.
 
+use crate::sources::shell::script::{Command, commands};
+
 const POINTERS: &str = "it that this those these them ça cela ceci questo quello questa quella";
 /// Words that leave a pointer with nothing named.
 const AROUND_A_POINTER: &str = "fix change undo redo revert remove delete move rename check retry \
@@ -23,15 +25,15 @@ pub fn only_points(prompt: &str) -> bool {
 
 /// Whether the command's success would mean that it had opened a pull request.
 pub fn opens_a_pull_request(command: &str) -> bool {
-    const SPOILERS: [&str; 9] = ["|", "||", ";", "&", "--help", "-h", "--dry-run", "--web", "-w"];
-    if !command.contains("r create") {
+    const OPENS_NONE: [&str; 5] = ["--help", "-h", "--dry-run", "--web", "-w"];
+    if !command.contains("r create") || command.contains("||") || command.trim_end().ends_with('&')
+    {
         return false;
     }
-    let words = shlex::split(command).unwrap_or_default();
-    let last = words.rsplit(|word| word == "&&").next().unwrap_or_default();
-    let is_a_spoiler = |word: &String| SPOILERS.contains(&word.as_str()) || word.ends_with(';');
-    last.get(..3).is_some_and(|it| it == ["gh", "pr", "create"] || it == ["glab", "mr", "create"])
-        && !last.iter().any(is_a_spoiler)
+    commands(command).last().map(Command::call).is_some_and(|call| {
+        matches!(call[..], ["gh", "pr", "create", ..] | ["glab", "mr", "create", ..])
+            && !call.iter().any(|word| OPENS_NONE.contains(word))
+    })
 }
 
 #[cfg(test)]
@@ -56,12 +58,16 @@ mod tests {
     #[test]
     fn only_a_command_that_fails_with_it_opens_a_pull_request() {
         let body = "git push && gh pr create --body \"$(cat <<'EOF'\nit's a | b\nEOF\n)\"";
-        assert!([body, "glab mr create --fill"].into_iter().all(opens_a_pull_request));
+        assert!(
+            [body, "git push\nglab mr create --fill 2>&1"].into_iter().all(opens_a_pull_request)
+        );
         let nearly = [
             "gh pr view",
             "echo gh pr create",
             "gh pr create --dry-run",
-            "gh pr create || true",
+            "gh pr create -f||true",
+            "gh pr create -f | tail",
+            "gh pr create -f &",
             "gh pr create -f; ls",
             "git commit -m 'gh pr create'",
         ];

@@ -1,11 +1,14 @@
 //! The shell hooks: real shell files, with the binary's path filled in.
 
+mod reply;
 mod report;
+pub mod script;
 mod zsh_folder;
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+pub use self::reply::{Reply, Showed};
 pub use self::report::Report;
 pub use self::zsh_folder::zsh_folder;
 use crate::os::World;

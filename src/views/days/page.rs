@@ -9,7 +9,7 @@ use crate::time::{DAY_TURNS_AT, HOUR};
 /// With fewer columns than this, a cell is an hour and not half of one.
 const FULL_WIDTH: usize = 79;
 
-struct Look {
+struct Shading {
     /// Nobody there, and then each band.
     shades: [char; 6],
     slots_a_cell: usize,
@@ -17,7 +17,7 @@ struct Look {
 
 impl Days {
     pub fn page(&self, ascii: bool, columns: usize) -> String {
-        let look = Look {
+        let shading = Shading {
             shades: if ascii {
                 ['.', '-', '=', '*', '#', 'x']
             } else {
@@ -33,11 +33,11 @@ impl Days {
                 text.push('\n');
             }
             if index == 0 || starts_a_year {
-                text += &look.heading(date.year());
+                text += &shading.heading(date.year());
             }
-            text += &look.row(row, &self.strip(row.date));
+            text += &shading.row(row, &self.strip(row.date));
         }
-        text + "\n" + &look.legend() + "\n" + &self.two_weeks()
+        text + "\n" + &shading.legend() + "\n" + &self.two_weeks()
     }
 
     fn two_weeks(&self) -> String {
@@ -56,7 +56,7 @@ impl Days {
     }
 }
 
-impl Look {
+impl Shading {
     fn heading(&self, year: i32) -> String {
         let cells_a_label = SLOTS_A_DAY as usize / self.slots_a_cell / 6;
         let hours = (0..6).map(|label| (DAY_TURNS_AT / HOUR + 4 * label) % 24);

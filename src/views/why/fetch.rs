@@ -26,8 +26,7 @@ impl Explanation {
         let chronicle = if wanted == Some(today) {
             Chronicle::so_far(today, start, &events, zone, now)
         } else {
-            let mut events = store.kept_events()?;
-            events.retain(|event| event.at.unix <= now.unix);
+            let events = store.kept_events()?;
             let blank = Fold::new(start.past, start.rules);
             let problem = match wanted {
                 Some(_) => format!("nothing is kept for {asked}"),
