@@ -24,11 +24,12 @@ pub fn measure(binary: &Path) {
         person.catch_up(&transcript);
         fs::remove_file(transcript).unwrap();
     }
+    println!("\nAfter a year");
     let entries = walkdir::WalkDir::new(person.home().join(".canary")).into_iter();
     let files: Vec<_> = entries.map(|entry| entry.unwrap().path().metadata().unwrap()).collect();
     let megabytes = |size: fn(&fs::Metadata) -> u64| {
         files.iter().map(size).sum::<u64>() as f64 / MEGABYTE as f64
     };
     let (bytes, on_disk) = (megabytes(|it| it.len()), megabytes(|it| 512 * it.blocks()));
-    println!("\nThe state folder after a year: {bytes:.2} MB, taking {on_disk:.2} MB on disk");
+    println!("  the state folder: {bytes:.2} MB, taking {on_disk:.2} MB on disk");
 }

@@ -46,7 +46,7 @@ impl Store<'_> {
         if wanted.is_empty() {
             return Ok(());
         }
-        let events = self.kept_events()?;
+        let events = self.events_so_far()?;
         let mut replayed = Fold::new(past.clone(), self.rules).into_diary(&events);
         // The settings or the body clock may have moved since, so a closed day's filed peak stands.
         for entry in replayed.values_mut().rev().skip(1) {

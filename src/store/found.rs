@@ -61,7 +61,7 @@ impl Found {
             |&day: &Day| day < today && history.peak_on(day).is_some() && records.of(day).is_none();
         let dates: Vec<Day> = self.days.iter().copied().filter(lacks_a_record).collect();
         if !dates.is_empty() {
-            let events = self.needed(store.kept_events());
+            let events = self.needed(store.events_so_far());
             self.relearned = Records::from_journal(&dates, &events, store.rules);
             self.filed.records.fill_from(&self.relearned);
         }

@@ -133,13 +133,18 @@ impl<'a> Store<'a> {
         Replay::load_whole(self).into_open_day()
     }
 
-    /// Every event up to now that is still in the journal, in time order.
+    pub fn events_so_far(&self) -> Result<Vec<Event>> {
+        let mut events = self.kept_events()?;
+        events.retain(|event| event.at.unix <= self.now);
+        Ok(events)
+    }
+
+    /// Every event that is still in the journal, in time order.
     pub fn kept_events(&self) -> Result<Vec<Event>> {
         let mut events = Vec::new();
         for day in self.journal.days()? {
             self.journal.read(day, Bookmark::default(), &mut events)?;
         }
-        events.retain(|event| event.at.unix <= self.now);
         sort_by_time(&mut events);
         Ok(events)
     }

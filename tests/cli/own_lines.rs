@@ -80,7 +80,6 @@ fn only_the_setting_chooses_the_language_in_any_usual_form() {
         home.run(&["status"]);
     }
     let output = home.set("CANARY_LANG", "de_DE").output(&["status"], "");
-    let warning =
-        "canary: CANARY_LANG=de_de names a language that the corpus lacks; it has en, fr, it\n";
+    let warning = "canary: CANARY_LANG=de_de names a language that the corpus lacks; it has en, fr, it, it_it\n";
     assert_eq!((output.status.success(), output.stderr), (true, warning.into()));
 }

@@ -144,7 +144,7 @@ fn on_a_full_disk_every_file_stays_whole_and_no_draft_is_left() {
     let home = home();
     home.write(RC, "alias a=true\n".repeat(100));
     // Its backup just fits, and the wired file does not.
-    home.write(SETTINGS, format!("{{\"a\":\"{}\"}}", "x".repeat(500)));
+    home.write(SETTINGS, format!("{{\"a\":\"{}\"}}", "x".repeat(Home::block_bytes() - 12)));
     for flags in [&[][..], &["--remove"]] {
         let outside_the_state = || {
             let mut files = home.everything();

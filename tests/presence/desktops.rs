@@ -24,9 +24,7 @@ fn x11_gives_the_minute_of_the_last_key() {
     home.sh("xdotool key shift");
     assert!(is_the_minute_of(first_here(&home), before, real_now()));
     until_doctor_says(&home, &["passed: ", "X11 is asked only while a status line is open"]);
-    assert!(
-        home.run(&["watch", "--status"]).contains("\nto see more: run: canary config presence watch")
-    );
+    assert!(home.run(&["watch", "--status"]).contains("\nto see more: set CANARY_PRESENCE=watch"));
 }
 
 #[test]

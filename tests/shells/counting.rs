@@ -112,7 +112,8 @@ fn typing_into_a_command_is_told_from_waiting_for_it(flavour: Flavour) {
     let journal = shell.home.journal();
     let commands = journal.lines().filter(|line| line.contains("command"));
     let details: Vec<_> = commands.map(|line| line.split(' ').skip(4).count()).collect();
-    assert_eq!(details, [0, 2], "{journal}");
+    // Without PS0, bash cannot tell when a command began.
+    assert_eq!(details, [0, if flavour.is_bash_3() { 0 } else { 2 }], "{journal}");
 }
 
 fn the_frame_fits_the_terminal(flavour: Flavour) {

@@ -87,8 +87,10 @@ fn options_traps_bindings_and_prompts_are_untouched(flavour: Flavour) {
     shell.run("describe > before");
     shell.run(&flavour.init());
     shell.run("describe > after");
-    assert!(shell.home.read("before").contains("USR1"));
-    assert_eq!(shell.home.read("after"), shell.home.read("before"));
+    // bash 3.2 lists its bindings in Latin-1.
+    let read = |name| std::fs::read(shell.home.path(name)).unwrap().escape_ascii().to_string();
+    assert!(read("before").contains("USR1"));
+    assert_eq!(read("after"), read("before"));
 }
 
 fn a_deleted_or_failing_binary_is_silence_and_a_repointed_link_works(flavour: Flavour) {

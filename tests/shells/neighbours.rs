@@ -60,7 +60,9 @@ fn bash_preexec_works_loaded_before_or_after(flavour: Flavour) {
 fn an_existing_prompt_command_runs_once_in_any_form(flavour: Flavour) {
     let mut forms =
         vec!["'echo one; echo two'", "'echo one; echo two; '", "'echo one; echo two # why'"];
-    forms.extend((flavour == Flavour::Bash).then_some("('echo one' 'echo two')"));
+    forms.extend(
+        (flavour == Flavour::Bash && !flavour.is_bash_3()).then_some("('echo one' 'echo two')"),
+    );
     for form in forms {
         let mut shell =
             Shell::start(flavour, &[&format!("PROMPT_COMMAND={form}"), &flavour.init()]);
@@ -71,8 +73,8 @@ fn an_existing_prompt_command_runs_once_in_any_form(flavour: Flavour) {
 fn an_existing_debug_trap_and_ps0_run_once_for_the_typed_command(flavour: Flavour) {
     let trap = r#"trap '[[ $BASH_COMMAND != "true typed" ]] || echo trapped' DEBUG"#;
     let mut shell = Shell::start(flavour, &[trap, r"PS0='starting\n'", &flavour.init()]);
-    assert_eq!(shell.output_of("true typed"), "starting\ntrapped");
-    assert_eq!(shell.output_of("true typed"), "starting\ntrapped");
+    let expected = if flavour.is_bash_3() { "trapped" } else { "starting\ntrapped" };
+    assert_eq!([(); 2].map(|()| shell.output_of("true typed")), [expected; 2]);
     assert!(shell.home.journal().contains(" length 10\n"), "{}", shell.home.journal());
 }
 

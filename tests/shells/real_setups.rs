@@ -51,9 +51,10 @@ fn a_key_binding_that_runs_the_hooks_draws_no_second_bird(flavour: Flavour) {
     let jumped = shell.home.path("jumped");
     shell.terminal.wait_until("the jump", |screen| jumped.exists() && screen.ends_with(PROMPT));
     shell.run("true");
+    // bash 3.2 gives no sign that it is inside a key binding.
     assert_eq!(
         (shell.terminal.everything_written().matches('▐').count(), shell.commands()),
-        (2, 1)
+        (if flavour.is_bash_3() { 3 } else { 2 }, 1)
     );
 }
 

@@ -81,7 +81,7 @@ impl Home {
         command.args(args).write_stdin(input).timeout(Duration::from_secs(600)).output().unwrap()
     }
 
-    /// As on a full disk, a write fails once a file has this many blocks of 512 bytes.
+    /// As on a full disk, a write fails once a file has this many blocks.
     pub fn with_files_limited_to(&self, blocks: u32, args: &[&str]) -> Output {
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\"");
         let mut shell = self.command("sh");
@@ -92,6 +92,13 @@ impl Home {
             .args(args)
             .output()
             .unwrap()
+    }
+
+    /// In which `sh` counts that limit. bash 3.2's are twice the usual size.
+    pub fn block_bytes() -> usize {
+        let home = Self::new();
+        home.sh("trap '' XFSZ; ulimit -f 1; head -c 4096 /dev/zero > block || :");
+        home.read("block").len()
     }
 
     /// The output of a call that must succeed and say nothing on standard error.

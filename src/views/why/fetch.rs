@@ -26,7 +26,7 @@ impl Explanation {
         let chronicle = if wanted == Some(today) {
             Chronicle::so_far(today, start, &events, zone, now)
         } else {
-            let events = store.kept_events()?;
+            let events = store.events_so_far()?;
             let blank = Fold::new(start.past, start.rules);
             let problem = match wanted {
                 Some(_) => format!("nothing is kept for {asked}"),
