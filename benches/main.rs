@@ -38,6 +38,7 @@ fn main() {
         presence::measure(installed);
     }
     year::measure(installed);
+    year::measure_the_record(plain);
     views::measure(plain);
     soak(plain);
 }
@@ -69,7 +70,8 @@ fn hooks(binary: &Path, small: &Path, huge: &Path) {
     println!("\n{} ({} bytes)", binary.display(), binary.metadata().unwrap().len());
     let days =
         [600, 6000].map(|commands| (commands, Person::after_a_day_from(binary, MORNING, commands)));
-    let mut entrants = Vec::new();
+    let empty = || days[0].1.program(&binary.with_file_name("empty"));
+    let mut entrants = vec![Entrant::new("an empty Rust program, linked alike", empty)];
     for (commands, person) in &days {
         entrants.push(Entrant::new(format!("prompt, {commands} commands"), || person.prompt()));
         for hook in ["line", "touch", "here"] {

@@ -86,7 +86,8 @@ impl Journal {
         if known > bytes.len() || from.anchor.is_some_and(|it| anchor(known) != Some(it)) {
             return Ok(None);
         }
-        let end = known + memchr::memrchr(b'\n', &bytes[known..]).map_or(0, |last| last + 1);
+        let end = known
+            + bytes[known..].iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
         let parsed = journal_line::parse(&bytes[known..end]);
         events.extend(parsed.filter(|event| event.at.waking_day() == day));
         Ok(Some(Bookmark { offset: start + end as u64, anchor: anchor(end) }))

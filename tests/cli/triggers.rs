@@ -149,6 +149,7 @@ fn pull_request_needs_the_command_to_have_opened_one() {
     let create = bash(NINE, "c", "gh pr create --fill");
     assert_eq!(after(&(create.clone() + &link)), "pull-request 1");
     assert_eq!(after(&create), "lore");
+    assert_eq!(after(&(create.clone() + &link.replace("https", &"x".repeat(2000)))), "lore");
     assert_eq!(after(&(create.clone() + &bash(NINE, "v", "gh pr view") + &link)), "lore");
     assert_eq!(after(&(create + &failure(NINE, "f") + &link)), "lore");
 }

@@ -235,9 +235,8 @@ impl<'a> Json<'a> {
         self.text().is_some_and(|text| text.contains(words))
     }
 
-    /// Quicker, since nothing is decoded, but it misses words that were written with escapes.
-    pub fn plainly_holds(self, words: &str) -> bool {
-        self.raw().contains(words)
+    pub fn is_shorter_than(self, bytes: usize) -> bool {
+        self.raw().len() < bytes
     }
 
     fn raw(self) -> &'a str {

@@ -10,6 +10,8 @@ use crate::time::UnixTime;
 
 /// A shorter prompt, such as "go on", is repeated as a matter of course.
 const MEMORABLE_PROMPT_CHARACTERS: usize = 20;
+/// Opening a pull request prints less, and searching every long result would slow a cold read.
+const SHORT_OUTPUT_BYTES: usize = 1024;
 
 pub enum Parsed {
     Record(Record),
@@ -135,7 +137,11 @@ impl Signal {
 
     /// For an agent that gives a call's output apart from the call.
     pub fn shown_in(output: Json) -> Option<Self> {
-        let has_a_link = ["/pull/", "/merge_requests/"].iter().any(|it| output.plainly_holds(it));
+        if !output.is_shorter_than(SHORT_OUTPUT_BYTES) {
+            return None;
+        }
+        let output = output.text()?;
+        let has_a_link = output.contains("/pull/") || output.contains("/merge_requests/");
         has_a_link.then_some(Self::PullRequestShown)
     }
 
