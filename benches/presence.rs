@@ -42,12 +42,10 @@ pub fn measure(binary: &Path) {
         press_a_key();
         std::thread::sleep(Duration::from_secs(5));
     }
-    let (kilobytes, nanoseconds) = usage(Path::new(&format!("/proc/{}", watcher.id())));
+    let ([peak, own], nanoseconds) = usage(Path::new(&format!("/proc/{}", watcher.id())));
     let percent = 100.0 * nanoseconds / began.elapsed().as_nanos() as f64;
-    println!(
-        "  the watcher: {:.1} MB at its peak, and {percent:.3}% of a core",
-        kilobytes / 1000.0
-    );
+    println!("  the watcher: {own:.1} MB of its own, {peak:.1} MB with the pages that hooks share");
+    println!("  and {percent:.3}% of a core");
     let round = |_| {
         time(canary(&["prompt"]).env("CANARY_PRESENCE", "watch")) - time(&mut canary(&["prompt"]))
     };
@@ -59,11 +57,12 @@ pub fn measure(binary: &Path) {
     assert!(watcher.wait().is_ok() && server.wait().is_ok());
 }
 
-/// A process's peak of resident memory, and its threads' time on a core.
-fn usage(process: &Path) -> (f64, f64) {
+/// A process's peak of resident memory and the part that is its own, in MB, and its threads' time on a core.
+fn usage(process: &Path) -> ([f64; 2], f64) {
     let first_number = |text: &str| text.split_whitespace().next().unwrap().parse::<f64>().unwrap();
     let status = fs::read_to_string(process.join("status")).unwrap();
     let threads = process.join("task").read_dir().unwrap();
     let times = threads.map(|it| fs::read_to_string(it.unwrap().path().join("schedstat")).unwrap());
-    (first_number(status.split_once("VmHWM:").unwrap().1), times.map(|it| first_number(&it)).sum())
+    let megabytes = |name| first_number(status.split_once(name).unwrap().1) / 1000.0;
+    (["VmHWM:", "RssAnon:"].map(megabytes), times.map(|it| first_number(&it)).sum())
 }

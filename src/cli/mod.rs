@@ -175,6 +175,13 @@ fn name_a_bad_argument(world: &World) {
 }
 
 fn run_command(world: &World) -> Result<ExitCode> {
+    // The watcher would keep all the memory that clap had touched.
+    if let [_, name, flags @ ..] = &world.args[..]
+        && name == "watch"
+        && (flags.is_empty() || flags == ["--detached"])
+    {
+        return commands::watch::keep_watch(world, !flags.is_empty()).map(|()| ExitCode::SUCCESS);
+    }
     let cli = Cli::from_arg_matches(&grammar().get_matches_from(&world.args))?;
     match cli.command.unwrap_or(Command::Status { json: false }) {
         Command::Status { json } => commands::status::run(world, json),

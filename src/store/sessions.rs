@@ -69,7 +69,7 @@ impl Store<'_> {
         if !path.exists() {
             make_room_in(&path.with_file_name(""));
         }
-        checksummed::write(writer, &path, value).is_ok()
+        checksummed::text(value, '\n').is_ok_and(|text| writer.swap(&path, text.as_bytes()).is_ok())
     }
 
     pub fn delete_session_file(&self, file: SessionFile) {
@@ -79,6 +79,8 @@ impl Store<'_> {
     /// The latest first, each with when it was written by the real clock.
     pub fn cursors<T: DeserializeOwned>(&self) -> impl Iterator<Item = (UnixTime, T)> {
         let files = oldest_first(&self.own_file("cursors")).into_iter().rev();
+        // A draft is whole too, for a moment, and would be a second session.
+        let files = files.filter(|(_, path)| path.extension().is_none());
         files.filter_map(|((seconds, _), path)| Some((seconds, checksummed::value(&path)?)))
     }
 

@@ -1,12 +1,11 @@
 //! The one way in which a state file is rewritten: atomically, under a lock that no hook waits for.
 
-use std::ffi::OsString;
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use rustix::fs::OFlags;
+use rustix::fs::{CWD, OFlags, RenameFlags, renameat_with};
 
 use crate::os::files;
 
@@ -26,11 +25,24 @@ impl Writer {
     pub fn replace(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
         // A file kept among someone's dotfiles stays there.
         let path = files::link_target(path);
-        // The lock makes a fixed name safe, and a killed writer then leaves no pile of drafts.
-        let mut draft = OsString::from(&path);
-        draft.push(".draft");
-        open_private(draft.as_ref(), |it| it.write(true).truncate(true))?.write_all(contents)?;
-        fs::rename(draft, path)
+        fs::rename(self.draft_for(&path, contents)?, path)
+    }
+
+    /// For a file that a power cut may lose. A rename over it would make ext4 start writing at once,
+    /// which is a fifth of a hook.
+    pub fn swap(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        let draft = self.draft_for(path, contents)?;
+        match renameat_with(CWD, &draft, CWD, path, RenameFlags::EXCHANGE) {
+            Ok(()) => fs::remove_file(draft),
+            Err(_) => fs::rename(draft, path),
+        }
+    }
+
+    /// The lock makes a fixed name safe, and a killed writer then leaves no pile of drafts.
+    fn draft_for(&self, path: &Path, contents: &[u8]) -> io::Result<PathBuf> {
+        let draft = path.with_added_extension("draft");
+        open_private(&draft, |it| it.write(true).truncate(true))?.write_all(contents)?;
+        Ok(draft)
     }
 }
 

@@ -14,15 +14,10 @@ pub struct Args {
     /// Say what the bird can see, and exit
     #[arg(long)]
     status: bool,
-    /// As a prompt starts it
-    #[arg(long, hide = true)]
-    detached: bool,
 }
 
+/// With either flag. `keep_watch` is reached ahead of clap.
 pub fn run(world: &World, args: &Args) -> Result<()> {
-    if args.detached {
-        process::detach();
-    }
     let settings = super::checked_settings(world)?;
     let store = Store::open(&settings, world.now.unix);
     if args.status {
@@ -30,16 +25,20 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         let remedy = remedy.map(|it| format!("\nto see more: {it}")).unwrap_or_default();
         return output::print(output::rows(&(seen + &remedy)));
     }
-    if args.stop {
-        return output::print(match (store.dismiss_watcher()?, settings.presence) {
-            (false, _) => "no watcher is running\n",
-            (true, Some(Presence::Watch)) => {
-                "the watcher has stopped; the next prompt starts one while CANARY_PRESENCE is watch\n"
-            }
-            (true, _) => "the watcher has stopped\n",
-        });
+    output::print(match (store.dismiss_watcher()?, settings.presence) {
+        (false, _) => "no watcher is running\n",
+        (true, Some(Presence::Watch)) => {
+            "the watcher has stopped; the next prompt starts one while CANARY_PRESENCE is watch\n"
+        }
+        (true, _) => "the watcher has stopped\n",
+    })
+}
+
+pub fn keep_watch(world: &World, is_detached: bool) -> Result<()> {
+    if is_detached {
+        process::detach();
     }
-    let watcher = Watcher::begin(world, &settings)?;
+    let watcher = Watcher::begin(world, &super::checked_settings(world)?)?;
     output::print(watcher.sight() + "\n")?;
     output::print(format!("the watcher has left: {}\n", watcher.run().reason()))
 }
