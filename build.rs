@@ -1,8 +1,4 @@
-#![expect(
-    clippy::disallowed_methods,
-    clippy::print_stdout,
-    reason = "that is how cargo is spoken to"
-)]
+#![expect(clippy::disallowed_methods, reason = "that is how cargo speaks to this script")]
 
 fn main() {
     // `include_dir!` cannot tell cargo that a file was added to a folder that it embeds.

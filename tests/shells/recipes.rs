@@ -50,11 +50,12 @@ fn so_does_starship(flavour: Flavour) {
 
 #[test]
 fn so_does_a_stand_in_for_powerlevel10k() {
-    let theme = "p10k() { RPROMPT=$3 }; draw() { prompt_$POWERLEVEL9K_RIGHT_PROMPT_ELEMENTS[1] }; precmd_functions+=(draw)";
+    // Like the real one, it builds its first prompt before the hook has run.
+    let theme = "setopt prompt_subst; p10k() { RPROMPT=$@[-1] }; draw() { prompt_$POWERLEVEL9K_RIGHT_PROMPT_ELEMENTS[1] }; precmd_functions+=(draw)";
     assert_the_first_prompt_says_it(
         home_with_a_line(),
         Flavour::Zsh,
-        &[&Flavour::Zsh.init(), theme, &recipe("sh")],
+        &[theme, &recipe("sh"), &Flavour::Zsh.init()],
     );
 }
 
