@@ -15,9 +15,9 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// Fails with where the session is, if it cannot be reached.
 pub fn jump(session: &Session) -> Result<()> {
     let (kind, pid) = (&session.kind, session.pid);
-    if let Some(pane) = select_in_tmux(session) {
+    if let Some(pane) = tmux_pane(session) {
         let advice = || format!("{kind} {pid} is in a tmux with no client: tmux attach -t {pane}");
-        return tmux(&["switch-client", "-t", &pane]).map(drop).with_context(advice);
+        return show_in_tmux(&pane).with_context(advice);
     }
     to_vs_code(session).with_context(|| {
         let folder = session.folder.as_ref().map(|it| format!(", in {it}")).unwrap_or_default();
@@ -25,13 +25,19 @@ pub fn jump(session: &Session) -> Result<()> {
     })
 }
 
-/// Gives the pane's id.
-fn select_in_tmux(session: &Session) -> Option<String> {
+fn tmux_pane(session: &Session) -> Option<String> {
     let panes = tmux(&["list-panes", "-a", "-F", "#{pane_pid} #{pane_id}"])?;
     let holds_it =
         |(pid, _): &(&str, &str)| session.lineage.iter().any(|(it, _)| it.to_string() == *pid);
     let (_, pane) = panes.lines().filter_map(|row| row.split_once(' ')).find(holds_it)?;
-    tmux(&["select-window", "-t", pane, ";", "select-pane", "-t", pane]).map(|_| pane.into())
+    Some(pane.into())
+}
+
+/// In one call, or a later step would undo a key pressed meanwhile. Without a client the last step
+/// fails, and the pane stays selected for whoever attaches.
+fn show_in_tmux(pane: &str) -> Option<()> {
+    let steps = ["select-window", "select-pane", "switch-client"].map(|step| [step, "-t", pane]);
+    tmux(&steps.map(Vec::from).join(&";")).map(drop)
 }
 
 fn tmux(args: &[&str]) -> Option<String> {
