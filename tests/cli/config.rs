@@ -15,6 +15,7 @@ fn row(home: &Home, name: &str) -> String {
 fn the_list_gives_each_value_and_the_source_that_won() {
     let mut home = Home::new();
     assert_eq!(row(&home, "DEBT_MAX"), "30 default");
+    assert_eq!(row(&home, "AGENTS"), "claude,codex,gemini,copilot,opencode,pi default");
     home.write(XDG, "\u{feff}Debt_Max = \"1\"\r\n");
     assert_eq!(row(&home, "DEBT_MAX"), format!("1 {XDG}"));
     home.write(STATE, "DEBT_MAX=2");

@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use crate::os::{World, output};
 use crate::settings::{Kind, Name, Values, phrases};
 use crate::setup::config_file;
+use crate::sources::agents;
 use crate::store::Store;
 use crate::text::escaped;
 
@@ -56,7 +57,9 @@ fn list(values: &Values) -> String {
 /// With where it came from.
 fn value_of(name: Name, values: &Values) -> (String, String) {
     let Some((text, (_, file))) = values.text(name).zip(values.find(name)) else {
-        return (name.default_value(), "default".into());
+        let usual =
+            if name == Name::Agents { agents::names().join(",") } else { name.default_value() };
+        return (usual, "default".into());
     };
     let origin = file.map_or("environment".into(), Path::to_string_lossy);
     (escaped(&text), escaped(&origin))

@@ -93,6 +93,10 @@ pub struct Transcripts {
     record: fn(Json) -> Parsed,
 }
 
+pub fn names() -> Vec<String> {
+    AGENTS.iter().map(|agent| agent.name().into()).collect()
+}
+
 pub fn named(name: &str) -> Option<&'static dyn Agent> {
     AGENTS.iter().copied().find(|agent| agent.name().eq_ignore_ascii_case(name))
 }

@@ -1,16 +1,11 @@
 //! Which processes are agent sessions.
 
 use crate::os::processes::Process;
-use crate::sources::agents::AGENTS;
 
 const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "sh", "bash"];
 /// A first argument that makes an agent's program a server or a one-off.
 const NOT_SESSIONS: &str = "mcp mcp-server app-server serve acp auth login logout config doctor install \
     update upgrade plugin completion exec run -p --print --version --help";
-
-pub fn usual_agents() -> Vec<String> {
-    AGENTS.iter().map(|agent| agent.name().into()).collect()
-}
 
 /// Each with its agent's name. A launcher and the program that it starts are one session.
 pub fn sessions<'a>(

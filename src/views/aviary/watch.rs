@@ -7,11 +7,12 @@ use anyhow::{Error, Result};
 use super::jump::jump;
 use super::survey::Survey;
 use super::view::{Request, View};
-use super::{Aviary, Session, recognition};
+use super::{Aviary, Session};
 use crate::frame::{Frame, Style, Surface};
 use crate::os::processes::{self, Whose};
 use crate::os::{Deadline, World, output};
 use crate::settings::Settings;
+use crate::sources::agents;
 use crate::store::Store;
 use crate::time::Stamp;
 use crate::views::screen::{Input, Screen};
@@ -79,7 +80,7 @@ impl<'a> Watch<'a> {
         let (now, running) = (self.world.later(), self.world.time_running());
         let survey = Survey {
             store: &Store::open(self.settings, now.unix),
-            agents: &self.settings.agents.clone().unwrap_or_else(recognition::usual_agents),
+            agents: &self.settings.agents.clone().unwrap_or_else(agents::names),
             zone: &self.world.zone,
             now,
             real_now: self.world.real_time(),
