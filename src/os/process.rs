@@ -2,6 +2,7 @@
 
 use std::os::fd::{AsFd, RawFd};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
 
-use crate::os::Deadline;
+use crate::os::{Deadline, files};
 
 const MAX_OUTPUT_BYTES: usize = 8 << 20;
 
@@ -56,8 +57,8 @@ pub fn exists(pid: u32) -> bool {
 /// It has to come before anything is opened.
 pub fn detach() {
     let _ = rustix::process::setsid();
-    let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    let open: Vec<RawFd> = open.filter_map(|it| it.file_name().to_str()?.parse().ok()).collect();
+    let open = files::paths_in(Path::new("/dev/fd"));
+    let open: Vec<RawFd> = open.filter_map(|it| it.file_name()?.to_str()?.parse().ok()).collect();
     for descriptor in open.into_iter().filter(|&it| it > 2) {
         let _ = nix::unistd::close(descriptor);
     }

@@ -42,7 +42,7 @@ pub fn gather(world: &World, mut histories: Vec<PathBuf>, since: UnixTime) -> Ve
     // fish keeps a NAME_history for each value of its fish_history variable.
     let data = world.folder("XDG_DATA_HOME", ".local/share");
     let (fish, atuin) = (data.join("fish"), data.join("atuin/history.db"));
-    let of_fish = fish.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let of_fish = files::paths_in(&fish);
     histories.extend(of_fish.filter(|path| path.to_string_lossy().ends_with("_history")));
     histories.extend(world.filled("HISTFILE").map(PathBuf::from));
     histories.sort_unstable();

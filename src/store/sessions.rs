@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::writer::Writer;
 use super::{Store, checksummed};
+use crate::os::files;
 use crate::time::UnixTime;
 
 /// More than anyone has windows open, since those would push each other out in turn.
@@ -103,11 +104,10 @@ fn make_room_in(folder: &Path) {
 }
 
 fn oldest_first(folder: &Path) -> Vec<((UnixTime, i64), PathBuf)> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let dated = |entry: fs::DirEntry| {
-        entry.metadata().ok().map(|it| ((it.mtime(), it.mtime_nsec()), entry.path()))
+    let dated = |path: PathBuf| {
+        path.symlink_metadata().ok().map(|it| ((it.mtime(), it.mtime_nsec()), path))
     };
-    let mut files: Vec<_> = entries.filter_map(dated).collect();
+    let mut files: Vec<_> = files::paths_in(folder).filter_map(dated).collect();
     files.sort_unstable();
     files
 }

@@ -57,9 +57,8 @@ pub fn check(world: &World) -> Outcome {
 }
 
 fn check_prompt_command(own: &[Line], loader: &Line) -> Option<Outcome> {
-    let drop_ins = Path::new(SYSTEM_DROP_INS).read_dir().into_iter().flatten().flatten();
-    let system =
-        SYSTEM_BASH_FILES.map(PathBuf::from).into_iter().chain(drop_ins.map(|it| it.path()));
+    let drop_ins = files::paths_in(Path::new(SYSTEM_DROP_INS));
+    let system = SYSTEM_BASH_FILES.map(PathBuf::from).into_iter().chain(drop_ins);
     let system: Vec<Line> =
         system.flat_map(|path| Line::all_in(Shell::Bash, &path)).flatten().collect();
     system.iter().chain(own).find_map(|line| {

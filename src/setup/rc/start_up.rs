@@ -76,8 +76,7 @@ pub fn start_up_files(world: &World, shell: Shell) -> Vec<PathBuf> {
         Shell::Bash => (vec![folder.join(".bashrc"), bash_login_file(&folder)], ".bashrc.d"),
         Shell::Fish => (vec![folder.join("config.fish")], "conf.d"),
     };
-    let drop_ins = folder.join(drop_ins).read_dir().into_iter().flatten().flatten();
-    paths.extend(drop_ins.map(|entry| entry.path()).filter(|path| path.is_file()));
+    paths.extend(files::paths_in(&folder.join(drop_ins)).filter(|path| path.is_file()));
     paths
 }
 

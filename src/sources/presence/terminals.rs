@@ -1,9 +1,10 @@
 //! Typing into terminals. A terminal's access time moves when a program reads input from it.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
+use crate::os::files;
 use crate::os::processes::{self, Process, Whose};
 use crate::time::{Seconds, UnixTime};
 
@@ -73,17 +74,17 @@ impl Terminals {
 
 fn own_terminals() -> BTreeMap<String, Terminal> {
     let user = rustix::process::getuid().as_raw();
-    let terminal = |entry: fs::DirEntry| {
-        let name = entry.path().to_str()?.strip_prefix("/dev/")?.to_owned();
+    let terminal = |path: PathBuf| {
+        let name = path.to_str()?.strip_prefix("/dev/")?.to_owned();
         let number = ["pts/", "ttys", "tty"].iter().find_map(|kind| name.strip_prefix(kind))?;
         number.parse::<u32>().ok()?;
-        let device = entry.metadata().ok().filter(|it| it.uid() == user)?;
+        let device = path.symlink_metadata().ok().filter(|it| it.uid() == user)?;
         // On macOS all output moves a terminal's change time.
         let made = if cfg!(target_os = "macos") { 0 } else { device.ctime() };
         Some((name, Terminal { made, read: device.atime(), keys: None }))
     };
-    let entries = ["/dev/pts", "/dev"].into_iter().flat_map(fs::read_dir).flatten().flatten();
-    entries.filter_map(terminal).collect()
+    let paths = ["/dev/pts", "/dev"].map(Path::new).into_iter().flat_map(files::paths_in);
+    paths.filter_map(terminal).collect()
 }
 
 /// Goes by the program that started the terminal's first process.

@@ -40,8 +40,7 @@ pub fn status_line_here(world: &World, own: &Path) -> Result<StatusLine> {
 fn layers(managed_folders: &[&Path], project: &Path, own: &Path) -> Result<Vec<Layer>> {
     let mut managed = Vec::new();
     for folder in managed_folders {
-        let drop_ins = folder.join("managed-settings.d").read_dir().into_iter().flatten().flatten();
-        let mut drop_ins: Vec<_> = drop_ins.map(|entry| entry.path()).collect();
+        let mut drop_ins: Vec<_> = files::paths_in(&folder.join("managed-settings.d")).collect();
         drop_ins.retain(|path| path.extension().is_some_and(|it| it == "json"));
         drop_ins.sort_by(|a, b| b.cmp(a));
         managed.extend(drop_ins.into_iter().chain([folder.join("managed-settings.json")]));

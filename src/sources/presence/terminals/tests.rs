@@ -1,5 +1,6 @@
 //! In real ptys. Other tests have terminals too, so each of these looks only at those it opened.
 
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::Command;
