@@ -17,10 +17,12 @@ const INSTALLED: &str = ".local/bin/canary";
 /// A folder of releases, holding the binary under test for whichever platform this is.
 static RELEASES: LazyLock<String> = LazyLock::new(|| {
     let folder = format!("{}/releases", env!("CARGO_TARGET_TMPDIR"));
-    let script = r#"rm -rf "$1" && mkdir -p "$1" && cd "$1"
-        tar -c -C "$(dirname "$2")" canary | gzip -1 > archive
+    // Under nextest each test is a process, so several make the same files at once.
+    let script = r#"mkdir -p "$1" && new=$(mktemp -d "$1/new.XXXXXX") && cd "$new"
+        tar -c -C "$(dirname "$2")" canary | gzip -1n > archive
         for platform in linux-amd64 linux-arm64 macos-amd64 macos-arm64; do ln archive canary-$platform.tar.gz; done
-        shasum -a 256 canary-*.tar.gz > SHA256SUMS"#;
+        shasum -a 256 canary-*.tar.gz > SHA256SUMS
+        mv canary-*.tar.gz SHA256SUMS "$1" && rm -r "$new""#;
     assert!(
         Command::new("sh").args(["-ec", script, "sh", &folder, BINARY]).status().unwrap().success()
     );
