@@ -7,7 +7,7 @@ use super::folded::Folded;
 use super::found::{Appended, Found};
 use super::journal::Bookmark;
 use super::{OpenDay, Store, journal_line};
-use crate::fatigue::{Event, Fold, SLEEP, sort_by_time};
+use crate::fatigue::{Event, Fold, Kind, SLEEP, sort_by_time};
 use crate::time::{Day, UnixTime};
 
 /// The checkpoint is rewritten once this many events had to be read beyond it.
@@ -85,10 +85,8 @@ impl Replay {
         let has_other_shares = progress.present.shares().is_some_and(|(date, shares)| {
             shares != self.fold.past.records.shares_on(date, &store.rules)
         });
-        // Once its day has ended, the counts that it lacks would set the next one's pace.
-        let is_outgrown = !progress.has_every_count && self.now - progress.through >= SLEEP;
         let is_void = progress.premises != self.premises || progress.through > self.now;
-        if is_void || has_other_shares || is_outgrown {
+        if is_void || has_other_shares || self.has_outgrown(store, &progress) {
             return None;
         }
         let bookmark = |(day, &offset): (&Day, &u64)| {
@@ -107,6 +105,16 @@ impl Replay {
         self.take_on(appended);
         (self.fold.present, self.through) = (progress.present, progress.through);
         Some(())
+    }
+
+    /// Version 0.1's progress holds until what it left out matters: the minutes at the screen, and
+    /// once its day has ended, the counts that set the next one's pace.
+    fn has_outgrown(&mut self, store: &Store, progress: &Progress) -> bool {
+        if progress.has_every_count {
+            return false;
+        }
+        let events = self.found.read_on(store, BTreeMap::new()).unwrap_or_default().events;
+        self.now - progress.through >= SLEEP || events.iter().any(|it| it.kind == Kind::Here)
     }
 
     fn take_on(&mut self, Appended { events, bookmarks }: Appended) {
@@ -175,7 +183,7 @@ impl Replay {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fatigue::{Kind, Rules};
+    use crate::fatigue::Rules;
     use crate::settings::Paths;
     use crate::time::{DAY, Stamp};
 

@@ -108,6 +108,21 @@ fn days_that_the_earlier_binary_lived_teach_a_pace_and_it_passes_over_here() {
 }
 
 #[test]
+fn a_checkpoint_from_the_earlier_binary_hides_no_time_at_the_screen() {
+    let mut home = Home::new();
+    home.run(&["touch"]);
+    for _ in 0..10 {
+        home.now += 60;
+        home.run(&["here"]);
+    }
+    for _ in 0..40 {
+        home.now += 3;
+        home.command(released("canary")).args(["prompt", "--ran-for=0"]).output().unwrap();
+    }
+    assert_eq!((home.today("active_minutes"), home.today("commands")), (12, 40));
+}
+
+#[test]
 fn a_soak_in_which_both_releases_take_turns_loses_no_event() {
     let home = Home::new();
     home.write_script(
@@ -118,6 +133,7 @@ fn a_soak_in_which_both_releases_take_turns_loses_no_event() {
             released("canary").display()
         ),
     );
-    home.run(&["sim", "--soak", "2", "--seed", "2", "--beside", "earlier"]);
+    let said = home.run(&["sim", "--soak", "2", "--seed", "2", "--beside", "earlier"]);
+    assert!(said.ends_with("no invariant broken\n"), "no band is measured: {said}");
     assert!(home.read("turns").len() > 20);
 }

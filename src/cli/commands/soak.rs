@@ -24,7 +24,17 @@ pub fn run(spawner: &Spawner, seed: u64, days: u32) -> Result<()> {
     });
     show("");
     let failure = match outcome {
-        Ok(summary) => return output::print(format!("seed {seed}: {}", summary.text())),
+        // Beside an earlier release, the audit does not follow the bands.
+        Ok(summary) if spawner.earlier.is_some() => {
+            return output::print(format!("seed {seed}: {}", summary.verdict()));
+        }
+        Ok(summary) => {
+            return output::print(format!(
+                "seed {seed}: {}\n{}",
+                summary.verdict(),
+                summary.table()
+            ));
+        }
         Err(failure) => failure,
     };
     let (seed, days, file) = (failure.seed, failure.days, format!("soak-{}.day", failure.seed));

@@ -23,12 +23,15 @@ impl Summary {
         }
     }
 
-    pub fn text(&self) -> String {
-        let mut text = format!(
-            "{} days, {} steps, {} faults, and no invariant broken\n\n",
-            self.days, self.steps, self.faults
+    pub fn verdict(&self) -> String {
+        let Self { days, steps, faults, .. } = self;
+        format!("{days} days, {steps} steps, {faults} faults, and no invariant broken\n")
+    }
+
+    pub fn table(&self) -> String {
+        let mut text = String::from(
+            "person              days  fresh chirpy  tired   worn   dead  lines a day  nights past\n",
         );
-        text += "person              days  fresh chirpy  tired   worn   dead  lines a day  nights past\n";
         for (person, (days, figures)) in
             PEOPLE.iter().zip(&self.people).filter(|(_, (days, _))| *days > 0)
         {
