@@ -147,3 +147,25 @@ fn was_early(closing: &Closing, now: UnixTime) -> bool {
 pub fn count_in(events: &[Event], span: &Range<UnixTime>) -> usize {
     events.iter().filter(|event| span.contains(&event.at.unix)).count()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A final day's journal may be pruned, so it must never be one that could reopen.
+    #[test]
+    fn a_closed_day_can_reopen_for_24_hours_and_is_final_from_the_next_second() {
+        let at = 10 * DAY;
+        let closing = Closing { at, ..Closing::default() };
+        let basis = Basis { span: at - DAY..at, ..Basis::default() };
+        let mut checkpoint = Checkpoint::default();
+        checkpoint.add_closings(&[closing], &[basis], at);
+
+        let reopenable_and_final = |now| {
+            (checkpoint.reopenable_span(now), checkpoint.latest_final_closing(now).map(|it| it.at))
+        };
+        assert_eq!(reopenable_and_final(at), (Some(at - DAY..at), None));
+        assert_eq!(reopenable_and_final(at + DAY), (Some(at - DAY..at), None));
+        assert_eq!(reopenable_and_final(at + DAY + 1), (None, Some(at)));
+    }
+}

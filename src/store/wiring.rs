@@ -66,3 +66,22 @@ impl Store<'_> {
         note
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_note_that_the_first_installer_kept_is_carried_over() {
+        let mut note = WiringNote::default();
+        note.add_installers_notes(
+            "rc /my dotfiles/.zshrc\nnewline /me/.bashrc\nmade /me/.config\nclaude /me/.claude\n",
+        );
+
+        let only = |path: &str| BTreeSet::from([PathBuf::from(path)]);
+        assert_eq!(note.rc_files, only("/my dotfiles/.zshrc"));
+        assert_eq!(note.newline_added, only("/me/.bashrc"));
+        assert_eq!(note.made, only("/me/.config"));
+        assert_eq!(note.status_lines, only("/me/.claude/settings.json"));
+    }
+}
