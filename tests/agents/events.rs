@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::{NAMES, hook, kinds, piped, stamp};
 use crate::shells::Terminal;
-use crate::support::{BINARY, Home, NINE};
+use crate::support::{Home, NINE};
 
 const AT: f64 = NINE as f64;
 
@@ -37,9 +37,8 @@ fn a_payload_that_is_empty_cut_huge_or_unknown_is_passed_over_in_silence() {
         }
     }
     assert_eq!((home.run(&["hook"]), home.journal()), (String::new(), String::new()));
-    let mut typed =
-        Terminal::spawn(home.command("sh").args(["-c", "\"$0\" hook cursor; read wait", BINARY]));
-    typed.wait_until("the complaint", |screen| screen.contains("invalid value 'cursor'"));
+    let typed = Terminal::script(&home, r#""$0" hook cursor"#).last_screen();
+    assert!(typed.contains("invalid value 'cursor'"), "{typed}");
 }
 
 #[test]
@@ -191,7 +190,6 @@ fn a_hosts_own_width_is_kept_to() {
     assert_eq!([0, 15].map(|it| first_row(&home, it)), [" fresh · 0m · 0t", " fresh · 0m"]);
     assert_eq!(first_row(home.set("CANARY_RESERVE_COLS", 1), 15), " fresh");
 
-    let script = r#"stty cols 16; echo '{"allow_all_enabled":false}' | "$0" statusline | head -1; read wait"#;
-    let mut copilot = Terminal::spawn(home.command("sh").args(["-c", script, BINARY]));
-    copilot.wait_until("the row", |screen| screen == " fresh · 0m");
+    let copilot = r#"stty cols 16; echo '{"allow_all_enabled":false}' | "$0" statusline | head -1"#;
+    assert_eq!(Terminal::script(&home, copilot).last_screen(), " fresh · 0m\n");
 }

@@ -1,7 +1,7 @@
 //! `canary line --format`.
 
 use crate::shells::Terminal;
-use crate::support::{BINARY, Home};
+use crate::support::Home;
 
 #[test]
 fn each_slot_is_filled_and_anything_else_stays() {
@@ -16,10 +16,10 @@ fn each_slot_is_filled_and_anything_else_stays() {
 #[test]
 fn at_a_terminal_an_unknown_slot_gets_the_known_ones() {
     let home = Home::new();
-    let script = "$0 line --format {score}; $0 line --format {colour}; echo end; read wait";
-    let mut terminal = Terminal::spawn(home.command("sh").args(["-c", script, BINARY]));
-    let screen =
-        terminal.wait_until("both", |screen| screen.ends_with("\n{colour}\nend")).replace('\n', "");
+    let script = "$0 line --format {score}; $0 line --format {colour}";
+    let screen = Terminal::script(&home, script).last_screen();
+    assert!(screen.ends_with("\n{colour}\n"), "{screen}");
+    let screen = screen.replace('\n', "");
     assert!(screen.starts_with("0canary: ") && screen.contains("{band}, {score}"), "{screen}");
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::days::assert_golden;
 use crate::shells::Terminal;
-use crate::support::{BINARY, FRESH_BIRD, Home, files_below, in_repository};
+use crate::support::{FRESH_BIRD, Home, files_below, in_repository};
 
 fn home_with_a_copy_of_the_corpus() -> Home {
     let home = Home::new();
@@ -126,16 +126,12 @@ fn the_demo_in_a_pipe_matches_its_golden() {
     assert!(!home.path(".canary").exists());
 }
 
-fn in_a_terminal(home: &Home, script: &str) -> Terminal {
-    Terminal::spawn(home.command("sh").args(["-c", script, BINARY]))
-}
-
 #[test]
 fn the_demo_animates_in_place_unless_told_not_to() {
     let mut home = demo_home();
-    let script = "echo above; $0 demo --state chirpy; echo below; read wait";
-    let mut terminal = in_a_terminal(&home, script);
-    let screen = terminal.wait_until("the end", |screen| screen.ends_with("below"));
+    let script = "echo above; $0 demo --state chirpy; echo below";
+    let mut terminal = Terminal::script(&home, script);
+    let screen = terminal.last_screen();
     assert!(
         screen.starts_with("above\n ▗███▖\n▐ ^ ▌>  ⌐ ") && screen.lines().count() == 4,
         "{screen}"
@@ -143,8 +139,8 @@ fn the_demo_animates_in_place_unless_told_not_to() {
     assert!(terminal.everything_written().contains("♬··"));
 
     for (name, value) in [("NO_COLOR", "1"), ("CANARY_NO_ANIM", "1"), ("TERM", "dumb")] {
-        let mut terminal = in_a_terminal(home.set(name, value), script);
-        terminal.wait_until("the end", |screen| screen.ends_with("below"));
+        let mut terminal = Terminal::script(home.set(name, value), script);
+        terminal.last_screen();
         assert!(!terminal.everything_written().contains('\x1b'), "{name}");
         home.unset(name);
     }
@@ -153,11 +149,11 @@ fn the_demo_animates_in_place_unless_told_not_to() {
 #[test]
 fn ctrl_c_in_the_demo_leaves_the_terminal_as_it_was() {
     let home = demo_home();
-    let script = "trap : INT; stty -g > before; $0 demo; stty -g > after; echo below; read wait";
-    let mut terminal = in_a_terminal(&home, script);
+    let script = "trap : INT; stty -g > before; $0 demo; stty -g > after";
+    let mut terminal = Terminal::script(&home, script);
     terminal.wait_until("a bird", |screen| screen.contains('▐'));
     terminal.send("\x03");
-    let screen = terminal.wait_until("the end", |screen| screen.ends_with("below"));
+    let screen = terminal.last_screen();
     assert!(terminal.is_in_its_usual_modes() && screen.matches('▐').count() <= 1, "{screen}");
     assert_eq!(home.read("after"), home.read("before"));
 }

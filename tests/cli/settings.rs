@@ -2,7 +2,7 @@
 
 use crate::shells::Terminal;
 use crate::support::transcript::{bash, failure, turn};
-use crate::support::{BINARY, FRESH_BIRD, Home, NINE};
+use crate::support::{FRESH_BIRD, Home, NINE};
 
 #[test]
 fn each_setting_moves_the_score_from_either_source() {
@@ -132,9 +132,8 @@ fn the_state_folder_and_both_data_files_can_be_moved() {
 
 #[test]
 fn columns_of_zero_is_no_width_so_the_terminal_is_asked() {
-    let script =
-        format!("COLUMNS=0 $0 preview --state fresh --phrase {}; read wait", "x".repeat(85));
-    let home = Home::new();
-    let mut terminal = Terminal::spawn(home.command("sh").args(["-c", &script, BINARY]));
-    terminal.wait_until("a line of 85 cells", |screen| screen.contains("▌>  ⌐ x"));
+    let (home, line) = (Home::new(), "x".repeat(85));
+    let script = format!("COLUMNS=0 $0 preview --state fresh --phrase {line}");
+    let screen = Terminal::script(&home, &script).last_screen();
+    assert!(screen.contains(&format!("▌>  ⌐ {line}\n")), "{screen}");
 }

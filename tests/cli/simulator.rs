@@ -71,12 +71,8 @@ fn a_short_soak_is_clean_repeatable_and_shows_its_progress_in_a_terminal() {
         summary.starts_with("seed 4: 2 days, ") && summary.contains("\neditor dweller  "),
         "{summary}"
     );
-    let mut terminal = Terminal::spawn(home.command("sh").args([
-        "-c",
-        "$0 sim --soak 2 --seed 4; echo end; read wait",
-        BINARY,
-    ]));
-    terminal.wait_until("the summary", |screen| screen == summary.clone() + "end");
+    let mut terminal = Terminal::script(&home, "$0 sim --soak 2 --seed 4");
+    assert_eq!(terminal.last_screen(), summary);
     assert!(terminal.everything_written().contains("seed 4: 2 of 2 days"));
 }
 
@@ -213,17 +209,12 @@ fn play_shows_the_day_in_place() {
         "my.day",
         format!("# A {} day.\naudit\nset QUIET=1\nevery 1m for 3m shell ls", "long ".repeat(30)),
     );
-    let mut terminal = Terminal::spawn(home.command("sh").args([
-        "-c",
-        "$0 sim my.day --play; echo end; read wait",
-        BINARY,
-    ]));
-    let screen = terminal.wait_until("the end", |screen| screen.ends_with("end"));
+    let screen = Terminal::script(&home, "$0 sim my.day --play").last_screen();
     assert!(
-        screen.ends_with("l\n\n~/project $ ls\n ▗███▖\n▐ O ▌>  ♪\n~/project $ █\nend"),
+        screen.ends_with("l\n\n~/project $ ls\n ▗███▖\n▐ O ▌>  ♪\n~/project $ █\n"),
         "{screen}"
     );
-    assert_eq!(screen.lines().count(), 7);
+    assert_eq!(screen.lines().count(), 6);
 }
 
 #[test]

@@ -10,10 +10,13 @@ use expectrl::session::OsSession;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag::register_conditional_default;
 
+use crate::support::{BINARY, Home};
+
 /// Tall enough that nothing scrolls away.
 const ROWS: NonZeroU16 = NonZeroU16::new(200).unwrap();
 const COLUMNS: u16 = 100;
 const PATIENCE: Duration = Duration::from_secs(60);
+const END_OF_SCRIPT: &str = "(the script has ended)";
 
 pub struct Terminal {
     session: OsSession,
@@ -72,6 +75,19 @@ impl Terminal {
         terminal.resize(COLUMNS);
         terminal.send("\n");
         terminal
+    }
+
+    /// Starts a script in which `$0` is canary.
+    pub fn script(home: &Home, script: &str) -> Self {
+        let script = format!("{script}\necho '{END_OF_SCRIPT}'; read wait");
+        Self::spawn(home.command("sh").args(["-c", &script, BINARY]))
+    }
+
+    /// The screen that the script leaves. To stop at the first sight of some output instead would
+    /// hang up on a program that is still running.
+    pub fn last_screen(&mut self) -> String {
+        let screen = self.wait_until("the script's end", |screen| screen.ends_with(END_OF_SCRIPT));
+        screen.replace(END_OF_SCRIPT, "")
     }
 
     pub fn send(&mut self, keys: &str) {
