@@ -185,21 +185,32 @@ mod tests {
     use super::*;
     use crate::fatigue::Rules;
     use crate::settings::Paths;
-    use crate::time::{DAY, Stamp};
+    use crate::time::{DAY, MINUTE, Stamp};
 
-    #[test]
-    fn of_two_hooks_that_would_close_the_same_day_only_the_first_saves() {
+    /// Two hooks fold these touches at once, and then both try to save. Returns the history file.
+    fn history_after_a_race(touches: impl Iterator<Item = UnixTime>) -> Option<String> {
         let folder = tempfile::tempdir().unwrap();
         let [history, chrono] = ["history", "chrono"].map(|name| folder.path().join(name));
         let paths = Paths { folder: folder.path().into(), history, chrono };
         let store = Store::new(&paths, Rules::default(), 2 * DAY);
-        let presence = |unix| Event { at: Stamp { unix, utc_offset: 0 }, kind: Kind::Touch };
-        store.journal.append(&mut vec![presence(DAY), presence(2 * DAY)]).unwrap();
+        let touch = |unix| Event { at: Stamp { unix, utc_offset: 0 }, kind: Kind::Touch };
+        store.journal.append(&mut touches.map(touch).collect()).unwrap();
 
         let fold = || Replay::load(&store, &[]).fold(&[]);
         let saved = [fold(), fold()].map(|folded| folded.save_if_due(&store));
         assert_eq!(saved, [Some(()), None]);
         assert_eq!(fold().save_if_due(&store), None, "nothing is due any more");
-        assert_eq!(std::fs::read_to_string(&paths.history).unwrap(), "0 0\n");
+        std::fs::read_to_string(&paths.history).ok()
+    }
+
+    #[test]
+    fn of_two_hooks_that_would_close_the_same_day_only_the_first_saves() {
+        assert_eq!(history_after_a_race([DAY, 2 * DAY].into_iter()).unwrap(), "0 0\n");
+    }
+
+    #[test]
+    fn of_two_hooks_that_would_move_the_open_day_on_only_the_first_saves_and_files_no_peak() {
+        let every_minute = (0..EVENTS_PER_CHECKPOINT as i64).map(|ago| 2 * DAY - ago * MINUTE);
+        assert_eq!(history_after_a_race(every_minute), None);
     }
 }
