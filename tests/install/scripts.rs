@@ -171,13 +171,12 @@ fn a_checkout_is_built_statically_or_else_plainly_while_the_note_moves() {
         &home,
         "case $* in *crt-static*) exit 1 ;; esac; until [ -e ~/go ]; do sleep 0.05; done",
     );
-    let mut terminal = Terminal::spawn(
-        home.command("sh").args(["-c", "sh \"$0\"; read wait"]).arg(in_repository("install.sh")),
-    );
+    home.set("INSTALLER", in_repository("install.sh").display());
+    let mut terminal = Terminal::script(&home, r#"sh "$INSTALLER""#);
     terminal.wait_until("the note moving", |screen| screen.ends_with("▐ O ▌>  ·♪·  building"));
     home.write("go", "");
-    let screen = terminal.wait_until("the proof", |screen| screen.contains('⌐'));
-    assert!(!screen.contains("building"), "{screen}");
+    let screen = terminal.last_screen();
+    assert!(screen.contains('⌐') && !screen.contains("building"), "{screen}");
 }
 
 #[test]

@@ -56,10 +56,9 @@ fn the_bird_really_recovers_and_a_key_ends_it_with_a_touch_and_one_line() {
 fn the_keystroke_that_opened_it_does_not_close_it() {
     let home = Home::new();
     // The newline is waiting before the program starts, as the Enter that launched it might be.
-    let script = "echo ready; sleep 1; $0 rest --for 2s; echo ended; read wait; read wait";
-    let mut terminal = Terminal::spawn(home.command("sh").args(["-c", script, BINARY]));
+    let mut terminal = Terminal::script(&home, "echo ready; sleep 1; $0 rest --for 2s");
     terminal.send("\n");
-    let screen = terminal.wait_until("the end", |screen| screen.contains("ended"));
+    let screen = terminal.last_screen();
     assert!(
         screen.contains(" s: still fresh at 0") && !screen.contains("rested 0 min 0 s"),
         "{screen}"
