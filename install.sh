@@ -2,7 +2,7 @@
 # Installs canary in ~/.local/bin, and has it wire your shell and Claude Code's status line.
 #
 #   --claude-only        leave the shell alone (or set CANARY_CLAUDE_ONLY=1)
-#   --no-watch           do not switch on the watcher, which notes when you give input
+#   --no-watch           keep the watcher, which notes when you give input, off from now on
 #   --binary-only [DIR]  wire nothing, and switch nothing on
 #
 # It downloads from CANARY_RELEASE_URL if that is set, and otherwise builds the checkout it is in.
@@ -75,7 +75,7 @@ download() {
   tar -xzf "$work/$archive" -C "$work" canary
 }
 
-# uninstall.sh deletes the files that are noted, and the folders if they are empty again.
+# `canary uninstall` deletes the files that are noted, and the folders if they are empty again.
 note() { (umask 077 && mkdir -p "$state" && printf '%s\n' "$1" >>"$state/installed"); }
 
 make_folder() {
@@ -84,6 +84,9 @@ make_folder() {
   mkdir "$1" || return
   [ -z "$targets" ] || note "made $1" || :
 }
+
+# usage: is_free PATH WORDS   Nothing is there, or a file of canary's, known by words that every release's has.
+is_free() { { [ ! -e "$1" ] && [ ! -L "$1" ]; } || { [ -f "$1" ] && grep -qs "$2" "$1"; }; }
 
 # The new binary has to say a line from its corpus before it takes the old one's place.
 put_in_place() {
@@ -101,15 +104,14 @@ put_in_place() {
 put_data() {
   file=${XDG_DATA_HOME:-$HOME/.local/share}/$1
   shift
-  if ! grep -qsFx "file $file" "$state/installed"; then
-    [ ! -e "$file" ] && [ ! -L "$file" ] && make_folder "$(dirname "$file")" && note "file $file" || return 0
-  fi
+  [ ! -L "$file" ] && is_free "$file" aviary && make_folder "$(dirname "$file")" || return 0
+  grep -qsFx "file $file" "$state/installed" || note "file $file" || return 0
   "$folder/canary" "$@" >"$file" || :
 }
 
 # Everything runs from here, so a script cut short in a pipe does nothing at all.
 main() {
-  folder=$HOME/.local/bin state=${CANARY_HOME:-$HOME/.canary} targets='shell claude' no_watch='' singer='' draft=''
+  folder=$HOME/.local/bin state=${CANARY_HOME:-$HOME/.canary} targets='shell claude' no_watch='' upgrade='' singer='' draft=''
   if is_on "${CANARY_CLAUDE_ONLY-}"; then targets=claude; fi
   while [ $# != 0 ]; do
     case $1 in
@@ -124,6 +126,9 @@ main() {
   done
   [ "$(id -u)" != 0 ] || [ -z "${SUDO_USER-}" ] || [ -n "$(find "$HOME/." -prune -user 0)" ] ||
     die "this would leave root's files in $HOME; run it without sudo"
+
+  is_free "$folder/canary" 'A fatigue gauge in the shape of a bird' ||
+    die "$folder/canary is another program, so nothing was changed; move it away, or use --binary-only DIR and then DIR/canary setup"
 
   case $(uname -s) in Linux) system=linux ;; Darwin) system=macos ;; *) die "only Linux and macOS are supported" ;; esac
   case $(uname -m) in x86_64 | amd64) machine=amd64 ;; aarch64 | arm64) machine=arm64 ;; *) machine=$(uname -m) ;; esac
@@ -143,14 +148,16 @@ main() {
     die "cargo is missing; install Rust, or set CANARY_RELEASE_URL to a folder of releases"
   fi
   put_in_place
+  [ -z "$no_watch" ] || "$folder/canary" settings no-watch </dev/null
   [ -n "$targets" ] || return 0
 
+  if grep -qs '^file ' "$state/installed"; then upgrade=--upgrade; fi
   put_data man/man1/canary.1 man
   put_data bash-completion/completions/canary completions bash
   put_data fish/vendor_completions.d/canary.fish completions fish
   # shellcheck disable=SC2086 # Each target is a word. What setup cannot do, it tells how to do by hand.
   "$folder/canary" setup $targets </dev/null || [ "$targets" != claude ]
-  "$folder/canary" settings first-day ${no_watch:+"$no_watch"} </dev/null || :
+  "$folder/canary" settings first-day ${upgrade:+"$upgrade"} </dev/null || :
   "$folder/canary" preview --state fresh || :
 }
 

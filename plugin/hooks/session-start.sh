@@ -17,7 +17,6 @@ END
   case $major$minor$patch in '' | *[!0-9]*) rank=0 ;; *) rank=$(((major * 1000 + minor) * 1000 + patch)) ;; esac
 }
 
-# It fails for the earlier tool of the same name, which is then replaced.
 wire() { said=$("$binary" settings session-start 2>/dev/null) && printf %s "$said"; }
 
 fetch() { sh "$root/.source/install.sh" --binary-only </dev/null >>"$setup/log" 2>&1; }
@@ -33,6 +32,15 @@ if [ "${1-}" = --build ]; then
   rm -rf "$setup/target" "$setup/building"
   exit 0
 fi
+
+# Another program of that name is neither run nor replaced.
+if { [ -e "$binary" ] || [ -L "$binary" ]; } && ! grep -qs 'A fatigue gauge in the shape of a bird' "$binary"; then
+  tell 'the canary in ~/.local/bin is another program; move it away, or uninstall this plugin'
+  # The plugin's other hooks look for this file.
+  (umask 077 && mkdir -p "$setup" && : >"$setup/name-taken") 2>/dev/null
+  exit 0
+fi
+rm -f "$setup/name-taken"
 
 rank_of "$version"
 wanted=$rank

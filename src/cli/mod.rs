@@ -62,6 +62,12 @@ enum Command {
     },
     /// Put the bird in your shell and your agents, or take it out
     Setup(commands::setup::Args),
+    /// Take canary off this machine, and keep your days, config and own lines
+    Uninstall {
+        /// Delete those too
+        #[arg(long)]
+        purge: bool,
+    },
     /// List, show or change the settings
     Config(commands::config::Args),
     /// The same as setup, for Claude Code alone
@@ -199,6 +205,7 @@ fn run_command(world: &World) -> Result<ExitCode> {
         Command::Reset => commands::reset::run(world),
         Command::Chrono { bootstrap } => commands::chrono::run(world, bootstrap),
         Command::Setup(args) => return commands::setup::run(world, &args),
+        Command::Uninstall { purge } => return commands::uninstall::run(world, purge),
         Command::Settings(action) => return commands::setup::run_settings(world, action),
         Command::Doctor(args) => return commands::doctor::run(world, &args),
         Command::Inspect { transcript, json } => commands::inspect::run(&transcript, json),

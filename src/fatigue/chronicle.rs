@@ -110,7 +110,6 @@ impl Teller {
         if self.last_event.is_some() {
             self.sample_until(at.unix, &fold, zone);
             self.samples.push(Sample::of(&end));
-            self.rested |= end.resting;
             self.observe(end.clone());
         }
         Chronicle { fold, end, samples: self.samples, changes: self.changes }
@@ -120,12 +119,19 @@ impl Teller {
         while let Some(next) =
             self.samples.last().map(|it| it.at.unix + MINUTE).filter(|&it| it < time)
         {
-            self.samples.push(Sample::of(&fold.reading(zone.stamp(next))));
+            let reading = fold.reading(zone.stamp(next));
+            self.samples.push(Sample::of(&reading));
+            self.observe(reading);
+        }
+        // A break takes the score lowest in its last second.
+        if self.samples.last().is_some_and(|sample| sample.resting && sample.at.unix < time - 1) {
+            self.observe(fold.reading(zone.stamp(time - 1)));
         }
     }
 
     /// Changes are damped as moments are, so that a wobble is not news.
     fn observe(&mut self, reading: Reading) {
+        self.rested |= reading.resting;
         let reason = match (&mut self.since, self.changes.last()) {
             (Some((at_change, highest)), Some(last)) => {
                 if !last.to.is_left_for_good(last.from, reading.band, reading.score) {

@@ -138,6 +138,11 @@ impl Fold {
         }
     }
 
+    /// The offset that the last event had.
+    pub fn utc_offset(&self) -> Option<i32> {
+        self.present.day.as_ref().map(|day| day.utc_offset)
+    }
+
     pub fn open_peak(&self) -> Option<(Day, Score)> {
         self.present.day.as_ref().map(|day| (day.date, day.peak))
     }

@@ -27,6 +27,8 @@ pub struct WorkDay {
     pub closed: bool,
     pub first_event: UnixTime,
     pub last_event: UnixTime,
+    /// That event's.
+    pub utc_offset: i32,
     /// Set when the last event was a command that the person typed into.
     pub stay: Option<Stay>,
     /// The time since the last event holds a reset, and so is not work.
@@ -171,6 +173,7 @@ impl WorkDay {
         self.peak = self.peak.max(raw);
         self.recent_scores.note(at.unix, raw);
         self.last_event = at.unix;
+        self.utc_offset = at.utc_offset;
         self.stay = if second.events == 1 { second.stay } else { None };
         self.was_reset = false;
     }

@@ -1,7 +1,9 @@
 //! The outside world: the clock, the environment, files, processes and the standard streams.
 
 pub mod files;
+pub mod jsonc;
 pub mod lines;
+pub mod lock;
 pub mod output;
 pub mod process;
 pub mod processes;

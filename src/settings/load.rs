@@ -7,7 +7,15 @@ use crate::os::World;
 use crate::text::means_off;
 
 pub fn load(world: &World) -> Settings {
-    let mut values = Values::read(world);
+    from_values(Values::read(world), world)
+}
+
+/// The settings that every window shares.
+pub fn load_from_files(world: &World) -> Settings {
+    from_values(Values::read(world).without_the_environment(), world)
+}
+
+fn from_values(mut values: Values, world: &World) -> Settings {
     let folder = values.folders[0].clone();
     let reserved_columns = values.number(Name::ReserveCols).unwrap_or(0);
     let perches = [Perch::Always, Perch::OnChange, Perch::Variable, Perch::Off];

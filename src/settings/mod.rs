@@ -9,11 +9,15 @@ mod values;
 use std::path::PathBuf;
 
 pub use self::config::edited;
-pub use self::load::load;
+pub use self::load::{load, load_from_files};
 pub use self::name::{Kind, Name};
 pub use self::values::Values;
 use crate::fatigue::Rules;
 use crate::frame::Style;
+
+/// What `canary` and `why` say while the bird is disabled.
+pub const DISABLED_NOTICE: &str =
+    "The bird is disabled, and records no work: see DISABLED in `canary config`.";
 
 pub struct Settings {
     pub disabled: bool,

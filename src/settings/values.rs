@@ -10,6 +10,7 @@ use crate::text::means_off;
 
 pub struct Values<'a> {
     world: &'a World,
+    heeds_the_environment: bool,
     configs: Vec<Config>,
     /// The state folder and the XDG one, in that order of rank.
     pub folders: [PathBuf; 2],
@@ -32,13 +33,15 @@ impl<'a> Values<'a> {
             }
         }
         warnings.extend(configs.iter().flat_map(|config| config.warnings.clone()));
-        Self { world, configs, folders, warnings, unreadable }
+        Self { world, heeds_the_environment: true, configs, folders, warnings, unreadable }
     }
 
     /// With the file that it is in, unless it is in the environment. An empty value still
     /// outranks another, and asks for the default.
     pub fn find(&self, name: Name) -> Option<(&OsStr, Option<&Path>)> {
-        if let Some(value) = self.world.variable(name.variable()) {
+        if self.heeds_the_environment
+            && let Some(value) = self.world.variable(name.variable())
+        {
             return Some((value, None));
         }
         self.configs.iter().find_map(|it| Some((it.get(name)?.as_ref(), Some(it.path.as_path()))))
@@ -46,6 +49,18 @@ impl<'a> Values<'a> {
 
     pub fn files_with(&self, name: Name) -> impl Iterator<Item = &Path> {
         self.configs.iter().filter(move |it| it.get(name).is_some()).map(|it| it.path.as_path())
+    }
+
+    /// Where a new value goes: the file that has the setting, or else the first that exists.
+    pub fn file_for(&self, name: Name) -> PathBuf {
+        let files = self.folders.each_ref().map(|folder| folder.join("config"));
+        let existing = files.iter().find(|file| file.exists()).unwrap_or(&files[0]);
+        self.files_with(name).next().unwrap_or(existing).to_owned()
+    }
+
+    /// As a program that has none of the shell's exports would see them.
+    pub fn without_the_environment(self) -> Self {
+        Self { heeds_the_environment: false, ..self }
     }
 
     pub fn text(&self, name: Name) -> Option<String> {

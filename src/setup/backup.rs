@@ -1,25 +1,32 @@
 //! A copy of a settings file from before setup. If the file is otherwise unchanged at removal, the
 //! copy goes back whole, with every quirk of its spelling.
+//!
+//! Settings may hold keys, so the copy is kept in the state folder, out of reach of git and of
+//! other users.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::Setup;
 use super::foreign_file::ForeignFile;
 
-pub fn path_for(settings: &Path) -> PathBuf {
-    let mut path = OsString::from(settings);
-    path.push(".canary-backup");
-    path.into()
-}
-
-pub fn of(settings: &Path) -> Option<ForeignFile> {
-    ForeignFile::read(&path_for(settings)).ok().filter(ForeignFile::exists)
-}
-
 impl Setup<'_> {
+    /// None if there is none.
+    pub(super) fn backup_of(&self, settings: &Path) -> Option<ForeignFile> {
+        ForeignFile::read(&self.store.backup_path(settings)).ok().filter(ForeignFile::exists)
+    }
+
+    /// Version 0.2 kept the backup beside the file.
+    pub(super) fn move_old_backup(&self, settings: &Path) -> Result<()> {
+        let old = ForeignFile::read(&settings.with_added_extension("canary-backup"))?;
+        if old.exists() && !self.is_dry_run {
+            self.store.save_backup(settings, old.bytes())?;
+            old.delete()?;
+        }
+        Ok(())
+    }
+
     /// Gives the words to add about the backup. `has_the_bird` is true of an upgrade, which must
     /// not replace a backup that is older.
     pub(super) fn write_with_backup(
@@ -32,14 +39,16 @@ impl Setup<'_> {
             return self.write(file, text.as_bytes()).map(|()| String::new());
         }
         file.check_writable()?;
-        let backup = ForeignFile::read(&path_for(&file.path))?;
-        if !(has_the_bird && backup.exists()) {
-            backup.replace(file.bytes()).context("its backup cannot be written")?;
+        let had_a_backup = self.backup_of(&file.path).is_some();
+        if !(has_the_bird && had_a_backup) {
+            let saved = self.store.save_backup(&file.path, file.bytes());
+            saved.context("its backup cannot be written")?;
         }
+        let backup = self.store.backup_path(&file.path);
         let written = self.write(file, text.as_bytes());
-        if written.is_err() && !backup.exists() {
-            let _ = std::fs::remove_file(&backup.path);
+        if written.is_err() && !had_a_backup {
+            let _ = std::fs::remove_file(&backup);
         }
-        written.map(|()| format!("; the backup is {}", backup.path.display()))
+        written.map(|()| format!("; the backup is {}", backup.display()))
     }
 }

@@ -1,12 +1,14 @@
 //! What makes a first day's number true: the person's own hours and pace, and the watcher.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 
 use super::agent::{self, Health};
 use super::config_file;
 use crate::fatigue::{BodyClock, Counts, Doubt};
 use crate::os::World;
-use crate::settings::{Name, Settings};
+use crate::settings::{self, Name, Presence, Settings, Values};
 use crate::sources::agents::{AGENTS, Agent};
 use crate::sources::bootstrap::gather;
 use crate::store::{HistoryFiles, Store};
@@ -67,19 +69,45 @@ impl Learned {
 }
 
 /// Gives what to tell the person; none if they have made their own choice.
-pub fn switch_the_watcher_on(settings: &Settings) -> Result<Option<String>> {
+pub fn switch_the_watcher_on(
+    world: &World,
+    settings: &Settings,
+    is_an_upgrade: bool,
+) -> Result<Option<String>> {
     if settings.presence.is_some() {
         return Ok(None);
     }
-    let path = settings.paths.folder.join("config");
-    let outcome = config_file::change(&path, Name::Presence, Some("watch"));
-    let path = path.display();
-    outcome.with_context(|| {
-        format!("left {path} alone; to start the watcher, add CANARY_PRESENCE=watch")
-    })?;
+    if is_an_upgrade {
+        // The last install would have switched it on, so it was declined then or unset since.
+        return Ok(Some("the watcher stays off; `canary config presence watch` starts it".into()));
+    }
+    let path = set_presence(world, "watch")?;
     Ok(Some(format!(
-        "a background watcher will note when you give input, never what; to turn it off, set CANARY_PRESENCE=off in {path}"
+        "a background watcher will note when you give input, never what; to turn it off, set CANARY_PRESENCE=off in {}",
+        path.display()
     )))
+}
+
+/// Writes the refusal down, so that it outlasts the next upgrade.
+pub fn switch_the_watcher_off(world: &World, store: &Store) -> Result<String> {
+    if matches!(settings::load_from_files(world).presence, None | Some(Presence::Watch)) {
+        set_presence(world, "on")?;
+    }
+    store.dismiss_watcher()?;
+    Ok(match settings::load(world).presence {
+        Some(Presence::Watch) => "the watcher will start again until you unset CANARY_PRESENCE",
+        _ => "the watcher is off, and stays off until you run `canary config presence watch`",
+    }
+    .into())
+}
+
+/// Gives the file that now has the setting.
+fn set_presence(world: &World, value: &str) -> Result<PathBuf> {
+    let path = Values::read(world).file_for(Name::Presence);
+    config_file::change(&path, Name::Presence, Some(value)).with_context(|| {
+        format!("left {} alone; add CANARY_PRESENCE={value} to it by hand", path.display())
+    })?;
+    Ok(path)
 }
 
 /// The installer wires only the first agent, and names the rest.

@@ -4,11 +4,16 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::os::unix::fs::{FileExt, MetadataExt, fchown};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rustix::fs::Access;
 
 use crate::os::files;
+use crate::os::lock::Lock;
+
+/// How long to wait for another canary that is saving a file in the same folder.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct ForeignFile {
     pub path: PathBuf,
@@ -55,6 +60,7 @@ impl ForeignFile {
         };
         draft.as_file().sync_all()?;
 
+        let _lock = Lock::take(File::open(folder)?, &folder.join(".canary-lock"), LOCK_TIMEOUT)?;
         // Last of all, since a slow disk gives another writer all the time that the draft took.
         self.check_unchanged()?;
         if can_be_renamed {
@@ -74,9 +80,12 @@ impl ForeignFile {
     }
 
     fn check_unchanged(&self) -> Result<()> {
-        let is_unchanged = files::read(&self.path)? == self.contents;
-        ensure!(is_unchanged, "another program changed it meanwhile");
+        ensure!(self.is_unchanged()?, "another program changed it meanwhile");
         Ok(())
+    }
+
+    pub fn is_unchanged(&self) -> Result<bool> {
+        Ok(files::read(&self.path)? == self.contents)
     }
 }
 

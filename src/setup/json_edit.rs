@@ -11,6 +11,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::os::jsonc::without_comments;
+
 pub const EMPTY: &str = "{}\n";
 
 /// An object or an array.
@@ -192,36 +194,6 @@ impl<'a> Container<'a> {
     fn replacing(&self, range: Range<usize>, with: &str) -> String {
         [&self.text[..range.start], with, &self.text[range.end..]].concat()
     }
-}
-
-fn without_comments(text: &str) -> String {
-    let (mut bare, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(first) = rest.chars().next() {
-        let comment = match first {
-            '\u{feff}' => Some(first.len_utf8()),
-            _ if rest.starts_with("//") => Some(rest.find(['\r', '\n']).unwrap_or(rest.len())),
-            _ => rest.strip_prefix("/*").and_then(|it| it.find("*/")).map(|end| end + 4),
-        };
-        let string = || {
-            let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-            strings.next()?.ok().map(|_| strings.byte_offset())
-        };
-        let length = comment.unwrap_or_else(|| {
-            if first == '"' { string().unwrap_or(rest.len()) } else { first.len_utf8() }
-        });
-        let (piece, later) = rest.split_at(length);
-        match comment {
-            Some(_) => bare.extend(piece.bytes().map(|it| if it == b'\n' { '\n' } else { ' ' })),
-            None => bare += piece,
-        }
-        // A comma that only a closing bracket follows is an extra too.
-        if matches!(piece, "}" | "]") && bare[..bare.len() - 1].trim_end().ends_with(',') {
-            let comma = bare.rfind(',').unwrap_or_default();
-            bare.replace_range(comma..=comma, " ");
-        }
-        rest = later;
-    }
-    bare
 }
 
 struct RawMembers<'a>(Vec<(Option<&'a RawValue>, &'a RawValue)>);

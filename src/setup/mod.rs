@@ -10,6 +10,7 @@ mod json_edit;
 mod rc;
 pub mod status_line;
 mod toml_edit;
+pub mod uninstall;
 
 use std::collections::BTreeSet;
 use std::path::Path;

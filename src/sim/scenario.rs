@@ -114,6 +114,8 @@ pub enum Death {
 pub enum SessionVerb {
     Nothing,
     Ask(String),
+    /// A prompt that nobody typed: a plugin's, a hook's or a timer's, as each agent has them.
+    Nudge(String),
     Answer,
     Tool {
         name: String,

@@ -58,6 +58,10 @@ impl Transcript {
                 return append(&self.path, &[b"{\"type\":\"mode\"}\n", &old[..]].concat());
             }
             SessionVerb::Ask(prompt) => vec![typed(prompt), answer()],
+            SessionVerb::Nudge(prompt) => {
+                let sender = json!({"origin": {"kind": "channel"}, "turnOrigin": "scheduled"});
+                vec![with(user(json!(prompt)), sender), answer()]
+            }
             SessionVerb::Answer => vec![answer()],
             SessionVerb::Tool { name, ending, argument } => self.tool(name, *ending, argument),
             SessionVerb::Interrupt => vec![user(text_block("[Request interrupted by user]"))],

@@ -5,20 +5,18 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::Store;
 use super::writer::{Writer, unwritable};
-use crate::os::Deadline;
 
 const LOCK: &str = "lock";
 const PATIENCE: Duration = Duration::from_secs(1);
-const RETRY_EVERY: Duration = Duration::from_millis(5);
 
 impl Store<'_> {
     pub(super) fn try_writer(&self) -> Option<Writer> {
         self.check_ownership().ok()?;
-        Writer::try_lock(&self.own_file(LOCK)).ok()
+        Writer::lock(&self.own_file(LOCK), Duration::ZERO).ok()
     }
 
     pub fn check_ownership(&self) -> Result<()> {
@@ -40,16 +38,13 @@ impl Store<'_> {
     /// A person can wait a moment for the lock, where a hook cannot.
     pub(super) fn patient_writer(&self) -> Result<Writer> {
         self.check_ownership()?;
-        let (path, deadline) = (self.own_file(LOCK), Deadline::after(PATIENCE));
-        while !deadline.has_passed() {
-            match Writer::try_lock(&path) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    std::thread::sleep(RETRY_EVERY)
-                }
-                outcome => return outcome.map_err(|error| unwritable(&path, &error)),
+        let path = self.own_file(LOCK);
+        Writer::lock(&path, PATIENCE).map_err(|error| match error.kind() {
+            ErrorKind::WouldBlock => {
+                anyhow!("{} is held by another canary; try again", path.display())
             }
-        }
-        bail!("{} is held by another canary; try again", path.display())
+            _ => unwritable(&path, &error),
+        })
     }
 }
 

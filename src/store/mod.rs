@@ -3,15 +3,18 @@
 //! docs/files.md describes each file.
 
 mod access;
+mod backups;
 mod checkpoint;
 mod checksummed;
 mod diary;
+mod disabled;
 mod folded;
 mod found;
 mod journal;
 mod journal_line;
 mod notes;
 mod past;
+mod purge;
 mod records;
 mod replay;
 mod sessions;
@@ -26,6 +29,7 @@ use anyhow::Result;
 
 use self::journal::{Bookmark, Journal};
 pub use self::notes::{FindingsSeen, HistoryFiles, Marks};
+pub use self::purge::purge;
 use self::replay::Replay;
 pub use self::sessions::SessionFile;
 pub use self::speech::SpeechLock;

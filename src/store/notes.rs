@@ -31,7 +31,7 @@ pub struct Marks {
 }
 
 /// Where the person's shells keep their history, if not in the usual place. The newest is last.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct HistoryFiles(pub Vec<PathBuf>);
 
 impl Note for HistoryFiles {
@@ -51,16 +51,30 @@ impl Store<'_> {
         checksummed::value(&self.own_file(T::FILE)).unwrap_or_default()
     }
 
-    /// For a hook, so it does not wait for the lock. The next shell will tell it again.
-    pub fn note_history_file(&self, path: &Path) {
-        let HistoryFiles(mut paths) = self.note();
-        if !paths.iter().any(|known| known == path)
-            && let Some(writer) = self.try_writer()
-        {
-            paths.push(path.to_owned());
-            let newest = &paths[paths.len().saturating_sub(HISTORY_FILES_KEPT)..];
-            let _ = checksummed::write(&writer, &self.own_file(HistoryFiles::FILE), &newest);
+    /// For a hook, so it does not wait for the lock: the next hook will make the same change.
+    /// Gives the changed note either way.
+    pub(super) fn update_note<T: Note + Clone>(&self, change: impl Fn(&mut T)) -> T {
+        let changed = || {
+            let mut note: T = self.note();
+            let before = note.clone();
+            change(&mut note);
+            (note != before, note)
+        };
+        let (has_changed, note) = changed();
+        if has_changed && let Some(writer) = self.try_writer() {
+            // Another process may have saved its own change before the lock was had.
+            let _ = checksummed::write(&writer, &self.own_file(T::FILE), &changed().1);
         }
+        note
+    }
+
+    pub fn note_history_file(&self, path: &Path) {
+        self.update_note(|HistoryFiles(paths)| {
+            if !paths.iter().any(|known| known == path) {
+                paths.push(path.to_owned());
+                paths.drain(..paths.len().saturating_sub(HISTORY_FILES_KEPT));
+            }
+        });
     }
 
     pub fn save_note<T: Note>(&self, note: &T) -> Result<()> {

@@ -31,6 +31,8 @@ pub enum SessionFile {
     Misread(&'static str),
     /// The band that was last announced, and when.
     Announced,
+    /// When a shell's exported setting last sent the watcher away.
+    WatcherRefused,
 }
 
 impl Store<'_> {
@@ -91,6 +93,7 @@ impl Store<'_> {
             SessionFile::Window(pid) => format!("windows/{pid}"),
             SessionFile::Misread(agent) => format!("misread/{agent}"),
             SessionFile::Announced => "announced/band".into(),
+            SessionFile::WatcherRefused => "refused/watcher".into(),
             SessionFile::Asked(key) => format!("asked/{key:016x}"),
             SessionFile::Summoned(key) => format!("{SUMMONED}/{key:016x}"),
         })

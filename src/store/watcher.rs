@@ -1,7 +1,7 @@
 //! The watcher's post: a file that it keeps locked. Whoever deletes or replaces the file dismisses
 //! it, so no process is ever signalled, and a stale pid can do no harm.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::PathBuf;
@@ -14,15 +14,19 @@ use serde::de::DeserializeOwned;
 use super::Store;
 use super::sessions::SUMMONED;
 use super::writer::{open_private, unwritable};
-use crate::os::{Deadline, files};
+use crate::os::{Deadline, files, lock};
 
 const POST: &str = "watcher";
 const LEAVING_TIME: Duration = Duration::from_secs(10);
+/// Three of the watcher's rounds.
+const SIGN_OF_LIFE_LASTS: Duration = Duration::from_secs(30);
 const RETRY_EVERY: Duration = Duration::from_millis(20);
 
 pub struct Post {
     file: File,
     path: PathBuf,
+    /// If not, the watcher shows that it is alive by writing the file again and again.
+    pub is_locked: bool,
 }
 
 impl Store<'_> {
@@ -30,7 +34,7 @@ impl Store<'_> {
     pub fn watcher<T: Default + DeserializeOwned>(&self) -> (T, bool) {
         let Ok((file, _)) = files::open(&self.own_file(POST)) else { return Default::default() };
         let said = serde_json::from_reader(io::BufReader::new(&file)).unwrap_or_default();
-        (said, file.try_lock_shared().is_err())
+        (said, is_held(&file))
     }
 
     /// None if a watcher is there, and `outranks` is false of it.
@@ -44,9 +48,8 @@ impl Store<'_> {
         }
         let (path, draft) = (self.own_file(POST), self.own_file("watcher.draft"));
         let take = || -> io::Result<Post> {
-            let post =
-                Post { file: open_private(&draft, |it| it.write(true))?, path: path.clone() };
-            post.file.try_lock()?;
+            let file = open_private(&draft, |options| options.write(true))?;
+            let post = Post { is_locked: file.try_lock().is_ok(), file, path: path.clone() };
             post.say(own)?;
             fs::rename(&draft, &path).map(|()| post)
         };
@@ -55,13 +58,18 @@ impl Store<'_> {
         Ok(Some(post))
     }
 
+    /// For a hook, which cannot wait for it to go.
+    pub fn ask_the_watcher_to_leave(&self) {
+        let _ = fs::remove_file(self.own_file(POST));
+    }
+
     /// Waits until it has gone. Says whether there was one.
     pub fn dismiss_watcher(&self) -> Result<bool> {
         let (path, deadline) = (self.own_file(POST), Deadline::after(LEAVING_TIME));
         let Ok((file, _)) = files::open(&path) else { return Ok(false) };
-        let was_there = file.try_lock_shared().is_err();
+        let was_there = is_held(&file);
         fs::remove_file(&path)?;
-        while file.try_lock_shared().is_err() {
+        while matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) {
             ensure!(
                 !deadline.has_passed(),
                 "the watcher is suspended; it will leave when it wakes"
@@ -69,6 +77,16 @@ impl Store<'_> {
             std::thread::sleep(RETRY_EVERY);
         }
         Ok(was_there)
+    }
+}
+
+fn is_held(file: &File) -> bool {
+    match file.try_lock_shared() {
+        Ok(()) => false,
+        Err(TryLockError::WouldBlock) => true,
+        Err(TryLockError::Error(_)) => {
+            file.metadata().is_ok_and(|file| lock::is_recent(&file, SIGN_OF_LIFE_LASTS))
+        }
     }
 }
 

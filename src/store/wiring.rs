@@ -9,6 +9,8 @@ use super::notes::Note;
 use super::{Store, checksummed};
 use crate::os::files;
 
+const INSTALLED: &str = "installed";
+
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WiringNote {
@@ -59,11 +61,23 @@ impl Store<'_> {
         let lost = || WiringNote { was_damaged: path.exists(), ..WiringNote::default() };
         let mut note = checksummed::value(&path).unwrap_or_else(lost);
         if !note.has_installers_notes
-            && let Ok(Some(notes)) = files::read_text(&self.paths.folder.join("installed"))
+            && let Ok(Some(notes)) = files::read_text(&self.paths.folder.join(INSTALLED))
         {
             note.add_installers_notes(&notes);
         }
         note
+    }
+
+    /// The paths that install.sh noted under this word: `file`, or `made` for a folder.
+    pub fn installed(&self, kind: &str) -> BTreeSet<PathBuf> {
+        let notes = files::read_text(&self.paths.folder.join(INSTALLED)).ok().flatten();
+        let path = |line: &str| Some(line.strip_prefix(kind)?.strip_prefix(' ')?.into());
+        notes.unwrap_or_default().lines().filter_map(path).collect()
+    }
+
+    /// The next install is then a first one.
+    pub fn forget_the_install(&self) {
+        let _ = std::fs::remove_file(self.paths.folder.join(INSTALLED));
     }
 }
 

@@ -4,21 +4,22 @@ use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rustix::fs::{CWD, OFlags, RenameFlags, renameat_with};
 
 use crate::os::files;
+use crate::os::lock::Lock;
 
-/// Proof that the lock is held. Dropping it, or dying, lets the lock go.
+/// Proof that the lock is held.
 pub struct Writer {
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Writer {
-    pub fn try_lock(path: &Path) -> io::Result<Self> {
-        let lock = open_private(path, |it| it.write(true))?;
-        lock.try_lock()?;
-        Ok(Self { _lock: lock })
+    pub fn lock(path: &Path, timeout: Duration) -> io::Result<Self> {
+        let file = open_private(path, |options| options.write(true))?;
+        Ok(Self { _lock: Lock::take(file, &path.with_extension("held"), timeout)? })
     }
 
     /// Does without fsync, which would cost half as much again as the whole prompt.

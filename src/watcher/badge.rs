@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::os::World;
+use crate::settings::{Presence, Settings};
 use crate::sources::presence::{key_of, offers};
 use crate::time::UnixTime;
 
@@ -21,6 +22,8 @@ pub struct Badge {
     pub desktop: u64,
     /// The source that answers, if any does.
     pub source: Option<String>,
+    /// It stays only for as long as the setting asks for it. One started by hand need not.
+    pub follows_the_setting: bool,
     /// When it left for want of input.
     pub gave_up_at: Option<UnixTime>,
 }
@@ -34,10 +37,12 @@ pub struct Build {
 }
 
 impl Badge {
-    pub fn new(world: &World, source: Option<String>) -> Result<Self> {
+    pub fn new(world: &World, settings: &Settings, source: Option<String>) -> Result<Self> {
         let (pid, binary) = (std::process::id(), world.executable()?);
         let build = Build::at(&binary).context("cannot find this program")?;
-        Ok(Self { pid, binary, build, desktop: key_of(&offers(world)), source, gave_up_at: None })
+        let desktop = key_of(&offers(world));
+        let follows_the_setting = settings.presence == Some(Presence::Watch);
+        Ok(Self { pid, binary, build, desktop, source, follows_the_setting, gave_up_at: None })
     }
 
     /// Sight comes before age, or two shells could take the post from each other for ever.

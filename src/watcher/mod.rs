@@ -15,7 +15,7 @@ use self::badge::{Badge, Build};
 pub use self::on_change::announce_a_change;
 use self::senses::Senses;
 pub use self::sight::Sight;
-pub use self::summons::summon;
+pub use self::summons::{follow_the_shell, summon};
 use crate::fatigue::SLEEP;
 use crate::os::World;
 use crate::settings::{self, Presence, Settings};
@@ -30,8 +30,6 @@ pub struct Watcher {
     post: Post,
     badge: Badge,
     senses: Senses,
-    /// It stays only for as long as the setting does.
-    follows_the_setting: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,11 +47,10 @@ impl Watcher {
         ensure!(!settings.disabled, "nothing is watched while CANARY_DISABLED is on");
         let (mut senses, store) = (Senses::new(world), Store::open(settings, world.now.unix));
         senses.ask_the_desktop();
-        let badge = Badge::new(world, senses.source())?;
+        let badge = Badge::new(world, settings, senses.source())?;
         let post = store.take_post(&badge, |other| badge.rank() > other.rank())?;
         let post = post.context("a watcher is running already; `canary watch --stop` ends it")?;
-        let follows_the_setting = settings.presence == Some(Presence::Watch);
-        Ok(Self { post, badge, senses, follows_the_setting })
+        Ok(Self { post, badge, senses })
     }
 
     pub fn sight(&self) -> String {
@@ -83,9 +80,9 @@ impl Watcher {
         let farewell = Circumstances {
             has_its_binary: Build::at(&self.badge.binary) == Some(self.badge.build),
             is_disabled: settings.disabled,
-            lost_its_setting: self.follows_the_setting
+            lost_its_setting: self.badge.follows_the_setting
                 && settings.presence != Some(Presence::Watch),
-            idle: self.follows_the_setting.then_some(now - self.senses.last_input),
+            idle: self.badge.follows_the_setting.then_some(now - self.senses.last_input),
         }
         .farewell();
         if farewell.is_none() && self.post.is_still_held() {
@@ -98,7 +95,7 @@ impl Watcher {
 
         let gave_up_at = (farewell == Some(Farewell::NobodyThere)).then_some(now);
         let badge = Badge { source: self.senses.source(), gave_up_at, ..self.badge.clone() };
-        if badge != self.badge && self.post.say(&badge).is_ok() {
+        if (badge != self.badge || !self.post.is_locked) && self.post.say(&badge).is_ok() {
             self.badge = badge;
         }
         farewell

@@ -3,28 +3,68 @@
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
-use crate::fatigue::{Band, Reading};
+use crate::fatigue::{Band, Reading, Rules};
 use crate::os::World;
-use crate::settings::Settings;
+use crate::settings::{self, Settings};
 use crate::store::{SessionFile, Store};
-use crate::time::{MINUTE, UnixTime};
+use crate::time::{Day, MINUTE, Stamp, UnixTime};
+
+/// The last change, and the rules that every window is to judge the next one by. Windows may
+/// export different settings, and would otherwise announce their bands in turn.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Announced {
+    band: Band,
+    came_from: Option<Band>,
+    at: UnixTime,
+    rules: Rules,
+    /// The rules are those of the first window to look on this day, and under this config.
+    day: Day,
+    configured: Rules,
+}
 
 pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
     if settings.on_change.is_none() {
         return;
     }
     // Read before the look, or a change that another process has just told would be told backwards.
-    let last: Option<(Band, UnixTime)> = store.session_file(SessionFile::Announced);
-    let (reading, now) = (store.look().fold.reading(world.now), world.now.unix);
-    let is_no_news = |(band, at)| band == reading.band || (1..MINUTE).contains(&(at - now));
-    if !last.is_some_and(is_no_news)
-        && store.claim(SessionFile::Announced, last, &(reading.band, now))
-        && let Some((was, _)) = last
-    {
+    let last: Option<Announced> = store.session_file(SessionFile::Announced);
+    let (now, configured) = (world.now.unix, settings::load_from_files(world).rules);
+    if last.is_some_and(|last| (1..MINUTE).contains(&(last.at - now))) {
+        return;
+    }
+    let shared = last.filter(|last| last.configured == configured).and_then(|last| {
+        let reading = reading_under(last.rules, world, settings);
+        (reading.day == last.day).then_some((last.rules, reading))
+    });
+    let (rules, reading) =
+        shared.unwrap_or_else(|| (settings.rules, reading_under(settings.rules, world, settings)));
+
+    let first = Announced {
+        band: reading.band,
+        came_from: None,
+        at: now,
+        rules,
+        day: reading.day,
+        configured,
+    };
+    let Announced { band: was, came_from, at, .. } = last.unwrap_or(first);
+    let is_news = was.is_left_for_good(came_from, reading.band, reading.score);
+    let next = match is_news {
+        true => Announced { came_from: Some(was), ..first },
+        false => Announced { band: was, came_from, at, ..first },
+    };
+    if last != Some(next) && store.claim(SessionFile::Announced, last, &next) && is_news {
         // There is nobody to tell of a failure.
         let _ = launch(world, &reading, was);
     }
+}
+
+/// In the zone of the latest event, which is the same for every window.
+fn reading_under(rules: Rules, world: &World, settings: &Settings) -> Reading {
+    let fold = Store::new(&settings.paths, rules, world.now.unix).look().fold;
+    fold.reading(Stamp { utc_offset: fold.utc_offset().unwrap_or(0), ..world.now })
 }
 
 /// The launcher leaves at once, so the command is nobody's child and holds nothing of the hook's.

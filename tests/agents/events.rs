@@ -15,7 +15,6 @@ fn with(mut value: Value, fields: Value) -> Value {
 #[track_caller]
 fn assert_kinds(agent: &str, payloads: &[Value], expected: &str) {
     let home = Home::new();
-    home.write("logs.json", format!("{:#}", json!([{"sessionId": "old", "message": "after {clear}"}, {"sessionId": "typed", "message": "\"sessionId\": {"}])));
     payloads.iter().chain(payloads).for_each(|it| hook(&home, agent, it.clone()));
     assert_eq!(kinds(&home), expected, "{payloads:?}");
 }
@@ -42,16 +41,14 @@ fn a_payload_that_is_empty_cut_huge_or_unknown_is_passed_over_in_silence() {
 }
 
 #[test]
-fn gemini_counts_only_logged_prompts_and_judges_a_command_by_its_own_last_lines() {
+fn gemini_skips_a_scripts_calls_and_judges_a_command_by_its_own_last_lines() {
     let event = |name: &str, fields| {
         with(
             json!({"session_id": "typed", "transcript_path": "chats/s", "hook_event_name": name, "timestamp": stamp(NINE)}),
             fields,
         )
     };
-    let prompt = |session: &str, text: &str| {
-        event("BeforeAgent", json!({"session_id": session, "prompt": text}))
-    };
+    let script = event("BeforeAgent", json!({"session_id": "script", "prompt": "a"}));
     let shell = |told: &str| {
         event(
             "AfterTool",
@@ -62,8 +59,7 @@ fn gemini_counts_only_logged_prompts_and_judges_a_command_by_its_own_last_lines(
         shell("Output: no\nExit Code: 2\nProcess Group PGID: 9"),
         json!({"session_id": "script"}),
     );
-    assert_kinds("gemini", &[prompt("typed", "a"), prompt("new", "after {clear}")], "turn turn");
-    assert_kinds("gemini", &[prompt("script", "a"), failure], "");
+    assert_kinds("gemini", &[script, failure], "");
     assert_kinds(
         "gemini",
         &[shell("Output: log\nExit Code: 2\nmore of the log\nProcess Group PGID: 9")],
@@ -86,10 +82,10 @@ fn opencode_skips_subagents_and_scripts_and_answers_that_no_person_gave() {
     let event = |late: f64, name: &str, fields| {
         piped(AT + late, name, with(json!({"sessionID": "s"}), fields))
     };
-    let prompt = event(1.0, "chat.message", json!({"output": {"message": {"id": "m"}}}));
+    let prompt =
+        event(1.0, "chat.message", json!({"output": {"message": {"id": "m"}, "parts": [{}]}}));
     let created = |info| event(0.0, "session.created", json!({"info": info}));
-    let mute = json!({"permission": [{"permission": "question", "action": "deny"}]});
-    for (info, expected) in [(json!({}), "turn"), (json!({"parentID": "p"}), ""), (mute, "")] {
+    for (info, expected) in [(json!({}), "turn"), (json!({"parentID": "p"}), "")] {
         assert_kinds("opencode", &[created(info), prompt.clone()], expected);
     }
     assert_kinds(

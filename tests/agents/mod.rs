@@ -2,9 +2,11 @@
 
 mod aviary;
 mod codex;
+mod conflicts;
 mod doctor;
 mod events;
 mod scripts;
+mod typed;
 mod wiring;
 
 use serde_json::{Value, json};

@@ -16,8 +16,14 @@ setInterval(() => {}, 1000);
 "#;
 
 const OPENCODE: &str = r#"
-const hooks = await (await import("./script.mjs")).Canary({ directory: "/" });
-await hooks["chat.message"]({ sessionID: "s" }, { message: { id: "m" } });
+const message = (sessionID, id) => hooks["chat.message"]({ sessionID }, { message: { id }, parts: [{}] });
+const client = { session: { prompt: ({ path }) => message(path.id, "a nudge").then(() => "answer") } };
+const hooks = await (await import("./script.mjs")).Canary({ client, directory: "/" });
+if ((await client.session.prompt({ path: { id: "s" } })) !== "answer") console.log("another plugin's call was changed");
+await message("s", "typed");
+const info = { id: "attached", permission: [{ permission: "question", action: "deny" }] };
+await hooks.event({ event: { type: "session.created", properties: { sessionID: info.id, info } } });
+await message(info.id, "a script's");
 await hooks.event({ event: { type: "message.part.delta", properties: {} } });
 await hooks.event({ event: {} });
 await hooks.event({ event: { type: "question.replied", properties: { sessionID: "s" } } });
@@ -52,7 +58,7 @@ fn pis_extension_passes_events_on_in_order_and_shows_the_bird() {
 }
 
 #[test]
-fn opencodes_plugin_passes_on_only_what_tells_and_nothing_of_a_run() {
+fn opencodes_plugin_passes_on_only_what_tells_and_nothing_that_a_program_sent() {
     let home = wired("opencode", ".config/opencode/plugins/canary.js");
     home.write(
         "script.mjs",

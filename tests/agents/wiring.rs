@@ -113,7 +113,10 @@ fn a_moved_binary_keeps_the_hooks_place_and_what_was_added_since_stays() {
 
     let edited = home.read(HOOKS);
     home.run(&["setup", "--remove", "codex"]);
-    assert_eq!(home.read(HOOKS), r#"{"hooks":{"Interrupt":[{"hooks":[]}],"Stop":[{"hooks":[]}]}}"#);
+    assert_eq!(
+        home.read(HOOKS),
+        r#"{"hooks":{"Interrupt":[{"hooks":[]}],"Stop":[{"hooks":[]},{"hooks":[]}]}}"#
+    );
     home.write(HOOKS, edited);
     home.run(&["setup", "codex"]);
     let wired: Value = serde_json::from_str(&home.read(HOOKS)).unwrap();

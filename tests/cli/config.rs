@@ -101,3 +101,16 @@ fn a_bad_name_or_value_gets_what_is_allowed_and_touches_nothing() {
     }
     assert_eq!(home.fingerprint(""), before);
 }
+
+#[test]
+fn settings_that_are_made_side_by_side_all_stay() {
+    let names = ["quiet", "ascii", "compact", "show_score", "textbook", "no_anim"];
+    for _ in 0..10 {
+        let mut home = Home::new();
+        let home = &*home.unset("CANARY_QUIET");
+        std::thread::scope(|scope| {
+            names.iter().for_each(|name| drop(scope.spawn(|| home.run(&["config", name, "on"]))))
+        });
+        assert_eq!(home.read(".canary/config").lines().count(), names.len());
+    }
+}

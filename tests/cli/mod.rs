@@ -2,6 +2,7 @@ mod bootstrap;
 mod commands;
 mod config;
 mod days;
+mod disabled;
 mod doctor;
 mod faults;
 mod goodbye;
@@ -9,6 +10,8 @@ mod journal;
 mod late_and_lost;
 mod line;
 mod mcp;
+#[cfg(target_os = "linux")]
+mod no_locks;
 mod on_change;
 mod own_lines;
 mod phrases;

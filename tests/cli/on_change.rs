@@ -36,3 +36,50 @@ fn a_command_that_fails_shouts_or_hangs_never_reaches_a_prompt() {
     assert_eq!((output.stdout, output.stderr), (" ▗███▖\n▐ ^ ▌>  ♪\n".into(), vec![]));
     told(&home, "\n");
 }
+
+/// The bands that `why` says the day has moved to.
+fn changes_in_why(home: &Home) -> String {
+    let why: serde_json::Value = serde_json::from_str(&home.run(&["why", "--json"])).unwrap();
+    let changes = why["changes"].as_array().unwrap().iter().skip(1);
+    changes.map(|change| format!("{}\n", change["to"].as_str().unwrap())).collect()
+}
+
+#[test]
+fn it_tells_what_why_lists_through_wobbles_and_breaks_whatever_each_window_has_set() {
+    let mut home = Home::new();
+    home.run(&["config", "on_change", "echo $CANARY_BAND >> ~/told"]);
+    let windows = [("TZ", "MST7"), ("CANARY_REST_HALF_LIFE", "60"), ("CANARY_NIGHT_MULT", "900")];
+    // Up to a boundary, to and fro across it, and then a long break.
+    let pauses =
+        [[240; 9], [660, 240, 240, 660, 240, 240, 660, 240, 240], [240; 9], [240; 9], [900; 9]];
+    for pause in pauses.concat() {
+        if pause < 900 {
+            home.record();
+        }
+        home.now += pause;
+        for window in windows {
+            assert!(
+                home.command(BINARY).arg("line").envs([window]).output().unwrap().status.success()
+            );
+        }
+        told(&home, &changes_in_why(&home));
+    }
+    assert!(home.read("told").starts_with("chirpy\n") && home.read("told").ends_with("fresh\n"));
+}
+
+#[test]
+fn a_change_to_the_config_is_followed_at_once() {
+    let mut home = Home::new();
+    home.set("CANARY_ON_CHANGE", "echo $CANARY_BAND >> ~/told").work(60);
+    home.now += 1200;
+    home.run(&["config", "rest_half_life", "60"]);
+    home.run(&["line"]);
+    told(&home, "chirpy\nfresh\n");
+
+    // A hook that read the clock just before that one has nothing to add.
+    home.now -= 1;
+    home.run(&["config", "--unset", "rest_half_life"]);
+    let before = home.fingerprint(".canary");
+    home.run(&["line"]);
+    assert_eq!(home.fingerprint(".canary"), before);
+}

@@ -82,7 +82,7 @@ fn disabled_hooks_print_and_record_nothing_while_commands_still_answer() {
     home.write("t", turn(NINE, "a"));
     home.set("CANARY_DISABLED", 1).record();
     assert_eq!(home.run(&["prompt", "--ran-for", "0"]) + &home.refresh("t"), "");
-    assert_eq!((home.score(), home.path(".canary").exists()), (0, false));
+    assert_eq!((home.score(), home.journal()), (0, String::new()));
 }
 
 #[test]

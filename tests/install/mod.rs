@@ -4,6 +4,7 @@ mod plugin;
 mod scripts;
 mod setup;
 mod status_line;
+mod uninstall;
 mod upgrade;
 
 use std::process::{Command, Output};
@@ -13,6 +14,8 @@ use crate::support::{BINARY, Home};
 
 const SETTINGS: &str = ".claude/settings.json";
 const INSTALLED: &str = ".local/bin/canary";
+/// What every release of the binary holds.
+const OLD_CANARY: &str = "# A fatigue gauge in the shape of a bird";
 
 /// A folder of releases, holding the binary under test for whichever platform this is.
 static RELEASES: LazyLock<String> = LazyLock::new(|| {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{INSTALLED, SETTINGS, home_with_releases, stand_in_for_cargo};
+use super::{INSTALLED, OLD_CANARY, SETTINGS, home_with_releases, stand_in_for_cargo};
 use crate::support::{Home, eventually, in_repository};
 
 fn home_with_the_plugin() -> Home {
@@ -60,7 +60,7 @@ fn it_fetches_and_wires_once_and_respects_a_removal() {
 #[test]
 fn once_wired_it_never_wires_again_whatever_takes_the_line_over() {
     let theirs = r#"{"statusLine":{"command":"meter --previous-in-my-config"}}"#;
-    for forgotten in [".canary", ".claude/settings.json.canary-backup"] {
+    for forgotten in [".canary/v1/wiring", ".canary/v1/backups"] {
         let home = home_with_the_plugin();
         home.write(SETTINGS, "{,}");
         assert!(start_session(&home).contains("add this by hand"));
@@ -76,14 +76,27 @@ fn once_wired_it_never_wires_again_whatever_takes_the_line_over() {
 }
 
 #[test]
-fn an_older_or_foreign_binary_is_replaced_and_a_newer_one_is_not() {
+fn another_program_of_the_name_is_neither_run_nor_replaced() {
+    let home = home_with_the_plugin();
+    home.write_script(INSTALLED, "touch ~/ran");
+    assert!(start_session(&home).contains("is another program"));
+    assert!(home.read(INSTALLED).contains("touch") && !home.path("ran").exists());
+
+    let hooks: Value = serde_json::from_str(&home.read("the cache/hooks/hooks.json")).unwrap();
+    let at_each_stop = hooks["hooks"]["Stop"][0]["hooks"][0]["command"].as_str().unwrap();
+    home.sh(at_each_stop);
+    assert!(!home.path("ran").exists());
+}
+
+#[test]
+fn an_older_binary_is_replaced_and_a_newer_one_is_not() {
     for (body, is_replaced) in [
         ("echo canary 0.0.9", true),
         ("[ $1 = version ] && echo canary 9.0.0", true),
         ("[ $1 != version ] || echo canary 10.0.0", false),
     ] {
         let home = home_with_the_plugin();
-        home.write_script(INSTALLED, body);
+        home.write_script(INSTALLED, &format!("{OLD_CANARY}\n{body}"));
         assert_eq!(start_session(&home), "");
         assert_eq!(!home.read(INSTALLED).contains(body), is_replaced, "{body}");
     }

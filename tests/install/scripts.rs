@@ -3,17 +3,19 @@
 use std::fs;
 use std::process::Output;
 
-use super::{INSTALLED, RELEASES, SETTINGS, both_streams, home_with_releases, stand_in_for_cargo};
+use super::{
+    INSTALLED, OLD_CANARY, RELEASES, SETTINGS, both_streams, home_with_releases, stand_in_for_cargo,
+};
 use crate::shells::{BIRD, Flavour, Shell, Terminal, on_path};
 use crate::support::{Home, in_repository};
 
 in_shells!(all: the_bird_appears_and_uninstall_leaves_every_file_as_it_was);
 
-fn script(home: &Home, name: &str, args: &[&str]) -> Output {
+pub fn script(home: &Home, name: &str, args: &[&str]) -> Output {
     home.command("sh").arg(in_repository(name)).args(args).output().unwrap()
 }
 
-fn succeeds(home: &Home, name: &str, args: &[&str]) -> String {
+pub fn succeeds(home: &Home, name: &str, args: &[&str]) -> String {
     let output = script(home, name, args);
     assert!(output.status.success() && output.stderr.is_empty(), "{}", both_streams(&output));
     both_streams(&output)
@@ -22,7 +24,7 @@ fn succeeds(home: &Home, name: &str, args: &[&str]) -> String {
 fn assert_a_round_trip_leaves_no_trace(home: &Home, check: impl Fn(&str)) {
     let before = home.everything();
     check(&succeeds(home, "install.sh", &[]));
-    succeeds(home, "uninstall.sh", &[]);
+    succeeds(home, "uninstall.sh", &["--purge"]);
     let after = home.everything();
     assert_eq!(after.keys().collect::<Vec<_>>(), before.keys().collect::<Vec<_>>());
     assert!(after == before);
@@ -52,7 +54,7 @@ fn the_bird_appears_and_uninstall_leaves_every_file_as_it_was(flavour: Flavour) 
     fs::rename(shell.home.path("away"), shell.home.path(INSTALLED)).unwrap();
 
     let home = &shell.home;
-    succeeds(home, "uninstall.sh", &[]);
+    succeeds(home, "uninstall.sh", &["--purge"]);
     assert_eq!(
         (home.read("dotfiles/rc"), home.read(SETTINGS)),
         (flavour.plain_prompt(), settings.into())
@@ -148,7 +150,7 @@ fn a_failed_install_leaves_the_old_binary_and_the_rc_whole() {
         (&no_build, "no linker"),
     ] {
         let mut home = home_with_releases();
-        home.write(INSTALLED, "old");
+        home.write(INSTALLED, OLD_CANARY);
         home.write(".bashrc", "source ~/.canary/canary.sh");
         fault(&mut home);
         let before = home.everything();
@@ -196,20 +198,6 @@ fn piped_into_sh_it_needs_a_release_url_and_says_so() {
 }
 
 #[test]
-fn uninstall_can_keep_the_data_spares_a_shared_folder_and_mentions_the_plugin() {
-    let mut home = home_with_releases();
-    let shared = home.path("shared");
-    home.set("CANARY_HOME", shared.display()).write("shared/thesis", "");
-    home.write(".claude/plugins/installed_plugins.json", r#"{"plugins":{"canary@canary":[]}}"#);
-    succeeds(&home, "install.sh", &[]);
-    home.record();
-    assert!(succeeds(&home, "uninstall.sh", &["--keep-data"]).contains("/plugin uninstall"));
-    assert_eq!((home.today("commands"), home.path(INSTALLED).exists()), (1, false));
-    succeeds(&home, "uninstall.sh", &[]);
-    assert_eq!(home.fingerprint("shared").len(), 1);
-}
-
-#[test]
 fn the_formula_has_each_platforms_own_checksum() {
     let home = Home::new();
     let formula = || {
@@ -239,44 +227,14 @@ fn uninstall_leaves_no_empty_if_and_finds_settings_wherever_they_were_wired() {
 }
 
 #[test]
-fn uninstall_gets_a_binary_that_has_setup_or_else_names_the_lines_and_deletes_nothing() {
-    for spoil in ["rm ~/.local/bin/canary", "cp /bin/true ~/.local/bin/canary"] {
-        let mut home = home_with_releases();
-        let before = home.everything();
-        succeeds(&home, "install.sh", &[]);
-        home.sh(spoil);
-        let (installed, url) = (home.everything(), format!("file://{}", *RELEASES));
-
-        let output = script(home.set("CANARY_RELEASE_URL", "file:///gone"), "uninstall.sh", &[]);
-        let said = both_streams(&output);
-        assert!(!output.status.success() && home.everything() == installed, "{said}");
-        assert!(said.contains(":2:if [ -x ") && said.contains("settings.json:4:"), "{said}");
-
-        succeeds(home.set("CANARY_RELEASE_URL", url), "uninstall.sh", &[]);
-        assert!(home.everything() == before);
-    }
-}
-
-#[test]
-fn uninstall_deletes_nothing_while_a_file_cannot_be_unwired() {
-    let home = home_with_releases();
-    succeeds(&home, "install.sh", &[]);
-    home.sh("chmod 444 .claude/settings.json");
-    let output = script(&home, "uninstall.sh", &[]);
-    assert!(
-        !output.status.success()
-            && both_streams(&output).contains("settings.json alone: it is read-only")
-    );
-    assert!(home.path(INSTALLED).exists() && home.path(".canary").exists());
-}
-
-#[test]
 fn the_watcher_is_switched_on_unless_the_person_has_a_say() {
     const WATCH: &str = "CANARY_PRESENCE=watch";
     for (args, variable, config, after) in [
         (&[][..], "", "", format!("{WATCH}\n")),
         (&["--claude-only"], "", "A=1\r\nASCII=1", format!("A=1\r\nASCII=1\r\n{WATCH}\r\n")),
-        (&["--claude-only", "--no-watch"], "", "", String::new()),
+        (&["--claude-only", "--no-watch"], "", "", "CANARY_PRESENCE=on\n".into()),
+        (&["--binary-only", "--no-watch"], "off", "presence=watch", "presence=on".into()),
+        (&["--no-watch"], "watch", "presence=off", "presence=off".into()),
         (&["--binary-only"], "", "", String::new()),
         (&[], "on", "", String::new()),
         (&[], "", "presence = 'Off'", "presence = 'Off'".into()),
@@ -294,10 +252,28 @@ fn the_watcher_is_switched_on_unless_the_person_has_a_say() {
     let home = home_with_releases();
     home.write(".canary/config", b"\xff\xfe#\0");
     let said = both_streams(&script(&home, "install.sh", &[]));
-    assert!(
-        said.contains("to start the watcher, add CANARY_PRESENCE=watch: it is not UTF-8"),
-        "{said}"
-    );
+    assert!(said.contains("add CANARY_PRESENCE=watch to it by hand: it is not UTF-8"), "{said}");
+}
+
+#[test]
+fn an_upgrade_never_switches_the_watcher_on() {
+    let home = home_with_releases();
+    succeeds(&home, "install.sh", &["--no-watch"]);
+    succeeds(&home, "install.sh", &[]);
+    assert_eq!(home.run(&["config", "presence"]), "on\n");
+    // Version 0.2 wrote no refusal down.
+    home.sh("rm .canary/config");
+    assert!(succeeds(&home, "install.sh", &[]).contains("the watcher stays off"));
+    assert_eq!(home.run(&["config", "presence"]), "on\n");
+}
+
+#[test]
+fn the_installer_makes_no_config_file_that_would_outrank_the_persons() {
+    let home = home_with_releases();
+    home.write(".config/canary/config", "quiet=1\n");
+    succeeds(&home, "install.sh", &[]);
+    assert_eq!(home.read(".config/canary/config"), "quiet=1\nCANARY_PRESENCE=watch\n");
+    assert!(!home.path(".canary/config").exists());
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use super::{INSTALLED, SETTINGS};
+use super::{INSTALLED, SETTINGS, both_streams};
 use crate::support::transcript::turn;
-use crate::support::{BINARY, Home, NINE};
+use crate::support::{BINARY, Home, NINE, files_below};
 
 const BIRD: &str = " fresh · 0m · 0t\n▗███▖\n▐ O ▌>  ♪";
 
@@ -28,6 +28,10 @@ fn beside(command: &str) -> Home {
     installed_over(json!({"statusLine": {"type": "command", "command": command}}).to_string())
 }
 
+fn backup(home: &Home) -> String {
+    fs::read_to_string(files_below(&home.path(".canary/v1/backups")).pop().unwrap()).unwrap()
+}
+
 fn status_line(home: &Home) -> Value {
     serde_json::from_str::<Value>(&home.read(SETTINGS)).unwrap()["statusLine"].take()
 }
@@ -40,7 +44,7 @@ fn the_new_member_is_laid_out_like_the_rest_of_the_file() {
 	"a" : 1.50,
 	"statusLine" : {
 		"type" : "command",
-		"command" : "sh -c 'PATH=\"$HOME/.local/bin:$PATH\" canary statusline'",
+		"command" : "sh -c 'PATH=\"$HOME/.local/bin:$PATH\" canary statusline 2>/dev/null || :'",
 		"refreshInterval" : 1
 	}
 }"#;
@@ -59,7 +63,7 @@ fn install_is_idempotent_and_remove_gives_back_every_byte() {
         r#"{"statusLine":{"command":"true \u0026\u0026 true","type":"command","refreshInterval":5},"a":{}}"#,
     ] {
         let home = installed_over(original);
-        assert_eq!(home.read(".claude/settings.json.canary-backup"), original);
+        assert_eq!(backup(&home), original);
         let once = home.fingerprint(".claude");
         install_as(&home, INSTALLED);
         assert_eq!(home.fingerprint(".claude"), once, "{original}");
@@ -77,7 +81,7 @@ fn an_upgrade_after_an_edit_keeps_the_backup_from_before_the_bird() {
     let home = installed_over(r#"{"a":1}"#);
     home.write(SETTINGS, home.read(SETTINGS).replacen('1', "2", 1));
     install_as(&home, "upgraded/canary");
-    assert_eq!(home.read(".claude/settings.json.canary-backup"), r#"{"a":1}"#);
+    assert_eq!(backup(&home), r#"{"a":1}"#);
     home.run(&["settings", "remove"]);
     assert_eq!((home.read(SETTINGS), home.fingerprint(".claude").len()), (r#"{"a":2}"#.into(), 1));
 }
@@ -120,12 +124,33 @@ fn a_neighbour_gets_the_whole_payload_goes_first_and_cannot_blank_the_bird() {
 }
 
 #[test]
+fn on_a_machine_with_no_canary_the_command_is_silent_and_succeeds() {
+    let home = installed_over("{}");
+    fs::remove_file(home.path(INSTALLED)).unwrap();
+    let command = status_line(&home)["command"].as_str().unwrap().to_owned();
+    let output = home.command("sh").args(["-c", &command]).output().unwrap();
+    assert_eq!((output.status.code(), &*both_streams(&output)), (Some(0), ""));
+}
+
+#[test]
+fn what_version_0_2_wrote_is_upgraded_or_removed_and_a_bare_call_is_the_persons_to_remove() {
+    let old = r#"sh -c 'PATH="$HOME/.local/bin:$PATH" canary statusline'"#;
+    assert_eq!(status_line(&beside(old)), status_line(&installed_over("{}")));
+    for (command, stays) in [(old, false), ("canary statusline", true)] {
+        let home = Home::new();
+        home.write(SETTINGS, json!({"statusLine": {"command": command}}).to_string());
+        assert_eq!(home.run(&["settings", "remove"]).contains("yours to change"), stays);
+        assert_eq!(status_line(&home).is_object(), stays);
+    }
+}
+
+#[test]
 fn the_refresh_interval_is_set_only_where_there_is_none() {
     assert_eq!(status_line(&installed_over("{}"))["refreshInterval"], 1);
     assert_eq!(status_line(&beside("badge"))["refreshInterval"], 29);
     let own = json!({"statusLine": {"type": "command", "command": "badge", "refreshInterval": 29}});
     let home = installed_over(own.to_string());
-    fs::remove_file(home.path(".claude/settings.json.canary-backup")).unwrap();
+    home.sh("rm -r .canary/v1/backups");
     home.run(&["settings", "remove"]);
     assert_eq!(status_line(&home), own["statusLine"]);
 }
@@ -242,11 +267,9 @@ fn anything_but_strict_json_is_left_alone_with_what_to_add_by_hand() {
 fn a_backup_that_cannot_be_written_stops_the_install_and_a_broken_state_folder_does_not() {
     let home = Home::new();
     home.write(SETTINGS, "{}");
-    home.write(".claude/settings.json.canary-backup/in the way", "");
-    assert!(
-        home.failure(&["settings", "install"])
-            .contains("~/.claude/settings.json.canary-backup: not a regular file")
-    );
+    home.write(".canary/v1/backups", "in the way");
+    let said = both_streams(&home.output(&["settings", "install"], ""));
+    assert!(said.contains("its backup cannot be written: cannot write"), "{said}");
     assert_eq!(home.read(SETTINGS), "{}");
 
     for (obstacle, cause) in [

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::scripts::succeeds;
 use super::{INSTALLED, SETTINGS, both_streams, home_with_releases};
 use crate::shells::{BIRD, Flavour, Shell, on_path, tool};
 use crate::support::transcript::turn;
@@ -58,7 +59,7 @@ fn what_the_earlier_installer_wrote_is_upgraded_and_removed_byte_for_byte() {
             assert!(home.read(SETTINGS).contains("\"sh -c '") && home.path(INSTALLED).exists());
             assert_eq!(home.status_line(SETTINGS, "{}").matches('▐').count(), 1);
         }
-        run(&home, in_repository("uninstall.sh"));
+        succeeds(&home, "uninstall.sh", &["--purge"]);
         let after = home.everything();
         assert_eq!(after.keys().collect::<Vec<_>>(), before.keys().collect::<Vec<_>>(), "{shell}");
         assert!(after == before, "{shell}");

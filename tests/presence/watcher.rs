@@ -67,6 +67,23 @@ fn a_prompt_starts_one_that_outlives_its_shell(flavour: Flavour) {
 }
 
 #[test]
+fn a_shells_exported_refusal_ends_it_and_no_status_line_brings_it_back() {
+    let mut home = watched_home();
+    home.run(&["prompt"]);
+    let first = successor_of(&home, None);
+    home.set("CANARY_PRESENCE", "off").run(&["prompt"]);
+    until_gone(first);
+    home.unset("CANARY_PRESENCE").run(&["statusline"]);
+    assert!(!home.path(".canary/v1/summoned").exists());
+
+    home.run(&["prompt"]);
+    let second = successor_of(&home, Some(first));
+    assert!(home.run(&["settings", "no-watch"]).starts_with("the watcher is off"));
+    until_gone(second);
+    assert_eq!(home.run(&["config", "presence"]), "on\n");
+}
+
+#[test]
 fn it_holds_no_pipe_terminal_or_folder() {
     let home = watched_home();
     let script = r#"CANARY_HOME=.canary "$0" prompt 7>&1 8</dev/zero | cat"#;
@@ -93,7 +110,7 @@ fn there_is_one_for_each_state_folder_and_none_unless_it_is_asked_for() {
     assert!(Home::new().failure(&["watch"]).contains("under CANARY_NOW"));
 
     let watcher = in_the_foreground(&home);
-    assert!(home.failure(&["watch"]).contains("a watcher is running already"));
+    assert!(home.failure(&["watch", "--"]).contains("a watcher is running already"));
     assert_eq!(stop(&home), "the watcher has stopped\n");
     assert!(last_words(watcher).ends_with("it was stopped, or a better watcher took over\n"));
 

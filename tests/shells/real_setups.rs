@@ -91,6 +91,10 @@ fn readonly_variables_cause_no_error(flavour: Flavour) {
     let others = "HISTFILE=~/log; readonly HISTFILE HISTTIMEFORMAT='%F ' PS0";
     let mut shell = Shell::start(flavour, &[others, &flavour.init()]);
     assert_eq!((shell.run("true"), shell.commands()), (BIRD.into(), 1));
+    // bash learns a command's length one prompt late.
+    shell.run("");
+    let journal = shell.home.journal();
+    assert!(journal.contains(flavour.pick("command 4", "length 4", "")), "{journal}");
 }
 
 fn the_bootstrap_finds_an_unexported_histfile(flavour: Flavour) {

@@ -3,10 +3,10 @@ use std::path::{Path, absolute};
 use anyhow::{Context, Result};
 
 use crate::os::{World, output};
-use crate::settings::{Kind, Name, Values, phrases};
+use crate::settings::{self, Kind, Name, Values, phrases};
 use crate::setup::config_file;
 use crate::sources::agents;
-use crate::store::Store;
+use crate::store::{SessionFile, Store};
 use crate::text::escaped;
 
 #[derive(clap::Args)]
@@ -32,7 +32,8 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         return output::print(value_of(name, &values).0 + "\n");
     }
     name.check_is_for_a_file()?;
-    Store::open(&settings, world.now.unix).check_ownership()?;
+    let store = Store::open(&settings, world.now.unix);
+    store.check_ownership()?;
     if let (Name::Lang, Some(language)) = (name, &args.value) {
         phrases::check_language(&phrases::in_use(&settings.speech)?.0, &language.to_lowercase())?;
     }
@@ -40,6 +41,12 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         Some(value) => set(name, value.trim(), &values, world),
         None => unset(name, &values),
     }?;
+    match name {
+        Name::Disabled if settings::load_from_files(world).disabled => store.note_disabled(None),
+        Name::Disabled => _ = store.note_enabled(None),
+        Name::Presence => store.delete_session_file(SessionFile::WatcherRefused),
+        _ => {}
+    }
     if world.variable(name.variable()).is_some() {
         output::warn(&format!("{} is set in the environment, and that wins", name.variable()));
     }
@@ -71,10 +78,8 @@ fn set(name: Name, value: &str, values: &Values, world: &World) -> Result<String
     let is_relative = name.kind() == Kind::Path && world.expand_home(value).is_relative();
     let value =
         &if is_relative { absolute(value)?.to_string_lossy().into() } else { value.to_owned() };
-    let files = values.folders.each_ref().map(|folder| folder.join("config"));
-    let existing = files.iter().find(|file| file.exists()).unwrap_or(&files[0]);
-    let file = values.files_with(name).next().unwrap_or(existing);
-    change(file, name, Some(value))?;
+    let file = values.file_for(name);
+    change(&file, name, Some(value))?;
     Ok(format!("{}={value} is in {}", name.variable(), file.display()))
 }
 

@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use crate::cli::hooks;
 use crate::os::{World, output};
-use crate::store::Store;
 use crate::views::mcp::{self, MAX_MESSAGE_BYTES, Service};
 use crate::views::why::Explanation;
 
@@ -33,5 +32,5 @@ pub fn run(is_a_footer: bool) -> Result<()> {
 fn explain(date: Option<&str>) -> Result<Explanation> {
     let world = World::observe();
     let settings = super::checked_settings(&world)?;
-    Explanation::load(&Store::open(&settings, world.now.unix), date, world.now, &world.zone)
+    Explanation::load(&world, &settings, date)
 }

@@ -20,6 +20,7 @@ pub mod setup;
 pub mod sim;
 mod soak;
 pub mod status;
+pub mod uninstall;
 pub mod watch;
 pub mod why;
 pub mod worked;

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::os::{World, output};
 use crate::settings;
-use crate::setup::{Setup, agent, first_day, targets};
+use crate::setup::{Outcome, Setup, agent, first_day, targets};
 use crate::sources::agents::{self, AGENTS, Agent};
 use crate::store::Store;
 
@@ -37,12 +37,15 @@ pub enum SettingsAction {
     /// The plugin's SessionStart hook: install, unless that has ever been done
     #[command(hide = true)]
     SessionStart,
-    /// The installer's last step: switch the watcher on, and learn from the shell's history
+    /// The installer's last step: learn from the shell's history, and switch the watcher on
     #[command(hide = true)]
     FirstDay {
         #[arg(long)]
-        no_watch: bool,
+        upgrade: bool,
     },
+    /// The installer's --no-watch
+    #[command(hide = true)]
+    NoWatch,
 }
 
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
@@ -65,7 +68,12 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     if outcomes.is_empty() {
         outcomes.push(Ok("canary was in none of their files".into()));
     }
-    for outcome in &outcomes {
+    report(&outcomes)
+}
+
+/// Prints each outcome, and fails if any is an error.
+pub fn report(outcomes: &[Outcome]) -> Result<ExitCode> {
+    for outcome in outcomes {
         match outcome {
             Ok(said) => output::print(output::rows(said))?,
             Err(error) => output::warn_in_rows(&format!("{error:#}")),
@@ -79,7 +87,13 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
     match action {
         SettingsAction::Install => run(world, &claude),
         SettingsAction::Remove => run(world, &Args { remove: true, ..claude }),
-        SettingsAction::FirstDay { no_watch } => first_day(world, no_watch),
+        SettingsAction::FirstDay { upgrade } => first_day(world, upgrade),
+        SettingsAction::NoWatch => {
+            let settings = settings::load(world);
+            let store = Store::open(&settings, world.now.unix);
+            output::print(output::rows(&first_day::switch_the_watcher_off(world, &store)?))?;
+            Ok(ExitCode::SUCCESS)
+        }
         SettingsAction::SessionStart => {
             if let Err(error) = start_session(world) {
                 // Plain output would go into the model's context. This goes to the person.
@@ -90,7 +104,7 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
     }
 }
 
-fn first_day(world: &World, no_watch: bool) -> Result<ExitCode> {
+fn first_day(world: &World, is_an_upgrade: bool) -> Result<ExitCode> {
     let (settings, mut fold) = super::look(world)?;
     let say = |text: Option<String>| text.map_or(Ok(()), |it| output::print(output::rows(&it)));
     if !settings.paths.chrono.exists() {
@@ -98,9 +112,7 @@ fn first_day(world: &World, no_watch: bool) -> Result<ExitCode> {
         say(first_day::bootstrap(world, &store, &mut fold.past.body_clock)?.in_brief())?;
     }
     say(first_day::agents_to_wire(world))?;
-    if !no_watch {
-        say(first_day::switch_the_watcher_on(&settings)?)?;
-    }
+    say(first_day::switch_the_watcher_on(world, &settings, is_an_upgrade)?)?;
     Ok(ExitCode::SUCCESS)
 }
 

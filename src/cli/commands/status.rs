@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use crate::frame::{Frame, Surface};
 use crate::os::{World, output};
-use crate::settings::phrases;
+use crate::settings::{DISABLED_NOTICE, phrases};
 use crate::views::why::Status;
 
 pub fn run(world: &World, json: bool) -> Result<()> {
@@ -15,7 +15,11 @@ pub fn run(world: &World, json: bool) -> Result<()> {
     }
     let reading = fold.reading(world.now);
     if json {
-        return output::print_json(&Status::of(&fold, &reading, &world.zone));
+        return output::print_json(&Status::of(&fold, &reading, &world.zone, settings.disabled));
     }
-    output::print(Frame::silent(&reading, settings.style, Surface::Report).draw())
+    let mut text = Frame::silent(&reading, settings.style, Surface::Report).draw();
+    if settings.disabled {
+        text += &output::rows(DISABLED_NOTICE);
+    }
+    output::print(text)
 }

@@ -16,8 +16,10 @@ pub struct Args {
     status: bool,
 }
 
-/// With either flag. `keep_watch` is reached ahead of clap.
 pub fn run(world: &World, args: &Args) -> Result<()> {
+    if !args.stop && !args.status {
+        return keep_watch(world, false);
+    }
     let settings = super::checked_settings(world)?;
     let store = Store::open(&settings, world.now.unix);
     if args.status {

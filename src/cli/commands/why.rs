@@ -1,7 +1,6 @@
 use anyhow::Result;
 
 use crate::os::{World, output};
-use crate::store::Store;
 use crate::views::why::Explanation;
 
 #[derive(clap::Args)]
@@ -19,8 +18,7 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let store = Store::open(&settings, world.now.unix);
-    let explanation = Explanation::load(&store, args.day.as_deref(), world.now, &world.zone)?;
+    let explanation = Explanation::load(world, &settings, args.day.as_deref())?;
     if args.json {
         return output::print_json(&explanation);
     }

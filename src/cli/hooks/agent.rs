@@ -41,9 +41,12 @@ pub fn take_in(
     };
     feed.deadline = Some(Deadline::after(world.patience(patience)));
     note_for_the_aviary(context, &feed, is_unshown);
-    let file = SessionFile::Cursor(feed.window().key());
+    let key = feed.window().key();
+    let (file, disabled) = (SessionFile::Cursor(key), store.note_enabled(Some(key)));
     let mut cursor: Cursor = store.session_file(file).unwrap_or_default();
-    let Some(events) = cursor.advance(feed) else { return (cursor, None) };
+    let Some(mut events) = cursor.advance(feed) else { return (cursor, None) };
+    let first_seen = cursor.began.unwrap_or(world.now.unix);
+    events.retain(|event| !disabled.cover(event.at.unix, key, first_seen));
 
     let is_a_turn = |event: &Event| matches!(event.kind, Kind::Session { act: Act::Turn, .. });
     if events.iter().any(is_a_turn) {

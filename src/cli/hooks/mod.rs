@@ -15,7 +15,7 @@ use std::io::IsTerminal;
 
 pub use self::line::checked_format;
 use crate::os::{World, output};
-use crate::settings::{self, Settings};
+use crate::settings::{self, Name, Settings};
 use crate::sources::agents::{self, Sent};
 use crate::sources::shell::{Report, agent_mark};
 use crate::store::Store;
@@ -68,11 +68,14 @@ impl<'a> Hook<'a> {
         leave_quietly_on_a_panic();
         let settings = settings::load(world);
         let is_a_shells = matches!(self, Self::Prompt(_) | Self::Record(_));
-        if settings.disabled || is_a_shells && agent_mark(world).is_some() {
+        if is_a_shells && agent_mark(world).is_some() {
             return;
         }
         let store = Store::open(&settings, world.now.unix);
         let context = &Context { world, settings: &settings, store };
+        if settings.disabled {
+            return self.note_being_disabled(context);
+        }
         let mut frame = String::new();
         match self {
             Self::Prompt(report) => frame = prompt::run(context, report),
@@ -85,6 +88,22 @@ impl<'a> Hook<'a> {
         }
         let _ = output::print(frame);
         watcher::announce_a_change(world, &settings, &context.store);
+    }
+
+    /// An exported setting holds only for the session that has it.
+    fn note_being_disabled(&self, Context { world, store, .. }: &Context) {
+        let sent = match self {
+            _ if world.variable(Name::Disabled.variable()).is_none() => {
+                return store.note_disabled(None);
+            }
+            Self::StatusLine => Sent::from_stdin(world, None),
+            Self::Agent(name) => Sent::from_stdin(world, agents::named(name)),
+            _ => None,
+        };
+        let window = sent.and_then(|sent| sent.payload?.window(sent.agent));
+        if let Some(window) = window.filter(|window| window.transcript.is_some()) {
+            store.note_disabled(Some(window.key()));
+        }
     }
 }
 

@@ -16,6 +16,7 @@ pub fn run(context: &Context, report: &Report) -> String {
     let Context { world, settings, store } = context;
     if report.ran_for.is_none() {
         note_the_history_file(context);
+        store.note_enabled(None);
     }
     let mut events = report.events(world.now.unix, &world.zone, last_terminal_input);
     events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
@@ -23,7 +24,7 @@ pub fn run(context: &Context, report: &Report) -> String {
     let stay_began = events.iter().find(was_typed_into).map(|event| event.at.unix);
     let fold = store.report(events).fold;
     let reading = fold.reading(world.now);
-    watcher::summon(world, settings, store, true);
+    watcher::follow_the_shell(world, settings, store);
 
     let in_a_variable = settings.perch == Perch::Variable;
     let style = Style { compact: settings.style.compact || in_a_variable, ..settings.style };

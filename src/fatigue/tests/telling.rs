@@ -42,8 +42,8 @@ fn a_fall_is_put_down_to_a_reset_or_to_rest_or_else_to_the_part_that_shrank_most
     let last = |events: &[Event], until| changes(&told(events, until)).pop().unwrap();
     let reset = morning_and(&[event(10 * HOUR + 600, Kind::Reset)]);
     assert_eq!(last(&reset, 11 * HOUR), "10:10 fresh 0 Reset");
-    assert_eq!(last(&morning_and(&[]), 11 * HOUR), "11:00 fresh 11 Rest");
-    assert_eq!(last(&morning_and(&[command(11 * HOUR)]), 11 * HOUR), "11:00 fresh 11 Rest");
+    assert_eq!(last(&morning_and(&[]), 11 * HOUR), "10:36 fresh 18 Rest");
+    assert_eq!(last(&morning_and(&[command(11 * HOUR)]), 11 * HOUR), "10:36 fresh 18 Rest");
     let pause = [commands(6 * HOUR - 360, 300, HOUR), commands(7 * HOUR - 59, 59, 59)];
     assert_eq!(last(&pause.concat(), 7 * HOUR), "07:00 chirpy 39 Rest");
     // A break is forgotten once the score has passed its old height.

@@ -23,6 +23,11 @@ const OTHER_VARIABLES: [&str; 9] = [
 pub struct Footer<'a>(pub &'a [[String; 3]]);
 
 impl Footer<'_> {
+    /// Whether this is the name of one of its tables or entries.
+    fn writes(&self, name: &str) -> bool {
+        self.0.iter().any(|[table, key, _]| name == table || name == format!("{table}.{key}"))
+    }
+
     fn entries(&self, program: &str) -> impl Iterator<Item = (&str, &str, String)> {
         let variables =
             serde_json::Value::from_iter(Name::variables().chain(OTHER_VARIABLES)).to_string();
@@ -45,8 +50,9 @@ impl Edit for Footer<'_> {
         let mut text = str::from_utf8(file).ok().context("it is not UTF-8")?.to_owned();
         // Codex may have put a key of its own under a header of canary's, which then has to stay.
         let mut has_others = false;
-        for Statement { is_a_header, lines, .. } in statements(&text)?.into_iter().rev() {
-            match (is_marked(&text[lines.clone()]), is_a_header && has_others) {
+        for Statement { name, is_a_header, lines, .. } in statements(&text)?.into_iter().rev() {
+            let is_ours = self.writes(&name) && is_marked(&text[lines.clone()]);
+            match (is_ours, is_a_header && has_others) {
                 (true, false) => text.replace_range(lines, ""),
                 (true, true) => text.replace_range(lines.clone(), &text[lines].replace(MARK, "")),
                 (false, _) => has_others = true,

@@ -9,6 +9,8 @@ use crate::setup::json_edit::{Container, EMPTY, settings_in};
 use crate::sources::agents::PROGRAM;
 
 const HOOKS: &str = "hooks";
+/// Takes the place of canary's group where others follow, so that those stay trusted.
+const PLACEHOLDER: &str = r#"{"hooks":[]}"#;
 
 pub struct Hooks<'a> {
     pub events: &'a [&'a str],
@@ -65,7 +67,11 @@ impl Edit for Hooks<'_> {
             let hooks = Container::object(&text)?;
             let Some(groups) = hooks.within(event, '[')? else { continue };
             let Some(index) = groups.values().position(|it| self.is_ours(&it)) else { continue };
-            text = hooks.with_unless_empty(event, &groups.without_member(index));
+            text = if index + 1 < groups.values().count() {
+                hooks.with(event, &groups.with_value_at(index, PLACEHOLDER))
+            } else {
+                hooks.with_unless_empty(event, &groups.without_member(index))
+            };
         }
         Ok(if text == before.text() {
             file.into()

@@ -7,13 +7,13 @@ mod own_file;
 
 use std::path::{Path, PathBuf, absolute};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use super::foreign_file::ForeignFile;
 use super::status_line::{self, BirdCall, Launcher};
-use super::{Outcome, Setup, backup};
+use super::{Outcome, Setup};
 use crate::os::World;
-use crate::sources::agents::{Agent, PROGRAM, Wiring};
+use crate::sources::agents::{Agent, Conflict, Effect, PROGRAM, Wiring};
 
 /// Canary's part in one file. Both ways, a file that needs nothing is given back as it is.
 trait Edit {
@@ -61,6 +61,9 @@ pub fn has_a_footer(agent: &dyn Agent) -> bool {
 pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>> {
     let (folder, title) = (absolute(agent.folder(setup.world))?, agent.title());
     let launcher = Launcher::of(&setup.world.invoked_path()?, &setup.world.home())?;
+    for Conflict { effect, problem, remedy } in agent.conflicts(setup.world) {
+        ensure!(effect != Effect::BreaksTheAgent, "left {title} alone: {problem}; {remedy}");
+    }
     let (mut outcomes, mut is_new) = (Vec::new(), false);
     for wiring in agent.wiring(&folder) {
         let (path, program) = (wiring.file(), launcher.program());
@@ -86,6 +89,9 @@ pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>>
     if let (Some(step), true) = (agent.last_step(), is_new) {
         outcomes.push(Ok(format!("one step is yours: {step}")));
     }
+    // Some show only now that canary is in the files.
+    let warning = |Conflict { problem, remedy, .. }| Ok(format!("but {problem}; {remedy}"));
+    outcomes.extend(agent.conflicts(setup.world).into_iter().map(warning));
     Ok(outcomes)
 }
 
@@ -103,6 +109,7 @@ fn add(
     program: &str,
     is_shared: bool,
 ) -> Result<Option<String>> {
+    setup.move_old_backup(path)?;
     let file = ForeignFile::read(path)?;
     let wired = edit.add(file.bytes(), program)?;
     if wired == file.bytes() {
@@ -140,13 +147,14 @@ fn take_out(setup: &mut Setup, path: &Path, edit: &dyn Edit) -> Result<bool> {
     if !path.is_file() {
         return Ok(false);
     }
+    setup.move_old_backup(path)?;
     let file = ForeignFile::read(path)?;
     let mentions_canary = String::from_utf8_lossy(file.bytes()).contains("canary");
     let unwired = if mentions_canary { edit.remove(file.bytes())? } else { file.bytes().into() };
     if unwired == file.bytes() {
         return Ok(false);
     }
-    let backup = backup::of(path);
+    let backup = setup.backup_of(path);
     let round_trip = |old: &[u8]| edit.remove(&edit.add(old, "canary").ok()?).ok();
     let original = backup
         .as_ref()

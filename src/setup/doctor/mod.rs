@@ -16,7 +16,7 @@ use super::agent::{Health, health, is_installed};
 use crate::fatigue::MAX_SCORE;
 use crate::os::World;
 use crate::settings::{Name, Settings, phrases};
-use crate::sources::agents::{AGENTS, Agent};
+use crate::sources::agents::{AGENTS, Agent, Conflict, Effect};
 use crate::store::Store;
 use crate::watcher::Sight;
 
@@ -95,7 +95,7 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
 fn agent_wiring(world: &World, agent: &dyn Agent) -> Outcome {
     let (title, run_setup) = (agent.title(), format!("run: canary setup {}", agent.name()));
     match health(world, agent).with_context(|| format!("a file of {title}'s"))? {
-        Health::Wired => passed(format!("{title} is wired")),
+        Health::Wired => unless_switched_off(world, agent, format!("{title} is wired")),
         Health::Missing(file) => finding(
             format!("{title} is installed, but canary is not in {}", file.display()),
             run_setup,
@@ -103,6 +103,14 @@ fn agent_wiring(world: &World, agent: &dyn Agent) -> Outcome {
         Health::LostItsBinary(file) => {
             finding(format!("{} runs a canary that is not there", file.display()), run_setup)
         }
+    }
+}
+
+/// For an agent whose files have canary in them.
+fn unless_switched_off(world: &World, agent: &dyn Agent, detail: String) -> Outcome {
+    match agent.conflicts(world).into_iter().find(|conflict| conflict.effect != Effect::Annoys) {
+        Some(Conflict { problem, remedy, .. }) => finding(problem, remedy),
+        None => passed(detail),
     }
 }
 

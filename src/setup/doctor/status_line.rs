@@ -1,17 +1,13 @@
 //! Whether an agent, started in this folder, would draw the bird.
 
-use super::{Outcome, finding, passed};
+use super::{Outcome, finding, unless_switched_off};
 use crate::os::World;
 use crate::setup::status_line::{BirdCall, ccstatusline};
 use crate::sources::agents::{Agent, StatusLine};
 
 const FEED_BOTH: &str = r#"p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
 
-pub fn check(
-    world: &World,
-    agent: &dyn Agent,
-    StatusLine { winner, obstacle }: StatusLine,
-) -> Outcome {
+pub fn check(world: &World, agent: &dyn Agent, winner: StatusLine) -> Outcome {
     let own = agent.wiring(&agent.folder(world))[0].file().clone();
     let run_setup = format!("run: canary setup {}", agent.name());
     let Some((file, command)) = winner else {
@@ -42,9 +38,6 @@ pub fn check(
                 "feed both, as in: {FEED_BOTH}; or take canary out of that command and {run_setup}"
             ),
         ),
-        Some(_) => match obstacle {
-            Some((problem, remedy)) => finding(problem, remedy),
-            None => passed(format!("wired in {path}")),
-        },
+        Some(_) => unless_switched_off(world, agent, format!("wired in {path}")),
     }
 }

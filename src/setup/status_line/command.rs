@@ -9,6 +9,7 @@ use crate::sources::shell::Shell;
 
 /// The neighbour is `$1`. The dot keeps the payload's final newline from being stripped.
 const SHARE: &str = r#"payload=$(cat; echo .); printf %s "${payload%.}" | "$0" -c "$1"; printf %s "${payload%.}" | "#;
+/// The settings may be synced to a machine with no canary.
 const FORGIVE: &str = " 2>/dev/null || :";
 /// `$0`: the kind of shell that the neighbour ran in before.
 const HOST_SHELL: &str = r#""${BASH:-sh}""#;
@@ -30,9 +31,18 @@ impl OurCommand {
         Self::current(line).or_else(|| Self::first_form(line))
     }
 
+    /// As `parse`, but none for a bare call, which the person or another tool wrote.
+    pub fn written_by_setup(line: &str) -> Option<Self> {
+        let is_bare = Launcher::parse(line.trim()).is_some_and(|call| !call.is_marked());
+        Self::parse(line).filter(|_| !is_bare)
+    }
+
     fn current(line: &str) -> Option<Self> {
         let command = match &shlex::split(line)?[..] {
-            [_, _, script] => Self::alone(script)?,
+            // Version 0.2 wrote it without the ending.
+            [_, _, script] if line == format!("sh -c {}", quote(script)) => {
+                return Self::alone(script.strip_suffix(FORGIVE).unwrap_or(script));
+            }
             [_, _, script, _, neighbour] => {
                 let (call, note) = script.strip_prefix(SHARE)?.rsplit_once(FORGIVE)?;
                 Self {
@@ -71,7 +81,7 @@ impl fmt::Display for OurCommand {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let call = format!("{}{}", self.launcher.variables, self.launcher.call);
         if self.neighbour.is_empty() {
-            return write!(out, "sh -c {}", quote(&call));
+            return write!(out, "sh -c {}", quote(&(call + FORGIVE)));
         }
         let note = self.added_interval.map(|seconds| format!(" # {ADDED}{seconds}"));
         let script = format!("{SHARE}{call}{FORGIVE}{}", note.unwrap_or_default());

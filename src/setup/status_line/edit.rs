@@ -44,8 +44,8 @@ pub fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
 /// None if the command is not ours.
 pub fn unwire(settings: &str) -> Result<Option<String>> {
     let root = Container::object(settings)?;
-    let Some((line, command)) = status_line(&root)?.zip(OurCommand::parse(&command_in(settings)?))
-    else {
+    let command = OurCommand::written_by_setup(&command_in(settings)?);
+    let Some((line, command)) = status_line(&root)?.zip(command) else {
         return Ok(None);
     };
     if command.neighbour.is_empty() {

@@ -53,9 +53,12 @@ impl Launcher {
 
     /// Whether setup wrote it, or it is bare. Anything more is somebody's own work.
     pub fn is_ours_or_bare(&self) -> bool {
-        self.variables.is_empty()
-            || self.call.starts_with("PATH=")
-            || self.call.starts_with(RENAMED)
+        self.variables.is_empty() || self.is_marked()
+    }
+
+    /// Whether it finds the binary in one of the ways that only setup writes.
+    pub fn is_marked(&self) -> bool {
+        self.call.starts_with("PATH=") || self.call.starts_with(RENAMED)
     }
 }
 

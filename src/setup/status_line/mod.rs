@@ -15,7 +15,7 @@ use self::command::OurCommand;
 pub use self::launcher::Launcher;
 use super::foreign_file::ForeignFile;
 use super::json_edit::{EMPTY, settings_in};
-use super::{Outcome, Setup, backup};
+use super::{Outcome, Setup};
 use crate::os::World;
 
 pub(super) fn wire(setup: &mut Setup, path: &Path, takes_comments: bool) -> Outcome {
@@ -37,7 +37,8 @@ pub fn command_at(path: &Path) -> Result<String> {
 
 /// For the plugin. Whatever became of the line since it was wired is somebody's choice.
 pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
-    let was_wired = setup.note.knows_of(path) || backup::path_for(path).exists();
+    setup.move_old_backup(path)?;
+    let was_wired = setup.note.knows_of(path) || setup.backup_of(path).is_some();
     let call = BirdCall::within(&command_at(path).unwrap_or_default(), setup.world);
     if was_wired || call.is_some_and(|it| it.finds_its_binary) {
         setup.note.status_lines.insert(path.into());
@@ -48,6 +49,7 @@ pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
 }
 
 fn add(setup: &mut Setup, path: &Path, takes_comments: bool, launcher: &Launcher) -> Outcome {
+    setup.move_old_backup(path)?;
     let file = ForeignFile::read(path)?;
     let (settings, shown) = (settings_in(file.bytes(), takes_comments)?, path.display());
     let command = edit::command_in(settings)?;
@@ -78,6 +80,7 @@ pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {
 }
 
 fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
+    setup.move_old_backup(path)?;
     let (file, shown) = (ForeignFile::read(path)?, path.display());
     let was_not_in = Ok(format!("the bird was not in the status line in {shown}"));
     let unwired = match json_in(&file).and_then(edit::unwire) {
@@ -95,7 +98,7 @@ fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
         Ok(None) | Err(_) => return was_not_in,
     };
 
-    let backup = backup::of(path);
+    let backup = setup.backup_of(path);
     let original = backup.as_ref().filter(|backup| is_unchanged_since(backup, &unwired));
     let contents = original.map_or(unwired.as_bytes(), ForeignFile::bytes);
     setup.write_back(&file, contents, EMPTY.as_bytes())?;
@@ -117,7 +120,7 @@ fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
 fn is_unchanged_since(backup: &ForeignFile, unwired: &str) -> bool {
     let any_launcher = Launcher { call: "canary statusline".into(), ..Launcher::default() };
     let round_trip = |settings: &str| {
-        let had_no_bird = edit::unwire(settings)?.is_none();
+        let had_no_bird = OurCommand::parse(&edit::command_in(settings)?).is_none();
         let after = edit::unwire(&edit::wire(settings, &any_launcher)?)?;
         Ok(had_no_bird && after.as_deref() == Some(unwired))
     };

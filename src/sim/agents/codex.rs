@@ -4,19 +4,12 @@ use super::{Call, Output, Session};
 use crate::sim::scenario::{Ending, SessionVerb};
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
-    let answer = json!({"type": "AgentMessage"});
     match verb {
-        SessionVerb::Ask(text) => vec![
-            hook(session, "UserPromptSubmit"),
-            item(
-                session,
-                json!({"type": "UserMessage", "content": [{"type": "text", "text": text}]}),
-            ),
-            item(session, answer),
-            line(session, "event_msg", json!({"type": "task_complete"})),
-            hook(session, "Stop"),
-        ],
-        SessionVerb::Answer => vec![item(session, answer), hook(session, "Stop")],
+        SessionVerb::Ask(text) => turn(session, "user", text),
+        SessionVerb::Nudge(text) => turn(session, "automation_heartbeat_scheduled", text),
+        SessionVerb::Answer => {
+            vec![item(session, json!({"type": "AgentMessage"})), hook(session, "Stop")]
+        }
         SessionVerb::Tool { name, ending, argument } => {
             call(session, &Call::of(name, *ending, argument))
         }
@@ -27,6 +20,18 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
         SessionVerb::Compact => vec![line(session, "compacted", json!({})), hook(session, "Stop")],
         _ => Vec::new(),
     }
+}
+
+fn turn(session: &mut Session, trigger: &str, text: &str) -> Vec<Output> {
+    let started = json!({"type": "task_started", "turn_attribution": {"turn_trigger": trigger}});
+    vec![
+        line(session, "event_msg", started),
+        hook(session, "UserPromptSubmit"),
+        item(session, json!({"type": "UserMessage", "content": [{"type": "text", "text": text}]})),
+        item(session, json!({"type": "AgentMessage"})),
+        line(session, "event_msg", json!({"type": "task_complete"})),
+        hook(session, "Stop"),
+    ]
 }
 
 /// Codex reads a file with a command, and that is how a read can fail.

@@ -8,6 +8,10 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
         SessionVerb::Ask(text) => {
             vec![("user.message", json!({"content": text})), ("assistant.message", json!({}))]
         }
+        SessionVerb::Nudge(text) => vec![
+            ("user.message", json!({"content": text, "source": "schedule-1"})),
+            ("assistant.message", json!({})),
+        ],
         SessionVerb::Answer => vec![("assistant.message", json!({}))],
         SessionVerb::Tool { name, ending, argument } => call(&Call::of(name, *ending, argument)),
         SessionVerb::Interrupt => vec![("abort", json!({"reason": "user_initiated"}))],

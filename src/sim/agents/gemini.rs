@@ -6,17 +6,25 @@ use crate::sim::transcript::with;
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     match verb {
-        SessionVerb::Ask(text) => vec![
-            Output::Line(json!({"sessionId": session.id})),
-            hook(session, "BeforeAgent", json!({"prompt": text})),
-            hook(session, "AfterAgent", json!({})),
-        ],
+        SessionVerb::Ask(text) => {
+            let entry =
+                json!({"sessionId": session.id, "message": text, "timestamp": session.timestamp()});
+            [Output::Line(entry)].into_iter().chain(round(session, text)).collect()
+        }
+        SessionVerb::Nudge(text) => round(session, text).into(),
         SessionVerb::Answer => vec![hook(session, "AfterAgent", json!({}))],
         SessionVerb::Tool { name, ending, argument } => {
             call(session, &Call::of(name, *ending, argument))
         }
         _ => Vec::new(),
     }
+}
+
+fn round(session: &mut Session, prompt: &str) -> [Output; 2] {
+    [
+        hook(session, "BeforeAgent", json!({"prompt": prompt})),
+        hook(session, "AfterAgent", json!({})),
+    ]
 }
 
 fn call(session: &mut Session, call: &Call) -> Vec<Output> {

@@ -6,8 +6,10 @@ use crate::sim::transcript::with;
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     let events = match verb {
-        SessionVerb::Ask(text) => {
-            let output = json!({"message": {"id": session.next_id()}, "parts": [{"type": "text", "text": text}]});
+        SessionVerb::Ask(text) | SessionVerb::Nudge(text) => {
+            let is_a_nudge = matches!(verb, SessionVerb::Nudge(_));
+            let part = json!({"type": "text", "text": text, "synthetic": is_a_nudge});
+            let output = json!({"message": {"id": session.next_id()}, "parts": [part]});
             vec![
                 ("chat.message", json!({"input": {"sessionID": session.id}, "output": output})),
                 ("session.idle", json!({})),

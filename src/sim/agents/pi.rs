@@ -5,9 +5,10 @@ use crate::sim::scenario::{Ending, SessionVerb};
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     let answer = ("turn_end", json!({"outcome": "completed"}));
+    let source = if matches!(verb, SessionVerb::Nudge(_)) { "extension" } else { "interactive" };
     let events = match verb {
-        SessionVerb::Ask(text) => vec![
-            ("input", json!({"text": text, "source": "interactive"})),
+        SessionVerb::Ask(text) | SessionVerb::Nudge(text) => vec![
+            ("input", json!({"text": text, "source": source})),
             answer,
             ("agent_end", json!({})),
         ],

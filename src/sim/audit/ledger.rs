@@ -38,6 +38,8 @@ struct Session {
     last_command: Option<String>,
     last_work_slot: Option<i64>,
     keeps_no_file: bool,
+    /// None until a prompt tells.
+    is_a_persons: Option<bool>,
     /// Gemini tells of no refusal, so the next call in that turn passes for the one asked about.
     has_a_request_open: bool,
 }
@@ -48,7 +50,7 @@ impl Session {
             self.has_a_request_open &= !matches!(verb, SessionVerb::Ask(_));
             return match (verb, client) {
                 (SessionVerb::Ask(_), _) => vec![What::Turn, What::Work],
-                (SessionVerb::Answer, _) => vec![What::Work],
+                (SessionVerb::Answer | SessionVerb::Nudge(_), _) => vec![What::Work],
                 (SessionVerb::Clear, None) => vec![What::Turn],
                 (SessionVerb::Interrupt, _) if client != Some("gemini") => vec![What::Touch],
                 _ => vec![],
@@ -119,6 +121,18 @@ impl Ledger {
             _ => Session { id: self.next_serial(), ..Session::default() },
         };
         session.keeps_no_file = matches!(client, Some("gemini" | "opencode" | "pi"));
+        match (verb, client) {
+            (SessionVerb::Ask(_), _) => session.is_a_persons = Some(true),
+            // In these a nudge looks like a script's prompt, until a person has typed.
+            (SessionVerb::Nudge(_), Some("codex" | "gemini" | "opencode")) => {
+                session.is_a_persons.get_or_insert(false);
+            }
+            _ => {}
+        }
+        if session.is_a_persons == Some(false) {
+            self.sessions.insert(name.into(), session);
+            return;
+        }
         let mut whats = session.facts_of(verb, client);
         if let SessionVerb::Tool { name, argument, ending } = verb {
             // Only these two tell of a call before it has run.
@@ -148,6 +162,7 @@ impl Ledger {
         for session in self.sessions.values_mut().filter(|it| it.keeps_no_file) {
             (session.last_command, session.last_work_slot, session.has_a_request_open) =
                 (None, None, false);
+            session.is_a_persons = None;
         }
     }
 

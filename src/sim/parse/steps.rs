@@ -13,8 +13,8 @@ use crate::time::parse_duration as duration;
 
 const MAX_NESTING: usize = 8;
 pub const VERBS: &str = "answer ask audit away block build canary changes clear clock columns compact \
-    config cut damage delete enter every expect finish fork here inside interrupt killed locale peak \
-    present quietly replace resume seed session set shell shipped-corpus start status tool touch \
+    config cut damage delete enter every expect finish fork here inside interrupt killed locale nudge \
+    peak present quietly replace resume seed session set shell shipped-corpus start status tool touch \
     truncate unblock unseen unset until wait worked zone";
 
 pub fn step(text: &str, depth: usize) -> Result<Step> {
@@ -82,6 +82,7 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         "fork" => Verb::Fork(needed("a name for the new session", rest)?),
         "status" => alone(seen(SessionVerb::Nothing))?,
         "ask" => seen(SessionVerb::Ask(needed("a prompt", rest)?)),
+        "nudge" => seen(SessionVerb::Nudge(needed("a prompt", rest)?)),
         "answer" => alone(seen(SessionVerb::Answer))?,
         "tool" => seen(tool(&needed("a tool's name", rest)?)),
         "interrupt" => alone(seen(SessionVerb::Interrupt))?,

@@ -217,7 +217,8 @@ impl Life {
 
     fn session_step(&mut self) -> &'static str {
         match self.dice.random_range(0..40) {
-            0..16 => "ask tell me the secret of this code",
+            0..15 => "ask tell me the secret of this code",
+            15 => "nudge carry on with the secret list",
             16..20 => "tool Bash make secret-target",
             20..23 => "tool Bash fails make secret-target",
             23..28 => "tool Edit a.rs",
@@ -314,7 +315,7 @@ mod tests {
         let lives: Vec<String> = (0..48).map(|seed| Life::of(seed, 20).lines.join("\n")).collect();
         assert!(lives.iter().all(|life| Scenario::parse("soak", life).is_ok()));
         let kinds = "resume,replace,cut,fork,killed,damage,truncate,delete,block,clock,build,inside,\
-                     finish,canary touch,canary reset,session unread,present,here,worked,session pi";
+                     finish,canary touch,canary reset,session unread,present,here,worked,session pi,nudge";
         assert!(
             kinds.split(',').all(|verb| lives.iter().any(|it| it.contains(&format!("\n{verb}"))))
         );

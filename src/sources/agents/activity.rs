@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Transcripts;
 use super::reader::parse;
 use super::record::{Parsed, Record, Signal};
+use super::{ParserState, Transcripts};
 use crate::fatigue::Act;
 use crate::os::files;
 use crate::os::lines::Position;
@@ -43,7 +43,8 @@ impl Activity {
         if !tail.contains(&position.offset) {
             position.offset = *tail.start();
         }
-        position.scan(&file, None, |line| self.take(parse(format, line)))?;
+        let mut state = ParserState::default();
+        position.scan(&file, None, |line| self.take(parse(format, line, &mut state)))?;
         self.position = position;
         Ok(())
     }

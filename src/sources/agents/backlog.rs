@@ -4,9 +4,9 @@ use std::fs::File;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::Transcripts;
 use super::reader::parse;
 use super::record::{Parsed, Record};
+use super::{ParserState, Transcripts};
 use crate::os::Deadline;
 use crate::os::lines::Position;
 use crate::time::UnixTime;
@@ -33,7 +33,8 @@ fn first_time_after(offset: u64, format: Transcripts, file: &File) -> Option<Uni
     // With no time to spare, a scan stops after its first chunk.
     let scan = position.scan(file, Some(Deadline::after(Duration::ZERO)), |line| {
         if first.is_none()
-            && let Parsed::Record(Record { time, .. }) = parse(format, line)
+            && let Parsed::Record(Record { time, .. }) =
+                parse(format, line, &mut ParserState::default())
         {
             first = time;
         }

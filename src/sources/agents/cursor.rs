@@ -147,13 +147,22 @@ impl Cursor {
 
         let (mut position, words) = (self.position, format.telling_words.iter().map(Finder::new));
         let words: Vec<Finder> = words.collect();
+        let mut run_began_at = None;
         let mut visit = |line: Line| {
             let is_telling = |bytes: &[u8]| words.iter().any(|word| word.find(bytes).is_some());
             if !matches!(line, Line::Bytes { bytes, .. } if is_telling(bytes)) {
                 return false;
             }
-            match parse(format, line) {
-                Parsed::Record(record) => self.take(record, feed, events),
+            match parse(format, line, &mut self.reader.parser) {
+                Parsed::Record(record) => {
+                    // A whole run between two reads drew no status line, so it was a script's.
+                    match (record.signals.first(), run_began_at) {
+                        (Some((_, Signal::RunBegan)), _) => run_began_at = Some(events.len()),
+                        (Some((_, Signal::RunEnded)), Some(began)) => events.truncate(began),
+                        _ => {}
+                    }
+                    self.take(record, feed, events);
+                }
                 Parsed::Irrelevant => {}
                 Parsed::Unreadable => return false,
             }

@@ -47,7 +47,7 @@ impl Inspection {
         let (mut inspection, mut reader) = (Self::default(), Reader::default());
         Position::default().scan(&files::open(path)?.0, deadline, |line| {
             inspection.lines += 1;
-            match parse(format, line) {
+            match parse(format, line, &mut reader.parser) {
                 Parsed::Record(record) => {
                     let is_an_answer = record.is_an_answer && !reader.is_unattended;
                     inspection.answers += u64::from(is_an_answer && record.time.is_some());

@@ -13,6 +13,12 @@ use crate::hash::hash;
 use crate::time::{PLAUSIBLE_TIMES, UnixTime, parse_rfc3339};
 
 const MAX_DEPTH: usize = 512;
+/// An index of millions of tiny values would take many times their text's memory. So a container
+/// keeps members only until it holds this many fields, or a quarter as many for each level down,
+/// which leaves room for whatever follows a full one.
+const MAX_FIELDS: usize = 1 << 20;
+/// The room in a container, however deep it lies.
+const MIN_FIELDS: usize = 64;
 
 pub struct Document<'a> {
     text: &'a str,
@@ -68,13 +74,18 @@ impl<'a> Document<'a> {
     fn take_members(&mut self, depth: usize) -> Option<()> {
         let closing = if self.take(b'{') || !self.take(b'[') { b'}' } else { b']' };
         let mut is_first = true;
+        let full_at = self.fields.len() + (MAX_FIELDS >> (2 * depth).min(20)).max(MIN_FIELDS);
         while !self.take(closing) {
+            let kept = self.fields.len();
             (std::mem::take(&mut is_first) || self.take(b',')).then_some(())?;
             if closing == b'}' {
                 self.take_value(MAX_DEPTH)?;
                 self.take(b':').then_some(())?;
             }
             self.take_value(depth)?;
+            if kept >= full_at {
+                self.fields.truncate(kept);
+            }
         }
         Some(())
     }
@@ -267,6 +278,15 @@ mod tests {
         ] {
             assert!(Document::parse(junk).is_none(), "{junk}");
         }
+    }
+
+    #[test]
+    fn a_vast_value_is_not_indexed_whole_and_hides_nothing_after_it() {
+        let vast = vec![json!([7, 7]); 100_000];
+        let text = json!({"a": {"b": vast, "c": "inner"}, "d": "outer"}).to_string();
+        let document = Document::parse(&text).unwrap();
+        assert!(document.fields.len() < 20_000);
+        assert!(document.root().get("a.c").is("inner") && document.root().get("d").is("outer"));
     }
 
     proptest! {

@@ -5,6 +5,7 @@ mod activity;
 mod backlog;
 mod claude;
 mod codex;
+mod conflict;
 mod copilot;
 mod cursor;
 mod gemini;
@@ -26,8 +27,10 @@ mod wiring;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 pub use self::activity::{Activity, Doing};
+pub use self::conflict::{Conflict, Effect};
 pub use self::cursor::{Cursor, Feed};
 pub use self::habits::Habits;
 pub use self::inspection::Inspection;
@@ -54,6 +57,8 @@ pub trait Agent {
     /// It exists once the agent has been used.
     fn folder(&self, world: &World) -> PathBuf;
     fn wiring(&self, folder: &Path) -> Vec<Wiring>;
+    /// Its settings that stand in canary's way.
+    fn conflicts(&self, world: &World) -> Vec<Conflict>;
 
     /// What it sends to a hook or a status line. None for a shape that is not known.
     fn payload(&self, json: Json, world: &World) -> Option<Payload>;
@@ -90,7 +95,14 @@ pub struct Transcripts {
     pub is_in_time_order: bool,
     /// A line that has none of these has no signals, and need not be parsed.
     telling_words: &'static [&'static str],
-    record: fn(Json) -> Parsed,
+    record: fn(Json, &mut ParserState) -> Parsed,
+}
+
+/// What earlier lines of a transcript have said about the meaning of later ones.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct ParserState {
+    codex: codex::Thread,
 }
 
 pub fn names() -> Vec<String> {

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Transcripts;
 use super::json::Document;
 use super::record::{Parsed, Record, Signal, TOUCH};
 use super::seen::{Seen, Sighting};
+use super::{ParserState, Transcripts};
 use crate::fatigue::{Act, EventId};
 use crate::hash::hash;
 use crate::os::lines::Line;
@@ -23,6 +23,9 @@ pub struct Reader {
     /// Entries too old to place have come since. If known ones follow them, they were repeats too.
     lost_track: bool,
     pub is_unattended: bool,
+    is_a_subagent: bool,
+    has_had_a_person: bool,
+    pub(super) parser: ParserState,
     a_model_approves: bool,
     /// It has asked for permission, and nothing has shown an answer.
     pub is_asking: bool,
@@ -49,11 +52,12 @@ impl Finding {
 }
 
 /// A record with no id of its own is known by its text and its place in the file.
-pub fn parse(format: Transcripts, line: Line) -> Parsed {
+pub(super) fn parse(format: Transcripts, line: Line, state: &mut ParserState) -> Parsed {
     let Line::Bytes { bytes, offset } = line else { return Parsed::Unreadable };
     let json = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     let by_place = || hash(&[json.trim_ascii().as_bytes(), &offset.to_le_bytes()]);
-    match Document::parse(&json).map_or(Parsed::Unreadable, |it| (format.record)(it.root())) {
+    match Document::parse(&json).map_or(Parsed::Unreadable, |it| (format.record)(it.root(), state))
+    {
         Parsed::Record(record) => {
             Parsed::Record(Record { id: Some(record.id.unwrap_or_else(by_place)), ..record })
         }
@@ -75,9 +79,7 @@ impl Reader {
         let entry = if is_plain_work { None } else { id };
         let sighting = entry.map_or(Sighting::First, |id| self.seen.sight(time, id));
         for (block, signal) in signals {
-            if let Signal::Attended(is_attended) = signal {
-                self.is_unattended = !is_attended;
-            }
+            self.follow_attendance(&signal);
             if self.is_unattended {
                 continue;
             }
@@ -103,6 +105,19 @@ impl Reader {
                 }
             }
         }
+    }
+
+    fn follow_attendance(&mut self, signal: &Signal) {
+        match *signal {
+            Signal::Subagent => self.is_a_subagent = true,
+            Signal::Attended(is_attended) => {
+                self.is_unattended = !is_attended;
+                self.has_had_a_person |= is_attended;
+            }
+            Signal::Untyped => self.is_unattended |= !self.has_had_a_person,
+            _ => {}
+        }
+        self.is_unattended |= self.is_a_subagent;
     }
 
     /// Some agents tell of a request, and never of the person who granted it.

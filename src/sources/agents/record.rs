@@ -52,8 +52,15 @@ pub enum Signal {
     Pointing,
     Interruption,
     Compaction,
-    /// Whether a person is at this session, rather than a script or another agent.
+    /// Whether a person is at this session from here on, rather than a script.
     Attended(bool),
+    /// The session is another agent's, for good.
+    Subagent,
+    /// A prompt that nobody typed. A person who has typed in this session may still be watching.
+    Untyped,
+    /// The agent's program starts, or ends. One session may have several runs.
+    RunBegan,
+    RunEnded,
     /// Whether requests for permission go to the person, rather than to a model.
     PersonApproves(bool),
     /// It asks for permission, at this time in milliseconds if that is known.
@@ -112,8 +119,12 @@ impl Call {
 }
 
 impl Signal {
+    /// A person typed this, whoever had the session before.
     pub fn turn(typed: &str) -> Vec<Self> {
-        [Self::Act(Act::Turn)].into_iter().chain(Self::prompt(typed)).collect()
+        [Self::Attended(true), Self::Act(Act::Turn)]
+            .into_iter()
+            .chain(Self::prompt(typed))
+            .collect()
     }
 
     pub fn interruption() -> Vec<Self> {

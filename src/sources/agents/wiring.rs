@@ -20,12 +20,8 @@ pub enum Wiring {
     Footer { file: PathBuf, entries: Vec<[String; 3]> },
 }
 
-pub struct StatusLine {
-    /// The settings file that wins, and the command in it.
-    pub winner: Option<(PathBuf, String)>,
-    /// What would keep any command from running, and the remedy.
-    pub obstacle: Option<(String, &'static str)>,
-}
+/// The settings file that wins, and the command in it; none if no file has a status line.
+pub type StatusLine = Option<(PathBuf, String)>;
 
 impl Wiring {
     /// One file, with the pipe that every script shares in the place of its import.

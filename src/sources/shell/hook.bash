@@ -44,12 +44,25 @@ if [[ $- == *i* ]]; then
     preexec_functions+=(__canary_preexec)
   }
 
+  # Takes the number off `entry`, and the date that a readonly HISTTIMEFORMAT puts after it.
+  __canary_trim_entry() {
+    entry=${entry#*[0-9][ *] }
+    [[ -n $entry && -n ${HISTTIMEFORMAT-} ]] || return 0
+    local format=$HISTTIMEFORMAT date
+    if ! local HISTTIMEFORMAT; then
+      date=$(command date "+$format.")
+      entry=${entry:${#date}-1}
+    fi
+  }
+
   # Midnight Commander types into a shell of its own. Its lines start with a space, which may
   # also keep them out of the history.
   __canary_mc_typed_it() {
-    local before=${__canary_entry-}
+    local before=${__canary_entry-} entry
     __canary_entry=$(HISTTIMEFORMAT='' builtin history 1)
-    [[ $__canary_entry == "$before" || ${__canary_entry#*[0-9][ *] } == ' '* ]]
+    entry=$__canary_entry
+    __canary_trim_entry
+    [[ $__canary_entry == "$before" || $entry == ' '* ]]
   }
 
   __canary_draw() {
@@ -90,7 +103,7 @@ if [[ $- == *i* ]]; then
 
     entry=${output%$'\037'*}
     frame=${output:${#entry}+1}
-    entry=${entry#*[0-9][ *] }
+    __canary_trim_entry
     entry=${entry%$'\n'}
     [[ -z $ran ]] || __canary_late=${frame%%$'\n'*}:${#entry}
     [[ $frame == *$'\n'* ]] || return 0

@@ -36,9 +36,9 @@ pub fn reply(line: &[u8], service: Service) -> Option<Value> {
         return None;
     }
     match serde_json::from_slice(line) {
-        Err(cause) => Some(error(&Value::Null, refusal(PARSE_ERROR, cause))),
+        Err(cause) => Some(error(None, refusal(PARSE_ERROR, cause))),
         Ok(Value::Array(batch)) if batch.len() > MAX_BATCH => Some(error(
-            &Value::Null,
+            None,
             refusal(INVALID_REQUEST, format!("a batch may hold at most {MAX_BATCH} messages")),
         )),
         Ok(Value::Array(batch)) if !batch.is_empty() => {
@@ -51,7 +51,7 @@ pub fn reply(line: &[u8], service: Service) -> Option<Value> {
 }
 
 pub fn too_long() -> Value {
-    error(&Value::Null, refusal(INVALID_REQUEST, "a message may be at most 1 MiB"))
+    error(None, refusal(INVALID_REQUEST, "a message may be at most 1 MiB"))
 }
 
 fn answer(message: &Value, service: Service) -> Option<Value> {
@@ -62,15 +62,12 @@ fn answer(message: &Value, service: Service) -> Option<Value> {
     match (method, usable_id) {
         (Some(method), Some(id)) => Some(match result(method, &message["params"], service) {
             Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
-            Err(refusal) => error(id, refusal),
+            Err(refusal) => error(Some(id), refusal),
         }),
         // Neither a notification nor a response is ever answered.
         (Some(_), None) if id.is_none() => None,
         (None, _) if is_a_response => None,
-        _ => Some(error(
-            usable_id.unwrap_or(&Value::Null),
-            refusal(INVALID_REQUEST, "not a JSON-RPC 2.0 request"),
-        )),
+        _ => Some(error(usable_id, refusal(INVALID_REQUEST, "not a JSON-RPC 2.0 request"))),
     }
 }
 
@@ -105,8 +102,12 @@ fn refusal(code: i32, message: impl ToString) -> Refusal {
     json!({"code": code, "message": message.to_string()})
 }
 
-fn error(id: &Value, refusal: Refusal) -> Value {
-    json!({"jsonrpc": "2.0", "id": id, "error": refusal})
+/// MCP never lets an id be null, so one that is not known is left out.
+fn error(id: Option<&Value>, refusal: Refusal) -> Value {
+    match id {
+        Some(id) => json!({"jsonrpc": "2.0", "id": id, "error": refusal}),
+        None => json!({"jsonrpc": "2.0", "error": refusal}),
+    }
 }
 
 #[cfg(test)]

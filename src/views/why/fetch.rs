@@ -6,12 +6,16 @@ use anyhow::{Context, Result};
 
 use super::Explanation;
 use crate::fatigue::{Chronicle, Diary, Event, Fold};
+use crate::os::World;
+use crate::settings::Settings;
 use crate::store::{OpenDay, Store};
-use crate::time::{Day, Stamp, Zone};
+use crate::time::Day;
 
 impl Explanation {
     /// Of today, or of an earlier day whose events are still kept.
-    pub fn load(store: &Store, date: Option<&str>, now: Stamp, zone: &Zone) -> Result<Self> {
+    pub fn load(world: &World, settings: &Settings, date: Option<&str>) -> Result<Self> {
+        let (now, zone) = (world.now, &world.zone);
+        let store = Store::open(settings, now.unix);
         let open_day = store.open_day();
         let (diary, lost_diary) = match store.diary(&open_day) {
             Ok(diary) => (diary, None),
@@ -39,7 +43,7 @@ impl Explanation {
             })?
         };
         let damage = unreadable.or(lost_diary).map(|error| format!("{error:#}"));
-        Ok(Self::new(chronicle, &present, &diary, today, zone, damage))
+        Ok(Self::new(chronicle, &present, &diary, today, zone, damage, settings.disabled))
     }
 }
 

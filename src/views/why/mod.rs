@@ -66,6 +66,7 @@ impl Explanation {
         today: Day,
         zone: &Zone,
         damage: Option<String>,
+        disabled: bool,
     ) -> Self {
         let Chronicle { ref fold, ref end, samples, changes } = chronicle;
         let is_today = end.day == today;
@@ -74,7 +75,7 @@ impl Explanation {
         Self {
             date: end.day,
             is_today,
-            status: Status::of(fold, end, zone),
+            status: Status::of(fold, end, zone, disabled),
             anchor: end.band.anchor(),
             parts: parts(end, fold),
             seen: Seen {

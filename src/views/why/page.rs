@@ -3,6 +3,7 @@
 use super::plot::plot;
 use super::{Explanation, Seen};
 use crate::fatigue::{Band, Cause, Change, STREAK_NIGHTS};
+use crate::settings::DISABLED_NOTICE;
 use crate::text::{counted, escaped};
 use crate::time::span_at_most;
 
@@ -57,7 +58,8 @@ impl Explanation {
     }
 
     pub(super) fn outlook(&self) -> Vec<String> {
-        let mut rows = vec![self.sight()];
+        let sight = if self.status.disabled { DISABLED_NOTICE.into() } else { self.sight() };
+        let mut rows = vec![sight];
         let mut sources: Vec<_> =
             self.status.sources.iter().filter(|(_, count)| **count > 0).collect();
         sources.sort_by_key(|&(_, count)| std::cmp::Reverse(count));

@@ -24,6 +24,8 @@ pub struct Status {
     pace: Shares,
     /// When the band will next change if nothing happens; none if it never will.
     valid_until: Option<Stamp>,
+    /// Hooks record nothing, so the score takes this time for rest.
+    pub disabled: bool,
 }
 
 #[derive(Serialize)]
@@ -44,7 +46,7 @@ pub struct Today {
 }
 
 impl Status {
-    pub fn of(fold: &Fold, reading: &Reading, zone: &Zone) -> Self {
+    pub fn of(fold: &Fold, reading: &Reading, zone: &Zone, disabled: bool) -> Self {
         let next_change = fold.first_time(reading.at.unix, zone, |band| band != reading.band);
         let short = |share: f64| (share * 10_000.0).round() / 10_000.0;
         Self {
@@ -76,6 +78,7 @@ impl Status {
                 errors: short(reading.shares.errors),
             },
             valid_until: next_change.map(|time| zone.stamp(time)),
+            disabled,
         }
     }
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Agent, Json, Payload, StatusLine, Transcripts, Wiring};
+use super::{Agent, Conflict, Json, Payload, StatusLine, Transcripts, Wiring};
 use crate::os::World;
 
 const SETTINGS: &str = "settings.json";
@@ -41,6 +41,10 @@ impl Agent for ClaudeCode {
         vec![Wiring::StatusLine { file: folder.join(SETTINGS), takes_comments: false }]
     }
 
+    fn conflicts(&self, world: &World) -> Vec<Conflict> {
+        settings::conflicts(world, &self.folder(world).join(SETTINGS))
+    }
+
     fn payload(&self, json: Json, world: &World) -> Option<Payload> {
         let pid = world.variable("CLAUDE_PID").and_then(|it| it.to_str()?.parse().ok());
         let transcript = json.get("transcript_path").path();
@@ -52,6 +56,6 @@ impl Agent for ClaudeCode {
     }
 
     fn status_line_here(&self, world: &World) -> Option<Result<StatusLine>> {
-        Some(settings::status_line_here(world, &self.folder(world).join(SETTINGS)))
+        Some(settings::status_line_here(&self.folder(world).join(SETTINGS)))
     }
 }

@@ -1,9 +1,9 @@
 //! What one transcript entry says about the person. docs/claude-code.md lists the rules.
 
 use crate::fatigue::Act;
-use crate::sources::agents::Doing;
 use crate::sources::agents::json::Json;
 use crate::sources::agents::record::{Parsed, Record, Signal, Signals};
+use crate::sources::agents::{Doing, ParserState};
 
 const REFUSED: &str = "The user doesn't want to";
 const INTERRUPTED: &str = "[Request interrupted by user";
@@ -24,7 +24,7 @@ pub const NOT_TYPED: &[&str] = &[
     "I hit my usage limit while",
 ];
 
-pub fn record(entry: Json) -> Parsed {
+pub(super) fn record(entry: Json, _: &mut ParserState) -> Parsed {
     let (kind, message) = (entry.get("type").name(), entry.get("message"));
     let content = message.get("content");
     let is_misshapen = message.exists() && !message.is_an_object()
@@ -32,8 +32,6 @@ pub fn record(entry: Json) -> Parsed {
     match kind {
         "user" | "assistant" | "attachment" if is_misshapen => Parsed::Unreadable,
         _ if entry.get("isSidechain").is_true() => Parsed::Irrelevant,
-        // `claude -p`
-        _ if entry.get("entrypoint").is("sdk-cli") => Parsed::Irrelevant,
         _ => Parsed::Record(Record {
             time: entry.get("timestamp").time(),
             id: entry.get("uuid").hash(),
@@ -76,7 +74,7 @@ fn signals(entry: Json, content: Json) -> Signals {
                 successes.filter_map(|(_, it)| texts(it.get("content")).find_map(Signal::shown_in));
             results.chain(shown.chain(typed(entry, content)).map(|it| (past, it))).collect()
         }
-        "attachment" => queued(entry.get("attachment")).into_iter().map(|it| (0, it)).collect(),
+        "attachment" => queued(entry).into_iter().map(|it| (0, it)).collect(),
         "system" if entry.get("subtype").is("compact_boundary") => vec![(0, Signal::Compaction)],
         _ => Vec::new(),
     }
@@ -130,18 +128,24 @@ fn typed(entry: Json, content: Json) -> Vec<Signal> {
     let is_the_clients = entry.get("isMeta").is_true()
         || entry.get("isCompactSummary").is_true()
         || entry.get("promptSource").is("system");
-    if is_the_clients || is_from_a_machine(entry) { Vec::new() } else { said(content) }
+    if is_the_clients || is_from_a_machine(entry) {
+        return Vec::new();
+    }
+    let signals = said(content);
+    if signals.contains(&Signal::Act(Act::Turn)) && is_from_a_script(entry) {
+        return vec![Signal::Attended(false)];
+    }
+    signals
 }
 
 /// The signals of a prompt that was typed while the agent worked.
-fn queued(attachment: Json) -> Vec<Signal> {
+fn queued(entry: Json) -> Vec<Signal> {
+    let attachment = entry.get("attachment");
+    let is_a_persons = attachment.get("origin.kind").is("human")
+        || !is_from_a_machine(attachment) && !is_from_a_script(entry);
     let is_a_prompt =
         attachment.get("type").is("queued_command") && attachment.get("commandMode").is("prompt");
-    if is_a_prompt && !is_from_a_machine(attachment) {
-        said(attachment.get("prompt"))
-    } else {
-        Vec::new()
-    }
+    if is_a_prompt && is_a_persons { said(attachment.get("prompt")) } else { Vec::new() }
 }
 
 /// The signals of text and images that were sent in the person's name.
@@ -159,8 +163,7 @@ fn said(content: Json) -> Vec<Signal> {
     if !typed.is_empty() || content.items().any(|it| it.get("type").is("image")) {
         // Slash and `!` commands are long only because of the tags around them.
         typed.retain(|it| !starts(it, &["<command-", "<bash-input>"]));
-        signals.push(Signal::Act(Act::Turn));
-        signals.extend(Signal::prompt(&typed.concat()));
+        signals = Signal::turn(&typed.concat());
     } else if any_starts(&[INTERRUPTED, PLAN_ACCEPTED]) {
         signals.push(Signal::Act(Act::Touch));
     }
@@ -181,4 +184,15 @@ fn after_reminders(text: &str) -> &str {
 /// Older versions write no origin, so its absence means nothing.
 fn is_from_a_machine(entry: Json) -> bool {
     !matches!(entry.get("origin.kind").name(), "" | "human")
+}
+
+/// As with `claude -p` and the Agent SDK. An editor that is built on the SDK marks what was typed,
+/// though older ones did not.
+fn is_from_a_script(entry: Json) -> bool {
+    let entrypoint = entry.get("entrypoint").name();
+    match entry.get("origin.kind").or(entry.get("turnOrigin")).name() {
+        "" if matches!(entrypoint, "claude-vscode" | "claude-desktop") => false,
+        "" => entrypoint.starts_with("sdk-") || entry.get("promptSource").is("sdk"),
+        origin => origin != "human",
+    }
 }

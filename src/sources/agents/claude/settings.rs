@@ -6,9 +6,11 @@ use anyhow::{Result, anyhow};
 use serde_json::Value;
 
 use crate::os::{World, files};
-use crate::sources::agents::StatusLine;
+use crate::sources::agents::{Conflict, Effect, StatusLine};
+use crate::text::means_off;
 
 const MANAGED_FOLDERS: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+const SAFE_MODE: &str = "CLAUDE_CODE_SAFE_MODE";
 
 struct Layer {
     path: PathBuf,
@@ -16,24 +18,38 @@ struct Layer {
     is_managed: bool,
 }
 
-pub fn status_line_here(world: &World, own: &Path) -> Result<StatusLine> {
+pub fn status_line_here(own: &Path) -> Result<StatusLine> {
     let project = std::path::absolute(".")?;
     let layers = layers(&MANAGED_FOLDERS.map(Path::new), &project, own)?;
     let command =
         |layer: &Layer| layer.json["statusLine"]["command"].as_str().unwrap_or_default().into();
-    let mut obstacle =
-        ban_among(&layers).map(|it| (it, "take that setting out, or ask whoever manages the file"));
-    if obstacle.is_none() && is_distrusted(world, &project) {
-        let problem = format!(
-            "Claude Code does not trust {}, and so runs no status line there",
-            project.display()
-        );
-        obstacle = Some((problem, "start claude in that folder and accept its question"));
+    Ok(winner(&layers, "statusLine").map(|layer| (layer.path.clone(), command(layer))))
+}
+
+/// In the current folder. Files that cannot be read are named elsewhere.
+pub fn conflicts(world: &World, own: &Path) -> Vec<Conflict> {
+    let project = std::path::absolute(".").unwrap_or_default();
+    let layers = layers(&MANAGED_FOLDERS.map(Path::new), &project, own).unwrap_or_default();
+    let mut conflicts = Vec::from_iter(ban_among(&layers));
+
+    let is_on = |value: &str| !value.is_empty() && !means_off(value);
+    let in_a_file = layers.iter().find(|it| it.json["env"][SAFE_MODE].as_str().is_some_and(is_on));
+    let exported = world.variable(SAFE_MODE).filter(|value| is_on(&value.to_string_lossy()));
+    let place = in_a_file.map(|layer| layer.path.as_path());
+    let place = place.or(exported.and(Some(Path::new("the environment"))));
+    conflicts.extend(place.map(|place| Conflict::switched_off_by(SAFE_MODE, place)));
+
+    if is_distrusted(world, &project) {
+        conflicts.push(Conflict {
+            effect: Effect::SwitchesCanaryOff,
+            problem: format!(
+                "Claude Code does not trust {}, and so runs no status line there",
+                project.display()
+            ),
+            remedy: "start claude in that folder and accept its question".into(),
+        });
     }
-    Ok(StatusLine {
-        winner: winner(&layers, "statusLine").map(|it| (it.path.clone(), command(it))),
-        obstacle,
-    })
+    conflicts
 }
 
 /// From the one that wins to the one that yields.
@@ -58,11 +74,11 @@ fn winner<'a>(layers: &'a [Layer], key: &str) -> Option<&'a Layer> {
 }
 
 /// A setting that keeps the status line from running.
-fn ban_among(layers: &[Layer]) -> Option<String> {
+fn ban_among(layers: &[Layer]) -> Option<Conflict> {
     let managed = &layers[..layers.partition_point(|layer| layer.is_managed)];
     let ban = |layers: &[Layer], key: &str| {
         let layer = winner(layers, key).filter(|layer| layer.json[key] == true)?;
-        Some(format!("{key} in {} turns the status line off", layer.path.display()))
+        Some(Conflict::switched_off_by(key, &layer.path))
     };
     match winner(managed, "statusLine") {
         Some(_) => ban(managed, "disableAllHooks"),

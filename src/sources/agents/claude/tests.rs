@@ -13,12 +13,16 @@ const ERROR: Signal = Signal::Act(Act::Error);
 
 fn read(entry: &Value) -> Vec<Signal> {
     let line = entry.to_string();
-    let parsed = record(Document::parse(&line).unwrap().root());
+    let parsed = record(Document::parse(&line).unwrap().root(), &mut Default::default());
     let Parsed::Record(Record { signals, .. }) = parsed else { panic!("{line}") };
     assert!(
         signals.is_empty() || super::TRANSCRIPTS.telling_words.iter().any(|it| line.contains(it))
     );
-    signals.into_iter().map(|it| it.1).filter(|it| !matches!(it, Signal::Prompt(_))).collect()
+    signals
+        .into_iter()
+        .map(|it| it.1)
+        .filter(|it| !matches!(it, Signal::Prompt(_) | Signal::Attended(true)))
+        .collect()
 }
 
 fn user(content: Value, mut fields: Value) -> Vec<Signal> {
@@ -33,6 +37,22 @@ fn tool_result(text: &str, is_error: bool, fields: Value) -> Signal {
     assert_eq!(as_string, user(with(json!([{"type": "text", "text": text}])), fields));
     assert_eq!(as_string.len(), 1);
     as_string[0].clone()
+}
+
+#[test]
+fn a_prompt_is_a_scripts_unless_something_shows_that_it_was_typed() {
+    const SCRIPT: Signal = Signal::Attended(false);
+    for (fields, expected) in [
+        (json!({"entrypoint": "sdk-cli"}), SCRIPT),
+        (json!({"entrypoint": "sdk-py", "promptSource": "sdk", "turnOrigin": "sdk"}), SCRIPT),
+        (json!({"entrypoint": "cli", "promptSource": "sdk"}), SCRIPT),
+        (json!({"entrypoint": "claude-vscode", "turnOrigin": "sdk"}), SCRIPT),
+        (json!({"entrypoint": "claude-vscode", "promptSource": "sdk"}), TURN),
+        (json!({"entrypoint": "sdk-ts", "promptSource": "sdk", "origin": {"kind": "human"}}), TURN),
+        (json!({"entrypoint": "cli", "turnOrigin": "human"}), TURN),
+    ] {
+        assert_eq!(user(json!("go"), fields.clone()), [expected], "{fields}");
+    }
 }
 
 #[test]

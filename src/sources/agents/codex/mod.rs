@@ -1,14 +1,17 @@
 //! Codex CLI. Its hooks show neither an exit status nor `codex exec`, so they only prompt a read
 //! of the transcript, and tell of approvals, which that lacks.
 
+mod conflicts;
 mod rules;
+mod thread;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+pub use self::thread::Thread;
 use super::record::{Record, Signal};
-use super::{Agent, Json, PROGRAM, Payload, Transcripts, VARIABLES, Wiring};
+use super::{Agent, Conflict, Json, PROGRAM, Payload, Transcripts, VARIABLES, Wiring};
 use crate::os::World;
 
 const EVENTS: &[&str] =
@@ -66,8 +69,14 @@ impl Agent for Codex {
     }
 
     fn transcripts(&self) -> Option<Transcripts> {
-        let telling_words =
-            &["\"event_msg\"", "\"session_meta\"", "\"turn_context\"", "\"compacted\""];
+        let telling_words = &[
+            "\"event_msg\"",
+            "\"session_meta\"",
+            "\"turn_context\"",
+            "\"compacted\"",
+            "\"function_call",
+            "<user_shell_command>",
+        ];
         Some(Transcripts {
             place: ("sessions", 4),
             prompt_history: None,
@@ -75,6 +84,10 @@ impl Agent for Codex {
             telling_words,
             record: rules::record,
         })
+    }
+
+    fn conflicts(&self, world: &World) -> Vec<Conflict> {
+        conflicts::find(&self.folder(world))
     }
 
     fn last_step(&self) -> Option<&'static str> {

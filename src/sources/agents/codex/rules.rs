@@ -1,65 +1,97 @@
 //! What one line of a rollout says about the person.
 
-use crate::sources::agents::Doing;
-use crate::sources::agents::json::Json;
+use super::Thread;
+use crate::fatigue::Act;
+use crate::sources::agents::json::{Document, Json};
 use crate::sources::agents::record::{Call, Parsed, Record, Signal, TOUCH, WORK};
+use crate::sources::agents::{Doing, ParserState};
 
 /// What `/stop` leaves.
 const TERMINATED: i64 = 143;
 
-pub fn record(line: Json) -> Parsed {
-    let (payload, mut stop) = (line.get("payload"), None);
-    let (item, source) = (payload.get("item"), payload.get("source"));
-    let signals = match (line.get("type").name(), payload.get("type").name()) {
-        ("session_meta", _) if source.is("exec") || source.get("subagent").exists() => {
-            vec![Signal::Attended(false)]
-        }
+pub(super) fn record(line: Json, state: &mut ParserState) -> Parsed {
+    let (kind, payload) = (line.get("type").name(), line.get("payload"));
+    let (item, time) = (payload.get("item"), line.get("timestamp").time());
+    let thread = &mut state.codex;
+    let signals = match (kind, payload.get("type").name()) {
+        ("session_meta", _) => thread.begin(payload, time.unwrap_or(0)),
+        _ if thread.is_a_copy(payload, time.unwrap_or(0)) => return Parsed::Irrelevant,
         ("turn_context", _) => {
-            vec![Signal::PersonApproves(matches!(
-                payload.get("approvals_reviewer").name(),
-                "" | "user"
-            ))]
+            let reviewer = payload.get("approvals_reviewer").name();
+            vec![Signal::PersonApproves(matches!(reviewer, "" | "user"))]
         }
         ("compacted", _) => vec![Signal::Compaction],
-        ("event_msg", "item_completed") => of_an_item(item),
+        ("event_msg", "task_started") => thread.begin_a_turn(payload),
+        ("event_msg", "item_completed") => of_an_item(item, thread),
         ("event_msg", "turn_aborted") => Signal::interruption(),
-        ("event_msg", "task_complete") => {
-            stop = Some(Doing::Waiting);
-            Vec::new()
+        ("event_msg", "user_message") => {
+            thread.is_legacy = true;
+            let text = payload.get("message").text().unwrap_or_default();
+            thread.prompt(&text, payload.get("client_id").exists())
         }
+        ("event_msg", "agent_message") => vec![WORK],
+        ("event_msg", "patch_apply_end") => of_a_patch(payload),
+        ("response_item", _) if thread.is_legacy => of_a_legacy_command(payload),
         _ => Vec::new(),
     };
+    let stop = payload.get("type").is("task_complete").then_some(Doing::Waiting);
     // Only an abort goes by its turn: the lines that set a turn up carry the same id.
     let turn = if payload.get("type").is("turn_aborted") {
         payload.get("turn_id")
     } else {
         Json::default()
     };
-    Parsed::Record(
-        Record::new(line.get("timestamp").time(), item.get("id").or(turn).hash(), signals)
-            .then(stop),
-    )
+    Parsed::Record(Record::new(time, item.get("id").or(turn).hash(), signals).then(stop))
 }
 
-fn of_an_item(item: Json) -> Vec<Signal> {
+fn of_an_item(item: Json, thread: &mut Thread) -> Vec<Signal> {
     let status = item.get("status").name();
     match item.get("type").name() {
-        "UserMessage" => Signal::turn(
-            &item.get("content").items().filter_map(|it| it.get("text").text()).collect::<String>(),
-        ),
+        "UserMessage" => thread.prompt(&text_of(item), item.get("client_id").exists()),
         "CommandExecution" if item.get("source").is("user_shell") => Signal::turn(""),
-        "CommandExecution" | "FileChange" if status == "declined" => vec![TOUCH],
+        "CommandExecution" if status == "declined" => vec![TOUCH],
         "CommandExecution" if item.get("exit_code").number() == Some(TERMINATED) => vec![TOUCH],
         "CommandExecution" => {
             let what = item.get("command").items().last().and_then(Signal::ran);
             Call { what, has_failed: status == "failed" }.signals()
         }
-        "FileChange" => {
-            let edits =
-                item.get("changes").keys().map(|file| Signal::edited(file, Json::default()));
-            [WORK, Signal::WentAhead, Signal::Edited(None)].into_iter().chain(edits).collect()
-        }
+        "FileChange" => of_a_patch(item),
         "SubAgentActivity" => Vec::new(),
         _ => vec![WORK],
     }
+}
+
+fn of_a_patch(patch: Json) -> Vec<Signal> {
+    if patch.get("status").is("declined") {
+        return vec![TOUCH];
+    }
+    let edits = patch.get("changes").keys().map(|file| Signal::edited(file, Json::default()));
+    [WORK, Signal::WentAhead, Signal::Edited(None)].into_iter().chain(edits).collect()
+}
+
+fn of_a_legacy_command(item: Json) -> Vec<Signal> {
+    match item.get("type").name() {
+        "message" if text_of(item).starts_with("<user_shell_command>") => Signal::turn(""),
+        "function_call" => {
+            let arguments = item.get("arguments").text().unwrap_or_default();
+            let call = Document::parse(&arguments);
+            Vec::from_iter(call.and_then(|call| Signal::ran(call.root().get("cmd"))))
+        }
+        "function_call_output" => {
+            // Codex's own lines come before the command's output.
+            let output = item.get("output").text().unwrap_or_default();
+            let mut own = output.lines().take_while(|&line| line != "Output:");
+            let code = own.find_map(|line| line.strip_prefix("Process exited with code "));
+            match code.and_then(|code| code.parse().ok()) {
+                None | Some(0) => vec![WORK, Signal::WentAhead],
+                Some(TERMINATED) => vec![TOUCH],
+                Some(_) => vec![WORK, Signal::WentAhead, Signal::Act(Act::Error)],
+            }
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn text_of(message: Json) -> String {
+    message.get("content").items().filter_map(|part| part.get("text").text()).collect()
 }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::record::{Call, Parsed, Record, Signal, TOUCH, WORK};
-use super::{Agent, Doing, Json, Payload, Transcripts, Wiring};
-use crate::os::World;
+use super::{Agent, Conflict, Doing, Json, ParserState, Payload, Transcripts, Wiring};
+use crate::os::{World, jsonc};
 
 pub struct Copilot;
 
@@ -24,6 +24,12 @@ impl Agent for Copilot {
 
     fn wiring(&self, folder: &Path) -> Vec<Wiring> {
         vec![Wiring::StatusLine { file: folder.join("settings.json"), takes_comments: true }]
+    }
+
+    fn conflicts(&self, world: &World) -> Vec<Conflict> {
+        let path = self.folder(world).join("settings.json");
+        let is_hidden = jsonc::read(&path)["footer"]["showCustom"] == false;
+        Vec::from_iter(is_hidden.then(|| Conflict::switched_off_by("footer.showCustom", &path)))
     }
 
     fn payload(&self, json: Json, _: &World) -> Option<Payload> {
@@ -66,7 +72,7 @@ impl Agent for Copilot {
     }
 }
 
-fn record(line: Json) -> Parsed {
+fn record(line: Json, _: &mut ParserState) -> Parsed {
     let (kind, data) = (line.get("type").name(), line.get("data"));
     let is_no_persons =
         data.get("source").exists() || data.get("isAutopilotContinuation").is_true();
@@ -75,6 +81,8 @@ fn record(line: Json) -> Parsed {
         "user.message" if !is_no_persons => {
             Signal::turn(&data.get("content").text().unwrap_or_default())
         }
+        "session.start" | "session.resume" => vec![Signal::RunBegan],
+        "session.shutdown" => vec![Signal::RunEnded],
         "tool.user_requested" => Signal::turn(""),
         "permission.completed" if data.get("result.feedback").exists() => Signal::turn(""),
         "permission.completed" if data.get("decisionSource").is("human_response") => vec![TOUCH],

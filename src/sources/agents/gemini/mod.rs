@@ -1,19 +1,18 @@
 //! Gemini CLI, which tells its hooks of each event. It has nowhere to draw the bird.
 
+mod conflicts;
+mod log;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::json::Document;
 use super::record::{Call, Record, Signal, WORK};
-use super::{Agent, Doing, Json, PROGRAM, Payload, Wiring};
-use crate::os::lines::fetch;
-use crate::os::{World, files};
+use super::{Agent, Conflict, Doing, Json, PROGRAM, Payload, Wiring};
+use crate::os::World;
 
 const MANIFEST: &str =
     r#"{"name": "canary", "version": "1.0.0", "description": "Written by canary setup"}"#;
-/// The log only grows, and the prompt in hand is among its last entries.
-const LOG_TAIL_BYTES: u64 = 16 << 10;
 const FOOTERS: [&str; 4] =
     ["</untrusted_context>", "Process Group PGID: ", "Background PIDs: ", "Signal: "];
 
@@ -48,13 +47,22 @@ impl Agent for Gemini {
         ]
     }
 
+    fn conflicts(&self, world: &World) -> Vec<Conflict> {
+        conflicts::find(world, &self.folder(world))
+    }
+
     fn payload(&self, json: Json, _: &World) -> Option<Payload> {
         let (session, event) = (json.get("session_id").text()?, json.get("hook_event_name").name());
+        let (mut time, mut id) = (json.get("timestamp").time(), None);
         let signals = match event {
-            "BeforeAgent" => {
-                let turn = Signal::turn(&json.get("prompt").text().unwrap_or_default());
-                [vec![Signal::Attended(was_typed(json).unwrap_or(false))], turn].concat()
-            }
+            "BeforeAgent" => match log::entry_for(json) {
+                Some(typed) => {
+                    // A hook that sends the same words round again finds the same entry.
+                    (time, id) = (Some(typed.time), Some(typed.id));
+                    Signal::turn(&json.get("prompt").text().unwrap_or_default())
+                }
+                None => vec![Signal::Untyped],
+            },
             "AfterAgent" => vec![WORK],
             "AfterTool" => of_a_result(json),
             "Notification" if json.get("notification_type").is("ToolPermission") => {
@@ -62,29 +70,10 @@ impl Agent for Gemini {
             }
             _ => return Some(Payload::default()),
         };
-        let record = Record::new(Some(json.get("timestamp").time()?), None, signals);
+        let record = Record::new(Some(time?), id, signals);
         let record = Some(record.then((event == "AfterAgent").then_some(Doing::Waiting)));
         Some(Payload { session: Some(session), record, ..Payload::usual(json) })
     }
-}
-
-/// `gemini -p` sends the same payloads, but only typed prompts are logged. After `/clear` the log
-/// keeps the old session's id.
-fn was_typed(json: Json) -> Option<bool> {
-    let log = json.get("transcript_path").path()?.parent()?.with_file_name("logs.json");
-    let (file, metadata) = files::open(&log).ok()?;
-    let room = LOG_TAIL_BYTES + 2 * json.get("prompt").name().len() as u64;
-    let tail = fetch(&file, metadata.len().saturating_sub(room)..metadata.len()).ok()?;
-    let tail = String::from_utf8_lossy(&tail);
-    let is_this_one = |entry: Json| {
-        let is_same = |ours: &str, theirs: &str| {
-            json.get(ours).bytes().is_some_and(|it| Some(it) == entry.get(theirs).bytes())
-        };
-        is_same("session_id", "sessionId") || is_same("prompt", "message")
-    };
-    // A brace inside a prompt starts nothing that could match, since the quotes there are escaped.
-    let mut entries = tail.rmatch_indices('{').map(|(at, _)| at);
-    Some(entries.any(|at| Document::first_in(&tail[at..]).is_some_and(|it| is_this_one(it.root()))))
 }
 
 fn of_a_result(json: Json) -> Vec<Signal> {

@@ -1,11 +1,13 @@
 //! opencode. One plugin hands its events on, and another fills a slot with the bird.
 
+mod conflicts;
+
 use std::path::{Path, PathBuf};
 
 use super::payload::model;
 use super::record::{Call, Record, Signal, TOUCH, WORK};
-use super::{Agent, Doing, Json, Payload, Wiring};
-use crate::os::World;
+use super::{Agent, Conflict, Doing, Json, Payload, Wiring};
+use crate::os::{World, files};
 
 const BIRD: &str = "./canary-bird.jsx";
 /// How the error of a call starts, if the person or their settings kept it from running.
@@ -27,16 +29,17 @@ impl Agent for Opencode {
     }
 
     fn wiring(&self, folder: &Path) -> Vec<Wiring> {
-        let settings = Some(folder.join("tui.jsonc")).filter(|it| it.exists());
-        vec![
+        let mut wirings = vec![
             Wiring::script(folder.join("plugins/canary.js"), include_str!("plugin.js")),
             Wiring::script(folder.join(&BIRD[2..]), include_str!("bird.jsx")),
-            Wiring::Listed {
-                file: settings.unwrap_or(folder.join("tui.json")),
-                key: "plugin",
-                item: BIRD,
-            },
-        ]
+        ];
+        let listed = |file| Wiring::Listed { file, key: "plugin", item: BIRD };
+        wirings.extend(files_for_the_bird(folder).into_iter().map(listed));
+        wirings
+    }
+
+    fn conflicts(&self, world: &World) -> Vec<Conflict> {
+        conflicts::find(world, &self.folder(world))
     }
 
     fn payload(&self, json: Json, _: &World) -> Option<Payload> {
@@ -48,8 +51,9 @@ impl Agent for Opencode {
         let (part, input) = (fields.get("part"), fields.get("input"));
         let signals = match event {
             _ if fields.get("isRun").is_true() => return Some(Payload::default()),
-            "session.created" => vec![Signal::Attended(is_a_persons(fields.get("info")))],
-            "chat.message" => Signal::turn(&typed(fields.get("output.parts"))),
+            "session.created" if fields.get("info.parentID").exists() => vec![Signal::Subagent],
+            "session.created" => Vec::new(),
+            "chat.message" => of_a_message(fields),
             "permission.asked" | "question.asked" => vec![Signal::Asks(Some(at))],
             "permission.replied" => vec![Signal::Replied(at)],
             "question.replied" => vec![TOUCH],
@@ -79,16 +83,31 @@ impl Agent for Opencode {
     }
 }
 
-/// A subagent's session has a parent, and that of `opencode run` may ask no questions.
-fn is_a_persons(info: Json) -> bool {
-    let is_mute =
-        |rule: Json| rule.get("permission").is("question") && rule.get("action").is("deny");
-    !info.get("parentID").exists() && !info.get("permission").items().any(is_mute)
+/// Those that list it, or else the one that should. A new `tui.json` would keep opencode from
+/// moving the theme and the keys out of `opencode.json`, and a new `tui.jsonc` does not.
+fn files_for_the_bird(folder: &Path) -> Vec<PathBuf> {
+    let [jsonc, json] = ["tui.jsonc", "tui.json"].map(|name| folder.join(name));
+    let lists_it = |file: &PathBuf| {
+        files::read_text(file).is_ok_and(|text| text.is_some_and(|text| text.contains(BIRD)))
+    };
+    let listing: Vec<_> = [jsonc.clone(), json.clone()].into_iter().filter(lists_it).collect();
+    if !listing.is_empty() {
+        return listing;
+    }
+    vec![if json.exists() && !jsonc.exists() { json } else { jsonc }]
 }
 
-fn typed(parts: Json) -> String {
-    let own = parts.items().filter(|it| !it.get("synthetic").is_true());
-    own.filter_map(|it| it.get("text").text()).collect()
+fn of_a_message(fields: Json) -> Vec<Signal> {
+    let is_made_up = |part: &Json| part.get("synthetic").is_true() || part.get("ignored").is_true();
+    let own: Vec<_> = fields.get("output.parts").items().filter(|it| !is_made_up(it)).collect();
+    // Each of opencode's own screens names both. A script that attaches to one seldom does.
+    let took_a_default = ["agent", "model"].iter().any(|name| {
+        fields.get("output.message").get(name).exists() && !fields.get("input").get(name).exists()
+    });
+    if own.is_empty() || took_a_default || fields.get("isFromAProgram").is_true() {
+        return vec![Signal::Untyped];
+    }
+    Signal::turn(&own.iter().filter_map(|part| part.get("text").text()).collect::<String>())
 }
 
 fn of_a_result(part: Json, project: Json) -> Vec<Signal> {

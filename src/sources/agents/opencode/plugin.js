@@ -6,11 +6,44 @@ function isTelling({ type, properties }) {
   return isAResult || /^(permission\.|question\.|session\.(created|idle|error|compacted))/.test(type);
 }
 
-export const Canary = async ({ directory }) => {
+// No field of a message says who wrote it, so a program's is known by what came just before.
+const ARRIVES_WITHIN_MS = 10000;
+const expected = new Map();
+const expectFromAProgram = (session) => expected.set(session, Date.now() + ARRIVES_WITHIN_MS);
+
+function isFromAProgram(session) {
+  const until = expected.get(session);
+  expected.delete(session);
+  return Date.now() < until;
+}
+
+// All plugins send their prompts through this one object. Each call goes on as it was made.
+function noticeOtherPlugins(sessions) {
+  for (const name of ["prompt", "promptAsync", "command"]) {
+    const original = sessions[name];
+    sessions[name] = function (...args) {
+      attempt(() => expectFromAProgram(args[0].path.id));
+      return original.apply(this, args);
+    };
+  }
+}
+
+// The session of `opencode run --attach` may ask no questions.
+function noticeAScript({ type, properties: { info } }) {
+  const isMute = (rule) => rule.permission === "question" && rule.action === "deny";
+  if (type === "session.created" && info.permission?.some(isMute)) expectFromAProgram(info.id);
+}
+
+export const Canary = async ({ client, directory }) => {
+  attempt(() => noticeOtherPlugins(client.session));
   const tell = (event, fields) =>
     send("opencode", event, { ...fields, directory, isRun: process.argv[2] === "run" });
   return {
-    event: async ({ event }) => attempt(() => isTelling(event) && tell(event.type, event.properties)),
-    "chat.message": async (input, output) => attempt(() => tell("chat.message", { input, output })),
+    event: async ({ event }) => {
+      attempt(() => noticeAScript(event));
+      attempt(() => isTelling(event) && tell(event.type, event.properties));
+    },
+    "chat.message": async (input, output) =>
+      attempt(() => tell("chat.message", { input, output, isFromAProgram: isFromAProgram(input.sessionID) })),
   };
 };

@@ -1,9 +1,11 @@
 //! pi. An extension hands its events on, and shows the bird in a widget.
 
+mod conflicts;
+
 use std::path::{Path, PathBuf};
 
 use super::record::{Call, Record, Signal, TOUCH, WORK};
-use super::{Agent, Doing, Json, Payload, Wiring};
+use super::{Agent, Conflict, Doing, Json, Payload, Wiring};
 use crate::os::World;
 
 pub struct Pi;
@@ -23,6 +25,10 @@ impl Agent for Pi {
 
     fn wiring(&self, folder: &Path) -> Vec<Wiring> {
         vec![Wiring::script(folder.join("extensions/canary.js"), include_str!("extension.js"))]
+    }
+
+    fn conflicts(&self, world: &World) -> Vec<Conflict> {
+        conflicts::find(&self.folder(world))
     }
 
     fn payload(&self, json: Json, _: &World) -> Option<Payload> {

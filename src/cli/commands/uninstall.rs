@@ -1,0 +1,58 @@
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+
+use super::setup::report;
+use crate::os::World;
+use crate::settings::{self, Values};
+use crate::setup::{Outcome, Setup, uninstall};
+use crate::store::{self, Store};
+
+pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
+    let settings = settings::load(world);
+    let store = Store::open(&settings, world.now.unix);
+    let mut setup = Setup::begin(world, &store, false)?;
+    let mut outcomes = setup.unwire(&[]);
+    // The files have been changed by now, and only the plugin would miss the record.
+    let _ = setup.finish();
+    if !outcomes.iter().all(Result::is_ok) {
+        outcomes.push(Err(anyhow!("nothing was deleted; see to that, then run this again")));
+        return report(&outcomes);
+    }
+
+    outcomes.extend(uninstall::delete_installed_files(world, &store));
+    let made = store.installed("made");
+    store.forget_the_install();
+    for folder in Values::read(world).folders {
+        if purge {
+            outcomes.extend(purged(&folder));
+        } else if folder.is_dir() {
+            let shown = folder.display();
+            outcomes.push(Ok(format!(
+                "kept {shown}, with your days, config and own lines; --purge would delete them"
+            )));
+        }
+    }
+    // The deepest go first, and only if they are empty.
+    for folder in made.iter().rev() {
+        let _ = std::fs::remove_dir(folder);
+    }
+    outcomes.extend(uninstall::steps_left(world)?.into_iter().map(Ok));
+    if outcomes.iter().all(Result::is_ok) {
+        outcomes.push(Ok("canary is uninstalled".into()));
+    }
+    report(&outcomes)
+}
+
+/// None if there was no such folder.
+fn purged(folder: &Path) -> Option<Outcome> {
+    let shown = folder.display();
+    folder.is_dir().then(|| {
+        store::purge(folder)?;
+        Ok(match folder.exists() {
+            true => format!("deleted canary's files in {shown}, and left the rest"),
+            false => format!("deleted {shown}"),
+        })
+    })
+}

@@ -1,0 +1,62 @@
+//! A lock between processes, also on a file system that has none.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::os::Deadline;
+
+/// No lock is held this long, so an older marker was left by a process that died.
+const MARKER_LIFETIME: Duration = Duration::from_secs(10);
+const RETRY_EVERY: Duration = Duration::from_millis(5);
+
+/// Dropping it lets the lock go.
+pub struct Lock {
+    _file: File,
+    /// Where files cannot be locked, the lock belongs to whoever made this file.
+    marker: Option<PathBuf>,
+}
+
+impl Lock {
+    /// Locks a file or a folder. The error is `WouldBlock` if another process holds it for longer
+    /// than `timeout`.
+    pub fn take(file: File, marker: &Path, timeout: Duration) -> io::Result<Self> {
+        let deadline = Deadline::after(timeout);
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Self { _file: file, marker: None }),
+                Err(TryLockError::Error(_)) if claim(marker)? => {
+                    return Ok(Self { _file: file, marker: Some(marker.into()) });
+                }
+                Err(_) if deadline.has_passed() => return Err(ErrorKind::WouldBlock.into()),
+                Err(_) => std::thread::sleep(RETRY_EVERY),
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if let Some(marker) = &self.marker {
+            let _ = fs::remove_file(marker);
+        }
+    }
+}
+
+/// Makes the marker, unless a living process has.
+fn claim(marker: &Path) -> io::Result<bool> {
+    if marker.metadata().is_ok_and(|file| !is_recent(&file, MARKER_LIFETIME)) {
+        fs::remove_file(marker)?;
+    }
+    match File::create_new(marker) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
+        made => made.map(|_| true),
+    }
+}
+
+/// Whether the file was written within this time of now. A file server's clock may be ahead.
+pub fn is_recent(file: &fs::Metadata, within: Duration) -> bool {
+    let age = file.modified().map(|time| time.elapsed().unwrap_or_else(|ahead| ahead.duration()));
+    age.is_ok_and(|age| age <= within)
+}
