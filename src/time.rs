@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, bail};
-use chrono::{DateTime, FixedOffset, NaiveDate};
+use anyhow::{Context, Result, bail};
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDate};
 use serde::{Deserialize, Serialize};
 use tz::TimeZoneSettings;
 
@@ -34,12 +34,42 @@ pub const DAY_TURNS_AT: Seconds = 4 * HOUR;
 pub struct Day(pub i32);
 
 impl Day {
-    pub fn parse(text: &str, today: Self) -> Option<Self> {
-        match text.trim().to_lowercase().as_str() {
+    /// A date, `today`, `yesterday`, or a weekday's name for the latest such day.
+    pub fn parse(text: &str, today: Self) -> Result<Self> {
+        let days_since = |weekday| today.to_date().weekday().days_since(weekday) as i32;
+        let day = match text.trim().to_lowercase().as_str() {
             "today" => Some(today),
-            "yesterday" => Some(Self(today.0 - 1)),
-            date => Some(Self(date.parse::<NaiveDate>().ok()?.to_epoch_days())),
-        }
+            "yesterday" => Some(today.plus(-1)),
+            text => {
+                text.parse().map_or(Self::from_date(text), |it| Some(today.plus(-days_since(it))))
+            }
+        };
+        day.with_context(|| format!("{text} is not a date such as {today}, yesterday or a weekday"))
+    }
+
+    /// From `2026-03-09`.
+    pub fn from_date(text: &str) -> Option<Self> {
+        let date = Self(text.parse::<NaiveDate>().ok()?.to_epoch_days());
+        PLAUSIBLE_TIMES.contains(&date.next().start()).then_some(date)
+    }
+
+    /// The date in UTC.
+    pub fn of(time: UnixTime) -> Self {
+        Self(time.div_euclid(DAY) as i32)
+    }
+
+    /// Its first second in UTC.
+    pub fn start(self) -> UnixTime {
+        UnixTime::from(self.0) * DAY
+    }
+
+    /// This date, `last` and those between.
+    pub fn through(self, last: Self) -> impl DoubleEndedIterator<Item = Self> {
+        (self.0..=last.0).map(Self)
+    }
+
+    pub fn plus(self, days: i32) -> Self {
+        Self(self.0.saturating_add(days))
     }
 
     pub fn as_text<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -47,7 +77,7 @@ impl Day {
     }
 
     pub fn next(self) -> Self {
-        Self(self.0.saturating_add(1))
+        self.plus(1)
     }
 
     pub fn to_date(self) -> NaiveDate {
@@ -71,7 +101,7 @@ impl fmt::Display for Day {
 }
 
 /// An instant, with the offset that the person's wall clock had at the time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stamp {
     pub unix: UnixTime,
     pub utc_offset: i32,
@@ -79,12 +109,12 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn hour(self) -> usize {
-        self.clock_hour().rem_euclid(24) as usize
+        (self.wall_clock().rem_euclid(DAY) / HOUR) as usize
     }
 
-    /// Tells this hour of the wall clock from those of other days too.
-    pub fn clock_hour(self) -> i64 {
-        self.wall_clock().div_euclid(HOUR)
+    /// When the wall clock last showed a whole hour.
+    pub fn start_of_the_hour(self) -> UnixTime {
+        self.unix - self.wall_clock().rem_euclid(HOUR)
     }
 
     /// The day that someone who woke at this instant would be starting.
@@ -124,7 +154,8 @@ pub fn parse_duration(text: &str) -> Result<Seconds> {
         let (count, unit) = piece.split_at_checked(piece.len() - 1)?;
         let units = [("s", 1), ("m", MINUTE), ("h", HOUR), ("d", DAY)];
         let (_, seconds) = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
-        Some(Seconds::from(count.trim().parse::<u32>().ok()?) * seconds)
+        let count: f64 = count.trim().parse().ok().filter(|&count| count >= 0.0)?;
+        Some((count * seconds as f64).round() as Seconds)
     };
     let pieces = unquoted(text).split_inclusive(char::is_alphabetic).map(piece);
     match pieces.reduce(|total, it| total?.checked_add(it?)) {
@@ -159,6 +190,11 @@ impl Zone {
         Self(tz::TimeZone::utc())
     }
 
+    /// One that never changes its clocks.
+    pub fn fixed(utc_offset: i32) -> Self {
+        tz::TimeZone::fixed(utc_offset).map_or(Self::utc(), Self)
+    }
+
     /// Loads a zone by any name that `TZ` may hold.
     pub fn named(name: &str) -> Option<Self> {
         Self::named_in(name, None)
@@ -182,6 +218,15 @@ impl Zone {
             || zone.local_time_types().get(zone.transitions().last()?.local_time_type_index());
         let offset = zone.find_local_time_type(unix).ok().or_else(last).map(|it| it.ut_offset());
         Stamp { unix, utc_offset: offset.filter(|it| UTC_OFFSETS.contains(it)).unwrap_or(0) }
+    }
+
+    /// When the wall clock shows this time of day, on that date; an hour on if the zone skips it.
+    pub fn time_on(&self, date: Day, time_of_day: Seconds) -> Stamp {
+        let wall_clock = date.start() + time_of_day;
+        let before = wall_clock - Seconds::from(self.stamp(wall_clock - DAY).utc_offset);
+        let exact =
+            DateTime::from_timestamp(wall_clock, 0).and_then(|it| self.instant_of(it.naive_utc()));
+        self.stamp(exact.unwrap_or(before))
     }
 
     /// The first instant at which the wall clock shows this time; none if the zone skips it.
@@ -208,9 +253,10 @@ mod tests {
 
     #[test]
     fn durations_add_their_pieces() {
-        let parsed = ["90s", "5M", "1h30m", "2d 1h", "0s"].map(|it| parse_duration(it).unwrap());
-        assert_eq!(parsed, [90, 300, 5400, 49 * HOUR, 0]);
-        let junk = ["", "5", "m", "-5m", "1.5h", "5é", "99999d"];
+        let parsed =
+            ["90s", "5M", "1h30m", "2d 1h", "0s", "1.5h"].map(|it| parse_duration(it).unwrap());
+        assert_eq!(parsed, [90, 300, 5400, 49 * HOUR, 0, 5400]);
+        let junk = ["", "5", "m", "-5m", "1.5.h", "5é", "99999d"];
         assert!(junk.iter().all(|it| parse_duration(it).is_err()));
     }
 
@@ -247,7 +293,7 @@ mod tests {
 
         #[test]
         fn a_date_survives_a_round_trip(day in 0..2_900_000) {
-            prop_assert_eq!(Day::parse(&format!(" {} ", Day(day)), Day(0)), Some(Day(day)));
+            prop_assert_eq!(Day::parse(&format!(" {} ", Day(day)), Day(0)).unwrap(), Day(day));
         }
     }
 }

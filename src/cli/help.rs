@@ -3,8 +3,11 @@
 use clap::Command;
 
 const GROUPS: [(&str, &str); 4] = [
-    ("Daily", "status why days rest aviary worked reset demo"),
-    ("Setup", "setup config doctor watch chrono uninstall settings init completions man version"),
+    ("Daily", "status why days rest aviary worked rested undo reset demo"),
+    (
+        "Setup",
+        "setup config doctor watch chrono forget uninstall settings init completions man version",
+    ),
     ("Writing lines", "preview lint sim"),
     ("For other programs", "score line mcp inspect prompt record statusline hook touch here"),
 ];

@@ -3,6 +3,7 @@
 mod commands;
 mod help;
 mod hooks;
+mod span;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -16,7 +17,6 @@ use crate::fatigue::Band;
 use crate::os::{World, output};
 use crate::sources::agents::AGENTS;
 use crate::sources::shell::{Report, Shell};
-use crate::time::Seconds;
 
 /// A fatigue gauge in the shape of a bird. Work wears it down and rest brings it back.
 #[derive(Parser)]
@@ -45,11 +45,13 @@ enum Command {
     /// Watch all your agent sessions on one screen
     Aviary(commands::aviary::Args),
     /// Add work that the bird could not see, such as a meeting
-    Worked {
-        /// How long it lasted, up to now: 90m, 1h30m, and 12h at most
-        #[arg(value_parser = commands::worked::span, allow_hyphen_values = true)]
-        duration: Seconds,
-    },
+    Worked(commands::correct::Args),
+    /// Strike out time that was not work; with --day alone, that whole day
+    Rested(commands::correct::Args),
+    /// Take back the latest worked, rested or reset
+    Undo,
+    /// Delete the days before a date, for good
+    Forget(commands::forget::Args),
     /// Note when you give input on this machine, never what or where
     Watch(commands::watch::Args),
     /// Start today's score over; what earlier days left stays
@@ -200,7 +202,10 @@ fn run_command(world: &World) -> Result<ExitCode> {
         Command::Mcp { footer } => commands::mcp::run(footer),
         Command::Rest(args) => commands::rest::run(world, &args),
         Command::Aviary(args) => commands::aviary::run(world, &args),
-        Command::Worked { duration } => commands::worked::run(world, duration),
+        Command::Worked(args) => commands::correct::worked(world, &args),
+        Command::Rested(args) => commands::correct::rested(world, &args),
+        Command::Undo => commands::correct::undo(world),
+        Command::Forget(args) => commands::forget::run(world, &args),
         Command::Watch(args) => commands::watch::run(world, &args),
         Command::Reset => commands::reset::run(world),
         Command::Chrono { bootstrap } => commands::chrono::run(world, bootstrap),

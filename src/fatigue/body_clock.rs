@@ -13,8 +13,6 @@ const DECAY_DIVISOR: u32 = 16;
 /// Where the counter of an hour that is active every day settles.
 const FULL_COUNTER: u32 = ACTIVE_HOUR_WEIGHT * DECAY_DIVISOR;
 const MAX_DAYS_DECAYED_AT_ONCE: i64 = 7;
-/// More days than the journal holds, so that replaying all of it teaches nothing twice.
-const LEARNED_DAYS_KEPT: usize = 24;
 const MINUTES_A_DAY: i32 = 24 * 60;
 /// 14:30, the centre of someone awake from 07:00 to 23:00.
 const USUAL_CENTRE_MINUTE: i32 = 14 * 60 + 30;
@@ -24,12 +22,9 @@ const USUAL_CENTRE_MINUTE: i32 = 14 * 60 + 30;
 pub struct Hours(u32);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct BodyClock {
     pub counters: [u32; 24],
     pub decayed_on: Option<Day>,
-    /// The days whose hours are already in the counters, in the order learned.
-    pub learned: Vec<Day>,
 }
 
 /// The counters' circular mean.
@@ -54,6 +49,10 @@ impl Hours {
         self.0 |= 1 << hour;
     }
 
+    pub fn add(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
     fn contains(self, hour: usize) -> bool {
         self.0 & (1 << hour) != 0
     }
@@ -63,32 +62,29 @@ impl BodyClock {
     pub const SURVEY_DAYS: i64 = 28;
 
     /// Where learning would have settled, given when the person was active over the survey's days.
-    pub fn surveyed(&self, activity: &[Stamp], today: Day) -> Self {
+    pub fn surveyed(activity: &[Stamp], today: Day) -> Self {
         let active_hours: HashSet<_> =
             activity.iter().map(|at| (at.hour(), at.waking_day())).collect();
         let counters = std::array::from_fn(|hour| {
             let days = active_hours.iter().filter(|&&(it, _)| it == hour).count() as i64;
             (i64::from(FULL_COUNTER) * days.min(Self::SURVEY_DAYS) / Self::SURVEY_DAYS) as u32
         });
-        Self { counters, decayed_on: Some(today), learned: self.learned.clone() }
+        Self { counters, decayed_on: Some(today) }
     }
 
     pub fn learn(&mut self, day: Day, active: Hours) {
-        if self.learned.contains(&day) {
-            return;
-        }
         let elapsed = self.decayed_on.map_or(0, |then| day.days_since(then));
+        for _ in 0..elapsed.min(MAX_DAYS_DECAYED_AT_ONCE) {
+            self.counters
+                .iter_mut()
+                .for_each(|counter| *counter -= counter.div_ceil(DECAY_DIVISOR));
+        }
         for (hour, counter) in self.counters.iter_mut().enumerate() {
-            for _ in 0..elapsed.min(MAX_DAYS_DECAYED_AT_ONCE) {
-                *counter -= counter.div_ceil(DECAY_DIVISOR);
-            }
             if active.contains(hour) {
                 *counter = counter.saturating_add(ACTIVE_HOUR_WEIGHT);
             }
         }
         self.decayed_on = Some(day);
-        self.learned.push(day);
-        self.learned.drain(..self.learned.len().saturating_sub(LEARNED_DAYS_KEPT));
     }
 
     pub fn rhythm(&self) -> Rhythm {
@@ -173,13 +169,12 @@ mod tests {
         let at = |day: i64, hour: i64| Stamp { unix: (day * 24 + hour) * 3600, utc_offset: 0 };
         let mornings = (0..30).map(|day| at(day, 9));
         let activity: Vec<_> = mornings.chain((0..14).map(|day| at(day / 2, 10))).collect();
-        assert_eq!(BodyClock::default().surveyed(&activity, Day(30)).counters[8..11], [0, 256, 64]);
+        assert_eq!(BodyClock::surveyed(&activity, Day(30)).counters[8..11], [0, 256, 64]);
     }
 
     #[test]
-    fn a_day_is_learned_once_and_at_most_seven_days_decay_at_a_time() {
+    fn at_most_seven_days_decay_at_a_time() {
         let mut clock = BodyClock { decayed_on: Some(Day(0)), ..active([9], 256) };
-        clock.learn(Day(1), Hours(1 << 10));
         clock.learn(Day(1), Hours(1 << 10));
         assert_eq!(clock.counters[9..11], [240, 16]);
         clock.learn(Day(500), Hours::default());

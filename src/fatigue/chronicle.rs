@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Band, Event, Fold, Kind, Part, Reading, Score};
+use super::{Band, Event, Fold, Kind, Part, Reading, Score, Step};
 use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
 
 pub struct Chronicle {
@@ -41,39 +41,17 @@ pub enum Cause {
     Mostly(Part),
 }
 
-#[derive(Default)]
-struct Teller {
+/// Watches the fold take a day's events.
+pub struct Teller<'a> {
+    day: Day,
+    zone: &'a Zone,
     samples: Vec<Sample>,
     changes: Vec<Change>,
     /// The reading at the last change, and the highest one since.
     since: Option<(Reading, Reading)>,
     rested: bool,
     was_reset: bool,
-    last_event: Option<Stamp>,
-}
-
-/// Both take events in time order that `fold` has yet to take.
-impl Chronicle {
-    /// Tells the day that is open at `now`, up to then.
-    pub fn so_far(day: Day, mut fold: Fold, events: &[Event], zone: &Zone, now: Stamp) -> Self {
-        let mut teller = Teller::default();
-        for second in events.chunk_by(|a, b| a.at.unix == b.at.unix) {
-            teller.take(second, day, &mut fold, zone);
-        }
-        teller.finish(fold, now, zone)
-    }
-
-    /// None if the events have no such day.
-    pub fn of_earlier(day: Day, mut fold: Fold, events: &[Event], zone: &Zone) -> Option<Self> {
-        let mut teller = Teller::default();
-        for second in events.chunk_by(|a, b| a.at.unix == b.at.unix) {
-            if fold.date_of(second) > Some(day) {
-                break;
-            }
-            teller.take(second, day, &mut fold, zone);
-        }
-        teller.last_event.map(|end| teller.finish(fold, end, zone))
-    }
+    last_step: Option<Step>,
 }
 
 impl Sample {
@@ -82,50 +60,60 @@ impl Sample {
     }
 }
 
-impl Teller {
-    /// Folds one second's events, and tells of them if they fall in `day`.
-    fn take(&mut self, events: &[Event], day: Day, fold: &mut Fold, zone: &Zone) {
-        let at = events[0].at;
-        if fold.date_of(events).is_some() {
-            self.sample_until(at.unix, fold, zone);
+impl<'a> Teller<'a> {
+    pub fn of(day: Day, zone: &'a Zone) -> Self {
+        let (samples, changes) = (Vec::new(), Vec::new());
+        Self {
+            day,
+            zone,
+            samples,
+            changes,
+            since: None,
+            rested: false,
+            was_reset: false,
+            last_step: None,
         }
-        let before = fold.latest();
-        fold.advance(events);
-        let is_a_reset = events.iter().any(|event| event.kind == Kind::Reset);
-        let counted = |&(date, time, _): &(Day, UnixTime, Score)| {
-            date == day && (time == at.unix || is_a_reset)
-        };
-        let Some((date, time, raw)) = fold.latest().filter(counted) else { return };
-        self.rested |= before.is_some_and(|(_, then, _)| time - then > fold.rules.idle_threshold);
-        self.was_reset |= is_a_reset;
-        // Most events move nothing, and a reading is the dear part.
-        if before.is_none_or(|(then_date, _, then_raw)| (then_date, then_raw) != (date, raw)) {
-            self.observe(fold.reading(at));
-        }
-        self.last_event = Some(at);
     }
 
-    fn finish(mut self, fold: Fold, at: Stamp, zone: &Zone) -> Chronicle {
+    /// Folds one second's events, and tells of them if they fall in the day.
+    pub fn take(&mut self, fold: &mut Fold, events: &[Event]) {
+        self.sample_until(events[0].at.unix, fold);
+        let step = fold.advance(events).filter(|step| step.date == self.day);
+        let is_a_reset = events.iter().any(|event| event.kind == Kind::Reset);
+        // Most events move nothing, and a reading is the dear part.
+        let has_moved =
+            step.is_some_and(|step| self.last_step.is_none_or(|last| last.raw != step.raw));
+        self.last_step = step.or(self.last_step);
+        let Some(last) = self.last_step else { return };
+        self.rested |= step.is_some_and(|step| step.ends_a_break);
+        self.was_reset |= is_a_reset;
+        if has_moved || is_a_reset {
+            self.observe(fold.reading(Stamp { unix: events[0].at.unix, ..last.at }));
+        }
+    }
+
+    /// `at` is now, or for an earlier day its last event.
+    pub fn finish(mut self, fold: Fold, at: Stamp) -> Chronicle {
         let end = fold.reading(at);
-        if self.last_event.is_some() {
-            self.sample_until(at.unix, &fold, zone);
+        if self.last_step.is_some() {
+            self.sample_until(at.unix, &fold);
             self.samples.push(Sample::of(&end));
             self.observe(end.clone());
         }
         Chronicle { fold, end, samples: self.samples, changes: self.changes }
     }
 
-    fn sample_until(&mut self, time: UnixTime, fold: &Fold, zone: &Zone) {
+    fn sample_until(&mut self, time: UnixTime, fold: &Fold) {
         while let Some(next) =
             self.samples.last().map(|it| it.at.unix + MINUTE).filter(|&it| it < time)
         {
-            let reading = fold.reading(zone.stamp(next));
+            let reading = fold.reading(self.zone.stamp(next));
             self.samples.push(Sample::of(&reading));
             self.observe(reading);
         }
         // A break takes the score lowest in its last second.
         if self.samples.last().is_some_and(|sample| sample.resting && sample.at.unix < time - 1) {
-            self.observe(fold.reading(zone.stamp(time - 1)));
+            self.observe(fold.reading(self.zone.stamp(time - 1)));
         }
     }
 

@@ -1,7 +1,7 @@
 //! What earlier days cost today, once their nights have paid what they can.
 
-use super::{Past, Rules, Score};
-use crate::time::{Day, HOUR, MINUTE, Seconds};
+use super::Score;
+use crate::time::{HOUR, MINUTE, Seconds};
 
 /// So little time off relieves nothing.
 const SHORT_NIGHT: Seconds = 5 * HOUR;
@@ -26,17 +26,5 @@ impl Carried {
 
     pub fn points(&self) -> Score {
         (self.peak - self.relief()) >> self.days_ago.min(31)
-    }
-}
-
-impl Past {
-    /// The earlier day that weighs most; of equals, the latest.
-    pub(super) fn heaviest_day(&self, today: Day, rules: &Rules) -> Option<Carried> {
-        let carried = |(date, peak): (Day, Score)| {
-            let record = if rules.textbook { None } else { self.records.of(date) };
-            let time_off = record.and_then(|it| it.time_off);
-            Carried { days_ago: today.days_since(date), peak, time_off }
-        };
-        self.history.kept_before(today).map(carried).max_by_key(|it| (it.points(), -it.days_ago))
     }
 }

@@ -2,35 +2,32 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime, Zone};
+use crate::time::{MINUTE, Seconds, Stamp, UnixTime, Zone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Event {
     pub at: Stamp,
     pub kind: Kind,
+    /// It happened on a machine whose zone may not be the person's, such as a server.
+    pub is_remote: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    /// A shell command, dated when Enter was pressed.
-    Command {
-        length: Length,
-        stay: Option<Stay>,
-    },
+    /// A shell command, dated when Enter was pressed. The id tells two of one second apart.
+    Command { id: CommandId, length: Length, stay: Option<Stay> },
     /// The length of the command with the same date, which bash learns one prompt late.
-    LateLength(Length),
-    Reset,
+    LateLength { id: CommandId, length: Length },
     /// The person is at work, in an editor or the like.
     Touch,
     /// The person gave input somewhere on this machine. It alone is no sign of work.
     Here,
     /// Something in an agent's session. Work needs no id, since a repeat of it adds nothing.
-    Session {
-        act: Act,
-        session: SessionId,
-        id: Option<EventId>,
-        agent: AgentName,
-    },
+    Session { act: Act, session: SessionId, id: Option<EventId>, agent: AgentName },
+    /// The last two are never stored. They are what corrections come to.
+    Reset,
+    /// From here to the next event was not work.
+    RestBegins,
 }
 
 /// Stored ids are made from these in their present order.
@@ -51,6 +48,7 @@ pub struct SessionId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct AgentName([u8; 12]);
 
+pub type CommandId = u32;
 pub type EventId = std::num::NonZeroU64;
 
 /// A command's length in characters, capped so that one paste cannot kill the bird.
@@ -59,7 +57,6 @@ pub struct Length(u8);
 
 /// A foreground command that the person typed into, such as an editor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Stay {
     pub ran_seconds: u32,
     /// From the command's start to the last input.
@@ -67,19 +64,14 @@ pub struct Stay {
 }
 
 impl Event {
+    pub fn new(at: Stamp, kind: Kind) -> Self {
+        Self { at, kind, is_remote: false }
+    }
+
     /// It is dated at the start of the input's minute, so that repeats are one event.
     pub fn here(input: UnixTime, zone: &Zone) -> Self {
-        Self { at: zone.stamp(input - input.rem_euclid(MINUTE)), kind: Kind::Here }
+        Self::new(zone.stamp(input - input.rem_euclid(MINUTE)), Kind::Here)
     }
-
-    pub fn is_too_late_to_report(&self, now: UnixTime) -> bool {
-        now - self.at.unix > DAY
-    }
-}
-
-/// Events of the same second stay in the order of their arrival, which matters beside a reset.
-pub fn sort_by_time(events: &mut [Event]) {
-    events.sort_by_key(|event| event.at.unix);
 }
 
 impl Kind {
@@ -95,14 +87,12 @@ impl Kind {
 }
 
 impl AgentName {
-    /// Of events that name none: version 0.1 knew one agent.
-    pub const FIRST: Self = Self(*b"claude      ");
-
     /// None unless it is a word of lower-case letters that fits.
     pub fn new(word: &str) -> Option<Self> {
         let mut name = [b' '; 12];
         name.get_mut(..word.len())?.copy_from_slice(word.as_bytes());
-        word.bytes().all(|it| it.is_ascii_lowercase()).then_some(Self(name))
+        let is_a_word = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase());
+        is_a_word.then_some(Self(name))
     }
 
     pub fn as_str(&self) -> &str {

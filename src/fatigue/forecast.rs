@@ -27,9 +27,12 @@ impl Fold {
     ) -> Option<UnixTime> {
         // The score can rise only when the hour or the day turns, and otherwise only falls. So a
         // look on each side of every turn misses nothing, and between two looks bisection works.
-        let mut turns: Vec<UnixTime> =
-            (1..=HORIZON / QUARTER).map(|n| (now / QUARTER + n) * QUARTER).collect();
-        turns.extend(self.present.day.iter().flat_map(|day| day.possible_ends()));
+        // Once the day has ended there is only debt, which never rises.
+        let ends = self.latest_day(now).map_or([now; 2], |day| day.possible_ends());
+        let quarters = now / QUARTER + 1..=ends[0].max(ends[1]) / QUARTER;
+        let mut turns: Vec<UnixTime> = quarters.map(|quarter| quarter * QUARTER).collect();
+        turns.extend(ends);
+        turns.push(now + HORIZON);
         turns.sort_unstable();
         let looks = turns.into_iter().flat_map(|turn| [turn - 1, turn]).filter(|&time| time > now);
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_SCORE, Rules, Score, Shares};
-use crate::time::Seconds;
+use super::{MAX_SCORE, Rules, Score, Scoring};
+use crate::time::{Seconds, Stamp};
 
 const MAX_REPS: f64 = 5.0;
 /// The time term approaches this many points, and is halfway there after this many minutes.
@@ -18,7 +18,6 @@ pub const TROUGH_HOURS: [i64; 2] = [2, 4];
 
 /// Plain counts: of one second's events, or of a whole day's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Tally {
     pub active_seconds: u32,
     pub commands: u32,
@@ -34,7 +33,6 @@ pub struct Tally {
 
 /// The same counts, as rest has left them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Load {
     active_seconds: f64,
     commands: f64,
@@ -99,7 +97,8 @@ impl Load {
         }
     }
 
-    pub fn terms(&self, body_hour: usize, shares: Shares, rules: &Rules) -> Terms {
+    pub fn terms(&self, at: Stamp, Scoring { shares, offset }: Scoring, rules: &Rules) -> Terms {
+        let body_hour = (at.hour() as i64 - i64::from(offset)).rem_euclid(24) as usize;
         let minutes = f64::from(round_down(self.active_seconds / 60.0));
         let night_strength = rules.night_multiplier.saturating_sub(100);
         Terms {

@@ -1,51 +1,56 @@
-//! The score: a pure function of the events so far, the rules and the time.
+//! The score: a pure function of the journal, the rules and the time.
 //!
 //! docs/score.md gives the arithmetic and its reasons.
 
+mod attention;
 mod band;
 mod body_clock;
 mod chronicle;
+mod corrections;
 mod debt;
-mod diary;
+mod earlier_days;
+mod entry;
 mod event;
 mod example;
 mod fold;
 mod forecast;
-mod history;
 mod load;
 mod pace;
 mod part;
-mod present;
 mod reading;
-mod records;
+mod recent_days;
+mod replay;
 mod rules;
+mod summary;
 mod trend;
-mod unseen;
 mod work_day;
 
 #[cfg(test)]
 mod tests;
 
+use attention::Attention;
 pub use band::Band;
 pub use body_clock::{BodyClock, Doubt, Rhythm};
-pub use chronicle::{Cause, Change, Chronicle, Sample};
+pub use chronicle::{Cause, Change, Chronicle, Sample, Teller};
+pub use corrections::keep_standing;
 pub use debt::Carried;
-pub use diary::{Diary, Entry, SLOT, SLOTS_A_DAY};
-pub use event::{Act, AgentName, Event, EventId, Kind, Length, SessionId, Stay, sort_by_time};
+use earlier_days::EarlierDays;
+pub use entry::{Claim, Correction, Entry, Knowledge, KnownBodyClock, KnownPace, Scoring};
+pub use event::{Act, AgentName, CommandId, Event, EventId, Kind, Length, SessionId, Stay};
 pub use example::example_day;
-pub use fold::{Closing, DaySummary, Fold, Past};
-pub use history::History;
+pub use fold::{Fold, Step};
 pub use load::{TROUGH_HOURS, Terms};
 pub use pace::{Counts, Shares};
 pub use part::Part;
-pub use present::Present;
 #[cfg(test)]
 pub use reading::Comeback;
 pub use reading::{Reading, STREAK_NIGHTS};
-pub use records::{DayRecord, Records};
+pub use recent_days::MEMORY_DAYS;
+use recent_days::RecentDays;
+pub use replay::{Observer, Replay};
 pub use rules::Rules;
+pub use summary::{Curve, DaySummary, SLOT, SLOTS_A_DAY};
 pub use trend::Trend;
-pub use unseen::Unseen;
 pub use work_day::SLEEP;
 
 /// A score, a raw score or a peak: 0 to 100.

@@ -1,6 +1,10 @@
 //! The person's own pace, which keeps a fast typist's usual hour from outweighing a slow one's.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
+
+use crate::time::{Stamp, UnixTime};
 
 /// What a usual hour's actions are worth at most, and its errors too.
 const USUAL_POINTS: f64 = 2.0;
@@ -8,8 +12,7 @@ const USUAL_POINTS: f64 = 2.0;
 const ERROR_POINTS: f64 = 3.0;
 
 /// What a pace is measured from. A reset leaves these alone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Counts {
     /// Commands and turns.
     pub actions: u32,
@@ -20,7 +23,6 @@ pub struct Counts {
 
 /// The parts of two terms that count.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Shares {
     pub actions: f64,
     pub errors: f64,
@@ -45,11 +47,24 @@ impl Counts {
         }
     }
 
-    pub(super) fn merge(self, other: Self, by: fn(u32, u32) -> u32) -> Self {
+    pub(super) fn plus(self, other: Self) -> Self {
         Self {
-            actions: by(self.actions, other.actions),
-            errors: by(self.errors, other.errors),
-            busy_hours: by(self.busy_hours, other.busy_hours),
+            actions: self.actions.saturating_add(other.actions),
+            errors: self.errors.saturating_add(other.errors),
+            busy_hours: self.busy_hours.saturating_add(other.busy_hours),
+        }
+    }
+
+    /// From the times of commands and prompts. One second is one action, since two files may hold
+    /// the same history, and bash gives all its undated lines one time.
+    pub fn surveyed(actions: &[Stamp]) -> Self {
+        let count = |key: fn(Stamp) -> UnixTime| {
+            actions.iter().copied().map(key).collect::<BTreeSet<_>>().len() as u32
+        };
+        Self {
+            actions: count(|at| at.unix),
+            errors: 0,
+            busy_hours: count(Stamp::start_of_the_hour),
         }
     }
 }

@@ -1,9 +1,8 @@
 //! How the bird is at one instant. Taking a reading changes nothing.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::history::is_past_the_limit;
+use super::earlier_days::is_past_the_limit;
 use super::load::{Load, Tally};
 use super::work_day::{COMING_BACK, WorkDay};
 use super::{Band, Carried, Counts, Fold, MAX_SCORE, Score, Shares, Terms, Trend};
@@ -63,35 +62,30 @@ impl Fold {
     pub fn raw_without_rest(&self, reading: &Reading) -> Score {
         let mut load = Load::default();
         load.add(&reading.today);
-        load.terms(self.body_hour(reading.at), reading.shares, &self.rules).raw()
+        load.terms(reading.at, self.scoring_on(reading.day), &self.rules).raw()
     }
 
     /// `now` is no earlier than the events folded.
     pub fn reading(&self, now: Stamp) -> Reading {
         let rules = &self.rules;
-        let mut today = self.present.day.clone().unwrap_or_else(|| WorkDay::beginning(now));
+        let mut today =
+            self.latest_day(now.unix).cloned().unwrap_or_else(|| WorkDay::beginning(now));
         let idle_seconds = today.gap_to_look(now.unix);
         let resting = idle_seconds > rules.idle_threshold;
 
-        // A day that has ended weighs on the morning even before an event closes it.
-        let mut past = Cow::Borrowed(&self.past);
-        if let Some(next) = today.successor(now, idle_seconds) {
-            past.to_mut().end(&today, now.unix);
-            today = next;
-        }
-        let (history, shares) = (&past.history, past.records.shares_on(today.date, rules));
+        today = today.successor(now, idle_seconds).unwrap_or(today);
+        let (earlier, scoring) = (self.days.before(today.date), self.scoring_on(today.date));
 
-        let load = today.load.after_gap(idle_seconds, rules);
-        let terms = load.terms(self.body_hour(now), shares, rules);
+        let terms = today.load.after_gap(idle_seconds, rules).terms(now, scoring, rules);
         let raw = terms.raw();
-        let carried = past.heaviest_day(today.date, rules);
+        let began = self.days.on(today.date).and_then(|day| day.first_and_last());
+        let carried = earlier.heaviest(began.map_or(now.unix, |[first, _]| first.unix), rules);
         let debt = carried.map_or(0, |it| it.points()).min(rules.debt_max);
         let score = MAX_SCORE.min(raw + debt);
-        let nights = history.streak(today.date) + u32::from(is_past_the_limit(today.peak));
+        let nights = earlier.streak() + u32::from(is_past_the_limit(today.peak));
 
         // A bird that dies every day stops being looked at, so a usual day only wears it out.
-        let spared =
-            !rules.dead_absolute && nights < STREAK_NIGHTS && history.is_usual(today.date, raw);
+        let spared = !rules.dead_absolute && nights < STREAK_NIGHTS && earlier.is_usual(raw);
         let band = Band::of(score).min(if spared { Band::Worn } else { Band::Dead });
 
         let trend = match resting {
@@ -114,8 +108,8 @@ impl Fold {
             band,
             score,
             terms,
-            shares,
-            usual: past.records.usual_before(today.date),
+            shares: scoring.shares,
+            usual: earlier.usual_pace(),
             debt,
             carried,
             nights,
@@ -124,7 +118,7 @@ impl Fold {
             resting,
             stretch: if resting { 0 } else { today.stretch.into() },
             today: today.tally,
-            turns_by_agent: today.turns_by_agent(),
+            turns_by_agent: today.turns_by_agent,
             peak: today.peak,
             present_since: last_human.filter(|time| now.unix - time <= rules.idle_threshold),
             comeback,

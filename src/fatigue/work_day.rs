@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::body_clock::Hours;
+use super::attention::Second;
 use super::load::{Load, Tally};
-use super::present::Second;
 use super::trend::RecentScores;
-use super::{AgentName, Counts, Rules, Score, SessionId, Shares, Stay};
+use super::{Rules, Score, Scoring, SessionId, Stay, Step};
 use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
 pub const SLEEP: Seconds = 3 * HOUR;
@@ -21,18 +20,16 @@ pub const COMING_BACK: Seconds = 10 * MINUTE;
 const SESSIONS_KEPT: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct WorkDay {
     pub date: Day,
-    pub closed: bool,
     pub first_event: UnixTime,
     pub last_event: UnixTime,
     /// That event's.
     pub utc_offset: i32,
     /// Set when the last event was a command that the person typed into.
     pub stay: Option<Stay>,
-    /// The time since the last event holds a reset, and so is not work.
-    pub was_reset: bool,
+    /// The time since the last event holds a reset or a rest, and so is not work.
+    was_interrupted: bool,
     /// From the last sign of work to the last event.
     since_work: Seconds,
     /// Active time since the last break.
@@ -41,14 +38,8 @@ pub struct WorkDay {
     pub last_break: Option<UnixTime>,
     pub load: Load,
     pub tally: Tally,
-    /// The tally's turns by agent, less those of the first agent, which are all the rest.
-    other_turns: BTreeMap<String, u32>,
-    pub counts: Counts,
-    last_busy_hour: Option<i64>,
-    pub shares: Shares,
+    pub turns_by_agent: BTreeMap<String, u32>,
     pub peak: Score,
-    pub hours: Hours,
-    #[serde(rename = "trail")]
     pub recent_scores: RecentScores,
     pub last_human: Option<UnixTime>,
     pub last_return: Option<Return>,
@@ -57,7 +48,6 @@ pub struct WorkDay {
 
 /// The end of a break.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Return {
     pub at: UnixTime,
     pub away: Seconds,
@@ -86,14 +76,10 @@ impl WorkDay {
         // Nobody slept, so the load carries on.
         has_run_out.then(|| Self {
             date: self.date.next().max(now.waking_day()),
-            closed: false,
             first_event: now.unix,
             tally: Tally::default(),
-            other_turns: BTreeMap::new(),
-            counts: Counts::default(),
-            last_busy_hour: None,
+            turns_by_agent: BTreeMap::new(),
             peak: 0,
-            hours: Hours::default(),
             sessions: Vec::new(),
             ..self.clone()
         })
@@ -101,11 +87,6 @@ impl WorkDay {
 
     pub fn has_ended_by(&self, now: Stamp) -> bool {
         self.successor(now, self.gap_to_look(now.unix)).is_some()
-    }
-
-    /// Whether an event at this instant would find the day over, and a night between them.
-    pub fn is_slept_off_by(&self, at: Stamp) -> bool {
-        self.gap_to_event(at.unix) >= SLEEP && self.has_ended_by(at)
     }
 
     /// The instants, other than a turn of the hour, at which a day with no more events can end.
@@ -130,12 +111,12 @@ impl WorkDay {
         }
     }
 
-    pub fn add(&mut self, second: &Second, at: Stamp, body_hour: usize, rules: &Rules) {
+    pub fn add(&mut self, second: &Second, at: Stamp, scoring: Scoring, rules: &Rules) -> Step {
         let gap = self.gap_to_event(at.unix);
         self.since_work =
             if second.is_a_sign_of_work { 0 } else { self.since_work + at.unix - self.last_event };
         let mut tally = second.tally;
-        if gap <= rules.idle_threshold && !self.was_reset {
+        if gap <= rules.idle_threshold && !self.was_interrupted {
             match self.since_work {
                 ..=WORK_LINGERS => tally.active_seconds = gap as u32,
                 _ => tally.unworked_seconds = gap as u32,
@@ -148,12 +129,10 @@ impl WorkDay {
         self.load = self.load.after_gap(gap, rules);
         self.load.add(&tally);
         self.tally.add(&tally);
-        self.count(&tally, at);
-        for agent in second.turns_in.iter().filter(|&&it| it != AgentName::FIRST) {
-            *self.other_turns.entry(agent.as_str().into()).or_default() += 1;
+        for agent in &second.turns_in {
+            *self.turns_by_agent.entry(agent.as_str().into()).or_default() += 1;
         }
         if second.human {
-            self.hours.insert(at.hour());
             self.last_human = Some(at.unix);
         }
         for session in &second.sessions {
@@ -162,7 +141,7 @@ impl WorkDay {
             }
         }
 
-        let raw = self.load.terms(body_hour, self.shares, rules).raw();
+        let raw = self.load.terms(at, scoring, rules).raw();
         // A pause just after lunch does not make it any less just after lunch.
         let is_overshadowed = |last: Return| at.unix - last.at <= COMING_BACK && last.away > gap;
         if gap > rules.idle_threshold && !self.last_return.is_some_and(is_overshadowed) {
@@ -175,31 +154,25 @@ impl WorkDay {
         self.last_event = at.unix;
         self.utc_offset = at.utc_offset;
         self.stay = if second.events == 1 { second.stay } else { None };
-        self.was_reset = false;
-    }
-
-    fn count(&mut self, tally: &Tally, at: Stamp) {
-        let (actions, hour) = (tally.commands + tally.turns, Some(at.clock_hour()));
-        self.counts.actions += actions;
-        self.counts.errors += tally.errors;
-        if actions > 0 && self.last_busy_hour != hour {
-            self.counts.busy_hours += 1;
-            self.last_busy_hour = hour;
-        }
-    }
-
-    /// Only agents that have had one.
-    pub fn turns_by_agent(&self) -> BTreeMap<String, u32> {
-        let rest = self.tally.turns.saturating_sub(self.other_turns.values().sum());
-        let first = (rest > 0).then(|| (AgentName::FIRST.as_str().into(), rest));
-        self.other_turns.clone().into_iter().chain(first).collect()
+        self.was_interrupted = false;
+        let (ends_a_break, is_human) = (gap > rules.idle_threshold, second.human);
+        Step { at, date: self.date, tally, is_human, ends_a_break, stretch: self.stretch, raw }
     }
 
     pub fn reset(&mut self) {
         self.load = Load::default();
         self.tally = Tally::default();
-        self.other_turns.clear();
+        self.turns_by_agent.clear();
         self.recent_scores = RecentScores::default();
-        self.was_reset = true;
+        self.was_interrupted = true;
+    }
+
+    /// The person says that they rested from this time, even if a command was still open.
+    pub fn rest(&mut self, from: UnixTime) {
+        if let Some(stay) = &mut self.stay {
+            stay.typed_seconds =
+                Seconds::from(stay.typed_seconds).min(from - self.last_event) as u32;
+        }
+        self.was_interrupted = true;
     }
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::fatigue::{Band, Fold, Past, Rules};
+use crate::fatigue::{Band, Fold, Rules};
 use crate::time::Stamp;
 
 const PLAIN: Style =
@@ -7,8 +7,7 @@ const PLAIN: Style =
 const STATUS_LINE: Surface = Surface::StatusLine { has_payload: true };
 
 fn reading(band: Band, nights: u32) -> Reading {
-    let blank =
-        Fold::new(Past::default(), Rules::default()).reading(Stamp { unix: 0, utc_offset: 0 });
+    let blank = Fold::new(Rules::default()).reading(Stamp { unix: 0, utc_offset: 0 });
     let mut reading = Reading { band, nights, score: 53, ..blank };
     (reading.today.active_seconds, reading.today.turns) = (58 * 60, 41);
     reading

@@ -9,4 +9,4 @@ pub mod process;
 pub mod processes;
 mod world;
 
-pub use world::{Clocks, Deadline, World, ignoring};
+pub use world::{Clocks, Deadline, World, ignoring, system_now};

@@ -95,6 +95,21 @@ impl World {
         if self.clock_is_fake { Duration::from_secs(60) } else { usual }
     }
 
+    /// Differs from one call to the next, whatever the fake clock and the seed are. A later call's
+    /// is the greater.
+    pub fn unique_number(&self) -> u64 {
+        since_1970().as_nanos() as u64 + u64::from(std::process::id() % 1000)
+    }
+
+    /// Whether this machine's zone may not be the person's.
+    pub fn is_remote(&self) -> bool {
+        let is_a_container = || {
+            self.filled("container").is_some()
+                || ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists())
+        };
+        self.filled("SSH_CONNECTION").is_some() || self.variable("TZ").is_none() && is_a_container()
+    }
+
     /// For comparing with the times of files, which know nothing of `CANARY_NOW`.
     pub fn real_time(&self) -> UnixTime {
         system_time()
@@ -155,6 +170,11 @@ impl World {
         }
         value
     }
+}
+
+/// For a file's time, which knows nothing of `CANARY_NOW`.
+pub fn system_now() -> SystemTime {
+    SystemTime::now()
 }
 
 /// The warning for a variable's bad value.

@@ -6,12 +6,12 @@ use anyhow::{Context, Result};
 
 use super::agent::{self, Health};
 use super::config_file;
-use crate::fatigue::{BodyClock, Counts, Doubt};
+use crate::fatigue::{BodyClock, Counts, Doubt, Entry, Knowledge, KnownBodyClock, KnownPace};
 use crate::os::World;
 use crate::settings::{self, Name, Presence, Settings, Values};
 use crate::sources::agents::{AGENTS, Agent};
 use crate::sources::bootstrap::gather;
-use crate::store::{HistoryFiles, Store};
+use crate::store::{HistoryFiles, Look, Store};
 use crate::text::escaped;
 use crate::time::DAY;
 
@@ -21,8 +21,8 @@ pub struct Learned {
     has_a_body_clock: bool,
 }
 
-/// Learns from other programs' history. `clock` changes only if there is enough to go by.
-pub fn bootstrap(world: &World, store: &Store, clock: &mut BodyClock) -> Result<Learned> {
+/// Learns from other programs' history. The body clock changes only if there is enough to go by.
+pub fn bootstrap(world: &World, store: &Store, look: &Look) -> Result<Learned> {
     let (mut sources, mut activity, mut actions) = (Vec::new(), Vec::new(), Vec::new());
     let HistoryFiles(histories) = store.note();
     for source in gather(world, histories, world.now.unix - BodyClock::SURVEY_DAYS * DAY + 1) {
@@ -40,13 +40,19 @@ pub fn bootstrap(world: &World, store: &Store, clock: &mut BodyClock) -> Result<
         sources.push(escaped(&format!("{}: {found}", source.path.display())));
     }
 
-    let surveyed = clock.surveyed(&activity, world.now.waking_day());
-    let has_a_body_clock = surveyed.rhythm().offset() != Err(Doubt::LittleEvidence);
-    if has_a_body_clock {
-        store.save_body_clock(&surveyed)?;
-        *clock = surveyed;
-    }
-    let pace = if actions.is_empty() { None } else { Some(store.survey_pace(&actions)?) };
+    let today = look.reading().day;
+    let (through, made) = (today.plus(-1), world.now.unix);
+    let clock = BodyClock::surveyed(&activity, today);
+    let has_a_body_clock = clock.rhythm().offset() != Err(Doubt::LittleEvidence);
+    let pace = (!actions.is_empty()).then(|| Counts::surveyed(&actions));
+    let learned = [
+        has_a_body_clock.then_some(Knowledge::BodyClock(KnownBodyClock { through, made, clock })),
+        pace.map(|counts| Knowledge::Pace(KnownPace { through, made, counts })),
+    ];
+    // From the start of today, which is then scored anew.
+    let since = world.zone.stamp(look.fold.today_began(look.now));
+    let entry = |knowledge| Entry::Knowledge(since, Box::new(knowledge));
+    store.append(&learned.into_iter().flatten().map(entry).collect::<Vec<_>>())?;
     Ok(Learned { sources, pace, has_a_body_clock })
 }
 

@@ -26,7 +26,7 @@ impl Store<'_> {
     /// Fails as a hook's next write would.
     pub fn check_writable(&self) -> Result<()> {
         let writer = self.patient_writer()?;
-        for path in [self.own_file("probe"), self.own_file("journal/probe")] {
+        for path in [self.own_file("probe"), self.journal.folder.join("probe")] {
             // A full disk still takes an empty file, and some take a small one.
             let probe =
                 writer.replace(&path, &[b'.'; 4096]).and_then(|()| std::fs::remove_file(&path));

@@ -1,4 +1,4 @@
-//! Derived state: JSON behind a checksum. A damaged file reads as a missing one, and is rebuilt.
+//! This machine's own state: JSON behind a checksum. A damaged file reads as a missing one, and is rebuilt.
 
 use std::path::Path;
 
@@ -10,32 +10,28 @@ use super::writer::Writer;
 use crate::hash::hash;
 use crate::os::files;
 
-/// A file's checksum, which also tells whether it has been rewritten.
-pub type Checksum = u64;
-
-pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<(T, Checksum)>> {
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     Ok(files::read(path)?.and_then(|bytes| parse(&bytes, '\n')))
 }
 
-pub fn parse<T: DeserializeOwned>(bytes: &[u8], separator: char) -> Option<(T, Checksum)> {
+pub fn parse<T: DeserializeOwned>(bytes: &[u8], separator: char) -> Option<T> {
     let (checksum, json) = str::from_utf8(bytes).ok()?.split_once(separator)?;
-    let checksum = Checksum::from_str_radix(checksum, 16).ok()?;
-    if checksum != hash(&[json.as_bytes()]) {
+    if u64::from_str_radix(checksum, 16).ok()? != hash(&[json.as_bytes()]) {
         return None;
     }
-    Some((serde_json::from_str(json).ok()?, checksum))
+    serde_json::from_str(json).ok()
 }
 
 /// For a file whose loss does no harm, whatever the cause.
 pub fn value<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    read(path).ok()?.map(|(value, _)| value)
+    read(path).ok()?
 }
 
 pub fn write(writer: &Writer, path: &Path, value: &impl Serialize) -> std::io::Result<()> {
-    writer.replace(path, text(value, '\n')?.as_bytes())
+    writer.replace(path, text(value)?.as_bytes())
 }
 
-pub fn text(value: &impl Serialize, separator: char) -> serde_json::Result<String> {
+pub fn text(value: &impl Serialize) -> serde_json::Result<String> {
     let json = serde_json::to_string(value)? + "\n";
-    Ok(format!("{:016x}{separator}{json}", hash(&[json.as_bytes()])))
+    Ok(format!("{:016x}\n{json}", hash(&[json.as_bytes()])))
 }

@@ -1,149 +1,189 @@
-//! The journal: one file a day, appended to without a lock, and only ever deleted whole.
+//! The journal: a file for each date in UTC, appended to without a lock and kept for good.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::ops::RangeInclusive;
-use std::os::unix::fs::{FileExt, MetadataExt};
-use std::path::PathBuf;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
-use super::{journal_line, writer};
-use crate::fatigue::Event;
+use super::journal_line::{self, TORN};
+use super::writer;
+use crate::fatigue::Entry;
 use crate::hash::hash;
-use crate::os::files;
-use crate::time::{Day, Seconds, Stamp, UTC_OFFSETS, UnixTime};
+use crate::os::lines::fetch;
+use crate::os::{files, system_now};
+use crate::time::{Day, MINUTE, Seconds, UnixTime};
 
-/// Ten closed days and the open one.
-const DAYS_KEPT: usize = 11;
-/// Under a clock that is far behind, these are the real days.
-const FUTURE_DAYS_KEPT: usize = 24;
-
-const ANCHOR_BYTES: usize = 64;
+const FINGERPRINT_BYTES: usize = 64;
+/// An entry this recent, if a file has it, is among the file's last bytes.
+const RECENT: Seconds = 2 * MINUTE;
+const RECENT_BYTES: u64 = 4096;
 /// A file this large has been flooded. It then takes one event of each kind in each slot, so that
 /// the rest of the day fits.
 const FLOOD_BYTES: u64 = 5 << 20;
 const FLOOD_SLOT: Seconds = 20;
 
 /// A place in a journal file.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Bookmark {
-    pub offset: u64,
+    offset: u64,
     /// A hash of the file's inode and of the bytes before the offset.
-    pub anchor: Option<u64>,
+    fingerprint: u64,
 }
 
 pub struct Journal {
-    folder: PathBuf,
+    pub folder: PathBuf,
+    /// Hooks watch the files of this date and the one before. They learn of a change to an earlier
+    /// one from the folder's time.
+    pub today: Day,
 }
 
 impl Journal {
-    /// With this many files, pruning is overdue.
-    pub const CROWDED: usize = DAYS_KEPT + FUTURE_DAYS_KEPT + 8;
-
-    pub fn at(folder: PathBuf) -> Self {
-        Self { folder }
-    }
-
-    /// The files that can hold events between two instants, whatever zone they were reported in.
-    pub fn days_between(from: UnixTime, until: UnixTime) -> RangeInclusive<Day> {
-        let day = |unix, &utc_offset| Stamp { unix, utc_offset }.waking_day();
-        day(from, UTC_OFFSETS.start())..=day(until, UTC_OFFSETS.end())
-    }
-
-    /// The days that have a file, oldest first.
-    pub fn days(&self) -> Result<Vec<Day>> {
+    /// The dates that have a file, oldest first.
+    pub fn dates(&self) -> Result<Vec<Day>> {
         let entries = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.map_err(|error| files::unusable(&self.folder, &error))?,
         };
-        let mut days: Vec<Day> =
-            entries.filter_map(|it| it.ok()?.file_name().to_str()?.parse().ok().map(Day)).collect();
-        days.sort_unstable();
-        Ok(days)
+        let mut dates: Vec<Day> =
+            entries.filter_map(|entry| Day::from_date(entry.ok()?.file_name().to_str()?)).collect();
+        dates.sort_unstable();
+        Ok(dates)
     }
 
-    /// Adds a file's events from `from` on to `events`, and gives the place reached; none if the
-    /// file has gone or been replaced. A line that is still being written is left for next time.
-    pub fn read(
-        &self,
-        day: Day,
-        from: Bookmark,
-        events: &mut Vec<Event>,
-    ) -> Result<Option<Bookmark>> {
-        let start = from.offset.saturating_sub(ANCHOR_BYTES as u64);
-        let Some((bytes, file)) = files::read_with_metadata(&self.file(day), start)? else {
-            return Ok(None);
+    pub fn file(&self, date: Day) -> PathBuf {
+        self.folder.join(date.to_string())
+    }
+
+    pub fn read(&self, date: Day) -> Result<Vec<Entry>> {
+        Ok(self.read_on(date, Bookmark::default())?.unwrap_or_default().0)
+    }
+
+    /// A file's entries from `from` on, and the place reached; none if that place is no longer in
+    /// it. A line that is still being written is left for next time.
+    pub fn read_on(&self, date: Day, from: Bookmark) -> Result<Option<(Vec<Entry>, Bookmark)>> {
+        let start = from.offset.saturating_sub(FINGERPRINT_BYTES as u64);
+        let Some((bytes, file)) = files::read_with_metadata(&self.file(date), start)? else {
+            return Ok((from.offset == 0).then(Default::default));
         };
-        let anchor = |end: usize| {
-            Some(hash(&[
-                &file.ino().to_le_bytes(),
-                bytes.get(end.saturating_sub(ANCHOR_BYTES)..end)?,
-            ]))
+        let fingerprint = |end: usize| {
+            let before = bytes.get(end.saturating_sub(FINGERPRINT_BYTES)..end)?;
+            Some(hash(&[&file.ino().to_le_bytes(), before]))
         };
         let known = (from.offset - start) as usize;
-        if known > bytes.len() || from.anchor.is_some_and(|it| anchor(known) != Some(it)) {
+        if known > 0 && fingerprint(known) != Some(from.fingerprint) {
             return Ok(None);
         }
-        let end = known
-            + bytes[known..].iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        let parsed = journal_line::parse(&bytes[known..end]);
-        events.extend(parsed.filter(|event| event.at.waking_day() == day));
-        Ok(Some(Bookmark { offset: start + end as u64, anchor: anchor(end) }))
+        let end = memchr::memrchr(b'\n', &bytes).map_or(0, |last| last + 1);
+        let entries = journal_line::parse(&bytes[known..end]);
+        let entries = entries.filter(|entry| Day::of(entry.at().unix) == date).collect();
+        let reached =
+            fingerprint(end).map(|it| Bookmark { offset: start + end as u64, fingerprint: it });
+        Ok(reached.map(|reached| (entries, reached)))
     }
 
-    /// Takes the events that it stores out of `events`.
-    pub fn append(&self, events: &mut Vec<Event>) -> Result<()> {
-        events.sort_by_key(|event| event.at.waking_day());
-        while let Some(day) = events.last().map(|event| event.at.waking_day()) {
-            let first = events.partition_point(|event| event.at.waking_day() < day);
-            self.append_lines(day, &events[first..])
-                .map_err(|error| writer::unwritable(&self.file(day), &error))?;
-            events.truncate(first);
+    /// Changes with any write that a hook would not find by reading on in today's file, but for
+    /// one by hand to an old file.
+    pub fn change_mark(&self) -> u64 {
+        let paths = [self.folder.clone(), self.file(self.today.plus(-1))];
+        hash(&paths.map(|path| version_of(&path).to_le_bytes()).each_ref().map(|it| &it[..]))
+    }
+
+    /// Changes with any write to that date's file.
+    pub fn version(&self, date: Day) -> u64 {
+        version_of(&self.file(date))
+    }
+
+    /// Moves the folder's time on, by enough for the coarsest file system.
+    pub fn mark_as_changed(&self) {
+        let _ = File::open(&self.folder).and_then(|folder| {
+            let later = folder.metadata()?.modified()? + Duration::from_secs(2);
+            folder.set_modified(later.max(system_now()))
+        });
+    }
+
+    /// Adds the entries that it lacks, as far as a quick look can tell.
+    pub fn append(&self, entries: &[Entry], now: UnixTime) -> Result<()> {
+        let mut by_date: BTreeMap<Day, Vec<&Entry>> = BTreeMap::new();
+        for entry in entries {
+            by_date.entry(Day::of(entry.at().unix)).or_default().push(entry);
         }
-        Ok(())
+        by_date.into_iter().try_for_each(|(date, entries)| {
+            let outcome = self.append_to(date, &entries, now);
+            outcome.map_err(|error| writer::unwritable(&self.file(date), &error))
+        })
     }
 
-    /// Prunes by count and never by age, since the clock may be wrong.
-    pub fn prune(&self, days: &[Day], needed: &RangeInclusive<Day>, now: UnixTime) {
-        let (past, future) =
-            days.split_at(days.partition_point(|day| day <= Self::days_between(now, now).end()));
-        let old = past.iter().rev().skip(DAYS_KEPT).filter(|day| !needed.contains(day));
-        for &day in old.chain(future.iter().skip(FUTURE_DAYS_KEPT)) {
-            // What cannot be deleted today is tried again tomorrow.
-            let _ = fs::remove_file(self.file(day));
-        }
-    }
-
-    fn append_lines(&self, day: Day, events: &[Event]) -> io::Result<()> {
-        let mut file = writer::open_private(&self.file(day), |it| it.read(true).append(true))?;
+    fn append_to(&self, date: Day, entries: &[&Entry], now: UnixTime) -> io::Result<()> {
+        let mut file = writer::open_private(&self.file(date), |it| it.read(true).append(true))?;
         let metadata = file.metadata()?;
-        let mut lines = journal_line::format(events);
-        if metadata.len() + lines.len() as u64 > FLOOD_BYTES {
-            let mut tail = [0; 4096];
-            file.read_at(&mut tail, metadata.len().saturating_sub(4096))?;
-            lines = journal_line::format(&thinned(events, journal_line::parse(&tail)));
+        let too_large =
+            || io::Error::other("not a regular file with room under the limit of 8 MiB");
+        if !metadata.is_file() || metadata.len() > files::MAX_BYTES {
+            return Err(too_large());
         }
-        if !metadata.is_file() || metadata.len() + lines.len() as u64 >= files::MAX_BYTES {
-            return Err(io::Error::other("not a regular file with room under the limit of 8 MiB"));
+        let length = metadata.len();
+        let are_recent = entries.iter().all(|entry| entry.at().unix >= now - RECENT);
+        let start = if are_recent { length.saturating_sub(RECENT_BYTES) } else { 0 };
+        let known = fetch(&file, start..length)?;
+
+        let mut text = new_lines(entries, &known, |_| true);
+        if length + text.len() as u64 > FLOOD_BYTES {
+            text = thinned(entries, &known);
+        }
+        if text.is_empty() {
+            return Ok(());
         }
         // A line torn by a crash must neither swallow the next one nor pass for whole.
-        let mut last_byte = [b'\n'];
-        file.read_at(&mut last_byte, metadata.len().saturating_sub(1))?;
-        if last_byte != [b'\n'] {
-            lines.insert_str(0, "~\n");
+        if known.last().is_some_and(|&last| last != b'\n') {
+            text.insert_str(0, TORN);
         }
-        file.write_all(lines.as_bytes())
-    }
-
-    fn file(&self, day: Day) -> PathBuf {
-        self.folder.join(day.0.to_string())
+        if length + text.len() as u64 > files::MAX_BYTES {
+            return Err(too_large());
+        }
+        if date >= self.today.plus(-1) {
+            return file.write_all(text.as_bytes());
+        }
+        // Before, in case this process dies; and after, in case another has read meanwhile.
+        self.mark_as_changed();
+        let written = file.write_all(text.as_bytes());
+        self.mark_as_changed();
+        written
     }
 }
 
-fn thinned(events: &[Event], latest: impl Iterator<Item = Event>) -> Vec<Event> {
-    let slot = |event: &Event| (event.at.unix / FLOOD_SLOT, journal_line::name_of(event.kind));
-    let mut taken: BTreeSet<_> = latest.map(|event| slot(&event)).collect();
-    events.iter().copied().filter(|event| taken.insert(slot(event))).collect()
+/// Zero if nothing is there.
+fn version_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| {
+        let figures =
+            [file.len() as i64, file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()];
+        hash(&figures.map(i64::to_le_bytes).each_ref().map(|it| &it[..]))
+    })
+}
+
+/// The lines of the wanted entries that `known` lacks.
+fn new_lines(entries: &[&Entry], known: &[u8], mut is_wanted: impl FnMut(&str) -> bool) -> String {
+    let lines: Vec<String> = entries.iter().map(|entry| journal_line::format(entry)).collect();
+    let mut lacking: BTreeSet<&str> = lines.iter().map(|line| line.trim_end()).collect();
+    for line in journal_line::lines(known) {
+        lacking.remove(line);
+    }
+    let new = lines.iter().filter(|line| lacking.remove(line.trim_end()) && is_wanted(line));
+    new.map(String::as_str).collect()
+}
+
+/// A correction is never thinned out.
+fn thinned(entries: &[&Entry], known: &[u8]) -> String {
+    let slot = |line: &str| {
+        let mut words = line.split(' ');
+        let time: UnixTime = words.next()?.parse().ok()?;
+        let kind = words.nth(1)?.trim_end().to_owned();
+        (!line.contains(" made=")).then_some((time / FLOOD_SLOT, kind))
+    };
+    let mut taken: BTreeSet<_> = journal_line::lines(known).filter_map(slot).collect();
+    new_lines(entries, known, |line| slot(line).is_none_or(|slot| taken.insert(slot)))
 }

@@ -1,104 +1,189 @@
-//! An event as a line of the journal: `UNIX UTC_OFFSET KIND DETAIL…`.
+//! An entry as a line of the journal: `UNIX_TIME UTC_OFFSET KIND DETAIL… KEY=VALUE…`.
+//! docs/files.md lists the kinds.
 
-use std::fmt::Write;
-use std::str::FromStr;
+use std::fmt::{self, Display, Write};
+use std::str::{FromStr, SplitAsciiWhitespace};
 
-use crate::fatigue::{Act, AgentName, Event, EventId, Kind, Length, SessionId, Stay};
-use crate::time::{PLAUSIBLE_TIMES, Stamp, UTC_OFFSETS};
+use super::knowledge_line;
+use crate::fatigue::{
+    Act, AgentName, Claim, Correction, Entry, Event, EventId, Kind, Length, SessionId, Stay,
+};
+use crate::time::{DAY, Day, PLAUSIBLE_TIMES, Seconds, Stamp, UTC_OFFSETS};
 
-const ACTS: [Act; 5] = [Act::Work, Act::Turn, Act::Touch, Act::Error, Act::Rep];
+/// Ends a line that a crash cut short.
+pub const TORN: &str = "~\n";
+/// No correction reaches further, which bounds the work that one line can ask for.
+pub const LONGEST_SPAN: Seconds = 2 * DAY;
 
-pub fn format(events: &[Event]) -> String {
-    let mut text = String::new();
-    for event in events {
-        write_line(&mut text, event).expect("a String takes any text");
-    }
-    text
+const ACTS: [(Act, &str); 5] = [
+    (Act::Work, "work"),
+    (Act::Turn, "turn"),
+    (Act::Touch, "touch"),
+    (Act::Error, "error"),
+    (Act::Rep, "rep"),
+];
+
+pub fn format(entry: &Entry) -> String {
+    let mut line = String::new();
+    write_line(&mut line, entry).expect("a String takes any text");
+    line
 }
 
-/// A damaged line is passed over.
-pub fn parse(text: &[u8]) -> impl Iterator<Item = Event> {
-    text.split(|&byte| matches!(byte, b'\n' | 0))
-        .filter_map(|line| parse_line(str::from_utf8(line).ok()?))
+/// The entries of the whole lines. A damaged line is passed over, and so is one of an unknown kind.
+pub fn parse(text: &[u8]) -> impl Iterator<Item = Entry> {
+    lines(text).filter_map(|line| parse_line(line).or_else(|| after_a_torn_line(line)))
 }
 
-fn write_line(text: &mut String, event: &Event) -> std::fmt::Result {
-    write!(text, "{} {} {}", event.at.unix, event.at.utc_offset, name_of(event.kind))?;
-    match event.kind {
-        Kind::Command { length, stay } => {
-            write!(text, " {}", length.characters())?;
-            if let Some(stay) = stay {
-                write!(text, " {} {}", stay.ran_seconds, stay.typed_seconds)?;
-            }
+/// Without their ends. A crash can leave a run of NULs in the place of a line's end.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    memchr::memchr2_iter(b'\n', 0, text).filter_map(move |end| {
+        let line = &text[std::mem::replace(&mut start, end + 1)..end];
+        let line = str::from_utf8(line).ok().filter(|_| text[end] == b'\n')?;
+        Some(line.trim_start_matches('\u{feff}').trim_ascii())
+    })
+}
+
+/// `cat` puts one file's first line straight after another's torn one.
+fn after_a_torn_line(line: &str) -> Option<Entry> {
+    const TIME_DIGITS: usize = 10;
+    let ends_of_words = line.rmatch_indices(' ').map(|(at, _)| at).take(32);
+    ends_of_words.filter_map(|end| line.get(end.checked_sub(TIME_DIGITS)?..)).find_map(parse_line)
+}
+
+fn write_line(line: &mut String, entry: &Entry) -> fmt::Result {
+    let Stamp { unix, utc_offset } = entry.at();
+    write!(line, "{unix} {utc_offset} ")?;
+    let is_remote = match entry {
+        Entry::Event(event) => write_event(line, event.kind).map(|()| event.is_remote),
+        Entry::Correction(it) => write_correction(line, it).map(|()| it.is_remote),
+        Entry::Knowledge(_, knowledge) => knowledge_line::write(line, knowledge).map(|()| false),
+    }?;
+    writeln!(line, "{}", if is_remote { " remote=1" } else { "" })
+}
+
+fn write_event(line: &mut String, kind: Kind) -> fmt::Result {
+    match kind {
+        Kind::Command { id, length, stay: None } => {
+            write!(line, "command {} id={id:x}", length.characters())
         }
-        Kind::LateLength(length) => write!(text, " {}", length.characters())?,
-        Kind::Touch | Kind::Here | Kind::Reset => {}
-        Kind::Session { session, id, agent, .. } => {
-            write!(text, " {:x}", session.0)?;
-            if let Some(id) = id {
-                write!(text, " {id:x}")?;
-            }
-            if agent != AgentName::FIRST {
-                write!(text, " {}", agent.as_str())?;
-            }
+        Kind::Command { id, length, stay: Some(Stay { ran_seconds, typed_seconds }) } => {
+            write!(line, "command {} {ran_seconds} {typed_seconds} id={id:x}", length.characters())
+        }
+        Kind::LateLength { id, length } => write!(line, "length {} id={id:x}", length.characters()),
+        Kind::Here => write!(line, "here"),
+        Kind::Touch | Kind::Reset | Kind::RestBegins => write!(line, "presence"),
+        Kind::Session { act, session, id, agent } => {
+            let name = ACTS.iter().find(|it| it.0 == act).map_or("", |it| it.1);
+            let id = id.map(|id| format!(" {id:x}")).unwrap_or_default();
+            write!(line, "{name} {:x}{id} {}", session.0, agent.as_str())
         }
     }
-    writeln!(text)
 }
 
-fn parse_line(line: &str) -> Option<Event> {
-    let mut fields = line.split_ascii_whitespace();
+fn write_correction(
+    line: &mut String,
+    Correction { claim, made, id, .. }: &Correction,
+) -> fmt::Result {
+    match claim {
+        Claim::Worked(seconds) => write!(line, "worked {seconds}"),
+        Claim::Rested(seconds) => write!(line, "rested {seconds}"),
+        Claim::Reset(before) => write!(line, "reset after={}", list(before)),
+        Claim::Undo => write!(line, "undo"),
+    }?;
+    write!(line, " id={id:x} made={made}")
+}
+
+pub fn parse_line(line: &str) -> Option<Entry> {
+    let keys_start = line.find('=').map_or(Some(line.len()), |equals| line[..equals].rfind(' '))?;
+    let (mut words, keys) =
+        (line[..keys_start].split_ascii_whitespace(), Keys(&line[keys_start..]));
     let at = Stamp {
-        unix: number(fields.next()).filter(|it| PLAUSIBLE_TIMES.contains(it))?,
-        utc_offset: number(fields.next()).filter(|it| UTC_OFFSETS.contains(it))?,
+        unix: next(&mut words).filter(|time| PLAUSIBLE_TIMES.contains(time))?,
+        utc_offset: next(&mut words).filter(|offset| UTC_OFFSETS.contains(offset))?,
     };
-    let kind = match fields.next()? {
-        "command" => Kind::Command {
-            length: Length::of(number(fields.next())?),
-            stay: number(fields.next())
-                .zip(number(fields.next()))
-                .map(|(ran_seconds, typed_seconds)| Stay { ran_seconds, typed_seconds }),
-        },
-        "length" => Kind::LateLength(Length::of(number(fields.next())?)),
+    let (kind, is_remote) = (words.next()?, keys.text("remote").is_some());
+    let correction = |claim| {
+        let (id, made) = (keys.hexadecimal("id")?, keys.get("made")?);
+        Some(Entry::Correction(Correction { at, is_remote, claim, made, id }))
+    };
+    let mut span = || next(&mut words).filter(|seconds| (1..=LONGEST_SPAN).contains(seconds));
+    let entry = match kind {
+        "worked" => correction(Claim::Worked(span()?))?,
+        "rested" => correction(Claim::Rested(span()?))?,
+        "reset" => correction(Claim::Reset(keys.list("after")?))?,
+        "undo" => correction(Claim::Undo)?,
+        "summary" | "scored" | "clock" | "pace" => {
+            Entry::Knowledge(at, Box::new(knowledge_line::parse(kind, at, keys)?))
+        }
+        _ => Entry::Event(Event { at, kind: parse_event(kind, &mut words, keys)?, is_remote }),
+    };
+    (words.next().is_none() && keys.are_whole()).then_some(entry)
+}
+
+fn parse_event(kind: &str, words: &mut SplitAsciiWhitespace, keys: Keys) -> Option<Kind> {
+    let id = || keys.hexadecimal("id").map(|id| id as u32);
+    Some(match kind {
+        "command" => {
+            let length = Length::of(next(words)?);
+            let stay = match words.next() {
+                Some(ran) => {
+                    Some(Stay { ran_seconds: ran.parse().ok()?, typed_seconds: next(words)? })
+                }
+                None => None,
+            };
+            Kind::Command { id: id()?, length, stay }
+        }
+        "length" => Kind::LateLength { id: id()?, length: Length::of(next(words)?) },
         "presence" => Kind::Touch,
         "here" => Kind::Here,
-        "reset" => Kind::Reset,
-        name => {
-            let act = ACTS.into_iter().find(|&act| act_name(act) == name)?;
-            let session = SessionId(u32::from_str_radix(fields.next()?, 16).ok()?);
+        _ => {
+            let (act, _) = ACTS.into_iter().find(|&(_, name)| name == kind)?;
+            let session = SessionId(u32::from_str_radix(words.next()?, 16).ok()?);
             let id = match act {
                 Act::Work => None,
-                _ => Some(EventId::new(u64::from_str_radix(fields.next()?, 16).ok()?)?),
+                _ => Some(EventId::new(u64::from_str_radix(words.next()?, 16).ok()?)?),
             };
-            let agent = fields.next().map_or(Some(AgentName::FIRST), AgentName::new)?;
-            Kind::Session { act, session, id, agent }
+            Kind::Session { act, session, id, agent: AgentName::new(words.next()?)? }
         }
-    };
-    Some(Event { at, kind })
+    })
 }
 
-fn number<T: FromStr>(field: Option<&str>) -> Option<T> {
-    field?.parse().ok()
+fn next<T: FromStr>(words: &mut SplitAsciiWhitespace) -> Option<T> {
+    words.next()?.parse().ok()
 }
 
-pub fn name_of(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Command { .. } => "command",
-        Kind::LateLength(_) => "length",
-        Kind::Touch => "presence",
-        Kind::Here => "here",
-        Kind::Reset => "reset",
-        Kind::Session { act, .. } => act_name(act),
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(",")
+}
+
+/// The `KEY=VALUE` words that end a line.
+#[derive(Clone, Copy)]
+pub struct Keys<'a>(&'a str);
+
+impl<'a> Keys<'a> {
+    pub fn text(self, key: &str) -> Option<&'a str> {
+        self.0.split_ascii_whitespace().find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
     }
-}
 
-fn act_name(act: Act) -> &'static str {
-    match act {
-        Act::Turn => "turn",
-        Act::Touch => "touch",
-        Act::Work => "work",
-        Act::Error => "error",
-        Act::Rep => "rep",
+    pub fn get<T: FromStr>(self, key: &str) -> Option<T> {
+        self.text(key)?.parse().ok()
+    }
+
+    pub fn date(self, key: &str) -> Option<Day> {
+        Day::from_date(self.text(key)?)
+    }
+
+    pub fn list<T: FromStr>(self, key: &str) -> Option<Vec<T>> {
+        self.text(key)?.split_terminator(',').map(|item| item.parse().ok()).collect()
+    }
+
+    fn hexadecimal(self, key: &str) -> Option<u64> {
+        u64::from_str_radix(self.text(key)?, 16).ok()
+    }
+
+    fn are_whole(self) -> bool {
+        !self.0.ends_with('~') && self.0.split_ascii_whitespace().all(|word| word.contains('='))
     }
 }
 
@@ -109,39 +194,71 @@ mod tests {
     use super::*;
 
     const EVERY_KIND: &str = "\
-1773043200 3600 command 12
-1773043201 -18000 command 200 3600 3590
-1773043202 0 length 7
-1773043203 0 reset
+1773043200 3600 command 12 id=1f
+1773043201 -18000 command 200 3600 3590 id=ffffffff remote=1
+1773043202 0 length 7 id=0
 1773043203 0 presence
-1773043200 0 here
-1773043204 0 turn 9f3a1c22 ffffffffffffffff
-1773043205 0 touch 0 1
-1773043206 0 work 9f3a1c22
+1773043200 0 here remote=1
+1773043204 0 turn 9f3a1c22 ffffffffffffffff claude
+1773043205 0 touch 0 1 codex
 1773043206 0 work 9f3a1c22 pi
 1773043207 0 error 9f3a1c22 2 opencode
-1773043208 0 rep 9f3a1c22 3
+1773043208 0 rep 9f3a1c22 3 claude
+1773043209 0 worked 5400 id=a made=1773050000
+1773043209 0 rested 60 id=b made=1773050001 remote=1
+1773043209 0 undo id=b made=1773050002
+1773043210 0 reset after=7,8 id=c made=1773043210
+1773043210 0 reset after= id=d made=1773043210
+1773043200 3600 summary date=2026-03-09 peak=40
+1773043200 3600 summary date=2026-03-09 peak=40 last=1773050000,3600 active=60 longest=50 breaks=1 commands=2 turns=3 errors=4 busy=2 curve=10,5,-1,40
+1773043200 3600 scored date=2026-03-09 shares=0.25,1 clock=-2
+1773043200 3600 clock through=2026-03-08 made=5 decayed=2026-03-09 hours=0,0,0,0,0,0,0,0,0,16,16,0,0,0,0,0,0,0,0,0,0,0,0,9
+1773043200 3600 pace through=2026-03-08 made=5 actions=40 errors=0 busy=2
 ";
 
-    #[test]
-    fn every_kind_of_line_survives_a_round_trip() {
-        assert_eq!(format(&parse(EVERY_KIND.as_bytes()).collect::<Vec<_>>()), EVERY_KIND);
+    fn again(text: &str) -> String {
+        parse(text.as_bytes()).map(|entry| format(&entry)).collect()
     }
 
     #[test]
-    fn damaged_lines_are_passed_over() {
-        let damaged = b"-5 0 reset\n5 99999 reset\n5 0 nap 1 1\n5 0 turn 1\n5 0 command x\n\xff\n";
-        assert_eq!(parse(damaged).count(), 0);
+    fn every_kind_of_line_survives_a_round_trip_however_an_editor_saves_it() {
+        assert_eq!(again(EVERY_KIND), EVERY_KIND);
+        assert_eq!(
+            again(&format!("\u{feff}{}", EVERY_KIND.replace('\n', " \r\n\r\n"))),
+            EVERY_KIND
+        );
+    }
+
+    #[test]
+    fn an_unknown_key_is_passed_over_and_so_is_a_damaged_line_or_one_of_an_unknown_kind() {
+        assert_eq!(again("5 0 here new=1\n"), "5 0 here\n");
+        let damaged = "-5 0 here\n5 99999 here\n5 0 nap 1 1\n5 0 turn 1\n5 0 command x id=1\n\
+                       5 0 here 7\n5 0 worked 999999 id=1 made=1\n5 0 here\0\n=\n5 0 here";
+        assert_eq!(again(damaged), "");
+    }
+
+    #[test]
+    fn a_line_torn_anywhere_is_no_entry_and_costs_nothing_after_it() {
+        let next = "1773049999 0 command 3 id=9\n";
+        for line in EVERY_KIND.lines() {
+            for torn in (1..=line.len()).map(|length| &line[..length]) {
+                assert_eq!(again(&format!("{torn}{TORN}{next}")), next, "{torn}");
+                // Within the time, what is left can run into the next line's and pass for one.
+                if torn.len() > 2 {
+                    assert_eq!(again(&format!("{torn}{next}")), next, "{torn}");
+                }
+            }
+        }
     }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
-        fn one_damaged_byte_costs_at_most_two_events(index in 0..EVERY_KIND.len(), byte: u8) {
+        fn one_damaged_byte_costs_at_most_two_entries(index in 0..EVERY_KIND.len(), byte: u8) {
             let mut text = EVERY_KIND.as_bytes().to_vec();
             text[index] = byte;
-            prop_assert!(parse(&text).count() >= 10);
+            prop_assert!(parse(&text).count() >= EVERY_KIND.lines().count() - 2);
         }
     }
 }

@@ -33,6 +33,8 @@ pub enum SessionFile {
     Announced,
     /// When a shell's exported setting last sent the watcher away.
     WatcherRefused,
+    /// The latest prompt was over ssh, or in a container with no zone.
+    Remote,
 }
 
 impl Store<'_> {
@@ -70,9 +72,9 @@ impl Store<'_> {
     ) -> bool {
         let path = self.path_of(file);
         if !path.exists() {
-            make_room_in(&path.with_file_name(""));
+            make_room_in(&path.with_file_name(""), FILES_KEPT);
         }
-        checksummed::text(value, '\n').is_ok_and(|text| writer.swap(&path, text.as_bytes()).is_ok())
+        checksummed::text(value).is_ok_and(|text| writer.swap(&path, text.as_bytes()).is_ok())
     }
 
     pub fn delete_session_file(&self, file: SessionFile) {
@@ -94,14 +96,16 @@ impl Store<'_> {
             SessionFile::Misread(agent) => format!("misread/{agent}"),
             SessionFile::Announced => "announced/band".into(),
             SessionFile::WatcherRefused => "refused/watcher".into(),
+            SessionFile::Remote => "prompt/remote".into(),
             SessionFile::Asked(key) => format!("asked/{key:016x}"),
             SessionFile::Summoned(key) => format!("{SUMMONED}/{key:016x}"),
         })
     }
 }
 
-fn make_room_in(folder: &Path) {
-    for (_, path) in oldest_first(folder).iter().rev().skip(FILES_KEPT - 1) {
+/// Deletes the oldest files, so that one more makes `files_kept`.
+pub(super) fn make_room_in(folder: &Path, files_kept: usize) {
+    for (_, path) in oldest_first(folder).iter().rev().skip(files_kept - 1) {
         let _ = fs::remove_file(path);
     }
 }

@@ -24,7 +24,7 @@ impl Writer {
 
     /// Does without fsync, which would cost half as much again as the whole prompt.
     pub fn replace(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
-        // A file kept among someone's dotfiles stays there.
+        // A file that is a link stays one.
         let path = files::link_target(path);
         fs::rename(self.draft_for(&path, contents)?, path)
     }

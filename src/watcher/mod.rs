@@ -45,7 +45,7 @@ impl Watcher {
     pub fn begin(world: &World, settings: &Settings) -> Result<Self> {
         ensure!(!world.clock_is_fake, "nothing is watched under CANARY_NOW; unset it");
         ensure!(!settings.disabled, "nothing is watched while CANARY_DISABLED is on");
-        let (mut senses, store) = (Senses::new(world), Store::open(settings, world.now.unix));
+        let (mut senses, store) = (Senses::new(world), Store::open(world, settings));
         senses.ask_the_desktop();
         let badge = Badge::new(world, settings, senses.source())?;
         let post = store.take_post(&badge, |other| badge.rank() > other.rank())?;
@@ -86,10 +86,9 @@ impl Watcher {
         }
         .farewell();
         if farewell.is_none() && self.post.is_still_held() {
-            let store = Store::open(&settings, now);
-            if !events.is_empty() {
-                store.report_unless_known(events);
-            }
+            let store = Store::open(&world, &settings);
+            // Doctor tells of a state folder that takes no writes.
+            let _ = store.record(events);
             announce_a_change(&world, &settings, &store);
         }
 

@@ -58,7 +58,7 @@ impl Senses {
         self.last_input = here.max(typed).unwrap_or(self.last_input).min(now);
 
         let here = here.map(|input| Event::here(input, zone));
-        let touch = typed.map(|input| Event { at: zone.stamp(input), kind: Kind::Touch });
+        let touch = typed.map(|input| Event::new(zone.stamp(input), Kind::Touch));
         let mut events = Vec::new();
         for (event, reported) in [here, touch].into_iter().zip(&mut self.reported) {
             let minute = |event: &Event| event.at.unix / MINUTE;

@@ -17,9 +17,13 @@ setInterval(() => {}, 1000);
 
 const OPENCODE: &str = r#"
 const message = (sessionID, id) => hooks["chat.message"]({ sessionID }, { message: { id }, parts: [{}] });
-const client = { session: { prompt: ({ path }) => message(path.id, "a nudge").then(() => "answer") } };
+const client = { session: { prompt: async ({ path, isBad }) => {
+  await null;
+  return isBad ? { error: "refused" } : message(path.id, `nudge ${Math.random()}`).then(() => "answer");
+} } };
 const hooks = await (await import("./script.mjs")).Canary({ client, directory: "/" });
 if ((await client.session.prompt({ path: { id: "s" } })) !== "answer") console.log("another plugin's call was changed");
+await Promise.all([{}, {}, { isBad: true }].map((call) => client.session.prompt({ path: { id: "s" }, ...call })));
 await message("s", "typed");
 const info = { id: "attached", permission: [{ permission: "question", action: "deny" }] };
 await hooks.event({ event: { type: "session.created", properties: { sessionID: info.id, info } } });

@@ -117,6 +117,7 @@ fn a_gemini_prompt_is_a_turn_only_once_for_each_recent_entry_in_the_log() {
         ("fix it", 61, &["fix it"], 0),
         ("explain @src", 1, &["explain @src/**\n--- Content from referenced files ---"], 1),
         ("/review now", 1, &["You are a reviewer."], 1),
+        ("/stats session", 5, &["a hook's round"], 0),
         ("/quit", 5, &["an hourly job"], 0),
         (&pasted, 1, &[&pasted], 1),
     ] {

@@ -6,12 +6,13 @@ use crate::setup::first_day;
 use crate::store::Store;
 
 pub fn run(world: &World, bootstrap: bool) -> Result<()> {
-    let (settings, fold) = super::look(world)?;
-    let mut clock = fold.past.body_clock;
+    let (settings, mut look) = super::look(world)?;
     if bootstrap {
-        let learned =
-            first_day::bootstrap(world, &Store::open(&settings, world.now.unix), &mut clock)?;
+        let store = Store::open(world, &settings);
+        let learned = first_day::bootstrap(world, &store, &look)?;
         output::print(output::rows(&learned.in_full()) + "\n")?;
+        look = store.look().strict()?;
     }
+    let clock = look.fold.days.before(look.reading().day).body_clock();
     output::print(draw_body_clock(&clock, settings.rules.chrono_offset, settings.style.ascii))
 }

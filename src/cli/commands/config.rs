@@ -32,7 +32,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         return output::print(value_of(name, &values).0 + "\n");
     }
     name.check_is_for_a_file()?;
-    let store = Store::open(&settings, world.now.unix);
+    let store = Store::open(world, &settings);
     store.check_ownership()?;
     if let (Name::Lang, Some(language)) = (name, &args.value) {
         phrases::check_language(&phrases::in_use(&settings.speech)?.0, &language.to_lowercase())?;

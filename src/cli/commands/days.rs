@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let days = Days::load(&Store::open(&settings, world.now.unix), args.count, world.now)?;
+    let days = Days::load(&Store::open(world, &settings), args.count)?;
     match &args.html {
         Some(path) => std::fs::write(path, days.html())
             .with_context(|| format!("cannot write {}, so check the path", path.display())),

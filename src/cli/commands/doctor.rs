@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     let settings = settings::load(world);
-    let store = Store::open(&settings, world.now.unix);
+    let store = Store::open(world, &settings);
     let mut ignored = args.ignore.clone();
     for line in doctor::ignored_in(&settings.paths.folder.join("doctor-ignore")) {
         ignored.extend(line.inspect_err(|error| output::warn(&format!("{error:#}"))));

@@ -4,9 +4,11 @@ pub mod aviary;
 pub mod chrono;
 pub mod completions;
 pub mod config;
+pub mod correct;
 pub mod days;
 pub mod demo;
 pub mod doctor;
+pub mod forget;
 pub mod init;
 pub mod inspect;
 pub mod lint;
@@ -23,15 +25,13 @@ pub mod status;
 pub mod uninstall;
 pub mod watch;
 pub mod why;
-pub mod worked;
 
 use anyhow::Result;
 
-use crate::fatigue::Fold;
 use crate::frame::Frame;
 use crate::os::{World, output};
 use crate::settings::{self, Settings, phrases};
-use crate::store::Store;
+use crate::store::{Look, Store};
 use crate::voice::{Bags, Direction, Speaker, dice};
 
 /// Unlike a hook, a command says what is wrong with the settings.
@@ -41,10 +41,10 @@ fn checked_settings(world: &World) -> Result<Settings> {
     settings.unreadable_config.take().map_or(Ok(settings), Err)
 }
 
-fn look(world: &World) -> Result<(Settings, Fold)> {
+fn look(world: &World) -> Result<(Settings, Look)> {
     let settings = checked_settings(world)?;
-    let fold = Store::open(&settings, world.now.unix).look().strict()?;
-    Ok((settings, fold))
+    let look = Store::open(world, &settings).look().strict()?;
+    Ok((settings, look))
 }
 
 /// A line from the corpus for the frame's band. It is dealt from new bags, and uses nothing up.

@@ -51,7 +51,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     let first = show.reading.clone();
     if show.play()? && !settings.disabled {
         let at = show.reading.at;
-        Store::open(settings, at.unix).report(vec![Event { at, kind: Kind::Touch }]);
+        Store::open_at(world, settings, at.unix).record(vec![Event::new(at, Kind::Touch)])?;
     }
     output::print(summary(&first, &show.reading))
 }

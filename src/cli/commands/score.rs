@@ -3,6 +3,6 @@ use anyhow::Result;
 use crate::os::{World, output};
 
 pub fn run(world: &World) -> Result<()> {
-    let (_, fold) = super::look(world)?;
-    output::print(format!("{}\n", fold.reading(world.now).score))
+    let (_, look) = super::look(world)?;
+    output::print(format!("{}\n", look.reading().score))
 }

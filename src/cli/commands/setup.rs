@@ -51,7 +51,7 @@ pub enum SettingsAction {
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     // A broken config file is no reason to be stuck with a status line.
     let settings = settings::load(world);
-    let store = Store::open(&settings, world.now.unix);
+    let store = Store::open(world, &settings);
     let mut setup = Setup::begin(world, &store, args.dry_run)?;
     let has_a_footer = |name: &String| agents::named(name).is_some_and(agent::has_a_footer);
     ensure!(
@@ -90,7 +90,7 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
         SettingsAction::FirstDay { upgrade } => first_day(world, upgrade),
         SettingsAction::NoWatch => {
             let settings = settings::load(world);
-            let store = Store::open(&settings, world.now.unix);
+            let store = Store::open(world, &settings);
             output::print(output::rows(&first_day::switch_the_watcher_off(world, &store)?))?;
             Ok(ExitCode::SUCCESS)
         }
@@ -105,11 +105,11 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
 }
 
 fn first_day(world: &World, is_an_upgrade: bool) -> Result<ExitCode> {
-    let (settings, mut fold) = super::look(world)?;
+    let (settings, look) = super::look(world)?;
     let say = |text: Option<String>| text.map_or(Ok(()), |it| output::print(output::rows(&it)));
-    if !settings.paths.chrono.exists() {
-        let store = Store::open(&settings, world.now.unix);
-        say(first_day::bootstrap(world, &store, &mut fold.past.body_clock)?.in_brief())?;
+    if look.fold.days.before(look.reading().day).body_clock().rhythm().total == 0 {
+        let store = Store::open(world, &settings);
+        say(first_day::bootstrap(world, &store, &look)?.in_brief())?;
     }
     say(first_day::agents_to_wire(world))?;
     say(first_day::switch_the_watcher_on(world, &settings, is_an_upgrade)?)?;
@@ -118,7 +118,7 @@ fn first_day(world: &World, is_an_upgrade: bool) -> Result<ExitCode> {
 
 fn start_session(world: &World) -> Result<()> {
     let settings = settings::load(world);
-    let store = Store::open(&settings, world.now.unix);
+    let store = Store::open(world, &settings);
     let mut setup = Setup::begin(world, &store, false)?;
     agent::wire_once(&mut setup, PLUGIN_HOST)?;
     setup.finish()

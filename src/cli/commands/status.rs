@@ -6,16 +6,21 @@ use crate::settings::{DISABLED_NOTICE, phrases};
 use crate::views::why::Status;
 
 pub fn run(world: &World, json: bool) -> Result<()> {
-    let (settings, fold) = super::look(world)?;
+    let (settings, look) = super::look(world)?;
     if !settings.speech.language.is_empty()
         && let Ok((corpus, _)) = phrases::in_use(&settings.speech)
         && let Err(error) = phrases::check_language(&corpus, &settings.speech.language)
     {
         output::warn(&error.to_string());
     }
-    let reading = fold.reading(world.now);
+    let reading = look.reading();
     if json {
-        return output::print_json(&Status::of(&fold, &reading, &world.zone, settings.disabled));
+        return output::print_json(&Status::of(
+            &look.fold,
+            &reading,
+            &look.zone,
+            settings.disabled,
+        ));
     }
     let mut text = Frame::silent(&reading, settings.style, Surface::Report).draw();
     if settings.disabled {

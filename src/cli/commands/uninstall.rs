@@ -11,7 +11,7 @@ use crate::store::{self, Store};
 
 pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
     let settings = settings::load(world);
-    let store = Store::open(&settings, world.now.unix);
+    let store = Store::open(world, &settings);
     let mut setup = Setup::begin(world, &store, false)?;
     let mut outcomes = setup.unwire(&[]);
     // The files have been changed by now, and only the plugin would miss the record.

@@ -21,7 +21,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         return keep_watch(world, false);
     }
     let settings = super::checked_settings(world)?;
-    let store = Store::open(&settings, world.now.unix);
+    let store = Store::open(world, &settings);
     if args.status {
         let Sight { seen, remedy, .. } = Sight::from_here(world, &settings, &store);
         let remedy = remedy.map(|it| format!("\nto see more: {it}")).unwrap_or_default();

@@ -5,7 +5,7 @@ use crate::views::why::Explanation;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Explain an earlier day that is still kept: YYYY-MM-DD, or yesterday
+    /// Explain an earlier day: YYYY-MM-DD, yesterday, or a weekday's name
     #[arg(long, value_name = "DATE")]
     day: Option<String>,
     /// Print the same as JSON

@@ -6,7 +6,7 @@ use super::Context;
 use crate::fatigue::{Act, Event, Kind};
 use crate::os::Deadline;
 use crate::sources::agents::{self, Agent, Cursor, Feed, Payload, Sent};
-use crate::store::{Look, SessionFile};
+use crate::store::SessionFile;
 use crate::watcher;
 
 /// An agent waits for its hooks, so a long transcript is read a little at a time.
@@ -20,21 +20,30 @@ pub fn run(context: &Context, name: &str) {
     let Some(payload) = payload else {
         return store.save_session_file(SessionFile::Misread(agent.name()), &world.now.unix);
     };
-    if let (_, Some(look)) = take_in(context, agent, payload, READING_TIME, true) {
-        let is_anybody_there = look.fold.reading(world.now).present_since.is_some();
-        watcher::summon(world, settings, store, is_anybody_there);
+    if let Intake { has_events: true, has_a_human_event, .. } =
+        take_in(context, agent, payload, READING_TIME, true)
+    {
+        watcher::summon(world, settings, store, has_a_human_event);
     }
 }
 
+#[derive(Default)]
+pub struct Intake {
+    pub cursor: Cursor,
+    /// The events that the journal could not take.
+    pub unstored: Vec<Event>,
+    has_events: bool,
+    has_a_human_event: bool,
+}
+
 /// Appends first and moves the cursor second, so a call killed between the two loses nothing.
-/// There is a look only if there were events.
 pub fn take_in(
     context: &Context,
     agent: &dyn Agent,
     payload: Payload,
     patience: Duration,
     is_unshown: bool,
-) -> (Cursor, Option<Look>) {
+) -> Intake {
     let Context { world, store, .. } = context;
     let Some(mut feed) = Feed::of(agent, payload, &world.zone, world.now.unix) else {
         return Default::default();
@@ -44,7 +53,9 @@ pub fn take_in(
     let key = feed.window().key();
     let (file, disabled) = (SessionFile::Cursor(key), store.note_enabled(Some(key)));
     let mut cursor: Cursor = store.session_file(file).unwrap_or_default();
-    let Some(mut events) = cursor.advance(feed) else { return (cursor, None) };
+    let Some(mut events) = cursor.advance(feed) else {
+        return Intake { cursor, ..Intake::default() };
+    };
     let first_seen = cursor.began.unwrap_or(world.now.unix);
     events.retain(|event| !disabled.cover(event.at.unix, key, first_seen));
 
@@ -52,12 +63,14 @@ pub fn take_in(
     if events.iter().any(is_a_turn) {
         store.delete_session_file(SessionFile::Misread(agent.name()));
     }
-    let look = (!events.is_empty()).then(|| store.report_unless_known(events));
-    if look.as_ref().is_none_or(|it| it.unwritten.is_none()) {
+    let (has_events, has_a_human_event) =
+        (!events.is_empty(), events.iter().any(|it| it.kind.is_human()));
+    if store.record(events.clone()).is_ok() {
+        events.clear();
         cursor.is_unshown = is_unshown;
         store.save_session_file(file, &cursor);
     }
-    (cursor, look)
+    Intake { cursor, unstored: events, has_events, has_a_human_event }
 }
 
 /// A status line shows which session its process has open. That changes once or twice in its life.

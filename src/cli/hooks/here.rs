@@ -11,7 +11,7 @@ const ASK_EVERY_MILLISECONDS: i64 = 60_000;
 const PATIENCE: Duration = Duration::from_millis(150);
 
 pub fn run(Context { world, store, .. }: &Context) {
-    store.report_unless_known(vec![Event::here(world.now.unix, &world.zone)]);
+    let _ = store.record(vec![Event::here(world.now.unix, &world.zone)]);
 }
 
 /// A status line's part. However many windows are open, one of them asks, once a minute.

@@ -71,7 +71,7 @@ impl<'a> Hook<'a> {
         if is_a_shells && agent_mark(world).is_some() {
             return;
         }
-        let store = Store::open(&settings, world.now.unix);
+        let store = Store::open(world, &settings);
         let context = &Context { world, settings: &settings, store };
         if settings.disabled {
             return self.note_being_disabled(context);
@@ -114,7 +114,7 @@ pub fn footer(payload: &str) -> String {
     if settings.disabled {
         return String::new();
     }
-    let context = Context { world, settings, store: Store::open(settings, world.now.unix) };
+    let context = Context { world, settings, store: Store::open(world, settings) };
     statusline::draw(&context, Sent::read(payload, world, agents::named("codex")))
 }
 

@@ -5,9 +5,11 @@ use super::Context;
 use super::speech::{self, Workplace};
 use crate::fatigue::{Event, Fold, Kind};
 use crate::frame::{Frame, Style, Surface};
+use crate::hash::shortened;
 use crate::settings::Perch;
 use crate::sources::bootstrap::usual_histories;
 use crate::sources::shell::{Reply, Report, Showed};
+use crate::store::Look;
 use crate::time::UnixTime;
 use crate::voice::may_say_goodbye;
 use crate::watcher;
@@ -18,12 +20,16 @@ pub fn run(context: &Context, report: &Report) -> String {
         note_the_history_file(context);
         store.note_enabled(None);
     }
-    let mut events = report.events(world.now.unix, &world.zone, last_terminal_input);
-    events.extend(settings.reset.then_some(Event { at: world.now, kind: Kind::Reset }));
+    store.note_whether_remote();
+    let id = shortened(world.unique_number());
+    let mut events = report.events(id, world.now.unix, &world.zone, last_terminal_input);
     let was_typed_into = |event: &&Event| matches!(event.kind, Kind::Command { stay: Some(_), .. });
     let stay_began = events.iter().find(was_typed_into).map(|event| event.at.unix);
-    let fold = store.report(events).fold;
-    let reading = fold.reading(world.now);
+    if settings.reset {
+        let _ = store.record(std::mem::take(&mut events)).and_then(|()| store.reset());
+    }
+    let Look { fold, now, .. } = store.report(events);
+    let reading = fold.reading(now);
     watcher::follow_the_shell(world, settings, store);
 
     let in_a_variable = settings.perch == Perch::Variable;
@@ -57,7 +63,7 @@ fn line(
 ) -> Option<String> {
     let place = Workplace { folder: Some(Path::new(".")), habits: None };
     speech::line(context, frame, &place).or_else(|| {
-        let (started, day_began) = (stay_began?, fold.today_began(context.world.now));
+        let (started, day_began) = (stay_began?, fold.today_began(frame.reading.at));
         let would_be_seen = context.settings.perch != Perch::Off;
         if would_be_seen && may_say_goodbye(frame.reading, day_began) {
             speech::goodbye(context, frame, started)

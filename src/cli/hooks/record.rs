@@ -2,13 +2,15 @@ use std::ffi::{OsStr, OsString};
 
 use super::Context;
 use crate::fatigue::{Event, Kind, Length};
+use crate::hash::shortened;
 
 pub fn run(Context { world, store, .. }: &Context, words: &[OsString]) {
     let text = words.join(OsStr::new(" "));
     let text = text.to_string_lossy();
     // A bare Enter is no command.
     if !text.trim().is_empty() {
-        let kind = Kind::Command { length: Length::of(text.chars().count()), stay: None };
-        store.report(vec![Event { at: world.now, kind }]);
+        let (id, length) = (shortened(world.unique_number()), Length::of(text.chars().count()));
+        store.note_whether_remote();
+        let _ = store.record(vec![Event::new(world.now, Kind::Command { id, length, stay: None })]);
     }
 }

@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use super::agent::Intake;
 use super::speech::{self, Workplace};
 use super::{Context, agent, here};
 use crate::frame::{Frame, Surface};
@@ -19,12 +20,9 @@ pub fn draw(context: &Context, sent: Option<Sent>) -> String {
     let (folder, columns) =
         sent.as_ref().map(|(_, it)| (it.folder.clone(), it.columns)).unwrap_or_default();
     let take_in = |(agent, payload)| agent::take_in(context, agent, payload, READING_TIME, false);
-    let (cursor, look) = sent.map(take_in).unwrap_or_default();
-    let look = match (here::ask_the_desktop(context), look) {
-        (None, Some(look)) => look,
-        (here, _) => store.report_unless_known(Vec::from_iter(here)),
-    };
-    let reading = look.fold.reading(world.now);
+    let Intake { cursor, mut unstored, .. } = sent.map(take_in).unwrap_or_default();
+    unstored.extend(here::ask_the_desktop(context));
+    let reading = store.report(unstored).reading();
     watcher::summon(world, settings, store, reading.present_since.is_some());
     let style = columns.map_or(settings.style, |columns| settings.style_at(columns));
     let frame = Frame::silent(&reading, style, surface);

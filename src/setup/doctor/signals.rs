@@ -8,13 +8,14 @@ use anyhow::{Result, anyhow};
 use walkdir::WalkDir;
 
 use super::{Check, Outcome, finding, passed};
-use crate::fatigue::{Act, Kind};
+use crate::fatigue::{Act, Entry, Kind};
 use crate::os::{Deadline, World, files};
 use crate::sources::agents::{Agent, Cursor, Inspection, Transcripts};
 use crate::store::{SessionFile, Store};
 use crate::time::{DAY, Seconds};
 
 const RECENT: Seconds = 14 * DAY;
+const DATES_READ: usize = 14;
 const TRANSCRIPTS_READ: usize = 6;
 /// The start of a huge transcript tells as much as the whole.
 const READING_TIME: Duration = Duration::from_secs(1);
@@ -61,8 +62,15 @@ fn reports(
     }
 }
 
+/// Among the events of the latest dates that have any.
 fn any_kept(store: &Store, wanted: impl Fn(Kind) -> bool) -> Result<bool> {
-    Ok(store.kept_events()?.iter().any(|it| wanted(it.kind)))
+    let is_wanted = |entry: &Entry| matches!(entry, Entry::Event(event) if wanted(event.kind));
+    for &date in store.dates()?.iter().rev().take(DATES_READ) {
+        if store.entries_on(date)?.iter().any(is_wanted) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 pub fn transcripts(world: &World, agent: &dyn Agent, format: Transcripts) -> [(Check, Outcome); 3] {

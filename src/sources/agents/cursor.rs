@@ -16,7 +16,7 @@ use crate::fatigue::{Act, AgentName, Event, Kind, SessionId};
 use crate::hash::hash;
 use crate::os::lines::{Line, Position, Stopped, fetch};
 use crate::os::{Deadline, files, process};
-use crate::time::{DAY, HOUR, MINUTE, Seconds, UnixTime, Zone};
+use crate::time::{DAY, MINUTE, Seconds, UnixTime, Zone};
 
 /// The bytes before the cursor that must be unchanged for the file to be the same one.
 const ANCHOR_BYTES: u64 = 4096;
@@ -133,14 +133,10 @@ impl Cursor {
     ) -> Option<()> {
         let (file, metadata) = files::open(path).ok()?;
         let (version, now) = (Version::of(&metadata), feed.now);
-        // Under a clock that was far ahead, everything read was dropped as too late.
-        let clock_went_back = self.read_at > now + HOUR;
-        if self.finished == Some(version) && !clock_went_back {
+        if self.finished == Some(version) {
             return None;
         }
-        if clock_went_back
-            || self.position.offset > 0 && self.read_anchor(&file).ok() != Some(self.anchor)
-        {
+        if self.position.offset > 0 && self.read_anchor(&file).ok() != Some(self.anchor) {
             *self = Self::default();
         }
         self.reader.seen.recall(now);
@@ -166,7 +162,6 @@ impl Cursor {
                 Parsed::Irrelevant => {}
                 Parsed::Unreadable => return false,
             }
-            while events.pop_if(|event| event.is_too_late_to_report(now)).is_some() {}
             true
         };
         if format.is_in_time_order && version.bytes > position.offset + backlog::LONG {
@@ -200,7 +195,7 @@ impl Cursor {
                 self.last_work = Some(time);
             }
             let kind = Kind::Session { act, session, id: finding.event_id(act), agent };
-            events.push(Event { at: feed.zone.stamp(time), kind });
+            events.push(Event::new(feed.zone.stamp(time), kind));
         });
     }
 

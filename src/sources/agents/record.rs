@@ -12,6 +12,7 @@ use crate::time::UnixTime;
 const MEMORABLE_PROMPT_CHARACTERS: usize = 20;
 /// Opening a pull request prints less, and searching every long result would slow a cold read.
 const SHORT_OUTPUT_BYTES: usize = 1024;
+const PATH_BYTES: usize = 8192;
 
 pub enum Parsed {
     Record(Record),
@@ -133,7 +134,9 @@ impl Signal {
 
     /// `project` is the session's folder.
     pub fn edited(file: Json, project: Json) -> Self {
-        Self::Edited(file.text().and_then(|file| Edit::of(&file, project.text().as_deref())))
+        // This runs for every edit in an entry, and no real path is longer.
+        let project = if project.is_shorter_than(PATH_BYTES) { project.text() } else { None };
+        Self::Edited(file.text().and_then(|file| Edit::of(&file, project.as_deref())))
     }
 
     pub fn ran(command: Json) -> Option<Self> {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::str::FromStr;
 
-use crate::fatigue::{Event, Kind, Length, Stay};
+use crate::fatigue::{CommandId, Event, Kind, Length, Stay};
 use crate::time::{UnixTime, Zone};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -68,11 +68,13 @@ impl Report {
     /// `last_input` tells when the terminal was last read from.
     pub fn events(
         &self,
+        id: CommandId,
         now: UnixTime,
         zone: &Zone,
         last_input: impl FnOnce() -> Option<UnixTime>,
     ) -> Vec<Event> {
-        let late = self.late.map(|late| (late.started, Kind::LateLength(late.length)));
+        let late =
+            self.late.map(|late| (late.started, Kind::LateLength { id, length: late.length }));
         let command = self.started(now).map(|started| {
             // Only bash asks for receipts, and it cannot settle macOS's access time before a command.
             let can_tell = !(cfg!(target_os = "macos") && self.receipt);
@@ -80,9 +82,9 @@ impl Report {
                 .then(last_input)
                 .flatten()
                 .and_then(|input| Stay::observed(started, now, input));
-            (started, Kind::Command { length: Length::of(self.length.unwrap_or(0)), stay })
+            (started, Kind::Command { id, length: Length::of(self.length.unwrap_or(0)), stay })
         });
-        let dated = |(time, kind)| Event { at: zone.stamp(time), kind };
+        let dated = |(time, kind)| Event::new(zone.stamp(time), kind);
         let reported = late.into_iter().chain(command);
         reported.filter(|&(time, _)| (0..=now).contains(&time)).map(dated).collect()
     }
@@ -131,7 +133,7 @@ mod tests {
         #[test]
         fn no_report_dates_an_event_outside_the_past(ran_for: u32, started: i64, now in 0..9_999_999_999i64) {
             let flags = [format!("--ran-for={ran_for}"), format!("--late={started}:9")].map(OsString::from);
-            let events = Report::from_flags(&flags).events(now, &Zone::utc(), || Some(now));
+            let events = Report::from_flags(&flags).events(7, now, &Zone::utc(), || Some(now));
             prop_assert!(!events.is_empty() && events.iter().all(|it| (0..=now).contains(&it.at.unix)));
         }
     }

@@ -9,12 +9,12 @@ use anyhow::Result;
 use super::pairing::{self, Pair};
 use super::state::StateSince;
 use super::{Session, State, recognition};
-use crate::fatigue::{Act, Event, EventId, Kind, SessionId};
+use crate::fatigue::{Act, Entry, Event, EventId, Kind, SessionId};
 use crate::os::processes::Process;
 use crate::sources::agents::{AGENTS, Activity, Cursor, Doing, Window, named};
 use crate::sources::git::Repository;
-use crate::store::{Marks, OpenDay, Store};
-use crate::time::{Stamp, UnixTime, Zone};
+use crate::store::{Marks, Store};
+use crate::time::{Day, Stamp, UnixTime, Zone};
 
 #[derive(Default)]
 pub struct Aviary {
@@ -153,16 +153,18 @@ impl Memory {
 
 impl Acts {
     fn of_today(survey: &Survey) -> Self {
-        let OpenDay { start: mut fold, events, .. } = survey.store.open_day();
-        fold.advance(&events);
-        let began = fold.today_began(survey.now);
-        let act = |event: &Event| match event.kind {
-            Kind::Session { act, session, id, .. } if event.at.unix >= began => {
-                Some((session, act, id?))
-            }
-            _ => None,
-        };
-        Self(events.iter().filter_map(act).collect())
+        let look = survey.store.glance();
+        let began = look.fold.today_began(look.now);
+        let dates = Day::of(began).through(Day::of(look.now.unix));
+        let entries = dates.flat_map(|date| survey.store.entries_on(date)).flatten();
+        let act =
+            |entry: Entry| match entry {
+                Entry::Event(Event {
+                    at, kind: Kind::Session { act, session, id, .. }, ..
+                }) if (began..=look.now.unix).contains(&at.unix) => Some((session, act, id?)),
+                _ => None,
+            };
+        Self(entries.filter_map(act).collect())
     }
 
     fn count(&self, window: &Window, act: Act) -> usize {
@@ -174,14 +176,18 @@ impl Acts {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::Paths;
+    use crate::os::World;
+    use crate::settings::{self, Paths};
 
     #[test]
     fn a_process_table_that_cannot_be_read_leaves_the_list_as_it_was_and_says_so() {
         let folder = tempfile::tempdir().unwrap();
         let paths = Paths { folder: folder.path().into(), history: "".into(), chrono: "".into() };
+        let world = World::observe();
+        let mut settings = settings::load(&world);
+        settings.paths = paths;
         let survey = Survey {
-            store: &Store::new(&paths, Default::default(), 0),
+            store: &Store::open(&world, &settings),
             agents: &["claude".into()],
             zone: &Zone::utc(),
             now: Stamp { unix: 0, utc_offset: 0 },

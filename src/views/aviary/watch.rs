@@ -79,7 +79,7 @@ impl<'a> Watch<'a> {
     fn survey(&mut self) {
         let (now, running) = (self.world.later(), self.world.time_running());
         let survey = Survey {
-            store: &Store::open(self.settings, now.unix),
+            store: &Store::open_at(self.world, self.settings, now.unix),
             agents: &self.settings.agents.clone().unwrap_or_else(agents::names),
             zone: &self.world.zone,
             now,
@@ -91,11 +91,12 @@ impl<'a> Watch<'a> {
     }
 
     fn dismiss(&mut self, pids: &[u32]) -> Result<()> {
-        self.aviary.dismiss(pids, &Store::open(self.settings, self.world.later().unix))
+        self.aviary
+            .dismiss(pids, &Store::open_at(self.world, self.settings, self.world.later().unix))
     }
 
     fn bird(&self, now: Stamp, columns: usize) -> String {
-        let reading = Store::open(self.settings, now.unix).look().fold.reading(now);
+        let reading = Store::open_at(self.world, self.settings, now.unix).glance().reading();
         Frame::silent(&reading, Style { columns, ..self.settings.style }, Surface::Report).draw()
     }
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 pub use self::row::Row;
 use crate::fatigue::{SLOTS_A_DAY, Score};
 use crate::store::Store;
-use crate::time::{Day, Stamp};
+use crate::time::Day;
 
 /// A day of the calendar, from its turn: the score in each slot in which somebody was there.
 type Strip = [Option<Score>; SLOTS_A_DAY as usize];
@@ -38,27 +38,31 @@ struct Week {
 
 impl Days {
     /// The last `count` days, or as many as there have been since the first that is known.
-    pub fn load(store: &Store, count: u32, now: Stamp) -> Result<Self> {
-        let fold = store.look().strict()?;
-        let (today, history) = (fold.reading(now).day, &fold.past.history);
-        let diary = store.diary(&store.open_day())?;
-        let known = diary.keys().copied().chain(history.peaks().map(|(day, _)| day));
-        let first = known.fold(today, Day::min).max(Day(today.0 + 1 - count as i32));
+    pub fn load(store: &Store, count: u32) -> Result<Self> {
+        let look = store.look().strict()?;
+        let today = look.reading().day;
+        let asked = today.plus(1 - count as i32);
+        // Whole weeks, and the evening before them.
+        let from = asked.monday().min(today.monday().plus(-7));
+        let known = store.days(&look, from.plus(-1), today)?;
+        let has_earlier = store.dates()?.first().is_some_and(|&date| date < from.plus(-2));
+        let first_known = known.keys().next().copied().unwrap_or(today);
+        let first = if has_earlier { asked } else { asked.max(first_known) };
 
         let this_week = today.monday();
         let mut weeks =
             BTreeMap::from([Day(this_week.0 - 7), this_week].map(|it| (it, Week::default())));
-        let from = first.monday().0.min(this_week.0 - 7);
-        let row = |date| Row::of(date, diary.get(&date), history.peak_on(date), date == today);
-        let mut days: Vec<Row> = (from..=today.0).map(Day).map(row).collect();
+        let row = |date| Row::of(date, known.get(&date), date == today);
+        let mut days: Vec<Row> =
+            first.monday().min(this_week.plus(-7)).through(today).map(row).collect();
         days.iter().for_each(|row| weeks.entry(row.date.monday()).or_default().add(row));
         days.retain(|row| row.date >= first);
 
         // Work after the turn of the day is drawn where the clock puts it, on the next day's strip.
         let mut strips = BTreeMap::new();
-        for entry in diary.range(Day(first.0 - 1)..).map(|(_, entry)| entry) {
-            for (slot, score) in entry.curve() {
-                let date = Day(entry.date.0 + slot.div_euclid(SLOTS_A_DAY));
+        for day in known.range(first.plus(-1)..).map(|(_, day)| day) {
+            for (slot, score) in day.curve.points() {
+                let date = day.date.plus(slot.div_euclid(SLOTS_A_DAY));
                 let strip: &mut Strip = strips.entry(date).or_insert([None; _]);
                 let cell = &mut strip[slot.rem_euclid(SLOTS_A_DAY) as usize];
                 *cell = Some(score).max(*cell);

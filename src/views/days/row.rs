@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::fatigue::{Entry, Score};
+use crate::fatigue::{DaySummary, Score};
 use crate::time::{Day, Stamp};
 
 /// What was never stored is none.
@@ -36,11 +36,12 @@ impl Row {
         "peak",
     ];
 
-    /// `history` may have a day's peak where nothing else of it is left.
-    pub fn of(date: Day, entry: Option<&Entry>, filed_peak: Option<Score>, is_today: bool) -> Self {
-        let [first, last] = entry.map_or([None; 2], |it| it.first_and_last().map(Some));
-        let nothing_yet = Entry::default();
-        let entry = entry.or(is_today.then_some(&nothing_yet));
+    /// Of some days that an earlier version kept, nothing but the peak is left.
+    pub fn of(date: Day, day: Option<&DaySummary>, is_today: bool) -> Self {
+        let span = day.and_then(DaySummary::first_and_last);
+        let [first, last] = span.map_or([None; 2], |span| span.map(Some));
+        let nothing_yet = DaySummary::empty(date);
+        let entry = day.filter(|_| span.is_some()).or(is_today.then_some(&nothing_yet));
         Self {
             date,
             first,
@@ -51,7 +52,7 @@ impl Row {
             commands: entry.map(|it| it.commands),
             turns: entry.map(|it| it.turns),
             errors: entry.map(|it| it.errors),
-            peak: entry.map(|it| it.peak).or(filed_peak),
+            peak: day.or(entry).map(|it| it.peak),
         }
     }
 

@@ -20,7 +20,7 @@ const TOOLS: [Tool; 3] = [
             not a medical measure.",
         takes_a_day: false,
         fields: "as_of band kss anchor score nights trend resting idle_seconds valid_until terms today sources pace parts seen \
-            rested_off relief held_by_debt damage",
+            rested_off relief held_by_debt damage disabled",
     },
     Tool {
         name: "get_changes",

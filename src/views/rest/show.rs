@@ -9,7 +9,7 @@ use super::scene::Scene;
 use crate::fatigue::Reading;
 use crate::os::{Deadline, World};
 use crate::settings::Settings;
-use crate::store::Store;
+use crate::store::{Look, Store};
 use crate::text::Size;
 use crate::time::{MINUTE, Seconds, Stamp, span_at_most};
 use crate::views::film::Still;
@@ -109,10 +109,10 @@ impl<'a> Show<'a> {
 
 /// The reading, and how long it is until the next band.
 fn look(world: &World, settings: &Settings, now: Stamp) -> (Reading, String) {
-    let fold = Store::open(settings, now.unix).look().fold;
+    let Look { fold, now, zone, .. } = Store::open_at(world, settings, now.unix).glance();
     let reading = fold.reading(now);
     let outlook = fold
-        .relief(&reading, &world.zone)
+        .relief(&reading, &zone)
         .map(|(band, at)| format!("{} in {}", band.name(), span_at_most(at.unix - now.unix)));
     (reading, outlook.unwrap_or_default())
 }

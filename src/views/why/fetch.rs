@@ -1,56 +1,39 @@
-//! Fetches the events of the day that is to be explained.
-
-use std::collections::BTreeSet;
+//! Replays the day that is to be explained.
 
 use anyhow::{Context, Result};
 
 use super::Explanation;
-use crate::fatigue::{Chronicle, Diary, Event, Fold};
+use crate::fatigue::{DaySummary, Teller};
 use crate::os::World;
 use crate::settings::Settings;
-use crate::store::{OpenDay, Store};
+use crate::store::Store;
 use crate::time::Day;
 
 impl Explanation {
-    /// Of today, or of an earlier day whose events are still kept.
+    /// Of today, or of an earlier day as of its last event.
     pub fn load(world: &World, settings: &Settings, date: Option<&str>) -> Result<Self> {
-        let (now, zone) = (world.now, &world.zone);
-        let store = Store::open(settings, now.unix);
-        let open_day = store.open_day();
-        let (diary, lost_diary) = match store.diary(&open_day) {
-            Ok(diary) => (diary, None),
-            Err(error) => (Diary::new(), Some(error)),
-        };
-        let OpenDay { start, events, unreadable } = open_day;
-        let present = store.look().fold;
-        let today = present.reading(now).day;
-        let asked = date.unwrap_or("today");
-        let wanted = Day::parse(asked, today);
+        let store = Store::open(world, settings);
+        let look = store.look();
+        let today = look.reading().day;
+        let date = date.map_or(Ok(today), |text| Day::parse(text, today))?;
 
-        let chronicle = if wanted == Some(today) {
-            Chronicle::so_far(today, start, &events, zone, now)
+        let day = store.days(&look, date, date)?.remove(&date);
+        let span = day.as_ref().and_then(DaySummary::first_and_last);
+        let [first, end] = if date == today {
+            [span.map_or(look.now, |[first, _]| first), look.now]
         } else {
-            let events = store.events_so_far()?;
-            let blank = Fold::new(start.past, start.rules);
-            let problem = match wanted {
-                Some(_) => format!("nothing is kept for {asked}"),
-                None => format!("{asked} is not a date"),
-            };
-            let told =
-                wanted.and_then(|day| Chronicle::of_earlier(day, blank.clone(), &events, zone));
-            told.with_context(|| {
-                format!("{problem}; the days kept are {}", days_kept(blank, &events, today))
+            let day =
+                day.with_context(|| format!("{date} has no work; `canary days` lists the days"))?;
+            span.filter(|_| day.stored_at.is_none()).with_context(|| {
+                format!(
+                    "an earlier version kept only the totals of {date}, which `canary days` shows"
+                )
             })?
         };
-        let damage = unreadable.or(lost_diary).map(|error| format!("{error:#}"));
-        Ok(Self::new(chronicle, &present, &diary, today, zone, damage, settings.disabled))
+        let mut teller = Teller::of(date, &look.zone);
+        let fold =
+            store.observe(first.unix, end.unix, &mut |fold, events| teller.take(fold, events));
+        let damage = look.problem.map(|error| format!("{error:#}"));
+        Ok(Self::new(teller.finish(fold, end), today, &look.zone, damage, settings.disabled))
     }
-}
-
-fn days_kept(mut fold: Fold, events: &[Event], today: Day) -> String {
-    fold.advance(events);
-    let closed = fold.closings.iter().map(|it| it.summary.date);
-    let days = closed.chain(fold.open_peak().map(|it| it.0)).chain([today]);
-    let kept: Vec<_> = days.collect::<BTreeSet<_>>().iter().map(Day::to_string).collect();
-    kept.join(", ")
 }

@@ -11,11 +11,9 @@ use serde::Serialize;
 
 use self::parts::{Row, parts};
 pub use self::status::Status;
-use crate::fatigue::{Band, Change, Chronicle, Diary, Fold, Sample, Score};
+use crate::fatigue::{Band, Change, Chronicle, Fold, Sample, Score};
 use crate::time::{Day, Seconds, Stamp, Zone};
 use crate::views::days;
-
-const DAYS_SHOWN: usize = 10;
 
 #[derive(Serialize)]
 pub struct Explanation {
@@ -58,11 +56,8 @@ pub struct Relief {
 }
 
 impl Explanation {
-    /// `present` is the fold as it stands now, in the day `today`.
     fn new(
         chronicle: Chronicle,
-        present: &Fold,
-        diary: &Diary,
         today: Day,
         zone: &Zone,
         damage: Option<String>,
@@ -87,8 +82,8 @@ impl Explanation {
             relief: relief.map(|(band, at)| Relief { band, at, seconds: at.unix - end.at.unix }),
             held_by_debt,
             changes,
-            day: days::Row::of(end.day, diary.get(&end.day), None, is_today),
-            days: earlier_days(present, diary, end.day),
+            day: days::Row::of(end.day, fold.days.on(end.day).as_deref(), is_today),
+            days: earlier_days(fold, end.day),
             plot: samples,
             damage,
         }
@@ -96,15 +91,10 @@ impl Explanation {
 }
 
 /// The last ten days before `date` that have a peak, oldest first.
-fn earlier_days(present: &Fold, diary: &Diary, date: Day) -> Vec<days::Row> {
-    let mut history = present.past.history.clone();
-    if let Some((day, peak)) = present.open_peak() {
-        history.insert(day, peak);
-    }
-    let earlier: Vec<_> = history.peaks().filter(|&(day, _)| day < date).collect();
-    let shown = &earlier[earlier.len().saturating_sub(DAYS_SHOWN)..];
-    shown
-        .iter()
-        .map(|&(day, peak)| days::Row::of(day, diary.get(&day), Some(peak), false))
-        .collect()
+fn earlier_days(fold: &Fold, date: Day) -> Vec<days::Row> {
+    let earlier = fold.days.before(date);
+    let mut rows: Vec<_> =
+        earlier.last_ten().map(|day| days::Row::of(day.date, Some(day), false)).collect();
+    rows.reverse();
+    rows
 }

@@ -67,7 +67,7 @@ fn facts(part: Part, reading: &Reading, fold: &Fold) -> String {
         }
         Part::Reps => format!("{} with no edit between", counted(today.reps, "repeated command")),
         Part::TimeOfDay => {
-            let moved = match fold.offset {
+            let moved = match fold.scoring_on(reading.day).offset {
                 0 => String::new(),
                 offset => format!(", body clock {offset:+} h"),
             };

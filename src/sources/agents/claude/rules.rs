@@ -61,12 +61,14 @@ fn signals(entry: Json, content: Json) -> Signals {
     let blocks = |kind| content.items().enumerate().filter(move |(_, it)| it.get("type").is(kind));
     match entry.get("type").name() {
         "assistant" => {
-            let calls = blocks("tool_use").filter_map(|(at, it)| Some((at, call(it, entry)?)));
+            let project = entry.get("cwd");
+            let calls = blocks("tool_use").filter_map(|(at, it)| Some((at, call(it, project)?)));
             [(0, Signal::Act(Act::Work))].into_iter().chain(calls).collect()
         }
         "user" => {
+            let verdict = Verdict::of(entry);
             let results =
-                blocks("tool_result").map(|(at, it)| (at, Signal::Act(result(it, entry))));
+                blocks("tool_result").map(|(at, it)| (at, Signal::Act(result(it, verdict))));
             // The index past the last block keeps the whole entry's turn apart from a block's.
             let past = content.items().count().max(1);
             let successes = blocks("tool_result").filter(|(_, it)| !it.get("is_error").is_true());
@@ -86,32 +88,47 @@ fn texts(content: Json<'_>) -> impl Iterator<Item = Json<'_>> {
     blocks.chain([content]).filter(|it| it.is_a_string())
 }
 
-fn call(block: Json, entry: Json) -> Option<Signal> {
+fn call(block: Json, project: Json) -> Option<Signal> {
     let input = block.get("input");
     match block.get("name").name() {
-        "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => Some(Signal::edited(
-            input.get("file_path").or(input.get("notebook_path")),
-            entry.get("cwd"),
-        )),
+        "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => {
+            Some(Signal::edited(input.get("file_path").or(input.get("notebook_path")), project))
+        }
         "Bash" => Signal::ran(input.get("command")),
         _ => None,
     }
 }
 
-fn result(block: Json, entry: Json) -> Act {
+/// What an entry says of all the results in it.
+#[derive(Clone, Copy)]
+struct Verdict {
+    was_denied: bool,
+    is_the_persons: bool,
+}
+
+impl Verdict {
+    fn of(entry: Json) -> Self {
+        Self {
+            was_denied: entry.get("toolDenialKind").exists(),
+            is_the_persons: entry.get("permissionDecision.source").starts_with("user")
+                || entry.get("toolUseResult.answers").exists(),
+        }
+    }
+}
+
+fn result(block: Json, verdict: Verdict) -> Act {
     let content = block.get("content");
     let first = texts(content).next().unwrap_or_default();
     let holds = |words: &str| texts(content).any(|text| text.holds(words));
     let person_decided = || {
-        entry.get("permissionDecision.source").starts_with("user")
-            || entry.get("toolUseResult.answers").exists()
+        verdict.is_the_persons
             || ["User has answered", "User has approved"].iter().any(|it| first.starts_with(it))
     };
     if first.starts_with(REFUSED) {
         if holds("the user said:") { Act::Turn } else { Act::Touch }
     } else if first.starts_with(INTERRUPTED) {
         Act::Touch
-    } else if entry.get("toolDenialKind").exists() || first.starts_with(SKIPPED) {
+    } else if verdict.was_denied || first.starts_with(SKIPPED) {
         // The call never ran, so nothing failed.
         Act::Work
     } else if block.get("is_error").is_true() {

@@ -5,14 +5,20 @@ use crate::hash::hash;
 use crate::os::files;
 use crate::os::lines::fetch;
 use crate::sources::agents::json::{Document, Json};
+use crate::text::first_word;
 use crate::time::{MINUTE, Seconds, UnixTime};
 
 /// The log only grows, and the prompt in hand is among its last entries.
 const TAIL_BYTES: u64 = 16 << 10;
 /// An entry is written before its hook runs, and reading the files that it names takes a while.
 const LONGEST_DELAY: Seconds = MINUTE;
-/// The commands that may be the last thing typed before a script starts.
-const SEND_NO_PROMPT: [&str; 3] = ["/clear", "/exit", "/quit"];
+/// Several sessions may share the log, so the newest entry need not be this one's.
+const ENTRIES_TRIED: usize = 16;
+/// The built-in commands, which send no prompt.
+const BUILT_IN: &str = "about agents auth bug chat clear commands compress copy corgi dir directory \
+    docs editor exit extensions footer help hooks ide mcp memory model permissions plan policies \
+    privacy quit restore resume rewind settings shells shortcuts skills stats terminal-setup theme \
+    tools upgrade usage vim ?";
 
 pub struct Entry {
     pub time: UnixTime,
@@ -22,6 +28,7 @@ pub struct Entry {
 /// The recent entry that this payload's prompt was made from; none if nobody typed it.
 pub fn entry_for(payload: Json) -> Option<Entry> {
     let (prompt, now) = (payload.get("prompt").text()?, payload.get("timestamp").time()?);
+    let prompt = prompt.trim_start();
     let log = payload.get("transcript_path").path()?.parent()?.with_file_name("logs.json");
     let (file, metadata) = files::open(&log).ok()?;
     let room = TAIL_BYTES + 2 * payload.get("prompt").name().len() as u64;
@@ -30,20 +37,21 @@ pub fn entry_for(payload: Json) -> Option<Entry> {
 
     // Inside a message, the quote after a brace is escaped.
     let objects = tail.rmatch_indices('{').map(|(at, _)| &tail[at..]);
-    let mut entries = objects.filter(|text| text[1..].trim_start().starts_with('"'));
-    entries.find_map(|text| {
-        let document = Document::first_in(text)?;
+    let entries =
+        objects.filter(|text| text[1..].trim_start().starts_with('"')).take(ENTRIES_TRIED);
+    entries.filter_map(Document::first_in).enumerate().find_map(|(newer_entries, document)| {
         let (message, stamp) = (document.root().get("message"), document.root().get("timestamp"));
         let time = stamp.time().filter(|time| (0..=LONGEST_DELAY).contains(&(now - time)))?;
         let id = hash(&[stamp.name().as_bytes(), message.name().as_bytes()]);
-        leads_to(message.text()?.trim(), prompt.trim_start()).then_some(Entry { time, id })
+        let typed = message.text()?;
+        let is_its_source = match typed.trim().strip_prefix('/') {
+            // A custom command becomes any text at all.
+            Some(command) => {
+                newer_entries == 0 && !BUILT_IN.split(' ').any(|it| it == first_word(command).0)
+            }
+            // From an `@` on, the words may be rewritten.
+            None => prompt.starts_with(typed.trim().split(['@', '\\']).next()?),
+        };
+        is_its_source.then_some(Entry { time, id })
     })
-}
-
-/// A custom command becomes any text at all, and from an `@` on the words may be rewritten.
-fn leads_to(typed: &str, prompt: &str) -> bool {
-    if typed.starts_with('/') {
-        return !SEND_NO_PROMPT.contains(&typed);
-    }
-    prompt.starts_with(typed.split(['@', '\\']).next().unwrap_or_default())
 }

@@ -8,13 +8,17 @@ function isTelling({ type, properties }) {
 
 // No field of a message says who wrote it, so a program's is known by what came just before.
 const ARRIVES_WITHIN_MS = 10000;
-const expected = new Map();
-const expectFromAProgram = (session) => expected.set(session, Date.now() + ARRIVES_WITHIN_MS);
+const expected = new Set();
+
+function expectFromAProgram(session) {
+  const mark = { session };
+  expected.add(mark);
+  setTimeout(() => expected.delete(mark), ARRIVES_WITHIN_MS).unref();
+  return mark;
+}
 
 function isFromAProgram(session) {
-  const until = expected.get(session);
-  expected.delete(session);
-  return Date.now() < until;
+  return expected.delete([...expected].find((mark) => mark.session === session));
 }
 
 // All plugins send their prompts through this one object. Each call goes on as it was made.
@@ -22,8 +26,15 @@ function noticeOtherPlugins(sessions) {
   for (const name of ["prompt", "promptAsync", "command"]) {
     const original = sessions[name];
     sessions[name] = function (...args) {
-      attempt(() => expectFromAProgram(args[0].path.id));
-      return original.apply(this, args);
+      let mark;
+      attempt(() => {
+        mark = expectFromAProgram(args[0].path.id);
+      });
+      const answer = original.apply(this, args);
+      // A call that fails makes no message.
+      const forget = () => expected.delete(mark);
+      attempt(() => answer.then((result) => result?.error && forget(), forget));
+      return answer;
     };
   }
 }

@@ -1,0 +1,48 @@
+use std::io::{IsTerminal, stdin};
+
+use anyhow::{Result, ensure};
+
+use crate::fatigue::DaySummary;
+use crate::os::{World, output};
+use crate::store::{Look, Store};
+use crate::time::{DAY_TURNS_AT, Day, UnixTime};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The first day to keep: YYYY-MM-DD, yesterday, or a weekday's name
+    #[arg(long, value_name = "DATE")]
+    before: String,
+    /// Do not ask
+    #[arg(long)]
+    yes: bool,
+}
+
+pub fn run(world: &World, args: &Args) -> Result<()> {
+    let settings = super::checked_settings(world)?;
+    let store = Store::open(world, &settings);
+    let look = store.look().strict()?;
+    let today = look.reading().day;
+    let date = Day::parse(&args.before, today)?;
+    ensure!(date <= today, "{date} has yet to come; `canary uninstall --purge` deletes everything");
+    if !args.yes {
+        ensure!(stdin().is_terminal(), "this cannot be undone, so it needs a terminal or --yes");
+        output::print(format!(
+            "Delete every day before {date} from this machine, for good? [y/N] "
+        ))?;
+        let mut answer = String::new();
+        stdin().read_line(&mut answer)?;
+        ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");
+    }
+    store.forget_before(beginning_of(date, &store, &look)?)?;
+    output::print(format!("every day before {date} is deleted from this machine\n"))
+}
+
+/// A night's work goes with the evening before, however late it ran.
+fn beginning_of(date: Day, store: &Store, look: &Look) -> Result<UnixTime> {
+    let days = store.days(look, date.plus(-1), date)?;
+    let span_of = |date: Day| days.get(&date).and_then(DaySummary::first_and_last);
+    let turn = look.zone.time_on(date, DAY_TURNS_AT).unix;
+    let after_the_night = span_of(date.plus(-1)).map_or(turn, |[_, last]| turn.max(last.unix + 1));
+    let first_event = span_of(date).map_or(look.now.unix, |[first, _]| first.unix);
+    Ok(after_the_night.min(first_event))
+}

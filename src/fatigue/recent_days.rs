@@ -1,0 +1,108 @@
+//! The days that the fold remembers.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{DaySummary, EarlierDays, Knowledge, KnownBodyClock, KnownPace, Scoring, Step};
+use crate::time::{Day, UnixTime};
+
+/// Nothing from further back than this many dates has any bearing on a day.
+pub const MEMORY_DAYS: i32 = 64;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RecentDays {
+    /// Earlier days, and what the journal has in the place of a day's events.
+    closed: BTreeMap<Day, DaySummary>,
+    /// The date of the latest event, by its events alone.
+    open: Option<DaySummary>,
+    /// When each of that day's busy hours began. An hour is the same hour in any zone.
+    busy_hours: Vec<UnixTime>,
+    scorings: BTreeMap<Day, Scoring>,
+    body_clock: Option<KnownBodyClock>,
+    pace: Option<KnownPace>,
+}
+
+impl RecentDays {
+    /// Oldest first, the open day included.
+    pub fn all(&self) -> Vec<Cow<'_, DaySummary>> {
+        self.within(Day(i32::MIN), Day(i32::MAX))
+    }
+
+    pub fn on(&self, date: Day) -> Option<Cow<'_, DaySummary>> {
+        self.within(date, date.next()).pop()
+    }
+
+    pub fn before(&self, today: Day) -> EarlierDays<'_> {
+        let first = today.plus(-MEMORY_DAYS);
+        EarlierDays {
+            today,
+            days: self.within(first, today),
+            known_clock: self.body_clock.as_ref().filter(|known| known.through >= first),
+            known_pace: self.pace.filter(|known| known.through >= first).map(|known| known.counts),
+            scoring: self.scorings.get(&today).copied(),
+        }
+    }
+
+    /// From `first` up to, and not including, `end`.
+    fn within(&self, first: Day, end: Day) -> Vec<Cow<'_, DaySummary>> {
+        let mut days: Vec<_> =
+            self.closed.range(first..end).map(|it| Cow::Borrowed(it.1)).collect();
+        if let Some(open) = self.open.as_ref().filter(|open| (first..end).contains(&open.date)) {
+            match days.binary_search_by_key(&open.date, |day| day.date) {
+                Ok(index) => days[index].to_mut().merge(open),
+                Err(index) => days.insert(index, Cow::Borrowed(open)),
+            }
+        }
+        days
+    }
+
+    pub(super) fn add(&mut self, step: &Step) {
+        if let Some(ended) = self.open.take_if(|open| open.date != step.date) {
+            self.busy_hours.clear();
+            self.keep(&ended);
+        }
+        let open = self.open.get_or_insert_with(|| DaySummary::empty(step.date));
+        open.add(step);
+        let hour = step.at.start_of_the_hour();
+        if step.tally.commands + step.tally.turns > 0 && !self.busy_hours.contains(&hour) {
+            self.busy_hours.push(hour);
+            open.busy_hours += 1;
+        }
+    }
+
+    /// Of several that say the same kind of thing, the latest serves. A tie goes by what they say,
+    /// so that their order cannot matter.
+    pub(super) fn learn(&mut self, knowledge: Knowledge) {
+        match knowledge {
+            Knowledge::Summary(summary) => self.keep(&summary),
+            Knowledge::Scoring(date, scoring) => {
+                let rank = |it: &Scoring| (it.shares.actions, it.shares.errors, it.offset);
+                if self.scorings.get(&date).map(rank) < Some(rank(&scoring)) {
+                    self.scorings.insert(date, scoring);
+                }
+            }
+            Knowledge::BodyClock(known) => {
+                let rank = |it: &KnownBodyClock| (it.through, it.made, it.clock.counters);
+                if self.body_clock.as_ref().map(rank) < Some(rank(&known)) {
+                    self.body_clock = Some(known);
+                }
+            }
+            Knowledge::Pace(known) => {
+                let rank = |it: &KnownPace| (it.through, it.made, it.counts);
+                if self.pace.as_ref().map(rank) < Some(rank(&known)) {
+                    self.pace = Some(known);
+                }
+            }
+        }
+    }
+
+    fn keep(&mut self, summary: &DaySummary) {
+        self.closed.entry(summary.date).or_insert(DaySummary::empty(summary.date)).merge(summary);
+        // A stored day may be dated a little after the one that is open.
+        let first = summary.date.plus(-MEMORY_DAYS - 2);
+        self.closed.retain(|&date, _| date >= first);
+        self.scorings.retain(|&date, _| date >= first);
+    }
+}

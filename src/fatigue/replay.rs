@@ -1,0 +1,94 @@
+//! Feeds the journal to the fold. Entries may come in any order, and any number of times.
+
+use super::corrections::{Corrections, keep_standing};
+use super::{Correction, Entry, Event, Fold, Knowledge, Rules};
+use crate::time::{Stamp, UnixTime};
+
+/// It is shown each second's events, and has to pass them to `Fold::advance`.
+pub type Observer<'a> = &'a mut dyn FnMut(&mut Fold, &[Event]);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replay {
+    pub fold: Fold,
+    /// The fold has taken every entry up to this second, and can take no more for that time.
+    pub through: UnixTime,
+    events: Vec<Event>,
+    /// Those whose spans have yet to end.
+    corrections: Vec<Correction>,
+    knowledge: Vec<(Stamp, Box<Knowledge>)>,
+}
+
+impl Replay {
+    pub fn new(rules: Rules) -> Self {
+        Self::resume(Fold::new(rules), UnixTime::MIN)
+    }
+
+    /// What was `waiting` has to be added again.
+    pub fn resume(fold: Fold, through: UnixTime) -> Self {
+        Self { fold, through, events: Vec::new(), corrections: Vec::new(), knowledge: Vec::new() }
+    }
+
+    pub fn add(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        for entry in entries {
+            match entry {
+                Entry::Event(event) => self.events.push(event),
+                Entry::Correction(correction) => self.corrections.push(correction),
+                Entry::Knowledge(at, knowledge) => self.knowledge.push((at, knowledge)),
+            }
+        }
+    }
+
+    /// The entries that the fold has yet to take, or to finish with.
+    pub fn waiting(&self) -> impl Iterator<Item = Entry> {
+        let events = self.events.iter().copied().map(Entry::Event);
+        let knowledge = self.knowledge.iter().cloned().map(|(at, it)| Entry::Knowledge(at, it));
+        events.chain(self.corrections.iter().cloned().map(Entry::Correction)).chain(knowledge)
+    }
+
+    /// The time of the event that has this many after it, of those waiting that are due by `now`.
+    pub fn time_with_events_after(&self, count: usize, now: UnixTime) -> Option<UnixTime> {
+        let mut times: Vec<_> = self.events.iter().map(|event| event.at.unix).collect();
+        times.retain(|&time| time <= now);
+        times.sort_unstable();
+        times.into_iter().nth_back(count)
+    }
+
+    pub fn advance_to(&mut self, time: UnixTime) {
+        self.observe_to(time, &mut |fold, events| _ = fold.advance(events));
+    }
+
+    /// Folds all that is dated up to `time`, which must all have been added.
+    pub fn observe_to(&mut self, time: UnixTime, observer: Observer) {
+        keep_standing(&mut self.corrections);
+        let corrections = Corrections::of(&self.corrections);
+
+        let mut events: Vec<_> = self.events.extract_if(.., |it| it.at.unix <= time).collect();
+        events.retain(|event| !corrections.strike_out(event.at.unix));
+        let is_due = |event: &Event| self.through < event.at.unix && event.at.unix <= time;
+        events.extend(corrections.events().into_iter().filter(is_due));
+        // Of two copies of an event, the one that is kept must not depend on which came first.
+        events.sort_by(|a, b| {
+            let rank = |it: &Event| (corrections.place_of(it), it.kind, it.is_remote, it.at);
+            a.at.unix.cmp(&b.at.unix).then_with(|| rank(a).cmp(&rank(b)))
+        });
+        events.dedup_by_key(|event| (event.at.unix, event.kind));
+
+        let mut knowledge: Vec<_> = self.knowledge.extract_if(.., |it| it.0.unix <= time).collect();
+        knowledge.retain(|(at, it)| {
+            !matches!(**it, Knowledge::Summary(_)) || !corrections.strike_out(at.unix)
+        });
+        knowledge.sort_by_key(|(at, _)| at.unix);
+
+        let mut knowledge = knowledge.into_iter().peekable();
+        for second in events.chunk_by(|a, b| a.at.unix == b.at.unix) {
+            while let Some((_, known)) = knowledge.next_if(|(at, _)| at.unix <= second[0].at.unix) {
+                self.fold.learn(*known);
+            }
+            observer(&mut self.fold, second);
+        }
+        knowledge.for_each(|(_, known)| self.fold.learn(*known));
+
+        self.corrections.retain(|correction| correction.end() > time);
+        self.through = self.through.max(time);
+    }
+}

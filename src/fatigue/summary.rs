@@ -1,0 +1,117 @@
+//! All that is kept of a day: what `days` shows, and what later days are scored by.
+
+use serde::{Deserialize, Serialize};
+
+use super::body_clock::Hours;
+use super::{Counts, Score, Step};
+use crate::time::{DAY, Day, MINUTE, Seconds, Stamp, UnixTime};
+
+/// A curve has a point for each slot this long.
+pub const SLOT: Seconds = 30 * MINUTE;
+pub const SLOTS_A_DAY: i32 = (DAY / SLOT) as i32;
+
+/// A reset starts the score's counts over, and not these.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DaySummary {
+    pub date: Day,
+    /// The first and the last event. None if nothing but the peak is known.
+    span: Option<[(UnixTime, i32); 2]>,
+    pub active: u32,
+    pub longest: u32,
+    pub breaks: u32,
+    pub commands: u32,
+    pub turns: u32,
+    pub errors: u32,
+    /// The clock hours that hold a command or a turn.
+    pub busy_hours: u32,
+    pub peak: Score,
+    /// The hours in which the person was there.
+    pub hours: Hours,
+    pub curve: Curve,
+    /// When its line in the journal is dated, if the day's events are gone.
+    pub stored_at: Option<UnixTime>,
+}
+
+/// The highest score before debt in each slot in which somebody was there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Curve {
+    /// The first slot, counted from the turn of the day. A long night runs on past its end.
+    pub from: i32,
+    /// Negative where nobody was there.
+    pub scores: Vec<i8>,
+}
+
+impl DaySummary {
+    pub fn empty(date: Day) -> Self {
+        Self { date, ..Self::default() }
+    }
+
+    pub fn first_and_last(&self) -> Option<[Stamp; 2]> {
+        Some(self.span?.map(|(unix, utc_offset)| Stamp { unix, utc_offset }))
+    }
+
+    /// Stretches the day to take in this instant.
+    pub fn include(&mut self, at: Stamp) {
+        let at = (at.unix, at.utc_offset);
+        let [first, last] = self.span.unwrap_or([at; 2]);
+        self.span = Some([first.min(at), last.max(at)]);
+    }
+
+    pub fn counts(&self) -> Counts {
+        let actions = self.commands.saturating_add(self.turns);
+        Counts { actions, errors: self.errors, busy_hours: self.busy_hours }
+    }
+
+    pub(super) fn add(&mut self, step: &Step) {
+        self.breaks += u32::from(step.ends_a_break && self.span.is_some());
+        self.include(step.at);
+        self.active += step.tally.active_seconds;
+        self.longest = self.longest.max(step.stretch.min(self.active));
+        self.commands += step.tally.commands;
+        self.turns += step.tally.turns;
+        self.errors += step.tally.errors;
+        self.peak = self.peak.max(step.raw);
+        if step.is_human {
+            self.hours.insert(step.at.hour());
+        }
+        self.curve.plot(step.at.since_the_turn_of(self.date).div_euclid(SLOT) as i32, step.raw);
+    }
+
+    /// For two accounts of one day, each of which may lack something: each figure is the larger.
+    pub fn merge(&mut self, other: &Self) {
+        other.first_and_last().into_iter().flatten().for_each(|at| self.include(at));
+        self.active = self.active.max(other.active);
+        self.longest = self.longest.max(other.longest);
+        self.breaks = self.breaks.max(other.breaks);
+        self.commands = self.commands.max(other.commands);
+        self.turns = self.turns.max(other.turns);
+        self.errors = self.errors.max(other.errors);
+        self.busy_hours = self.busy_hours.max(other.busy_hours);
+        self.peak = self.peak.max(other.peak);
+        self.hours.add(other.hours);
+        other.curve.points().for_each(|(slot, score)| self.curve.plot(slot, score));
+        self.stored_at = self.stored_at.max(other.stored_at);
+    }
+}
+
+impl Curve {
+    /// Each slot in which somebody was there, with its score.
+    pub fn points(&self) -> impl Iterator<Item = (i32, Score)> {
+        let slots = (self.from..).zip(&self.scores);
+        slots.filter_map(|(slot, &score)| Some((slot, score.try_into().ok()?)))
+    }
+
+    fn plot(&mut self, slot: i32, score: Score) {
+        if self.scores.is_empty() {
+            self.from = slot;
+        }
+        // After a flight west, the clock may show a time before the day began.
+        while slot < self.from {
+            self.scores.insert(0, -1);
+            self.from -= 1;
+        }
+        let index = (slot - self.from) as usize;
+        self.scores.resize(self.scores.len().max(index + 1), -1);
+        self.scores[index] = self.scores[index].max(score as i8);
+    }
+}

@@ -1,0 +1,105 @@
+//! Snapshots of the fold, so that a prompt's cost does not grow with the journal. They are named
+//! by the build and the settings, and never migrated. Deleting them changes no answer.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::journal::Bookmark;
+use super::{Store, journal_line, sessions};
+use crate::fatigue::{Fold, Replay};
+use crate::hash::hash;
+use crate::os::files;
+use crate::time::{Day, UnixTime};
+
+/// Enough for several sets of settings, each with a few dates.
+const FILES_KEPT: usize = 32;
+
+#[derive(Clone, Copy)]
+pub enum Moment {
+    /// A few events ago.
+    Latest,
+    /// As that date began in UTC.
+    Start(Day),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Snapshot {
+    /// Stands for the files that it was made from. It holds for as long as they give the same.
+    pub basis: u64,
+    /// How far the file of its own date has been read.
+    pub bookmark: Bookmark,
+    /// A file could not be read.
+    pub is_partial: bool,
+    fold: Fold,
+    through: UnixTime,
+    /// Lines that were read, and that the fold has yet to finish with.
+    waiting: String,
+}
+
+impl Snapshot {
+    pub fn of(replay: &Replay, basis: u64, bookmark: Bookmark, is_partial: bool) -> Self {
+        let waiting = replay.waiting().map(|entry| journal_line::format(&entry)).collect();
+        let (fold, through) = (replay.fold.clone(), replay.through);
+        Self { basis, bookmark, is_partial, fold, through, waiting }
+    }
+
+    pub fn into_replay(self) -> Replay {
+        let mut replay = Replay::resume(self.fold, self.through);
+        replay.add(journal_line::parse(self.waiting.as_bytes()));
+        replay
+    }
+}
+
+impl Store<'_> {
+    /// None if it is missing or damaged.
+    pub(super) fn snapshot(&self, moment: Moment) -> Option<Snapshot> {
+        let bytes = files::read(&self.snapshot_path(moment)).ok()??;
+        let (checksum, body) = bytes.split_first_chunk()?;
+        if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
+            return None;
+        }
+        postcard::from_bytes(body).ok()
+    }
+
+    /// What cannot be saved now is made again by the next look.
+    pub(super) fn save_snapshot(&self, moment: Moment, snapshot: &Snapshot) -> Option<()> {
+        // With no journal there is nothing to keep, and a look should not make the state folder.
+        if !self.journal.folder.is_dir() {
+            return None;
+        }
+        let (writer, path) = (self.try_writer()?, self.snapshot_path(moment));
+        if !path.exists() {
+            sessions::make_room_in(&self.cache_folder(), FILES_KEPT);
+        }
+        let body = postcard::to_stdvec(snapshot).ok()?;
+        writer.swap(&path, &[&crc32fast::hash(&body).to_le_bytes(), &body[..]].concat()).ok()
+    }
+
+    /// The dates that have a snapshot of their start, the latest first.
+    pub(super) fn snapshot_dates(&self) -> Vec<Day> {
+        let prefix = format!("{:016x}-", self.cache_key());
+        let date =
+            |path: PathBuf| Day::from_date(path.file_name()?.to_str()?.strip_prefix(&prefix)?);
+        let mut dates: Vec<Day> = files::paths_in(&self.cache_folder()).filter_map(date).collect();
+        dates.sort_unstable_by(|a, b| b.cmp(a));
+        dates
+    }
+
+    pub(super) fn cache_folder(&self) -> PathBuf {
+        self.paths.folder.join("cache")
+    }
+
+    fn snapshot_path(&self, moment: Moment) -> PathBuf {
+        let key = self.cache_key();
+        self.cache_folder().join(match moment {
+            Moment::Latest => format!("{key:016x}-latest"),
+            Moment::Start(date) => format!("{key:016x}-{date}"),
+        })
+    }
+
+    fn cache_key(&self) -> u64 {
+        let rules = postcard::to_stdvec(&self.rules).unwrap_or_default();
+        hash(&[env!("CANARY_SOURCE_HASH").as_bytes(), &rules])
+    }
+}

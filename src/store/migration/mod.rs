@@ -1,0 +1,159 @@
+//! Brings in what format v1 stored, and the earlier tool's `history` and `chrono`. The old files
+//! stay as they are. Every line follows from them alone, so a migration that is cut short or run
+//! twice does no harm.
+
+mod v1;
+
+use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use self::v1::Stored;
+use super::Store;
+use super::writer::{Writer, unwritable};
+use crate::fatigue::{
+    DaySummary, Entry, Knowledge, KnownBodyClock, KnownPace, Replay, Rules, Scoring,
+};
+use crate::hash::hash;
+use crate::time::{DAY, Day, HOUR, Stamp};
+
+/// What version 1 kept in the state folder.
+pub const OLD_NAMES: [&str; 3] = ["v1", "history", "chrono"];
+/// The parts of `v1` that go to `local` unchanged.
+const LOCAL_NAMES: [&str; 9] = [
+    "bags",
+    "cursors",
+    "findings",
+    "history-files",
+    "marks",
+    "misread",
+    "moment",
+    "windows",
+    "wiring",
+];
+
+impl Store<'_> {
+    /// Migrates if that has yet to be done, and gives what kept it from being done.
+    pub(super) fn migration_problem(&self) -> Option<anyhow::Error> {
+        self.migrate().err()
+    }
+
+    fn migrate(&self) -> Result<()> {
+        let (done, folder) = (self.migration_mark(), self.paths.folder.join("v1"));
+        if done.exists() {
+            return Ok(());
+        }
+        let has_anything =
+            [&folder, &self.paths.history, &self.paths.chrono].iter().any(|it| it.exists());
+        if !has_anything {
+            return Ok(());
+        }
+        let writer = self.patient_writer()?;
+        if done.exists() {
+            return Ok(());
+        }
+        self.copy_local_files(&writer)?;
+        self.append(&self.entries_for(Stored::read(&folder, self.paths)?))?;
+        writer.replace(&done, b"").map_err(|error| unwritable(&done, &error))
+    }
+
+    /// Only some windows may know that the two files were moved, so each place has its own mark.
+    fn migration_mark(&self) -> PathBuf {
+        let name =
+            |path: &PathBuf| path.strip_prefix(&self.paths.folder).unwrap_or(path).to_owned();
+        let [history, chrono] = [&self.paths.history, &self.paths.chrono].map(name);
+        let key = hash(&[history.as_os_str().as_bytes(), chrono.as_os_str().as_bytes()]);
+        self.own_file(&format!("migrated-{key:016x}"))
+    }
+
+    /// With their times, by which the newest sessions are found.
+    fn copy_local_files(&self, writer: &Writer) -> Result<()> {
+        let old = self.paths.folder.join("v1");
+        let entries =
+            LOCAL_NAMES.into_iter().flat_map(|name| WalkDir::new(old.join(name))).flatten();
+        for entry in entries.filter(|entry| entry.file_type().is_file()) {
+            let copy = self.own_file(&entry.path().strip_prefix(&old)?.to_string_lossy());
+            let write = || {
+                writer.replace(&copy, &fs::read(entry.path())?)?;
+                File::open(&copy)?.set_modified(entry.metadata()?.modified()?)
+            };
+            if !copy.exists() {
+                write().map_err(|error| unwritable(&copy, &error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn entries_for(&self, stored: Stored) -> Vec<Entry> {
+        let Stored { mut entries, days, shares, body_clock, surveyed } = stored;
+        let offset =
+            body_clock.as_ref().and_then(|(_, clock)| clock.rhythm().offset().ok()).unwrap_or(0);
+        let noon = |date: Day| self.world.zone.time_on(date, 12 * HOUR);
+        let known = |at: Stamp, knowledge| Entry::Knowledge(at, Box::new(knowledge));
+
+        // The journal may begin in the middle of a day, or hold only the end of one.
+        let lived = days_in(&entries);
+        for day in days.values() {
+            let [first, _] = day.first_and_last().unwrap_or([noon(day.date); 2]);
+            let own = lived.iter().find(|own| own.date == day.date);
+            if let Some([began, _]) = own.and_then(DaySummary::first_and_last) {
+                let shares = shares.get(&day.date).copied().unwrap_or_default();
+                entries
+                    .push(known(began, Knowledge::Scoring(day.date, Scoring { shares, offset })));
+            }
+            if own.is_none_or(|own| lacks_events(own, day)) {
+                entries.push(known(first, Knowledge::Summary(day.clone())));
+            }
+        }
+
+        // As of the end of the last closed day.
+        let as_of = |through: Day| {
+            let last =
+                days.get(&through).and_then(DaySummary::first_and_last).map(|[_, last]| last);
+            last.unwrap_or(Stamp { unix: through.start() + DAY / 2, utc_offset: 0 })
+        };
+        let last_closed = days.keys().next_back().copied();
+        if let Some((through, clock)) = body_clock {
+            let through = through.or(last_closed).unwrap_or(self.journal.today.plus(-1));
+            let knowledge = KnownBodyClock { through, made: as_of(through).unix, clock };
+            entries.push(known(as_of(through), Knowledge::BodyClock(knowledge)));
+        }
+        if let Some(counts) = surveyed {
+            let before_any = lived.first().map_or(self.journal.today, |day| day.date).plus(-1);
+            let through = last_closed.unwrap_or(before_any);
+            let knowledge = KnownPace { through, made: as_of(through).unix, counts };
+            entries.push(known(as_of(through), Knowledge::Pace(knowledge)));
+        }
+        entries
+    }
+}
+
+/// The days that these entries make by themselves.
+fn days_in(entries: &[Entry]) -> Vec<DaySummary> {
+    let (mut replay, mut days) = (Replay::new(Rules::default()), Vec::<DaySummary>::new());
+    replay.add(entries.iter().cloned());
+    replay.observe_to(i64::MAX, &mut |fold, events| {
+        if let Some(day) = fold.advance(events).and_then(|step| fold.days.on(step.date)) {
+            days.pop_if(|last| last.date == day.date);
+            days.push(day.into_owned());
+        }
+    });
+    days
+}
+
+/// Only figures that no setting can move are compared.
+fn lacks_events(lived: &DaySummary, stored: &DaySummary) -> bool {
+    let (Some([first, last]), Some([began, ended])) =
+        (stored.first_and_last(), lived.first_and_last())
+    else {
+        return false;
+    };
+    first.unix < began.unix
+        || last.unix > ended.unix
+        || stored.commands > lived.commands
+        || stored.turns > lived.turns
+        || stored.errors > lived.errors
+}

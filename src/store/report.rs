@@ -1,0 +1,92 @@
+//! Adds to the journal.
+
+use anyhow::Result;
+
+use super::{Look, SessionFile, Store};
+use crate::fatigue::{Claim, Correction, Entry, Event, keep_standing};
+use crate::os::files;
+use crate::time::{MINUTE, Stamp};
+
+impl Store<'_> {
+    /// Appends the events, then glances. Events that cannot be stored still count in this look.
+    pub fn report(&self, events: Vec<Event>) -> Look {
+        let entries = self.marked(events);
+        match self.append(&entries) {
+            Ok(()) => self.glance(),
+            Err(error) => Look { problem: Some(error), ..self.glance_with(entries) },
+        }
+    }
+
+    /// For a hook that draws nothing.
+    pub fn record(&self, events: Vec<Event>) -> Result<()> {
+        self.append(&self.marked(events))
+    }
+
+    /// Entries for a time that has been forgotten are left out.
+    pub fn append(&self, entries: &[Entry]) -> Result<()> {
+        let Some(earliest) = entries.iter().map(|entry| entry.at().unix).min() else {
+            return Ok(());
+        };
+        self.check_ownership()?;
+        if earliest >= self.now - MINUTE {
+            return self.journal.append(entries, self.now);
+        }
+        let first = self.remembered_from();
+        let kept: Vec<_> = entries.iter().filter(|it| it.at().unix >= first).cloned().collect();
+        self.journal.append(&kept, self.now)
+    }
+
+    /// A correction that is made now.
+    pub fn correction(&self, at: Stamp, claim: Claim) -> Correction {
+        let (is_remote, id) = (self.is_remote(), self.world.unique_number());
+        Correction { at, is_remote, claim, made: self.now, id }
+    }
+
+    /// A reset of all that has been reported so far.
+    pub fn reset(&self) -> Result<()> {
+        let keys =
+            self.journal.read(self.journal.today)?.into_iter().filter_map(|entry| match entry {
+                Entry::Event(event) if event.at.unix == self.now => Some(event.key()),
+                _ => None,
+            });
+        let reset = self.correction(self.world.zone.stamp(self.now), Claim::Reset(keys.collect()));
+        self.append(&[Entry::Correction(reset)])
+    }
+
+    /// The one that was made last, of those that have not been taken back.
+    pub fn latest_correction(&self) -> Result<Option<Correction>> {
+        let mut corrections = Vec::new();
+        for date in self.journal.dates()? {
+            // Few files have any, and this is many times quicker than parsing them all.
+            let bytes = files::read(&self.journal.file(date))?.unwrap_or_default();
+            if memchr::memmem::find(&bytes, b" made=").is_some() {
+                corrections.extend(self.journal.read(date)?.into_iter().filter_map(|entry| {
+                    match entry {
+                        Entry::Correction(correction) => Some(correction),
+                        _ => None,
+                    }
+                }));
+            }
+        }
+        keep_standing(&mut corrections);
+        Ok(corrections.pop())
+    }
+
+    /// A shell's part. It knows whether it is remote, where the watcher and the agents may not.
+    pub fn note_whether_remote(&self) {
+        match (self.world.is_remote(), self.written_at(SessionFile::Remote).is_some()) {
+            (true, false) => self.save_session_file(SessionFile::Remote, &()),
+            (false, true) => self.delete_session_file(SessionFile::Remote),
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_remote(&self) -> bool {
+        self.world.is_remote() || self.written_at(SessionFile::Remote).is_some()
+    }
+
+    fn marked(&self, events: Vec<Event>) -> Vec<Entry> {
+        let is_remote = !events.is_empty() && self.is_remote();
+        events.into_iter().map(|event| Entry::Event(Event { is_remote, ..event })).collect()
+    }
+}
