@@ -140,7 +140,7 @@ mod tests {
         #[test]
         fn a_span_that_is_taken_lies_in_the_past_and_lasts_a_day_at_most(
             text in "[0-9]{1,2}(:[0-5]0)?([ap]m)?-[0-9]{1,2}(:[0-5]0)?([ap]m)?|[0-9.hmé-]{0,5}",
-            now in 1_774_600_000..1_774_900_000i64, days_ago in prop::option::of(0..3),
+            now in 1_774_600_000..1_774_900_000i64, days_ago in prop::option::of(0..3i32),
         ) {
             let zone = Zone::named("Europe/Rome").unwrap();
             let now = zone.stamp(now);

@@ -88,12 +88,14 @@ impl<'a> Corrections<'a> {
         events
     }
 
-    /// Orders the events of one second: those that a reset names, the reset, and then the rest.
+    /// Orders the events of one second: touches and what a reset names, the reset, and then the rest.
     pub fn place_of(&self, event: &Event) -> u8 {
         let names_it = |(reset, before): (&Correction, &[u32])| {
             reset.at.unix == event.at.unix && before.contains(&event.key())
         };
         match event.kind {
+            // It may be the end of a `worked`, which no reset can name.
+            Kind::Touch => 0,
             Kind::Reset => 1,
             Kind::RestBegins => 3,
             _ if self.resets().any(names_it) => 0,

@@ -7,16 +7,13 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// A file or folder of the state, by its own name.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Bags,
-    Checkpoint,
-    Chrono,
+    Cache,
     Cursors,
-    History,
     Journal,
     Moment,
-    Pace,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,31 +27,20 @@ pub enum Harm {
 pub type Snapshot = Vec<(PathBuf, Vec<u8>)>;
 
 impl Target {
-    pub const ALL: [Self; 8] = [
-        Self::Bags,
-        Self::Checkpoint,
-        Self::Chrono,
-        Self::Cursors,
-        Self::History,
-        Self::Journal,
-        Self::Moment,
-        Self::Pace,
-    ];
+    pub const ALL: [Self; 5] =
+        [Self::Bags, Self::Cache, Self::Cursors, Self::Journal, Self::Moment];
 
     pub fn name(self) -> &'static str {
-        self.path().trim_start_matches("v1/")
+        self.path().trim_start_matches("local/")
     }
 
     fn path(self) -> &'static str {
         match self {
-            Self::Bags => "v1/bags",
-            Self::Checkpoint => "v1/checkpoint",
-            Self::Chrono => "chrono",
-            Self::Cursors => "v1/cursors",
-            Self::History => "history",
-            Self::Journal => "v1/journal",
-            Self::Moment => "v1/moment",
-            Self::Pace => "v1/pace",
+            Self::Bags => "local/bags",
+            Self::Cache => "cache",
+            Self::Cursors => "local/cursors",
+            Self::Journal => "journal",
+            Self::Moment => "local/moment",
         }
     }
 }
@@ -76,16 +62,18 @@ pub fn harm(state: &Path, harm: Harm, target: Target) -> io::Result<()> {
     Ok(())
 }
 
-/// Puts a file where the folder belongs, which stops root as well; or puts the folder back.
+/// Puts a file where each folder belongs, which stops root as well; or puts the folders back.
 pub fn set_blocked(state: &Path, blocked: bool) -> io::Result<()> {
-    let (folder, aside) = (state.join("v1"), state.with_file_name("aside"));
-    if blocked && !folder.is_file() {
-        fs::create_dir_all(&folder)?;
-        fs::rename(&folder, &aside)?;
-        fs::write(&folder, "")?;
-    } else if !blocked && folder.is_file() {
-        fs::remove_file(&folder)?;
-        fs::rename(&aside, &folder)?;
+    for name in ["cache", "journal", "local"] {
+        let (folder, aside) = (state.join(name), state.with_file_name(format!("{name}-aside")));
+        if blocked && !folder.is_file() {
+            fs::create_dir_all(&folder)?;
+            fs::rename(&folder, &aside)?;
+            fs::write(&folder, "")?;
+        } else if !blocked && folder.is_file() {
+            fs::remove_file(&folder)?;
+            fs::rename(&aside, &folder)?;
+        }
     }
     Ok(())
 }
@@ -102,11 +90,8 @@ pub fn snapshot(folder: &Path) -> Snapshot {
 
 /// Leaves what a hook would, had it died after appending: its rewrites are half-written drafts.
 pub fn undo_rewrites(state: &Path, before: &Snapshot) -> io::Result<()> {
-    let is_rewritten =
-        |path: &Path| path.extension().is_none() && !path.starts_with(state.join("v1/journal"));
-    for (path, bytes) in
-        snapshot(&state.join("v1")).into_iter().filter(|(path, _)| is_rewritten(path))
-    {
+    let files = ["cache", "local"].into_iter().flat_map(|name| snapshot(&state.join(name)));
+    for (path, bytes) in files.filter(|(path, _)| path.extension().is_none()) {
         let old = before.iter().find(|(it, _)| *it == path).map(|(_, old)| old);
         if old != Some(&bytes) {
             fs::write(path.with_extension("draft"), &bytes[..bytes.len() / 2])?;

@@ -5,6 +5,7 @@ mod agents;
 mod append;
 mod audit;
 mod builtin;
+mod correction;
 mod expect;
 mod faults;
 mod log;

@@ -10,12 +10,12 @@ use super::stage::{Camera, Stage};
 
 pub struct Player {
     stage: Stage,
-    audit: Option<Audit>,
+    audit: Audit,
 }
 
 impl Player {
     pub fn new(spawner: Spawner, opening: &Opening) -> Result<Self> {
-        Ok(Self { stage: Stage::new(spawner, opening)?, audit: None })
+        Ok(Self { stage: Stage::new(spawner, opening)?, audit: Audit::default() })
     }
 
     /// The frames that the line drew, even if it then failed.
@@ -27,7 +27,7 @@ impl Player {
     }
 
     pub fn figures(&self) -> Figures {
-        self.audit.as_ref().map(Audit::figures).unwrap_or_default()
+        self.audit.figures()
     }
 
     fn play(&mut self, step: &Step, camera: Camera) -> Result<()> {
@@ -41,7 +41,7 @@ impl Player {
                 })
             }
             Step::Quietly(step) => self.play(step, &mut |_| {}),
-            Step::Audit => Audit::begin(&self.stage).map(|audit| self.audit = Some(audit)),
+            Step::Audit => self.audit.begin(&self.stage),
             Step::Do(verb) => self.perform(verb, camera),
         }
     }
@@ -49,12 +49,11 @@ impl Player {
     fn perform(&mut self, verb: &Verb, camera: Camera) -> Result<()> {
         let mut frame = None;
         self.stage.perform(verb, &mut |shot| {
-            frame = if matches!(verb, Verb::Canary(_)) { None } else { Some(shot.frame.clone()) };
+            let is_a_hook = !matches!(verb, Verb::Canary(_) | Verb::Correct(_));
+            frame = is_a_hook.then(|| shot.frame.clone());
             camera(shot);
         })?;
-        let heres = std::mem::take(&mut self.stage.heres);
-        let Some(audit) = &mut self.audit else { return Ok(()) };
-        audit.note_heres(&heres);
-        audit.after(verb, frame.as_deref(), &self.stage)
+        self.audit.note_heres(&std::mem::take(&mut self.stage.heres));
+        self.audit.after(verb, frame.as_deref(), &self.stage)
     }
 }

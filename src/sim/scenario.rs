@@ -3,6 +3,7 @@
 use chrono::NaiveTime;
 
 use super::agents::Client;
+use super::correction::Correction;
 use super::expect::Expectation;
 use super::faults::{Harm, Target};
 use crate::time::{Seconds, UnixTime, Zone};
@@ -68,7 +69,7 @@ pub enum Verb {
         variable: &'static str,
         value: String,
     },
-    /// An earlier day's peak, written into `history`.
+    /// An earlier day's peak, written into the journal.
     Peak {
         days_ago: u16,
         peak: u8,
@@ -87,6 +88,7 @@ pub enum Verb {
     /// The person is at the screen from now on, and a `here` is reported each minute; or they leave.
     Present(bool),
     Canary(Vec<String>),
+    Correct(Correction),
     /// Moves to a window. A new one is Claude Code's unless another client is given.
     Session(String, Option<Client>),
     Fork(String),
@@ -97,6 +99,8 @@ pub enum Verb {
     },
     Expect(Expectation),
     Harm(Harm, Target),
+    /// A backup from before the journal was harmed is appended to what is left.
+    Restore,
     /// The state folder stops taking writes, or takes them again.
     Block(bool),
     Killed(Death, Box<Verb>),

@@ -15,8 +15,6 @@ const DOOM: &str = r#"exec >/dev/null 2>&1; (ulimit -c 0; ulimit -f 0; LLVM_PROF
 #[derive(Clone)]
 pub struct Spawner {
     program: PathBuf,
-    /// An earlier release, which takes every other turn at the hooks that it has.
-    pub earlier: Option<PathBuf>,
     inherited: Vec<(&'static str, OsString)>,
     /// With no room for any file to grow, the system kills a hook at its first write.
     pub is_doomed: bool,
@@ -27,21 +25,15 @@ impl Spawner {
         let program = binary.map_or_else(|| world.executable(), std::path::absolute);
         let program = program.context("cannot find the program")?;
         let inherited = INHERITED.map(|name| Some((name, world.variable(name)?.into())));
-        Ok(Self {
-            program,
-            earlier: None,
-            inherited: inherited.into_iter().flatten().collect(),
-            is_doomed: false,
-        })
+        Ok(Self { program, inherited: inherited.into_iter().flatten().collect(), is_doomed: false })
     }
 
-    pub fn canary(&self, may_be_the_earlier: bool) -> Command {
-        let program = self.earlier.as_ref().filter(|_| may_be_the_earlier).unwrap_or(&self.program);
+    pub fn canary(&self) -> Command {
         if !self.is_doomed {
-            return self.command(program);
+            return self.command(&self.program);
         }
         let mut shell = self.command("/bin/sh");
-        shell.args(["-c", DOOM]).arg(program);
+        shell.args(["-c", DOOM]).arg(&self.program);
         shell
     }
 

@@ -14,13 +14,14 @@ use tempfile::TempDir;
 
 use super::agents::{self, Client, Output};
 use super::append::append;
+use super::faults::{Harm, Target};
 use super::log::Shot;
 use super::scenario::{Death, Opening, Place, SessionVerb, Verb};
 use super::spawner::{Spawner, output_of};
 use super::transcript::Transcript;
 use super::{builtin, faults, project};
 use crate::hash::hash;
-use crate::time::{MINUTE, PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime};
+use crate::time::{MINUTE, PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime, Zone};
 
 pub type Camera<'a> = &'a mut dyn FnMut(Shot);
 
@@ -39,6 +40,8 @@ pub struct Stage {
     current_session: String,
     transcripts_made: u64,
     last_frame: String,
+    /// The journal as it was before each harm.
+    backup: faults::Snapshot,
     /// While the person is at the screen, the next minute that a `here` is due for.
     next_here: Option<UnixTime>,
     /// Those reported in passing, for the audit to take.
@@ -67,6 +70,7 @@ impl Stage {
             current_session: "main".into(),
             transcripts_made: 0,
             last_frame: String::new(),
+            backup: Vec::new(),
             next_here: None,
             heres: Vec::new(),
         })
@@ -85,7 +89,21 @@ impl Stage {
             "that step is for a session in Claude Code"
         );
         match verb {
-            Verb::Harm(harm, target) => faults::harm(&self.state(), *harm, *target)?,
+            Verb::Harm(harm, target) => {
+                if *target == Target::Journal {
+                    self.backup.extend(faults::snapshot(&self.state().join("journal")));
+                }
+                faults::harm(&self.state(), *harm, *target)?;
+            }
+            Verb::Restore => {
+                self.backup.drain(..).try_for_each(|(path, bytes)| append(&path, &bytes))?;
+                // Only a command notices that an old file was changed by hand.
+                self.query(&["status"], 0, &[])?;
+            }
+            Verb::Correct(correction) => {
+                let words = correction.arguments(self.stamp());
+                self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, camera)?;
+            }
             Verb::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
             Verb::Killed(death, victim) => self.kill(*death, victim)?,
             Verb::Cut(verb) => {
@@ -120,8 +138,10 @@ impl Stage {
                 self.append_to_state("config", &format!("{variable}={value}\n"))?;
             }
             Verb::Peak { days_ago, peak } => {
-                let day = self.stamp().waking_day().0 - i32::from(*days_ago);
-                self.append_to_state("history", &format!("{day} {peak}\n"))?;
+                let date = self.stamp().waking_day().plus(-i32::from(*days_ago));
+                let line = format!("{} 0 summary date={date} peak={peak}\n", date.start());
+                self.append_to_state(&format!("journal/{date}"), &line)?;
+                faults::harm(&self.state(), Harm::Delete, Target::Cache)?;
             }
             Verb::Shell { text, lasting, typed_into } => {
                 self.shell(text, *lasting, *typed_into, camera)?
@@ -146,9 +166,9 @@ impl Stage {
                 Some(session) => self.other_agent(session, verb, camera)?,
                 None => self.claude(verb, *seen, camera)?,
             },
-            Verb::Expect(expectation) => expectation.check(&self.last_frame, || {
-                Ok(serde_json::from_str(&self.query(&["status", "--json"], 0, &[])?)?)
-            })?,
+            Verb::Expect(expectation) => {
+                expectation.check(&self.last_frame, || self.json(&["status", "--json"], &[]))?;
+            }
         }
         Ok(())
     }
@@ -271,15 +291,15 @@ impl Stage {
         output_of(self.canary(args, later).envs(settings.iter().copied()))
     }
 
+    pub fn json(&self, args: &[&str], settings: &[(&str, &str)]) -> Result<Value> {
+        Ok(serde_json::from_str(&self.query(args, 0, settings)?)?)
+    }
+
     /// The seed follows the simulated time and not the count of calls, so that adding a step
     /// moves nothing else.
     fn canary(&self, args: &[&str], later: Seconds) -> Command {
         let seed = hash(&[&self.seed.to_le_bytes(), &self.now.to_le_bytes()]);
-        let is_an_old_hook = match args {
-            ["statusline", ..] => self.client().is_none(),
-            _ => matches!(args, ["prompt" | "touch", ..]),
-        };
-        let mut command = self.spawner.canary(is_an_old_hook && self.now % 2 == 0);
+        let mut command = self.spawner.canary();
         command.args(args).current_dir(self.project()).envs(&self.environment);
         command.env("HOME", self.home.path()).env("TZ", &self.place.name);
         command.env("CANARY_NOW", (self.now + later).to_string());
@@ -321,6 +341,10 @@ impl Stage {
         self.place.zone.stamp(time)
     }
 
+    pub fn zone(&self) -> &Zone {
+        &self.place.zone
+    }
+
     pub fn state(&self) -> PathBuf {
         self.home.path().join(".canary")
     }
@@ -328,10 +352,6 @@ impl Stage {
     /// The current session's agent, unless that is Claude Code.
     pub fn client(&self) -> Option<&'static str> {
         self.others.get(&self.current_session).map(|it| it.client.name)
-    }
-
-    pub fn has_two_releases(&self) -> bool {
-        self.spawner.earlier.is_some()
     }
 
     pub fn session(&self) -> &str {

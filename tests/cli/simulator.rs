@@ -135,7 +135,7 @@ fn each_invariant_catches_a_binary_that_breaks_it() {
     let home = Home::new();
     home.write(
         "my.day",
-        "audit\nshell git grep secret\nwait 1m\nshell ls\nwait 1d\nshell ls\nwait 1h\nenter",
+        "audit\npeak 80 yesterday\nshell git grep secret\nwait 1m\nshell ls\nwait 1d\nshell ls\nwait 1h\nenter",
     );
     for (bug, invariant) in [
         ("[ $1 != prompt ] || echo oops >&2".into(), "said: oops"),
@@ -143,14 +143,16 @@ fn each_invariant_catches_a_binary_that_breaks_it() {
         ("[ $1 != prompt ] || printf '%081d\\n' 0".into(), "frames are plain and fit"),
         ("[ $1 != prompt ] || echo '▐ x ▌v'".into(), "all surfaces agree"),
         ("[ $1 != score ] || exec echo 99".into(), "all surfaces agree"),
-        ("[ $1 != score ] || echo >> ~/.canary/history".into(), "an extra look changes no later score"),
+        ("[ $1 != score ] || echo >> ~/.canary/config".into(), "an extra look changes no later score"),
         ("[ $1 != prompt ] || echo 'git grep secret' > ~/.canary/log".into(), "no typed text on disk"),
         ("[ $1 != prompt ] || head -c 3000000 /dev/zero > ~/.canary/log".into(), "state stays bounded"),
         (r#"[ $1 != status ] || { $real "$@" | sed '/resting":true/s/"time":0/"time":9/'; exit; }"#.into(), "a longer rest"),
-        ("export CANARY_DEBT_MAX=0; [ -e ~/.canary/history ] || echo 20520 80 > ~/.canary/history".into(), "the debt should be 30"),
+        ("export CANARY_DEBT_MAX=0".into(), "the debt should be 30"),
         ("export CANARY_IDLE_THRESHOLD=30".into(), "the active time should be 1"),
         ("export CANARY_NIGHT_MULT=160".into(), "the term `night_percent` should be"),
-        ("[ ! -e ~/.canary/history ] || echo 20521 9 > ~/.canary/history".into(), "peaked at 1, but history has Some(9)"),
+        (r#"[ $1 != days ] || { $real "$@" | sed 's/"commands":1/"commands":2/'; exit; }"#.into(), "`commands` of 2026-03-09 should be 1"),
+        (r#"[ "$2" != --day ] || { $real "$@" | sed 's/"breaks":0/"breaks":1/'; exit; }"#.into(), "status, why and days agree"),
+        ("[ $1 != days ] || [ -d ~/.canary/phrases ] || exec echo 0".into(), "only the set of the journal's lines matters"),
         (r#"[ $1 != status ] || { $real "$@" | sed 's/seconds":[0-9]*/seconds":0/'; exit; }"#.into(), "ages nobody"),
         (r#"[ $1 != why ] || { $real "$@" | sed 's/"points":0/"points":1/'; exit; }"#.into(), "the terms add up"),
         (r#"[ $1 != why ] || { $real "$@" | sed 's/until":null/until":"2026-03-09T10:00:00Z"/'; exit; }"#.into(), "a forecast comes true"),
@@ -222,23 +224,12 @@ fn the_model_follows_a_learned_body_clock_a_usual_day_a_reset_and_a_doubtful_day
     let home = Home::new();
     let week = "until 15:00\nevery 1h for 8h touch\n".repeat(7);
     let last_day = "until 15:00\npeak 90 yesterday\nset TEXTBOOK=1\nevery 5s for 12m shell ls\nexpect band worn\n\
-                    expect score 100\ncanary reset\nask a\nfork b\npresent\nclock +1m\nclock -1m\naway\nshell ls\ndamage journal\nwait 1d\nenter\n";
+                    expect score 100\ncanary reset\nask a\nfork b\npresent\nclock +1m\nclock -1m\naway\nshell ls\ndamage journal\nwait 1d\nenter\n\
+                    restore\nwait 65d\nenter\nshell ls\nsession p in pi\nkilled ask a\nshell ls\n";
     let peaks: String = (2..8).map(|ago| format!("peak 90 {ago} days ago\n")).collect();
     let last_day = last_day.replacen("peak", &(peaks + "peak"), 1);
     home.write("my.day", format!("audit\nenter\n{week}canary chrono\n{last_day}"));
     assert!(home.run(&["sim", "my.day"]).contains(" h, learned"));
-}
-
-#[test]
-fn the_audit_catches_a_day_that_is_filed_with_the_wrong_counts() {
-    let home = Home::new();
-    let miscount = r#"[ "$2" != --ran-for ] || sed -i.old 's/"actions":1,/"actions":2,/' ~/.canary/v1/pace 2>/dev/null"#;
-    home.write_script("miscounting", &format!("'{BINARY}' \"$@\"; {miscount}; :"));
-    home.write("my.day", "audit\nshell ls\nwait 1d\nshell ls\n");
-    assert!(
-        home.failure(&["sim", "my.day", "--binary", "miscounting"])
-            .contains("but pace has Some(Record { actions: 2,")
-    );
 }
 
 #[test]

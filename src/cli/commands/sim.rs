@@ -24,9 +24,6 @@ pub struct Args {
     /// Put another build of canary on the stage, in place of this one
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
-    /// Let an earlier release run half of the hooks. An audit then checks only the counts
-    #[arg(long, value_name = "FILE")]
-    beside: Option<PathBuf>,
     /// Show the day in the terminal, fast
     #[arg(long, conflicts_with_all = ["list", "soak"])]
     play: bool,
@@ -36,8 +33,7 @@ pub struct Args {
 }
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
-    let mut spawner = Spawner::new(world, args.binary.as_deref())?;
-    spawner.earlier = args.beside.as_ref().map(std::path::absolute).transpose()?;
+    let spawner = Spawner::new(world, args.binary.as_deref())?;
     if let Some(days) = args.soak {
         return super::soak::run(&spawner, args.seed.unwrap_or(world.seed % 1_000_000_000), days);
     }

@@ -24,10 +24,6 @@ pub fn run(spawner: &Spawner, seed: u64, days: u32) -> Result<()> {
     });
     show("");
     let failure = match outcome {
-        // Beside an earlier release, the audit does not follow the bands.
-        Ok(summary) if spawner.earlier.is_some() => {
-            return output::print(format!("seed {seed}: {}", summary.verdict()));
-        }
         Ok(summary) => {
             return output::print(format!(
                 "seed {seed}: {}\n{}",

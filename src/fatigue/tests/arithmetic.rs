@@ -3,7 +3,7 @@ use super::*;
 fn time_term(minutes: u32) -> u32 {
     let mut load = load::Load::default();
     load.add(&load::Tally { active_seconds: minutes * 60, ..Default::default() });
-    load.terms(9, Shares::default(), &Rules::default()).time
+    load.terms(at(NINE), Scoring::default(), &Rules::default()).time
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn rest_takes_two_hours_of_work_down_by_its_worked_values() {
 
 #[test]
 fn a_paste_of_1000_characters_scores_20() {
-    let paste = event(NINE, Kind::Command { length: Length::of(1000), stay: None });
+    let paste = event(NINE, typed(1000));
     assert_eq!(read(&[paste], NINE).score, 20);
 }
 
@@ -79,7 +79,7 @@ fn with_no_half_life_a_break_only_stops_the_clock() {
 
 #[test]
 fn fading_never_rounds_a_whole_average_length_down() {
-    let kind = Kind::Command { length: Length::of(30), stay: None };
+    let kind = typed(30);
     let events: Vec<_> = (0..77).map(|n| event(NINE + n, kind)).collect();
     assert!((400..9000).all(|rest| read(&events, NINE + rest).terms.length == 3));
 }
@@ -97,6 +97,6 @@ fn one_half_life_halves_turns_errors_and_reps() {
     let tally = load::Tally { turns: 40, errors: 8, reps: 4, ..Default::default() };
     let (mut load, rules) = (load::Load::default(), Rules::default());
     load.add(&tally);
-    let terms = load.after_gap(35 * MINUTE, &rules).terms(9, Shares::default(), &rules);
+    let terms = load.after_gap(35 * MINUTE, &rules).terms(at(NINE), Scoring::default(), &rules);
     assert_eq!((terms.actions, terms.errors, terms.reps), (10, 12, 4));
 }

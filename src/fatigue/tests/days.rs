@@ -14,7 +14,7 @@ fn after_24_hours_the_day_turns_and_the_load_carries_on() {
     let fold = fold(&commands(NINE, 4 * MINUTE, DAY));
     let reading = fold.reading(at(NINE + DAY));
     assert_eq!((reading.today.commands, reading.terms.raw(), reading.nights), (1, 100, 2));
-    assert_eq!(fold.past.history.peaks().collect::<Vec<_>>(), [(Day(TODAY), 100)]);
+    assert_eq!(peaks(&fold), [(0, 100), (1, 100)]);
 }
 
 #[test]
@@ -22,16 +22,7 @@ fn flying_west_reopens_no_earlier_day() {
     let landed = Stamp { utc_offset: -11 * 3600, ..at(13 * HOUR) };
     let fold = fold(&[command(5 * HOUR), Event { at: landed, ..command(0) }]);
     assert_eq!(landed.waking_day(), Day(TODAY - 1));
-    assert_eq!((fold.reading(landed).today.commands, fold.closings.len()), (2, 0));
-}
-
-#[test]
-fn a_closed_day_takes_no_more_events() {
-    let mut fold = fold(&[command(NINE), command(NINE + DAY)]);
-    fold.present = fold.closings.pop().unwrap().present;
-    let closed = fold.present.clone();
-    fold.advance(&[command(NINE + HOUR)]);
-    assert_eq!(fold.present, closed);
+    assert_eq!((fold.reading(landed).today.commands, peaks(&fold).len()), (2, 1));
 }
 
 #[test]
@@ -83,11 +74,11 @@ fn a_day_that_turns_without_sleep_starts_its_own_peak_hours_and_sessions_and_clo
     let mut fold = fold(&[morning.concat(), vigil].concat());
     let turned = fold.reading(at(NINE + DAY));
     assert_eq!((turned.day, turned.peak, turned.sessions), (Day(TODAY + 1), 1, 0));
-    assert_eq!(fold.present.last_event(), Some(at(NINE + DAY).unix));
 
     fold.advance(&[command(NINE + 2 * DAY)]);
-    let active_on_both_days = (0..24).filter(|&hour| fold.past.body_clock.counters[hour] > 16);
-    assert_eq!((fold.closings.len(), active_on_both_days.collect()), (2, vec![9]));
+    let clock = fold.days.before(Day(TODAY + 2)).body_clock();
+    let active_on_both_days = (0..24).filter(|&hour| clock.counters[hour] > 16);
+    assert_eq!((peaks(&fold).len(), active_on_both_days.collect()), (3, vec![9]));
 }
 
 #[test]
@@ -106,7 +97,8 @@ fn a_day_that_has_run_out_ends_with_sleep_even_on_its_own_date_and_never_on_an_e
 
 #[test]
 fn a_day_can_end_24_hours_after_it_began_or_three_after_its_last_event() {
-    let day = fold(&commands(NINE, HOUR, HOUR)).present.day.unwrap();
+    let fold = fold(&commands(NINE, HOUR, HOUR));
+    let day = fold.latest_day(at(10 * HOUR).unix).unwrap();
     assert_eq!(day.possible_ends(), [at(NINE + DAY).unix, at(13 * HOUR).unix]);
 }
 
@@ -137,6 +129,26 @@ fn whether_a_break_lowered_the_band_is_judged_with_the_debt() {
 
 #[test]
 fn a_break_with_nothing_left_to_ease_is_stable() {
-    let bare = event(NINE, Kind::Command { length: Length::default(), stay: None });
+    let bare = event(NINE, typed(0));
     assert_eq!(read(&[bare], 10 * HOUR).trend, Trend::Stable);
+}
+
+#[test]
+fn a_remote_event_is_scored_in_the_zone_of_the_latest_local_one_of_the_past_week() {
+    let offset_after = |seconds| {
+        let local = Event { at: Stamp { utc_offset: 7200, ..at(NINE) }, ..command(0) };
+        fold(&[local, Event { is_remote: true, ..command(NINE + seconds) }]).utc_offset()
+    };
+    assert_eq!([7 * DAY, 7 * DAY + 1].map(offset_after), [Some(7200), Some(0)]);
+}
+
+#[test]
+fn an_hour_is_busy_once_however_often_the_zone_changes() {
+    let in_turn = |(event, n): (Event, i32)| Event {
+        at: Stamp { utc_offset: n % 2 * 3600, ..event.at },
+        ..event
+    };
+    let events: Vec<_> =
+        commands(NINE, 2 * MINUTE, 4 * HOUR).into_iter().zip(0..).map(in_turn).collect();
+    assert_eq!(fold(&events).days.on(Day(TODAY)).unwrap().busy_hours, 5);
 }

@@ -1,5 +1,3 @@
-use proptest::prelude::*;
-
 use super::*;
 
 #[test]
@@ -51,21 +49,10 @@ fn a_stay_ends_with_the_last_input() {
 
 #[test]
 fn a_late_length_scores_as_if_it_came_with_its_command_and_is_nothing_alone() {
-    let bare = event(NINE, Kind::Command { length: Length::default(), stay: None });
-    let length = event(NINE, Kind::LateLength(Length::of(12)));
+    let bare = event(NINE, typed(0));
+    let length = event(NINE, Kind::LateLength { id: 0, length: Length::of(12) });
     assert_eq!(read(&[bare, length], NINE + 60), read(&[command(NINE)], NINE + 60));
     assert_eq!(read(&[length], NINE + HOUR), read(&[], NINE + HOUR));
-}
-
-#[test]
-fn a_reset_zeroes_what_came_before_it_even_within_the_second_and_spares_the_peak() {
-    let mut events = commands(NINE, 2 * MINUTE, 2 * HOUR);
-    events.push(event(11 * HOUR, Kind::Reset));
-    let reading = read(&events, 11 * HOUR);
-    assert_eq!((reading.score, reading.today.commands, reading.peak), (0, 0, 74));
-    let tally_with = |next| read(&[events.as_slice(), &[command(next)]].concat(), next).today;
-    assert_eq!(tally_with(11 * HOUR).commands, 1);
-    assert_eq!(tally_with(11 * HOUR + 120).active_seconds, 0);
 }
 
 #[test]
@@ -78,54 +65,20 @@ fn an_agents_work_is_not_presence_and_typing_into_an_editor_is() {
     assert_eq!(read(&[editor(NINE, HOUR)], NINE + HOUR).present_since, Some(at(NINE + HOUR).unix));
 }
 
-fn any_events() -> impl Strategy<Value = Vec<Event>> {
-    let acts = [Act::Turn, Act::Touch, Act::Work, Act::Error, Act::Rep];
-    let one =
-        (0..60i64, 0..7usize, 0..3u32, 1..u64::MAX).prop_map(move |(slot, kind, session, id)| {
-            let time = NINE + slot * slot * 40;
-            match kind {
-                0..5 => act(time, acts[kind], session, id),
-                5 => editor(time, 600),
-                _ => command(time),
-            }
-        });
-    prop::collection::vec(one, 0..150)
-}
-
-proptest! {
-    #![proptest_config(crate::testing::seeded(64))]
-
-    #[test]
-    fn neither_the_order_of_arrival_nor_a_second_read_changes_the_reading(
-        (events, shuffled) in any_events().prop_flat_map(|it| (Just(it.clone()), Just(it).prop_shuffle()))
-    ) {
-        let again = events.iter().filter(|event| matches!(event.kind, Kind::Session { .. }));
-        let twice: Vec<_> = shuffled.iter().chain(again).copied().collect();
-        let now = NINE + 40 * HOUR;
-        prop_assert_eq!(read(&events, now), read(&twice, now));
-        prop_assert_eq!(fold(&events).past, fold(&twice).past);
-    }
-}
-
-#[test]
-fn an_event_may_be_reported_a_day_late_and_no_later() {
-    assert_eq!(
-        [DAY, DAY + 1].map(|late| command(0).is_too_late_to_report(at(late).unix)),
-        [false, true]
-    );
-}
-
 #[test]
 fn a_stay_is_measured_from_its_own_start_and_presence_from_its_last_input() {
     let stay = Stay::observed(NINE, NINE + 200, NINE + 92);
     assert_eq!(stay, Some(Stay { ran_seconds: 200, typed_seconds: 100 }));
-    let typed_into = event(NINE, Kind::Command { length: Length::default(), stay });
+    let typed_into = event(NINE, Kind::Command { id: 0, length: Length::default(), stay });
     assert_eq!(read(&[typed_into], NINE + 200).present_since, Some(at(NINE + 100).unix));
 }
 
 #[test]
 fn a_late_length_adds_nothing_to_a_turn() {
-    let events = [act(NINE, Act::Turn, 1, 1), event(NINE, Kind::LateLength(Length::of(50)))];
+    let events = [
+        act(NINE, Act::Turn, 1, 1),
+        event(NINE, Kind::LateLength { id: 0, length: Length::of(50) }),
+    ];
     assert_eq!(read(&events, NINE).today.characters, 0);
 }
 
@@ -147,8 +100,7 @@ fn one_sessions_turn_leaves_another_watched_and_a_long_day_leaves_the_fold_small
     );
 
     let turns = (1..200).map(|n| act(NINE + n * MINUTE, Act::Turn, n as u32 / 4, n as u64));
-    let stored = serde_json::json!(fold(&turns.collect::<Vec<_>>()).present);
-    let [watched, recent_scores] =
-        [&stored["attention"], &stored["day"]["trail"]].map(|it| it.as_array().unwrap().len());
-    assert!(watched <= 5 && recent_scores <= 11, "{stored}");
+    let size = |turns: &[Event]| postcard::to_stdvec(&fold(turns)).unwrap().len();
+    let turns: Vec<_> = turns.collect();
+    assert!(size(&turns) < size(&turns[..60]) + 50);
 }

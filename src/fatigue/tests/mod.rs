@@ -1,9 +1,11 @@
 //! The fold as a whole, at the edges of each rule. The scenarios in sim/ cover whole days.
 
 mod arithmetic;
+mod corrections;
 mod days;
 mod events;
 mod pace;
+mod replay;
 mod telling;
 
 use super::*;
@@ -17,11 +19,15 @@ fn at(seconds: i64) -> Stamp {
 }
 
 fn event(seconds: i64, kind: Kind) -> Event {
-    Event { at: at(seconds), kind }
+    Event::new(at(seconds), kind)
 }
 
 fn command(seconds: i64) -> Event {
-    event(seconds, Kind::Command { length: Length::of(12), stay: None })
+    event(seconds, typed(12))
+}
+
+fn typed(characters: usize) -> Kind {
+    Kind::Command { id: 0, length: Length::of(characters), stay: None }
 }
 
 fn commands(from: i64, every: i64, lasting: i64) -> Vec<Event> {
@@ -35,24 +41,54 @@ fn act(seconds: i64, act: Act, session: u32, id: u64) -> Event {
             act,
             session: SessionId(session),
             id: EventId::new(id),
-            agent: AgentName::FIRST,
+            agent: AgentName::new("claude").unwrap(),
         },
     )
 }
 
 fn editor(seconds: i64, lasting: i64) -> Event {
     let stay = Stay::observed(seconds, seconds + lasting, seconds + lasting);
-    event(seconds, Kind::Command { length: Length::of(12), stay })
+    event(seconds, Kind::Command { id: 0, length: Length::of(12), stay })
+}
+
+fn entries(events: &[Event]) -> Vec<Entry> {
+    events.iter().copied().map(Entry::Event).collect()
+}
+
+fn correction(seconds: i64, claim: Claim, made: i64) -> Entry {
+    Entry::Correction(Correction {
+        at: at(seconds),
+        is_remote: false,
+        claim,
+        made,
+        id: made as u64,
+    })
+}
+
+fn known(seconds: i64, knowledge: Knowledge) -> Entry {
+    Entry::Knowledge(at(seconds), Box::new(knowledge))
+}
+
+fn stored_peak(days_ago: i32, peak: Score) -> Entry {
+    let mut day = DaySummary::empty(Day(TODAY - days_ago));
+    day.peak = peak;
+    known(-i64::from(days_ago) * DAY, Knowledge::Summary(day))
+}
+
+fn replayed(rules: Rules, entries: &[Entry]) -> Fold {
+    let mut replay = Replay::new(rules);
+    replay.add(entries.to_vec());
+    replay.advance_to(at(1000 * DAY).unix);
+    replay.fold
 }
 
 fn fold_with(rules: Rules, peaks_by_age: &[(i32, Score)], events: &[Event]) -> Fold {
-    let mut past = Past::default();
-    peaks_by_age.iter().for_each(|&(age, peak)| past.history.insert(Day(TODAY - age), peak));
-    let mut events = events.to_vec();
-    sort_by_time(&mut events);
-    let mut fold = Fold::new(past, rules);
-    fold.advance(&events);
-    fold
+    let peaks = peaks_by_age.iter().map(|&(age, peak)| stored_peak(age, peak));
+    replayed(rules, &peaks.chain(entries(events)).collect::<Vec<_>>())
+}
+
+fn peaks(fold: &Fold) -> Vec<(i32, Score)> {
+    fold.days.all().iter().map(|day| (day.date.0 - TODAY, day.peak)).collect()
 }
 
 fn fold(events: &[Event]) -> Fold {

@@ -31,18 +31,21 @@ fn the_screen_is_work_for_exactly_half_an_hour_after_a_sign_of_it() {
 fn being_here_alone_keeps_a_day_going_and_teaches_the_body_clock() {
     let evening = (0..10).map(|hour| here((20 + hour) * HOUR));
     let fold = fold(&evening.chain([here(NINE + DAY)]).collect::<Vec<_>>());
-    assert_eq!((fold.closings.len(), fold.past.body_clock.counters[5]), (1, 16));
+    assert_eq!(
+        (peaks(&fold).len(), fold.days.before(Day(TODAY + 1)).body_clock().counters[5]),
+        (2, 16)
+    );
     assert_eq!(fold.reading(at(NINE + DAY)).present_since, Some(at(NINE + DAY).unix));
 }
 
 #[test]
-fn a_pace_takes_four_busy_hours_among_the_last_ten_closed_days() {
+fn a_pace_takes_four_busy_hours_among_the_last_64_days() {
     let hours = |count: i64| commands(NINE, MINUTE, count * HOUR - 1);
     let unbusy = || vec![event(NINE, Kind::Touch), here(10 * HOUR)];
     assert_eq!(shares_after(&[hours(3), unbusy()]), Shares::default());
     assert_eq!(shares_after(&[hours(3), hours(1)]), Shares { actions: 2.0 / 30.0, errors: 1.0 });
     let after = |quiet_days| shares_after(&[vec![hours(4)], vec![unbusy(); quiet_days]].concat());
-    assert_eq!([9, 10].map(|days| after(days).actions < 1.0), [true, false]);
+    assert_eq!([63, 64].map(|days| after(days).actions < 1.0), [true, false]);
 }
 
 #[test]
@@ -51,29 +54,19 @@ fn a_slow_pace_is_never_scaled_up() {
 }
 
 #[test]
-fn a_survey_serves_until_closed_days_hold_four_busy_hours() {
-    let mut past = Past::default();
+fn a_survey_serves_until_earlier_days_hold_four_busy_hours() {
     let times: Vec<_> = (0..40).flat_map(|minute| [at(minute * MINUTE - DAY); 2]).collect();
-    assert_eq!(past.records.survey(&times), Counts { actions: 40, errors: 0, busy_hours: 1 });
+    let counts = Counts::surveyed(&times);
+    assert_eq!(counts, Counts { actions: 40, errors: 0, busy_hours: 1 });
     let share_after = |hours: i64| {
-        let mut fold = Fold::new(past.clone(), Rules::default());
-        fold.advance(&commands(NINE, 3 * MINUTE, hours * HOUR - 1));
-        fold.reading(at(NINE + DAY)).shares.actions
+        let mut entries = entries(&commands(NINE, 3 * MINUTE, hours * HOUR - 1));
+        entries.push(known(
+            0,
+            Knowledge::Pace(KnownPace { through: Day(TODAY - 1), made: 0, counts }),
+        ));
+        replayed(Rules::default(), &entries).reading(at(NINE + DAY)).shares.actions
     };
     assert_eq!([3, 4].map(share_after), [0.1, 0.2]);
-}
-
-#[test]
-fn records_are_kept_on_both_sides_of_a_wrong_clock_and_lose_no_count() {
-    let mut records = Records::default();
-    let record = |actions| DayRecord {
-        counts: Counts { actions, ..Counts::default() },
-        ..DayRecord::default()
-    };
-    (100..130).chain([5]).for_each(|day| records.close(Day(day), record(7)));
-    records.close(Day(129), record(3));
-    let kept: Vec<_> = (0..200).filter(|&day| records.of(Day(day)) == Some(&record(7))).collect();
-    assert_eq!(kept, (117..130).collect::<Vec<_>>());
 }
 
 #[test]
@@ -103,13 +96,13 @@ fn a_thursdays_minutes_fall_into_the_bands_as_an_independent_model_has_them() {
         (3, std::slice::from_ref(&(540..1050)), false, [2, 11, 16, 18, 53]),
         (3, &ordinary, true, [0, 5, 13, 24, 58]),
     ] {
-        let mut fold = Fold::new(Past::default(), Rules { textbook, ..Rules::default() });
+        let mut fold = Fold::new(Rules { textbook, ..Rules::default() });
         let mut bands = Vec::new();
         for day in 0..4 {
             bands.clear();
             for minute in spans.iter().flat_map(|it| it.start..=it.end) {
                 let time = day * DAY + minute * MINUTE;
-                let command = event(time, Kind::Command { length: Length::of(20), stay: None });
+                let command = event(time, typed(20));
                 fold.advance(&[here(time), command][..1 + usize::from(minute % every == 0)]);
                 bands.push(fold.reading(at(time)).band);
             }

@@ -4,7 +4,11 @@ use super::*;
 use crate::time::Zone;
 
 fn told(events: &[Event], until: i64) -> Chronicle {
-    Chronicle::so_far(Day(TODAY), fold(&[]), events, &Zone::utc(), at(until))
+    let (zone, mut replay) = (Zone::utc(), Replay::new(Rules::default()));
+    let mut teller = Teller::of(Day(TODAY), &zone);
+    replay.add(entries(events));
+    replay.observe_to(at(until).unix, &mut |fold, events| teller.take(fold, events));
+    teller.finish(replay.fold, at(until))
 }
 
 fn changes(chronicle: &Chronicle) -> Vec<String> {
@@ -50,7 +54,7 @@ fn a_fall_is_put_down_to_a_reset_or_to_rest_or_else_to_the_part_that_shrank_most
     let dawn = [commands(6 * HOUR - 900, 300, HOUR), commands(7 * HOUR - 599, 300, 600)];
     assert_eq!(
         changes(&told(&dawn.concat(), 7 * HOUR + 1))[2..],
-        ["06:45 tired 46 Mostly(Time)", "07:00 chirpy 42 Mostly(TimeOfDay)"]
+        ["06:45 tired 46 Mostly(Time)", "07:00 chirpy 40 Mostly(TimeOfDay)"]
     );
 }
 
@@ -65,12 +69,9 @@ fn the_plot_has_a_sample_for_each_minute_and_one_for_the_end() {
 
 #[test]
 fn an_earlier_day_is_told_to_its_last_event_and_no_further() {
-    let alone = act(12 * HOUR, Act::Work, 1, 0);
-    let events = [vec![command(NINE - DAY)], morning_and(&[alone, command(NINE + DAY)])].concat();
-    let tell = |day| Chronicle::of_earlier(Day(day), fold(&[]), &events, &Zone::utc());
-    let Chronicle { end, samples, .. } = tell(TODAY).unwrap();
+    let events = [vec![command(NINE - DAY)], morning_and(&[command(NINE + DAY)])].concat();
+    let Chronicle { end, samples, .. } = told(&events, 10 * HOUR);
     assert_eq!((end.at, end.score, samples.len()), (at(10 * HOUR), 35, 61));
-    assert!(tell(TODAY - 2).is_none());
 }
 
 #[test]
@@ -112,7 +113,7 @@ fn the_fold_knows_when_today_began_its_peak_and_what_rest_has_saved() {
     let fold = fold(&morning_and(&[]));
     let began = [11 * HOUR, NINE + DAY].map(|now| fold.today_began(at(now)));
     assert_eq!(began, [at(NINE).unix, at(NINE + DAY).unix]);
-    assert_eq!(fold.open_peak(), Some((Day(TODAY), 35)));
+    assert_eq!(peaks(&fold), [(0, 35)]);
     assert_eq!(fold.raw_without_rest(&fold.reading(at(12 * HOUR))), 35);
 }
 

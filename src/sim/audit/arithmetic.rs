@@ -1,47 +1,18 @@
 //! Holds the binary's numbers to the model's.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::habits::Record;
 use super::ledger::Ledger;
-use super::model::{Day, Days, Model, Record, date_at};
-use super::{Status, check, filed, number};
+use super::model::{Days, Model};
+use super::{Status, check, number};
 use crate::sim::stage::Stage;
 use crate::text::means_off;
-use crate::time::{HOUR, Stamp, UnixTime};
+use crate::time::{Day, Stamp, parse_rfc3339};
 
 const INVARIANT: &str = "the arithmetic is the manual's";
-
-/// The times at which something happened that the model cannot follow.
-#[derive(Default)]
-pub struct Doubts(Vec<UnixTime>);
-
-#[derive(Default)]
-pub struct Arithmetic {
-    /// A fault may have cost events.
-    pub of_events: Doubts,
-    /// A filed peak may have been lost, or worked out under other settings.
-    pub of_the_past: Doubts,
-    /// The checkpoint is harmed, so until the next report the bird knows more than its files do.
-    pub is_unfiled: bool,
-    offsets_seen: BTreeSet<i64>,
-}
-
-impl Doubts {
-    pub fn add(&mut self, time: UnixTime) {
-        self.0.push(time);
-    }
-
-    /// A doubt is forgotten once a night lies between it and the day.
-    pub fn spare(&self, day: &Day, now: Stamp) -> bool {
-        let is_past = |time: UnixTime| {
-            day.woke - time >= 3 * HOUR && date_at(Stamp { unix: time, ..now }) < day.date
-        };
-        self.0.iter().all(|&time| is_past(time) || time > now.unix)
-    }
-}
+const DAYS_LISTED: i64 = 30;
 
 pub fn model_for(stage: &Stage) -> Model {
     let setting =
@@ -56,88 +27,75 @@ pub fn model_for(stage: &Stage) -> Model {
         debt_max: setting("DEBT_MAX", 30),
         dead_absolute: is_on("CANARY_DEAD_ABSOLUTE"),
         textbook: is_on("CANARY_TEXTBOOK"),
-        records: filed::records(&stage.state()),
-        body_clock_offset: setting("CHRONO_OFFSET", filed::body_clock_offset(&stage.state())),
+        body_clock_offset: number(stage, "CANARY_CHRONO_OFFSET"),
     }
 }
 
-impl Arithmetic {
-    /// For a day that no fault has touched.
-    pub fn check(
-        &mut self,
-        stage: &Stage,
-        status: &Status,
-        model: &Model,
-        days: &Days,
-    ) -> Result<()> {
-        check_counts(status, days)?;
-        if self.is_unfiled {
-            return Ok(());
-        }
-        let (now, today) = (stage.stamp(), &days.today);
-        let (mut model, mut peaks) = (model.clone(), filed::peaks(&stage.state()));
-        // A day that has ended is filed only by the next one's first event.
-        if let ([.., unfiled], []) = (&days.earlier[..], &today.facts[..]) {
-            if !self.of_events.spare(unfiled, now) {
-                return Ok(());
-            }
-            let known = peaks.entry(unfiled.date).or_default();
-            *known = unfiled.peak.max(*known);
-            model.records.insert(unfiled.date, model.record_of(unfiled, now.unix));
-        }
-        let terms = model.terms_now(days, now);
-        check_terms(status, &model, days, now)?;
-        agree("today's peak", &status.today["peak"], today.peak)?;
-        self.offsets_seen.insert(model.body_clock_offset);
-        let verdict = model.verdict(today, terms.raw(), &peaks);
-        agree("the debt", &status.terms["debt"], verdict.debt)?;
-        agree("the score", &status.score.into(), verdict.score)?;
-        agree("the count of nights", &status.nights.into(), verdict.nights)?;
-        agree("the band's KSS", &status.kss.into(), verdict.kss)
-    }
-
-    /// The checks that take another call or another walk.
-    pub fn probe(&self, stage: &Stage, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
-        if self.is_unfiled || days.today.facts.is_empty() {
-            return Ok(());
-        }
-        let now = stage.stamp();
-        let days_under = |body_clock_offset: i64| {
-            let model = Model { body_clock_offset, ..model.clone() };
-            let days = model.days(ledger.seconds_until(now.unix), now);
-            (model, days)
-        };
-        // No life is awake at every hour, so its body clock is turned to each in turn.
-        let offset = now.unix / 60 % 24 - 11;
-        let status = Status::under(stage, &[("CANARY_CHRONO_OFFSET", &offset.to_string())])?;
-        let (turned, turned_days) = days_under(offset);
-        check_terms(&status, &turned, &turned_days, now)?;
-
-        let Some(closed) = days.earlier.last() else { return Ok(()) };
-        if !self.of_events.spare(closed, now) || !self.of_the_past.spare(closed, now) {
-            return Ok(());
-        }
-        let (filed, lived) =
-            (model.records.get(&closed.date), model.record_of(closed, days.today.began));
-        // The same sum, done in another order, may differ in its last bit.
-        let rough =
-            |it: &Record| Record { shares: it.shares.map(|it| f64::from(it as f32)), ..*it };
-        check(filed.map(rough) == Some(rough(&lived)), INVARIANT, || {
-            format!("the last day was {lived:?}, but pace has {filed:?}")
-        })?;
-        // Closing it may have moved the body clock that it was lived under.
-        let peak_under = |&offset: &i64| {
-            let (_, Days { earlier, .. }) = days_under(offset);
-            earlier.iter().filter(|it| it.date == closed.date).map(|it| it.peak).max()
-        };
-        let filed = filed::peaks(&stage.state()).get(&closed.date).copied();
-        check(self.offsets_seen.iter().map(peak_under).any(|peak| peak == filed), INVARIANT, || {
-            format!("the last day peaked at {}, but history has {filed:?}", closed.peak)
-        })
-    }
+pub fn check_the_status(status: &Status, model: &Model, days: &Days, now: Stamp) -> Result<()> {
+    check_counts(status, days)?;
+    check_terms(status, model, days, now)?;
+    let (today, raw) = (&days.today, model.terms_now(days, now).raw());
+    agree("today's peak", &status.today["peak"], today.peak)?;
+    let verdict = model.verdict(&days.records, today.date, today.peak, raw, now.unix);
+    agree("the debt", &status.terms["debt"], verdict.debt)?;
+    agree("the score", &status.score.into(), verdict.score)?;
+    agree("the count of nights", &status.nights.into(), verdict.nights)?;
+    agree("the band's KSS", &status.kss.into(), verdict.kss)
 }
 
-pub fn check_counts(status: &Status, days: &Days) -> Result<()> {
+/// The checks that take another call or another walk.
+pub fn probe(stage: &Stage, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
+    // No life is awake at every hour, so its body clock is turned to each in turn.
+    let now = stage.stamp();
+    let offset = now.unix / 60 % 24 - 11;
+    let status = Status::under(stage, &[("CANARY_CHRONO_OFFSET", &offset.to_string())])?;
+    let turned = Model { body_clock_offset: Some(offset), ..model.clone() };
+    check_terms(&status, &turned, &turned.days(ledger, now), now)?;
+
+    let listed = stage.json(&["days", &DAYS_LISTED.to_string(), "--json"], &[])?;
+    let name = |date: i64| Day(date as i32).to_string();
+    let row = |date: i64| {
+        let mut rows = listed["days"].as_array().into_iter().flatten();
+        rows.find(|row| row["date"] == name(date)).unwrap_or(&Value::Null)
+    };
+    for date in days.today.date + 1 - DAYS_LISTED..=days.today.date {
+        check_the_row(
+            &name(date),
+            row(date),
+            &days.records.get(&date).cloned().unwrap_or_default(),
+        )?;
+    }
+    let Some(day) = days.earlier.iter().rfind(|it| it.date < days.today.date) else {
+        return Ok(());
+    };
+    let why = stage.json(&["why", "--day", &name(day.date), "--json"], &[])?;
+    let is_listed = days.today.date - day.date < DAYS_LISTED;
+    let agrees = why["today"]["peak"] == day.peak && (why["day"] == *row(day.date) || !is_listed);
+    check(agrees, "status, why and days agree", || {
+        format!("why gives {} and {}, but days gives {}", why["today"], why["day"], row(day.date))
+    })
+}
+
+/// A day with no work may have noughts or nulls.
+fn check_the_row(date: &str, row: &Value, record: &Record) -> Result<()> {
+    for (name, expected) in [
+        ("first", record.first.unwrap_or(0)),
+        ("last", record.last.unwrap_or(0)),
+        ("active_minutes", record.active / 60),
+        ("longest_stretch_minutes", record.longest / 60),
+        ("breaks", record.breaks),
+        ("commands", record.commands),
+        ("turns", record.turns),
+        ("errors", record.errors),
+        ("peak", record.peak),
+    ] {
+        let figure = row[name].as_i64().or_else(|| parse_rfc3339(row[name].as_str()?));
+        agree(&format!("`{name}` of {date}"), &json!(figure.unwrap_or(0)), expected)?;
+    }
+    Ok(())
+}
+
+fn check_counts(status: &Status, days: &Days) -> Result<()> {
     check(status.idle_seconds >= days.idle_seconds, "an agent left alone ages nobody", || {
         format!(
             "nobody has been there for {} s, but the bird says {} s",

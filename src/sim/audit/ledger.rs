@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use super::claims::{self, Claim};
 use crate::sim::scenario::{Ending, SessionVerb};
-use crate::time::{DAY, Seconds, Stamp, UnixTime};
+use crate::time::{Seconds, Stamp, UnixTime, Zone};
 
 /// Of a transcript's work, only the first in each slot this long is reported.
 const WORK_SLOT: Seconds = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum What {
-    Command { characters: usize, typed_into_for: Seconds },
+    Command {
+        characters: usize,
+        typed_into_for: Seconds,
+    },
     Turn,
     Touch,
     Here,
@@ -18,6 +22,8 @@ pub enum What {
     Error,
     Rep,
     Reset,
+    /// The start of a time that the person says was rest.
+    Rest,
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +83,10 @@ pub struct Ledger {
     reported: BTreeMap<UnixTime, Vec<Fact>>,
     sessions: BTreeMap<String, Session>,
     serial: u64,
+    /// Those that stand, in the order in which they were made.
+    claims: Vec<Claim>,
+    /// By date, of days that are known by nothing else.
+    pub peaks: BTreeMap<i64, i64>,
 }
 
 impl What {
@@ -95,16 +105,30 @@ impl Fact {
 
 impl Ledger {
     /// Something outside any session, reported at once.
-    pub fn tell(&mut self, at: Stamp, what: What, now: UnixTime) {
+    pub fn tell(&mut self, at: Stamp, what: What) {
         let fact = Fact { at, what, session: None, serial: self.next_serial() };
-        self.report(fact, now);
+        self.reported.entry(at.unix).or_default().push(fact);
     }
 
     /// For what is stored only once in its second.
     pub fn tell_once(&mut self, at: Stamp, what: What) {
         let mut known = self.reported.get(&at.unix).into_iter().flatten();
         if !known.any(|it| it.what == what && it.session.is_none()) {
-            self.tell(at, what, at.unix);
+            self.tell(at, what);
+        }
+    }
+
+    pub fn claim(&mut self, claim: Claim) {
+        if claim.what == What::Reset {
+            self.tell(claim.start, What::Reset);
+        }
+        self.claims.push(claim);
+    }
+
+    pub fn undo(&mut self) {
+        if let Some(reset) = self.claims.pop().filter(|claim| claim.what == What::Reset) {
+            let facts = self.reported.entry(reset.start.unix).or_default();
+            facts.iter().rposition(|fact| fact.what == What::Reset).map(|last| facts.remove(last));
         }
     }
 
@@ -166,39 +190,29 @@ impl Ledger {
         }
     }
 
-    pub fn refresh(&mut self, name: &str, now: UnixTime) {
+    pub fn refresh(&mut self, name: &str, zone: &Zone) {
         let session = self.sessions.entry(name.into()).or_default();
-        let (id, unread) = (session.id, session.transcript[session.read..].to_vec());
-        session.read = session.transcript.len();
-        for fact in unread {
-            self.report(Fact { session: Some(id), ..fact }, now);
+        for &fact in &session.transcript[session.read..] {
+            let fact = Fact { session: Some(session.id), at: zone.stamp(fact.at.unix), ..fact };
+            self.reported.entry(fact.at.unix).or_default().push(fact);
         }
+        session.read = session.transcript.len();
     }
 
     pub fn has_facts_after(&self, time: UnixTime, within: Seconds) -> bool {
         self.reported.range(time + 1..=time + within).next().is_some()
     }
 
-    /// Oldest first, a second at a time. It takes in the last two days that were lived, whole.
-    pub fn seconds_until(&self, now: UnixTime) -> impl Iterator<Item = &[Fact]> {
-        let last_human = |by: UnixTime| {
-            let mut so_far = self.reported.range(..=by);
-            so_far
-                .rfind(|(_, facts)| facts.iter().any(|it| it.what.is_human()))
-                .map_or(by, |it| *it.0)
-        };
-        let from = last_human(last_human(now) - 2 * DAY) - 3 * DAY;
-        self.reported.range(from..=now).map(|(_, facts)| facts.as_slice())
+    /// Everything from the very first, as corrected, in order.
+    pub fn facts_until(&self, now: UnixTime) -> Vec<Fact> {
+        let reported = self.reported.range(..=now).flat_map(|(_, facts)| facts).copied();
+        let mut facts = claims::applied(&self.claims, reported);
+        facts.retain(|fact| fact.at.unix <= now);
+        facts
     }
 
     fn next_serial(&mut self) -> u64 {
         self.serial += 1;
         self.serial
-    }
-
-    fn report(&mut self, fact: Fact, now: UnixTime) {
-        if now - fact.at.unix <= DAY {
-            self.reported.entry(fact.at.unix).or_default().push(fact);
-        }
     }
 }

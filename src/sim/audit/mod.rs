@@ -1,7 +1,8 @@
 //! The invariants, checked after every step of a scenario that says `audit`.
 
 mod arithmetic;
-mod filed;
+mod claims;
+mod habits;
 mod ledger;
 mod listener;
 mod model;
@@ -13,7 +14,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use self::arithmetic::{Arithmetic, model_for};
+use self::arithmetic::model_for;
+use self::claims::Claim;
 use self::ledger::{Ledger, What};
 use self::listener::{Hearing, Listener};
 use self::status::Status;
@@ -23,7 +25,7 @@ use super::faults::Target;
 use super::scenario::{Death, SessionVerb, Verb};
 use super::stage::Stage;
 use crate::text::{cells, means_off};
-use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime, parse_duration};
+use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime};
 
 /// The dearer probes run when the clock divides by this, so dropping a step moves none of them.
 const PROBE_EVERY: Seconds = 30;
@@ -31,16 +33,23 @@ const PROBE_EVERY: Seconds = 30;
 const TELLING_TEXT_BYTES: usize = 12;
 
 /// The commands that change nothing, or whose change the ledger knows.
-const UNDERSTOOD: [&str; 8] =
-    ["status", "score", "why", "line", "touch", "here", "worked", "reset"];
+const UNDERSTOOD: [&str; 10] =
+    ["status", "score", "why", "days", "chrono", "line", "touch", "here", "reset", "undo"];
 
+/// It takes notes from the first step, so that checks may begin at any.
 #[derive(Default)]
 pub struct Audit {
+    has_begun: bool,
     ledger: Ledger,
-    arithmetic: Arithmetic,
+    /// Something happened that the model cannot follow, and the journal keeps it for good.
+    is_lost: bool,
+    is_journal_harmed: bool,
     listener: Listener,
+    /// Until then, a fault may have left the bird unsure of what it said last.
+    deaf_until: UnixTime,
     typed: BTreeSet<String>,
-    session: String,
+    /// None for the window that a scenario begins in.
+    session: Option<String>,
     clock_error: Seconds,
     is_blocked: bool,
     last_seen: Option<(UnixTime, usize)>,
@@ -63,13 +72,9 @@ fn number(stage: &Stage, variable: &str) -> Option<i64> {
 }
 
 impl Audit {
-    pub fn begin(stage: &Stage) -> Result<Self> {
-        listener::write_corpus(&stage.state())?;
-        let mut audit = Self { session: stage.session().into(), ..Self::default() };
-        if stage.state().join("v1").exists() {
-            audit.arithmetic.of_events.add(stage.stamp().unix);
-        }
-        Ok(audit)
+    pub fn begin(&mut self, stage: &Stage) -> Result<()> {
+        self.has_begun = true;
+        Ok(listener::write_corpus(&stage.state())?)
     }
 
     pub fn figures(&self) -> Figures {
@@ -86,7 +91,7 @@ impl Audit {
         self.note(verb, stage);
         self.note_doubts(verb, stage);
         let now = stage.stamp();
-        let Some(frame) = frame else { return Ok(()) };
+        let Some(frame) = frame.filter(|_| self.has_begun) else { return Ok(()) };
         let is_a_status_line = matches!(verb, Verb::Agent { .. } | Verb::Cut(_));
         let columns = number(stage, "COLUMNS").filter(|&it| it > 0).unwrap_or(80);
         let room = columns - if is_a_status_line { 4 } else { 0 };
@@ -99,15 +104,13 @@ impl Audit {
         }
 
         let (status, model) = (Status::of(stage, 0)?, model_for(stage));
-        let days = model.days(self.ledger.seconds_until(now.unix), now);
-        let is_certain = self.arithmetic.of_events.spare(&days.today, now);
-        if stage.has_two_releases() {
-            return if is_certain { arithmetic::check_counts(&status, &days) } else { Ok(()) };
-        }
+        let days = model.days(&self.ledger, now);
+        let is_certain = !self.is_lost && !self.is_journal_harmed;
         let eye = format!(" {} ", ['O', '^', '-', '~', 'x'][status.kss / 2]);
         let body = frame.lines().find_map(|row| row.split_once(['▐', '('])).map(|(_, body)| body);
         let agrees = body.is_none_or(|body| body.starts_with(&eye));
-        check(agrees, "all surfaces agree", || {
+        // A hook does not notice that an old file of the journal was harmed.
+        check(agrees || self.is_journal_harmed, "all surfaces agree", || {
             format!("the band is {}, but a hook drew `{frame}`", status.band)
         })?;
         self.measure(&status, days.today.date, now.unix);
@@ -115,7 +118,9 @@ impl Audit {
         let line = body.and_then(|body| body.split_once("  ⌐ ").or(body.split_once("  - ")));
         let line = line.and_then(|(_, rest)| rest.split("  ").next());
         if is_certain {
-            self.arithmetic.check(stage, &status, &model, &days)?;
+            arithmetic::check_the_status(&status, &model, &days, now)?;
+        }
+        if is_certain && now.unix - self.clock_error >= self.deaf_until {
             let (now, status, days) = (now.unix, &status, &days);
             let idle_threshold = model.idle_threshold;
             self.listener.hear(Hearing { line, now, status, days, idle_threshold })?;
@@ -127,7 +132,7 @@ impl Audit {
             let nothing_is_coming = is_certain && !self.ledger.has_facts_after(now.unix, 2 * DAY);
             probes::examine(stage, &status, &self.typed, nothing_is_coming)?;
             if is_certain {
-                self.arithmetic.probe(stage, &self.ledger, &model, &days)?;
+                arithmetic::probe(stage, &self.ledger, &model, &days)?;
             }
         }
         Ok(())
@@ -148,19 +153,34 @@ impl Audit {
                     self.note_session(stage, verb, false);
                 }
             }
-            Verb::Fork(name) => self.ledger.fork(&self.session, name),
+            Verb::Fork(name) => self.ledger.fork(self.session.as_deref().unwrap_or("main"), name),
             Verb::Harm(_, Target::Cursors) => self.ledger.lose_the_cursors(),
             Verb::Harm(_, Target::Moment | Target::Bags) => self.listener.forget(),
-            Verb::Canary(words) => self.note_canary(words, stage),
+            Verb::Harm(_, Target::Journal) => self.is_journal_harmed = true,
+            Verb::Restore => self.is_journal_harmed = false,
+            Verb::Canary(words) if !self.is_blocked => self.note_canary(words, stage),
+            Verb::Correct(correction) => {
+                let [start, end] = correction.span(stage.stamp(), stage.zone());
+                let what = if correction.is_work { What::Touch } else { What::Rest };
+                self.ledger.claim(Claim { start: stage.stamp_at(start), end, what });
+            }
+            Verb::Peak { days_ago, peak } => {
+                let date = stage.stamp().waking_day().plus(-i32::from(*days_ago));
+                let known = self.ledger.peaks.entry(date.0.into()).or_default();
+                *known = i64::from(*peak).min(100).max(*known);
+            }
             Verb::Block(blocked) => self.is_blocked = *blocked,
             Verb::Clock(seconds) => self.clock_error += seconds,
             _ => {}
         }
-        self.session = stage.session().into();
+        self.session = Some(stage.session().into());
     }
 
     pub fn note_heres(&mut self, heres: &[Stamp]) {
-        heres.iter().for_each(|&at| self.ledger.tell_once(at, What::Here));
+        heres
+            .iter()
+            .filter(|_| !self.is_blocked)
+            .for_each(|&at| self.ledger.tell_once(at, What::Here));
     }
 
     fn note_canary(&mut self, words: &[String], stage: &Stage) {
@@ -168,48 +188,26 @@ impl Audit {
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["touch"] => self.ledger.tell_once(now, What::Touch),
             ["here"] => self.note_heres(&[stage.stamp_at(now.unix - now.unix % MINUTE)]),
-            ["reset"] => self.ledger.tell(now, What::Reset, now.unix),
-            ["worked", span] => {
-                let days = model_for(stage).days(self.ledger.seconds_until(now.unix), now);
-                let span = now.unix - parse_duration(span).unwrap_or_default()..=now.unix;
-                let minutes = span.filter(|it| it % MINUTE == 0).map(|it| stage.stamp_at(it));
-                for at in minutes.filter(|&at| days.is_after_the_night(at)) {
-                    self.ledger.tell_once(at, What::Touch);
-                }
-            }
+            ["reset"] => self.ledger.claim(Claim { start: now, end: now.unix, what: What::Reset }),
+            ["undo"] => self.ledger.undo(),
             _ => {}
         }
     }
 
     /// Writes down what the model cannot follow.
     fn note_doubts(&mut self, verb: &Verb, stage: &Stage) {
-        let Arithmetic { of_events, of_the_past, is_unfiled, .. } = &mut self.arithmetic;
-        let now = stage.stamp().unix;
-        match verb {
-            Verb::Shell { lasting: ..=DAY, .. } => *is_unfiled = false,
-            Verb::Canary(words) if words.iter().take(1).all(|it| UNDERSTOOD.contains(&&**it)) => {}
-            Verb::Harm(_, Target::Journal)
-            | Verb::Block(_)
-            | Verb::Clock(_)
-            | Verb::Travel(_)
-            | Verb::Canary(_) => of_events.add(now),
-            Verb::Killed(..) if stage.client().is_some() => of_events.add(now),
-            Verb::Harm(_, Target::Checkpoint | Target::Pace) => {
-                *is_unfiled = true;
-                of_the_past.add(now);
-            }
-            Verb::Harm(_, Target::History | Target::Chrono)
-            | Verb::Killed(..)
-            | Verb::Peak { .. }
-            | Verb::Set { .. }
-            | Verb::Unset(_)
-            | Verb::Config { .. } => of_the_past.add(now),
-            _ => {}
+        let is_a_fault = self.is_blocked || self.is_journal_harmed || self.clock_error != 0;
+        if is_a_fault {
+            self.deaf_until = stage.stamp().unix - self.clock_error + DAY;
         }
-        let is_on = |name: &str| stage.setting(name).is_some_and(|it| !means_off(it));
-        if self.clock_error != 0 || self.is_blocked || is_on("CANARY_RESET") {
-            of_events.add(now);
-        }
+        self.is_lost |= stage.setting("CANARY_RESET").is_some_and(|it| !means_off(it));
+        self.is_lost |= match verb {
+            Verb::Canary(words) => !words.iter().take(1).all(|it| UNDERSTOOD.contains(&&**it)),
+            // With no transcript to read again, what a hook failed to store may be gone.
+            Verb::Killed(..) => stage.client().is_some(),
+            Verb::Agent { .. } => self.is_blocked && stage.client().is_some(),
+            _ => false,
+        };
     }
 
     fn note_command(&mut self, stage: &Stage, text: &str, lasting: Seconds, typed_into: bool) {
@@ -217,7 +215,9 @@ impl Audit {
         let now = stage.stamp().unix;
         let typed_into_for = if typed_into && lasting > 1 { lasting } else { 0 };
         let command = What::Command { characters: text.chars().count(), typed_into_for };
-        self.ledger.tell(stage.stamp_at(now - lasting), command, now);
+        if !self.is_blocked {
+            self.ledger.tell(stage.stamp_at(now - lasting), command);
+        }
     }
 
     fn note_session(&mut self, stage: &Stage, verb: &SessionVerb, seen: bool) {
@@ -226,7 +226,7 @@ impl Audit {
         }
         self.ledger.in_session(stage.session(), stage.client(), verb, stage.stamp());
         if seen && !self.is_blocked {
-            self.ledger.refresh(stage.session(), stage.stamp().unix);
+            self.ledger.refresh(stage.session(), stage.zone());
         }
     }
 

@@ -1,9 +1,10 @@
-//! docs/score.md, worked out the slow way: from the first fact each time, with no checkpoint and
-//! none of the program's code. Its numbers are written out again here on purpose.
+//! docs/score.md, worked out the slow way: from the ledger's first fact each time, with none of the
+//! program's code or files. Its numbers are written out again here on purpose.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::ledger::{Fact, What};
+use super::habits::{Habits, Record, Records};
+use super::ledger::{Fact, Ledger, What};
 use crate::time::{DAY, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
 const ATTENTION: Seconds = 15 * MINUTE;
@@ -18,20 +19,9 @@ pub struct Model {
     pub rep_weight: i64,
     pub debt_max: i64,
     pub dead_absolute: bool,
-    pub body_clock_offset: i64,
+    /// None if it is learned.
+    pub body_clock_offset: Option<i64>,
     pub textbook: bool,
-    /// Of closed days, by date.
-    pub records: BTreeMap<i64, Record>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Record {
-    pub actions: i64,
-    pub errors: i64,
-    pub busy_hours: i64,
-    /// Of actions, and of errors.
-    pub shares: [f64; 2],
-    pub seconds_off: Seconds,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,9 +37,8 @@ pub struct Counters {
 #[derive(Clone, Default)]
 pub struct Day {
     pub date: i64,
-    /// The first event after the last sleep.
-    pub woke: UnixTime,
-    pub began: UnixTime,
+    began: UnixTime,
+    habits: Habits,
     /// Those that counted, oldest first.
     pub facts: Vec<Fact>,
     pub counts: Counters,
@@ -59,7 +48,11 @@ pub struct Day {
     last_sign_of_work: Option<UnixTime>,
     /// How long the last event was typed into, if it was alone in its second.
     typed_into_for: Seconds,
-    was_reset: bool,
+    ran_for: Seconds,
+    /// Active time since the last break.
+    stretch: Seconds,
+    /// By a reset or a rest, since the last event.
+    was_interrupted: bool,
 }
 
 /// The days up to an instant.
@@ -68,6 +61,7 @@ pub struct Days {
     /// It has no facts if the last day has ended and nothing has happened since.
     pub today: Day,
     pub idle_seconds: Seconds,
+    pub records: Records,
 }
 
 pub struct Terms {
@@ -79,135 +73,78 @@ pub struct Terms {
     pub night_percent: i64,
 }
 
-pub struct Verdict {
-    pub debt: i64,
-    pub score: i64,
-    pub nights: i64,
-    pub kss: i64,
-}
-
-pub fn date_at(at: Stamp) -> i64 {
+fn date_at(at: Stamp) -> i64 {
     (at.unix + i64::from(at.utc_offset) - 4 * HOUR).div_euclid(DAY)
 }
 
-impl Days {
-    /// Whether `canary worked` may put a touch there.
-    pub fn is_after_the_night(&self, at: Stamp) -> bool {
-        self.earlier.last().is_none_or(|day| {
-            let gap = day.gap_to_an_event(at.unix);
-            gap >= SLEEP && day.next(at, gap).is_some()
-        })
-    }
-}
-
 impl Model {
-    /// What should be filed of a day whose time off lasted until `until`.
-    pub fn record_of(&self, day: &Day, until: UnixTime) -> Record {
-        let actions =
-            || day.facts.iter().filter(|it| matches!(it.what, What::Command { .. } | What::Turn));
-        let hours = actions().map(|it| (it.at.unix + i64::from(it.at.utc_offset)).div_euclid(HOUR));
-        Record {
-            actions: actions().count() as i64,
-            errors: day.facts.iter().filter(|it| it.what == What::Error).count() as i64,
-            busy_hours: hours.collect::<BTreeSet<_>>().len() as i64,
-            shares: self.learned_shares(day.date),
-            seconds_off: until - day.last_event,
-        }
-    }
-
-    pub fn shares(&self, date: i64) -> [f64; 2] {
-        match self.records.get(&date) {
-            Some(record) if !self.textbook => record.shares,
-            _ => self.learned_shares(date),
-        }
-    }
-
-    fn learned_shares(&self, date: i64) -> [f64; 2] {
-        let total = |count: fn(&Record) -> i64| {
-            self.records.range(..date).rev().take(10).map(|it| count(it.1)).sum::<i64>() as f64
-        };
-        let busy_hours = total(|it| it.busy_hours);
-        if self.textbook || busy_hours < 4.0 {
-            return [1.0; 2];
-        }
-        let usual =
-            [total(|it| it.actions) / 2.0, total(|it| it.errors) * 3.0].map(|it| it / busy_hours);
-        usual.map(|usual| (2.0 / usual).min(1.0))
-    }
-
-    pub fn days<'a>(&self, seconds: impl Iterator<Item = &'a [Fact]>, now: Stamp) -> Days {
-        let mut days: Vec<Day> = Vec::new();
+    pub fn days(&self, ledger: &Ledger, now: Stamp) -> Days {
+        let by_its_peak =
+            |(&date, &peak): (&i64, &i64)| (date, Record { peak, ..Record::default() });
+        let mut records: Records = ledger.peaks.iter().map(by_its_peak).collect();
+        let (mut earlier, mut day) = (Vec::new(), None::<Day>);
         let mut last_human: BTreeMap<u64, UnixTime> = BTreeMap::new();
-        for facts in seconds.flat_map(|it| it.split_inclusive(|fact| fact.what == What::Reset)) {
+        let all = ledger.facts_until(now.unix);
+        let interrupts = |fact: &Fact| matches!(fact.what, What::Reset | What::Rest);
+        let seconds = all.chunk_by(|a, b| a.at.unix == b.at.unix);
+        for facts in seconds.flat_map(|it| it.split_inclusive(interrupts)) {
             let at = facts[0].at;
             let humans = facts.iter().filter(|fact| fact.what.is_human());
             last_human.extend(humans.filter_map(|fact| Some((fact.session?, at.unix))));
             let is_watched =
                 |session: u64| last_human.get(&session).is_some_and(|it| at.unix - it <= ATTENTION);
-            let mut serials = BTreeSet::new();
-            let counts = |fact: &&Fact| {
-                fact.what != What::Reset
-                    && fact.session.is_none_or(is_watched)
-                    && serials.insert(fact.serial)
-            };
-            let counted: Vec<Fact> = facts.iter().filter(counts).copied().collect();
-
-            if !counted.is_empty() {
-                let mut day = days.pop().unwrap_or_else(|| Day::waking(at, i64::MIN));
-                if let Some(next) = day.next(at, day.gap_to_an_event(at.unix)) {
-                    days.push(std::mem::replace(&mut day, next));
+            let mut counted: Vec<Fact> = Vec::new();
+            for fact in
+                facts.iter().filter(|it| !interrupts(it) && it.session.is_none_or(is_watched))
+            {
+                if counted.iter().all(|it| it.serial != fact.serial) {
+                    counted.push(*fact);
                 }
-                self.add(&mut day, &counted);
-                days.push(day);
             }
-            if let ([.., Fact { what: What::Reset, .. }], Some(day)) = (facts, days.last_mut()) {
-                (day.load, day.counts, day.was_reset) =
-                    (Counters::default(), Counters::default(), true);
+            if !counted.is_empty() {
+                let gap = day.as_ref().map_or(0, |day| day.gap_to_an_event(at.unix));
+                let mut today = self.day_at(at, gap, day, &mut earlier, &records);
+                let record = records.entry(today.date).or_default();
+                self.add(&mut today, record, &counted);
+                day = Some(today);
+            }
+            if let (Some(last), Some(day)) = (facts.last().filter(|it| interrupts(it)), &mut day) {
+                day.interrupt(last);
             }
         }
 
-        let mut today = days.pop().unwrap_or_else(|| Day::waking(now, i64::MIN));
-        let idle_seconds = today.gap_to_a_look(now.unix);
-        if let Some(next) = today.next(now, idle_seconds) {
-            days.push(std::mem::replace(&mut today, next));
-        }
-        Days { earlier: days, today, idle_seconds }
+        day.take_if(|day| day.is_forgotten_by(now));
+        let idle_seconds = day.as_ref().map_or(0, |day| day.gap_to_a_look(now.unix));
+        let today = self.day_at(now, idle_seconds, day, &mut earlier, &records);
+        Days { earlier, today, idle_seconds, records }
     }
 
     pub fn terms_now(&self, days: &Days, now: Stamp) -> Terms {
-        self.terms(&self.faded(days.today.load, days.idle_seconds), days.today.date, now)
+        self.terms(&self.faded(days.today.load, days.idle_seconds), days.today.habits, now)
     }
 
-    /// `peaks` are those of closed days, by date.
-    pub fn verdict(&self, today: &Day, raw: i64, peaks: &BTreeMap<i64, i64>) -> Verdict {
-        let earlier = || peaks.range(..today.date).rev().take(10);
-        let carried = earlier().map(|(date, peak)| {
-            let minutes_off = self.records.get(date).map_or(0, |it| it.seconds_off / 60);
-            let relief = if self.textbook { 0 } else { ((minutes_off - 300) / 4).clamp(0, 70) };
-            (peak - relief).max(0) / 2_i64.pow((today.date - date).min(10) as u32)
-        });
-        let debt = carried.max().unwrap_or(0).min(self.debt_max);
-        let score = (raw + debt).min(100);
-
-        let was_past_the_limit =
-            |ago: &i64| peaks.get(&(today.date - ago)).is_some_and(|&it| it > 90);
-        let nights =
-            (1..).take_while(was_past_the_limit).count() as i64 + i64::from(today.peak > 90);
-        let (known, total) = (earlier().count() as i64, earlier().map(|it| it.1).sum::<i64>());
-        let is_usual = known > 0 && raw * known <= total && nights < 2 && !self.dead_absolute;
-        let kss = match score {
-            ..=20 => 1,
-            21..=45 => 3,
-            46..=70 => 5,
-            71..=90 => 7,
-            _ if is_usual => 7,
-            _ => 9,
+    /// The latest day, or the one that has taken its place after this gap.
+    fn day_at(
+        &self,
+        at: Stamp,
+        gap: Seconds,
+        latest: Option<Day>,
+        earlier: &mut Vec<Day>,
+        records: &Records,
+    ) -> Day {
+        let next = match latest.filter(|day| !day.is_forgotten_by(at)) {
+            None => Day::waking(at, i64::MIN),
+            Some(day) => {
+                let Some(next) = day.next(at, gap) else { return day };
+                earlier.push(day);
+                next
+            }
         };
-        Verdict { debt, score, nights, kss }
+        Day { habits: self.habits(records, next.date), ..next }
     }
 
     /// The facts of one second.
-    fn add(&self, day: &mut Day, facts: &[Fact]) {
+    fn add(&self, day: &mut Day, record: &mut Record, facts: &[Fact]) {
         let at = facts[0].at;
         let gap = day.gap_to_an_event(at.unix);
         day.load = self.faded(day.load, gap);
@@ -215,17 +152,34 @@ impl Model {
             day.last_sign_of_work = Some(at.unix);
         }
         let is_work = day.last_sign_of_work.is_some_and(|sign| at.unix - sign <= 30 * MINUTE);
+        let is_a_break = gap > self.idle_threshold;
+        let active = if is_work && !is_a_break && !day.was_interrupted { gap } else { 0 };
         for counters in [&mut day.load, &mut day.counts] {
-            if gap <= self.idle_threshold && is_work && !day.was_reset {
-                counters.seconds += gap as f64;
-            }
+            counters.seconds += active as f64;
             facts.iter().for_each(|fact| counters.count(fact.what));
         }
         day.load.reps = day.load.reps.min(5.0);
-        day.peak = day.peak.max(self.terms(&day.load, day.date, at).raw());
-        day.typed_into_for = if let [only] = facts { only.busy_until() - at.unix } else { 0 };
-        (day.last_event, day.was_reset) = (at.unix, false);
+        day.peak = day.peak.max(self.terms(&day.load, day.habits, at).raw());
+        day.stretch = if is_a_break { 0 } else { day.stretch + active };
+        day.ran_for = if let [only] = facts { only.busy_until() - at.unix } else { 0 };
+        (day.last_event, day.typed_into_for, day.was_interrupted) = (at.unix, day.ran_for, false);
         day.facts.extend(facts);
+
+        record.breaks += i64::from(is_a_break && record.first.is_some());
+        (record.first, record.last) = (record.first.or(Some(at.unix)), Some(at.unix));
+        record.active += active;
+        record.longest = record.longest.max(day.stretch.min(record.active));
+        record.peak = record.peak.max(day.peak);
+        for Fact { what, .. } in facts {
+            let is_a_command = matches!(what, What::Command { .. });
+            record.commands += i64::from(is_a_command);
+            record.turns += i64::from(*what == What::Turn);
+            record.errors += i64::from(*what == What::Error);
+            record
+                .busy_hours
+                .extend((is_a_command || *what == What::Turn).then(|| at.start_of_the_hour()));
+            record.hours.extend(what.is_human().then(|| at.hour()));
+        }
     }
 
     fn faded(&self, load: Counters, gap: Seconds) -> Counters {
@@ -243,11 +197,11 @@ impl Model {
         }
     }
 
-    fn terms(&self, load: &Counters, date: i64, at: Stamp) -> Terms {
+    fn terms(&self, load: &Counters, habits: Habits, at: Stamp) -> Terms {
         // What is whole on paper may be a hair short in floating point.
         let whole = |value: f64| (value + 1e-9) as i64;
         let local_hour = (at.unix + i64::from(at.utc_offset)).div_euclid(HOUR);
-        let curve = match (local_hour - self.body_clock_offset).rem_euclid(24) {
+        let curve = match (local_hour - habits.offset).rem_euclid(24) {
             0..=1 => 25,
             2..=4 => 50,
             5..=6 => 40,
@@ -255,7 +209,7 @@ impl Model {
             16 | 22 => 5,
             _ => 0,
         };
-        let [of_actions, of_errors] = self.shares(date);
+        let [of_actions, of_errors] = habits.shares;
         let minutes = whole(load.seconds / 60.0);
         Terms {
             time: minutes * 130 / (minutes + 240),
@@ -285,7 +239,7 @@ impl Counters {
             What::Turn => self.turns += 1.0,
             What::Error => self.errors += 1.0,
             What::Rep => self.reps += 1.0,
-            What::Touch | What::Here | What::Work | What::Reset => {}
+            What::Touch | What::Here | What::Work | What::Reset | What::Rest => {}
         }
     }
 }
@@ -293,7 +247,7 @@ impl Counters {
 impl Day {
     fn waking(at: Stamp, last_date: i64) -> Self {
         let (date, time) = (date_at(at).max(last_date), at.unix);
-        Self { date, woke: time, began: time, last_event: time, ..Self::default() }
+        Self { date, began: time, last_event: time, ..Self::default() }
     }
 
     /// The day that has taken this one's place by `at`.
@@ -312,12 +266,24 @@ impl Day {
         })
     }
 
+    fn is_forgotten_by(&self, at: Stamp) -> bool {
+        at.unix - self.last_event > 64 * DAY
+    }
+
+    fn interrupt(&mut self, fact: &Fact) {
+        self.was_interrupted = true;
+        match fact.what {
+            What::Reset => (self.load, self.counts) = Default::default(),
+            _ => self.typed_into_for = self.typed_into_for.min(fact.at.unix - self.last_event),
+        }
+    }
+
     fn gap_to_a_look(&self, now: UnixTime) -> Seconds {
         (now - self.last_event - self.typed_into_for.min(HOUR)).max(0)
     }
 
     fn gap_to_an_event(&self, now: UnixTime) -> Seconds {
         let since = now - self.last_event;
-        if since > self.typed_into_for { self.gap_to_a_look(now) } else { since }
+        if since > self.ran_for { self.gap_to_a_look(now) } else { since }
     }
 }

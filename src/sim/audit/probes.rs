@@ -1,12 +1,15 @@
 //! The dearer checks, which ask the binary several questions at one instant.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::Result;
 use serde_json::Value;
+use tempfile::TempDir;
 
 use super::{Status, check};
-use crate::sim::faults::snapshot;
+use crate::sim::append::append;
+use crate::sim::faults::{Snapshot, snapshot};
 use crate::sim::stage::Stage;
 use crate::time::{DAY, MINUTE, parse_rfc3339};
 
@@ -27,7 +30,13 @@ pub fn examine(
     typed: &BTreeSet<String>,
     nothing_is_coming: bool,
 ) -> Result<()> {
-    let before = snapshot(&stage.state());
+    let is_in = |folder: &str, path: &Path| path.starts_with(stage.state().join(folder));
+    let all_but = |folder: &str| {
+        let mut files = snapshot(&stage.state());
+        files.retain(|(path, _)| !is_in(folder, path));
+        files
+    };
+    let before = all_but("cache");
     for surface in ["prompt", "statusline", "line", "score"] {
         let frame = stage.query(&[surface], 0, &PLAINLY)?;
         let shows_it = frame.split_whitespace().any(|word| word == status.score.to_string());
@@ -49,17 +58,18 @@ pub fn examine(
     check_the_explanation(stage, status, nothing_is_coming)?;
 
     // A later score depends on nothing but these files.
-    let is_unchanged = snapshot(&stage.state()) == before;
+    let is_unchanged = all_but("cache") == before;
     check(is_unchanged, "an extra look changes no later score", || {
         "a look wrote to the state folder".into()
     })?;
 
-    let bytes: usize = before.iter().map(|(_, bytes)| bytes.len()).sum();
-    let is_bounded = bytes <= MAX_STATE_BYTES && before.len() <= MAX_STATE_FILES;
-    check(is_bounded, "state stays bounded", || {
-        format!("{bytes} bytes in {} files", before.len())
-    })?;
-    before.iter().try_for_each(|(path, bytes)| {
+    check_a_jumbled_copy(stage, &before)?;
+
+    let kept = all_but("journal");
+    let bytes: usize = kept.iter().map(|(_, bytes)| bytes.len()).sum();
+    let is_bounded = bytes <= MAX_STATE_BYTES && kept.len() <= MAX_STATE_FILES;
+    check(is_bounded, "state stays bounded", || format!("{bytes} bytes in {} files", kept.len()))?;
+    before.iter().chain(&kept).try_for_each(|(path, bytes)| {
         let leak = typed.iter().find(|text| memchr::memmem::find(bytes, text.as_bytes()).is_some());
         check(leak.is_none(), "no typed text on disk", || {
             format!("{leak:?} is in {:?}", path.file_name())
@@ -67,12 +77,33 @@ pub fn examine(
     })
 }
 
+/// The copy has no cache, and each of the journal's files has its lines backwards and then again.
+fn check_a_jumbled_copy(stage: &Stage, files: &Snapshot) -> Result<()> {
+    let home = TempDir::new_in(stage.state().with_file_name(""))?;
+    for (path, bytes) in files {
+        let lines = || bytes.split_inclusive(|&it| it == b'\n').filter(|it| it.ends_with(b"\n"));
+        let name = path.strip_prefix(stage.state())?;
+        let copy = home.path().join(".canary").join(name);
+        if name.starts_with("journal") {
+            append(&copy, &lines().rev().chain(lines()).collect::<Vec<_>>().concat())?;
+        } else if name == "config" {
+            append(&copy, bytes)?;
+        }
+    }
+    [&["status", "--json"], &["days", "--json"]].into_iter().try_for_each(|args| {
+        let copys = stage.json(args, &[("HOME", &home.path().to_string_lossy())])?;
+        let own = stage.json(args, &[])?;
+        check(copys == own, "only the set of the journal's lines matters", || {
+            format!("{own} became {copys} with no cache, and the lines shuffled and doubled")
+        })
+    })
+}
+
 fn check_the_explanation(stage: &Stage, status: &Status, nothing_is_coming: bool) -> Result<()> {
-    let why: Value = serde_json::from_str(&stage.query(&["why", "--json"], 0, &[])?)?;
+    let why = stage.json(&["why", "--json"], &[])?;
     let total: i64 =
         why["parts"].as_array().into_iter().flatten().filter_map(|it| it["points"].as_i64()).sum();
-    // `why` reads the whole journal, so damage that the checkpoint had passed can set it apart.
-    let adds_up = why["score"] == total && (total == status.score as i64 || !nothing_is_coming);
+    let adds_up = why["score"] == total && total == status.score as i64;
     check(adds_up, "the terms add up", || {
         format!("to {total}, and the score is {}", status.score)
     })?;

@@ -24,7 +24,7 @@ impl Status {
     }
 
     pub fn under(stage: &Stage, settings: &[(&'static str, &str)]) -> Result<Self> {
-        Ok(serde_json::from_str(&stage.query(&["status", "--json"], 0, settings)?)?)
+        Ok(serde_json::from_value(stage.json(&["status", "--json"], settings)?)?)
     }
 
     pub fn load(&self) -> u64 {

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use chrono::NaiveDateTime;
 
 use self::steps::step;
-use self::values::{date_and_time, number, place};
+use self::values::{date_and_time, place};
+pub use self::values::{number, time_of_day};
 use super::scenario::{Line, Opening, Place, Scenario, Step};
 use crate::text::{first_word, numbered_lines};
 use crate::time::{PLAUSIBLE_TIMES, Zone};

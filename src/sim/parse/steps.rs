@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::values::{number, place, time_of_day};
 use crate::settings::{Kind, Name};
 use crate::sim::agents::CLIENTS;
+use crate::sim::correction::Correction;
 use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
 use crate::sim::scenario::{Death, Ending, SessionVerb, Step, Verb};
@@ -14,8 +15,8 @@ use crate::time::parse_duration as duration;
 const MAX_NESTING: usize = 8;
 pub const VERBS: &str = "answer ask audit away block build canary changes clear clock columns compact \
     config cut damage delete enter every expect finish fork here inside interrupt killed locale nudge \
-    peak present quietly replace resume seed session set shell shipped-corpus start status tool touch \
-    truncate unblock unseen unset until wait worked zone";
+    peak present quietly replace rested restore resume seed session set shell shipped-corpus start \
+    status tool touch truncate unblock undo unseen unset until wait worked zone";
 
 pub fn step(text: &str, depth: usize) -> Result<Step> {
     ensure!(depth <= MAX_NESTING, "steps are nested more than {MAX_NESTING} deep");
@@ -70,13 +71,14 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         "truncate" => harm(Harm::Truncate, rest)?,
         "delete" => harm(Harm::Delete, rest)?,
         "block" | "unblock" => alone(Verb::Block(spelt == "block"))?,
+        "restore" => alone(Verb::Restore)?,
         "killed" => killed(rest, depth)?,
         "cut" => Verb::Cut(session_step(spelt, rest, depth)?),
         "replace" => alone(seen(SessionVerb::Replace))?,
         "enter" => alone(Verb::Enter)?,
         "present" | "away" => alone(Verb::Present(spelt == "present"))?,
-        "here" | "touch" => alone(Verb::Canary(vec![spelt.into()]))?,
-        "worked" => Verb::Canary(vec![spelt.into(), format!("{}s", duration(rest)?)]),
+        "here" | "touch" | "undo" => alone(Verb::Canary(vec![spelt.into()]))?,
+        "worked" | "rested" => Verb::Correct(Correction::parse(spelt == "worked", rest)?),
         "canary" => canary(rest)?,
         "session" => session(&needed("a name", rest)?)?,
         "fork" => Verb::Fork(needed("a name for the new session", rest)?),

@@ -6,7 +6,6 @@ use rand_pcg::Pcg32;
 
 use super::people::{PEOPLE, Person};
 use crate::sim::agents::CLIENTS;
-use crate::sim::faults::Target;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 const ZONES: [&str; 6] = [
@@ -46,8 +45,10 @@ pub struct Life {
     /// Since the first midnight.
     elapsed: Seconds,
     forks: u32,
-    /// A window that was left with turns unread.
-    has_unread_window: bool,
+    /// Those that stand.
+    corrections: u32,
+    /// When the window that was left with turns unread is looked at again.
+    unread_until: Option<Seconds>,
     is_pressed: bool,
 }
 
@@ -62,7 +63,8 @@ impl Life {
             dice: Pcg32::seed_from_u64(seed),
             elapsed: 0,
             forks: 0,
-            has_unread_window: false,
+            corrections: 0,
+            unread_until: None,
             is_pressed: false,
         };
         let (zone, first_day) = (life.pick(&ZONES), life.pick(&FIRST_DAYS));
@@ -87,7 +89,7 @@ impl Life {
         }
         let start = day * DAY + person.starts_at_hour * HOUR + self.dice.random_range(0..2 * HOUR);
         self.wait((start - self.elapsed).max(1));
-        // Most days are sound, since only on those can every count be held to the letter.
+        // Most days are sound, since only on those can the voice be held to its rules.
         let is_unlucky = self.chance(0.2);
         let hours = if self.chance(0.01) {
             27
@@ -117,12 +119,11 @@ impl Life {
             }
             if self.chance(0.01) {
                 self.say("canary reset");
+                self.corrections += 1;
             }
             self.wait_between(4 * MINUTE, longest_break);
-            // Mostly a meeting, and now and then a slip that would reach into the night.
-            if self.chance(0.02) {
-                let span = self.pick(&["20m", "45m", "45m", "90m", "12h"]);
-                self.say(&format!("worked {span}"));
+            if self.chance(0.06) {
+                self.correct();
             }
         }
         if self.chance(person.share_in_claude / 3.0) {
@@ -135,6 +136,23 @@ impl Life {
         if self.chance(0.3) {
             self.work_unread();
         }
+    }
+
+    /// Mostly a meeting or a film, and now and then a slip that reaches into the night.
+    fn correct(&mut self) {
+        if self.corrections > 0 && self.chance(0.2) {
+            self.corrections -= 1;
+            return self.say("undo");
+        }
+        self.corrections += 1;
+        let verb = self.pick(&["worked", "rested"]);
+        let span = if self.chance(0.5) {
+            self.pick(&["20m", "45m", "45m", "90m", "90m", "12h"]).into()
+        } else {
+            let times = self.pick(&["10:00-11:30", "11:00-15:45", "14:00-14:20", "23:00-01:00"]);
+            format!("{times} {} days ago", self.pick(&[1, 1, 2, 7, 15]))
+        };
+        self.say(&format!("{verb} {span}"));
     }
 
     /// The prompt is glanced at now and then, so that this time is checked and measured too.
@@ -152,7 +170,7 @@ impl Life {
         self.say("away");
     }
 
-    /// An evening in a window whose status line does not run until the next day has begun.
+    /// An evening in a window whose status line does not run until the next day, or for weeks.
     fn work_unread(&mut self) {
         self.say("session unread");
         for _ in 0..self.dice.random_range(1..25) {
@@ -161,13 +179,14 @@ impl Life {
             self.say(&format!("unseen {verb}"));
         }
         self.say("session window-0");
-        self.has_unread_window = true;
+        let days = self.pick(&[0, 0, 0, 15]);
+        self.unread_until.get_or_insert(self.elapsed + days * DAY);
     }
 
     fn catch_up(&mut self) {
-        if self.has_unread_window && self.chance(0.3) {
+        if self.unread_until.is_some_and(|it| it <= self.elapsed) && self.chance(0.3) {
             ["session unread", "status", "session window-0"].iter().for_each(|it| self.say(it));
-            self.has_unread_window = false;
+            self.unread_until = None;
         }
     }
 
@@ -187,11 +206,15 @@ impl Life {
     }
 
     fn act(&mut self, person: &Person) {
+        if person.windows > 1 && self.chance(0.4 * person.share_in_claude) {
+            let window = self.dice.random_range(0..person.windows);
+            self.say(&format!("session window-{window}"));
+        }
+        self.act_in_this_window(person);
+    }
+
+    fn act_in_this_window(&mut self, person: &Person) {
         if self.chance(person.share_in_claude) {
-            if person.windows > 1 && self.chance(0.4) {
-                let window = self.dice.random_range(0..person.windows);
-                self.say(&format!("session window-{window}"));
-            }
             let unseen = if self.chance(0.1) { "unseen " } else { "" };
             let verb = self.session_step();
             return self.say(&format!("{unseen}{verb}"));
@@ -253,17 +276,19 @@ impl Life {
                 self.say(&format!("{when} {victim}"));
             }
             6..10 => {
-                let target = self.pick(&Target::ALL.map(Target::name));
-                let is_too_dear = target == "journal" && !is_unlucky;
-                self.say(&format!("{harm} {}", if is_too_dear { "checkpoint" } else { target }));
+                let target = self.pick(&["bags", "cache", "cache", "cursors", "moment"]);
+                self.say(&format!("{harm} {target}"));
             }
-            10 => self.say(&format!("{harm} journal")),
+            10 => self.for_a_while(person, &format!("{harm} journal"), "restore"),
             11 => self.for_a_while(person, "block", "unblock"),
             _ => {
                 let amount = self.pick(&["90s", "1h", "13h", "1d", "3d", "400d"]);
                 let (there, back) = self.pick(&[("+", "-"), ("-", "+")]);
                 let [there, back] = [there, back].map(|sign| format!("clock {sign}{amount}"));
+                // A transcript's times should not run backwards.
+                self.say(&format!("session clock-{}", self.faults));
                 self.for_a_while(person, &there, &back);
+                self.say("session window-0");
             }
         }
     }
@@ -271,7 +296,7 @@ impl Life {
     fn for_a_while(&mut self, person: &Person, begin: &str, end: &str) {
         self.say(begin);
         for _ in 0..3 {
-            self.act(person);
+            self.act_in_this_window(person);
             self.wait_between(5, 200);
         }
         self.say(end);
@@ -315,7 +340,7 @@ mod tests {
         let lives: Vec<String> = (0..48).map(|seed| Life::of(seed, 20).lines.join("\n")).collect();
         assert!(lives.iter().all(|life| Scenario::parse("soak", life).is_ok()));
         let kinds = "resume,replace,cut,fork,killed,damage,truncate,delete,block,clock,build,inside,\
-                     finish,canary touch,canary reset,session unread,present,here,worked,session pi,nudge";
+                     finish,canary touch,canary reset,session unread,present,here,worked,rested,undo,restore,session pi,nudge";
         assert!(
             kinds.split(',').all(|verb| lives.iter().any(|it| it.contains(&format!("\n{verb}"))))
         );

@@ -16,7 +16,7 @@ use super::audit::{Figures, Violation};
 use super::player::Player;
 use super::{Scenario, Spawner};
 
-/// Long enough for old days to be pruned, and short enough to shrink.
+/// Long enough for a report that is weeks late, and short enough to shrink.
 const DAYS_A_LIFE: u32 = 20;
 
 pub struct Failure {

@@ -54,7 +54,7 @@ fn stored_keys_and_ids_keep_their_values() {
         act,
         session,
         id: crate::fatigue::EventId::new(id),
-        agent: AgentName::FIRST,
+        agent: AgentName::new("claude").unwrap(),
     };
     assert_eq!(kinds, [kind(Act::Turn, 0x8316_b992_ad59_0a2d), kind(Act::Work, 0)]);
 }

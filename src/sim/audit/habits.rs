@@ -1,0 +1,122 @@
+//! What docs/score.md has a day take from the days before it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::TAU;
+
+use super::model::Model;
+use crate::time::{Seconds, UnixTime};
+
+/// All of one date, which a reset leaves alone.
+#[derive(Clone, Default)]
+pub struct Record {
+    /// None for a day that is known only by its peak.
+    pub first: Option<UnixTime>,
+    pub last: Option<UnixTime>,
+    pub active: Seconds,
+    pub longest: Seconds,
+    pub breaks: i64,
+    pub commands: i64,
+    pub turns: i64,
+    pub errors: i64,
+    pub peak: i64,
+    pub busy_hours: BTreeSet<UnixTime>,
+    /// Hours of the clock in which the person was there.
+    pub hours: BTreeSet<usize>,
+}
+
+/// By date.
+pub type Records = BTreeMap<i64, Record>;
+
+#[derive(Clone, Copy, Default)]
+pub struct Habits {
+    /// Of actions, and of errors.
+    pub shares: [f64; 2],
+    /// In whole hours.
+    pub offset: i64,
+}
+
+pub struct Verdict {
+    pub debt: i64,
+    pub score: i64,
+    pub nights: i64,
+    pub kss: i64,
+}
+
+/// The latest first.
+fn remembered(records: &Records, date: i64) -> impl DoubleEndedIterator<Item = (&i64, &Record)> {
+    records.range(date - 64..date).rev()
+}
+
+impl Model {
+    pub fn habits(&self, records: &Records, date: i64) -> Habits {
+        let total = |count: fn(&Record) -> i64| {
+            let busy =
+                remembered(records, date).map(|it| it.1).filter(|it| !it.busy_hours.is_empty());
+            busy.take(10).map(count).sum::<i64>() as f64
+        };
+        let busy_hours = total(|it| it.busy_hours.len() as i64);
+        let points = [total(|it| it.commands + it.turns) / 2.0, total(|it| it.errors) * 3.0];
+        let is_learned = !self.textbook && busy_hours >= 4.0;
+        Habits {
+            shares: points
+                .map(|it| if is_learned { (2.0 * busy_hours / it).min(1.0) } else { 1.0 }),
+            offset: self.body_clock_offset.unwrap_or_else(|| body_clock_offset(records, date)),
+        }
+    }
+
+    pub fn verdict(
+        &self,
+        records: &Records,
+        date: i64,
+        peak: i64,
+        raw: i64,
+        now: UnixTime,
+    ) -> Verdict {
+        let earlier = || remembered(records, date).take(10);
+        let carried = earlier().map(|(&then, day)| {
+            let next_began =
+                records.range(then + 1..=date).find_map(|it| it.1.first).unwrap_or(now);
+            let minutes_off = day.last.map_or(0, |last| (next_began - last) / 60);
+            let relief = if self.textbook { 0 } else { ((minutes_off - 300) / 4).clamp(0, 70) };
+            (day.peak - relief).max(0) / 2_i64.pow((date - then).min(10) as u32)
+        });
+        let debt = carried.max().unwrap_or(0).min(self.debt_max);
+        let score = (raw + debt).min(100);
+
+        let was_past_the_limit =
+            |ago: &i64| records.get(&(date - ago)).is_some_and(|it| it.peak > 90);
+        let nights = (1..=64).take_while(was_past_the_limit).count() as i64 + i64::from(peak > 90);
+        let (known, total) = (earlier().count() as i64, earlier().map(|it| it.1.peak).sum::<i64>());
+        let is_usual = known > 0 && raw * known <= total && nights < 2 && !self.dead_absolute;
+        let kss = match score {
+            ..=20 => 1,
+            21..=45 => 3,
+            46..=70 => 5,
+            71..=90 => 7,
+            _ if is_usual => 7,
+            _ => 9,
+        };
+        Verdict { debt, score, nights, kss }
+    }
+}
+
+fn body_clock_offset(records: &Records, date: i64) -> i64 {
+    let (mut counters, mut last_date) = ([0.0_f64; 24], None);
+    for (&then, day) in remembered(records, date).rev() {
+        for _ in 0..(then - last_date.replace(then).unwrap_or(then)).min(7) {
+            counters = counters.map(|count| (count * 15.0 / 16.0).floor());
+        }
+        day.hours.iter().for_each(|&hour| counters[hour] += 16.0);
+    }
+    let along = |axis: fn(f64) -> f64| -> f64 {
+        let angles = (0..24).map(|hour| f64::from(hour) * TAU / 24.0);
+        counters.iter().zip(angles).map(|(count, angle)| count * axis(angle)).sum()
+    };
+    let (x, y, total) = (along(libm::cos), along(libm::sin), counters.iter().sum::<f64>());
+    if total < 640.0 || !(0.15..=0.9).contains(&(libm::hypot(x, y) / total)) {
+        return 0;
+    }
+    let centre_minute = (libm::round(libm::atan2(y, x) / TAU * 1440.0) as i64).rem_euclid(1440);
+    let minutes_late = centre_minute - (14 * 60 + 30);
+    minutes_late.signum() * ((minutes_late.abs() + 29) / 60)
+}
