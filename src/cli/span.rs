@@ -5,6 +5,8 @@ use anyhow::{Context, Result, ensure};
 use crate::text::unquoted;
 use crate::time::{DAY, DAY_TURNS_AT, Day, HOUR, MINUTE, Seconds, Stamp, Zone, parse_duration};
 
+const HALF_A_DAY: Seconds = DAY / 2;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Span {
     /// It ends now.
@@ -24,11 +26,20 @@ impl Span {
             return Ok(Self::Length(length));
         };
         let (start, end) = time_of_day(from).zip(time_of_day(to)).with_context(wrong)?;
-        // In `2-3:45pm` the start is in the afternoon too, and in `11-1pm` it is not.
-        let shares_the_pm =
-            to.ends_with("pm") && !from.trim().ends_with('m') && start + 12 * HOUR < end;
-        let start = if shares_the_pm { start + 12 * HOUR } else { start };
-        let is_ambiguous = !text.contains([':', 'm']) && end < start && start <= 12 * HOUR;
+        // One am or pm serves both: the other time is the nearer of the two that it could be.
+        let is_far = (end - start).rem_euclid(DAY) > HALF_A_DAY;
+        let could_be_pm = |text: &str, time: Seconds| {
+            !text.ends_with('m') && !text.starts_with('0') && time < HALF_A_DAY + HOUR
+        };
+        let other_half = |time: Seconds| (time + HALF_A_DAY) % DAY;
+        let (from, to) = (from.trim(), to.trim());
+        let (start, end) = match (could_be_pm(from, start), could_be_pm(to, end)) {
+            (true, _) if is_far && to.ends_with('m') => (other_half(start), end),
+            (_, true) if is_far && from.ends_with('m') => (start, other_half(end)),
+            _ => (start, end),
+        };
+        let is_ambiguous =
+            !text.contains('m') && could_be_pm(to, end) && end < start && start < HALF_A_DAY + HOUR;
         ensure!(!is_ambiguous, "`{text}` could end in the afternoon or at night; add am or pm");
         ensure!(start % DAY != end % DAY, "`{text}` ends when it starts");
         Ok(Self::Clock(start, end))
@@ -113,6 +124,10 @@ mod tests {
             ["11-1pm", "12am-12pm", "23:00-01:00"].map(minutes),
             [[660, 780], [0, 720], [1380, 60]]
         );
+        assert_eq!(
+            ["9am-5", "2pm-4", "10-2am", "11pm-1", "9:00-05:00"].map(minutes),
+            [[540, 1020], [840, 960], [1320, 120], [1380, 60], [540, 300]]
+        );
     }
 
     #[test]
@@ -124,6 +139,7 @@ mod tests {
             "30s",
             "25h",
             "9-5",
+            "9:30-5:00",
             "14:00-14:00",
             "14:60-15",
             "25-26",

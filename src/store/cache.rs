@@ -1,7 +1,7 @@
 //! Snapshots of the fold, so that a prompt's cost does not grow with the journal. They are named
 //! by the build and the settings, and never migrated. Deleting them changes no answer.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -70,7 +70,7 @@ impl Store<'_> {
         }
         let (writer, path) = (self.try_writer()?, self.snapshot_path(moment));
         if !path.exists() {
-            sessions::make_room_in(&self.cache_folder(), FILES_KEPT);
+            sessions::make_room_in(&self.cache_folder(), FILES_KEPT, is_a_snapshot);
         }
         let body = postcard::to_stdvec(snapshot).ok()?;
         writer.swap(&path, &[&crc32fast::hash(&body).to_le_bytes(), &body[..]].concat()).ok()
@@ -86,7 +86,7 @@ impl Store<'_> {
         dates
     }
 
-    pub(super) fn cache_folder(&self) -> PathBuf {
+    fn cache_folder(&self) -> PathBuf {
         self.paths.folder.join("cache")
     }
 
@@ -102,4 +102,13 @@ impl Store<'_> {
         let rules = postcard::to_stdvec(&self.rules).unwrap_or_default();
         hash(&[env!("CANARY_SOURCE_HASH").as_bytes(), &rules])
     }
+}
+
+/// The state folder may be any folder, and so have a `cache` of somebody else's.
+pub fn is_a_snapshot(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.trim_end_matches(".draft").split_once('-').is_some_and(|(key, moment)| {
+        let is_a_key = key.len() == 16 && u64::from_str_radix(key, 16).is_ok();
+        is_a_key && (moment == "latest" || Day::from_date(moment).is_some())
+    })
 }

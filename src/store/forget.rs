@@ -4,10 +4,11 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::notes::Note;
+use super::purge::purge_entry;
 use super::writer::Writer;
 use super::{Store, journal_line, migration, writer};
 use crate::os::files;
@@ -39,14 +40,8 @@ impl Store<'_> {
             };
             outcome.map_err(|error| writer::unwritable(&path, &error))?;
         }
-        let folder = &self.paths.folder;
-        let others = migration::OLD_NAMES.map(|name| folder.join(name));
-        for path in others.into_iter().chain([self.cache_folder()]).filter(|path| path.exists()) {
-            let outcome =
-                if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
-            outcome.with_context(|| format!("cannot delete {}", path.display()))?;
-        }
-        Ok(())
+        let mut others = migration::OLD_NAMES.into_iter().chain(["cache"]);
+        others.try_for_each(|name| purge_entry(&self.paths.folder, name))
     }
 }
 

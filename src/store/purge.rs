@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use super::cache;
 use crate::time::Day;
 
 /// The names in the folder that canary reads or writes.
@@ -27,36 +28,40 @@ const ENTRIES: [&str; 12] = [
 
 /// The first words of the names in `local`.
 const LOCAL_NAMES: &str = "announced asked backups bags cursors disabled findings forgotten history \
-    lock marks migrated misread moment prompt refused summoned watcher windows wiring";
+    lock marks migrated misread moment probe prompt refused summoned watcher windows wiring";
+
+pub fn purge(folder: &Path) -> Result<()> {
+    ENTRIES.into_iter().try_for_each(|name| purge_entry(folder, name))?;
+    let _ = fs::remove_dir(folder);
+    Ok(())
+}
 
 /// A link is deleted, and never what it leads to.
-pub fn purge(folder: &Path) -> Result<()> {
-    for name in ENTRIES {
-        let walk = WalkDir::new(folder.join(name)).follow_root_links(false).contents_first(true);
-        for entry in walk.into_iter().flatten() {
-            let path = entry.path();
-            if entry.file_type().is_dir() {
-                // Only an empty one goes.
-                let _ = fs::remove_dir(path);
-            } else if entry.depth() == 0
-                || belongs_below(name, path.strip_prefix(folder.join(name))?)
-            {
-                fs::remove_file(path)
-                    .with_context(|| format!("cannot delete {}", path.display()))?;
-            }
+pub(super) fn purge_entry(folder: &Path, name: &str) -> Result<()> {
+    let root = folder.join(name);
+    for entry in
+        WalkDir::new(&root).follow_root_links(false).contents_first(true).into_iter().flatten()
+    {
+        let path = entry.path();
+        if entry.file_type().is_dir() {
+            // Only an empty one goes.
+            let _ = fs::remove_dir(path);
+        } else if entry.depth() == 0 || belongs_below(name, path.strip_prefix(&root)?) {
+            fs::remove_file(path).with_context(|| format!("cannot delete {}", path.display()))?;
         }
     }
-    let _ = fs::remove_dir(folder);
     Ok(())
 }
 
 /// `file` is a path within the entry of that name.
 fn belongs_below(name: &str, file: &Path) -> bool {
     let text = file.to_string_lossy();
-    let starts_with_a_key = text.get(..16).is_some_and(|key| u64::from_str_radix(key, 16).is_ok());
     match name {
-        "journal" => Day::from_date(&text).is_some(),
-        "cache" => starts_with_a_key,
+        "journal" => {
+            let name = text.trim_end_matches(".draft");
+            name == "probe" || Day::from_date(name).is_some()
+        }
+        "cache" => cache::is_a_snapshot(file),
         "local" => {
             LOCAL_NAMES.split(' ').any(|own| text.split(['/', '.', '-']).next() == Some(own))
         }

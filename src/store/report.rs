@@ -1,11 +1,16 @@
 //! Adds to the journal.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::{Look, SessionFile, Store};
 use crate::fatigue::{Claim, Correction, Entry, Event, keep_standing};
 use crate::os::files;
-use crate::time::{MINUTE, Stamp};
+use crate::time::{Day, MINUTE, Stamp};
+
+/// The clock may be slow, but a transcript with wild dates must not leave a file for each.
+const FUTURE_DATES_TAKEN: usize = 24;
 
 impl Store<'_> {
     /// Appends the events, then glances. Events that cannot be stored still count in this look.
@@ -85,7 +90,12 @@ impl Store<'_> {
         self.world.is_remote() || self.written_at(SessionFile::Remote).is_some()
     }
 
-    fn marked(&self, events: Vec<Event>) -> Vec<Entry> {
+    fn marked(&self, mut events: Vec<Event>) -> Vec<Entry> {
+        let dates = events.iter().map(|event| Day::of(event.at.unix));
+        let future: BTreeSet<Day> = dates.filter(|&date| date > self.journal.today).collect();
+        if let Some(too_far) = future.into_iter().nth(FUTURE_DATES_TAKEN) {
+            events.retain(|event| event.at.unix < too_far.start());
+        }
         let is_remote = !events.is_empty() && self.is_remote();
         events.into_iter().map(|event| Entry::Event(Event { is_remote, ..event })).collect()
     }

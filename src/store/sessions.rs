@@ -72,7 +72,7 @@ impl Store<'_> {
     ) -> bool {
         let path = self.path_of(file);
         if !path.exists() {
-            make_room_in(&path.with_file_name(""), FILES_KEPT);
+            make_room_in(&path.with_file_name(""), FILES_KEPT, |_| true);
         }
         checksummed::text(value).is_ok_and(|text| writer.swap(&path, text.as_bytes()).is_ok())
     }
@@ -104,8 +104,10 @@ impl Store<'_> {
 }
 
 /// Deletes the oldest files, so that one more makes `files_kept`.
-pub(super) fn make_room_in(folder: &Path, files_kept: usize) {
-    for (_, path) in oldest_first(folder).iter().rev().skip(files_kept - 1) {
+pub(super) fn make_room_in(folder: &Path, files_kept: usize, is_ours: fn(&Path) -> bool) {
+    for (_, path) in
+        oldest_first(folder).iter().rev().filter(|it| is_ours(&it.1)).skip(files_kept - 1)
+    {
         let _ = fs::remove_file(path);
     }
 }

@@ -2,6 +2,7 @@
 //! stay as they are. Every line follows from them alone, so a migration that is cut short or run
 //! twice does no harm.
 
+mod closed_days;
 mod v1;
 
 use std::fs::{self, File};
@@ -14,18 +15,18 @@ use walkdir::WalkDir;
 use self::v1::Stored;
 use super::Store;
 use super::writer::{Writer, unwritable};
-use crate::fatigue::{
-    DaySummary, Entry, Knowledge, KnownBodyClock, KnownPace, Replay, Rules, Scoring,
-};
+use crate::fatigue::{DaySummary, Entry, Knowledge, KnownBodyClock, KnownPace};
 use crate::hash::hash;
-use crate::time::{DAY, Day, HOUR, Stamp};
+use crate::time::{DAY, Day, Stamp};
 
 /// What version 1 kept in the state folder.
 pub const OLD_NAMES: [&str; 3] = ["v1", "history", "chrono"];
 /// The parts of `v1` that go to `local` unchanged.
-const LOCAL_NAMES: [&str; 9] = [
+const LOCAL_NAMES: [&str; 11] = [
+    "backups",
     "bags",
     "cursors",
+    "disabled",
     "findings",
     "history-files",
     "marks",
@@ -91,23 +92,10 @@ impl Store<'_> {
         let Stored { mut entries, days, shares, body_clock, surveyed } = stored;
         let offset =
             body_clock.as_ref().and_then(|(_, clock)| clock.rhythm().offset().ok()).unwrap_or(0);
-        let noon = |date: Day| self.world.zone.time_on(date, 12 * HOUR);
         let known = |at: Stamp, knowledge| Entry::Knowledge(at, Box::new(knowledge));
-
-        // The journal may begin in the middle of a day, or hold only the end of one.
-        let lived = days_in(&entries);
-        for day in days.values() {
-            let [first, _] = day.first_and_last().unwrap_or([noon(day.date); 2]);
-            let own = lived.iter().find(|own| own.date == day.date);
-            if let Some([began, _]) = own.and_then(DaySummary::first_and_last) {
-                let shares = shares.get(&day.date).copied().unwrap_or_default();
-                entries
-                    .push(known(began, Knowledge::Scoring(day.date, Scoring { shares, offset })));
-            }
-            if own.is_none_or(|own| lacks_events(own, day)) {
-                entries.push(known(first, Knowledge::Summary(day.clone())));
-            }
-        }
+        closed_days::drop_stray_nights(&mut entries, &days);
+        let first_date = entries.iter().map(|entry| entry.at().waking_day()).min();
+        entries.extend(closed_days::knowledge(&entries, &days, &shares, offset, &self.world.zone));
 
         // As of the end of the last closed day.
         let as_of = |through: Day| {
@@ -122,38 +110,11 @@ impl Store<'_> {
             entries.push(known(as_of(through), Knowledge::BodyClock(knowledge)));
         }
         if let Some(counts) = surveyed {
-            let before_any = lived.first().map_or(self.journal.today, |day| day.date).plus(-1);
+            let before_any = first_date.unwrap_or(self.journal.today).plus(-1);
             let through = last_closed.unwrap_or(before_any);
             let knowledge = KnownPace { through, made: as_of(through).unix, counts };
             entries.push(known(as_of(through), Knowledge::Pace(knowledge)));
         }
         entries
     }
-}
-
-/// The days that these entries make by themselves.
-fn days_in(entries: &[Entry]) -> Vec<DaySummary> {
-    let (mut replay, mut days) = (Replay::new(Rules::default()), Vec::<DaySummary>::new());
-    replay.add(entries.iter().cloned());
-    replay.observe_to(i64::MAX, &mut |fold, events| {
-        if let Some(day) = fold.advance(events).and_then(|step| fold.days.on(step.date)) {
-            days.pop_if(|last| last.date == day.date);
-            days.push(day.into_owned());
-        }
-    });
-    days
-}
-
-/// Only figures that no setting can move are compared.
-fn lacks_events(lived: &DaySummary, stored: &DaySummary) -> bool {
-    let (Some([first, last]), Some([began, ended])) =
-        (stored.first_and_last(), lived.first_and_last())
-    else {
-        return false;
-    };
-    first.unix < began.unix
-        || last.unix > ended.unix
-        || stored.commands > lived.commands
-        || stored.turns > lived.turns
-        || stored.errors > lived.errors
 }
