@@ -93,7 +93,12 @@ fn of_a_long_transcript_only_the_first_lines_and_the_last_day_are_read() {
                 + &(0..1200).map(turn).collect::<String>(),
         );
         codex_hook(&home, "s", "Stop");
-        assert_eq!(home.journal().matches("turn").count(), turns);
+        let journal = home.journal();
+        let times = journal.lines().filter_map(|line| line.split(' ').next()?.parse::<i64>().ok());
+        let (middle, last_day) = (NINE - 86_400 - 600 * 60, NINE - 86_400);
+        let past_the_first_lines: Vec<_> = times.filter(|&time| time >= middle).collect();
+        assert_eq!(past_the_first_lines.iter().filter(|&&it| it >= last_day).count(), turns);
+        assert!(past_the_first_lines.len() < turns + 150 && !past_the_first_lines.contains(&NINE));
     }
 }
 

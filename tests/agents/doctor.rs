@@ -24,7 +24,7 @@ fn an_installed_agent_is_followed_from_unwired_to_working_to_changed() {
 
     home.write("s", codex_turn(NINE, "a"));
     codex_hook(&home, "s", "Stop");
-    home.sh("rm -r .canary/v1/cursors");
+    home.sh("rm -r .canary/local/cursors");
     assert_eq!(findings(&home), "");
     hook(&home, "codex", json!({"thread": "s"}));
     assert_eq!(findings(&home), "agent-reports: Codex has sent events that canary cannot read\n");

@@ -107,7 +107,7 @@ fn a_moved_binary_keeps_the_hooks_place_and_what_was_added_since_stays() {
     wired["hooks"].as_object_mut().unwrap().remove("PostToolUse");
     home.write(HOOKS, wired.to_string());
     let command = wired["hooks"]["Stop"][0]["hooks"][0]["command"].as_str().unwrap();
-    home.sh(&format!("echo '{{}}' | {command}; [ -e .canary/v1/misread/codex ]"));
+    home.sh(&format!("echo '{{}}' | {command}; [ -e .canary/local/misread/codex ]"));
     home.sh(&format!("rm -r it*; [ -z \"$({command})\" ]"));
     assert!(home.run(&["doctor"]).contains("canary.js runs a canary that is not there"));
 

@@ -51,8 +51,8 @@ fn every_source_is_named_and_counts_by_its_share_of_days() {
     ] {
         assert!(said.contains(source), "{said}");
     }
-    let hours = format!("hours={}256,0,128,0,64,0,256,192\nday=20521\n", "0,".repeat(16));
-    assert!(home.read(".canary/chrono").starts_with(&hours), "{}", home.read(".canary/chrono"));
+    let hours = format!("decayed=2026-03-09 hours={}256,0,128,0,64,0,256,192\n", "0,".repeat(16));
+    assert!(home.journal().contains(&hours), "{}", home.journal());
     assert!(said.ends_with(&home.run(&["chrono"])) && said.contains("+5 h, learned"));
     assert_eq!(home.fingerprint("Library"), database);
 }
@@ -60,7 +60,6 @@ fn every_source_is_named_and_counts_by_its_share_of_days() {
 #[test]
 fn too_little_evidence_leaves_the_body_clock_alone() {
     let mut home = Home::new();
-    home.write(".canary/chrono", "day=5\n");
     home.write("mine", daily(16, 28, |it| format!("#{it}\n")));
     home.write(SCREEN_TIME, "locked, as far as sqlite3 can tell");
     let said = home.set("HISTFILE", "mine").run(&["chrono", "--bootstrap"]);
@@ -69,7 +68,7 @@ fn too_little_evidence_leaves_the_body_clock_alone() {
             && said.contains("Full Disk Access")
             && said.contains("the body clock is unchanged")
     );
-    assert_eq!(home.read(".canary/chrono"), "day=5\n");
+    assert!(!home.journal().contains(" clock "));
 }
 
 #[test]
@@ -79,7 +78,7 @@ fn each_moved_history_is_noted_once() {
         let path = home.path(name);
         home.set("HISTFILE", path.display()).run(&["prompt"]);
     }
-    let note = home.read(".canary/v1/history-files");
+    let note = home.read(".canary/local/history-files");
     assert_eq!(["/one", "/two"].map(|it| note.matches(it).count()), [1, 1]);
 }
 
@@ -101,15 +100,15 @@ fn the_pace_is_set_at_once_from_commands_however_few_and_never_from_screen_time(
             .contains("your pace is 40 commands or prompts an hour")
     );
     assert_eq!((home.status()["pace"]["actions"].as_f64(), home.today("peak")), (Some(0.1), 62));
-    assert!(!home.path(".canary/chrono").exists());
+    assert!(!home.journal().contains(" clock "));
 }
 
 #[test]
 fn a_pace_that_cannot_be_stored_is_named() {
     let home = Home::new();
     home.write(".bash_history", format!("#{NINE}\n"));
-    home.write(".canary/v1/pace.draft/in-the-way", "");
-    assert!(home.failure(&["chrono", "--bootstrap"]).contains("cannot write ~/.canary/v1/pace"));
+    home.link(".canary/journal/2026-03-09", "nowhere/file");
+    assert!(home.failure(&["chrono", "--bootstrap"]).contains("cannot write ~/.canary/journal/"));
 }
 
 #[test]

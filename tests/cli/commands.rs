@@ -36,7 +36,7 @@ fn record_counts_every_call_in_characters_and_no_blank_one() {
     home.run(&["record", &"é".repeat(30)]);
     home.run(&["record", "--", " "]);
     home.run(&["record"]);
-    assert_eq!(home.journal(), format!("{NINE} 0 command 30\n").repeat(3));
+    assert_eq!(home.journal().matches(&format!("{NINE} 0 command 30 id=")).count(), 3);
     assert_eq!(home.today("commands"), 3);
 }
 
@@ -78,8 +78,8 @@ fn reset_says_what_is_left() {
 
 #[test]
 fn chrono_says_what_it_learned_or_why_it_could_not() {
-    let home = Home::new();
     let chrono = |active: std::ops::Range<usize>| {
+        let home = Home::new();
         let counters: Vec<_> =
             (0..24).map(|it| if active.contains(&it) { "250" } else { "0" }).collect();
         home.write(".canary/chrono", format!("hours={}\nday=20520\nslot=7\n", counters.join(",")));

@@ -117,7 +117,7 @@ fn each_file_that_stops_the_bird_is_found() {
             "disableAllHooks in",
         ),
         (".canary/history/a folder", "", "state-folder finding", "cannot read"),
-        (".canary/v1/probe.draft/a folder", "", "state-folder finding", "cannot write"),
+        (".canary/local/probe.draft/a folder", "", "state-folder finding", "cannot write"),
         (".canary/config", "MIN_SCORE=lots", "settings finding", "CANARY_MIN_SCORE=lots"),
         (".canary/config", "DISABLED=1", "settings finding", "CANARY_DISABLED is on"),
         (".canary/config", "PHRASE_DIR=gone", "settings finding", "gone is not a folder"),

@@ -17,7 +17,7 @@ fn assert_hooks_draw(home: &Home) {
     assert!(home.refresh("t").contains('▐'));
 }
 
-/// Yesterday is closed with a peak of 35, and today is long enough to have a checkpoint.
+/// Yesterday has a peak of 35, and today is long enough to have a snapshot.
 fn lived_in_home() -> Home {
     let mut home = Home::new();
     home.work(60);
@@ -25,6 +25,7 @@ fn lived_in_home() -> Home {
     home.write("t", turn(home.now, "first"));
     home.refresh("t");
     home.work(160);
+    home.refresh("t");
     home
 }
 
@@ -49,21 +50,20 @@ fn with_no_folder_to_write_in_the_frame_still_counts_what_it_was_told() {
 #[test]
 fn turns_wait_in_the_transcript_while_the_journal_cannot_be_written() {
     let home = Home::new();
-    home.write(".canary/v1/journal", "a file");
+    home.write(".canary/journal", "a file");
     home.write("t", turn(NINE, "a"));
     assert!(home.refresh("t").contains("1t"));
-    assert!(
-        home.failure(&["reset"]).starts_with("canary: cannot write ~/.canary/v1/journal/20521: ")
-    );
-    assert!(home.failure(&["score"]).starts_with("canary: cannot read ~/.canary/v1/journal: "));
+    for command in ["reset", "score"] {
+        assert!(home.failure(&[command]).starts_with("canary: cannot read ~/.canary/journal/"));
+    }
 
-    fs::remove_file(home.path(".canary/v1/journal")).unwrap();
+    fs::remove_file(home.path(".canary/journal")).unwrap();
     home.refresh("t");
     assert_eq!(home.today("turns"), 1);
 }
 
 #[test]
-fn any_one_file_may_be_damaged_and_the_bird_is_right_by_the_next_day() {
+fn any_one_file_outside_the_journal_may_be_damaged_and_the_bird_is_right_by_the_next_day() {
     let lived_in = lived_in_home();
     let damages: [fn(&std::path::Path); 5] = [
         |file| fs::remove_file(file).unwrap(),
@@ -71,10 +71,15 @@ fn any_one_file_may_be_damaged_and_the_bird_is_right_by_the_next_day() {
         |file| {
             fs::write(file, fs::read(file).map(|it| it[..it.len() / 2].to_vec()).unwrap()).unwrap()
         },
-        |file| fs::write(file, fs::read_to_string(file).unwrap().replace('7', "9")).unwrap(),
+        |file| {
+            let bytes = fs::read(file).unwrap().into_iter().map(|it| it + 2 * u8::from(it == b'7'));
+            fs::write(file, bytes.collect::<Vec<_>>()).unwrap()
+        },
         |file| fs::remove_file(file).and_then(|()| fs::create_dir(file)).unwrap(),
     ];
-    for file in files_below(&lived_in.path(".canary/v1")) {
+    for file in
+        [".canary/local", ".canary/cache"].iter().flat_map(|it| files_below(&lived_in.path(it)))
+    {
         for damage in damages {
             let mut home = Home::new();
             home.set("CANARY_TEXTBOOK", 1).copy_in(lived_in.path("."), ".");
@@ -87,20 +92,9 @@ fn any_one_file_may_be_damaged_and_the_bird_is_right_by_the_next_day() {
             home.now = NINE + 2 * DAY;
             home.work(8);
             assert_eq!((home.today("commands"), home.today("peak")), (3, 6), "{file:?}");
-            assert!(home.read(".canary/history").starts_with("20521 35\n"), "{file:?}");
-            assert!(home.read(".canary/chrono").contains("\nlearned=20521"), "{file:?}");
+            assert_eq!(home.column("peak")[0], 35, "{file:?}");
         }
     }
-}
-
-#[test]
-fn a_lost_checkpoint_changes_nothing() {
-    let home = lived_in_home();
-    let (status, chrono) = (home.status(), home.read(".canary/chrono"));
-    fs::remove_file(home.path(".canary/v1/checkpoint")).unwrap();
-    assert_eq!(home.status(), status);
-    home.record();
-    assert_eq!(home.read(".canary/chrono"), chrono);
 }
 
 #[test]
@@ -114,17 +108,47 @@ fn turns_passed_over_under_a_fast_clock_are_read_once_it_is_right() {
 }
 
 #[test]
-fn a_torn_line_costs_only_itself() {
+fn a_torn_line_is_no_event_even_if_it_parses_and_costs_only_itself() {
     let home = Home::new();
     home.record();
-    home.append(".canary/v1/journal/20521", "1773046800 0 command 1");
+    home.append(".canary/journal/2026-03-09", "1773046800 0 command 1 id=1");
+    assert_eq!(home.today("commands"), 1);
     home.record();
     assert_eq!(home.today("commands"), 2);
 }
 
 #[test]
+fn a_disk_that_fills_at_any_byte_of_a_line_loses_nothing_that_was_written() {
+    let (block, file) = (Home::block_bytes(), ".canary/journal/2026-03-09");
+    for room in [0, 1, 5, 11, 23, 28, 31] {
+        let mut home = Home::new();
+        home.work(8);
+        home.append(file, "\n".repeat(block - room - home.read(file).len()));
+        let frame = home
+            .set("CANARY_SHOW_SCORE", 1)
+            .with_files_limited_to(1, &["prompt", "--ran-for", "0"]);
+        assert!(frame.status.success() && frame.stderr.is_empty() && !frame.stdout.is_empty());
+        let refusal = home.with_files_limited_to(1, &["worked", "1h"]);
+        assert!(String::from_utf8(refusal.stderr).unwrap().contains("cannot write"), "{room}");
+        assert_eq!(home.read(file).len(), block);
+
+        home.record();
+        assert_eq!(["commands", "active_minutes"].map(|it| home.today(it)), [4, 8], "{room}");
+    }
+}
+
+#[test]
+fn a_journal_file_at_its_limit_takes_no_more_and_stays_readable() {
+    let (home, file) = (Home::new(), ".canary/journal/2026-03-09");
+    home.record();
+    home.append(file, "~".repeat((8 << 20) - home.read(file).len() - 1) + "\n");
+    assert!(home.failure(&["reset"]).contains("under the limit of 8 MiB"));
+    assert_eq!(home.today("commands"), 1);
+}
+
+#[test]
 fn a_file_past_the_limit_is_ignored_by_hooks_refused_by_name_and_left_whole() {
-    for name in ["config", "history", "chrono", "v1/journal/20522"] {
+    for name in ["config", "history", "chrono", "journal/2026-03-10"] {
         let mut home = Home::new();
         home.record();
         let path = format!(".canary/{name}");
@@ -142,45 +166,25 @@ fn a_file_past_the_limit_is_ignored_by_hooks_refused_by_name_and_left_whole() {
 }
 
 #[test]
-fn a_day_that_history_could_not_take_still_weighs_and_is_filed_later() {
-    let mut home = Home::new();
-    fs::create_dir_all(home.path(".canary/history.draft")).unwrap();
-    home.set("CANARY_TEXTBOOK", 1).work(60);
-    home.now = NINE + DAY;
-    home.record();
-    assert_eq!((home.score(), home.read(".canary/history")), (1 + 17, String::new()));
-
-    fs::remove_dir(home.path(".canary/history.draft")).unwrap();
-    home.now += DAY;
-    home.record();
-    assert_eq!(home.read(".canary/history"), "20521 35\n20522 1\n");
-}
-
-#[test]
 fn a_held_lock_is_not_waited_for_and_loses_nothing() {
     let mut home = Home::new();
     home.set("CANARY_TEXTBOOK", 1).work(60);
-    let lock = fs::File::create(home.path(".canary/v1/lock")).unwrap();
+    home.score();
+    let lock = fs::File::create(home.path(".canary/local/lock")).unwrap();
     lock.lock().unwrap();
     home.now = NINE + DAY;
     assert_hooks_draw(&home);
     home.refresh("t");
     assert_eq!((home.status()["terms"]["debt"].as_u64(), home.today("turns")), (Some(17), 1));
-    assert_eq!(
-        (home.journal().matches("turn").count(), home.read(".canary/history")),
-        (1, String::new())
-    );
-
-    lock.unlock().unwrap();
-    home.record();
-    assert_eq!(home.read(".canary/history"), "20521 35\n");
+    assert_eq!(home.journal().matches("turn").count(), 1);
 }
 
 #[test]
 fn a_named_pipe_in_any_place_blocks_nothing() {
     let home = Home::new();
-    fs::create_dir_all(home.path(".canary/v1/journal")).unwrap();
-    home.sh("cd .canary; mkfifo config history v1/lock v1/checkpoint v1/journal/20521 pipe");
+    home.record();
+    home.score();
+    home.sh("cd .canary; for f in config history local/lock cache/* journal/* pipe; do rm -f $f; mkfifo $f; done");
     assert_hooks_draw(&home);
     assert!(home.refresh(".canary/pipe").contains("0t"));
 }
@@ -246,16 +250,6 @@ fn the_ends_of_time_still_draw() {
         assert_hooks_draw(&home);
         assert_eq!(home.today("commands"), 2, "{now}");
     }
-}
-
-#[test]
-fn history_is_written_through_a_link_that_leads_nowhere_yet() {
-    let mut home = Home::new();
-    home.link(".canary/history", "../dotfiles/peaks");
-    home.work(60);
-    home.now += DAY;
-    home.record();
-    assert_eq!(home.read("dotfiles/peaks"), "20521 35\n");
 }
 
 /// Linux has a regular file that opens and then cannot be read.

@@ -72,7 +72,7 @@ fn it_needs_the_work_committed_the_session_over_and_the_bird_no_worse_than_tired
         |home| home.write("pit/new", ""),
         |home| commit(home, *LUCKY - 1),
         |home| home.sh("rm -rf pit/.git"),
-        |home| home.sh("rm -r .canary/v1/cursors"),
+        |home| home.sh("rm -r .canary/local/cursors"),
         |home| session(home, "running", &std::process::id().to_string()),
         |home| _ = home.set("CANARY_QUIET", 1),
         |home| _ = home.set("CANARY_PROMPT", "off"),

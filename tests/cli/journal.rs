@@ -1,10 +1,7 @@
-//! The journal, its checkpoint, and the closing of days.
+//! The journal: a set of lines, kept for good.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::support::transcript::{bash, turn};
 use crate::support::{Home, NINE, files_below};
@@ -12,7 +9,7 @@ use crate::support::{Home, NINE, files_below};
 const DAY: i64 = 86_400;
 
 #[test]
-fn sixteen_writers_at_once_lose_no_event_and_close_yesterday_once() {
+fn sixteen_writers_at_once_lose_no_event() {
     let mut home = Home::new();
     home.work(60);
     home.now = NINE + DAY;
@@ -30,53 +27,36 @@ fn sixteen_writers_at_once_lose_no_event_and_close_yesterday_once() {
         }
     });
     assert_eq!((home.today("commands"), home.today("turns")), (160, 160));
-    assert_eq!(home.read(".canary/history"), "20521 35\n");
-    assert!(home.read(".canary/chrono").starts_with("hours=0,0,0,0,0,0,0,0,0,16,16,0,"));
+    assert_eq!(home.column("peak")[0], 35);
 }
 
 #[test]
-fn an_ordinary_prompt_only_appends_and_a_look_writes_nothing() {
-    let mut home = Home::new();
-    home.write("t", turn(NINE, "a"));
-    home.refresh("t");
-    let mut rewrites = 0;
-    for _ in 0..100 {
-        let before = home.read(".canary/v1/checkpoint");
-        home.now += 30;
-        home.run(&["prompt", "--ran-for", "0"]);
-        rewrites += usize::from(home.read(".canary/v1/checkpoint") != before);
-    }
-    assert_eq!(rewrites, 3);
-
-    let before = home.fingerprint("");
-    for later in [0, 600, 2 * DAY] {
-        home.now += later;
-        home.refresh("t");
-        for look in ["prompt", "status", "score", "chrono", "statusline"] {
-            home.run(&[look]);
-        }
-    }
-    assert_eq!(home.fingerprint(""), before);
-}
-
-#[test]
-fn a_changed_setting_applies_to_the_whole_day_despite_the_checkpoint() {
-    let mut home = Home::new();
-    home.work(160);
-    assert_eq!(home.set("CANARY_IDLE_THRESHOLD", 60).today("active_minutes"), 0);
-    home.record();
-    assert_eq!(home.unset("CANARY_IDLE_THRESHOLD").today("active_minutes"), 160);
-}
-
-#[test]
-fn ten_closed_days_are_kept_however_long_ago_they_were() {
+fn every_day_is_kept_however_long_ago_it_was() {
     let mut home = Home::new();
     for _ in 0..15 {
         home.record();
         home.now += 30 * DAY;
     }
-    assert_eq!(home.read(".canary/history").lines().count(), 10);
-    assert_eq!(files_below(&home.path(".canary/v1/journal")).len(), 11);
+    assert_eq!(home.days().iter().filter(|day| day["commands"] == 1).count(), 15);
+}
+
+#[test]
+fn doubling_shuffling_or_adding_unknown_lines_changes_no_answer() {
+    let mut home = Home::new();
+    for _ in 0..2 {
+        home.now += DAY;
+        home.append("t", turn(home.now, &home.now.to_string()));
+        home.refresh("t");
+        home.work(40);
+        home.run(&["reset"]);
+        home.work(20);
+        home.run(&["rested", "10m"]);
+    }
+    let answers = home.answers();
+    for edit in ["cat $f $f", "sort -ur $f", "sed 's/$/ new=1/' $f; echo $CANARY_NOW 0 nap 5"] {
+        home.sh(&format!("for f in .canary/journal/*; do ({edit}) > new; cat new > $f; done"));
+        assert_eq!(home.answers(), answers, "{edit}");
+    }
 }
 
 #[test]
@@ -87,7 +67,7 @@ fn a_transcript_full_of_future_dates_cannot_fill_the_folder() {
         (0..100).map(|day| turn(NINE + day * DAY, &day.to_string())).collect::<String>(),
     );
     assert!(home.refresh("t").contains("1t"));
-    assert_eq!(files_below(&home.path(".canary/v1/journal")).len(), 2 + 24);
+    assert_eq!(files_below(&home.path(".canary/journal")).len(), 1 + 24);
 }
 
 #[test]
@@ -97,41 +77,12 @@ fn state_is_private_and_holds_no_typed_text() {
     home.refresh("t");
     home.run(&["record", "--", "a secret command"]);
     home.now += DAY;
-    home.record();
+    home.run(&["prompt", "--ran-for", "0"]);
     let files = files_below(&home.path(".canary"));
     assert!(files.len() >= 7, "{files:?}");
     for file in files {
         let mode = |path: &std::path::Path| path.metadata().unwrap().permissions().mode() & 0o777;
         assert_eq!((mode(&file), mode(file.parent().unwrap())), (0o600, 0o700), "{file:?}");
-        assert!(!fs::read_to_string(&file).unwrap().contains("secret"), "{file:?}");
-    }
-}
-
-proptest! {
-    #![proptest_config(Config {
-        cases: 4,
-        rng_seed: RngSeed::Fixed(1986),
-        failure_persistence: None,
-        max_shrink_iters: 20,
-        ..Config::default()
-    })]
-
-    #[test]
-    fn resuming_from_the_checkpoint_gives_what_a_replay_of_the_journal_gives(
-        steps in prop::collection::vec((0..400i64, prop_oneof![9 => 0..3u32, 1 => 0..5000u32]), 150)
-    ) {
-        let mut home = Home::new();
-        let mut replay = Home::new();
-        replay.link(".canary/v1/journal", home.path(".canary/v1/journal"));
-        home.record();
-        for (index, (pause, ran_for)) in steps.into_iter().enumerate() {
-            home.now += pause;
-            home.run(&["prompt", "--ran-for", &ran_for.to_string(), "--length", &pause.to_string()]);
-            if index % 5 == 4 {
-                replay.now = home.now;
-                prop_assert_eq!(home.status(), replay.status());
-            }
-        }
-        prop_assert!(home.read(".canary/v1/checkpoint").contains("through"));
+        assert!(!String::from_utf8_lossy(&fs::read(&file).unwrap()).contains("secret"), "{file:?}");
     }
 }

@@ -5,11 +5,7 @@ use crate::support::{Home, NINE};
 
 const HOUR: i64 = 3600;
 const DAY: i64 = 24 * HOUR;
-const MONDAY: &str = ".canary/v1/journal/20521";
-
-fn everything_filed(home: &Home) -> (serde_json::Value, String, String) {
-    (home.status(), home.read(".canary/history"), home.run(&["chrono"]))
-}
+const MONDAY: &str = ".canary/journal/2026-03-09";
 
 /// An hour's work at nine, and Tuesday's first hour. The turns are read before or after that.
 fn with_turns_at(times: &[i64], are_late: bool) -> Home {
@@ -29,44 +25,17 @@ fn with_turns_at(times: &[i64], are_late: bool) -> Home {
 fn late_turns_leave_the_same_past_whether_they_raise_a_day_or_bridge_its_night() {
     let evening: Vec<i64> = (0..90).map(|step| NINE + 10 * HOUR + step * 120).collect();
     let all_night: Vec<i64> = (1..10).map(|step| NINE + step * 2 * HOUR).collect();
-    for (times, history) in [(evening, "20521 100\n"), (all_night, "")] {
+    for (times, days) in [(evening, 2), (all_night, 1)] {
         let [early, late] = [false, true].map(|are_late| with_turns_at(&times, are_late));
-        assert_eq!(everything_filed(&late), everything_filed(&early));
-        assert_eq!(late.read(".canary/history"), history);
+        assert_eq!(late.answers(), early.answers());
+        assert_eq!(late.days().len(), days);
     }
 }
 
 #[test]
-fn a_day_that_could_not_be_filed_is_reopened_like_any_other() {
-    let mut home = Home::new();
-    home.write(".canary/history.draft/in-the-way", "");
-    home.work(60);
-    home.write("t", (1..10).map(|n| turn(NINE + n * 2 * HOUR, &n.to_string())).collect::<String>());
-    home.now = NINE + 20 * HOUR;
-    home.record();
-    assert_eq!(home.run(&["why"]).matches("No earlier day").count(), 0);
-    home.refresh("t");
-    assert!(home.run(&["why"]).contains("No earlier day"));
-}
-
-#[test]
-fn a_peak_filed_by_someone_else_meanwhile_is_not_undone() {
-    let mut home = with_turns_at(&[], true);
-    home.append(".canary/history", "20519 77\n");
-    home.write("t", turn(NINE + HOUR + 200, "late"));
-    home.now += 60;
-    home.refresh("t");
-    assert_eq!(home.read(".canary/history"), "20519 77\n20521 36\n");
-}
-
-#[test]
-fn a_file_that_is_unreadable_short_or_away_as_a_day_closes_leaves_no_wrong_peak() {
-    for (file, mishap) in [
-        (MONDAY, "mkdir $f"),
-        (MONDAY, "head -n 3 aside > $f"),
-        (MONDAY, "true"),
-        (".canary/chrono", "mkdir $f"),
-    ] {
+fn a_file_that_is_unreadable_short_or_away_for_a_while_leaves_no_wrong_peak() {
+    for (file, mishap) in [(MONDAY, "mkdir $f"), (MONDAY, "head -n 3 aside > $f"), (MONDAY, "true")]
+    {
         let [mut troubled, mut calm] = [Home::new(), Home::new()];
         for home in [&mut troubled, &mut calm] {
             // Someone who runs eight hours late, so that nine o'clock is their night.
@@ -77,14 +46,14 @@ fn a_file_that_is_unreadable_short_or_away_as_a_day_closes_leaves_no_wrong_peak(
             home.now = NINE + 2 * DAY;
         }
         troubled.sh(&format!("f={file}; mv $f aside; {mishap}"));
-        troubled.record();
+        troubled.run(&["prompt", "--ran-for", "0"]);
         troubled.sh(&format!("rm -rf {file}; mv aside {file}"));
-        calm.record();
+        calm.run(&["prompt", "--ran-for", "0"]);
         for home in [&mut troubled, &mut calm] {
             home.now += 60;
             home.record();
         }
-        assert_eq!(everything_filed(&troubled), everything_filed(&calm), "{file}: {mishap}");
+        assert_eq!(troubled.answers(), calm.answers(), "{file}: {mishap}");
     }
 }
 
@@ -120,4 +89,7 @@ fn a_flooded_day_is_thinned_and_goes_on_recording() {
     home.refresh("t");
     (0..3).for_each(|_| home.record());
     assert_eq!(["turns", "errors", "commands"].map(|count| home.today(count)), [1, 2, 1]);
+    home.run(&["worked", "5m"]);
+    home.run(&["worked", "5m"]);
+    assert_eq!(home.journal().matches(" worked ").count(), 2);
 }

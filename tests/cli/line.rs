@@ -30,8 +30,8 @@ fn it_says_a_line_for_a_minute_and_never_rolls_one() {
         home.write(".canary/phrases/en/states/dead.txt", words);
         home.work(300);
         let say = |home: &Home| home.run(&["line", "--format", "{say}"]).trim().to_owned();
-        let before = home.unset("CANARY_QUIET").fingerprint("");
-        assert_eq!((say(&home), home.fingerprint("")), (String::new(), before));
+        let before = home.unset("CANARY_QUIET").fingerprint_beside_the_cache();
+        assert_eq!((say(&home), home.fingerprint_beside_the_cache()), (String::new(), before));
         assert!(home.run(&["prompt"]).contains('⌐'));
         assert_eq!(say(&home), said);
         home.now += 60;

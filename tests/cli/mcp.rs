@@ -32,7 +32,7 @@ fn each_listed_tool_answers_from_the_model_and_writes_nothing() {
     let mut home = Home::new();
     home.write(".canary/history", "20520 10\n");
     home.work(60);
-    let before = home.fingerprint("");
+    let before = home.fingerprint_beside_the_cache();
     let call = |name: &Value, arguments| {
         result(&home, "tools/call", json!({"name": name, "arguments": arguments}))
     };
@@ -56,7 +56,7 @@ fn each_listed_tool_answers_from_the_model_and_writes_nothing() {
     for day in [json!("2020-01-01"), json!(7)] {
         assert_eq!(call(&json!("get_changes"), json!({"day": day}))["isError"], true);
     }
-    assert_eq!(home.fingerprint(""), before);
+    assert_eq!(home.fingerprint_beside_the_cache(), before);
 }
 
 #[test]

@@ -23,14 +23,14 @@ fn a_hook_saves_its_place_unless_another_is_writing_and_a_dead_ones_marker_runs_
     let home = Home::new();
     home.write("t", turn(NINE, "a"));
     home.write("payload", home.payload("t"));
-    home.write(".canary/v1/lock.held", "");
+    home.write(".canary/local/lock.held", "");
     assert!(run(&home, &["statusline"]).contains("1t"));
-    assert_eq!(home.fingerprint(".canary/v1/cursors").len(), 0);
+    assert_eq!(home.fingerprint(".canary/local/cursors").len(), 0);
 
-    home.sh("touch -d '1 minute ago' .canary/v1/lock.held");
+    home.sh("touch -d '1 minute ago' .canary/local/lock.held");
     assert!(run(&home, &["statusline"]).contains("1t"));
-    assert_eq!(home.fingerprint(".canary/v1/cursors").len(), 1);
-    assert!(!home.path(".canary/v1/lock.held").exists());
+    assert_eq!(home.fingerprint(".canary/local/cursors").len(), 1);
+    assert!(!home.path(".canary/local/lock.held").exists());
 }
 
 #[test]

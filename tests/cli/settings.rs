@@ -117,16 +117,18 @@ fn junk_columns_mean_eighty() {
 }
 
 #[test]
-fn the_state_folder_and_both_data_files_can_be_moved() {
+fn the_state_folder_can_be_moved_and_both_old_data_files_are_found_where_they_were() {
     let mut home = Home::new();
     home.write("dotfiles/peaks", "20519 8\n");
     home.link("peaks", home.path("dotfiles/peaks"));
     home.write("state/config", "HISTORY_FILE=~/peaks\nCHRONO_FILE=\"$HOME/new/hours\"");
+    home.write("new/hours", format!("hours={}\n", ["200"; 24].join(",")));
     home.set("CANARY_HOME", "~/state").work(60);
     home.now += 86_400;
     home.record();
-    assert_eq!(home.read("dotfiles/peaks"), "20519 8\n20521 35\n");
-    assert!(home.read("new/hours").starts_with("hours=0,0,0,0,0,0,0,0,0,16,16,0,"));
+    assert_eq!(home.column("peak"), serde_json::json!([8, null, 35, 1]));
+    assert!(home.run(&["chrono"]).contains("too scattered"));
+    assert_eq!(home.read("dotfiles/peaks"), "20519 8\n");
     assert!(home.path("peaks").is_symlink() && !home.path(".canary").exists());
 }
 

@@ -87,9 +87,9 @@ fn an_empty_damaged_or_missing_corpus_is_a_silent_bird() {
 #[test]
 fn damaged_bags_cost_one_silent_moment() {
     let home = about_to_speak("hello");
-    home.write(".canary/v1/bags", "{\"dealt\":");
+    home.write(".canary/local/bags", "{\"dealt\":");
     assert_eq!(home.run(&["prompt"]), FRESH_BIRD);
-    home.write(".canary/v1/moment", "damaged too");
+    home.write(".canary/local/moment", "damaged too");
     assert!(home.run(&["prompt"]).contains("hello"));
 }
 
@@ -97,7 +97,7 @@ fn damaged_bags_cost_one_silent_moment() {
 fn a_bird_that_cannot_write_down_what_it_said_says_nothing() {
     for draft in ["moment.draft", "bags.draft"] {
         let home = about_to_speak("hello");
-        fs::create_dir(home.path(".canary/v1").join(draft)).unwrap();
+        fs::create_dir_all(home.path(".canary/local").join(draft)).unwrap();
         assert_eq!(home.run(&["prompt"]), FRESH_BIRD);
     }
 }

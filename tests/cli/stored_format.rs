@@ -1,80 +1,220 @@
 //! State written by an earlier release must open whole. Never regenerate these fixtures: a new
-//! format gets a new folder beside them.
+//! format gets a new folder beside them. Each `-said` folder has what that release made of it.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
 
 use crate::support::{Home, NINE, in_repository};
 
-fn home_with_state(fixture: &str) -> Home {
-    let home = Home::new();
-    home.copy_in(in_repository(fixture), ".canary");
+/// Its name, its zone, and the time at which it was read.
+type Fixture = (&'static str, &'static str, i64);
+
+const FIRST: Fixture = ("state-v1", "UTC", NINE + 2 * 86_400 + 4 * 3600);
+const THREE_DAYS: Fixture = ("state-v1-76d8ec6", "UTC", NINE + 2 * 86_400 + 6300);
+const THREE_MONTHS: Fixture = ("state-v1-8e34c9f", "Europe/Rome", 1_776_002_160);
+
+fn home_with((name, zone, now): Fixture) -> Home {
+    let mut home = Home::new();
+    home.copy_in(in_repository(&format!("tests/fixtures/{name}")), ".canary");
+    home.set("TZ", zone).now = now;
     home
 }
 
-#[test]
-fn a_version_1_folder_opens_whole_with_or_without_its_checkpoint() {
-    let mut home = home_with_state("tests/fixtures/state-v1");
-    home.set("CANARY_TEXTBOOK", 1).now = NINE + 2 * 86_400 + 4 * 3600;
+fn said((name, ..): Fixture, file: &str) -> String {
+    std::fs::read_to_string(in_repository(&format!("tests/fixtures/{name}-said/{file}"))).unwrap()
+}
+
+#[track_caller]
+fn assert_is_whole(home: &Home, fixture: Fixture) {
+    assert_eq!(home.run(&["days", "200", "--json"]), said(fixture, "days.json"));
+    assert_eq!(home.run(&["chrono"]), said(fixture, "chrono.txt"));
+    let then: Value = serde_json::from_str(&said(fixture, "status.json")).unwrap();
     let status = home.status();
-    assert_eq!(
-        status["today"],
-        serde_json::json!({"active_minutes": 163, "commands": 42, "turns": 15, "errors": 3, "reps": 2, "peak": 94})
-    );
-    assert_eq!((&status["terms"]["time"], &status["terms"]["debt"]), (&44.into(), &17.into()));
+    for (field, value) in then.as_object().unwrap() {
+        assert_eq!(&status[field], value, "{field}");
+    }
+}
 
-    std::fs::remove_file(home.path(".canary/v1/checkpoint")).unwrap();
-    assert_eq!(home.status(), status);
-
-    home.now += 86_400;
-    home.record();
-    assert_eq!(home.read(".canary/history"), "20521 35\n20522 35\n20523 94\n");
+fn lines(home: &Home) -> BTreeSet<String> {
+    home.journal().lines().map(String::from).collect()
 }
 
 #[test]
-fn a_released_checkpoint_is_used_and_not_thrown_away() {
-    for (fixture, now, commands) in [
-        ("tests/fixtures/state-v1", NINE + 2 * 86_400 + 4 * 3600, 42),
-        ("tests/fixtures/state-v1-76d8ec6", NINE + 2 * 86_400 + 6300, 51),
+fn each_folder_opens_whole_and_its_files_stay_as_they_were() {
+    for fixture in [FIRST, THREE_DAYS, THREE_MONTHS] {
+        let home = home_with(fixture);
+        let old = home.fingerprint("");
+        assert_is_whole(&home, fixture);
+        home.sh("rm -r .canary/cache");
+        assert_is_whole(&home, fixture);
+        home.record();
+        let new = home.fingerprint("");
+        assert!(old.iter().all(|file| new.contains(file)), "{fixture:?}");
+    }
+}
+
+#[test]
+fn each_page_of_days_is_drawn_as_it_was() {
+    // That release drew these from a second replay, and their curves never reach their peaks.
+    for (fixture, redrawn) in
+        [(FIRST, &[][..]), (THREE_DAYS, &[]), (THREE_MONTHS, &["Wed 08 Apr", "Thu 09 Apr"])]
+    {
+        let rows = |page: String| -> Vec<String> {
+            let is_comparable = |row: &&str| !redrawn.iter().any(|date| row.starts_with(date));
+            page.lines().filter(is_comparable).map(String::from).collect()
+        };
+        assert_eq!(rows(home_with(fixture).run(&["days", "200"])), rows(said(fixture, "days.txt")));
+    }
+}
+
+#[test]
+fn what_is_this_machines_alone_comes_along_and_the_old_files_are_read_once() {
+    let home = home_with(THREE_MONTHS);
+    home.sh("cd .canary/v1; mkdir backups; echo theirs > backups/a.json; echo off > disabled");
+    home.score();
+    home.sh("cd .canary; for it in bags backups cursors disabled moment wiring; do diff -r v1/$it local/$it; done");
+    home.sh("cd .canary; echo 20400 99 >> history; rm -r chrono v1; mkdir chrono");
+    assert_is_whole(&home, THREE_MONTHS);
+}
+
+#[test]
+fn a_day_with_only_its_peak_or_part_of_its_events_shows_what_was_stored() {
+    let home = home_with(FIRST);
+    home.sh("cd .canary; echo 20519 77 >> history; echo 20521 50 >> history");
+    assert_eq!(home.column("peak").as_array().unwrap()[..2], [json!(77), Value::Null]);
+
+    let home = home_with(THREE_MONTHS);
+    home.sh("cd .canary/v1/journal; sed '1,60d' 20550 > ../part; mv ../part 20550");
+    assert_eq!(home.run(&["days", "200", "--json"]), said(THREE_MONTHS, "days.json"));
+}
+
+#[test]
+fn a_damaged_summary_costs_its_own_day() {
+    let home = home_with(THREE_MONTHS);
+    let days = home.read(".canary/v1/days");
+    home.write(".canary/v1/days", days.replacen("\"commands\":75", "\"commands\":76", 1));
+    assert_eq!(home.column("commands").as_array().unwrap()[..2], [json!(62), Value::Null]);
+}
+
+#[test]
+fn a_bootstrapped_pace_comes_along_before_any_day_has_closed() {
+    let home = home_with(THREE_MONTHS);
+    home.sh("cd .canary; rm history chrono v1/days v1/journal/2054? v1/journal/2055[0-4]");
+    assert_eq!(home.status()["pace"]["actions"], 1.0);
+    assert!(home.journal().contains(" pace through=2026-04-11 "));
+}
+
+#[test]
+fn a_migration_that_cannot_finish_says_why_and_is_taken_up_again() {
+    for (obstacle, removal, problem) in [
+        ("mkdir v1/journal/1", "rmdir v1/journal/1", "cannot read ~/.canary/v1/journal/1"),
+        (
+            "mkdir -p local/bags.draft",
+            "rmdir local/bags.draft",
+            "cannot write ~/.canary/local/bags",
+        ),
+        (
+            "mkdir -p journal/2026-03-10",
+            "rmdir journal/2026-03-10",
+            "cannot write ~/.canary/journal/",
+        ),
     ] {
-        let mut home = home_with_state(fixture);
-        // Their two closed days would teach a pace, and the open day would then be folded anew.
-        home.sh("rm .canary/history");
-        home.now = now;
-        let status = home.status();
-        assert_eq!(status["today"]["commands"], commands);
+        let home = home_with(THREE_DAYS);
+        home.sh(&format!("cd .canary; {obstacle}"));
+        assert!(home.run(&["prompt"]).contains('▐'));
+        assert!(home.failure(&["status"]).contains(problem), "{obstacle}");
+        home.sh(&format!("cd .canary; {removal}"));
+        assert_is_whole(&home, THREE_DAYS);
+    }
+    let home = home_with(THREE_DAYS);
+    home.score();
+    home.sh("cd .canary/local; for mark in migrated-*; do rm $mark; mkdir $mark.draft; done");
+    assert!(home.failure(&["status"]).contains("cannot write ~/.canary/local/migrated-"));
+}
 
-        // Only the checkpoint still knows of one of the day's first commands.
-        let journal = ".canary/v1/journal/20523";
-        home.write(journal, home.read(journal).replacen("command 12", "damaged 12", 1));
-        assert_eq!(home.status(), status, "{fixture}");
-        std::fs::remove_file(home.path(".canary/v1/checkpoint")).unwrap();
-        assert_eq!(home.today("commands"), commands - 1);
+#[test]
+fn a_migration_on_a_full_disk_loses_nothing() {
+    let home = home_with(THREE_MONTHS);
+    for blocks in [0, 1, 7, 9] {
+        assert!(home.with_files_limited_to(blocks, &["line"]).status.success());
+    }
+    assert_is_whole(&home, THREE_MONTHS);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_migration_that_is_killed_at_any_of_its_writes_is_finished_by_the_next_hook() {
+    for fixture in [FIRST, THREE_DAYS, THREE_MONTHS] {
+        let calm = home_with(fixture);
+        calm.score();
+        // Where it is killed, if it gets that far.
+        let survives = |home: &Home, calls: &str, nth: u32| {
+            let mut strace = home.command("strace");
+            strace.args([
+                "-o",
+                "/dev/null",
+                "-e",
+                &format!("inject={calls}:signal=KILL:when={nth}"),
+            ]);
+            strace.args([crate::support::BINARY, "record"]).output().unwrap().status.success()
+        };
+        for calls in ["write", "/^rename"] {
+            let kills = (1..).take_while(|&nth| {
+                let home = home_with(fixture);
+                let has_survived = survives(&home, calls, nth);
+                home.run(&["record"]);
+                assert_eq!(home.journal(), calm.journal(), "{fixture:?}: {calls} {nth}");
+                home.sh(&format!(
+                    "diff -r .canary/local '{}'",
+                    calm.path(".canary/local").display()
+                ));
+                !has_survived
+            });
+            assert!(kills.count() >= 2, "{fixture:?}: {calls}");
+        }
     }
 }
 
 #[test]
-fn the_pace_is_learned_from_a_released_journal_and_no_peak_is_scored_again() {
-    for loses_its_checkpoint in [false, true] {
-        let mut home = home_with_state("tests/fixtures/state-v1");
-        let history = home.read(".canary/history");
-        if loses_its_checkpoint {
-            home.sh("rm .canary/v1/checkpoint");
-        }
-        home.now = NINE + 2 * 86_400 + 4 * 3600;
-        let status = home.status();
-        assert_eq!(
-            (status["pace"]["actions"].as_f64(), &status["terms"]["debt"]),
-            (Some(0.5), &0.into())
-        );
-        assert!(!home.path(".canary/v1/pace").exists(), "a look writes nothing");
-
-        home.run(&["touch"]);
-        assert!(
-            home.run(&["why", "--day", "yesterday"])
-                .contains("ended chirpy at 35. Its peak, before debt, was 35")
-        );
-        home.sh("rm .canary/v1/journal/2052[12]");
-        assert_eq!(
-            (&home.status()["pace"], home.read(".canary/history")),
-            (&status["pace"], history)
-        );
+fn twenty_hooks_at_once_migrate_once_and_lose_no_event_of_their_own() {
+    for fixture in [FIRST, THREE_DAYS, THREE_MONTHS] {
+        let (raced, calm) = (home_with(fixture), home_with(fixture));
+        std::thread::scope(|scope| {
+            for _ in 0..20 {
+                scope.spawn(|| raced.run(&["prompt", "--ran-for", "0"]));
+            }
+        });
+        (0..20).for_each(|_| _ = calm.run(&["prompt", "--ran-for", "0"]));
+        assert_eq!(raced.answers(), calm.answers(), "{fixture:?}");
+        let events = |home: &Home| home.journal().lines().filter(|&line| line != "~").count();
+        assert_eq!(events(&raced), events(&calm), "{fixture:?}");
     }
+}
+
+#[test]
+fn two_copies_that_migrated_apart_merge_without_doubling() {
+    for fixture in [FIRST, THREE_DAYS, THREE_MONTHS] {
+        let (home, mut other) = (home_with(fixture), home_with(fixture));
+        other.set("TZ", "Asia/Tokyo").set("CANARY_NIGHT_MULT", 900).now += 9 * 86_400;
+        home.score();
+        other.score();
+        assert_eq!(lines(&home), lines(&other));
+        home.copy_in(other.path(".canary/journal"), "theirs");
+        home.sh("cd theirs; for date in *; do cat $date >> ../.canary/journal/$date; done");
+        assert_is_whole(&home, fixture);
+    }
+}
+
+#[test]
+fn a_day_without_its_events_can_only_be_struck_out_whole() {
+    let home = home_with(THREE_MONTHS);
+    for call in ["worked 12:00-13:00", "rested 12:00-13:00", "why"] {
+        let args: Vec<_> = call.split(' ').chain(["--day", "2026-01-06"]).collect();
+        assert!(home.failure(&args).contains("kept only the totals of 2026-01-06"), "{call}");
+    }
+    assert!(home.run(&["rested", "--day", "2026-01-06"]).contains("339 minutes lost"));
+    assert_eq!(home.column("peak").as_array().unwrap()[..2], [json!(89), Value::Null]);
+    assert!(home.run(&["undo"]).contains("339 minutes gained"));
+    assert_is_whole(&home, THREE_MONTHS);
 }

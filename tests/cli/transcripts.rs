@@ -69,7 +69,7 @@ fn a_refresh_killed_before_it_moved_the_cursor_counts_nothing_twice() {
     home.write("t", session());
     home.refresh("t");
     let journal = home.journal();
-    fs::remove_dir_all(home.path(".canary/v1/cursors")).unwrap();
+    fs::remove_dir_all(home.path(".canary/local/cursors")).unwrap();
     home.refresh("t");
     assert_eq!((home.journal(), counts(&home)), (journal, [15, 3, 2]));
 }
@@ -196,7 +196,7 @@ fn repeating_more_entries_than_a_cursor_remembers_makes_no_rep_and_hides_no_late
 }
 
 #[test]
-fn work_is_thinned_and_an_agent_alone_for_weeks_fills_nothing_and_loses_no_day() {
+fn work_is_thinned_and_an_agent_alone_for_weeks_makes_no_day_and_loses_none() {
     let mut home = Home::new();
     let work = |from: i64| (0..60).map(move |n| answer(from + n, &format!("{from}-{n}"), "ok"));
     home.work(60);
@@ -206,20 +206,22 @@ fn work_is_thinned_and_an_agent_alone_for_weeks_fills_nothing_and_loses_no_day()
         assert!(day > 0 || home.journal().matches("work").count() == 3);
         home.now += 86_400;
     }
-    assert!(files_below(&home.path(".canary/v1/journal")).len() < 30);
-    home.record();
-    assert_eq!(home.read(".canary/history"), "20521 35\n");
+    let days = home.days();
+    assert_eq!(
+        (&days[0]["peak"], days.iter().filter(|day| day["first"].is_string()).count()),
+        (&35.into(), 1)
+    );
 }
 
 #[test]
 fn only_the_512_newest_cursors_are_kept() {
     let home = Home::new();
-    (0..510).for_each(|name| home.write(&format!(".canary/v1/cursors/{name}"), ""));
+    (0..510).for_each(|name| home.write(&format!(".canary/local/cursors/{name}"), ""));
     for name in ["a", "b", "c", "d"] {
         home.write(name, turn(NINE, name));
         home.refresh(name);
     }
-    let cursors = files_below(&home.path(".canary/v1/cursors"));
+    let cursors = files_below(&home.path(".canary/local/cursors"));
     let in_use = cursors.iter().filter(|it| it.metadata().unwrap().len() > 0).count();
     assert_eq!((cursors.len(), in_use), (512, 4));
 }

@@ -178,7 +178,7 @@ fn many_agents_needs_three_at_work_within_a_minute() {
 fn third_hour_needs_two_hours_with_no_break() {
     let after_work = |stretches: &[(i64, &str)]| {
         let mut home = home_with_seed(*UNCOMMON);
-        home.sh("rm -r .canary/v1");
+        home.sh("rm -r .canary/journal");
         for (ago, lasting) in stretches {
             home.now = NINE - ago;
             home.run(&["worked", lasting]);

@@ -56,7 +56,7 @@ fn real_output_matches_the_schemas_which_name_every_field() {
 #[test]
 fn the_fullest_page_fits_one_screen_and_its_markdown_is_short() {
     let mut home = crowded_home();
-    let before = home.fingerprint("");
+    let before = home.fingerprint_beside_the_cache();
     let page = home.set("CANARY_ASCII", 1).run(&["why"]);
     assert!(
         page.is_ascii() && page.lines().count() <= 24 && page.lines().all(|row| row.len() <= 80),
@@ -64,7 +64,7 @@ fn the_fullest_page_fits_one_screen_and_its_markdown_is_short() {
     );
     // Common tokenizers take at least three characters a token on text like this.
     assert!(home.run(&["why", "--markdown"]).len() < 800);
-    assert_eq!(home.fingerprint(""), before);
+    assert_eq!(home.fingerprint_beside_the_cache(), before);
 }
 
 #[test]
@@ -105,21 +105,19 @@ fn a_wobble_is_not_among_the_changes() {
 }
 
 #[test]
-fn an_unknown_date_lists_the_days_kept_and_damage_is_stated() {
+fn an_unknown_date_is_refused_and_damage_is_stated() {
     let mut home = Home::new();
     for _ in 0..2 {
         home.record();
         home.now += 2 * 86_400;
     }
     for (date, problem) in
-        [("2026-03-10", "nothing is kept for 2026-03-10"), ("soon", "soon is not a date")]
+        [("2026-03-10", "2026-03-10 has no work; `canary days`"), ("soon", "soon is not a date")]
     {
-        let expected =
-            format!("canary: {problem}; the days kept are 2026-03-09, 2026-03-11, 2026-03-13\n");
-        assert_eq!(home.failure(&["why", "--day", date]), expected);
+        assert!(home.failure(&["why", "--day", date]).contains(problem));
     }
     assert_eq!(why(&home, &["--day", "today"]), why(&home, &[]));
-    home.write(".canary/v1/journal/20525/a folder", "");
+    home.write(".canary/journal/2026-03-13/a folder", "");
     assert!(home.run(&["why"]).contains("\nThis leaves something out: cannot read "));
     assert!(home.run(&["why", "--markdown"]).contains("could not be read"));
 }
@@ -128,8 +126,11 @@ fn an_unknown_date_lists_the_days_kept_and_damage_is_stated() {
 fn line_is_one_row_that_writes_nothing_and_touch_prints_nothing() {
     let mut home = Home::new();
     home.unset("CANARY_QUIET").work(300);
-    let before = home.fingerprint("");
-    assert_eq!((home.run(&["line"]), home.fingerprint("")), ("▐ x ▌v\n".into(), before));
+    let before = home.fingerprint_beside_the_cache();
+    assert_eq!(
+        (home.run(&["line"]), home.fingerprint_beside_the_cache()),
+        ("▐ x ▌v\n".into(), before)
+    );
     assert!(home.run(&["prompt"]).contains('⌐'));
 
     home.now += 120;

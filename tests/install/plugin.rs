@@ -53,14 +53,14 @@ fn it_fetches_and_wires_once_and_respects_a_removal() {
 
     home.run(&["settings", "remove"]);
     assert_eq!((start_session(&home), home.path(SETTINGS).exists()), (String::new(), false));
-    home.write(".canary/v1/wiring", &home.read(".canary/v1/wiring")[..20]);
+    home.write(".canary/local/wiring", &home.read(".canary/local/wiring")[..20]);
     assert_eq!((start_session(&home), home.path(SETTINGS).exists()), (String::new(), false));
 }
 
 #[test]
 fn once_wired_it_never_wires_again_whatever_takes_the_line_over() {
     let theirs = r#"{"statusLine":{"command":"meter --previous-in-my-config"}}"#;
-    for forgotten in [".canary/v1/wiring", ".canary/v1/backups"] {
+    for forgotten in [".canary/local/wiring", ".canary/local/backups"] {
         let home = home_with_the_plugin();
         home.write(SETTINGS, "{,}");
         assert!(start_session(&home).contains("add this by hand"));

@@ -285,7 +285,7 @@ fn the_first_day_is_at_the_persons_pace_unless_a_body_clock_is_stored() {
         let history = (0..40).map(|n| format!("#{}\nls\n", home.now - 3600 + n));
         home.write(".bash_history", history.collect::<String>());
         if chrono {
-            home.write(".canary/chrono", "day=5\n");
+            home.write(".canary/chrono", format!("hours={}\n", ["9"; 24].join(",")));
         }
         succeeds(&home, "install.sh", args);
         assert_eq!(home.status()["pace"]["actions"].as_f64(), Some(share));

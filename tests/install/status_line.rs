@@ -29,7 +29,7 @@ fn beside(command: &str) -> Home {
 }
 
 fn backup(home: &Home) -> String {
-    fs::read_to_string(files_below(&home.path(".canary/v1/backups")).pop().unwrap()).unwrap()
+    fs::read_to_string(files_below(&home.path(".canary/local/backups")).pop().unwrap()).unwrap()
 }
 
 fn status_line(home: &Home) -> Value {
@@ -150,7 +150,7 @@ fn the_refresh_interval_is_set_only_where_there_is_none() {
     assert_eq!(status_line(&beside("badge"))["refreshInterval"], 29);
     let own = json!({"statusLine": {"type": "command", "command": "badge", "refreshInterval": 29}});
     let home = installed_over(own.to_string());
-    home.sh("rm -r .canary/v1/backups");
+    home.sh("rm -r .canary/local/backups");
     home.run(&["settings", "remove"]);
     assert_eq!(status_line(&home), own["statusLine"]);
 }
@@ -267,15 +267,15 @@ fn anything_but_strict_json_is_left_alone_with_what_to_add_by_hand() {
 fn a_backup_that_cannot_be_written_stops_the_install_and_a_broken_state_folder_does_not() {
     let home = Home::new();
     home.write(SETTINGS, "{}");
-    home.write(".canary/v1/backups", "in the way");
+    home.write(".canary/local/backups", "in the way");
     let said = both_streams(&home.output(&["settings", "install"], ""));
     assert!(said.contains("its backup cannot be written: cannot write"), "{said}");
     assert_eq!(home.read(SETTINGS), "{}");
 
     for (obstacle, cause) in [
         (".canary", "cannot write"),
-        (".canary/v1/wiring.draft/in the way", "cannot write"),
-        (".canary/v1/lock", "is held by another canary"),
+        (".canary/local/wiring.draft/in the way", "cannot write"),
+        (".canary/local/lock", "is held by another canary"),
     ] {
         let home = Home::new();
         home.write(obstacle, "");

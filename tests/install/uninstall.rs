@@ -36,8 +36,17 @@ fn it_needs_no_checkout_and_keeps_the_days_the_config_and_own_lines() {
 #[test]
 fn purge_deletes_canarys_files_and_nobody_elses() {
     let home = lived_in();
+    home.sh("cp -R .canary/local .canary/v1; echo 20520 9 > .canary/history; : > .canary/chrono");
+    home.run(&["worked", "1h"]);
+    home.command(BINARY).args(["prompt"]).env("SSH_CONNECTION", "far").output().unwrap();
+    home.run(&["forget", "--before", "2026-03-01", "--yes"]);
+    home.sh("mkdir .canary/v1; : > .canary/v1/days; : > .canary/journal/2026-03-09.draft");
+    home.score();
     let theirs = [
         ".canary/.git/HEAD",
+        ".canary/cache/0123456789abcdef",
+        ".canary/journal/dreams",
+        ".canary/local/bin/tool",
         ".canary/more-phrases/README.md",
         ".canary/thesis",
         "dotfiles/lines/a.txt",
@@ -130,7 +139,7 @@ fn a_backup_is_out_of_reach_of_git_and_other_users_and_so_is_an_earlier_releases
     home.run(&["setup", "claude"]);
     home.sh(check);
 
-    home.sh("mv .canary/v1/backups/*.json .claude/settings.json.canary-backup");
+    home.sh("mv .canary/local/backups/*.json .claude/settings.json.canary-backup");
     home.run(&["setup", "claude"]);
     home.sh(check);
     home.run(&["setup", "--remove"]);

@@ -114,7 +114,7 @@ fn a_status_line_asks_once_a_minute_whether_or_not_it_gets_an_answer() {
         home.run(&["prompt"]);
     }
     assert!(home.read("log").lines().count() as i64 <= 1 + (real_now() - began) / 60);
-    assert_eq!(home.fingerprint(".canary/v1/asked").len(), 1);
+    assert_eq!(home.fingerprint(".canary/local/asked").len(), 1);
 }
 
 #[test]

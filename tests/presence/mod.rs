@@ -25,7 +25,7 @@ fn heres(home: &Home) -> Vec<i64> {
 /// A busy machine may miss a status line's deadline, so the minute's wait is skipped until it does not.
 fn first_here(home: &Home) -> i64 {
     eventually("a here", || {
-        home.sh("rm -rf .canary/v1/asked");
+        home.sh("rm -rf .canary/local/asked");
         home.run(&["statusline"]).contains('▐') && !heres(home).is_empty()
     });
     heres(home)[0]

@@ -18,7 +18,7 @@ fn watched_home() -> Home {
 }
 
 fn pid(home: &Home) -> Option<u64> {
-    serde_json::from_str::<Value>(&home.read(".canary/v1/watcher")).ok()?["pid"].as_u64()
+    serde_json::from_str::<Value>(&home.read(".canary/local/watcher")).ok()?["pid"].as_u64()
 }
 
 /// With its parent gone, it may linger as a zombie until somebody reaps it.
@@ -74,7 +74,7 @@ fn a_shells_exported_refusal_ends_it_and_no_status_line_brings_it_back() {
     home.set("CANARY_PRESENCE", "off").run(&["prompt"]);
     until_gone(first);
     home.unset("CANARY_PRESENCE").run(&["statusline"]);
-    assert!(!home.path(".canary/v1/summoned").exists());
+    assert!(!home.path(".canary/local/summoned").exists());
 
     home.run(&["prompt"]);
     let second = successor_of(&home, Some(first));
@@ -106,7 +106,7 @@ fn there_is_one_for_each_state_folder_and_none_unless_it_is_asked_for() {
     let mut home = home();
     home.run(&["prompt"]);
     assert_eq!(home.run(&["watch", "--stop"]), "no watcher is running\n");
-    assert!(!home.path(".canary/v1/summoned").exists());
+    assert!(!home.path(".canary/local/summoned").exists());
     assert!(Home::new().failure(&["watch"]).contains("under CANARY_NOW"));
 
     let watcher = in_the_foreground(&home);
@@ -114,8 +114,8 @@ fn there_is_one_for_each_state_folder_and_none_unless_it_is_asked_for() {
     assert_eq!(stop(&home), "the watcher has stopped\n");
     assert!(last_words(watcher).ends_with("it was stopped, or a better watcher took over\n"));
 
-    home.sh("mkdir .canary/v1/watcher.draft");
-    assert!(home.failure(&["watch"]).contains("cannot write ~/.canary/v1/watcher"));
+    home.sh("mkdir .canary/local/watcher.draft");
+    assert!(home.failure(&["watch"]).contains("cannot write ~/.canary/local/watcher"));
     assert!(home.set("CANARY_DISABLED", 1).failure(&["watch"]).contains("CANARY_DISABLED"));
 }
 
@@ -130,9 +130,9 @@ fn one_that_was_killed_is_replaced_and_one_that_cannot_start_is_not_tried_at_eve
     eventually("a second", || home.run(&["prompt"]).contains('▐') && pid(&home) != Some(first));
     stop(&home);
 
-    home.sh("rm -rf .canary/v1/summoned; mkdir .canary/v1/watcher.draft");
+    home.sh("rm -rf .canary/local/summoned; mkdir .canary/local/watcher.draft");
     let mut tries = [(); 5]
-        .map(|()| (home.run(&["prompt"]), home.fingerprint(".canary/v1/summoned")).1)
+        .map(|()| (home.run(&["prompt"]), home.fingerprint(".canary/local/summoned")).1)
         .to_vec();
     tries.dedup();
     assert!(tries.len() <= 2, "a minute may have passed, but not two");
@@ -141,9 +141,9 @@ fn one_that_was_killed_is_replaced_and_one_that_cannot_start_is_not_tried_at_eve
 #[test]
 fn a_status_line_brings_back_one_that_gave_up_only_when_somebody_is_there() {
     let home = watched_home();
-    home.write(".canary/v1/watcher", r#"{"gave_up_at":1}"#);
+    home.write(".canary/local/watcher", r#"{"gave_up_at":1}"#);
     home.run(&["statusline"]);
-    assert!(!home.path(".canary/v1/summoned").exists() && pid(&home).is_none());
+    assert!(!home.path(".canary/local/summoned").exists() && pid(&home).is_none());
     home.record();
     home.run(&["statusline"]);
     successor_of(&home, None);
@@ -171,7 +171,7 @@ fn it_gives_way_to_a_newer_binary_and_leaves_when_its_own_goes() {
         pid(&home) != Some(old)
     });
     let new = successor_of(&home, Some(old));
-    home.sh("rm -rf .canary/v1/summoned; old/canary prompt; new/canary prompt; [ ! -e .canary/v1/summoned ]; rm -r new");
+    home.sh("rm -rf .canary/local/summoned; old/canary prompt; new/canary prompt; [ ! -e .canary/local/summoned ]; rm -r new");
     until_gone(new);
 }
 

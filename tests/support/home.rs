@@ -141,6 +141,28 @@ impl Home {
         self.status()["today"][count].as_u64().unwrap()
     }
 
+    /// One figure of every day, oldest first.
+    pub fn column(&self, name: &str) -> Value {
+        self.days().iter().map(|day| day[name].clone()).collect()
+    }
+
+    pub fn days(&self) -> Vec<Value> {
+        let mut json: Value = serde_json::from_str(&self.run(&["days", "2000", "--json"])).unwrap();
+        serde_json::from_value(json["days"].take()).unwrap()
+    }
+
+    /// What every view of the fold says. The hook is first, since a command would set it right.
+    pub fn answers(&self) -> [String; 5] {
+        [
+            "line --format {score}/{minutes}",
+            "status --json",
+            "days 2000 --json",
+            "why --json",
+            "chrono",
+        ]
+        .map(|call| self.run(&call.split(' ').collect::<Vec<_>>()))
+    }
+
     pub fn record(&self) {
         assert_eq!(self.run(&["record", "--", "make install"]), "");
     }
@@ -191,7 +213,7 @@ impl Home {
     }
 
     pub fn journal(&self) -> String {
-        let files = files_below(&self.path(".canary/v1/journal"));
+        let files = files_below(&self.path(".canary/journal"));
         files.iter().map(|file| fs::read_to_string(file).unwrap()).collect()
     }
 
@@ -202,6 +224,14 @@ impl Home {
             (path, file.ino(), file.len(), file.mtime(), file.mtime_nsec())
         };
         files_below(&self.path(folder)).into_iter().map(describe).collect()
+    }
+
+    /// As `fingerprint`, of the whole home but for what a look may write.
+    pub fn fingerprint_beside_the_cache(&self) -> Vec<(PathBuf, u64, u64, i64, i64)> {
+        let (cache, lock) = (self.path(".canary/cache"), self.path(".canary/local/lock"));
+        let mut files = self.fingerprint("");
+        files.retain(|file| !file.0.starts_with(&cache) && file.0 != lock);
+        files
     }
 
     /// The status line that Claude Code would draw from these settings.

@@ -1,0 +1,74 @@
+//! `canary forget`.
+
+use serde_json::json;
+
+use crate::shells::Terminal;
+use crate::support::transcript::turn;
+use crate::support::{Home, NINE};
+
+const DAY: i64 = 86_400;
+const FORGET: [&str; 4] = ["forget", "--before", "2026-03-10", "--yes"];
+
+/// A Sunday from version 1, a Monday that runs on to five in the morning, and Tuesday's noon.
+fn lived_in() -> Home {
+    let mut home = Home::new();
+    home.write(".canary/history", "20520 90\n");
+    home.write(".canary/v1/journal/20520", format!("{} 0 command 5\n", NINE - DAY));
+    home.now = NINE + 18 * 3600;
+    home.work(120);
+    home.now = NINE + DAY + 3 * 3600;
+    home.work(20);
+    home
+}
+
+#[test]
+fn earlier_days_go_whole_with_the_old_files_and_all_else_stays() {
+    let home = lived_in();
+    let theirs = [".canary/cache/theirs", ".canary/chrono/theirs"];
+    assert_eq!(home.column("commands"), json!([1, 31, 6]));
+    theirs.iter().for_each(|file| home.write(file, ""));
+    home.append(".canary/journal/2026-03-10", format!("{} 0 nap\n", home.now));
+
+    assert_eq!(home.run(&FORGET), "every day before 2026-03-10 is deleted from this machine\n");
+    assert_eq!(home.fingerprint(".canary/cache").len(), 1);
+    assert_eq!((home.column("commands"), &home.status()["terms"]["debt"]), (json!([6]), &json!(0)));
+    assert_eq!((home.journal().lines().count(), home.journal().contains("nap")), (7, true));
+    assert!(!home.path(".canary/v1").exists() && !home.path(".canary/history").exists());
+    assert!(theirs.iter().all(|file| home.path(file).exists()));
+}
+
+#[test]
+fn nothing_brings_a_forgotten_time_back() {
+    let home = lived_in();
+    home.run(&FORGET);
+    home.run(&["forget", "--before", "2026-01-01", "--yes"]);
+    home.write("t", turn(NINE, "old") + &turn(home.now - 600, "new"));
+    home.refresh("t");
+    assert_eq!(home.column("turns"), json!([1]));
+    assert!(home.failure(&["worked", "9-10", "--day", "yesterday"]).contains("has been forgotten"));
+}
+
+#[test]
+fn it_asks_first_and_takes_no_day_that_has_yet_to_come() {
+    let home = lived_in();
+    let journal = home.journal();
+    assert!(home.failure(&FORGET[..3]).contains("needs a terminal or --yes"));
+    assert!(home.failure(&["forget", "--before", "2026-03-11", "--yes"]).contains("yet to come"));
+    for (answer, outcome) in [("\r", "nothing was deleted"), ("Y\r", "is deleted")] {
+        assert_eq!(home.journal(), journal);
+        let mut terminal = Terminal::script(&home, "$0 forget --before today");
+        terminal.wait_until("the question", |screen| screen.contains("[y/N]"));
+        terminal.send(answer);
+        assert!(terminal.last_screen().contains(outcome));
+    }
+    assert_eq!(home.column("commands"), json!([6]));
+}
+
+#[test]
+fn a_file_that_cannot_be_rewritten_is_named_and_left_whole() {
+    let home = lived_in();
+    home.write(".canary/journal/2026-03-10.draft/in-the-way", "");
+    let before = home.read(".canary/journal/2026-03-10");
+    assert!(home.failure(&FORGET).contains("cannot write ~/.canary/journal/2026-03-10"));
+    assert_eq!(home.read(".canary/journal/2026-03-10"), before);
+}
