@@ -2,17 +2,16 @@
 #![allow(clippy::unwrap_used, clippy::print_stdout, reason = "this is a script")]
 #![allow(clippy::disallowed_methods, reason = "it measures real time")]
 
+mod memory;
 mod presence;
 mod race;
 mod shells;
 mod views;
 mod workload;
-mod year;
+mod years;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-
-use nix::sys::resource::{UsageWho, getrusage};
 
 use race::{Entrant, median, race, time};
 use workload::{MORNING, Person, write_transcript};
@@ -21,11 +20,19 @@ const ROUNDS: usize = 400;
 const MEGABYTE: u64 = 1_000_000;
 
 fn main() {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    match &args[..] {
+        [flag, call @ ..] if flag == memory::AS_A_PARENT => memory::be_the_parent(call),
+        [part, installed] if part == "journal" => years::measure(Path::new(installed)),
+        [plain, installed, starship] => everything([plain, installed, starship].map(Path::new)),
+        _ => panic!("ci/bench runs this"),
+    }
+}
+
+fn everything([plain, installed, starship]: [&Path; 3]) {
     let scratch = tempfile::tempdir().unwrap();
     let small = write_transcript(&scratch.path().join("small.jsonl"), MORNING, MEGABYTE);
     let huge = write_transcript(&scratch.path().join("huge.jsonl"), MORNING, 300 * MEGABYTE);
-    let programs: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let [plain, installed, starship] = &programs[..] else { panic!("ci/bench runs this") };
 
     // First, because the system reports only the largest child so far.
     memory(plain, &huge);
@@ -37,8 +44,7 @@ fn main() {
     if cfg!(target_os = "linux") {
         presence::measure(installed);
     }
-    year::measure(installed);
-    year::measure_the_record(plain);
+    years::measure(installed);
     views::measure(plain);
     soak(plain);
 }
@@ -47,10 +53,9 @@ fn memory(binary: &Path, huge: &Path) {
     let person = Person::new(binary);
     let refreshes = person.catch_up(huge);
     time(person.command(&["inspect"]).arg(huge));
-    let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
-    let peak = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss() as f64 * unit;
+    let peak = memory::megabytes_of_the_largest_child();
     println!("A 300 MB transcript");
-    println!("  peak memory of any refresh or of inspect: {:.1} MB", peak / MEGABYTE as f64);
+    println!("  peak memory of any refresh or of inspect: {peak:.1} MB");
     println!("  refreshes to read it cold: {refreshes}");
 }
 

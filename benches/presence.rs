@@ -29,8 +29,8 @@ pub fn measure(binary: &Path) {
 
     println!("\nPresence, under X11");
     let round = |_| {
-        let _ = fs::remove_dir_all(person.home().join(".canary/v1/asked"));
-        fs::create_dir(person.home().join(".canary/v1/asked")).unwrap();
+        let _ = fs::remove_dir_all(person.home().join(".canary/local/asked"));
+        fs::create_dir(person.home().join(".canary/local/asked")).unwrap();
         time(&mut canary(&["statusline"])) - time(&mut canary(&["statusline"]))
     };
     let more = median(&mut (0..ROUNDS).map(round).collect::<Vec<_>>());

@@ -1,4 +1,4 @@
-//! The state and the transcripts that are measured, all made through the real binary.
+//! The state and the transcripts that are measured.
 
 use std::cell::Cell;
 use std::fs::{self, File};
@@ -129,7 +129,7 @@ impl Person {
     pub fn catch_up(&self, transcript: &Path) -> usize {
         let cursors = || -> Vec<Vec<u8>> {
             let files =
-                fs::read_dir(self.home.path().join(".canary/v1/cursors")).into_iter().flatten();
+                fs::read_dir(self.home.path().join(".canary/local/cursors")).into_iter().flatten();
             files.map(|file| fs::read(file.unwrap().path()).unwrap()).collect()
         };
         let moves_on = |_: &usize| {

@@ -1,0 +1,84 @@
+//! What five years of journal cost, and how that grows with the input.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use crate::memory::peak_megabytes;
+use crate::race::{Entrant, race, time};
+use crate::workload::{DAY, MORNING, Person, WORKDAY};
+use crate::{MEGABYTE, ROUNDS};
+
+const FIVE_YEARS: i64 = 1826;
+/// The 1,541 events of a day with 200 commands, the watcher and one agent. `#` stands for an id.
+const TYPICAL_DAY: [(i64, &str); 6] = [
+    (200, "command 24 id=#"),
+    (480, "here"),
+    (40, "turn 9f3a1c22 #00000001 claude"),
+    (10, "touch 9f3a1c22 #00000002 claude"),
+    (11, "error 9f3a1c22 #00000003 claude"),
+    (800, "work 9f3a1c22 claude"),
+];
+
+pub fn measure(binary: &Path) {
+    let [new, old, heavy] =
+        [(2, 1), (FIVE_YEARS, 1), (FIVE_YEARS, 3)].map(|(days, times)| lived(binary, days, times));
+    let journal = fs::read_dir(old.home().join(".canary/journal")).unwrap();
+    let bytes: u64 = journal.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    println!("\nFive years of typical days, in {} MB, by {}", bytes / MEGABYTE, binary.display());
+
+    let prompts = [("one day", &new), ("five years", &old), ("five heavy years", &heavy)]
+        .map(|(past, person)| Entrant::new(format!("prompt, after {past}"), || person.prompt()));
+    race(prompts.into(), ROUNDS);
+    let old = &old;
+    let views = ["status", "why", "days"].map(|it| Entrant::new(it, move || old.command(&[it])));
+    race(views.into(), ROUNDS);
+
+    let cold = |person: &Person| {
+        fs::remove_dir_all(person.home().join(".canary/cache")).unwrap();
+        person.prompt()
+    };
+    let mut long_jobs = vec![
+        Entrant::new("prompt, with no cache", || cold(old)),
+        Entrant::new("prompt, with no cache, heavy days", || cold(&heavy)),
+    ];
+    long_jobs.extend(
+        ["456", "913", "1826"].map(|count| {
+            Entrant::new(format!("days {count}"), move || old.command(&["days", count]))
+        }),
+    );
+    race(long_jobs, 15);
+    for (days, person) in [("typical", old), ("heavy", &heavy)] {
+        let [hook, record] = [cold(person), person.command(&["days", "1826"])].map(peak_megabytes);
+        println!(
+            "  peak memory, {days} days: {hook:.1} MB with no cache, {record:.1} MB for days 1826"
+        );
+    }
+}
+
+/// At the end of the last of so many days, each with this many times the typical day's events.
+/// Millions of calls would take an hour, so the journal is written here.
+fn lived(binary: &Path, days: i64, times: i64) -> Person {
+    let person = Person::new(binary);
+    let folder = person.home().join(".canary/journal");
+    fs::create_dir_all(&folder).unwrap();
+    let mut day: Vec<(i64, String)> = Vec::new();
+    for (count, line) in TYPICAL_DAY.map(|(count, line)| (count * times, line)) {
+        let id = |index: i64| format!("{:x}", 0x1000_0000 + index);
+        day.extend((0..count).map(|it| (it * WORKDAY / count, line.replace('#', &id(it)))));
+    }
+    day.sort();
+    for morning in (0..days).map(|ago| MORNING - ago * DAY) {
+        let mut text = String::new();
+        for (second, line) in &day {
+            writeln!(text, "{} 3600 {line}", morning + second).unwrap();
+        }
+        let date = chrono::DateTime::from_timestamp(morning, 0).unwrap().date_naive();
+        fs::write(folder.join(date.to_string()), text).unwrap();
+    }
+    let status = person.command(&["status", "--json"]).output();
+    let status: serde_json::Value = serde_json::from_slice(&status.unwrap().stdout).unwrap();
+    assert_eq!(status["today"]["turns"], 40 * times, "the journal is not read as it is meant");
+    time(&mut person.prompt());
+    person
+}
