@@ -53,6 +53,7 @@ fn turns_wait_in_the_transcript_while_the_journal_cannot_be_written() {
     home.write(".canary/journal", "a file");
     home.write("t", turn(NINE, "a"));
     assert!(home.refresh("t").contains("1t"));
+    assert!(home.failure(&["why", "--day", "2020-01-01"]).contains("read ~/.canary/journal: "));
     for command in ["reset", "score"] {
         assert!(home.failure(&[command]).starts_with("canary: cannot read ~/.canary/journal/"));
     }

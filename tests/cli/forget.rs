@@ -72,3 +72,14 @@ fn a_file_that_cannot_be_rewritten_is_named_and_left_whole() {
     assert!(home.failure(&FORGET).contains("cannot write ~/.canary/journal/2026-03-10"));
     assert_eq!(home.read(".canary/journal/2026-03-10"), before);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_old_file_that_cannot_be_deleted_is_named() {
+    let home = lived_in();
+    let mut strace = home.command("strace");
+    strace.args("-o /dev/null -e trace=/^unlink -e inject=/^unlink:error=EACCES".split(' '));
+    strace.arg(crate::support::BINARY).args(["forget", "--before", "2026-01-01", "--yes"]);
+    let stderr = String::from_utf8(strace.output().unwrap().stderr).unwrap();
+    assert!(stderr.contains("cannot delete") && stderr.contains("v1/journal/20520"), "{stderr}");
+}

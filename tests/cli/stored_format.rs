@@ -148,9 +148,10 @@ fn a_migration_that_is_killed_at_any_of_its_writes_is_finished_by_the_next_hook(
     for fixture in [FIRST, THREE_DAYS, THREE_MONTHS] {
         let calm = home_with(fixture);
         calm.score();
-        // Where it is killed, if it gets that far.
         let survives = |home: &Home, calls: &str, nth: u32| {
             let mut strace = home.command("strace");
+            // A coverage profile that was cut short would spoil the ones that it is merged with.
+            strace.env("LLVM_PROFILE_FILE", "/dev/null").args(["-e", &format!("trace={calls}")]);
             strace.args([
                 "-o",
                 "/dev/null",

@@ -35,7 +35,7 @@ fn a_command_is_measured_in_characters_and_its_text_goes_nowhere(flavour: Flavou
     shell.spy();
     shell.run("true hush-hush é漢 56789012345678901234");
     shell.run("");
-    assert!(shell.home.journal().ends_with(" 38\n"), "{}", shell.home.journal());
+    assert!(shell.home.journal().contains(" 38 id="), "{}", shell.home.journal());
     assert_eq!(shell.commands(), 1);
 
     // Both calls are children of the shell itself: one fork and one exec for each prompt.
@@ -111,7 +111,9 @@ fn typing_into_a_command_is_told_from_waiting_for_it(flavour: Flavour) {
 
     let journal = shell.home.journal();
     let commands = journal.lines().filter(|line| line.contains("command"));
-    let details: Vec<_> = commands.map(|line| line.split(' ').skip(4).count()).collect();
+    let details: Vec<_> = commands
+        .map(|line| line.split(' ').skip(4).filter(|word| !word.contains('=')).count())
+        .collect();
     // Without PS0, bash cannot tell when a command began.
     assert_eq!(details, [0, if flavour.is_bash_3() { 0 } else { 2 }], "{journal}");
 }

@@ -75,7 +75,7 @@ fn an_existing_debug_trap_and_ps0_run_once_for_the_typed_command(flavour: Flavou
     let mut shell = Shell::start(flavour, &[trap, r"PS0='starting\n'", &flavour.init()]);
     let expected = if flavour.is_bash_3() { "trapped" } else { "starting\ntrapped" };
     assert_eq!([(); 2].map(|()| shell.output_of("true typed")), [expected; 2]);
-    assert!(shell.home.journal().contains(" length 10\n"), "{}", shell.home.journal());
+    assert!(shell.home.journal().contains(" length 10 id="), "{}", shell.home.journal());
 }
 
 /// powerlevel10k sends stdout to a file until a last hook gives the terminal back.
