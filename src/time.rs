@@ -119,7 +119,12 @@ impl Stamp {
 
     /// The day that someone who woke at this instant would be starting.
     pub fn waking_day(self) -> Day {
-        Day((self.wall_clock() - DAY_TURNS_AT).div_euclid(DAY) as i32)
+        self.date_before(DAY_TURNS_AT)
+    }
+
+    /// The date that the wall clock showed this long before.
+    pub fn date_before(self, seconds: Seconds) -> Day {
+        Day::of(self.wall_clock() - seconds)
     }
 
     /// By the wall clock, from the hour at which `day` began.
@@ -175,6 +180,26 @@ pub fn span(seconds: Seconds) -> String {
 /// Rounded up, so that a forecast has come true by then.
 pub fn span_at_most(seconds: Seconds) -> String {
     span(seconds + MINUTE - 1)
+}
+
+/// From `14:00`, `9`, `2pm` or `3:45 pm`, in lower case.
+pub fn time_of_day(text: &str) -> Option<Seconds> {
+    let text = text.trim();
+    let half = [("am", 0), ("pm", 12)].into_iter().find(|(name, _)| text.ends_with(name));
+    let digits = if half.is_some() { text[..text.len() - 2].trim_end() } else { text };
+    let (hour, minute) = digits.split_once([':', '.']).unwrap_or((digits, "00"));
+    let hour = Seconds::from(hour.parse::<u8>().ok()?);
+    let minute = minute.parse::<u8>().ok().filter(|&it| it < 60 && minute.len() == 2)?;
+    let hour = match half {
+        Some((_, base)) => (1..=12).contains(&hour).then_some(hour % 12 + base)?,
+        None => hour,
+    };
+    Some(hour * HOUR + Seconds::from(minute) * MINUTE).filter(|&time| time <= DAY)
+}
+
+/// A time of day, as `09:00`.
+pub fn clock(time_of_day: Seconds) -> String {
+    format!("{:02}:{:02}", time_of_day / HOUR, time_of_day % HOUR / MINUTE)
 }
 
 pub fn parse_rfc3339(text: &str) -> Option<UnixTime> {

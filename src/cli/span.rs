@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::text::unquoted;
-use crate::time::{DAY, DAY_TURNS_AT, Day, HOUR, MINUTE, Seconds, Stamp, Zone, parse_duration};
+use crate::time::{
+    DAY, DAY_TURNS_AT, Day, HOUR, MINUTE, Seconds, Stamp, Zone, parse_duration, time_of_day,
+};
 
 const HALF_A_DAY: Seconds = DAY / 2;
 
@@ -88,21 +90,6 @@ pub fn describe([start, end]: [Stamp; 2]) -> String {
         end.clock(),
         start.to_datetime().format("%a %-d %b")
     )
-}
-
-/// From `14:00`, `9`, `2pm` or `3:45 pm`, in lower case.
-pub fn time_of_day(text: &str) -> Option<Seconds> {
-    let text = text.trim();
-    let half = [("am", 0), ("pm", 12)].into_iter().find(|(name, _)| text.ends_with(name));
-    let digits = if half.is_some() { text[..text.len() - 2].trim_end() } else { text };
-    let (hour, minute) = digits.split_once([':', '.']).unwrap_or((digits, "00"));
-    let hour = Seconds::from(hour.parse::<u8>().ok()?);
-    let minute = minute.parse::<u8>().ok().filter(|&it| it < 60 && minute.len() == 2)?;
-    let hour = match half {
-        Some((_, base)) => (1..=12).contains(&hour).then_some(hour % 12 + base)?,
-        None => hour,
-    };
-    Some(hour * HOUR + Seconds::from(minute) * MINUTE).filter(|&time| time <= DAY)
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ impl Band {
         is_well_past || came_from != Some(now_in)
     }
 
-    /// The sleepiness scale's own words for the band.
+    /// A label that the JSON keeps. It says nothing of how anyone feels.
     pub fn anchor(self) -> &'static str {
         match self {
             Self::Fresh => "extremely alert",
@@ -69,7 +69,7 @@ impl Band {
         }
     }
 
-    /// The band's place on the Karolinska Sleepiness Scale.
+    /// Another such label: 1, 3, 5, 7 or 9.
     pub fn kss(self) -> u8 {
         2 * self as u8 + 1
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Band, Event, Fold, Kind, Part, Reading, Score, Step};
+use super::{Band, Event, Fold, Kind, Part, Reading, Score};
 use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
 
 pub struct Chronicle {
@@ -51,7 +51,8 @@ pub struct Teller<'a> {
     since: Option<(Reading, Reading)>,
     rested: bool,
     was_reset: bool,
-    last_step: Option<Step>,
+    /// The time and the raw score of the day's latest counted event.
+    last_step: Option<(Stamp, Score)>,
 }
 
 impl Sample {
@@ -81,14 +82,14 @@ impl<'a> Teller<'a> {
         let step = fold.advance(events).filter(|step| step.date == self.day);
         let is_a_reset = events.iter().any(|event| event.kind == Kind::Reset);
         // Most events move nothing, and a reading is the dear part.
-        let has_moved =
-            step.is_some_and(|step| self.last_step.is_none_or(|last| last.raw != step.raw));
-        self.last_step = step.or(self.last_step);
-        let Some(last) = self.last_step else { return };
+        let latest = step.as_ref().map(|step| (step.at, step.raw));
+        let has_moved = latest.is_some_and(|new| self.last_step.is_none_or(|old| old.1 != new.1));
+        self.last_step = latest.or(self.last_step);
+        let Some((last, _)) = self.last_step else { return };
         self.rested |= step.is_some_and(|step| step.ends_a_break);
         self.was_reset |= is_a_reset;
         if has_moved || is_a_reset {
-            self.observe(fold.reading(Stamp { unix: events[0].at.unix, ..last.at }));
+            self.observe(fold.reading(Stamp { unix: events[0].at.unix, ..last }));
         }
     }
 

@@ -1,4 +1,6 @@
-//! What earlier days cost today, once their nights have paid what they can.
+//! What earlier days cost today: a hard one, once its night has paid what it can, or long weeks.
+
+use serde::Serialize;
 
 use super::Score;
 use crate::time::{HOUR, MINUTE, Seconds};
@@ -8,6 +10,30 @@ const SHORT_NIGHT: Seconds = 5 * HOUR;
 const TIME_OFF_A_POINT: Seconds = 4 * MINUTE;
 /// No night takes off what lay above worn.
 const MAX_RELIEF: i64 = 70;
+
+/// This far over the limit, weeks are long. Over the usual limit that is 55 hours, the line in the
+/// WHO's and ILO's estimates of harm.
+const LONG_WEEKS_HOURS: u32 = 15;
+
+/// The fortnight before today.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Weeks {
+    /// A week.
+    pub hours: u32,
+    /// Zero if there is none.
+    pub limit: u32,
+    pub days_since_day_off: u32,
+}
+
+impl Weeks {
+    pub fn points(&self) -> Score {
+        if self.limit == 0 { 0 } else { self.hours.saturating_sub(self.limit) }
+    }
+
+    pub fn are_long(&self) -> bool {
+        self.points() >= LONG_WEEKS_HOURS
+    }
+}
 
 /// What is left of one day's peak.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Band, BodyClock, Carried, Counts, DaySummary, KnownBodyClock, Rules, Score, Scoring};
-use crate::time::{Day, UnixTime};
+use super::{
+    Band, BodyClock, Carried, Counts, DaySummary, KnownBodyClock, Rules, Score, Scoring, Weeks,
+};
+use crate::time::{Day, HOUR, Seconds, UnixTime};
 
 /// The usual peak, the debt and the pace each go by this many days.
 const DAYS_COMPARED: usize = 10;
@@ -18,7 +20,7 @@ pub struct EarlierDays<'a> {
     pub(super) scoring: Option<Scoring>,
 }
 
-pub fn is_past_the_limit(peak: Score) -> bool {
+pub fn is_deadly(peak: Score) -> bool {
     Band::of(peak) == Band::Dead
 }
 
@@ -29,14 +31,17 @@ impl EarlierDays<'_> {
     }
 
     pub fn scoring(&self, rules: &Rules) -> Scoring {
-        let mut scoring = self.scoring.unwrap_or_else(|| Scoring {
-            shares: self.usual_pace().map(Counts::shares).unwrap_or_default(),
+        let pace = self.usual_pace();
+        let Scoring { shares, offset, .. } = self.scoring.unwrap_or_else(|| Scoring {
+            shares: pace.map(Counts::shares).unwrap_or_default(),
             offset: self.body_clock().rhythm().offset().unwrap_or(0),
+            ..Scoring::default()
         });
-        if rules.textbook {
-            scoring.shares = Default::default();
+        Scoring {
+            shares: if rules.textbook { Default::default() } else { shares },
+            offset: rules.chrono_offset.unwrap_or(offset),
+            is_pace_awaited: !rules.textbook && pace.is_none() && shares.actions == 1.0,
         }
-        Scoring { offset: rules.chrono_offset.unwrap_or(scoring.offset), ..scoring }
     }
 
     /// None while there is too little to go by.
@@ -55,10 +60,25 @@ impl EarlierDays<'_> {
         clock
     }
 
-    /// The run of days past the limit that ends yesterday.
+    /// The run of days that ends yesterday, each with a peak in the dead band.
     pub(super) fn streak(&self) -> u32 {
+        self.run_of(|day| is_deadly(day.peak))
+    }
+
+    pub(super) fn weeks(&self, rules: &Rules) -> Weeks {
+        let fortnight = self.latest_first().take_while(|day| self.today.days_since(day.date) <= 14);
+        Weeks {
+            hours: (fortnight.map(|day| Seconds::from(day.active)).sum::<Seconds>() / 2 / HOUR)
+                as u32,
+            limit: if rules.textbook { 0 } else { rules.week_hours },
+            days_since_day_off: self.run_of(DaySummary::is_a_day_at_work) + 1,
+        }
+    }
+
+    /// How many dates in a row, back from yesterday, are of this kind.
+    fn run_of(&self, is_of_the_kind: impl Fn(&DaySummary) -> bool) -> u32 {
         let is_unbroken = |&(day, age): &(&DaySummary, i64)| {
-            self.today.days_since(day.date) == age && is_past_the_limit(day.peak)
+            self.today.days_since(day.date) == age && is_of_the_kind(day)
         };
         self.latest_first().zip(1..).take_while(is_unbroken).count() as u32
     }

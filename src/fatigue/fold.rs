@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::held_time::HeldTime;
 use super::load::Tally;
 use super::work_day::WorkDay;
 use super::{Attention, Event, Kind, Knowledge, MEMORY_DAYS, RecentDays, Rules, Score, Scoring};
@@ -21,19 +22,23 @@ pub struct Fold {
     attention: Attention,
     /// The time and the offset of the latest event that was not remote.
     last_local: Option<(UnixTime, i32)>,
+    /// The latest `here`, whether or not it counted.
+    pub last_input: Option<UnixTime>,
 }
 
 /// What one second's counted events did.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     /// In the person's zone.
     pub at: Stamp,
     pub date: Day,
     pub tally: Tally,
     pub is_human: bool,
+    /// It was a sign of work, or came soon after one.
+    pub is_active: bool,
     pub ends_a_break: bool,
-    /// Active time since the last break.
-    pub stretch: u32,
+    /// The time that it showed to be work.
+    pub held: HeldTime,
     /// The score before debt.
     pub raw: Score,
 }
@@ -47,6 +52,7 @@ impl Fold {
             scoring: Scoring::default(),
             attention: Attention::default(),
             last_local: None,
+            last_input: None,
         }
     }
 
@@ -118,7 +124,19 @@ impl Fold {
         let utc_offset = self.home_offset(second.at.unix).unwrap_or(second.at.utc_offset);
         let at = Stamp { utc_offset, ..second.at };
 
-        let next_day = match self.latest_day(at.unix) {
+        if second.tally.minutes_here > 0 {
+            self.last_input = Some(at.unix);
+        }
+        let day = self.latest_day(at.unix);
+        if !second.is_a_sign_of_work && !day?.is_near_work(at.unix) {
+            self.days.note_an_hour_awake(at.hour());
+            let tally = &mut self.day.as_mut().filter(|day| !day.has_ended_by(at))?.tally;
+            tally.add(&Tally { unworked_seconds: 60, ..second.tally });
+            return None;
+        }
+
+        let next_day = match day {
+            Some(day) if !day.is_active(&second) => None,
             Some(day) => day.successor(at, day.gap_to_event(at.unix)),
             None => Some(WorkDay::beginning(at)),
         };

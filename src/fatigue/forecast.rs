@@ -3,8 +3,8 @@
 use super::{Band, Fold, Reading};
 use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime, Zone};
 
-/// By then any day has ended, and any debt has halved its way down to fresh.
-const HORIZON: Seconds = 5 * DAY;
+/// By then any day has ended, and has left the fortnight that the debt goes by.
+const HORIZON: Seconds = 17 * DAY;
 /// Every zone's hours turn on a quarter of an hour.
 const QUARTER: Seconds = 15 * MINUTE;
 
@@ -27,9 +27,9 @@ impl Fold {
     ) -> Option<UnixTime> {
         // The score can rise only when the hour or the day turns, and otherwise only falls. So a
         // look on each side of every turn misses nothing, and between two looks bisection works.
-        // Once the day has ended there is only debt, which never rises.
-        let ends = self.latest_day(now).map_or([now; 2], |day| day.possible_ends());
-        let quarters = now / QUARTER + 1..=ends[0].max(ends[1]) / QUARTER;
+        // Once the date has turned there is only debt, which then never rises.
+        let ends = self.latest_day(now).map_or([now; 3], |day| day.possible_ends());
+        let quarters = now / QUARTER + 1..=(ends[2] + DAY).max(now) / QUARTER;
         let mut turns: Vec<UnixTime> = quarters.map(|quarter| quarter * QUARTER).collect();
         turns.extend(ends);
         turns.push(now + HORIZON);

@@ -6,6 +6,10 @@ use super::{MAX_SCORE, Rules, Score, Scoring};
 use crate::time::{Seconds, Stamp};
 
 const MAX_REPS: f64 = 5.0;
+/// Until the pace is learned. A fast typist would otherwise kill the bird by eleven.
+pub const MAX_UNSCALED_ACTIONS: u32 = 30;
+/// This part of the time worked does not fade in a break.
+const SHARE_THAT_TAKES_SLEEP: f64 = 0.25;
 /// The time term approaches this many points, and is halfway there after this many minutes.
 const TIME_CEILING: f64 = 130.0;
 const TIME_HALFWAY_MINUTES: f64 = 240.0;
@@ -25,7 +29,9 @@ pub struct Tally {
     pub turns: u32,
     pub errors: u32,
     pub reps: u32,
-    /// The rest are worth no points. This is time at the screen with no recent sign of work.
+    /// The rest are worth no points. This is the active time after the hour for stopping.
+    pub late_seconds: u32,
+    /// Time at the screen that was too far from any sign of work to count.
     pub unworked_seconds: u32,
     pub minutes_here: u32,
     pub touches: u32,
@@ -34,7 +40,11 @@ pub struct Tally {
 /// The same counts, as rest has left them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Load {
-    active_seconds: f64,
+    recent_seconds: f64,
+    /// The same time, without the fading.
+    total_seconds: f64,
+    /// Time that is not yet known to be work. It fades meanwhile.
+    held_seconds: f64,
     commands: f64,
     characters: f64,
     turns: f64,
@@ -60,6 +70,7 @@ impl Tally {
         self.turns += more.turns;
         self.errors += more.errors;
         self.reps += more.reps;
+        self.late_seconds += more.late_seconds;
         self.unworked_seconds += more.unworked_seconds;
         self.minutes_here += more.minutes_here;
         self.touches += more.touches;
@@ -71,8 +82,31 @@ impl Tally {
 }
 
 impl Load {
-    pub fn add(&mut self, more: &Tally) {
-        self.active_seconds += f64::from(more.active_seconds);
+    /// What these counts weigh if no break has faded them.
+    pub fn unrested(tally: &Tally) -> Self {
+        let mut load = Self::default();
+        load.hold(tally.active_seconds);
+        load.confirm(tally.active_seconds);
+        load.count(tally);
+        load
+    }
+
+    pub fn hold(&mut self, seconds: u32) {
+        self.held_seconds += f64::from(seconds);
+    }
+
+    /// The time held was work. Before it faded, it came to `seconds`.
+    pub fn confirm(&mut self, seconds: u32) {
+        self.recent_seconds += std::mem::take(&mut self.held_seconds);
+        self.total_seconds += f64::from(seconds);
+    }
+
+    pub fn drop_the_time_held(&mut self) {
+        self.held_seconds = 0.0;
+    }
+
+    /// Adds all but the time.
+    pub fn count(&mut self, more: &Tally) {
         self.commands += f64::from(more.commands);
         self.characters += f64::from(more.characters);
         self.turns += f64::from(more.turns);
@@ -88,7 +122,9 @@ impl Load {
         // The libm crate gives the same bits on every platform, and spares loading the system's.
         let left = libm::exp2(-half_lives);
         Self {
-            active_seconds: self.active_seconds * left,
+            recent_seconds: self.recent_seconds * left,
+            total_seconds: self.total_seconds,
+            held_seconds: self.held_seconds * left,
             commands: self.commands * left,
             characters: self.characters * left,
             turns: self.turns * left,
@@ -97,13 +133,17 @@ impl Load {
         }
     }
 
-    pub fn terms(&self, at: Stamp, Scoring { shares, offset }: Scoring, rules: &Rules) -> Terms {
+    pub fn terms(&self, at: Stamp, scoring: Scoring, rules: &Rules) -> Terms {
+        let Scoring { shares, offset, is_pace_awaited } = scoring;
         let body_hour = (at.hour() as i64 - i64::from(offset)).rem_euclid(24) as usize;
-        let minutes = f64::from(round_down(self.active_seconds / 60.0));
+        let rested_off =
+            (self.total_seconds - self.recent_seconds) * (1.0 - SHARE_THAT_TAKES_SLEEP);
+        let minutes = f64::from(round_down((self.total_seconds - rested_off) / 60.0));
+        let actions = round_down((self.commands + self.turns) / 2.0 * shares.actions);
         let night_strength = rules.night_multiplier.saturating_sub(100);
         Terms {
             time: round_down(minutes * TIME_CEILING / (minutes + TIME_HALFWAY_MINUTES)),
-            actions: round_down((self.commands + self.turns) / 2.0 * shares.actions),
+            actions: if is_pace_awaited { actions.min(MAX_UNSCALED_ACTIONS) } else { actions },
             length: round_down(self.characters / self.commands.max(1.0) / 10.0),
             errors: round_down(self.errors * f64::from(rules.error_weight) * shares.errors),
             reps: round_down(self.reps * f64::from(rules.rep_weight)),

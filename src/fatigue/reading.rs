@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::earlier_days::is_past_the_limit;
+use super::earlier_days::is_deadly;
+use super::held_time::LONGEST_HELD;
 use super::load::{Load, Tally};
 use super::work_day::{COMING_BACK, WorkDay};
-use super::{Band, Carried, Counts, Fold, MAX_SCORE, Score, Shares, Terms, Trend};
-use crate::time::{Day, Seconds, Stamp, UnixTime};
+use super::{Band, Carried, Counts, Fold, MAX_SCORE, Score, Shares, Terms, Trend, Weeks};
+use crate::time::{DAY, Day, Seconds, Stamp, UnixTime};
 
-/// From this many nights past the limit, it is a streak.
-pub const STREAK_NIGHTS: u32 = 2;
+/// From this many days in a row with a peak in the dead band, it is a streak.
+const STREAK_NIGHTS: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
@@ -23,7 +24,14 @@ pub struct Reading {
     pub usual: Option<Counts>,
     pub debt: Score,
     pub carried: Option<Carried>,
+    pub weeks: Weeks,
     pub nights: u32,
+    /// The person's own hour for stopping, while they work on past it.
+    pub past_stop: Option<Seconds>,
+    /// What `raw` would be after any break short of a night.
+    pub raw_until_sleep: Score,
+    /// Seconds at the screen that will be work if a sign of it comes by that time.
+    pub held: Option<(u32, UnixTime)>,
     pub trend: Trend,
     pub idle_seconds: Seconds,
     pub resting: bool,
@@ -52,6 +60,17 @@ impl Reading {
         self.band < Band::Worn && self.comeback.is_some_and(|comeback| comeback.restored)
     }
 
+    /// When the hour for stopping came, if the person is working on past it.
+    pub fn stop_came_at(&self) -> Option<UnixTime> {
+        let wall_clock = self.at.unix + Seconds::from(self.at.utc_offset);
+        Some(self.at.unix - (wall_clock - self.past_stop?).rem_euclid(DAY))
+    }
+
+    /// The score is in the dead band, and the bird is only worn.
+    pub fn is_spared(&self) -> bool {
+        Band::of(self.score) != self.band
+    }
+
     pub fn is_on_a_streak(&self) -> bool {
         self.nights >= STREAK_NIGHTS
     }
@@ -60,9 +79,9 @@ impl Reading {
 impl Fold {
     /// What the day's counts would score had no break faded them.
     pub fn raw_without_rest(&self, reading: &Reading) -> Score {
-        let mut load = Load::default();
-        load.add(&reading.today);
-        load.terms(reading.at, self.scoring_on(reading.day), &self.rules).raw()
+        Load::unrested(&reading.today)
+            .terms(reading.at, self.scoring_on(reading.day), &self.rules)
+            .raw()
     }
 
     /// `now` is no earlier than the events folded.
@@ -74,23 +93,29 @@ impl Fold {
         let resting = idle_seconds > rules.idle_threshold;
 
         today = today.successor(now, idle_seconds).unwrap_or(today);
+        if !today.is_near_work(now.unix) {
+            today.drop_the_time_held();
+        }
         let (earlier, scoring) = (self.days.before(today.date), self.scoring_on(today.date));
 
         let terms = today.load.after_gap(idle_seconds, rules).terms(now, scoring, rules);
         let raw = terms.raw();
         let began = self.days.on(today.date).and_then(|day| day.first_and_last());
         let carried = earlier.heaviest(began.map_or(now.unix, |[first, _]| first.unix), rules);
-        let debt = carried.map_or(0, |it| it.points()).min(rules.debt_max);
+        let weeks = earlier.weeks(rules);
+        let debt = carried.map_or(0, |it| it.points()).max(weeks.points()).min(rules.debt_max);
         let score = MAX_SCORE.min(raw + debt);
-        let nights = earlier.streak() + u32::from(is_past_the_limit(today.peak));
+        let nights = earlier.streak() + u32::from(is_deadly(today.peak));
 
         // A bird that dies every day stops being looked at, so a usual day only wears it out.
-        let spared = !rules.dead_absolute && nights < STREAK_NIGHTS && earlier.is_usual(raw);
+        let is_a_hard_time = nights >= STREAK_NIGHTS || weeks.are_long();
+        let spared = !rules.dead_absolute && !is_a_hard_time && earlier.is_usual(raw);
         let band = Band::of(score).min(if spared { Band::Worn } else { Band::Dead });
 
+        let raw_until_sleep = today.load.after_gap(DAY, rules).terms(now, scoring, rules).raw();
         let trend = match resting {
             false => today.recent_scores.trend(now.unix, raw),
-            true if raw > 0 && rules.rest_half_life > 0 => Trend::Easing,
+            true if raw > raw_until_sleep => Trend::Easing,
             true => Trend::Stable,
         };
         let comeback =
@@ -102,6 +127,7 @@ impl Fold {
         // Typing into a command is presence too.
         let last_human =
             if today.stay.is_some() { Some(now.unix - idle_seconds) } else { today.last_human };
+        let is_at_work = !resting && today.last_human.is_some();
         Reading {
             at: now,
             day: today.date,
@@ -112,7 +138,12 @@ impl Fold {
             usual: earlier.usual_pace(),
             debt,
             carried,
+            weeks,
             nights,
+            past_stop: rules.stop_at.filter(|_| is_at_work && today.lateness(now, rules) >= 0),
+            raw_until_sleep,
+            held: (today.held.seconds > 0)
+                .then_some((today.held.seconds, today.last_sign_of_work + LONGEST_HELD)),
             trend,
             idle_seconds,
             resting,

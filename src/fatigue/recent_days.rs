@@ -72,6 +72,11 @@ impl RecentDays {
         }
     }
 
+    /// For input that is no work, which only the body clock learns from.
+    pub(super) fn note_an_hour_awake(&mut self, hour: usize) {
+        self.open.iter_mut().for_each(|day| day.hours.insert(hour));
+    }
+
     /// Of several that say the same kind of thing, the latest serves. A tie goes by what they say,
     /// so that their order cannot matter.
     pub(super) fn learn(&mut self, knowledge: Knowledge) {

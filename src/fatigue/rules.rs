@@ -16,7 +16,11 @@ pub struct Rules {
     pub rep_weight: u32,
     pub debt_max: Score,
     pub dead_absolute: bool,
-    /// No pace is learned, and no night relieves the debt.
+    /// Hours a week beyond these are debt. Zero turns that off.
+    pub week_hours: u32,
+    /// The time of day at which the person means to stop. It changes no score.
+    pub stop_at: Option<Seconds>,
+    /// No pace is learned or awaited, no night relieves the debt, and long weeks add none.
     pub textbook: bool,
     /// Whole hours; overrides the learned body clock.
     pub chrono_offset: Option<i32>,
@@ -26,12 +30,14 @@ impl Default for Rules {
     fn default() -> Self {
         Self {
             idle_threshold: 300,
-            rest_half_life: 1800,
+            rest_half_life: 1200,
             night_multiplier: 150,
             error_weight: 3,
             rep_weight: 2,
             debt_max: 30,
             dead_absolute: false,
+            week_hours: 40,
+            stop_at: None,
             textbook: false,
             chrono_offset: None,
         }

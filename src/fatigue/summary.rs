@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body_clock::Hours;
 use super::{Counts, Score, Step};
-use crate::time::{DAY, Day, MINUTE, Seconds, Stamp, UnixTime};
+use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
 /// A curve has a point for each slot this long.
 pub const SLOT: Seconds = 30 * MINUTE;
@@ -14,9 +14,11 @@ pub const SLOTS_A_DAY: i32 = (DAY / SLOT) as i32;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DaySummary {
     pub date: Day,
-    /// The first and the last event. None if nothing but the peak is known.
+    /// The first and the last active moment. None if nothing but the peak is known.
     span: Option<[(UnixTime, i32); 2]>,
     pub active: u32,
+    /// The part of that after the hour for stopping.
+    pub late: u32,
     pub longest: u32,
     pub breaks: u32,
     pub commands: u32,
@@ -32,12 +34,12 @@ pub struct DaySummary {
     pub stored_at: Option<UnixTime>,
 }
 
-/// The highest score before debt in each slot in which somebody was there.
+/// The highest score before debt in each slot in which somebody was at work.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Curve {
     /// The first slot, counted from the turn of the day. A long night runs on past its end.
     pub from: i32,
-    /// Negative where nobody was there.
+    /// Negative where nobody was.
     pub scores: Vec<i8>,
 }
 
@@ -63,24 +65,37 @@ impl DaySummary {
     }
 
     pub(super) fn add(&mut self, step: &Step) {
-        self.breaks += u32::from(step.ends_a_break && self.span.is_some());
+        if step.is_human {
+            self.hours.insert(step.at.hour());
+        }
+        if !step.is_active {
+            return;
+        }
+        self.breaks += if self.span.is_some() { step.held.breaks } else { 0 };
         self.include(step.at);
         self.active += step.tally.active_seconds;
-        self.longest = self.longest.max(step.stretch.min(self.active));
+        self.late += step.tally.late_seconds;
+        self.longest = self.longest.max(step.held.longest.min(self.active));
         self.commands += step.tally.commands;
         self.turns += step.tally.turns;
         self.errors += step.tally.errors;
         self.peak = self.peak.max(step.raw);
-        if step.is_human {
-            self.hours.insert(step.at.hour());
+        for &(unix, raw) in step.held.moments.iter().chain(&[(step.at.unix, step.raw)]) {
+            let slot = Stamp { unix, ..step.at }.since_the_turn_of(self.date).div_euclid(SLOT);
+            self.curve.plot(slot as i32, raw.min(self.peak));
         }
-        self.curve.plot(step.at.since_the_turn_of(self.date).div_euclid(SLOT) as i32, step.raw);
+    }
+
+    /// Any other is a day off. Of a day known only by its peak, that has to tell.
+    pub fn is_a_day_at_work(&self) -> bool {
+        Seconds::from(self.active) >= HOUR || self.span.is_none() && self.peak > 0
     }
 
     /// For two accounts of one day, each of which may lack something: each figure is the larger.
     pub fn merge(&mut self, other: &Self) {
         other.first_and_last().into_iter().flatten().for_each(|at| self.include(at));
         self.active = self.active.max(other.active);
+        self.late = self.late.max(other.late);
         self.longest = self.longest.max(other.longest);
         self.breaks = self.breaks.max(other.breaks);
         self.commands = self.commands.max(other.commands);
@@ -95,7 +110,7 @@ impl DaySummary {
 }
 
 impl Curve {
-    /// Each slot in which somebody was there, with its score.
+    /// Each slot in which somebody was at work, with its score.
     pub fn points(&self) -> impl Iterator<Item = (i32, Score)> {
         let slots = (self.from..).zip(&self.scores);
         slots.filter_map(|(slot, &score)| Some((slot, score.try_into().ok()?)))

@@ -5,15 +5,21 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::attention::Second;
+use super::held_time::{HeldTime, LONGEST_HELD, WORK_LINGERS};
 use super::load::{Load, Tally};
 use super::trend::RecentScores;
 use super::{Rules, Score, Scoring, SessionId, Stay, Step};
-use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
+use crate::time::{DAY, DAY_TURNS_AT, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
+/// A gap this long is a night, if the day has turned meanwhile.
 pub const SLEEP: Seconds = 3 * HOUR;
+/// A gap this long is a night at any hour.
+const LONG_SLEEP: Seconds = 8 * HOUR;
+/// Someone who has slept that long and starts after this hour is up early, and not up late.
+const EARLIEST_START: Seconds = 2 * HOUR;
+/// Work is late from this hour, for those who have set none of their own.
+const USUAL_STOP: Seconds = 22 * HOUR;
 const LONGEST_STAY: Seconds = HOUR;
-/// For this long after a sign of work, being at the screen is work.
-const WORK_LINGERS: Seconds = 30 * MINUTE;
 /// For this long after a break, the person has only just come back.
 pub const COMING_BACK: Seconds = 10 * MINUTE;
 /// The voice needs to know a seventh session, and an eighth.
@@ -30,8 +36,8 @@ pub struct WorkDay {
     pub stay: Option<Stay>,
     /// The time since the last event holds a reset or a rest, and so is not work.
     was_interrupted: bool,
-    /// From the last sign of work to the last event.
-    since_work: Seconds,
+    pub last_sign_of_work: UnixTime,
+    pub held: HeldTime,
     /// Active time since the last break.
     pub stretch: u32,
     /// When the last gap that has ended grew long enough to be a break.
@@ -58,20 +64,24 @@ pub struct Return {
 
 impl WorkDay {
     pub fn beginning(at: Stamp) -> Self {
-        let (date, first_event, last_event) = (at.waking_day(), at.unix, at.unix);
-        Self { date, first_event, last_event, since_work: DAY, ..Self::default() }
+        let (date, time) = (at.date_before(EARLIEST_START), at.unix);
+        Self {
+            date,
+            first_event: time,
+            last_event: time,
+            last_sign_of_work: time,
+            ..Self::default()
+        }
     }
 
     /// The day that has taken this one's place by `now`, after this gap, if any has.
     pub fn successor(&self, now: Stamp, gap: Seconds) -> Option<Self> {
         let has_run_out = now.unix - self.first_event >= DAY;
+        if gap >= LONG_SLEEP {
+            return Some(self.after_sleep(now, gap, now.date_before(EARLIEST_START)));
+        }
         if gap >= SLEEP && (has_run_out || now.waking_day() > self.date) {
-            // A flight west can give two days one date, but never an earlier one.
-            let date = self.date.max(now.waking_day());
-            let waking =
-                Return { at: now.unix, away: gap, raw_before: 0, raw_after: 0, from_sleep: true };
-            let (last_return, last_break) = (Some(waking), Some(now.unix - gap + SLEEP));
-            return Some(Self { date, last_return, last_break, ..Self::beginning(now) });
+            return Some(self.after_sleep(now, gap, now.waking_day()));
         }
         // Nobody slept, so the load carries on.
         has_run_out.then(|| Self {
@@ -85,13 +95,30 @@ impl WorkDay {
         })
     }
 
+    /// The date may be this day's own, and then its counts go on. It is never an earlier one.
+    fn after_sleep(&self, now: Stamp, gap: Seconds, date: Day) -> Self {
+        let waking =
+            Return { at: now.unix, away: gap, raw_before: 0, raw_after: 0, from_sleep: true };
+        let (last_return, last_break) = (Some(waking), Some(now.unix - gap + SLEEP));
+        let day =
+            Self { date: date.max(self.date), last_return, last_break, ..Self::beginning(now) };
+        if day.date > self.date {
+            return day;
+        }
+        let Self { tally, turns_by_agent, peak, sessions, held, .. } = self.clone();
+        let mut day = Self { tally, turns_by_agent, peak, sessions, held, ..day };
+        day.drop_the_time_held();
+        day.held.breaks += 1;
+        day
+    }
+
     pub fn has_ended_by(&self, now: Stamp) -> bool {
-        self.successor(now, self.gap_to_look(now.unix)).is_some()
+        self.successor(now, self.gap_to_look(now.unix)).is_some_and(|next| next.date > self.date)
     }
 
     /// The instants, other than a turn of the hour, at which a day with no more events can end.
-    pub fn possible_ends(&self) -> [UnixTime; 2] {
-        [self.first_event + DAY, self.idle_since() + SLEEP]
+    pub fn possible_ends(&self) -> [UnixTime; 3] {
+        [self.first_event + DAY, self.idle_since() + SLEEP, self.idle_since() + LONG_SLEEP]
     }
 
     /// The time since the last event, less what was spent typing into it.
@@ -111,24 +138,39 @@ impl WorkDay {
         }
     }
 
+    /// Whether input at this time, with no sign of work, could still turn out to be work.
+    pub fn is_near_work(&self, time: UnixTime) -> bool {
+        time - self.last_sign_of_work <= LONGEST_HELD
+    }
+
+    /// Only such a moment can begin a day, or be its peak or its last.
+    pub fn is_active(&self, second: &Second) -> bool {
+        second.is_a_sign_of_work || second.at.unix - self.last_sign_of_work <= WORK_LINGERS
+    }
+
+    /// How long ago the hour for stopping was; negative if it is still to come.
+    pub fn lateness(&self, now: Stamp, rules: &Rules) -> Seconds {
+        let stop = rules.stop_at.unwrap_or(USUAL_STOP);
+        let since_midnight =
+            |unix| Stamp { unix, ..now }.since_the_turn_of(self.date) + DAY_TURNS_AT;
+        // A night shift that stops at six means the next morning's six.
+        let is_tomorrows =
+            stop < DAY_TURNS_AT || stop < since_midnight(self.first_event).min(DAY / 2);
+        since_midnight(now.unix) - stop - if is_tomorrows { DAY } else { 0 }
+    }
+
     pub fn add(&mut self, second: &Second, at: Stamp, scoring: Scoring, rules: &Rules) -> Step {
         let gap = self.gap_to_event(at.unix);
-        self.since_work =
-            if second.is_a_sign_of_work { 0 } else { self.since_work + at.unix - self.last_event };
-        let mut tally = second.tally;
-        if gap <= rules.idle_threshold && !self.was_interrupted {
-            match self.since_work {
-                ..=WORK_LINGERS => tally.active_seconds = gap as u32,
-                _ => tally.unworked_seconds = gap as u32,
-            }
-        }
-        self.stretch += tally.active_seconds;
-        if gap > rules.idle_threshold {
-            (self.stretch, self.last_break) = (0, Some(at.unix - gap + rules.idle_threshold));
-        }
-        self.load = self.load.after_gap(gap, rules);
-        self.load.add(&tally);
+        let (is_active, ends_a_break) = (self.is_active(second), gap > rules.idle_threshold);
+        self.hold(gap, at, rules);
+        let held = if is_active { self.confirm() } else { HeldTime::default() };
+        let tally =
+            Tally { active_seconds: held.seconds, late_seconds: held.late_seconds, ..second.tally };
+        self.load.count(&tally);
         self.tally.add(&tally);
+        if second.is_a_sign_of_work {
+            self.last_sign_of_work = at.unix;
+        }
         for agent in &second.turns_in {
             *self.turns_by_agent.entry(agent.as_str().into()).or_default() += 1;
         }
@@ -144,22 +186,55 @@ impl WorkDay {
         let raw = self.load.terms(at, scoring, rules).raw();
         // A pause just after lunch does not make it any less just after lunch.
         let is_overshadowed = |last: Return| at.unix - last.at <= COMING_BACK && last.away > gap;
-        if gap > rules.idle_threshold && !self.last_return.is_some_and(is_overshadowed) {
+        if ends_a_break && !self.last_return.is_some_and(is_overshadowed) {
             let (raw_before, raw_after) = (self.recent_scores.latest(), raw);
             self.last_return =
                 Some(Return { at: at.unix, away: gap, raw_before, raw_after, from_sleep: false });
         }
-        self.peak = self.peak.max(raw);
+        if is_active {
+            self.peak = self.peak.max(raw);
+        } else {
+            self.held.note(at.unix, raw);
+        }
         self.recent_scores.note(at.unix, raw);
         self.last_event = at.unix;
         self.utc_offset = at.utc_offset;
         self.stay = if second.events == 1 { second.stay } else { None };
         self.was_interrupted = false;
-        let (ends_a_break, is_human) = (gap > rules.idle_threshold, second.human);
-        Step { at, date: self.date, tally, is_human, ends_a_break, stretch: self.stretch, raw }
+        let (date, is_human) = (self.date, second.human);
+        Step { at, date, tally, is_human, is_active, ends_a_break, held, raw }
+    }
+
+    /// Takes in the gap before an event, as a break or as time that may be work.
+    fn hold(&mut self, gap: Seconds, at: Stamp, rules: &Rules) {
+        if !self.is_near_work(at.unix) {
+            self.drop_the_time_held();
+        }
+        self.load = self.load.after_gap(gap, rules);
+        if gap > rules.idle_threshold {
+            self.held.take_a_break(std::mem::take(&mut self.stretch));
+            self.last_break = Some(at.unix - gap + rules.idle_threshold);
+        } else if !self.was_interrupted {
+            self.held.add(gap as u32, self.lateness(at, rules).clamp(0, gap) as u32);
+            self.load.hold(gap as u32);
+        }
+    }
+
+    fn confirm(&mut self) -> HeldTime {
+        let held = std::mem::take(&mut self.held);
+        self.load.confirm(held.seconds);
+        self.stretch += held.stretch;
+        HeldTime { longest: held.longest.max(self.stretch), ..held }
+    }
+
+    pub fn drop_the_time_held(&mut self) {
+        self.tally.unworked_seconds += self.held.seconds;
+        self.held = HeldTime { breaks: self.held.breaks, ..HeldTime::default() };
+        self.load.drop_the_time_held();
     }
 
     pub fn reset(&mut self) {
+        self.drop_the_time_held();
         self.load = Load::default();
         self.tally = Tally::default();
         self.turns_by_agent.clear();

@@ -9,6 +9,7 @@ pub use self::body_clock::draw_body_clock;
 use self::glyphs::Glyphs;
 use crate::fatigue::{Reading, Score};
 use crate::text::{cells, is_disruptive};
+use crate::time::clock;
 
 /// Claude Code keeps this many columns of the terminal for itself.
 const HOST_MARGIN: usize = 4;
@@ -74,7 +75,7 @@ impl<'a> Frame<'a> {
 
     pub fn draw(&self) -> String {
         let rows = if !self.shows_the_bird() {
-            vec![self.streak()]
+            vec![self.warnings()]
         } else if self.style.compact {
             vec![self.one_row()]
         } else {
@@ -100,7 +101,7 @@ impl<'a> Frame<'a> {
                 self.stats().first(),
                 Some(&row),
                 self.prompt_score().as_ref(),
-                self.streak().first(),
+                self.warnings().first(),
             ]);
         }
         Fit { cells: self.room().saturating_sub(cells(&row)), ascii: self.style.ascii }
@@ -108,20 +109,20 @@ impl<'a> Frame<'a> {
 
     fn rows(&self) -> Vec<Choices> {
         match self.surface {
-            Surface::Report => vec![self.head(), self.body(), self.stats(), self.streak()],
-            _ => vec![self.stats(), self.head(), self.body(), self.streak()],
+            Surface::Report => vec![self.head(), self.body(), self.stats(), self.warnings()],
+            _ => vec![self.stats(), self.head(), self.body(), self.warnings()],
         }
     }
 
-    /// Gives up the streak's words first, then the figures, and the bird last.
+    /// Gives up the warnings' words first, then the figures, and the bird last.
     fn one_row(&self) -> Choices {
-        let (stats, body, streak) = (self.stats(), self.body(), self.streak());
+        let (stats, body, warnings) = (self.stats(), self.body(), self.warnings());
         let score = self.prompt_score();
         let (bird, score) = (body.first(), score.as_ref());
         let mut choices = Vec::new();
-        choices.extend(streak.iter().map(|it| joined([stats.first(), bird, score, Some(it)])));
-        choices.extend(stats.iter().map(|it| joined([Some(it), bird, None, streak.last()])));
-        choices.extend(body.iter().map(|it| joined([None, Some(it), score, streak.last()])));
+        choices.extend(warnings.iter().map(|it| joined([stats.first(), bird, score, Some(it)])));
+        choices.extend(stats.iter().map(|it| joined([Some(it), bird, None, warnings.last()])));
+        choices.extend(body.iter().map(|it| joined([None, Some(it), score, warnings.last()])));
         choices.extend(body);
         choices
     }
@@ -183,12 +184,24 @@ impl<'a> Frame<'a> {
         (0..=figures.len()).rev().map(with_first).collect()
     }
 
-    fn streak(&self) -> Choices {
-        if !self.reading.is_on_a_streak() {
-            return Vec::new();
-        }
-        let row = |words| format!("{} {}{words}", self.glyphs().cross, self.reading.nights);
-        [" nights past your limit", " nights", ""].map(row).into()
+    /// The facts that are shown even when the bird is not.
+    fn warnings(&self) -> Choices {
+        let Reading { nights, weeks, past_stop, .. } = self.reading;
+        let wordings = |number: String, words: [&str; 3]| words.map(|it| it.replace('#', &number));
+        let streak = ["# nights in a row over 90", "# nights", "#"];
+        let facts = [
+            self.reading.is_on_a_streak().then(|| wordings(nights.to_string(), streak)),
+            weeks.are_long().then(|| {
+                wordings(weeks.hours.to_string(), ["# hours a week", "# hours a week", "#h"])
+            }),
+            past_stop.map(|time| wordings(clock(time), ["past #", "past #", "#"])),
+        ];
+        let row = |brevity: usize| {
+            let facts: Vec<_> = facts.iter().flatten().map(|it| it[brevity].as_str()).collect();
+            let Glyphs { cross, separator, .. } = self.glyphs();
+            (!facts.is_empty()).then(|| format!("{cross} {}", facts.join(separator)))
+        };
+        (0..3).filter_map(row).collect()
     }
 
     fn prompt_score(&self) -> Option<String> {

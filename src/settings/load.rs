@@ -64,6 +64,8 @@ fn rules(values: &mut Values) -> Rules {
         debt_max: values.number(Name::DebtMax).unwrap_or(default.debt_max),
         dead_absolute: values.switch(Name::DeadAbsolute),
         textbook: values.switch(Name::Textbook),
+        week_hours: values.number(Name::WeekHours).unwrap_or(default.week_hours),
+        stop_at: values.number(Name::StopAt).filter(|&time| time >= 0),
         chrono_offset: values.number(Name::ChronoOffset),
     }
 }

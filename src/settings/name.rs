@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use crate::fatigue::Rules;
 use crate::text::{is_disruptive, means_off, means_on, nearest, suggestion};
+use crate::time::{DAY, time_of_day};
 
 const PREFIX: &str = "CANARY_";
 
@@ -13,6 +14,7 @@ pub enum Kind {
     Switch,
     Number,
     Hours,
+    TimeOfDay,
     /// The first is the default, and the last is what any word for off means.
     OneOf(&'static [&'static str]),
     Text,
@@ -69,11 +71,13 @@ names! {
     RestHalfLife = "CANARY_REST_HALF_LIFE", Number;
     Seed = "CANARY_SEED", Text;
     ShowScore = "CANARY_SHOW_SCORE", Switch;
+    StopAt = "CANARY_STOP_AT", TimeOfDay;
     Textbook = "CANARY_TEXTBOOK", Switch;
+    WeekHours = "CANARY_WEEK_HOURS", Number;
 }
 
 impl Kind {
-    /// The value as a number: a count, hours, or a choice's place. None if it is not allowed.
+    /// The value as a number: a count, hours, seconds since midnight, or a choice's place. None if it is not allowed.
     pub fn number(self, text: &str) -> Option<i64> {
         match self {
             Self::OneOf(words) if means_off(text) => Some(words.len() as i64 - 1),
@@ -81,6 +85,10 @@ impl Kind {
             Self::OneOf(words) => {
                 (0..).zip(words).find(|it| it.1.eq_ignore_ascii_case(text)).map(|it| it.0)
             }
+            Self::TimeOfDay if means_off(text) => Some(-1),
+            // A bare 10 could be the morning or the evening.
+            Self::TimeOfDay if text.parse().is_ok_and(|hour: u8| hour <= 12) => None,
+            Self::TimeOfDay => time_of_day(&text.to_lowercase()).map(|time| time % DAY),
             _ if means_off(text) => Some(0),
             Self::Hours => text.parse::<i32>().ok().map(i64::from),
             _ => text.parse::<u32>().ok().map(i64::from),
@@ -92,6 +100,7 @@ impl Kind {
             Self::Switch => "on or off".into(),
             Self::Number => "a whole number, 0 or more".into(),
             Self::Hours => "a whole number of hours".into(),
+            Self::TimeOfDay => "a time such as 22:00 or 10pm, or off".into(),
             Self::OneOf([others @ .., last]) => format!("{} or {last}", others.join(", ")),
             _ => "one line of text".into(),
         }
@@ -141,9 +150,10 @@ impl Name {
             (Self::NightMult, _) => rules.night_multiplier.to_string(),
             (Self::RepWeight, _) => rules.rep_weight.to_string(),
             (Self::RestHalfLife, _) => rules.rest_half_life.to_string(),
+            (Self::WeekHours, _) => rules.week_hours.to_string(),
             (Self::Lang, _) => "en".into(),
             (_, Kind::Number) => "0".into(),
-            (_, Kind::Switch) => "off".into(),
+            (_, Kind::Switch | Kind::TimeOfDay) => "off".into(),
             (_, Kind::OneOf(words)) => words[0].into(),
             _ => String::new(),
         }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::text::{first_word, suggestion, unquoted};
 
 /// Each name, and its place in `canary status --json`.
-const FIELDS: [(&str, &str); 16] = [
+const FIELDS: [(&str, &str); 17] = [
     ("band", "/band"),
     ("score", "/score"),
     ("kss", "/kss"),
@@ -25,6 +25,7 @@ const FIELDS: [(&str, &str); 16] = [
     ("errors", "/today/errors"),
     ("reps", "/today/reps"),
     ("peak", "/today/peak"),
+    ("week-hours", "/weeks/hours"),
 ];
 
 #[derive(Clone, Debug)]
@@ -45,6 +46,8 @@ pub enum Expectation {
 pub enum Test {
     Is(String),
     Compares(Ordering, f64),
+    /// Within two.
+    Near(f64),
 }
 
 impl Expectation {
@@ -60,13 +63,12 @@ impl Expectation {
             bail!("cannot expect `{subject}`{}", suggestion(&subject, known));
         };
         let rest = unquoted(rest).to_lowercase();
-        let compares = |ordering, bound: &str| {
-            let bound = bound.parse().ok().with_context(|| format!("`{bound}` is not a number"));
-            bound.map(|bound| Test::Compares(ordering, bound))
-        };
+        let number =
+            |text: &str| text.parse().ok().with_context(|| format!("`{text}` is not a number"));
         let test = match first_word(&rest) {
-            ("under", bound) => compares(Less, bound)?,
-            ("over", bound) => compares(Greater, bound)?,
+            ("under", bound) => Test::Compares(Less, number(bound)?),
+            ("over", bound) => Test::Compares(Greater, number(bound)?),
+            ("near", figure) => Test::Near(number(figure)?),
             _ => Test::Is(rest),
         };
         Ok(Self::Field { name, pointer, test })
@@ -87,6 +89,10 @@ impl Expectation {
                 let shown = found.as_str().map_or_else(|| found.to_string(), String::from);
                 let (holds, wanted) = match test {
                     Test::Is(wanted) => (shown == *wanted, wanted.clone()),
+                    Test::Near(figure) => (
+                        found.as_f64().is_some_and(|it| (it - figure).abs() <= 2.0),
+                        format!("within 2 of {figure}"),
+                    ),
                     Test::Compares(side, bound) => (
                         found.as_f64().map_or(Equal, |it| it.total_cmp(bound)) == *side,
                         format!("{} {bound}", if *side == Less { "under" } else { "over" }),
@@ -114,8 +120,14 @@ mod tests {
 
     #[test]
     fn true_claims_pass() {
-        for claim in ["Band 'Worn'", "score 74", "score over 73", "score under 75", "resting false"]
-        {
+        for claim in [
+            "Band 'Worn'",
+            "score 74",
+            "score over 73",
+            "score near 72",
+            "score under 75",
+            "resting false",
+        ] {
             assert_eq!(verdict(claim), Ok(()), "{claim}");
         }
         assert_eq!([verdict("shows bird"), verdict("hides cat")], [Ok(()), Ok(())]);
@@ -127,6 +139,7 @@ mod tests {
             ("band dead", "expected band dead, but it is worn"),
             ("score over 74", "expected score over 74, but it is 74"),
             ("score under 74", "expected score under 74, but it is 74"),
+            ("score near 77", "expected score within 2 of 77, but it is 74"),
             ("band over 1", "expected band over 1, but it is worn"),
             ("shows cat", "expected the last frame to show `cat`, but it is `a bird`"),
             ("hides bird", "expected the last frame to hide `bird`, but it is `a bird`"),

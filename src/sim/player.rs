@@ -40,6 +40,7 @@ impl Player {
                     self.play(step, camera)
                 })
             }
+            Step::InTurn(steps) => steps.iter().try_for_each(|step| self.play(step, camera)),
             Step::Quietly(step) => self.play(step, &mut |_| {}),
             Step::Audit => self.audit.begin(&self.stage),
             Step::Do(verb) => self.perform(verb, camera),

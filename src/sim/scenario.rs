@@ -41,6 +41,7 @@ pub enum Step {
         span: Seconds,
         step: Box<Step>,
     },
+    InTurn(Vec<Step>),
     /// Leaves the step's frames out of the log.
     Quietly(Box<Step>),
     /// From here on, the invariants are checked after every verb.
@@ -146,6 +147,7 @@ impl Step {
     pub fn verb(&self) -> Option<&Verb> {
         match self {
             Self::Every { step, .. } | Self::Quietly(step) => step.verb(),
+            Self::InTurn(steps) => steps.last()?.verb(),
             Self::Audit => None,
             Self::Do(verb) => Some(verb),
         }
@@ -157,6 +159,7 @@ impl Step {
             Self::Every { interval, span, step } => {
                 step.count().saturating_mul((span / interval + 1) as u64)
             }
+            Self::InTurn(steps) => steps.iter().map(Self::count).fold(0, u64::saturating_add),
             Self::Quietly(step) => step.count(),
             Self::Audit | Self::Do(_) => 1,
         }

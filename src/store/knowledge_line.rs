@@ -12,7 +12,7 @@ use crate::time::{DAY, Day, Stamp, UTC_OFFSETS};
 pub fn write(line: &mut String, knowledge: &Knowledge) -> fmt::Result {
     match knowledge {
         Knowledge::Summary(day) => write_summary(line, day),
-        Knowledge::Scoring(date, Scoring { shares, offset }) => {
+        Knowledge::Scoring(date, Scoring { shares, offset, .. }) => {
             write!(
                 line,
                 "scored date={date} shares={},{} clock={offset}",
@@ -53,7 +53,8 @@ pub fn parse(kind: &str, at: Stamp, keys: Keys) -> Option<Knowledge> {
             let [actions, errors] = keys.list::<f64>("shares")?.try_into().ok()?;
             let shares =
                 Shares { actions: actions.clamp(0.0, 1.0), errors: errors.clamp(0.0, 1.0) };
-            Knowledge::Scoring(date("date")?, Scoring { shares, offset: keys.get("clock")? })
+            let scoring = Scoring { shares, offset: keys.get("clock")?, ..Scoring::default() };
+            Knowledge::Scoring(date("date")?, scoring)
         }
         "clock" => {
             let counters = keys.list("hours")?.try_into().ok()?;

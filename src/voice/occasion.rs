@@ -52,9 +52,17 @@ impl Occasion<'_> {
         pools
     }
 
-    pub(super) fn third_hour(&self) -> Option<LiveTrigger> {
-        let hours = (self.reading.stretch / HOUR) as u64;
-        (hours >= 2).then(|| LiveTrigger::counting(Trigger::ThirdHour, hours))
+    /// Those that the reading alone shows.
+    pub(super) fn triggers(&self) -> impl Iterator<Item = LiveTrigger> {
+        let Reading { stretch, weeks, past_stop, today, .. } = *self.reading;
+        let (hours, late_minutes) = (stretch / HOUR, today.late_seconds / 60);
+        let triggers = [
+            (Trigger::ThirdHour, hours >= 2, hours as u64),
+            (Trigger::LongWeeks, weeks.are_long(), weeks.hours.into()),
+            (Trigger::PastStop, past_stop.is_some() && late_minutes >= 2, late_minutes.into()),
+        ];
+        let live = triggers.into_iter().filter(|&(_, is_live, _)| is_live);
+        live.map(|(trigger, _, n)| LiveTrigger::counting(trigger, n))
     }
 
     /// A worn bird has no breath for stories.

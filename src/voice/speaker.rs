@@ -68,7 +68,7 @@ impl Speaker<'_> {
                 self.deal_from(&occasion.rare_pools(self.bags.untranslated_on != today), &slots)
             }
             Tier::Uncommon => self
-                .deal_a_trigger(triggers().into_iter().chain(occasion.third_hour()), &slots)
+                .deal_a_trigger(triggers().into_iter().chain(occasion.triggers()), &slots)
                 .or_else(|| self.deal_from(&occasion.lore_pools(), &slots)),
             Tier::Ultra | Tier::Common => None,
         };

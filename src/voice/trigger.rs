@@ -12,6 +12,8 @@ pub enum Trigger {
     PullRequest,
     ManyAgents,
     ThirdHour,
+    LongWeeks,
+    PastStop,
 }
 
 /// A trigger that is true now, with its real figure.
@@ -25,7 +27,7 @@ pub struct LiveTrigger {
 impl Trigger {
     /// Those of version 0.1.
     pub const REQUIRED: &[Self] = Self::ALL.split_at(6).0;
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 12] = [
         Self::SameFile,
         Self::NoTests,
         Self::Uncommitted,
@@ -36,6 +38,8 @@ impl Trigger {
         Self::PullRequest,
         Self::ManyAgents,
         Self::ThirdHour,
+        Self::LongWeeks,
+        Self::PastStop,
     ];
 
     pub fn name(self) -> &'static str {
@@ -50,6 +54,8 @@ impl Trigger {
             Self::PullRequest => "pull-request",
             Self::ManyAgents => "many-agents",
             Self::ThirdHour => "third-hour",
+            Self::LongWeeks => "long-weeks",
+            Self::PastStop => "past-stop",
         }
     }
 }

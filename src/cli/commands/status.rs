@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::frame::{Frame, Surface};
 use crate::os::{World, output};
 use crate::settings::{DISABLED_NOTICE, phrases};
-use crate::views::why::Status;
+use crate::views::why::{SPARED, Status};
 
 pub fn run(world: &World, json: bool) -> Result<()> {
     let (settings, look) = super::look(world)?;
@@ -23,6 +23,9 @@ pub fn run(world: &World, json: bool) -> Result<()> {
         ));
     }
     let mut text = Frame::silent(&reading, settings.style, Surface::Report).draw();
+    if reading.is_spared() {
+        text += &output::rows(SPARED);
+    }
     if settings.disabled {
         text += &output::rows(DISABLED_NOTICE);
     }

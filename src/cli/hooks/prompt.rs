@@ -39,6 +39,7 @@ pub fn run(context: &Context, report: &Report) -> String {
     let frame = Frame { line: line.as_deref(), ..silent }.draw();
     let is_news = |Showed { band, at }| {
         band != reading.band.name()
+            || reading.stop_came_at().is_some_and(|time| at < time)
             || fold.latest_break(world.now.unix).is_some_and(|began| at <= began)
     };
     let is_wanted = match settings.perch {

@@ -9,7 +9,7 @@ use super::model::{Days, Model};
 use super::{Status, check, number};
 use crate::sim::stage::Stage;
 use crate::text::means_off;
-use crate::time::{Day, Stamp, parse_rfc3339};
+use crate::time::{DAY, Day, HOUR, Stamp, parse_rfc3339, time_of_day};
 
 const INVARIANT: &str = "the arithmetic is the manual's";
 const DAYS_LISTED: i64 = 30;
@@ -20,11 +20,17 @@ pub fn model_for(stage: &Stage) -> Model {
     let is_on = |name: &str| stage.setting(name).is_some_and(|it| !means_off(it));
     Model {
         idle_threshold: setting("IDLE_THRESHOLD", 300),
-        half_life: setting("REST_HALF_LIFE", 1800),
+        half_life: setting("REST_HALF_LIFE", 1200),
         night_multiplier: setting("NIGHT_MULT", 150),
         error_weight: setting("ERR_WEIGHT", 3),
         rep_weight: setting("REP_WEIGHT", 2),
         debt_max: setting("DEBT_MAX", 30),
+        week_hours: setting("WEEK_HOURS", 40),
+        stop_at: stage
+            .setting("CANARY_STOP_AT")
+            .filter(|it| !means_off(it))
+            .and_then(time_of_day)
+            .map_or(22 * HOUR, |time| time % DAY),
         dead_absolute: is_on("CANARY_DEAD_ABSOLUTE"),
         textbook: is_on("CANARY_TEXTBOOK"),
         body_clock_offset: number(stage, "CANARY_CHRONO_OFFSET"),
@@ -37,6 +43,7 @@ pub fn check_the_status(status: &Status, model: &Model, days: &Days, now: Stamp)
     let (today, raw) = (&days.today, model.terms_now(days, now).raw());
     agree("today's peak", &status.today["peak"], today.peak)?;
     let verdict = model.verdict(&days.records, today.date, today.peak, raw, now.unix);
+    agree("the hours a week", &status.weeks["hours"], verdict.hours_a_week)?;
     agree("the debt", &status.terms["debt"], verdict.debt)?;
     agree("the score", &status.score.into(), verdict.score)?;
     agree("the count of nights", &status.nights.into(), verdict.nights)?;
@@ -82,6 +89,7 @@ fn check_the_row(date: &str, row: &Value, record: &Record) -> Result<()> {
         ("first", record.first.unwrap_or(0)),
         ("last", record.last.unwrap_or(0)),
         ("active_minutes", record.active / 60),
+        ("late_minutes", record.late / 60),
         ("longest_stretch_minutes", record.longest / 60),
         ("breaks", record.breaks),
         ("commands", record.commands),

@@ -13,6 +13,7 @@ pub struct Record {
     pub first: Option<UnixTime>,
     pub last: Option<UnixTime>,
     pub active: Seconds,
+    pub late: Seconds,
     pub longest: Seconds,
     pub breaks: i64,
     pub commands: i64,
@@ -31,11 +32,13 @@ pub type Records = BTreeMap<i64, Record>;
 pub struct Habits {
     /// Of actions, and of errors.
     pub shares: [f64; 2],
+    pub most_for_actions: i64,
     /// In whole hours.
     pub offset: i64,
 }
 
 pub struct Verdict {
+    pub hours_a_week: i64,
     pub debt: i64,
     pub score: i64,
     pub nights: i64,
@@ -60,6 +63,7 @@ impl Model {
         Habits {
             shares: points
                 .map(|it| if is_learned { (2.0 * busy_hours / it).min(1.0) } else { 1.0 }),
+            most_for_actions: if is_learned || self.textbook { i64::MAX } else { 30 },
             offset: self.body_clock_offset.unwrap_or_else(|| body_clock_offset(records, date)),
         }
     }
@@ -80,14 +84,17 @@ impl Model {
             let relief = if self.textbook { 0 } else { ((minutes_off - 300) / 4).clamp(0, 70) };
             (day.peak - relief).max(0) / 2_i64.pow((date - then).min(10) as u32)
         });
-        let debt = carried.max().unwrap_or(0).min(self.debt_max);
+        let hours_a_week = records.range(date - 14..date).map(|it| it.1.active).sum::<i64>() / 7200;
+        let over =
+            if self.textbook || self.week_hours == 0 { 0 } else { hours_a_week - self.week_hours };
+        let debt = carried.max().unwrap_or(0).max(over).min(self.debt_max);
         let score = (raw + debt).min(100);
 
-        let was_past_the_limit =
-            |ago: &i64| records.get(&(date - ago)).is_some_and(|it| it.peak > 90);
-        let nights = (1..=64).take_while(was_past_the_limit).count() as i64 + i64::from(peak > 90);
+        let was_over_90 = |ago: &i64| records.get(&(date - ago)).is_some_and(|it| it.peak > 90);
+        let nights = (1..=64).take_while(was_over_90).count() as i64 + i64::from(peak > 90);
         let (known, total) = (earlier().count() as i64, earlier().map(|it| it.1.peak).sum::<i64>());
-        let is_usual = known > 0 && raw * known <= total && nights < 2 && !self.dead_absolute;
+        let is_usual =
+            known > 0 && raw * known <= total && nights < 2 && over < 15 && !self.dead_absolute;
         let kss = match score {
             ..=20 => 1,
             21..=45 => 3,
@@ -96,7 +103,7 @@ impl Model {
             _ if is_usual => 7,
             _ => 9,
         };
-        Verdict { debt, score, nights, kss }
+        Verdict { hours_a_week, debt, score, nights, kss }
     }
 }
 

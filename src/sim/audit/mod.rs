@@ -54,7 +54,7 @@ pub struct Audit {
     is_blocked: bool,
     last_seen: Option<(UnixTime, usize)>,
     seconds_in_band: [Seconds; 5],
-    dates_past_the_limit: BTreeSet<i64>,
+    dates_over_90: BTreeSet<i64>,
 }
 
 /// How the bird fared.
@@ -62,7 +62,7 @@ pub struct Audit {
 pub struct Figures {
     pub seconds_in_band: [Seconds; 5],
     pub lines: u64,
-    pub nights_past_the_limit: u64,
+    pub nights_over_90: u64,
 }
 
 fn number(stage: &Stage, variable: &str) -> Option<i64> {
@@ -78,11 +78,11 @@ impl Audit {
     }
 
     pub fn figures(&self) -> Figures {
-        let nights_past_the_limit = self.dates_past_the_limit.len() as u64;
+        let nights_over_90 = self.dates_over_90.len() as u64;
         Figures {
             seconds_in_band: self.seconds_in_band,
             lines: self.listener.lines,
-            nights_past_the_limit,
+            nights_over_90,
         }
     }
 
@@ -237,7 +237,7 @@ impl Audit {
         }
         self.last_seen = (status.idle_seconds < 15 * MINUTE).then_some((now, status.kss / 2));
         if status.today["peak"].as_u64() > Some(90) {
-            self.dates_past_the_limit.insert(date);
+            self.dates_over_90.insert(date);
         }
     }
 }

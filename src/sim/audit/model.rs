@@ -18,6 +18,9 @@ pub struct Model {
     pub error_weight: i64,
     pub rep_weight: i64,
     pub debt_max: i64,
+    pub week_hours: i64,
+    /// In seconds from midnight.
+    pub stop_at: Seconds,
     pub dead_absolute: bool,
     /// None if it is learned.
     pub body_clock_offset: Option<i64>,
@@ -26,7 +29,9 @@ pub struct Model {
 
 #[derive(Clone, Copy, Default)]
 pub struct Counters {
+    /// As rest has left them, in a load.
     pub seconds: f64,
+    total_seconds: f64,
     pub commands: f64,
     pub characters: f64,
     pub turns: f64,
@@ -45,7 +50,9 @@ pub struct Day {
     pub peak: i64,
     load: Counters,
     last_event: UnixTime,
-    last_sign_of_work: Option<UnixTime>,
+    last_sign_of_work: UnixTime,
+    /// Those since the last active moment.
+    gaps: Vec<Gap>,
     /// How long the last event was typed into, if it was alone in its second.
     typed_into_for: Seconds,
     ran_for: Seconds,
@@ -53,6 +60,16 @@ pub struct Day {
     stretch: Seconds,
     /// By a reset or a rest, since the last event.
     was_interrupted: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Gap {
+    is_a_break: bool,
+    /// Of time at the screen, if it is no break.
+    seconds: Seconds,
+    late: Seconds,
+    /// What later breaks have left of those seconds.
+    weight: f64,
 }
 
 /// The days up to an instant.
@@ -73,8 +90,9 @@ pub struct Terms {
     pub night_percent: i64,
 }
 
-fn date_at(at: Stamp) -> i64 {
-    (at.unix + i64::from(at.utc_offset) - 4 * HOUR).div_euclid(DAY)
+/// The date that the wall clock showed so many hours earlier.
+fn date_at(at: Stamp, hours: i64) -> i64 {
+    (at.unix + i64::from(at.utc_offset) - hours * HOUR).div_euclid(DAY)
 }
 
 impl Model {
@@ -101,9 +119,18 @@ impl Model {
                     counted.push(*fact);
                 }
             }
-            if !counted.is_empty() {
+            day.take_if(|day| day.is_forgotten_by(at));
+            let has_a_sign = counted.iter().any(|fact| fact.what != What::Here);
+            let since_work = day.as_ref().map_or(DAY, |day| at.unix - day.last_sign_of_work);
+            if !has_a_sign && since_work > 2 * HOUR {
+                let latest = day.as_ref().filter(|_| !counted.is_empty());
+                latest.map(|day| records.entry(day.date).or_default().hours.insert(at.hour()));
+            } else if !counted.is_empty() {
                 let gap = day.as_ref().map_or(0, |day| day.gap_to_an_event(at.unix));
-                let mut today = self.day_at(at, gap, day, &mut earlier, &records);
+                let mut today = match day {
+                    Some(day) if !has_a_sign && since_work > 30 * MINUTE => day,
+                    day => self.day_at(at, gap, day, &mut earlier, &records),
+                };
                 let record = records.entry(today.date).or_default();
                 self.add(&mut today, record, &counted);
                 day = Some(today);
@@ -120,7 +147,11 @@ impl Model {
     }
 
     pub fn terms_now(&self, days: &Days, now: Stamp) -> Terms {
-        self.terms(&self.faded(days.today.load, days.idle_seconds), days.today.habits, now)
+        self.terms(
+            &days.today.load.faded(self.left_after(days.idle_seconds)),
+            days.today.habits,
+            now,
+        )
     }
 
     /// The latest day, or the one that has taken its place after this gap.
@@ -132,8 +163,8 @@ impl Model {
         earlier: &mut Vec<Day>,
         records: &Records,
     ) -> Day {
-        let next = match latest.filter(|day| !day.is_forgotten_by(at)) {
-            None => Day::waking(at, i64::MIN),
+        let next = match latest {
+            None => Day::waking(at, date_at(at, 2)),
             Some(day) => {
                 let Some(next) = day.next(at, gap) else { return day };
                 earlier.push(day);
@@ -147,29 +178,33 @@ impl Model {
     fn add(&self, day: &mut Day, record: &mut Record, facts: &[Fact]) {
         let at = facts[0].at;
         let gap = day.gap_to_an_event(at.unix);
-        day.load = self.faded(day.load, gap);
-        if facts.iter().any(|fact| fact.what != What::Here) {
-            day.last_sign_of_work = Some(at.unix);
+        let since_work = at.unix - day.last_sign_of_work;
+        if since_work > 2 * HOUR {
+            day.gaps.retain(|gap| gap.is_a_break);
         }
-        let is_work = day.last_sign_of_work.is_some_and(|sign| at.unix - sign <= 30 * MINUTE);
+        let left = self.left_after(gap);
+        day.load = day.load.faded(left);
+        day.gaps.iter_mut().for_each(|earlier| earlier.weight *= left);
         let is_a_break = gap > self.idle_threshold;
-        let active = if is_work && !is_a_break && !day.was_interrupted { gap } else { 0 };
+        let seconds = if is_a_break || day.was_interrupted { 0 } else { gap };
+        let late = (at.unix - self.stop_of(day, at)).clamp(0, seconds);
+        day.gaps.push(Gap { is_a_break, seconds, late, weight: seconds as f64 });
         for counters in [&mut day.load, &mut day.counts] {
-            counters.seconds += active as f64;
             facts.iter().for_each(|fact| counters.count(fact.what));
         }
         day.load.reps = day.load.reps.min(5.0);
-        day.peak = day.peak.max(self.terms(&day.load, day.habits, at).raw());
-        day.stretch = if is_a_break { 0 } else { day.stretch + active };
         day.ran_for = if let [only] = facts { only.busy_until() - at.unix } else { 0 };
         (day.last_event, day.typed_into_for, day.was_interrupted) = (at.unix, day.ran_for, false);
         day.facts.extend(facts);
 
-        record.breaks += i64::from(is_a_break && record.first.is_some());
-        (record.first, record.last) = (record.first.or(Some(at.unix)), Some(at.unix));
-        record.active += active;
-        record.longest = record.longest.max(day.stretch.min(record.active));
-        record.peak = record.peak.max(day.peak);
+        let has_a_sign = facts.iter().any(|fact| fact.what != What::Here);
+        day.last_sign_of_work = if has_a_sign { at.unix } else { day.last_sign_of_work };
+        if has_a_sign || since_work <= 30 * MINUTE {
+            day.count_the_gaps(record);
+            day.peak = day.peak.max(self.terms(&day.load, day.habits, at).raw());
+            (record.first, record.last) = (record.first.or(Some(at.unix)), Some(at.unix));
+            record.peak = record.peak.max(day.peak);
+        }
         for Fact { what, .. } in facts {
             let is_a_command = matches!(what, What::Command { .. });
             record.commands += i64::from(is_a_command);
@@ -182,19 +217,19 @@ impl Model {
         }
     }
 
-    fn faded(&self, load: Counters, gap: Seconds) -> Counters {
+    fn left_after(&self, gap: Seconds) -> f64 {
         if gap <= self.idle_threshold || self.half_life == 0 {
-            return load;
+            return 1.0;
         }
-        let left = libm::pow(0.5, (gap - self.idle_threshold) as f64 / self.half_life as f64);
-        Counters {
-            seconds: load.seconds * left,
-            commands: load.commands * left,
-            characters: load.characters * left,
-            turns: load.turns * left,
-            errors: load.errors * left,
-            reps: load.reps * left,
-        }
+        libm::pow(0.5, (gap - self.idle_threshold) as f64 / self.half_life as f64)
+    }
+
+    /// When the day's work becomes late, by the clock of `at`.
+    fn stop_of(&self, day: &Day, at: Stamp) -> UnixTime {
+        let stop = day.date * DAY + self.stop_at - i64::from(at.utc_offset);
+        let is_next_morning =
+            self.stop_at < 4 * HOUR || self.stop_at < 12 * HOUR && day.began > stop;
+        stop + if is_next_morning { DAY } else { 0 }
     }
 
     fn terms(&self, load: &Counters, habits: Habits, at: Stamp) -> Terms {
@@ -210,10 +245,11 @@ impl Model {
             _ => 0,
         };
         let [of_actions, of_errors] = habits.shares;
-        let minutes = whole(load.seconds / 60.0);
+        let minutes = whole((3.0 * load.seconds + load.total_seconds) / 4.0 / 60.0);
         Terms {
             time: minutes * 130 / (minutes + 240),
-            actions: whole((load.commands + load.turns) / 2.0 * of_actions),
+            actions: whole((load.commands + load.turns) / 2.0 * of_actions)
+                .min(habits.most_for_actions),
             length: whole(load.characters / load.commands.max(1.0) / 10.0),
             errors: whole(load.errors * self.error_weight as f64 * of_errors),
             reps: whole(load.reps * self.rep_weight as f64),
@@ -230,6 +266,18 @@ impl Terms {
 }
 
 impl Counters {
+    fn faded(self, left: f64) -> Self {
+        Self {
+            seconds: self.seconds * left,
+            total_seconds: self.total_seconds,
+            commands: self.commands * left,
+            characters: self.characters * left,
+            turns: self.turns * left,
+            errors: self.errors * left,
+            reps: self.reps * left,
+        }
+    }
+
     fn count(&mut self, what: What) {
         match what {
             What::Command { characters, .. } => {
@@ -245,25 +293,55 @@ impl Counters {
 }
 
 impl Day {
-    fn waking(at: Stamp, last_date: i64) -> Self {
-        let (date, time) = (date_at(at).max(last_date), at.unix);
-        Self { date, began: time, last_event: time, ..Self::default() }
+    fn waking(at: Stamp, date: i64) -> Self {
+        let time = at.unix;
+        Self { date, began: time, last_event: time, last_sign_of_work: time, ..Self::default() }
     }
 
     /// The day that has taken this one's place by `at`.
     fn next(&self, at: Stamp, gap: Seconds) -> Option<Self> {
         let has_run_out = at.unix - self.began >= DAY;
-        if gap >= SLEEP && (has_run_out || date_at(at) > self.date) {
-            return Some(Self::waking(at, self.date));
+        let has_slept =
+            gap >= 8 * HOUR || gap >= SLEEP && (has_run_out || date_at(at, 4) > self.date);
+        let date = date_at(at, if gap >= 8 * HOUR { 2 } else { 4 });
+        if has_slept && date > self.date {
+            return Some(Self::waking(at, date));
+        }
+        if has_slept {
+            let night = Gap { is_a_break: true, seconds: 0, late: 0, weight: 0.0 };
+            let gaps =
+                self.gaps.iter().copied().filter(|it| it.is_a_break).chain([night]).collect();
+            return Some(Self {
+                counts: self.counts,
+                peak: self.peak,
+                gaps,
+                ..Self::waking(at, self.date)
+            });
         }
         has_run_out.then(|| Self {
-            date: date_at(at).max(self.date + 1),
+            date: date.max(self.date + 1),
             began: at.unix,
             facts: Vec::new(),
             counts: Counters::default(),
             peak: 0,
-            ..*self
+            ..self.clone()
         })
+    }
+
+    /// At an active moment, the time since the last one is work.
+    fn count_the_gaps(&mut self, record: &mut Record) {
+        let mut longest = 0;
+        for gap in self.gaps.drain(..) {
+            self.load.seconds += gap.weight;
+            self.load.total_seconds += gap.seconds as f64;
+            self.counts.seconds += gap.seconds as f64;
+            record.breaks += i64::from(gap.is_a_break && record.first.is_some());
+            record.active += gap.seconds;
+            record.late += gap.late;
+            longest = longest.max(self.stretch + gap.seconds);
+            self.stretch = if gap.is_a_break { 0 } else { self.stretch + gap.seconds };
+        }
+        record.longest = record.longest.max(longest.min(record.active));
     }
 
     fn is_forgotten_by(&self, at: Stamp) -> bool {
@@ -273,7 +351,10 @@ impl Day {
     fn interrupt(&mut self, fact: &Fact) {
         self.was_interrupted = true;
         match fact.what {
-            What::Reset => (self.load, self.counts) = Default::default(),
+            What::Reset => {
+                (self.load, self.counts) = Default::default();
+                self.gaps.retain(|gap| gap.is_a_break);
+            }
             _ => self.typed_into_for = self.typed_into_for.min(fact.at.unix - self.last_event),
         }
     }

@@ -16,6 +16,7 @@ pub struct Status {
     pub nights: u64,
     pub terms: Value,
     pub today: Value,
+    pub weeks: Value,
 }
 
 impl Status {

@@ -10,7 +10,7 @@ use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
 use crate::sim::scenario::{Death, Ending, SessionVerb, Step, Verb};
 use crate::text::{first_word, suggestion, unquoted};
-use crate::time::parse_duration as duration;
+use crate::time::{DAY, parse_duration as duration};
 
 const MAX_NESTING: usize = 8;
 pub const VERBS: &str = "answer ask audit away block build canary changes clear clock columns compact \
@@ -105,10 +105,30 @@ fn every(text: &str, depth: usize) -> Result<Step> {
     let (interval, rest) = first_word(text);
     let (keyword, rest) = first_word(rest);
     let (span, rest) = first_word(rest);
-    ensure!(keyword.eq_ignore_ascii_case("for"), "expected a line like `every 2m for 1h shell ls`");
+    let keyword = keyword.to_lowercase();
+    ensure!(
+        ["for", "during"].contains(&&*keyword),
+        "expected a line like `every 2m for 1h shell ls`"
+    );
     let interval = duration(interval)?;
     ensure!(interval > 0, "`every` needs an interval of at least 1s");
-    Ok(Step::Every { interval, span: duration(span)?, step: Box::new(step(rest, depth + 1)?) })
+    let step = Box::new(step(rest, depth + 1)?);
+    let repeated = |span| Step::Every { interval, span, step: step.clone() };
+    if keyword == "for" {
+        return Ok(repeated(duration(span)?));
+    }
+    ensure!(step.count() == 1, "`during` takes a step that does not repeat");
+    let mut steps = Vec::new();
+    for times in span.split(',') {
+        let (from, to) =
+            times.split_once('-').context("expected times such as 09:00-12:30,13:30-17:00")?;
+        let (from, to) = (time_of_day(from)?, time_of_day(to)?);
+        steps.extend([
+            Step::Do(Verb::Until(from)),
+            repeated((to - from).num_seconds().rem_euclid(DAY)),
+        ]);
+    }
+    Ok(Step::InTurn(steps))
 }
 
 fn session_step(spelt: &str, text: &str, depth: usize) -> Result<SessionVerb> {

@@ -41,6 +41,9 @@ fn a_bad_line_is_named_with_its_cause() {
         ("canary sim office-day", "cannot run the simulator"),
         ("canary rest --record=/a.gif", "only below its own project"),
         ("canary rest --record ../../a.gif", "only below its own project"),
+        ("every 1m during 9:00 enter", "expected times such as"),
+        ("every 1m during 9:00-10:00 every 1s for 5s enter", "does not repeat"),
+        ("worked 14:00-15:00", "expected times and a day"),
         ("audit all", "takes nothing after it"),
         (&"quietly ".repeat(20), "nested"),
     ] {

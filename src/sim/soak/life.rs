@@ -19,7 +19,7 @@ const ZONES: [&str; 6] = [
 /// Mondays, most of them not long before a change of clocks, or Christmas.
 const FIRST_DAYS: [&str; 5] =
     ["2026-03-02", "2026-03-23", "2026-06-01", "2026-10-19", "2026-12-21"];
-const SETTINGS: [&str; 14] = [
+const SETTINGS: [&str; 17] = [
     "set ASCII=1",
     "set COMPACT=1",
     "set IDLE_THRESHOLD=600",
@@ -32,6 +32,9 @@ const SETTINGS: [&str; 14] = [
     "config REP_WEIGHT=1",
     "config DEBT_MAX=12",
     "config TEXTBOOK=1",
+    "config WEEK_HOURS=15",
+    "config STOP_AT=17:30",
+    "config STOP_AT=5am",
     "columns 40",
     "columns 12",
 ];
@@ -96,7 +99,7 @@ impl Life {
         } else {
             self.dice.random_range(person.hours / 2..=person.hours)
         };
-        // A deadline lasts a few days, and only then does the bird get past the limit.
+        // A deadline lasts a few days, and only then does the bird go over 90.
         let is_pressed = self.is_pressed;
         self.is_pressed = self.chance(if is_pressed { 0.6 } else { 0.04 });
         let (hours, longest_pause, longest_break) =
@@ -158,10 +161,17 @@ impl Life {
     /// The prompt is glanced at now and then, so that this time is checked and measured too.
     fn work_elsewhere(&mut self, Person { elsewhere, .. }: &Person) {
         for (chance, sign) in elsewhere.iter().zip(["touch", "here"]) {
-            let rounds = if self.chance(*chance) { self.dice.random_range(3..20) } else { 0 };
+            // Now and then it is too long to be work.
+            let most_rounds = self.pick(&[20, 20, 20, 70]);
+            let rounds =
+                if self.chance(*chance) { self.dice.random_range(3..most_rounds) } else { 0 };
             for round in 1..=rounds {
                 self.wait_between(MINUTE, 4 * MINUTE);
                 self.say(sign);
+                if self.chance(0.02) {
+                    ["away", "wait 9m", "present"].iter().for_each(|line| self.say(line));
+                    self.elapsed += 9 * MINUTE;
+                }
                 if round % 4 == 0 {
                     self.say("enter");
                 }

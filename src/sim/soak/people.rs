@@ -28,7 +28,7 @@ const OFFICE_WORKER: Person = Person {
     elsewhere: [0.0, 0.0],
 };
 
-pub const PEOPLE: [Person; 6] = [
+pub const PEOPLE: [Person; 7] = [
     OFFICE_WORKER,
     Person {
         name: "night owl",
@@ -58,6 +58,13 @@ pub const PEOPLE: [Person; 6] = [
     },
     Person { name: "editor dweller", elsewhere: [0.9, 0.2], ..OFFICE_WORKER },
     Person { name: "browser researcher", elsewhere: [0.1, 0.9], ..OFFICE_WORKER },
+    Person {
+        name: "never a day off",
+        hours: 15,
+        works: [1.0, 1.0],
+        elsewhere: [0.9, 0.7],
+        ..OFFICE_WORKER
+    },
 ];
 
 impl Person {

@@ -17,7 +17,7 @@ impl Summary {
         self.days += u64::from(days);
         *lived += u64::from(days);
         total.lines += figures.lines;
-        total.nights_past_the_limit += figures.nights_past_the_limit;
+        total.nights_over_90 += figures.nights_over_90;
         for (total, seconds) in total.seconds_in_band.iter_mut().zip(figures.seconds_in_band) {
             *total += seconds;
         }
@@ -30,7 +30,7 @@ impl Summary {
 
     pub fn table(&self) -> String {
         let mut text = String::from(
-            "person              days  fresh chirpy  tired   worn   dead  lines a day  nights past\n",
+            "person              days  fresh chirpy  tired   worn   dead  lines a day  days over 90\n",
         );
         for (person, (days, figures)) in
             PEOPLE.iter().zip(&self.people).filter(|(_, (days, _))| *days > 0)
@@ -40,8 +40,8 @@ impl Summary {
                 .seconds_in_band
                 .map(|it| format!("{:>6.0}%", 100.0 * it as f64 / at_the_desk));
             let lines = figures.lines as f64 / *days as f64;
-            let (name, nights) = (person.name, figures.nights_past_the_limit);
-            text += &format!("{name:<18}{days:>6}{}{lines:>13.1}{nights:>13}\n", shares.concat());
+            let (name, nights) = (person.name, figures.nights_over_90);
+            text += &format!("{name:<18}{days:>6}{}{lines:>13.1}{nights:>14}\n", shares.concat());
         }
         text
     }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::fatigue::{DaySummary, Entry, Knowledge, Replay, Rules, Scoring, Shares};
-use crate::time::{Day, HOUR, Zone};
+use crate::fatigue::{DaySummary, Entry, Event, Kind, Knowledge, Scoring, Shares};
+use crate::time::{Day, HOUR, Stamp, Zone};
 
 type Days = BTreeMap<Day, DaySummary>;
 
@@ -30,78 +30,40 @@ pub fn knowledge(
     offset: i32,
     zone: &Zone,
 ) -> Vec<Entry> {
-    let lived = days_in(events.iter().cloned());
-    let scored = |date: Day, offset: i32| {
-        let [began, _] = lived.get(&date)?.first_and_last()?;
-        let scoring = Scoring { shares: shares.get(&date).copied().unwrap_or_default(), offset };
-        Some(Entry::Knowledge(began, Box::new(Knowledge::Scoring(date, scoring))))
+    let commands_in = |entry: &Entry| {
+        u32::from(matches!(entry, Entry::Event(Event { kind: Kind::Command { .. }, .. })))
     };
+    let mut commands = BTreeMap::new();
+    events.iter().for_each(|it| *commands.entry(it.at().unix).or_default() += commands_in(it));
+    // The first event of each date serves for a day of which only the peak was stored.
+    let mut starts: Vec<_> = events.iter().map(Entry::at).collect();
+    starts.sort_unstable();
 
-    // v1 did not keep the offset that a day was scored with, so it is found by trying, nearest first.
-    let mut offsets: Vec<i32> = (-11..=12).collect();
-    offsets.sort_by_key(|it| (it - offset).abs());
-    let closed = || stored.values().filter(|day| lived.contains_key(&day.date));
-    let mut best: BTreeMap<Day, (u32, i32)> =
-        closed().map(|day| (day.date, (u32::MAX, offset))).collect();
-    for offset in offsets {
-        let scorings = closed().filter_map(|day| scored(day.date, offset));
-        let tried = days_in(events.iter().cloned().chain(scorings));
-        for (date, best) in &mut best {
-            let misfit = misfit(&tried[date], &stored[date]);
-            if misfit < best.0 {
-                *best = (misfit, offset);
-            }
-        }
-        if best.values().all(|&(misfit, _)| misfit == 0) {
-            break;
-        }
-    }
-    let mut entries: Vec<_> =
-        best.into_iter().filter_map(|(date, (_, offset))| scored(date, offset)).collect();
-
+    let mut entries = Vec::new();
     for day in stored.values() {
-        if lived.get(&day.date).is_none_or(|own| lacks_events(own, day)) {
-            let [first, _] = day.first_and_last().unwrap_or([zone.time_on(day.date, 12 * HOUR); 2]);
-            entries.push(Entry::Knowledge(first, Box::new(Knowledge::Summary(day.clone()))));
+        let span = day.first_and_last();
+        let is_its_own = |at: &&Stamp| match span {
+            Some([first, last]) => (first.unix..=last.unix).contains(&at.unix),
+            None => at.waking_day() == day.date,
+        };
+        let began = starts.iter().find(is_its_own);
+        let is_whole = span.map_or(began.is_some(), |[first, last]| {
+            let has_both_ends = [first, last].iter().all(|at| commands.contains_key(&at.unix));
+            let kept: u32 = commands.range(first.unix..=last.unix).map(|(_, count)| count).sum();
+            has_both_ends && kept >= day.commands
+        });
+        let mut know = |at, knowledge| entries.push(Entry::Knowledge(at, Box::new(knowledge)));
+        if let Some(&began) = began {
+            let shares = shares.get(&day.date).copied().unwrap_or_default();
+            know(
+                began,
+                Knowledge::Scoring(day.date, Scoring { shares, offset, ..Scoring::default() }),
+            );
+        }
+        if !is_whole {
+            let [first, _] = span.unwrap_or([zone.time_on(day.date, 12 * HOUR); 2]);
+            know(first, Knowledge::Summary(day.clone()));
         }
     }
     entries
-}
-
-/// The days that these entries make by themselves.
-fn days_in(entries: impl Iterator<Item = Entry>) -> Days {
-    let (mut replay, mut days) = (Replay::new(Rules::default()), Days::new());
-    let entries: Vec<_> = entries.collect();
-    let dates: BTreeSet<_> = entries.iter().map(|entry| Day::of(entry.at().unix)).collect();
-    replay.add(entries);
-    // A date at a time, since the fold forgets.
-    for date in dates {
-        replay.advance_to(date.next().start() - 1);
-        days.extend(replay.fold.days.all().into_iter().map(|day| (day.date, day.into_owned())));
-    }
-    days
-}
-
-/// How far the scores that the day will show are from the stored ones. The peak has to be the
-/// same. The curve may not be, since v1 worked it out apart.
-fn misfit(lived: &DaySummary, stored: &DaySummary) -> u32 {
-    let mut shown = lived.clone();
-    if lacks_events(lived, stored) {
-        shown.merge(stored);
-    }
-    let curve: BTreeMap<_, _> = shown.curve.points().collect();
-    let gaps = stored.curve.points().filter_map(|(slot, it)| Some(curve.get(&slot)?.abs_diff(it)));
-    if shown.peak == stored.peak { gaps.sum() } else { u32::MAX }
-}
-
-/// Only figures that no setting can move are compared.
-fn lacks_events(lived: &DaySummary, stored: &DaySummary) -> bool {
-    let spans = stored.first_and_last().zip(lived.first_and_last());
-    spans.is_some_and(|([first, last], [began, ended])| {
-        first.unix < began.unix
-            || last.unix > ended.unix
-            || stored.commands > lived.commands
-            || stored.turns > lived.turns
-            || stored.errors > lived.errors
-    })
 }

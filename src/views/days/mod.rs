@@ -12,7 +12,7 @@ use serde::Serialize;
 pub use self::row::Row;
 use crate::fatigue::{SLOTS_A_DAY, Score};
 use crate::store::Store;
-use crate::time::Day;
+use crate::time::{Day, Seconds};
 
 /// A day of the calendar, from its turn: the score in each slot in which somebody was there.
 type Strip = [Option<Score>; SLOTS_A_DAY as usize];
@@ -26,12 +26,15 @@ pub struct Days {
     /// By their Mondays. They are whole, however few days were asked for.
     #[serde(skip)]
     weeks: BTreeMap<Day, Week>,
+    #[serde(skip)]
+    stop_at: Option<Seconds>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Week {
     days: u32,
     active_minutes: u32,
+    late_minutes: u32,
     longest_stretch_minutes: u32,
     peak: Score,
 }
@@ -68,7 +71,7 @@ impl Days {
                 *cell = Some(score).max(*cell);
             }
         }
-        Ok(Self { days, strips, weeks })
+        Ok(Self { days, strips, weeks, stop_at: look.fold.rules.stop_at })
     }
 
     pub fn csv(&self) -> String {
@@ -82,7 +85,8 @@ impl Days {
 
 impl Week {
     fn add(&mut self, row: &Row) {
-        self.days += u32::from(row.first.is_some() || row.peak > Some(0));
+        self.days += u32::from(row.is_a_day_at_work);
+        self.late_minutes += row.late_minutes.unwrap_or(0);
         self.active_minutes += row.active_minutes.unwrap_or(0);
         self.longest_stretch_minutes =
             self.longest_stretch_minutes.max(row.longest_stretch_minutes.unwrap_or(0));

@@ -4,10 +4,12 @@ use chrono::Datelike;
 
 use super::{Days, Row, Strip, Week, hours};
 use crate::fatigue::{Band, SLOTS_A_DAY};
-use crate::time::{DAY_TURNS_AT, HOUR};
+use crate::time::{DAY_TURNS_AT, HOUR, clock};
 
 /// With fewer columns than this, a cell is an hour and not half of one.
 const FULL_WIDTH: usize = 79;
+/// The bird's own score may be higher than any here.
+const NOTE: &str = "Shades and peaks leave out debt from earlier days.";
 
 struct Shading {
     /// Nobody there, and then each band.
@@ -45,12 +47,14 @@ impl Days {
             let cells = self.weeks.values().rev().take(2).map(|it| format!("{:>12}", cell(it)));
             format!("{name:<17}{}\n", cells.collect::<String>())
         };
+        let late = |time| row(&format!("past {}", clock(time)), |week| hours(week.late_minutes));
         [
             format!("{:17}{:>12}{:>12}\n", "", "this week", "last week"),
             row("days at work", |week| week.days.to_string()),
             row("active", |week| hours(week.active_minutes)),
             row("longest stretch", |week| hours(week.longest_stretch_minutes)),
             row("peak, before debt", |week| week.peak.to_string()),
+            self.stop_at.map(late).unwrap_or_default(),
         ]
         .concat()
     }
@@ -83,6 +87,6 @@ impl Shading {
 
     fn legend(&self) -> String {
         let keys = Band::ALL.map(|it| format!("{} {}", self.shades[it as usize + 1], it.name()));
-        format!("{:11}{}\n", "", keys.join("  "))
+        format!("{:11}{}\n{:11}{NOTE}\n", "", keys.join("  "), "")
     }
 }

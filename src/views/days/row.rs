@@ -20,10 +20,13 @@ pub struct Row {
     turns: Option<u32>,
     errors: Option<u32>,
     pub peak: Option<Score>,
+    pub late_minutes: Option<u32>,
+    #[serde(skip)]
+    pub is_a_day_at_work: bool,
 }
 
 impl Row {
-    pub const COLUMNS: [&str; 10] = [
+    pub const COLUMNS: [&str; 11] = [
         "date",
         "first",
         "last",
@@ -34,6 +37,7 @@ impl Row {
         "turns",
         "errors",
         "peak",
+        "late_minutes",
     ];
 
     /// Of some days that an earlier version kept, nothing but the peak is left.
@@ -53,6 +57,8 @@ impl Row {
             turns: entry.map(|it| it.turns),
             errors: entry.map(|it| it.errors),
             peak: day.or(entry).map(|it| it.peak),
+            late_minutes: entry.filter(|it| it.stored_at.is_none()).map(|it| it.late / 60),
+            is_a_day_at_work: day.is_some_and(DaySummary::is_a_day_at_work),
         }
     }
 

@@ -15,12 +15,12 @@ struct Tool {
 const TOOLS: [Tool; 3] = [
     Tool {
         name: "get_state",
-        description: "How tired the user is now, estimated from their activity at this machine: a score from 0 \
-            to 100, a band (fresh, chirpy, tired, worn or dead), and what the score is made of. It is a proxy, \
-            not a medical measure.",
+        description: "How long and how hard the user has worked lately, going by their activity: a score from 0 to 100, \
+            a band (fresh, chirpy, tired, worn or dead), and what the score is made of. It is not a medical measure and \
+            does not say how they feel: kss and anchor are only other names for the band.",
         takes_a_day: false,
-        fields: "as_of band kss anchor score nights trend resting idle_seconds valid_until terms today sources pace parts seen \
-            rested_off relief held_by_debt damage disabled",
+        fields: "as_of band kss anchor score weeks nights trend resting idle_seconds valid_until terms today sources pace parts seen \
+            rested_off recovery relief held_by_debt damage disabled",
     },
     Tool {
         name: "get_changes",
@@ -31,8 +31,8 @@ const TOOLS: [Tool; 3] = [
     Tool {
         name: "get_days",
         description: "The user's last ten working days, oldest first, and the present day: when each began and ended, \
-            its active time, longest stretch without a break, counts and peak fatigue score. A peak above 90 is past the \
-            limit, and nights counts such days in a row.",
+            its active time, longest stretch without a break, counts and peak fatigue score. nights counts the days in a row \
+            with a peak above 90.",
         takes_a_day: false,
         fields: "date day days today nights damage",
     },

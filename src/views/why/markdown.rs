@@ -11,7 +11,8 @@ impl Explanation {
         for part in self.parts.iter().filter(|part| part.points != 0) {
             text += &format!("- {} {:+}: {}\n", part.label, part.points, part.facts);
         }
-        text += &format!("- score {}: {}\n", self.status.score, self.rest());
+        let score = format!("- score {}: {}", self.status.score, self.rest());
+        text = text + score.trim_end_matches([':', ' ']) + "\n";
 
         let mut sentences = self.outlook();
         let changes: Vec<_> =
@@ -24,7 +25,10 @@ impl Explanation {
         sentences
             .extend((!peaks.is_empty()).then(|| format!("Earlier peaks: {}.", peaks.join(" "))));
         sentences.extend(self.damage.iter().map(|_| "Some state could not be read.".into()));
-        sentences.push("This is a proxy from activity, not a medical measure.".into());
+        sentences.push(
+            "The score measures how long and how hard someone has worked, not how they feel."
+                .into(),
+        );
         format!("{text}\n{}\n", sentences.join(" "))
     }
 }

@@ -2,6 +2,7 @@
 
 mod fetch;
 mod markdown;
+mod outlook;
 mod page;
 mod parts;
 mod plot;
@@ -9,10 +10,11 @@ mod status;
 
 use serde::Serialize;
 
+pub use self::outlook::SPARED;
 use self::parts::{Row, parts};
 pub use self::status::Status;
-use crate::fatigue::{Band, Change, Chronicle, Fold, Sample, Score};
-use crate::time::{Day, Seconds, Stamp, Zone};
+use crate::fatigue::{Band, Change, Chronicle, Fold, Reading, Sample, Score};
+use crate::time::{DAY, Day, Seconds, Stamp, Zone};
 use crate::views::days;
 
 #[derive(Serialize)]
@@ -27,6 +29,7 @@ pub struct Explanation {
     pub seen: Seen,
     /// Points that today's work would be worth, had there been no breaks, less what it is worth.
     pub rested_off: Score,
+    pub recovery: Recovery,
     pub relief: Option<Relief>,
     pub held_by_debt: bool,
     pub changes: Vec<Change>,
@@ -35,16 +38,28 @@ pub struct Explanation {
     pub plot: Vec<Sample>,
     /// Files that could not be read, and so are left out.
     pub damage: Option<String>,
+    #[serde(skip)]
+    reading: Reading,
+}
+
+/// The score, split by what it takes to be rid of each part.
+#[derive(Serialize)]
+pub struct Recovery {
+    pub by_a_break: Score,
+    pub by_sleep: Score,
+    pub by_days_off: Score,
 }
 
 /// What the bird saw of the person, besides commands and turns.
 #[derive(Serialize)]
 pub struct Seen {
-    /// Minutes with input somewhere on this machine. With none, it was blind to other windows.
+    /// Minutes with input somewhere on this machine.
     pub input_minutes: u32,
-    /// Time at the screen that was too long after any sign of work to count.
+    /// Time at the screen that was too far from any sign of work to count.
     pub unworked_minutes: u32,
     pub touches: u32,
+    /// It has seen no input in other windows for a day.
+    pub is_blind: bool,
 }
 
 /// When the band will be lower, if the person stops now.
@@ -67,6 +82,8 @@ impl Explanation {
         let is_today = end.day == today;
         let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
         let relief = if is_today { fold.relief(end, zone) } else { None };
+        let after_a_break = end.score.min(end.raw_until_sleep + end.debt);
+        let after_sleep = end.score.min(end.debt);
         Self {
             date: end.day,
             is_today,
@@ -77,8 +94,14 @@ impl Explanation {
                 input_minutes: end.today.minutes_here,
                 unworked_minutes: end.today.unworked_seconds / 60,
                 touches: end.today.touches,
+                is_blind: fold.last_input.is_none_or(|time| end.at.unix - time > DAY),
             },
             rested_off: fold.raw_without_rest(end).saturating_sub(end.terms.raw()),
+            recovery: Recovery {
+                by_a_break: end.score - after_a_break,
+                by_sleep: after_a_break - after_sleep,
+                by_days_off: after_sleep,
+            },
             relief: relief.map(|(band, at)| Relief { band, at, seconds: at.unix - end.at.unix }),
             held_by_debt,
             changes,
@@ -86,6 +109,7 @@ impl Explanation {
             days: earlier_days(fold, end.day),
             plot: samples,
             damage,
+            reading: end.clone(),
         }
     }
 }

@@ -1,10 +1,9 @@
 //! The explanation as one screen of 80 by 24.
 
+use super::Explanation;
 use super::plot::plot;
-use super::{Explanation, Seen};
-use crate::fatigue::{Band, Cause, Change, STREAK_NIGHTS};
-use crate::settings::DISABLED_NOTICE;
-use crate::text::{counted, escaped};
+use crate::fatigue::{Cause, Change};
+use crate::text::escaped;
 use crate::time::span_at_most;
 
 const CHANGES_A_ROW: usize = 2;
@@ -20,7 +19,8 @@ impl Explanation {
         }
         let row =
             |points: &str, name: &str, facts: &str| format!("{points:>5}  {name:<12} {facts}");
-        rows.extend(self.parts.iter().map(|it| row(&it.points.to_string(), it.label, &it.facts)));
+        let parts = self.parts.iter().filter(|part| part.points != 0);
+        rows.extend(parts.map(|it| row(&it.points.to_string(), it.label, &it.facts)));
         rows.push(row(&format!("= {}", self.status.score), "score", &self.rest()));
         rows.extend(self.outlook());
         if self.plot.is_empty() {
@@ -37,78 +37,30 @@ impl Explanation {
         let status = &self.status;
         let (band, score) = (status.band.name(), status.score);
         let trend = status.trend.name();
+        let peak = status.today.peak;
         match self.is_today {
-            true => {
-                format!("The bird is {band} at {score}, and {trend}. That means {}.", self.anchor)
+            true if self.reading.debt > 0 && peak > 0 => {
+                format!(
+                    "The bird is {band} at {score} of 100, and {trend}. Today's peak without debt is {peak}."
+                )
             }
+            true => format!("The bird is {band} at {score} of 100, and {trend}."),
             false => format!(
-                "{} ended {band} at {score}. Its peak, before debt, was {}.",
-                self.date, status.today.peak
+                "{} ended {band} at {score} of 100. Its peak without debt was {peak}.",
+                self.date
             ),
         }
     }
 
     pub(super) fn rest(&self) -> String {
-        let so_far = format!("; this break is {} old", span_at_most(self.status.idle_seconds));
-        let so_far = if self.status.resting && !self.plot.is_empty() { &so_far } else { "" };
-        match self.rested_off {
-            0 => format!("rest has taken nothing off{so_far}"),
-            points => format!("after rest took {points} off{so_far}"),
-        }
-    }
-
-    pub(super) fn outlook(&self) -> Vec<String> {
-        let sight = if self.status.disabled { DISABLED_NOTICE.into() } else { self.sight() };
-        let mut rows = vec![sight];
-        let mut sources: Vec<_> =
-            self.status.sources.iter().filter(|(_, count)| **count > 0).collect();
-        sources.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        if sources.iter().any(|(name, _)| *name != "shell") {
-            let sources: Vec<_> =
-                sources.iter().map(|(name, count)| format!("{name} {count}")).collect();
-            rows.push(format!("Work from: {}.", sources.join(", ")));
-        }
-        if Band::of(self.status.score) != self.status.band {
-            rows.push("It is worn and not dead because this day is no harder than usual.".into());
-        }
-        if self.status.nights >= STREAK_NIGHTS {
-            rows.push(format!("That makes {} nights past the limit.", self.status.nights));
-        }
-        rows.extend(self.relief.iter().map(|relief| {
-            let (band, when) = (relief.band.name(), relief.at.to_datetime().format("%a %H:%M"));
-            let more = if self.status.resting { "more " } else { "" };
-            match self.held_by_debt {
-                true => format!(
-                    "Debt alone holds it there, so no break will help; it is {band} by {when}."
-                ),
-                false => {
-                    format!(
-                        "After {} of {more}rest it would be {band}.",
-                        span_at_most(relief.seconds)
-                    )
-                }
+        let idle = span_at_most(self.status.idle_seconds);
+        match (self.rested_off, self.status.resting && !self.plot.is_empty()) {
+            (0, false) => String::new(),
+            (0, true) => format!("you have been away for {idle}"),
+            (points, false) => format!("with no breaks it would be {points} higher"),
+            (points, true) => {
+                format!("away for {idle}; with no breaks it would be {points} higher")
             }
-        }));
-        rows
-    }
-
-    fn sight(&self) -> String {
-        let Seen { input_minutes, touches, .. } = self.seen;
-        let input = counted(input_minutes, "minute");
-        match (input_minutes, touches) {
-            (0, 0) => {
-                "It is blind to other windows, where work looks like rest: see `canary doctor`."
-                    .into()
-            }
-            (0, _) => format!(
-                "Told of work by editors, terminals or you {}; blind to other windows.",
-                counted(touches, "time")
-            ),
-            (_, 0) => format!("It saw input on this machine in {input}."),
-            _ => format!(
-                "It saw input on this machine in {input}, and was told of work {}.",
-                counted(touches, "time")
-            ),
         }
     }
 
@@ -116,7 +68,7 @@ impl Explanation {
         let hidden = self.changes.len().saturating_sub(CHANGES_SHOWN.min(room * CHANGES_A_ROW));
         let mut cells: Vec<String> = self.changes[hidden..].iter().map(describe).collect();
         if hidden > 0 {
-            cells[0] = format!("({} earlier changes are in --json)", hidden + 1);
+            cells[0] = format!("({} earlier changes are left out)", hidden + 1);
         }
         cells
             .chunks(CHANGES_A_ROW)
@@ -132,16 +84,16 @@ impl Explanation {
             self.days.iter().map(|it| format!("{:>7}", &it.date.to_string()[5..])).collect();
         let peaks: String =
             self.days.iter().map(|it| format!("{:>7}", it.peak.unwrap_or(0))).collect();
-        vec![format!("day {dates}"), format!("peak{peaks}")]
+        vec![format!("earlier {dates}"), format!("peak    {peaks}")]
     }
 }
 
 pub(super) fn describe(change: &Change) -> String {
     let reason = match change.reason {
-        Cause::Start => "the day's first event".into(),
+        Cause::Start => "as the day began".into(),
         Cause::Rest => "after rest".into(),
         Cause::Reset => "after a reset".into(),
-        Cause::Mostly(part) => format!("mostly {}", part.label()),
+        Cause::Mostly(part) => format!("mostly from {}", part.label()),
     };
     format!("{} {}, {reason}", change.at.clock(), change.to.name())
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::fatigue::{Carried, Fold, Part, Reading, Rules};
+use crate::fatigue::{Carried, Fold, MAX_UNSCALED_ACTIONS, Part, Reading, Score};
 use crate::text::counted;
 use crate::time::span;
 
@@ -36,65 +36,67 @@ pub fn parts(reading: &Reading, fold: &Fold) -> Vec<Row> {
 }
 
 fn facts(part: Part, reading: &Reading, fold: &Fold) -> String {
-    let Reading { today, shares, .. } = reading;
+    let Reading { today, shares, terms, .. } = reading;
+    let scoring = fold.scoring_on(reading.day);
+    let scaled = |share: f64| if share < 1.0 { " (scaled to your pace)" } else { "" };
     match part {
-        Part::Time => {
-            let active = counted(today.active_minutes(), "active minute");
-            match today.unworked_seconds / 60 {
-                0 => active,
-                more => format!("{active}; {more} more came over 30 min after any work"),
-            }
-        }
+        Part::Time => format!("{} of work", span(today.active_seconds.into())),
         Part::Actions => {
-            let pace = match reading.usual {
-                _ if fold.rules.textbook => ", in full, by the textbook".into(),
-                None => "; your pace is not learned yet".into(),
-                Some(_) => at_your_pace(shares.actions),
-            };
-            format!(
-                "{} and {}{pace}",
-                counted(today.commands, "command"),
-                counted(today.turns, "turn")
-            )
+            let is_capped = scoring.is_pace_awaited && terms.actions == MAX_UNSCALED_ACTIONS;
+            let pace = if is_capped { " (capped for a new user)" } else { scaled(shares.actions) };
+            let counts = [(today.commands, "command"), (today.turns, "agent prompt")];
+            let counts = counts.iter().filter(|it| it.0 > 0 || today.commands + today.turns == 0);
+            counts.map(|&(count, name)| counted(count, name)).collect::<Vec<_>>().join(", ") + pace
         }
         Part::Length => {
-            format!("{} a command", counted(today.characters / today.commands.max(1), "character"))
+            let average = today.characters / today.commands.max(1);
+            format!("your commands average {}", counted(average, "character"))
         }
         Part::Errors => {
-            let pace =
-                if shares.errors < 1.0 { at_your_pace(shares.errors) } else { String::new() };
-            counted(today.errors, "failed tool call") + &pace
+            format!(
+                "{} by agents{}",
+                counted(today.errors, "failed tool call"),
+                scaled(shares.errors)
+            )
         }
-        Part::Reps => format!("{} with no edit between", counted(today.reps, "repeated command")),
+        Part::Reps => {
+            format!("agents ran {} again with no edit between", counted(today.reps, "command"))
+        }
         Part::TimeOfDay => {
-            let moved = match fold.scoring_on(reading.day).offset {
+            let moved = match scoring.offset {
                 0 => String::new(),
-                offset => format!(", body clock {offset:+} h"),
+                1.. => format!(" (your days run {} h late)", scoring.offset),
+                _ => format!(" (your days run {} h early)", scoring.offset.unsigned_abs()),
             };
-            format!("work counts {}% at {}{moved}", reading.terms.night_percent, reading.at.clock())
+            format!(
+                "at {} the points count {}% extra{moved}",
+                reading.at.clock(),
+                terms.night_percent - 100
+            )
         }
-        Part::Debt => debt(reading.carried, &fold.rules),
+        Part::Debt => debt(reading),
     }
 }
 
-fn at_your_pace(share: f64) -> String {
-    format!(", counted at {}% for your pace", (share * 100.0).round().max(1.0))
-}
-
-fn debt(carried: Option<Carried>, rules: &Rules) -> String {
-    let Some(it) = carried.filter(|it| it.points() > 0 || it.relief() > 0) else {
-        return "nothing carried from earlier days".into();
-    };
-    let night = match it.time_off {
-        Some(off) => format!("less {} for {} off", it.relief(), span(off)),
-        None if rules.textbook => "no relief by the textbook".into(),
-        None => "its night unknown".into(),
-    };
-    let rest = match (it.points(), it.days_ago) {
-        (points, _) if points > rules.debt_max => format!(", halved, {} at most", rules.debt_max),
-        _ if it.relief() == it.peak => String::new(),
-        (_, 1) => ", halved".into(),
-        (_, days) => format!(", halved {days} times"),
-    };
-    format!("peak {}, {night}{rest}", it.peak)
+fn debt(Reading { debt, weeks, carried, .. }: &Reading) -> String {
+    let carried = carried.filter(|it| it.points() > weeks.points());
+    let capped = |points: Score| if points > *debt { " (capped)" } else { "" };
+    match carried {
+        _ if *debt == 0 => "nothing is left from earlier days".into(),
+        None => format!(
+            "{} hours a week this fortnight, {} over {}{}",
+            weeks.hours,
+            weeks.points(),
+            weeks.limit,
+            capped(weeks.points())
+        ),
+        Some(it @ Carried { days_ago: 1, peak, time_off, .. }) => {
+            let night =
+                time_off.map(|off| format!(", after {} off", span(off))).unwrap_or_default();
+            format!("left from yesterday's {peak}{night}{}", capped(it.points()))
+        }
+        Some(Carried { days_ago, peak, .. }) => {
+            format!("left from a day that reached {peak}, {days_ago} days ago")
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::fatigue::{Band, Fold, Reading, Score, Shares, Terms, Trend};
+use crate::fatigue::{Band, Fold, Reading, Score, Shares, Terms, Trend, Weeks};
 use crate::time::{Seconds, Stamp, Zone};
 
 #[derive(Serialize)]
@@ -22,6 +22,7 @@ pub struct Status {
     /// Today's commands or turns, by where they came from.
     pub sources: BTreeMap<String, u32>,
     pace: Shares,
+    pub weeks: Weeks,
     /// When the band will next change if nothing happens; none if it never will.
     valid_until: Option<Stamp>,
     /// Hooks record nothing, so the score takes this time for rest.
@@ -77,6 +78,7 @@ impl Status {
                 actions: short(reading.shares.actions),
                 errors: short(reading.shares.errors),
             },
+            weeks: reading.weeks,
             valid_until: next_change.map(|time| zone.stamp(time)),
             disabled,
         }

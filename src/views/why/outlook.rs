@@ -1,0 +1,77 @@
+//! The sentences under the sum: what would lower the score, and what it could not see.
+
+use super::{Explanation, Recovery};
+use crate::fatigue::SLEEP;
+use crate::settings::DISABLED_NOTICE;
+use crate::time::{Seconds, Stamp, clock, span, span_at_most};
+
+/// Why a score over 90 is not dead.
+pub const SPARED: &str = "Over 90 is dead, but a day no harder than your usual one stops at worn.";
+
+impl Explanation {
+    pub(super) fn outlook(&self) -> Vec<String> {
+        let Self { reading, seen, .. } = self;
+        let unworked = span(Seconds::from(seen.unworked_minutes) * 60);
+        let blind = "It cannot see other windows, where work looks like rest: see `canary doctor`.";
+        let sentences = [
+            reading.is_spared().then(|| SPARED.into()),
+            self.recovery(),
+            self.relief(),
+            reading.is_on_a_streak().then(|| {
+                format!(
+                    "Even without debt, it has gone over 90 on {} days in a row.",
+                    reading.nights
+                )
+            }),
+            reading
+                .past_stop
+                .map(|time| format!("It is past {}, when you meant to stop.", clock(time))),
+            self.sources(),
+            reading.held.filter(|&(seconds, _)| seconds >= 60).map(|(seconds, unix)| {
+                let (time, by) = (span(seconds.into()), Stamp { unix, ..reading.at }.clock());
+                format!("Another {time} in other windows will count if it sees work by {by}.")
+            }),
+            (seen.unworked_minutes > 0).then(|| {
+                format!("Not counted: {unworked} at the screen with no sign of work near it.")
+            }),
+            self.status
+                .disabled
+                .then_some(DISABLED_NOTICE)
+                .or(seen.is_blind.then_some(blind))
+                .map(String::from),
+        ];
+        sentences.into_iter().flatten().collect()
+    }
+
+    fn recovery(&self) -> Option<String> {
+        let Recovery { by_a_break, by_sleep, by_days_off } = self.recovery;
+        let parts = [(by_a_break, "a long break"), (by_sleep, "sleep"), (by_days_off, "days off")];
+        let parts = parts.iter().filter(|&&(points, _)| points > 0 && self.is_today);
+        let parts: Vec<_> = parts.map(|(points, cure)| format!("{points} with {cure}")).collect();
+        (!parts.is_empty()).then(|| format!("Points that can still go: {}.", parts.join(", ")))
+    }
+
+    fn relief(&self) -> Option<String> {
+        let relief = self.relief.as_ref()?;
+        let band = relief.band.name();
+        Some(if relief.seconds > SLEEP {
+            let when = relief.at.to_datetime().format("%H:%M on %a %-d %b");
+            format!("With no more work, it will be down to {band} by {when}.")
+        } else {
+            let more = if self.status.resting { "more " } else { "" };
+            format!(
+                "After {} of {more}rest it will be down to {band}.",
+                span_at_most(relief.seconds)
+            )
+        })
+    }
+
+    /// None if all came from the shell.
+    fn sources(&self) -> Option<String> {
+        let mut agents: Vec<_> = self.reading.turns_by_agent.iter().collect();
+        agents.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let agents: Vec<_> =
+            agents.iter().map(|(name, count)| format!("{count} to {name}")).collect();
+        (!agents.is_empty()).then(|| format!("Your prompts: {}.", agents.join(", ")))
+    }
+}
