@@ -48,7 +48,8 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &str> {
 fn after_a_torn_line(line: &str) -> Option<Entry> {
     const TIME_DIGITS: usize = 10;
     let ends_of_words = line.rmatch_indices(' ').map(|(at, _)| at).take(32);
-    ends_of_words.filter_map(|end| line.get(end.checked_sub(TIME_DIGITS)?..)).find_map(parse_line)
+    let rests = ends_of_words.filter_map(|end| line.get(end.checked_sub(TIME_DIGITS)?..));
+    rests.filter(|rest| rest.find(' ') == Some(TIME_DIGITS)).find_map(parse_line)
 }
 
 fn write_line(line: &mut String, entry: &Entry) -> fmt::Result {

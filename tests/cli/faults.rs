@@ -99,7 +99,7 @@ fn any_one_file_outside_the_journal_may_be_damaged_and_the_bird_is_right_by_the_
 }
 
 #[test]
-fn turns_passed_over_under_a_fast_clock_are_read_once_it_is_right() {
+fn turns_read_under_a_fast_clock_count_once_it_is_right() {
     let mut home = Home::new();
     home.write("t", turn(NINE, "a"));
     home.now = NINE + 3 * DAY;

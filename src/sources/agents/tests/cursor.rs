@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::fatigue::{Act, AgentName, Event, Kind, SessionId};
 use crate::sources::agents::{Cursor, Window};
-use crate::time::{DAY, HOUR, Zone};
+use crate::time::{HOUR, Zone};
 
 fn window_of(transcript: &std::path::Path) -> Window {
     naming(transcript).window(&ClaudeCode).unwrap()
@@ -68,15 +68,6 @@ fn a_refresh_reads_only_what_is_new_unless_the_file_is_another() {
     assert!(following.cursor.habits().is_some());
     assert_eq!(following.acts_in(&[a.clone(), b.clone()]), [(1, Act::Turn)]);
     assert_eq!(following.acts_in(&[c, b, a]).len(), 3);
-}
-
-#[test]
-fn what_a_fast_clock_dropped_as_too_old_is_read_again_once_it_is_put_right() {
-    let mut following = Following::new();
-    fs::write(&following.file, lines(&[prompt(NOW, "a", "go")])).unwrap();
-    assert_eq!(following.refresh(NOW + DAY + 1), Some(vec![]));
-    assert_eq!(following.refresh(NOW + DAY + 1 - HOUR), None);
-    assert_eq!(following.refresh(NOW + DAY - HOUR).unwrap().len(), 1);
 }
 
 #[test]
