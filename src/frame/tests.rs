@@ -21,7 +21,7 @@ fn draw(reading: &Reading, style: Style, surface: Surface) -> String {
 fn the_status_line_leads_with_a_space_and_ends_without_a_newline() {
     assert_eq!(
         draw(&reading(Band::Tired, 3), PLAIN, STATUS_LINE),
-        " tired · 58m · 41t\n▗███▖\n▐ - ▌>  ♪\n✕ 3 nights past your limit"
+        " tired · 58m · 41t\n▗███▖\n▐ - ▌>  ♪\n✕ 3 nights in a row over 90"
     );
 }
 
@@ -32,7 +32,7 @@ fn below_the_minimum_score_only_a_streak_is_drawn() {
     };
     assert_eq!(quiet(53, 1), " ▗███▖\n▐ - ▌>  ♪\n");
     assert_eq!(quiet(54, 1), "");
-    assert_eq!(quiet(54, 2), "✕ 2 nights past your limit\n");
+    assert_eq!(quiet(54, 2), "✕ 2 nights in a row over 90\n");
 }
 
 #[test]
@@ -87,11 +87,11 @@ fn one_row_gives_up_the_streaks_words_then_the_figures_and_the_bird_last() {
     let row = |columns| {
         draw(&reading(Band::Dead, 3), Style { compact: true, columns, ..PLAIN }, STATUS_LINE)
     };
-    let rows = [57, 56, 40, 33, 27, 21, 14, 10, 9, 5].map(row);
+    let rows = [59, 58, 40, 33, 27, 21, 14, 10, 9, 5].map(row);
     assert_eq!(
         rows.map(|it| it.replace("▐ x ▌v", "BIRD")),
         [
-            " dead · 58m · 41t  BIRD  ✕ 3 nights past your limit",
+            " dead · 58m · 41t  BIRD  ✕ 3 nights in a row over 90",
             " dead · 58m · 41t  BIRD  ✕ 3 nights",
             " dead · 58m · 41t  BIRD  ✕ 3",
             " dead · 58m  BIRD  ✕ 3",
@@ -116,4 +116,14 @@ fn a_line_is_said_whole_or_not_at_all_and_a_head_is_never_drawn_without_a_body()
     assert_eq!([say(17, true), say(16, true)], ["▐ O ▌>  ⌐ hm.  53\n", "▐ O ▌>  ♪  53\n"]);
     assert_eq!([say(6, false), say(5, false)], [" ▗███▖\n▐ O ▌>\n", "O>\n"]);
     assert_eq!(Style { min_score: 9, ..PLAIN }.always_shown().min_score, 0);
+}
+
+#[test]
+fn several_warnings_share_one_row_and_shorten_together() {
+    let mut reading = Reading { past_stop: Some(22 * 3600), ..reading(Band::Tired, 3) };
+    (reading.weeks.hours, reading.weeks.limit) = (67, 40);
+    let row = |columns| draw(&reading, Style { columns, min_score: 90, ..PLAIN }, Surface::Prompt);
+    assert_eq!(row(80), "✕ 3 nights in a row over 90 · 67 hours a week · past 22:00\n");
+    assert_eq!(row(50), "✕ 3 nights · 67 hours a week · past 22:00\n");
+    assert_eq!(row(20), "✕ 3 · 67h · 22:00\n");
 }

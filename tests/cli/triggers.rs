@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::support::transcript::{answer, bash, call, entry, failure, turn};
 use crate::support::{Home, NINE};
 
-const TRIGGERS: [&str; 10] = [
+const TRIGGERS: [&str; 12] = [
     "same-file",
     "no-tests",
     "uncommitted",
@@ -18,6 +18,8 @@ const TRIGGERS: [&str; 10] = [
     "pull-request",
     "many-agents",
     "third-hour",
+    "long-weeks",
+    "past-stop",
 ];
 
 /// A seed whose roll at nine o'clock lands on the triggers' tier.
@@ -188,6 +190,28 @@ fn third_hour_needs_two_hours_with_no_break() {
     assert_eq!(after_work(&[(0, "2h")]), "third-hour 2");
     assert_eq!(after_work(&[(0, "119m")]), "lore");
     assert_eq!(after_work(&[(66 * 60, "70m"), (0, "1h")]), "lore");
+}
+
+#[test]
+fn long_weeks_needs_fifteen_hours_over_the_limit() {
+    let with_limit = |hours: u32| {
+        let mut home = home_with_seed(*UNCOMMON);
+        for day in ["2026-03-02", "2026-03-03", "2026-03-04", "2026-03-05"] {
+            home.run(&["worked", "09:00-19:00", "--day", day]);
+        }
+        said(home.set("CANARY_WEEK_HOURS", hours), "")
+    };
+    assert_eq!([5, 6].map(with_limit), ["long-weeks 20", "lore"]);
+}
+
+#[test]
+fn past_stop_needs_two_minutes_of_work_after_the_persons_own_hour() {
+    let stopping_at = |time: &str| {
+        let mut home = home_with_seed(*UNCOMMON);
+        home.run(&["worked", "1h"]);
+        said(home.set("CANARY_STOP_AT", time), "")
+    };
+    assert_eq!(["8:58", "8:59", "off"].map(stopping_at), ["past-stop 2", "lore", "lore"]);
 }
 
 #[test]

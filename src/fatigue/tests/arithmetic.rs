@@ -1,8 +1,8 @@
 use super::*;
 
 fn time_term(minutes: u32) -> u32 {
-    let mut load = load::Load::default();
-    load.add(&load::Tally { active_seconds: minutes * 60, ..Default::default() });
+    let load =
+        load::Load::unrested(&load::Tally { active_seconds: minutes * 60, ..Default::default() });
     load.terms(at(NINE), Scoring::default(), &Rules::default()).time
 }
 
@@ -31,7 +31,7 @@ fn rest_takes_two_hours_of_work_down_by_its_worked_values() {
     let morning = commands(NINE, 2 * MINUTE, 2 * HOUR);
     let scores =
         [0, 5, 15, 35, 65, 110].map(|rest| read(&morning, 11 * HOUR + rest * MINUTE).score);
-    assert_eq!(scores, [74, 74, 61, 42, 22, 8]);
+    assert_eq!(scores, [74, 74, 58, 37, 22, 16]);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn with_no_half_life_a_break_only_stops_the_clock() {
 fn fading_never_rounds_a_whole_average_length_down() {
     let kind = typed(30);
     let events: Vec<_> = (0..77).map(|n| event(NINE + n, kind)).collect();
-    assert!((400..9000).all(|rest| read(&events, NINE + rest).terms.length == 3));
+    assert!((400..6000).all(|rest| read(&events, NINE + rest).terms.length == 3));
 }
 
 #[test]
@@ -95,8 +95,20 @@ fn reps_weigh_at_most_five_but_are_all_tallied() {
 #[test]
 fn one_half_life_halves_turns_errors_and_reps() {
     let tally = load::Tally { turns: 40, errors: 8, reps: 4, ..Default::default() };
-    let (mut load, rules) = (load::Load::default(), Rules::default());
-    load.add(&tally);
-    let terms = load.after_gap(35 * MINUTE, &rules).terms(at(NINE), Scoring::default(), &rules);
+    let (load, rules) = (load::Load::unrested(&tally), Rules::default());
+    let terms = load.after_gap(25 * MINUTE, &rules).terms(at(NINE), Scoring::default(), &rules);
     assert_eq!((terms.actions, terms.errors, terms.reps), (10, 12, 4));
+}
+
+#[test]
+fn actions_give_30_points_at_most_until_the_pace_is_learned_except_by_the_textbook() {
+    let actions = |textbook| {
+        let fold = fold_with(
+            Rules { textbook, ..Rules::default() },
+            &[],
+            &commands(NINE, MINUTE, 2 * HOUR),
+        );
+        fold.reading(at(11 * HOUR)).terms.actions
+    };
+    assert_eq!([false, true].map(actions), [30, 60]);
 }

@@ -73,7 +73,7 @@ fn a_day_that_turns_without_sleep_starts_its_own_peak_hours_and_sessions_and_clo
     let vigil = commands(13 * HOUR, 2 * HOUR, 20 * HOUR);
     let mut fold = fold(&[morning.concat(), vigil].concat());
     let turned = fold.reading(at(NINE + DAY));
-    assert_eq!((turned.day, turned.peak, turned.sessions), (Day(TODAY + 1), 1, 0));
+    assert_eq!((turned.day, turned.peak, turned.sessions), (Day(TODAY + 1), 15, 0));
 
     fold.advance(&[command(NINE + 2 * DAY)]);
     let clock = fold.days.before(Day(TODAY + 2)).body_clock();
@@ -86,7 +86,7 @@ fn a_day_that_has_run_out_ends_with_sleep_even_on_its_own_date_and_never_on_an_e
     let landed = Stamp { utc_offset: -23 * 3600, ..at(5 * HOUR + DAY) };
     let reading = fold(&[command(5 * HOUR)]).reading(landed);
     assert_eq!(landed.waking_day(), Day(TODAY));
-    assert_eq!((reading.day, reading.today.commands), (Day(TODAY), 0));
+    assert_eq!((reading.day, reading.score, reading.today.commands), (Day(TODAY), 0, 1));
     let further = Stamp { utc_offset: -23 * 3600, ..at(DAY) };
     let east = Event { at: Stamp { utc_offset: 5 * 3600, ..at(0) }, ..command(0) };
     assert_eq!(
@@ -96,10 +96,10 @@ fn a_day_that_has_run_out_ends_with_sleep_even_on_its_own_date_and_never_on_an_e
 }
 
 #[test]
-fn a_day_can_end_24_hours_after_it_began_or_three_after_its_last_event() {
+fn a_day_can_end_24_hours_after_it_began_or_three_or_eight_after_its_last_event() {
     let fold = fold(&commands(NINE, HOUR, HOUR));
     let day = fold.latest_day(at(10 * HOUR).unix).unwrap();
-    assert_eq!(day.possible_ends(), [at(NINE + DAY).unix, at(13 * HOUR).unix]);
+    assert_eq!(day.possible_ends(), [NINE + DAY, 13 * HOUR, 18 * HOUR].map(|it| at(it).unix));
 }
 
 #[test]

@@ -17,25 +17,53 @@ fn shares_after(days: &[Vec<Event>]) -> Shares {
 }
 
 #[test]
-fn the_screen_is_work_for_exactly_half_an_hour_after_a_sign_of_it() {
-    let tally = |first: i64| {
-        let heres = (1..=40).map(|minute| here(NINE + minute * MINUTE));
-        read(&heres.chain([command(first)]).collect::<Vec<_>>(), 10 * HOUR).today
+fn the_screen_is_work_for_half_an_hour_after_a_sign_and_for_two_between_two() {
+    let minutes = |first: i64, next: Option<i64>| {
+        let heres = (1..=150).map(|minute| here(NINE + minute * MINUTE));
+        let events: Vec<_> = heres.chain([command(first)]).chain(next.map(command)).collect();
+        let today = read(&events, 12 * HOUR).today;
+        (today.active_seconds, today.unworked_seconds / 60)
     };
-    assert_eq!((tally(NINE).active_seconds, tally(NINE).unworked_seconds), (1800, 600));
-    assert_eq!(tally(NINE - 1).active_seconds, 1741);
-    assert_eq!((tally(NINE).minutes_here, tally(NINE).commands), (40, 1));
+    assert_eq!([minutes(NINE, None), minutes(NINE - 1, None)], [(1800, 120), (1741, 121)]);
+    assert_eq!(minutes(NINE, Some(11 * HOUR)), (9000, 0));
+    assert_eq!(minutes(NINE, Some(11 * HOUR + 1)), (3600, 90));
 }
 
 #[test]
-fn being_here_alone_keeps_a_day_going_and_teaches_the_body_clock() {
-    let evening = (0..10).map(|hour| here((20 + hour) * HOUR));
-    let fold = fold(&evening.chain([here(NINE + DAY)]).collect::<Vec<_>>());
-    assert_eq!(
-        (peaks(&fold).len(), fold.days.before(Day(TODAY + 1)).body_clock().counters[5]),
-        (2, 16)
-    );
-    assert_eq!(fold.reading(at(NINE + DAY)).present_since, Some(at(NINE + DAY).unix));
+fn time_held_fades_in_a_break_and_makes_no_peak_until_it_is_work() {
+    let screen = |until: i64| (1..=until).map(|minute| here(NINE + minute * MINUTE));
+    let held: Vec<_> = screen(90).chain([command(NINE)]).collect();
+    let worked = [&held[..], &[command(11 * HOUR - 5 * MINUTE)]].concat();
+    let day = |events: &[Event]| {
+        let day = fold(events).days.on(Day(TODAY)).unwrap().into_owned();
+        (day.peak, day.longest / 60, day.breaks, day.curve.points().count())
+    };
+    // Of 90 minutes, one half-life leaves a quarter and half of the rest: 56.
+    assert_eq!([day(&held), day(&worked)], [(15, 30, 0, 2), (25, 90, 1, 4)]);
+}
+
+#[test]
+fn input_far_from_any_work_teaches_the_body_clock_and_does_nothing_else() {
+    let nudges = [here(5 * HOUR), here(24 * HOUR), here(27 * HOUR), here(30 * HOUR)];
+    let work = [command(20 * HOUR), command(NINE + DAY)];
+    let nudged = fold(&[&nudges[..], &work].concat());
+    assert_eq!(nudged.reading(at(NINE + DAY)), read(&work, NINE + DAY));
+    let counters = nudged.days.before(Day(TODAY + 1)).body_clock().counters;
+    assert_eq!((0..24).filter(|&hour| counters[hour] > 0).collect::<Vec<_>>(), [0, 3, 6, 20]);
+}
+
+#[test]
+fn long_weeks_are_debt_and_from_15_hours_over_no_day_is_spared() {
+    let fortnight = (-14..0).flat_map(|day| commands(day * DAY + NINE, 5 * MINUTE, 8 * HOUR));
+    let events: Vec<_> = fortnight.chain(commands(NINE, 5 * MINUTE, 7 * HOUR)).collect();
+    let read = |week_hours, textbook| {
+        let rules = Rules { week_hours, textbook, night_multiplier: 100, ..Rules::default() };
+        fold_with(rules, &[], &events).reading(at(16 * HOUR))
+    };
+    assert_eq!(read(40, false).weeks, Weeks { hours: 56, limit: 40, days_since_day_off: 15 });
+    assert_eq!([41, 10, 0].map(|limit| read(limit, false).weeks.points()), [15, 46, 0]);
+    assert_eq!((read(10, false).debt, read(40, true).weeks.points()), (30, 0));
+    assert_eq!([41, 42].map(|limit| read(limit, false).weeks.are_long()), [true, false]);
 }
 
 #[test]
@@ -84,34 +112,34 @@ fn relief_takes_its_worked_values() {
     assert_eq!([0, 303, 304, 579, 580, 9999].map(relief), [0, 0, 1, 69, 70, 70]);
 }
 
-/// The scenarios named `week-` hold the scores of the same weeks.
+/// The scenarios named `life-` hold the scores of the same lives.
 #[test]
-fn a_thursdays_minutes_fall_into_the_bands_as_an_independent_model_has_them() {
-    let ordinary = [540..645, 660..750, 810..930, 945..1050];
-    for (every, spans, textbook, expected) in [
-        (15, &ordinary[..], false, [8, 29, 50, 13, 0]),
-        (3, &ordinary, false, [8, 26, 51, 16, 0]),
-        (1, &ordinary, false, [8, 26, 51, 16, 0]),
-        (3, &[540..750, 810..1050], false, [5, 17, 37, 41, 0]),
-        (3, std::slice::from_ref(&(540..1050)), false, [2, 11, 16, 18, 53]),
-        (3, &ordinary, true, [0, 5, 13, 24, 58]),
+fn a_fourth_thursday_falls_into_the_bands_as_an_independent_model_has_them() {
+    let office = [540..645, 660..750, 810..930, 945..1050];
+    let no_day_off = [540..720, 780..900, 915..1080, 1260..1380];
+    for (spans, days_a_week, chrono_offset, expected) in [
+        (&office[..], 5, Some(-2), [8, 22, 56, 15, 0]),
+        (&[540..750, 810..1050], 5, Some(-2), [6, 15, 38, 41, 0]),
+        (&no_day_off, 7, None, [0, 6, 14, 34, 47]),
+        (std::slice::from_ref(&(1200..1350)), 7, None, [25, 45, 29, 0, 0]),
     ] {
-        let mut fold = Fold::new(Rules { textbook, ..Rules::default() });
-        let mut bands = Vec::new();
-        for day in 0..4 {
-            bands.clear();
-            for minute in spans.iter().flat_map(|it| it.start..=it.end) {
+        let mut fold = Fold::new(Rules { chrono_offset, ..Rules::default() });
+        let mut readings = Vec::new();
+        for day in (0..25).filter(|day| day % 7 < days_a_week) {
+            readings.clear();
+            for minute in spans.iter().flat_map(|it| it.start..=it.end).filter(|it| it % 3 == 0) {
                 let time = day * DAY + minute * MINUTE;
-                let command = event(time, typed(20));
-                fold.advance(&[here(time), command][..1 + usize::from(minute % every == 0)]);
-                bands.push(fold.reading(at(time)).band);
+                fold.advance(&[event(time, typed(20))]);
+                readings.push(fold.reading(at(time)));
             }
         }
-        let shares = Band::ALL
-            .map(|band| 100 * bands.iter().filter(|&&it| it == band).count() / bands.len());
+        let share =
+            |band| 100 * readings.iter().filter(|it| it.band == band).count() / readings.len();
+        let shares = Band::ALL.map(share);
         assert!(
             shares.iter().zip(expected).all(|(it, wanted)| it.abs_diff(wanted) <= 2),
             "{shares:?}"
         );
+        assert!(readings[0].is_recovering(), "the rare lines can still be reached");
     }
 }

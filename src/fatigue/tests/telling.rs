@@ -26,7 +26,7 @@ fn the_parts_are_the_terms_with_the_nights_share_and_the_debt() {
     let mut events = commands(2 * HOUR, 4 * MINUTE, HOUR);
     let acts = [Act::Turn, Act::Error, Act::Rep].into_iter().zip(1..);
     events.extend(acts.map(|(it, id)| act(3 * HOUR, it, 1, id)));
-    let reading = fold_with(Rules::default(), &[(2, 14)], &events).reading(at(3 * HOUR));
+    let reading = fold_with(Rules::default(), &[(1, 14)], &events).reading(at(3 * HOUR));
     assert_eq!(Part::ALL.map(|part| reading.points_of(part)), [26, 8, 1, 3, 2, 20, 7]);
     assert_eq!((reading.score, reading.sessions), (67, 1));
 }
@@ -46,8 +46,8 @@ fn a_fall_is_put_down_to_a_reset_or_to_rest_or_else_to_the_part_that_shrank_most
     let last = |events: &[Event], until| changes(&told(events, until)).pop().unwrap();
     let reset = morning_and(&[event(10 * HOUR + 600, Kind::Reset)]);
     assert_eq!(last(&reset, 11 * HOUR), "10:10 fresh 0 Reset");
-    assert_eq!(last(&morning_and(&[]), 11 * HOUR), "10:36 fresh 18 Rest");
-    assert_eq!(last(&morning_and(&[command(11 * HOUR)]), 11 * HOUR), "10:36 fresh 18 Rest");
+    assert_eq!(last(&morning_and(&[]), 11 * HOUR), "10:34 fresh 17 Rest");
+    assert_eq!(last(&morning_and(&[command(11 * HOUR)]), 11 * HOUR), "10:34 fresh 17 Rest");
     let pause = [commands(6 * HOUR - 360, 300, HOUR), commands(7 * HOUR - 59, 59, 59)];
     assert_eq!(last(&pause.concat(), 7 * HOUR), "07:00 chirpy 39 Rest");
     // A break is forgotten once the score has passed its old height.
@@ -100,10 +100,11 @@ fn a_forecast_sees_a_rise_that_comes_with_the_hour_or_with_the_end_of_the_day() 
     };
     assert_eq!(next_rise(12 * HOUR + 26 * MINUTE, 32 * MINUTE), Some(13 * HOUR));
 
-    let night = fold(&commands(23 * HOUR + 7, 4 * MINUTE, 3 * HOUR));
+    let rules = Rules { debt_max: 100, ..Rules::default() };
+    let night = fold_with(rules, &[], &commands(23 * HOUR + 7, 4 * MINUTE, 3 * HOUR));
     let rested = at(28 * HOUR + 30 * MINUTE).unix;
     assert_eq!(
-        night.first_time(rested, &Zone::utc(), |it| it > Band::Fresh),
+        night.first_time(rested, &Zone::utc(), |it| it > Band::Chirpy),
         Some(at(29 * HOUR + 7).unix)
     );
 }
@@ -130,9 +131,7 @@ fn names_are_as_the_json_and_the_manual_spell_them() {
     let trends = [Trend::Worsening, Trend::Stable, Trend::Easing];
     assert!(trends.iter().all(|it| it.name() == json(serde_json::json!(it))));
     let anchors = Band::ALL.map(Band::anchor).join(" | ");
-    assert!(
-        include_str!("../../../docs/score.md").contains(&format!("| Its anchor | {anchors} |"))
-    );
+    assert!(include_str!("../../../docs/score.md").contains(&format!("| `anchor` | {anchors} |")));
 }
 
 #[test]

@@ -72,7 +72,11 @@ pub fn probe(stage: &Stage, ledger: &Ledger, model: &Model, days: &Days) -> Resu
             &days.records.get(&date).cloned().unwrap_or_default(),
         )?;
     }
-    let Some(day) = days.earlier.iter().rfind(|it| it.date < days.today.date) else {
+    let Some(day) = days
+        .earlier
+        .iter()
+        .rfind(|it| it.date < days.today.date && !ledger.peaks.contains_key(&it.date))
+    else {
         return Ok(());
     };
     let why = stage.json(&["why", "--day", &name(day.date), "--json"], &[])?;

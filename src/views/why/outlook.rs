@@ -45,9 +45,12 @@ impl Explanation {
 
     fn recovery(&self) -> Option<String> {
         let Recovery { by_a_break, by_sleep, by_days_off } = self.recovery;
-        let parts = [(by_a_break, "a long break"), (by_sleep, "sleep"), (by_days_off, "days off")];
+        let is_from_weeks = self.reading.weeks.points() >= by_days_off;
+        let days = if is_from_weeks { "with days off" } else { "over the next days" };
+        let parts =
+            [(by_a_break, "with a long break"), (by_sleep, "with sleep"), (by_days_off, days)];
         let parts = parts.iter().filter(|&&(points, _)| points > 0 && self.is_today);
-        let parts: Vec<_> = parts.map(|(points, cure)| format!("{points} with {cure}")).collect();
+        let parts: Vec<_> = parts.map(|(points, cure)| format!("{points} {cure}")).collect();
         (!parts.is_empty()).then(|| format!("Points that can still go: {}.", parts.join(", ")))
     }
 
