@@ -2,7 +2,7 @@
 # Installs canary in ~/.local/bin, and has it wire your shell and Claude Code's status line.
 #
 #   --claude-only        leave the shell alone (or set CANARY_CLAUDE_ONLY=1)
-#   --no-watch           keep the watcher, which notes when you give input, off from now on
+#   --no-watch           keep the watcher, which notes input and calls, off from now on
 #   --binary-only [DIR]  wire nothing, and switch nothing on
 #
 # It downloads from CANARY_RELEASE_URL if that is set, and otherwise builds the checkout it is in.

@@ -24,6 +24,7 @@ fn main() {
     match &args[..] {
         [flag, call @ ..] if flag == memory::AS_A_PARENT => memory::be_the_parent(call),
         [part, installed] if part == "journal" => years::measure(Path::new(installed)),
+        [part, installed] if part == "watcher" => presence::measure(Path::new(installed)),
         [plain, installed, starship] => everything([plain, installed, starship].map(Path::new)),
         _ => panic!("ci/bench runs this"),
     }

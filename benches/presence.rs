@@ -1,4 +1,4 @@
-//! What it costs to see the person at the screen, on a real X server.
+//! What it costs to see the person at the screen, on a real X server, and in a call, on a real sound server.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant, SystemTime};
 
+use crate::memory::peak_megabytes;
 use crate::race::{median, time};
 use crate::workload::{Person, WORKDAY};
 
@@ -22,6 +23,7 @@ pub fn measure(binary: &Path) {
     let on_the_desktop = |program: &Path, args: &[&str]| {
         let mut command = person.program(program);
         command.args(args).env("DISPLAY", format!(":{number}")).stdin(Stdio::null());
+        command.env("XDG_RUNTIME_DIR", person.home()).env("PATH", "/usr/bin");
         command
     };
     let canary = |args: &[&str]| on_the_desktop(binary, args);
@@ -36,6 +38,16 @@ pub fn measure(binary: &Path) {
     let more = median(&mut (0..ROUNDS).map(round).collect::<Vec<_>>());
     println!("  a status line that asks: {:.2} ms more than one that does not", more * 1000.0);
 
+    let quietly = |program: &str, args: &[&str]| {
+        let mut command = on_the_desktop(program.as_ref(), args);
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    };
+    let modules = ["-n", "-L", "module-null-source", "-L", "module-native-protocol-unix"];
+    let sound_server = quietly("pulseaudio", &modules);
+    while !person.home().join("pulse/native").exists() {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    let recorder = quietly("parec", &[]);
     let mut watcher = canary(&["watch"]).stdout(Stdio::null()).spawn().unwrap();
     let began = Instant::now();
     while began.elapsed() < WATCHED {
@@ -45,7 +57,9 @@ pub fn measure(binary: &Path) {
     let ([peak, own], nanoseconds) = usage(Path::new(&format!("/proc/{}", watcher.id())));
     let percent = 100.0 * nanoseconds / began.elapsed().as_nanos() as f64;
     println!("  the watcher: {own:.1} MB of its own, {peak:.1} MB with the pages that hooks share");
-    println!("  and {percent:.3}% of a core");
+    println!("  and {percent:.3}% of a core, with its children, during a call");
+    let pactl = on_the_desktop("pactl".as_ref(), &["list", "short", "sources"]);
+    println!("  pactl, for a moment each minute: {:.1} MB", peak_megabytes(pactl));
     let round = |_| {
         time(canary(&["prompt"]).env("CANARY_PRESENCE", "watch")) - time(&mut canary(&["prompt"]))
     };
@@ -53,16 +67,23 @@ pub fn measure(binary: &Path) {
     println!("  a prompt that checks on it: {:.2} ms more", more * 1000.0);
 
     time(&mut canary(&["watch", "--stop"]));
+    for mut process in [recorder, sound_server] {
+        assert!(process.kill().and_then(|()| process.wait()).is_ok());
+    }
     time(Command::new("kill").arg(server.id().to_string()));
     assert!(watcher.wait().is_ok() && server.wait().is_ok());
 }
 
-/// A process's peak of resident memory and the part that is its own, in MB, and its threads' time on a core.
+/// A process's peak of resident memory and the part that is its own, in MB, and the time on
+/// a core of its threads and its children.
 fn usage(process: &Path) -> ([f64; 2], f64) {
     let first_number = |text: &str| text.split_whitespace().next().unwrap().parse::<f64>().unwrap();
     let status = fs::read_to_string(process.join("status")).unwrap();
     let threads = process.join("task").read_dir().unwrap();
     let times = threads.map(|it| fs::read_to_string(it.unwrap().path().join("schedstat")).unwrap());
     let megabytes = |name| first_number(status.split_once(name).unwrap().1) / 1000.0;
-    (["VmHWM:", "RssAnon:"].map(megabytes), times.map(|it| first_number(&it)).sum())
+    let stat = fs::read_to_string(process.join("stat")).unwrap();
+    let childrens_ticks: f64 = stat.split(' ').skip(15).take(2).map(first_number).sum();
+    let nanoseconds = times.map(|it| first_number(&it)).sum::<f64>() + childrens_ticks * 1e7;
+    (["VmHWM:", "RssAnon:"].map(megabytes), nanoseconds)
 }

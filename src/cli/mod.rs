@@ -155,7 +155,11 @@ enum HookHelp {
     /// Hook: report that you are at work, from an editor; prints nothing
     Touch,
     /// Hook: report that you are at the screen; prints nothing
-    Here,
+    Here {
+        /// The person is in a call, which is work
+        #[arg(long)]
+        call: bool,
+    },
 }
 
 fn grammar() -> clap::Command {

@@ -45,6 +45,7 @@ impl Attention {
             match event.kind {
                 Kind::Reset | Kind::RestBegins => continue,
                 Kind::Touch => second.tally.touches = 1,
+                Kind::Call => second.tally.call_minutes = 1,
                 Kind::Here => second.tally.minutes_here = 1,
                 Kind::LateLength { length, .. } => {
                     late_characters += u32::from(length.characters());

@@ -22,6 +22,8 @@ pub enum Kind {
     Touch,
     /// The person gave input somewhere on this machine. It alone is no sign of work.
     Here,
+    /// A microphone was in use in this minute.
+    Call,
     /// Something in an agent's session. Work needs no id, since a repeat of it adds nothing.
     Session { act: Act, session: SessionId, id: Option<EventId>, agent: AgentName },
     /// The last two are never stored. They are what corrections come to.
@@ -68,9 +70,9 @@ impl Event {
         Self { at, kind, is_remote: false }
     }
 
-    /// It is dated at the start of the input's minute, so that repeats are one event.
-    pub fn here(input: UnixTime, zone: &Zone) -> Self {
-        Self::new(zone.stamp(input - input.rem_euclid(MINUTE)), Kind::Here)
+    /// It is dated at the start of the minute, so that repeats are one event.
+    pub fn in_the_minute_of(time: UnixTime, kind: Kind, zone: &Zone) -> Self {
+        Self::new(zone.stamp(time - time.rem_euclid(MINUTE)), kind)
     }
 }
 
@@ -81,6 +83,7 @@ impl Kind {
             Self::Command { .. }
                 | Self::Touch
                 | Self::Here
+                | Self::Call
                 | Self::Session { act: Act::Turn | Act::Touch, .. }
         )
     }

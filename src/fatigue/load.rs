@@ -34,6 +34,7 @@ pub struct Tally {
     /// Time at the screen that was too far from any sign of work to count.
     pub unworked_seconds: u32,
     pub minutes_here: u32,
+    pub call_minutes: u32,
     pub touches: u32,
 }
 
@@ -73,6 +74,7 @@ impl Tally {
         self.late_seconds += more.late_seconds;
         self.unworked_seconds += more.unworked_seconds;
         self.minutes_here += more.minutes_here;
+        self.call_minutes += more.call_minutes;
         self.touches += more.touches;
     }
 

@@ -19,6 +19,7 @@ pub struct DaySummary {
     pub active: u32,
     /// The part of that after the hour for stopping.
     pub late: u32,
+    pub call_minutes: u32,
     pub longest: u32,
     pub breaks: u32,
     pub commands: u32,
@@ -74,6 +75,7 @@ impl DaySummary {
         self.breaks += if self.span.is_some() { step.held.breaks } else { 0 };
         self.include(step.at);
         self.active += step.tally.active_seconds;
+        self.call_minutes += step.tally.call_minutes;
         self.late += step.tally.late_seconds;
         self.longest = self.longest.max(step.held.longest.min(self.active));
         self.commands += step.tally.commands;
@@ -95,6 +97,7 @@ impl DaySummary {
     pub fn merge(&mut self, other: &Self) {
         other.first_and_last().into_iter().flatten().for_each(|at| self.include(at));
         self.active = self.active.max(other.active);
+        self.call_minutes = self.call_minutes.max(other.call_minutes);
         self.late = self.late.max(other.late);
         self.longest = self.longest.max(other.longest);
         self.breaks = self.breaks.max(other.breaks);

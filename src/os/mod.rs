@@ -9,4 +9,4 @@ pub mod process;
 pub mod processes;
 mod world;
 
-pub use world::{Clocks, Deadline, World, ignoring, system_now};
+pub use world::{Clocks, Deadline, World, ignoring, machine_key, system_now};

@@ -8,10 +8,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+use nix::time::ClockId;
 use rustix::termios::tcgetwinsize;
-use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
+use crate::hash::hash;
 use crate::os::files;
 use crate::time::{PLAUSIBLE_TIMES, Stamp, UnixTime, Zone, parse_rfc3339};
 
@@ -172,6 +173,11 @@ impl World {
     }
 }
 
+/// Tells apart the machines that share a state folder.
+pub fn machine_key() -> u64 {
+    hash(&[rustix::system::uname().nodename().to_bytes()])
+}
+
 /// For a file's time, which knows nothing of `CANARY_NOW`.
 pub fn system_now() -> SystemTime {
     SystemTime::now()
@@ -204,9 +210,14 @@ pub struct Clocks {
 
 impl Clocks {
     pub fn now() -> Self {
-        let awake = clock_gettime(ClockId::Monotonic);
+        // On macOS the monotonic clock runs on through sleep, while the idle time stands still.
+        #[cfg(target_os = "macos")]
+        let clock = ClockId::from_raw(nix::libc::CLOCK_UPTIME_RAW);
+        #[cfg(not(target_os = "macos"))]
+        let clock = ClockId::CLOCK_MONOTONIC;
+        let awake = clock.now().map(Duration::from).unwrap_or_default().as_millis() as i64;
         let wall = since_1970().as_millis() as i64;
-        Self { wall, awake: awake.tv_sec * 1000 + awake.tv_nsec / 1_000_000 }
+        Self { wall, awake }
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Settings {
     pub agents: Option<Vec<String>>,
     /// None if it is not set.
     pub presence: Option<Presence>,
+    /// Whether the watcher asks if a microphone is in use.
+    pub counts_calls: bool,
     pub no_animation: bool,
     pub paths: Paths,
     /// Bad values, each replaced by its default. Hooks keep these to themselves.

@@ -45,6 +45,7 @@ macro_rules! names {
 names! {
     Agents = "CANARY_AGENTS", Text;
     Ascii = "CANARY_ASCII", Switch;
+    Calls = "CANARY_CALLS", OneOf(&["on", "off"]);
     ChronoFile = "CANARY_CHRONO_FILE", Path;
     ChronoOffset = "CANARY_CHRONO_OFFSET", Hours;
     Compact = "CANARY_COMPACT", Switch;

@@ -89,7 +89,7 @@ pub fn switch_the_watcher_on(
     }
     let path = set_presence(world, "watch")?;
     Ok(Some(format!(
-        "a background watcher will note when you give input, never what; to turn it off, set CANARY_PRESENCE=off in {}",
+        "a background watcher will note when you give input or use a microphone, never what you type or say; to turn it off, set CANARY_PRESENCE=off in {}",
         path.display()
     )))
 }
@@ -99,7 +99,7 @@ pub fn switch_the_watcher_off(world: &World, store: &Store) -> Result<String> {
     if matches!(settings::load_from_files(world).presence, None | Some(Presence::Watch)) {
         set_presence(world, "on")?;
     }
-    store.dismiss_watcher()?;
+    store.stop_the_watcher()?;
     Ok(match settings::load(world).presence {
         Some(Presence::Watch) => "the watcher will start again until you unset CANARY_PRESENCE",
         _ => "the watcher is off, and stays off until you run `canary config presence watch`",

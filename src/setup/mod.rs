@@ -87,7 +87,7 @@ impl<'a> Setup<'a> {
         }
         outcomes.extend(settings.iter().map(|path| status_line::unwire(self, path)));
         // One that is suspended has been dismissed all the same.
-        if targets.is_empty() && !self.is_dry_run && self.store.dismiss_watcher().unwrap_or(true) {
+        if targets.is_empty() && !self.is_dry_run && self.store.stop_the_watcher().unwrap_or(true) {
             outcomes.push(Ok("the watcher is stopped".into()));
         }
         outcomes

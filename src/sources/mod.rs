@@ -3,5 +3,6 @@
 pub mod agents;
 pub mod bootstrap;
 pub mod git;
+pub mod microphone;
 pub mod presence;
 pub mod shell;

@@ -72,6 +72,7 @@ fn write_event(line: &mut String, kind: Kind) -> fmt::Result {
             write!(line, "command {} {ran_seconds} {typed_seconds} id={id:x}", length.characters())
         }
         Kind::LateLength { id, length } => write!(line, "length {} id={id:x}", length.characters()),
+        Kind::Call => write!(line, "call"),
         Kind::Here => write!(line, "here"),
         Kind::Touch | Kind::Reset | Kind::RestBegins => write!(line, "presence"),
         Kind::Session { act, session, id, agent } => {
@@ -137,6 +138,7 @@ fn parse_event(kind: &str, words: &mut SplitAsciiWhitespace, keys: Keys) -> Opti
         }
         "length" => Kind::LateLength { id: id()?, length: Length::of(next(words)?) },
         "presence" => Kind::Touch,
+        "call" => Kind::Call,
         "here" => Kind::Here,
         _ => {
             let (act, _) = ACTS.into_iter().find(|&(_, name)| name == kind)?;

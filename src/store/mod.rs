@@ -32,7 +32,7 @@ pub use self::notes::{FindingsSeen, HistoryFiles, Marks};
 pub use self::purge::purge;
 pub use self::sessions::SessionFile;
 pub use self::speech::SpeechLock;
-pub use self::watcher::Post;
+pub use self::watcher::WatcherLock;
 pub use self::wiring::WiringNote;
 use crate::fatigue::{Entry, Rules};
 use crate::os::World;

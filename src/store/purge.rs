@@ -27,8 +27,9 @@ const ENTRIES: [&str; 12] = [
 ];
 
 /// The first words of the names in `local`.
-const LOCAL_NAMES: &str = "announced asked backups bags cursors disabled findings forgotten history \
-    lock marks migrated misread moment probe prompt refused summoned watcher windows wiring";
+const LOCAL_NAMES: &str = "announced asked backups bags cursors desktops disabled findings forgotten history \
+    lock marks migrated misread moment probe prompt recording refused started terminals \
+    watchers windows wiring";
 
 pub fn purge(folder: &Path) -> Result<()> {
     ENTRIES.into_iter().try_for_each(|name| purge_entry(folder, name))?;

@@ -10,12 +10,11 @@ use serde::de::DeserializeOwned;
 
 use super::writer::Writer;
 use super::{Store, checksummed};
-use crate::os::files;
+use crate::os::{files, machine_key};
 use crate::time::UnixTime;
 
 /// More than anyone has windows open, since those would push each other out in turn.
 const FILES_KEPT: usize = 512;
-pub const SUMMONED: &str = "summoned";
 
 #[derive(Clone, Copy)]
 pub enum SessionFile {
@@ -25,8 +24,14 @@ pub enum SessionFile {
     Window(u32),
     /// When the desktop with this key was last asked for its idle time.
     Asked(u64),
-    /// When a watcher with this key was last started, unless one has since taken up its post.
-    Summoned(u64),
+    /// How to reach the desktop with this key, for the watcher.
+    Desktop(u64),
+    /// A prompt has run in the terminal with this key.
+    Terminal(u64),
+    /// When this machine's watcher was last started, unless it has since taken its lock.
+    WatcherStarted,
+    /// For how many minutes this machine's microphone has been in use without a gap.
+    Recording,
     /// This agent has sent something unknown since its last turn.
     Misread(&'static str),
     /// The band that was last announced, and when.
@@ -83,7 +88,19 @@ impl Store<'_> {
 
     /// The latest first, each with when it was written by the real clock.
     pub fn cursors<T: DeserializeOwned>(&self) -> impl Iterator<Item = (UnixTime, T)> {
-        let files = oldest_first(&self.own_file("cursors")).into_iter().rev();
+        self.latest_in("cursors")
+    }
+
+    /// The latest first.
+    pub fn desktops<T: DeserializeOwned>(&self) -> impl Iterator<Item = T> {
+        self.latest_in("desktops").map(|(_, desktop)| desktop)
+    }
+
+    fn latest_in<T: DeserializeOwned>(
+        &self,
+        folder: &str,
+    ) -> impl Iterator<Item = (UnixTime, T)> + use<T> {
+        let files = oldest_first(&self.own_file(folder)).into_iter().rev();
         // A draft is whole too, for a moment, and would be a second session.
         let files = files.filter(|(_, path)| path.extension().is_none());
         files.filter_map(|((seconds, _), path)| Some((seconds, checksummed::value(&path)?)))
@@ -98,7 +115,10 @@ impl Store<'_> {
             SessionFile::WatcherRefused => "refused/watcher".into(),
             SessionFile::Remote => "prompt/remote".into(),
             SessionFile::Asked(key) => format!("asked/{key:016x}"),
-            SessionFile::Summoned(key) => format!("{SUMMONED}/{key:016x}"),
+            SessionFile::Desktop(key) => format!("desktops/{key:016x}"),
+            SessionFile::Terminal(key) => format!("terminals/{key:016x}"),
+            SessionFile::WatcherStarted => format!("started/{:016x}", machine_key()),
+            SessionFile::Recording => format!("recording/{:016x}", machine_key()),
         })
     }
 }

@@ -1,5 +1,5 @@
-//! The watcher's post: a file that it keeps locked. Whoever deletes or replaces the file dismisses
-//! it, so no process is ever signalled, and a stale pid can do no harm.
+//! The watcher's lock: a file for each machine. Whoever deletes the file stops that watcher, so no
+//! process is ever signalled, and a stale pid can do no harm.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -11,61 +11,60 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Store;
-use super::sessions::SUMMONED;
 use super::writer::{open_private, unwritable};
-use crate::os::{Deadline, files, lock};
+use super::{SessionFile, Store};
+use crate::os::{Deadline, files, lock, machine_key};
 
-const POST: &str = "watcher";
 const LEAVING_TIME: Duration = Duration::from_secs(10);
 /// Three of the watcher's rounds.
 const SIGN_OF_LIFE_LASTS: Duration = Duration::from_secs(30);
 const RETRY_EVERY: Duration = Duration::from_millis(20);
 
-pub struct Post {
+pub struct WatcherLock {
     file: File,
-    path: PathBuf,
+    pub path: PathBuf,
     /// If not, the watcher shows that it is alive by writing the file again and again.
     pub is_locked: bool,
 }
 
 impl Store<'_> {
-    /// What the last watcher said of itself, and whether it is still at its post.
-    pub fn watcher<T: Default + DeserializeOwned>(&self) -> (T, bool) {
-        let Ok((file, _)) = files::open(&self.own_file(POST)) else { return Default::default() };
-        let said = serde_json::from_reader(io::BufReader::new(&file)).unwrap_or_default();
-        (said, is_held(&file))
+    pub fn is_watched(&self) -> bool {
+        files::open(&self.watcher_file()).is_ok_and(|(file, _)| is_held(&file))
     }
 
-    /// None if a watcher is there, and `outranks` is false of it.
-    pub fn take_post<T>(&self, own: &T, outranks: impl Fn(&T) -> bool) -> Result<Option<Post>>
-    where
-        T: Default + Serialize + DeserializeOwned,
-    {
+    /// What this machine's latest watcher said of itself.
+    pub fn watcher_info<T: Default + DeserializeOwned>(&self) -> T {
+        let json = files::read(&self.watcher_file()).ok().flatten().unwrap_or_default();
+        serde_json::from_slice(&json).unwrap_or_default()
+    }
+
+    /// None if another watcher has it.
+    pub fn lock_for_a_watcher(&self, info: &impl Serialize) -> Result<Option<WatcherLock>> {
         let _writer = self.patient_writer()?;
-        if matches!(self.watcher(), (other, true) if !outranks(&other)) {
+        if self.is_watched() {
             return Ok(None);
         }
-        let (path, draft) = (self.own_file(POST), self.own_file("watcher.draft"));
-        let take = || -> io::Result<Post> {
+        let path = self.watcher_file();
+        let take = || -> io::Result<WatcherLock> {
+            let draft = path.with_extension("draft");
             let file = open_private(&draft, |options| options.write(true))?;
-            let post = Post { is_locked: file.try_lock().is_ok(), file, path: path.clone() };
-            post.say(own)?;
-            fs::rename(&draft, &path).map(|()| post)
+            let lock = WatcherLock { is_locked: file.try_lock().is_ok(), file, path: path.clone() };
+            lock.write(info)?;
+            fs::rename(&draft, &path).map(|()| lock)
         };
-        let post = take().map_err(|error| unwritable(&path, &error))?;
-        let _ = fs::remove_dir_all(self.own_file(SUMMONED));
-        Ok(Some(post))
+        let lock = take().map_err(|error| unwritable(&path, &error))?;
+        self.delete_session_file(SessionFile::WatcherStarted);
+        Ok(Some(lock))
     }
 
     /// For a hook, which cannot wait for it to go.
     pub fn ask_the_watcher_to_leave(&self) {
-        let _ = fs::remove_file(self.own_file(POST));
+        let _ = fs::remove_file(self.watcher_file());
     }
 
     /// Waits until it has gone. Says whether there was one.
-    pub fn dismiss_watcher(&self) -> Result<bool> {
-        let (path, deadline) = (self.own_file(POST), Deadline::after(LEAVING_TIME));
+    pub fn stop_the_watcher(&self) -> Result<bool> {
+        let (path, deadline) = (self.watcher_file(), Deadline::after(LEAVING_TIME));
         let Ok((file, _)) = files::open(&path) else { return Ok(false) };
         let was_there = is_held(&file);
         fs::remove_file(&path)?;
@@ -77,6 +76,10 @@ impl Store<'_> {
             std::thread::sleep(RETRY_EVERY);
         }
         Ok(was_there)
+    }
+
+    pub fn watcher_file(&self) -> PathBuf {
+        self.own_file(&format!("watchers/{:016x}", machine_key()))
     }
 }
 
@@ -90,9 +93,9 @@ fn is_held(file: &File) -> bool {
     }
 }
 
-impl Post {
-    pub fn say(&self, own: &impl Serialize) -> io::Result<()> {
-        let json = serde_json::to_vec(own)?;
+impl WatcherLock {
+    pub fn write(&self, info: &impl Serialize) -> io::Result<()> {
+        let json = serde_json::to_vec(info)?;
         self.file.write_all_at(&json, 0)?;
         self.file.set_len(json.len() as u64)
     }

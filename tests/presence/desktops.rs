@@ -63,9 +63,16 @@ fn gnome_gives_the_minute_of_the_input_and_not_of_the_asking() {
     let (mut home, before) = (home(), real_now());
     let _bus = Server::bus(&mut home, "path");
     until_doctor_says(&home, &["passed: ", "GNOME: it is not on the session bus"]);
-    mutter(&home, 1_000_000_u64);
+    mutter(&home, [1_000_000_u64; 2], false);
     assert!(is_the_minute_of(first_here(&home), before - 1000, real_now() - 1000));
-    until_doctor_says(&home, &["GNOME is asked"]);
+
+    let (folder, plain) = (home.path(""), format!("unix:path={}", home.path("bus").display()));
+    home.set("XDG_RUNTIME_DIR", folder.display());
+    for address in
+        [plain.replace("bus", "%62us"), format!("unix:path=/gone;{plain}"), String::new()]
+    {
+        until_doctor_says(home.set("DBUS_SESSION_BUS_ADDRESS", address), &["GNOME is asked"]);
+    }
 }
 
 #[test]
@@ -74,7 +81,7 @@ fn a_bus_with_an_abstract_name_is_reached_and_an_answer_of_another_type_is_no_ti
     let _abstract = Server::bus(&mut home, "abstract");
     until_doctor_says(&home, &["GNOME: it is not on the session bus"]);
     let bus = Server::bus(&mut home, "path");
-    mutter(&home, 7_u32);
+    mutter(&home, [7_u32; 2], false);
     home.set("DBUS_SESSION_BUS_ADDRESS", bus.address.replace("unix:", "unix:new=key,"));
     until_doctor_says(&home, &["GNOME: its answer is no time"]);
 }

@@ -1,5 +1,6 @@
 //! Idle time and the watcher, on the real clock.
 
+mod calls;
 mod desktops;
 mod stand_ins;
 mod watcher;
@@ -12,6 +13,12 @@ use crate::support::{Home, eventually};
 fn home() -> Home {
     let mut home = Home::new();
     home.on_the_real_clock();
+    home
+}
+
+fn watched_home() -> Home {
+    let home = home();
+    home.write(".canary/config", "presence=watch\n");
     home
 }
 

@@ -60,31 +60,46 @@ impl Drop for Server {
     }
 }
 
-/// Answers `GetIdletime` on the home's bus, for as long as that runs.
-pub fn mutter(home: &Home, idle: impl rustbus::Marshal + Copy + Send + 'static) {
+/// Answers `GetIdletime` on the home's bus with the first time and then the second, for as long as
+/// that runs. It counts those questions. If there is input, each watch fires at once.
+pub fn mutter<T>(home: &Home, idle: [T; 2], has_input: bool) -> Arc<Mutex<usize>>
+where
+    T: rustbus::Marshal + Copy + Send + 'static,
+{
     let address = nix_of_rustbus::sys::socket::UnixAddr::new(&home.path("bus")).unwrap();
     let mut bus = RpcConn::connect_to_path(address, Timeout::Infinite).unwrap();
     let mut request = rustbus::standard_messages::request_name("org.gnome.Mutter.IdleMonitor", 0);
     let serial = bus.send_message(&mut request).unwrap().write_all().unwrap();
     bus.wait_response(serial, Timeout::Infinite).unwrap();
+    let questions = Arc::new(Mutex::new(0));
+    let shared = questions.clone();
     std::thread::spawn(move || {
+        const OBJECT: &str = "/org/gnome/Mutter/IdleMonitor/Core";
+        const INTERFACE: &str = "org.gnome.Mutter.IdleMonitor";
         while let Ok(call) = bus.wait_call(Timeout::Infinite) {
             let header = call.dynheader;
-            let asked =
+            let [object, interface, method] =
                 [&header.object, &header.interface, &header.member].map(|it| it.clone().unwrap());
-            assert_eq!(
-                asked,
-                [
-                    "/org/gnome/Mutter/IdleMonitor/Core",
-                    "org.gnome.Mutter.IdleMonitor",
-                    "GetIdletime"
-                ]
-            );
-            let mut reply = header.make_response();
-            reply.body.push_param(idle).unwrap();
-            bus.send_message(&mut reply).unwrap().write_all().unwrap();
+            assert_eq!([object, interface], [OBJECT, INTERFACE]);
+            let mut messages = vec![header.make_response()];
+            if method == "GetIdletime" {
+                let mut asked = shared.lock().unwrap();
+                messages[0].body.push_param(idle[(*asked).min(1)]).unwrap();
+                *asked += 1;
+            } else {
+                assert_eq!(method, "AddUserActiveWatch");
+                let mut fired =
+                    rustbus::MessageBuilder::new().signal(INTERFACE, "WatchFired", OBJECT).build();
+                fired.dynheader.destination.clone_from(&header.sender);
+                messages.extend(has_input.then_some(fired));
+                messages.iter_mut().for_each(|it| it.body.push_param(1_u32).unwrap());
+            }
+            for mut message in messages {
+                bus.send_message(&mut message).unwrap().write_all().unwrap();
+            }
         }
     });
+    questions
 }
 
 pub const IDLED: u32 = 0;

@@ -1,24 +1,25 @@
 //! The watcher's life: who starts it, what it reports, and when it leaves.
 
+use std::path::PathBuf;
 use std::process::{Child, Stdio};
 
 use serde_json::Value;
 
-use super::stand_ins::{IDLED, RESUMED, Server, compositor};
-use super::{doctors_word, heres, home, until_doctor_says};
+use super::stand_ins::{IDLED, RESUMED, Server, compositor, mutter};
+use super::{doctors_word, heres, home, until_doctor_says, watched_home};
 use crate::shells::{BIRD, Flavour, Shell, Terminal};
-use crate::support::{BINARY, Home, eventually};
+use crate::support::{BINARY, Home, eventually, files_below};
 
 in_shells!(all: a_prompt_starts_one_that_outlives_its_shell);
 
-fn watched_home() -> Home {
-    let home = home();
-    home.write(".canary/config", "presence=watch\n");
-    home
+/// Its name is a hash of the machine's.
+fn lock_file(home: &Home) -> Option<PathBuf> {
+    let files = files_below(&home.path(".canary/local/watchers"));
+    files.into_iter().find(|file| file.extension().is_none())
 }
 
 fn pid(home: &Home) -> Option<u64> {
-    serde_json::from_str::<Value>(&home.read(".canary/local/watcher")).ok()?["pid"].as_u64()
+    serde_json::from_slice::<Value>(&std::fs::read(lock_file(home)?).ok()?).ok()?["pid"].as_u64()
 }
 
 /// With its parent gone, it may linger as a zombie until somebody reaps it.
@@ -38,7 +39,7 @@ fn until_gone(pid: u64) {
     eventually("the watcher's end", || !is_running(pid));
 }
 
-fn in_the_foreground(home: &Home) -> Child {
+pub fn in_the_foreground(home: &Home) -> Child {
     let watcher = home.command(BINARY).arg("watch").stdout(Stdio::piped()).spawn().unwrap();
     successor_of(home, None);
     watcher
@@ -48,7 +49,7 @@ fn last_words(watcher: Child) -> String {
     String::from_utf8(watcher.wait_with_output().unwrap().stdout).unwrap()
 }
 
-fn stop(home: &Home) -> String {
+pub fn stop(home: &Home) -> String {
     let (pid, said) = (pid(home).unwrap(), home.run(&["watch", "--stop"]));
     until_gone(pid);
     said
@@ -74,7 +75,7 @@ fn a_shells_exported_refusal_ends_it_and_no_status_line_brings_it_back() {
     home.set("CANARY_PRESENCE", "off").run(&["prompt"]);
     until_gone(first);
     home.unset("CANARY_PRESENCE").run(&["statusline"]);
-    assert!(!home.path(".canary/local/summoned").exists());
+    assert!(home.fingerprint(".canary/local/started").is_empty() && pid(&home).is_none());
 
     home.run(&["prompt"]);
     let second = successor_of(&home, Some(first));
@@ -106,15 +107,16 @@ fn there_is_one_for_each_state_folder_and_none_unless_it_is_asked_for() {
     let mut home = home();
     home.run(&["prompt"]);
     assert_eq!(home.run(&["watch", "--stop"]), "no watcher is running\n");
-    assert!(!home.path(".canary/local/summoned").exists());
+    assert!(home.fingerprint(".canary/local/started").is_empty() && pid(&home).is_none());
     assert!(Home::new().failure(&["watch"]).contains("under CANARY_NOW"));
 
     let watcher = in_the_foreground(&home);
     assert!(home.failure(&["watch", "--"]).contains("a watcher is running already"));
+    let draft = lock_file(&home).unwrap().with_extension("draft");
     assert_eq!(stop(&home), "the watcher has stopped\n");
-    assert!(last_words(watcher).ends_with("it was stopped, or a better watcher took over\n"));
+    assert!(last_words(watcher).ends_with("it was stopped\n"));
 
-    home.sh("mkdir .canary/local/watcher.draft");
+    std::fs::create_dir(draft).unwrap();
     assert!(home.failure(&["watch"]).contains("cannot write ~/.canary/local/watcher"));
     assert!(home.set("CANARY_DISABLED", 1).failure(&["watch"]).contains("CANARY_DISABLED"));
 }
@@ -130,9 +132,9 @@ fn one_that_was_killed_is_replaced_and_one_that_cannot_start_is_not_tried_at_eve
     eventually("a second", || home.run(&["prompt"]).contains('▐') && pid(&home) != Some(first));
     stop(&home);
 
-    home.sh("rm -rf .canary/local/summoned; mkdir .canary/local/watcher.draft");
+    home.sh("cd .canary/local; rm -rf started watchers; : > watchers");
     let mut tries = [(); 5]
-        .map(|()| (home.run(&["prompt"]), home.fingerprint(".canary/local/summoned")).1)
+        .map(|()| (home.run(&["prompt"]), home.fingerprint(".canary/local/started")).1)
         .to_vec();
     tries.dedup();
     assert!(tries.len() <= 2, "a minute may have passed, but not two");
@@ -141,9 +143,13 @@ fn one_that_was_killed_is_replaced_and_one_that_cannot_start_is_not_tried_at_eve
 #[test]
 fn a_status_line_brings_back_one_that_gave_up_only_when_somebody_is_there() {
     let home = watched_home();
-    home.write(".canary/local/watcher", r#"{"gave_up_at":1}"#);
     home.run(&["statusline"]);
-    assert!(!home.path(".canary/local/summoned").exists() && pid(&home).is_none());
+    successor_of(&home, None);
+    let file = lock_file(&home).unwrap();
+    stop(&home);
+    std::fs::write(file, r#"{"gave_up":true}"#).unwrap();
+    home.run(&["statusline"]);
+    assert!(home.fingerprint(".canary/local/started").is_empty() && pid(&home).is_none());
     home.record();
     home.run(&["statusline"]);
     successor_of(&home, None);
@@ -159,44 +165,68 @@ fn it_leaves_when_the_setting_goes() {
 }
 
 #[test]
-fn it_gives_way_to_a_newer_binary_and_leaves_when_its_own_goes() {
+fn it_leaves_when_its_binary_goes() {
     let home = watched_home();
-    home.sh(&format!(
-        "mkdir old new; cp '{BINARY}' old; cp '{BINARY}' new; touch -t 200001010000 old/canary"
-    ));
-    home.sh("old/canary prompt");
-    let old = successor_of(&home, None);
-    eventually("a newer one", || {
-        home.sh("new/canary prompt");
-        pid(&home) != Some(old)
-    });
-    let new = successor_of(&home, Some(old));
-    home.sh("rm -rf .canary/local/summoned; old/canary prompt; new/canary prompt; [ ! -e .canary/local/summoned ]; rm -r new");
-    until_gone(new);
+    home.sh(&format!("cp '{BINARY}' copy; ./copy prompt"));
+    let watcher = successor_of(&home, None);
+    home.sh("rm copy");
+    until_gone(watcher);
 }
 
 #[test]
-fn it_gives_way_to_one_that_sees_a_desktop_and_says_when_that_is_gone() {
+fn it_asks_every_desktop_that_a_prompt_has_run_on_and_says_when_one_is_gone() {
     let mut home = watched_home();
     home.run(&["prompt"]);
-    let blind = successor_of(&home, None);
-    let server = Server::x11(&mut home);
-    eventually("one that sees", || {
-        home.run(&["prompt"]).contains('▐') && pid(&home) != Some(blind)
+    let watcher = successor_of(&home, None);
+    let first = Server::x11(&mut home);
+    until_doctor_says(
+        &home,
+        &["finding: the watcher", "does not see this desktop", "open a new shell"],
+    );
+    // While it is stopped, it cannot take up the word that this prompt leaves.
+    home.sh(&format!("kill -STOP {watcher}"));
+    eventually("word of the desktop", || {
+        home.run(&["prompt"]);
+        doctors_word(&home).contains("it is about to ask this desktop")
     });
-    successor_of(&home, Some(blind));
+    home.sh(&format!("kill -CONT {watcher}"));
+    until_doctor_says(&home, &["passed: the watcher", "through X11"]);
+
+    // A new login has a new cookie, in a file of another name.
+    let _second = Server::x11(&mut home);
+    home.sh("mv .Xauthority cookie");
+    let cookie = home.path("cookie");
+    home.set("XAUTHORITY", cookie.display()).run(&["prompt"]);
+    first.signal(&home, "STOP");
+    home.sh("rm -rf .canary/journal");
     eventually("a here", || {
         home.sh("xdotool key shift");
         !heres(&home).is_empty()
     });
-    assert!(
-        home.run(&["watch", "--status"])
-            .ends_with("on the desktop, through X11, and typing in terminals\n")
-    );
-    until_doctor_says(&home, &["passed: the watcher", "through X11"]);
-    server.signal(&home, "STOP");
-    until_doctor_says(&home, &["finding: the watcher", "and no desktop"]);
+    home.set("DISPLAY", format!(":{}", first.address)).unset("XAUTHORITY");
+    until_doctor_says(&home, &["finding: the watcher", "did not answer in time"]);
+    assert_eq!(pid(&home), Some(watcher));
     stop(&home);
+}
+
+#[test]
+fn gnomes_idle_time_is_input_only_if_a_watch_has_fired() {
+    std::thread::scope(|scope| {
+        for (fires, expected) in [(false, 0), (true, 1)] {
+            scope.spawn(move || {
+                let mut home = home();
+                let _bus = Server::bus(&mut home, "path");
+                let questions = mutter(&home, [1_000_000_u64, 0], fires);
+                let mut watcher = in_the_foreground(&home);
+                eventually("a third question", || *questions.lock().unwrap() >= 3);
+                stop(&home);
+                watcher.wait().unwrap();
+                let mut recent = heres(&home);
+                recent.retain(|&time| time > crate::support::real_now() - 900);
+                assert_eq!(recent.len().min(1), expected);
+            });
+        }
+    });
 }
 
 #[test]
@@ -216,7 +246,7 @@ fn a_suspended_one_is_dismissed_all_the_same() {
 fn typing_into_a_terminal_is_a_sign_of_work_with_no_desktop() {
     let home = home();
     let watcher = in_the_foreground(&home);
-    Terminal::spawn(&home.command("cat"))
+    Terminal::script(&home, "$0 prompt; cat")
         .press_until("\r", |_| home.journal().contains(" presence\n"));
     stop(&home);
     assert!(

@@ -1,9 +1,10 @@
 use anyhow::Result;
 
+use crate::cli::hooks::on_change::announce_a_change;
 use crate::os::{World, output, process};
 use crate::settings::Presence;
 use crate::store::Store;
-use crate::watcher::{Sight, Watcher};
+use crate::watcher::{PresenceStatus, Watcher, describe_calls};
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -23,11 +24,13 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let store = Store::open(world, &settings);
     if args.status {
-        let Sight { seen, remedy, .. } = Sight::from_here(world, &settings, &store);
+        let PresenceStatus { seen, remedy, .. } =
+            PresenceStatus::from_here(world, &settings, &store);
         let remedy = remedy.map(|it| format!("\nto see more: {it}")).unwrap_or_default();
-        return output::print(output::rows(&(seen + &remedy)));
+        let calls = describe_calls(world, &settings, &store);
+        return output::print(output::rows(&format!("{seen}{remedy}\n{calls}")));
     }
-    output::print(match (store.dismiss_watcher()?, settings.presence) {
+    output::print(match (store.stop_the_watcher()?, settings.presence) {
         (false, _) => "no watcher is running\n",
         (true, Some(Presence::Watch)) => {
             "the watcher has stopped; the next prompt starts one while CANARY_PRESENCE is watch\n"
@@ -41,6 +44,6 @@ pub fn keep_watch(world: &World, is_detached: bool) -> Result<()> {
         process::detach();
     }
     let watcher = Watcher::begin(world, &super::checked_settings(world)?)?;
-    output::print(watcher.sight() + "\n")?;
-    output::print(format!("the watcher has left: {}\n", watcher.run().reason()))
+    output::print(watcher.describe() + "\n")?;
+    output::print(format!("the watcher has left: {}\n", watcher.run(announce_a_change)))
 }

@@ -23,7 +23,7 @@ pub fn run(context: &Context, name: &str) {
     if let Intake { has_events: true, has_a_human_event, .. } =
         take_in(context, agent, payload, READING_TIME, true)
     {
-        watcher::summon(world, settings, store, has_a_human_event);
+        watcher::autostart::in_an_agent(world, settings, store, has_a_human_event);
     }
 }
 

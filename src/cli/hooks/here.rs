@@ -1,36 +1,42 @@
 use std::time::Duration;
 
 use super::Context;
-use crate::fatigue::Event;
+use crate::fatigue::{Event, Kind};
 use crate::os::Clocks;
 use crate::settings::Presence;
-use crate::sources::presence::{Desktop, key_of, new_input, offers};
+use crate::sources::presence::{Connection, Desktop, new_input};
 use crate::store::SessionFile;
 
 const ASK_EVERY_MILLISECONDS: i64 = 60_000;
 const PATIENCE: Duration = Duration::from_millis(150);
 
-pub fn run(Context { world, store, .. }: &Context) {
-    let _ = store.record(vec![Event::here(world.now.unix, &world.zone)]);
+pub fn run(Context { world, store, .. }: &Context, is_a_call: bool) {
+    let kind = if is_a_call { Kind::Call } else { Kind::Here };
+    let _ = store.record(vec![Event::in_the_minute_of(world.now.unix, kind, &world.zone)]);
 }
 
 /// A status line's part. However many windows are open, one of them asks, once a minute.
 pub fn ask_the_desktop(Context { world, settings, store }: &Context) -> Option<Event> {
-    if settings.presence == Some(Presence::Off) || world.clock_is_fake {
+    // The watcher can tell input from what only looks like it, and a single question cannot.
+    if settings.presence == Some(Presence::Off)
+        || world.clock_is_fake
+        || settings.presence == Some(Presence::Watch) && store.is_watched()
+    {
         return None;
     }
-    let mut offers = offers(world);
-    offers.retain(|offer| !offer.needs_the_watcher);
-    if offers.is_empty() {
+    let mut desktop = Desktop::of(world);
+    desktop.backends.retain(|backend| !backend.needs_the_watcher());
+    if desktop.backends.is_empty() {
         return None;
     }
-    let (file, now) = (SessionFile::Asked(key_of(&offers)), Clocks::now());
+    let (file, now) = (SessionFile::Asked(desktop.key()), Clocks::now());
     let before: Option<Clocks> = store.session_file(file);
     let is_due =
         before.is_none_or(|it| !(0..ASK_EVERY_MILLISECONDS).contains(&(now.wall - it.wall)));
     if !is_due || !store.claim(file, before, &now) {
         return None;
     }
-    let idle = Desktop::among(offers).ask(PATIENCE).ok()?.idle;
-    new_input(idle, before, now).map(|input| Event::here(input.min(world.now.unix), &world.zone))
+    let idle = Connection::to(desktop.backends).ask(PATIENCE).ok()?.idle;
+    let input = new_input(idle, before, now)?.min(world.now.unix);
+    Some(Event::in_the_minute_of(input, Kind::Here, &world.zone))
 }

@@ -4,6 +4,7 @@
 mod agent;
 mod here;
 mod line;
+pub mod on_change;
 mod prompt;
 mod record;
 mod speech;
@@ -19,7 +20,6 @@ use crate::settings::{self, Name, Settings};
 use crate::sources::agents::{self, Sent};
 use crate::sources::shell::{Report, agent_mark};
 use crate::store::Store;
-use crate::watcher;
 
 pub enum Hook<'a> {
     Prompt(Report),
@@ -27,7 +27,7 @@ pub enum Hook<'a> {
     StatusLine,
     Line(&'a [OsString]),
     Touch,
-    Here,
+    Here { is_a_call: bool },
     Agent(&'a str),
 }
 
@@ -53,7 +53,7 @@ impl<'a> Hook<'a> {
             "hook" => {
                 Some(Self::Agent(rest.first().and_then(|it| it.to_str()).unwrap_or_default()))
             }
-            "here" => Some(Self::Here),
+            "here" => Some(Self::Here { is_a_call: rest.iter().any(|flag| flag == "--call") }),
             _ => None,
         }
     }
@@ -84,10 +84,10 @@ impl<'a> Hook<'a> {
             Self::Record(words) => record::run(context, words),
             Self::Touch => touch::run(context),
             Self::Agent(name) => agent::run(context, name),
-            Self::Here => here::run(context),
+            Self::Here { is_a_call } => here::run(context, *is_a_call),
         }
         let _ = output::print(frame);
-        watcher::announce_a_change(world, &settings, &context.store);
+        on_change::announce_a_change(world, &settings, &context.store);
     }
 
     /// An exported setting holds only for the session that has it.

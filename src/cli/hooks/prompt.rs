@@ -30,7 +30,7 @@ pub fn run(context: &Context, report: &Report) -> String {
     }
     let Look { fold, now, .. } = store.report(events);
     let reading = fold.reading(now);
-    watcher::follow_the_shell(world, settings, store);
+    watcher::autostart::at_a_prompt(world, settings, store);
 
     let in_a_variable = settings.perch == Perch::Variable;
     let style = Style { compact: settings.style.compact || in_a_variable, ..settings.style };

@@ -23,7 +23,7 @@ pub fn draw(context: &Context, sent: Option<Sent>) -> String {
     let Intake { cursor, mut unstored, .. } = sent.map(take_in).unwrap_or_default();
     unstored.extend(here::ask_the_desktop(context));
     let reading = store.report(unstored).reading();
-    watcher::summon(world, settings, store, reading.present_since.is_some());
+    watcher::autostart::in_an_agent(world, settings, store, reading.present_since.is_some());
     let style = columns.map_or(settings.style, |columns| settings.style_at(columns));
     let frame = Frame::silent(&reading, style, surface);
     let place = Workplace { folder: folder.as_deref(), habits: cursor.habits() };

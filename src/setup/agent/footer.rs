@@ -8,7 +8,7 @@ use crate::setup::toml_edit::{Statement, statements};
 use crate::sources::agents::VARIABLES;
 
 const MARK: &str = " # canary";
-const OTHER_VARIABLES: [&str; 9] = [
+const OTHER_VARIABLES: [&str; 10] = [
     "TZ",
     "TZDIR",
     "XDG_CONFIG_HOME",
@@ -18,6 +18,7 @@ const OTHER_VARIABLES: [&str; 9] = [
     "DISPLAY",
     "WAYLAND_DISPLAY",
     "DBUS_SESSION_BUS_ADDRESS",
+    "XAUTHORITY",
 ];
 
 pub struct Footer<'a>(pub &'a [[String; 3]]);

@@ -18,7 +18,7 @@ use crate::os::World;
 use crate::settings::{Name, Settings, phrases};
 use crate::sources::agents::{AGENTS, Agent, Conflict, Effect};
 use crate::store::Store;
-use crate::watcher::Sight;
+use crate::watcher::{PresenceStatus, describe_calls};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Check {
@@ -29,6 +29,7 @@ pub enum Check {
     Settings,
     FakeClock,
     Presence,
+    Calls,
     ShellReports,
     StatusLineReports,
     AgentReports,
@@ -69,7 +70,8 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
         (Check::StateFolder, state_folder(settings, store)),
         (Check::Settings, values(world, settings)),
         (Check::FakeClock, fake_clock(world)),
-        (Check::Presence, presence(Sight::from_here(world, settings, store))),
+        (Check::Presence, presence(PresenceStatus::from_here(world, settings, store))),
+        (Check::Calls, passed(describe_calls(world, settings, store))),
     ];
     for &agent in AGENTS {
         let (wiring, reports) = match agent.status_line_here(world) {
@@ -154,7 +156,7 @@ fn values(world: &World, settings: &Settings) -> Outcome {
 }
 
 /// A machine with no desktop, or a person who wants none seen, is not at fault.
-fn presence(Sight { seen, remedy, misses_a_desktop }: Sight) -> Outcome {
+fn presence(PresenceStatus { seen, remedy, misses_a_desktop }: PresenceStatus) -> Outcome {
     match remedy {
         Some(remedy) if misses_a_desktop => finding(seen, remedy),
         Some(remedy) => passed(format!("{seen}. To see more: {remedy}")),

@@ -14,6 +14,7 @@ pub struct Record {
     pub last: Option<UnixTime>,
     pub active: Seconds,
     pub late: Seconds,
+    pub call_minutes: i64,
     pub longest: Seconds,
     pub breaks: i64,
     pub commands: i64,

@@ -18,6 +18,7 @@ pub enum What {
     Turn,
     Touch,
     Here,
+    Call,
     Work,
     Error,
     Rep,
@@ -91,7 +92,7 @@ pub struct Ledger {
 
 impl What {
     pub fn is_human(self) -> bool {
-        matches!(self, Self::Command { .. } | Self::Turn | Self::Touch | Self::Here)
+        matches!(self, Self::Command { .. } | Self::Turn | Self::Touch | Self::Here | Self::Call)
     }
 }
 

@@ -189,6 +189,9 @@ impl Audit {
             ["touch"] => self.ledger.tell_once(now, What::Touch),
             ["here"] => self.note_heres(&[stage.stamp_at(now.unix - now.unix % MINUTE)]),
             ["reset"] => self.ledger.claim(Claim { start: now, end: now.unix, what: What::Reset }),
+            ["here", "--call"] => {
+                self.ledger.tell_once(stage.stamp_at(now.unix - now.unix % MINUTE), What::Call)
+            }
             ["undo"] => self.ledger.undo(),
             _ => {}
         }

@@ -208,6 +208,7 @@ impl Model {
         for Fact { what, .. } in facts {
             let is_a_command = matches!(what, What::Command { .. });
             record.commands += i64::from(is_a_command);
+            record.call_minutes += i64::from(*what == What::Call);
             record.turns += i64::from(*what == What::Turn);
             record.errors += i64::from(*what == What::Error);
             record
@@ -287,7 +288,7 @@ impl Counters {
             What::Turn => self.turns += 1.0,
             What::Error => self.errors += 1.0,
             What::Rep => self.reps += 1.0,
-            What::Touch | What::Here | What::Work | What::Reset | What::Rest => {}
+            What::Touch | What::Here | What::Call | What::Work | What::Reset | What::Rest => {}
         }
     }
 }

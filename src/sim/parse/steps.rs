@@ -10,10 +10,10 @@ use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
 use crate::sim::scenario::{Death, Ending, SessionVerb, Step, Verb};
 use crate::text::{first_word, suggestion, unquoted};
-use crate::time::{DAY, parse_duration as duration};
+use crate::time::{DAY, MINUTE, parse_duration as duration};
 
 const MAX_NESTING: usize = 8;
-pub const VERBS: &str = "answer ask audit away block build canary changes clear clock columns compact \
+pub const VERBS: &str = "answer ask audit away block build call canary changes clear clock columns compact \
     config cut damage delete enter every expect finish fork here inside interrupt killed locale nudge \
     peak present quietly replace rested restore resume seed session set shell shipped-corpus start \
     status tool touch truncate unblock undo unseen unset until wait worked zone";
@@ -23,6 +23,14 @@ pub fn step(text: &str, depth: usize) -> Result<Step> {
     let (spelt, rest) = first_word(text);
     match spelt.to_lowercase().as_str() {
         "every" => every(rest, depth),
+        "call" => {
+            let step = Box::new(Step::Do(Verb::Canary(vec!["here".into(), "--call".into()])));
+            Ok(Step::Quietly(Box::new(Step::Every {
+                interval: MINUTE,
+                span: duration(rest)?,
+                step,
+            })))
+        }
         "quietly" => Ok(Step::Quietly(Box::new(step(rest, depth + 1)?))),
         "audit" => alone("audit", rest).map(|()| Step::Audit),
         spelt => verb(spelt, rest, depth).map(Step::Do),

@@ -120,6 +120,12 @@ impl Life {
             if person.is_watched() {
                 self.work_elsewhere(person);
             }
+            if self.elapsed % DAY >= 12 * HOUR && self.chance(person.meetings) {
+                let minutes = self.pick(&[25, 55, 55, 85]);
+                self.elapsed += minutes * MINUTE;
+                self.say(&format!("call {minutes}m"));
+                self.say("enter");
+            }
             if self.chance(0.01) {
                 self.say("canary reset");
                 self.corrections += 1;
@@ -350,7 +356,7 @@ mod tests {
         let lives: Vec<String> = (0..48).map(|seed| Life::of(seed, 20).lines.join("\n")).collect();
         assert!(lives.iter().all(|life| Scenario::parse("soak", life).is_ok()));
         let kinds = "resume,replace,cut,fork,killed,damage,truncate,delete,block,clock,build,inside,\
-                     finish,canary touch,canary reset,session unread,present,here,worked,rested,undo,restore,session pi,nudge";
+                     finish,canary touch,canary reset,session unread,present,here,call,worked,rested,undo,restore,session pi,nudge";
         assert!(
             kinds.split(',').all(|verb| lives.iter().any(|it| it.contains(&format!("\n{verb}"))))
         );

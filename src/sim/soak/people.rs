@@ -15,6 +15,8 @@ pub struct Person {
     /// The chances that a stretch of work is followed by one in an editor, and in a browser. The
     /// watcher runs for those who have either.
     pub elsewhere: [f64; 2],
+    /// The chance that a stretch of work in the afternoon is followed by a call.
+    pub meetings: f64,
 }
 
 const OFFICE_WORKER: Person = Person {
@@ -26,9 +28,10 @@ const OFFICE_WORKER: Person = Person {
     windows: 1,
     share_in_others: 0.0,
     elsewhere: [0.0, 0.0],
+    meetings: 0.0,
 };
 
-pub const PEOPLE: [Person; 7] = [
+pub const PEOPLE: [Person; 8] = [
     OFFICE_WORKER,
     Person {
         name: "night owl",
@@ -65,6 +68,7 @@ pub const PEOPLE: [Person; 7] = [
         elsewhere: [0.9, 0.7],
         ..OFFICE_WORKER
     },
+    Person { name: "meeting goer", meetings: 0.9, ..OFFICE_WORKER },
 ];
 
 impl Person {

@@ -1,31 +1,26 @@
 //! macOS, through `ioreg`. Linking CoreGraphics instead would slow the start of every hook.
 
-use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{IdleSource, Offer};
+use super::{IdleBackend, IdleSource};
 use crate::os::World;
 use crate::os::process::output_briefly;
 
 /// Less than a hook waits, so that a hung one is killed and not left behind.
 const PATIENCE: Duration = Duration::from_millis(120);
 
-struct MacOs(OsString);
+pub struct Ioreg(pub PathBuf);
 
-pub fn offer(world: &World) -> Option<Offer> {
+pub fn find(world: &World) -> Option<IdleBackend> {
     let usual = cfg!(target_os = "macos").then_some("/usr/sbin/ioreg".into());
-    let address = world.on_the_path("ioreg".as_ref()).or(usual)?.into();
-    Some(Offer { name: "macOS", needs_the_watcher: false, shows_a_desktop: true, address, connect })
+    Some(IdleBackend::MacOs { ioreg: world.on_the_path("ioreg".as_ref()).or(usual)? })
 }
 
-fn connect(program: &OsStr) -> Result<Box<dyn IdleSource>> {
-    Ok(Box::new(MacOs(program.into())))
-}
-
-impl IdleSource for MacOs {
+impl IdleSource for Ioreg {
     fn idle(&mut self) -> Result<Duration> {
         let mut ioreg = Command::new(&self.0);
         let output = output_briefly(ioreg.args(["-r", "-d", "1", "-c", "IOHIDSystem"]), PATIENCE);

@@ -1,50 +1,85 @@
 //! When the person last gave input. No source here is ever told what it was, or where it went.
 
-mod dating;
-mod desktop;
+mod connection;
 mod gnome;
+mod last_input;
 mod macos;
 mod terminals;
 mod wayland;
 mod x11;
 
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
-pub use self::dating::new_input;
-pub use self::desktop::{Answer, Desktop};
-pub use self::terminals::Terminals;
+pub use self::connection::{Answer, Connection};
+pub use self::last_input::new_input;
+pub use self::terminals::{Terminals, own_terminal_key};
 use crate::hash::hash;
-use crate::os::World;
+use crate::os::{World, machine_key};
 
-/// A connection to something that knows the idle time. It may block: `Desktop` keeps the deadline.
+/// Something that knows the idle time. It may block: `Connection` keeps the deadline.
 trait IdleSource {
     fn idle(&mut self) -> Result<Duration>;
 }
 
-/// A source that the environment points to. It may not be there.
-pub struct Offer {
-    pub name: &'static str,
+/// All that it takes to reach a desktop, so that a process with another environment can.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Desktop {
+    pub machine: u64,
+    /// In the order in which to try them. Any of them may not be there.
+    pub backends: Vec<IdleBackend>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum IdleBackend {
+    X11 { display: String, authority: PathBuf },
+    Gnome { bus: String },
+    Wayland { socket: PathBuf },
+    MacOs { ioreg: PathBuf },
+}
+
+impl Desktop {
+    /// The one that the environment points to.
+    pub fn of(world: &World) -> Self {
+        let backends =
+            [x11::find(world), gnome::find(world), wayland::find(world), macos::find(world)];
+        Self { machine: machine_key(), backends: backends.into_iter().flatten().collect() }
+    }
+
+    pub fn key(&self) -> u64 {
+        hash(&[format!("{self:?}").as_bytes()])
+    }
+}
+
+impl IdleBackend {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::X11 { .. } => "X11",
+            Self::Gnome { .. } => "GNOME",
+            Self::Wayland { .. } => "Wayland",
+            Self::MacOs { .. } => "macOS",
+        }
+    }
+
     /// It has to be listened to for a while, which only the watcher can do.
-    pub needs_the_watcher: bool,
-    /// The environment has it only on a desktop.
-    pub shows_a_desktop: bool,
-    address: OsString,
-    connect: fn(&OsStr) -> Result<Box<dyn IdleSource>>,
-}
+    pub fn needs_the_watcher(&self) -> bool {
+        matches!(self, Self::Wayland { .. })
+    }
 
-/// In the order in which to try them.
-pub fn offers(world: &World) -> Vec<Offer> {
-    [x11::offer, gnome::offer, wayland::offer, macos::offer]
-        .iter()
-        .filter_map(|offer| offer(world))
-        .collect()
-}
+    /// A login with no desktop has a session bus too.
+    pub fn implies_a_desktop(&self) -> bool {
+        !matches!(self, Self::Gnome { .. })
+    }
 
-/// Tells one desktop from another.
-pub fn key_of(offers: &[Offer]) -> u64 {
-    hash(&offers.iter().map(|offer| offer.address.as_bytes()).collect::<Vec<_>>())
+    fn connect(&self) -> Result<Box<dyn IdleSource>> {
+        Ok(match self {
+            Self::X11 { display, authority } => Box::new(x11::connect(display, authority)?),
+            Self::Gnome { bus } => Box::new(gnome::connect(bus)?),
+            Self::Wayland { socket } => Box::new(wayland::connect(socket)?),
+            Self::MacOs { ioreg } => Box::new(macos::Ioreg(ioreg.clone())),
+        })
+    }
 }

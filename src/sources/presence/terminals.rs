@@ -1,11 +1,13 @@
 //! Typing into terminals. A terminal's access time moves when a program reads input from it.
 
 use std::collections::BTreeMap;
+use std::io::{IsTerminal, stdin};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::os::files;
+use crate::hash::hash;
 use crate::os::processes::{self, Process, Whose};
+use crate::os::{files, machine_key};
 use crate::time::{Seconds, UnixTime};
 
 const MULTIPLEXERS: [&str; 3] = ["tmux", "screen", "zellij"];
@@ -18,8 +20,11 @@ const SLACK: Seconds = 10;
 /// Where a terminal's keys come from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Keys {
-    /// The desktop, which would have seen them too, if they are a person's.
-    Window,
+    /// A window or a program, with the session that it began. A test suite opens terminals too, so
+    /// this one is the person's only if the bird's prompt has run in that session.
+    Window(u32),
+    /// A window that shows a multiplexer, whose prompts run in other terminals.
+    Client,
     /// Another machine, or the console.
     Elsewhere,
     /// A multiplexer. A person's keys also pass through its client's terminal, and a script's do not.
@@ -32,16 +37,23 @@ pub struct Terminals(BTreeMap<String, Terminal>);
 
 #[derive(Clone, Copy)]
 struct Terminal {
+    device: u64,
     made: UnixTime,
     read: UnixTime,
-    /// Finding out takes the whole process table, so it waits for the first input.
+    /// Finding out takes the whole process table, so it waits for input.
     keys: Option<Keys>,
 }
 
 impl Terminals {
-    /// The latest typing since the last look. `on_the_desktop` is its last input, if it can tell.
-    pub fn typing(&mut self, now: UnixTime, on_the_desktop: Option<UnixTime>) -> Option<UnixTime> {
-        self.look_at(own_terminals(), now, on_the_desktop)
+    /// The latest typing since the last look. `on_the_desktop` is the last input on any desktop
+    /// that can tell. `has_had_a_prompt` takes a key from `own_terminal_key`.
+    pub fn typing(
+        &mut self,
+        now: UnixTime,
+        on_the_desktop: Option<UnixTime>,
+        has_had_a_prompt: impl Fn(u64) -> bool,
+    ) -> Option<UnixTime> {
+        self.look_at(own_terminals(), now, on_the_desktop, has_had_a_prompt)
     }
 
     fn look_at(
@@ -49,6 +61,7 @@ impl Terminals {
         mut terminals: BTreeMap<String, Terminal>,
         now: UnixTime,
         on_the_desktop: Option<UnixTime>,
+        has_had_a_prompt: impl Fn(u64) -> bool,
     ) -> Option<UnixTime> {
         let mut latest = None;
         for (name, terminal) in &mut terminals {
@@ -60,8 +73,12 @@ impl Terminals {
                 continue;
             }
             let find_out = || keys_of(name, &processes::read(Whose::Anybodys).unwrap_or_default());
-            let is_a_persons = match terminal.keys.get_or_insert_with(find_out) {
-                Keys::Window => on_the_desktop.is_none_or(|input| input >= terminal.read - SLACK),
+            let desktop_agrees = on_the_desktop.is_none_or(|input| input >= terminal.read - SLACK);
+            let is_a_persons = match *terminal.keys.get_or_insert_with(find_out) {
+                Keys::Window(session) => {
+                    desktop_agrees && has_had_a_prompt(key(terminal.device, session))
+                }
+                Keys::Client => desktop_agrees,
                 Keys::Elsewhere => true,
                 Keys::Pane => false,
             };
@@ -70,6 +87,17 @@ impl Terminals {
         self.0 = terminals;
         latest
     }
+}
+
+/// Names the terminal on standard input, for as long as this session has it.
+pub fn own_terminal_key() -> Option<u64> {
+    let device = rustix::fs::fstat(stdin()).ok().filter(|_| stdin().is_terminal())?.st_rdev;
+    let session = rustix::process::getsid(None).ok()?.as_raw_pid();
+    Some(key(device as _, session as u32))
+}
+
+fn key(device: u64, session: u32) -> u64 {
+    hash(&[&machine_key().to_le_bytes(), &device.to_le_bytes(), &session.to_le_bytes()])
 }
 
 fn own_terminals() -> BTreeMap<String, Terminal> {
@@ -81,7 +109,7 @@ fn own_terminals() -> BTreeMap<String, Terminal> {
         let device = path.symlink_metadata().ok().filter(|it| it.uid() == user)?;
         // On macOS all output moves a terminal's change time.
         let made = if cfg!(target_os = "macos") { 0 } else { device.ctime() };
-        Some((name, Terminal { made, read: device.atime(), keys: None }))
+        Some((name, Terminal { device: device.rdev(), made, read: device.atime(), keys: None }))
     };
     let paths = ["/dev/pts", "/dev"].map(Path::new).into_iter().flat_map(files::paths_in);
     paths.filter_map(terminal).collect()
@@ -89,21 +117,22 @@ fn own_terminals() -> BTreeMap<String, Terminal> {
 
 /// Goes by the program that started the terminal's first process.
 fn keys_of(name: &str, table: &[Process]) -> Keys {
-    let is_on_it = |process: &&Process| process.terminal.as_deref() == Some(name);
-    let parent = |child: &Process| table.iter().find(|it| it.pid == child.parent);
-    let hosts = table.iter().filter(is_on_it).filter_map(parent).filter(|it| !is_on_it(it));
-    let hosts: Vec<String> = hosts
-        .filter_map(|host| Some(host.words.first()?.rsplit('/').next()?.to_lowercase()))
-        .collect();
-    let is_among =
-        |known: &[&str]| hosts.iter().any(|host| known.iter().any(|it| host.starts_with(it)));
+    let on_it: Vec<_> = table.iter().filter(|it| it.terminal.as_deref() == Some(name)).collect();
+    let oldest = on_it.iter().min_by_key(|process| (-process.uptime, process.pid));
+    let host = oldest.and_then(|first| table.iter().find(|process| process.pid == first.parent));
+    let is_among = |process: &Process, known: &[&str]| {
+        let program = process.words.first().and_then(|path| path.rsplit('/').next());
+        known.iter().any(|name| program.unwrap_or_default().to_lowercase().starts_with(name))
+    };
     let is_a_console = name.starts_with("tty") && !name.starts_with("ttys");
-    if is_among(&MULTIPLEXERS) {
+    if host.is_some_and(|host| is_among(host, &MULTIPLEXERS)) {
         Keys::Pane
-    } else if is_among(&REMOTE_LOGINS) || is_a_console {
+    } else if is_a_console || host.is_some_and(|host| is_among(host, &REMOTE_LOGINS)) {
         Keys::Elsewhere
+    } else if on_it.iter().any(|process| is_among(process, &MULTIPLEXERS)) {
+        Keys::Client
     } else {
-        Keys::Window
+        Keys::Window(oldest.map_or(0, |leader| leader.pid))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Wayland's ext-idle-notify, which KDE and sway speak. It gives no idle time, only word of when
 //! input stops and starts again, so the connection has to stay open between two questions.
 
-use std::ffi::OsStr;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
@@ -16,13 +15,13 @@ use wayland_protocols::ext::idle_notify::v1::client::ext_idle_notification_v1::{
 };
 use wayland_protocols::ext::idle_notify::v1::client::ext_idle_notifier_v1::ExtIdleNotifierV1;
 
-use super::{IdleSource, Offer};
+use super::{IdleBackend, IdleSource};
 use crate::os::{Clocks, World};
 
 /// The compositor says when input has stopped for this many milliseconds.
 const TIMEOUT: u32 = 2000;
 
-struct Wayland {
+pub struct Wayland {
     queue: EventQueue<Seat>,
     seat: Seat,
     /// These two are by the clock that stops during a suspend.
@@ -36,19 +35,12 @@ struct Seat {
     has_resumed: bool,
 }
 
-pub fn offer(world: &World) -> Option<Offer> {
+pub fn find(world: &World) -> Option<IdleBackend> {
     let folder = Path::new(world.filled("XDG_RUNTIME_DIR").unwrap_or_default());
-    let address = folder.join(world.filled("WAYLAND_DISPLAY")?).into();
-    Some(Offer {
-        name: "Wayland",
-        needs_the_watcher: true,
-        shows_a_desktop: true,
-        address,
-        connect,
-    })
+    Some(IdleBackend::Wayland { socket: folder.join(world.filled("WAYLAND_DISPLAY")?) })
 }
 
-fn connect(socket: &OsStr) -> Result<Box<dyn IdleSource>> {
+pub fn connect(socket: &Path) -> Result<Wayland> {
     let connection = Connection::from_socket(UnixStream::connect(socket)?)?;
     let (globals, queue) = registry_queue_init::<Seat>(&connection)?;
     let handle = queue.handle();
@@ -60,7 +52,7 @@ fn connect(socket: &OsStr) -> Result<Box<dyn IdleSource>> {
         // This one is not held back by a playing video.
         _ => notifier.get_input_idle_notification(TIMEOUT, &seat, &handle, ()),
     };
-    Ok(Box::new(Wayland { queue, seat: Seat::default(), asked: None, last_input: None }))
+    Ok(Wayland { queue, seat: Seat::default(), asked: None, last_input: None })
 }
 
 impl IdleSource for Wayland {

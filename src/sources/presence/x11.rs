@@ -1,40 +1,63 @@
 //! X11's MIT-SCREEN-SAVER extension.
 
-use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use x11rb::connection::Connection;
 use x11rb::protocol::screensaver;
 use x11rb::reexports::x11rb_protocol::parse_display::{ConnectAddress, parse_display};
-use x11rb::reexports::x11rb_protocol::xauth::get_auth;
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
-use super::{IdleSource, Offer};
-use crate::os::World;
+use super::{IdleBackend, IdleSource};
+use crate::os::{World, files};
 
-struct X11(RustConnection);
+const COOKIE_KIND: &[u8] = b"MIT-MAGIC-COOKIE-1";
+/// The family of an entry that is for any host.
+const ANY_HOST: [u8; 2] = [0xff; 2];
+
+pub struct X11(RustConnection);
 
 /// Xwayland sees only the input to its own windows, and a display with a host's name is forwarded.
-pub fn offer(world: &World) -> Option<Offer> {
-    let address = world.filled("DISPLAY")?.to_owned();
-    let is_local = address.as_encoded_bytes().starts_with(b":");
-    let offer =
-        Offer { name: "X11", needs_the_watcher: false, shows_a_desktop: true, address, connect };
+pub fn find(world: &World) -> Option<IdleBackend> {
+    let display = world.filled("DISPLAY")?.to_str().filter(|name| name.starts_with(':'))?.into();
     // To knock at a Mac's display would start XQuartz.
-    let is_the_desktop = world.filled("WAYLAND_DISPLAY").is_none() && !cfg!(target_os = "macos");
-    (is_local && is_the_desktop).then_some(offer)
+    if world.filled("WAYLAND_DISPLAY").is_some() || cfg!(target_os = "macos") {
+        return None;
+    }
+    let authority =
+        world.filled("XAUTHORITY").map_or_else(|| world.home().join(".Xauthority"), PathBuf::from);
+    Some(IdleBackend::X11 { display, authority })
 }
 
-fn connect(name: &OsStr) -> Result<Box<dyn IdleSource>> {
-    let display = parse_display(Some(&name.to_string_lossy()))?;
+pub fn connect(name: &str, authority: &Path) -> Result<X11> {
+    let display = parse_display(Some(name))?;
     // Left to itself, the library falls back to TCP.
     let socket = display.connect_instruction().find(|it| matches!(it, ConnectAddress::Socket(_)));
-    let (stream, (family, host)) = DefaultStream::connect(&socket.context("it has no socket")?)?;
-    let (kind, cookie) =
-        get_auth(family, &host, display.display).ok().flatten().unwrap_or_default();
-    let connection = RustConnection::connect_to_stream_with_auth_info(stream, 0, kind, cookie)?;
-    Ok(Box::new(X11(connection)))
+    let (stream, (_, host)) = DefaultStream::connect(&socket.context("it has no socket")?)?;
+    let entries = files::read(authority).ok().flatten().unwrap_or_default();
+    let (kind, cookie) = match cookie_in(&entries, &host, display.display) {
+        Some(cookie) => (COOKIE_KIND.into(), cookie.into()),
+        None => Default::default(),
+    };
+    Ok(X11(RustConnection::connect_to_stream_with_auth_info(stream, 0, kind, cookie)?))
+}
+
+/// The library reads only the file that its own environment names. An entry is a family, and then
+/// four fields that each begin with their length.
+fn cookie_in<'a>(mut entries: &'a [u8], host: &[u8], display: u16) -> Option<&'a [u8]> {
+    loop {
+        let family = entries.split_off(..2)?;
+        let mut field = || {
+            let length = u16::from_be_bytes(entries.split_off(..2)?.try_into().ok()?);
+            entries.split_off(..usize::from(length))
+        };
+        let [address, number, kind, cookie] = [field()?, field()?, field()?, field()?];
+        let is_this_display = number.is_empty() || number == display.to_string().as_bytes();
+        if (family == ANY_HOST || address == host) && is_this_display && kind == COOKIE_KIND {
+            return Some(cookie);
+        }
+    }
 }
 
 impl IdleSource for X11 {
@@ -42,5 +65,29 @@ impl IdleSource for X11 {
         let root = self.0.setup().roots[0].root;
         let info = screensaver::query_info(&self.0, root)?.reply()?;
         Ok(Duration::from_millis(info.ms_since_user_input.into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(family: u16, host: &str, display: &str, cookie: &str) -> Vec<u8> {
+        let field = |text: &str| [&(text.len() as u16).to_be_bytes(), text.as_bytes()].concat();
+        let fields = [host, display, "MIT-MAGIC-COOKIE-1", cookie].map(field).concat();
+        [&family.to_be_bytes(), &fields[..]].concat()
+    }
+
+    #[test]
+    fn the_cookie_is_that_of_this_host_and_display_and_a_cut_file_has_none() {
+        let file = [
+            entry(256, "far", "0", "a"),
+            entry(256, "near", "1", "b"),
+            entry(256, "near", "0", "c"),
+        ]
+        .concat();
+        assert_eq!(cookie_in(&file, b"near", 0), Some(&b"c"[..]));
+        assert!((0..file.len()).all(|end| cookie_in(&file[..end], b"near", 0).is_none()));
+        assert_eq!(cookie_in(&entry(0xffff, "", "", "d"), b"near", 7), Some(&b"d"[..]));
     }
 }

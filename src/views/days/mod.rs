@@ -35,6 +35,7 @@ struct Week {
     days: u32,
     active_minutes: u32,
     late_minutes: u32,
+    call_minutes: u32,
     longest_stretch_minutes: u32,
     peak: Score,
 }
@@ -86,6 +87,7 @@ impl Days {
 impl Week {
     fn add(&mut self, row: &Row) {
         self.days += u32::from(row.is_a_day_at_work);
+        self.call_minutes += row.call_minutes.unwrap_or(0);
         self.late_minutes += row.late_minutes.unwrap_or(0);
         self.active_minutes += row.active_minutes.unwrap_or(0);
         self.longest_stretch_minutes =

@@ -9,7 +9,7 @@ use crate::time::{DAY_TURNS_AT, HOUR, clock};
 /// With fewer columns than this, a cell is an hour and not half of one.
 const FULL_WIDTH: usize = 79;
 /// The bird's own score may be higher than any here.
-const NOTE: &str = "Shades and peaks leave out debt from earlier days.";
+const NOTE: &str = "Each day's own work. With debt, the bird may have looked worse.";
 
 struct Shading {
     /// Nobody there, and then each band.
@@ -47,11 +47,17 @@ impl Days {
             let cells = self.weeks.values().rev().take(2).map(|it| format!("{:>12}", cell(it)));
             format!("{name:<17}{}\n", cells.collect::<String>())
         };
+        let has_calls = self.weeks.values().rev().take(2).any(|week| week.call_minutes > 0);
         let late = |time| row(&format!("past {}", clock(time)), |week| hours(week.late_minutes));
         [
             format!("{:17}{:>12}{:>12}\n", "", "this week", "last week"),
             row("days at work", |week| week.days.to_string()),
             row("active", |week| hours(week.active_minutes)),
+            if has_calls {
+                row("in calls", |week| hours(week.call_minutes))
+            } else {
+                String::new()
+            },
             row("longest stretch", |week| hours(week.longest_stretch_minutes)),
             row("peak, before debt", |week| week.peak.to_string()),
             self.stop_at.map(late).unwrap_or_default(),

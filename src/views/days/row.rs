@@ -21,12 +21,13 @@ pub struct Row {
     errors: Option<u32>,
     pub peak: Option<Score>,
     pub late_minutes: Option<u32>,
+    pub call_minutes: Option<u32>,
     #[serde(skip)]
     pub is_a_day_at_work: bool,
 }
 
 impl Row {
-    pub const COLUMNS: [&str; 11] = [
+    pub const COLUMNS: [&str; 12] = [
         "date",
         "first",
         "last",
@@ -38,6 +39,7 @@ impl Row {
         "errors",
         "peak",
         "late_minutes",
+        "call_minutes",
     ];
 
     /// Of some days that an earlier version kept, nothing but the peak is left.
@@ -58,6 +60,7 @@ impl Row {
             errors: entry.map(|it| it.errors),
             peak: day.or(entry).map(|it| it.peak),
             late_minutes: entry.filter(|it| it.stored_at.is_none()).map(|it| it.late / 60),
+            call_minutes: entry.map(|it| it.call_minutes),
             is_a_day_at_work: day.is_some_and(DaySummary::is_a_day_at_work),
         }
     }

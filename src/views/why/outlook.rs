@@ -3,25 +3,25 @@
 use super::{Explanation, Recovery};
 use crate::fatigue::SLEEP;
 use crate::settings::DISABLED_NOTICE;
+use crate::text::counted;
 use crate::time::{Seconds, Stamp, clock, span, span_at_most};
 
 /// Why a score over 90 is not dead.
-pub const SPARED: &str = "Over 90 is dead, but a day no harder than your usual one stops at worn.";
+pub const SPARED: &str =
+    "Over 90 is normally dead. It is only worn, as the day is no harder than usual.";
 
 impl Explanation {
     pub(super) fn outlook(&self) -> Vec<String> {
         let Self { reading, seen, .. } = self;
         let unworked = span(Seconds::from(seen.unworked_minutes) * 60);
-        let blind = "It cannot see other windows, where work looks like rest: see `canary doctor`.";
+        let blind =
+            "It cannot see other windows, so work there counts as rest: see `canary doctor`.";
         let sentences = [
             reading.is_spared().then(|| SPARED.into()),
             self.recovery(),
             self.relief(),
             reading.is_on_a_streak().then(|| {
-                format!(
-                    "Even without debt, it has gone over 90 on {} days in a row.",
-                    reading.nights
-                )
+                format!("Work alone has taken it over 90 on {} days in a row.", reading.nights)
             }),
             reading
                 .past_stop
@@ -29,11 +29,10 @@ impl Explanation {
             self.sources(),
             reading.held.filter(|&(seconds, _)| seconds >= 60).map(|(seconds, unix)| {
                 let (time, by) = (span(seconds.into()), Stamp { unix, ..reading.at }.clock());
-                format!("Another {time} in other windows will count if it sees work by {by}.")
+                format!("The last {time} in other windows counts if you run a command by {by}.")
             }),
-            (seen.unworked_minutes > 0).then(|| {
-                format!("Not counted: {unworked} at the screen with no sign of work near it.")
-            }),
+            (seen.unworked_minutes > 0)
+                .then(|| format!("{unworked} at the screen was too far from any work to count.")),
             self.status
                 .disabled
                 .then_some(DISABLED_NOTICE)
@@ -46,12 +45,14 @@ impl Explanation {
     fn recovery(&self) -> Option<String> {
         let Recovery { by_a_break, by_sleep, by_days_off } = self.recovery;
         let is_from_weeks = self.reading.weeks.points() >= by_days_off;
-        let days = if is_from_weeks { "with days off" } else { "over the next days" };
-        let parts =
-            [(by_a_break, "with a long break"), (by_sleep, "with sleep"), (by_days_off, days)];
-        let parts = parts.iter().filter(|&&(points, _)| points > 0 && self.is_today);
-        let parts: Vec<_> = parts.map(|(points, cure)| format!("{points} {cure}")).collect();
-        (!parts.is_empty()).then(|| format!("Points that can still go: {}.", parts.join(", ")))
+        let days = if is_from_weeks { "Days off" } else { "The next days" };
+        let cures = [(by_a_break, "A long break"), (by_sleep, "Sleep"), (by_days_off, days)];
+        let mut cures = cures.into_iter().filter(|&(points, _)| points > 0 && self.is_today);
+        let (points, first) = cures.next()?;
+        let more: String = cures
+            .map(|(points, cure)| format!(", {} {points} more", cure.to_lowercase()))
+            .collect();
+        Some(format!("{first} would take off {}{more}.", counted(points, "point")))
     }
 
     fn relief(&self) -> Option<String> {
@@ -59,11 +60,11 @@ impl Explanation {
         let band = relief.band.name();
         Some(if relief.seconds > SLEEP {
             let when = relief.at.to_datetime().format("%H:%M on %a %-d %b");
-            format!("With no more work, it will be down to {band} by {when}.")
+            format!("With no more work, it will be back to {band} by {when}.")
         } else {
-            let more = if self.status.resting { "more " } else { "" };
+            let more = if self.status.resting { "another " } else { "" };
             format!(
-                "After {} of {more}rest it will be down to {band}.",
+                "After {more}{} of rest it will be back to {band}.",
                 span_at_most(relief.seconds)
             )
         })

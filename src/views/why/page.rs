@@ -2,12 +2,12 @@
 
 use super::Explanation;
 use super::plot::plot;
-use crate::fatigue::{Cause, Change};
-use crate::text::escaped;
+use crate::fatigue::{Cause, Change, MAX_SCORE, Part};
+use crate::text::{counted, escaped};
 use crate::time::span_at_most;
+use crate::views::days::Row;
 
-const CHANGES_A_ROW: usize = 2;
-const CHANGES_SHOWN: usize = 6;
+const CHANGES_SHOWN: usize = 5;
 const ROWS: usize = 24;
 const PEAK_ROWS: usize = 2;
 
@@ -41,12 +41,12 @@ impl Explanation {
         match self.is_today {
             true if self.reading.debt > 0 && peak > 0 => {
                 format!(
-                    "The bird is {band} at {score} of 100, and {trend}. Today's peak without debt is {peak}."
+                    "The bird is {band} at {score} of 100, and {trend}. Today's work alone peaked at {peak}."
                 )
             }
             true => format!("The bird is {band} at {score} of 100, and {trend}."),
             false => format!(
-                "{} ended {band} at {score} of 100. Its peak without debt was {peak}.",
+                "{} ended {band} at {score} of 100. Its work alone peaked at {peak}.",
                 self.date
             ),
         }
@@ -54,46 +54,44 @@ impl Explanation {
 
     pub(super) fn rest(&self) -> String {
         let idle = span_at_most(self.status.idle_seconds);
-        match (self.rested_off, self.status.resting && !self.plot.is_empty()) {
-            (0, false) => String::new(),
-            (0, true) => format!("you have been away for {idle}"),
-            (points, false) => format!("with no breaks it would be {points} higher"),
-            (points, true) => {
-                format!("away for {idle}; with no breaks it would be {points} higher")
-            }
-        }
+        let unrested = MAX_SCORE.min(self.status.score + self.rested_off);
+        let clauses = [
+            (self.status.resting && !self.plot.is_empty()).then(|| format!("no work for {idle}")),
+            (unrested > self.status.score)
+                .then(|| format!("without breaks it would be {unrested}")),
+        ];
+        clauses.into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
 
     fn change_rows(&self, room: usize) -> Vec<String> {
-        let hidden = self.changes.len().saturating_sub(CHANGES_SHOWN.min(room * CHANGES_A_ROW));
-        let mut cells: Vec<String> = self.changes[hidden..].iter().map(describe).collect();
+        let hidden = self.changes.len().saturating_sub(CHANGES_SHOWN.min(room));
+        let mut rows: Vec<String> = self.changes[hidden..].iter().map(describe).collect();
         if hidden > 0 {
-            cells[0] = format!("({} earlier changes are left out)", hidden + 1);
+            rows[0] += &format!(" (and {} before that)", counted(hidden as u32, "change"));
         }
-        cells
-            .chunks(CHANGES_A_ROW)
-            .map(|row| row.iter().map(|cell| format!("{cell:<39}")).collect())
-            .collect()
+        rows
     }
 
     fn peak_rows(&self) -> Vec<String> {
         if self.days.is_empty() {
             return vec!["No earlier day is known.".into()];
         }
-        let dates: String =
-            self.days.iter().map(|it| format!("{:>7}", &it.date.to_string()[5..])).collect();
+        let date = |day: &Row| format!("{:>7}", day.date.to_date().format("%-d %b").to_string());
+        let dates: String = self.days.iter().map(date).collect();
         let peaks: String =
-            self.days.iter().map(|it| format!("{:>7}", it.peak.unwrap_or(0))).collect();
-        vec![format!("earlier {dates}"), format!("peak    {peaks}")]
+            self.days.iter().map(|day| format!("{:>7}", day.peak.unwrap_or(0))).collect();
+        vec![format!("day {dates}"), format!("peak{peaks}")]
     }
 }
 
 pub(super) fn describe(change: &Change) -> String {
     let reason = match change.reason {
-        Cause::Start => "as the day began".into(),
-        Cause::Rest => "after rest".into(),
-        Cause::Reset => "after a reset".into(),
-        Cause::Mostly(part) => format!("mostly from {}", part.label()),
+        Cause::Start => "as the day began",
+        Cause::Rest => "after rest",
+        Cause::Reset => "after a reset",
+        Cause::Mostly(Part::Time) => "from the hours worked",
+        Cause::Mostly(Part::TimeOfDay) => "as the time of day changed",
+        Cause::Mostly(part) => &format!("tipped by {}", part.label()),
     };
     format!("{} {}, {reason}", change.at.clock(), change.to.name())
 }

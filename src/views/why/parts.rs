@@ -4,7 +4,10 @@ use serde::Serialize;
 
 use crate::fatigue::{Carried, Fold, MAX_UNSCALED_ACTIONS, Part, Reading, Score};
 use crate::text::counted;
-use crate::time::span;
+use crate::time::{HOUR, Seconds, span};
+
+/// Longer time off between two days is not worth a mention.
+const SHORT_OF_A_NIGHT: Seconds = 9 * HOUR;
 
 #[derive(Serialize)]
 pub struct Row {
@@ -38,12 +41,21 @@ pub fn parts(reading: &Reading, fold: &Fold) -> Vec<Row> {
 fn facts(part: Part, reading: &Reading, fold: &Fold) -> String {
     let Reading { today, shares, terms, .. } = reading;
     let scoring = fold.scoring_on(reading.day);
-    let scaled = |share: f64| if share < 1.0 { " (scaled to your pace)" } else { "" };
+    let scaled = |share: f64| if share < 1.0 { " (less, at your usual pace)" } else { "" };
     match part {
-        Part::Time => format!("{} of work", span(today.active_seconds.into())),
+        Part::Time => {
+            let calls = match today.call_minutes {
+                0 => String::new(),
+                minutes => format!(" ({} in calls)", span(i64::from(minutes) * 60)),
+            };
+            let has_faded = fold.raw_without_rest(reading) > terms.raw();
+            let rest = if has_faded { ", less for rest" } else { "" };
+            format!("{} of work{calls}{rest}", span(today.active_seconds.into()))
+        }
         Part::Actions => {
             let is_capped = scoring.is_pace_awaited && terms.actions == MAX_UNSCALED_ACTIONS;
-            let pace = if is_capped { " (capped for a new user)" } else { scaled(shares.actions) };
+            let pace =
+                if is_capped { " (30 until it knows your pace)" } else { scaled(shares.actions) };
             let counts = [(today.commands, "command"), (today.turns, "agent prompt")];
             let counts = counts.iter().filter(|it| it.0 > 0 || today.commands + today.turns == 0);
             counts.map(|&(count, name)| counted(count, name)).collect::<Vec<_>>().join(", ") + pace
@@ -53,11 +65,7 @@ fn facts(part: Part, reading: &Reading, fold: &Fold) -> String {
             format!("your commands average {}", counted(average, "character"))
         }
         Part::Errors => {
-            format!(
-                "{} by agents{}",
-                counted(today.errors, "failed tool call"),
-                scaled(shares.errors)
-            )
+            format!("{}{}", counted(today.errors, "failed tool call"), scaled(shares.errors))
         }
         Part::Reps => {
             format!("agents ran {} again with no edit between", counted(today.reps, "command"))
@@ -65,8 +73,8 @@ fn facts(part: Part, reading: &Reading, fold: &Fold) -> String {
         Part::TimeOfDay => {
             let moved = match scoring.offset {
                 0 => String::new(),
-                1.. => format!(" (your days run {} h late)", scoring.offset),
-                _ => format!(" (your days run {} h early)", scoring.offset.unsigned_abs()),
+                1.. => format!(" (body clock {} h late)", scoring.offset),
+                _ => format!(" (body clock {} h early)", scoring.offset.unsigned_abs()),
             };
             format!(
                 "at {} the points count {}% extra{moved}",
@@ -80,23 +88,26 @@ fn facts(part: Part, reading: &Reading, fold: &Fold) -> String {
 
 fn debt(Reading { debt, weeks, carried, .. }: &Reading) -> String {
     let carried = carried.filter(|it| it.points() > weeks.points());
-    let capped = |points: Score| if points > *debt { " (capped)" } else { "" };
+    let capped =
+        |points: Score| if points > *debt { format!(" ({debt} at most)") } else { String::new() };
     match carried {
         _ if *debt == 0 => "nothing is left from earlier days".into(),
-        None => format!(
-            "{} hours a week this fortnight, {} over {}{}",
-            weeks.hours,
-            weeks.points(),
-            weeks.limit,
-            capped(weeks.points())
-        ),
+        None => {
+            let (hours, limit, capped) = (weeks.hours, weeks.limit, capped(weeks.points()));
+            format!("{hours} h a week lately: 1 for each hour over {limit}{capped}")
+        }
         Some(it @ Carried { days_ago: 1, peak, time_off, .. }) => {
+            let is_short = |&off: &i64| off < SHORT_OF_A_NIGHT && it.points() <= *debt;
             let night =
-                time_off.map(|off| format!(", after {} off", span(off))).unwrap_or_default();
-            format!("left from yesterday's {peak}{night}{}", capped(it.points()))
+                time_off.filter(is_short).map(|off| format!(" and a night of {}", span(off)));
+            format!(
+                "left from yesterday's peak of {peak}{}{}",
+                night.unwrap_or_default(),
+                capped(it.points())
+            )
         }
         Some(Carried { days_ago, peak, .. }) => {
-            format!("left from a day that reached {peak}, {days_ago} days ago")
+            format!("left from a peak of {peak}, {days_ago} days ago")
         }
     }
 }

@@ -39,6 +39,7 @@ struct TermsAndDebt {
 #[derive(Serialize)]
 pub struct Today {
     active_minutes: u32,
+    call_minutes: u32,
     commands: u32,
     turns: u32,
     errors: u32,
@@ -62,6 +63,7 @@ impl Status {
             terms: TermsAndDebt { terms: reading.terms, debt: reading.debt },
             today: Today {
                 active_minutes: reading.today.active_minutes(),
+                call_minutes: reading.today.call_minutes,
                 commands: reading.today.commands,
                 turns: reading.today.turns,
                 errors: reading.today.errors,

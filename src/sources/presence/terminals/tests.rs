@@ -62,20 +62,26 @@ fn until<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
 }
 
 /// Whether the person typed, by a first look at this terminal alone.
-fn typed_into(name: &str, desktop_idle: Option<Seconds>) -> bool {
+fn typed_into(name: &str, desktop_idle: Option<Seconds>, has_had_a_prompt: bool) -> bool {
     let (mut terminals, now) = (own_terminals(), Clocks::now().wall / 1000);
     terminals.retain(|it, _| it == name);
     assert_eq!(terminals.len(), 1);
-    Terminals::default().look_at(terminals, now, desktop_idle.map(|it| now - it)).is_some()
+    Terminals::default()
+        .look_at(terminals, now, desktop_idle.map(|it| now - it), |_| has_had_a_prompt)
+        .is_some()
 }
 
 #[test]
 fn typing_counts_unless_the_desktop_saw_none() {
     let mut pty = Pty::running("tty > outer; cat");
     let name = pty.named_in("outer");
-    assert!(!typed_into(&name, None), "opening a terminal is not typing");
+    assert!(!typed_into(&name, None, true), "opening a terminal is not typing");
     pty.until_read(&name, Pty::type_a_line);
-    assert_eq!([None, Some(0), Some(600)].map(|idle| typed_into(&name, idle)), [true, true, false]);
+    assert_eq!(
+        [None, Some(0), Some(600)].map(|idle| typed_into(&name, idle, true)),
+        [true, true, false]
+    );
+    assert!(!typed_into(&name, None, false), "a test suite opens terminals too");
 }
 
 #[test]
@@ -87,9 +93,9 @@ fn a_script_that_drives_tmux_is_not_the_person_and_typing_into_its_client_is() {
         tmux.args(["-S", "socket", "send-keys", "a", "Enter"]).current_dir(&pty.folder);
         assert!(tmux.status().unwrap().success());
     });
-    assert_eq!([typed_into(&pane, None), typed_into(&outer, None)], [false, false]);
+    assert_eq!([typed_into(&pane, None, true), typed_into(&outer, None, false)], [false, false]);
     pty.until_read(&outer, Pty::type_a_line);
-    assert!(typed_into(&outer, None));
+    assert!(typed_into(&outer, None, false));
 }
 
 #[test]
@@ -102,15 +108,15 @@ fn keys_come_from_whatever_started_the_terminal() {
     };
     assert_eq!([keys("sshd-session", "pts/1"), keys("login", "tty2")], [Keys::Elsewhere; 2]);
     assert_eq!([keys("tmux: server", "pts/1"), keys("/bin/SCREEN", "ttys001")], [Keys::Pane; 2]);
-    assert_eq!([keys("xterm", "pts/1"), keys("Terminal", "ttys001")], [Keys::Window; 2]);
+    assert_eq!([keys("xterm", "pts/1"), keys("Terminal", "ttys001")], [Keys::Window(2); 2]);
 }
 
 #[test]
 fn an_input_is_told_once_and_never_if_it_is_stale_or_from_another_clock() {
     let mut terminals = Terminals::default();
     let mut look = |read, now| {
-        let console = Terminal { made: 0, read, keys: None };
-        terminals.look_at([("tty63".into(), console)].into(), now, Some(0))
+        let console = Terminal { device: 0, made: 0, read, keys: None };
+        terminals.look_at([("tty63".into(), console)].into(), now, Some(0), |_| false)
     };
     assert_eq!([look(100, 105), look(100, 115), look(120, 150)], [Some(100), None, Some(120)]);
     assert_eq!([look(160, 191), look(900, 200), look(900, 905)], [None; 3]);

@@ -1,11 +1,11 @@
-//! Asks the first source that answers, on a thread, so that a stopped one costs only a deadline.
+//! Asks the first of a desktop's backends that answers, on a thread, so that a stopped one costs only a deadline.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{IdleSource, Offer};
+use super::{IdleBackend, IdleSource};
 
 const TOO_SLOW: &str = "the desktop did not answer in time";
 
@@ -15,40 +15,40 @@ pub struct Answer {
     pub idle: Duration,
 }
 
-pub struct Desktop {
+pub struct Connection {
     questions: Sender<()>,
     answers: Receiver<Result<Answer>>,
     is_overdue: bool,
 }
 
-type Connection = (&'static str, Box<dyn IdleSource>);
+type OpenSource = (&'static str, Box<dyn IdleSource>);
 
-impl Desktop {
-    pub fn among(offers: Vec<Offer>) -> Self {
+impl Connection {
+    pub fn to(backends: Vec<IdleBackend>) -> Self {
         let ((questions, asked), (answer, answers)) = (mpsc::channel(), mpsc::channel());
         // With no thread to be had, no answer comes.
         let _ = std::thread::Builder::new().spawn(move || {
             let mut open = None;
-            asked.iter().try_for_each(|()| answer.send(ask_any(&offers, &mut open)))
+            asked.iter().try_for_each(|()| answer.send(ask_any(&backends, &mut open)))
         });
         Self { questions, answers, is_overdue: false }
     }
 
-    pub fn ask(&mut self, patience: Duration) -> Result<Answer> {
+    pub fn ask(&mut self, timeout: Duration) -> Result<Answer> {
         // An overdue answer is about another moment, and is thrown away.
         ensure!(!self.is_overdue || self.answers.try_recv().is_ok(), TOO_SLOW);
         let _ = self.questions.send(());
-        let answer = self.answers.recv_timeout(patience);
+        let answer = self.answers.recv_timeout(timeout);
         self.is_overdue = answer.is_err();
         answer.ok().context(TOO_SLOW)?
     }
 }
 
-fn ask_any(offers: &[Offer], open: &mut Option<Connection>) -> Result<Answer> {
-    let connect = |offer: &Offer| (offer.name, (offer.connect)(&offer.address));
+fn ask_any(backends: &[IdleBackend], open: &mut Option<OpenSource>) -> Result<Answer> {
+    let connect = |backend: &IdleBackend| (backend.name(), backend.connect());
     let known = open.take().map(|(name, source)| (name, Ok(source)));
     let mut faults = Vec::new();
-    for (name, source) in known.into_iter().chain(offers.iter().map(connect)) {
+    for (name, source) in known.into_iter().chain(backends.iter().map(connect)) {
         match source.and_then(|mut source| Ok((source.idle()?, source))) {
             Ok((idle, source)) => {
                 *open = Some((name, source));

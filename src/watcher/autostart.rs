@@ -1,0 +1,91 @@
+//! A hook's part: leaves word of its desktop and terminal, and starts a watcher if none runs.
+
+use std::path::absolute;
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+
+use super::WatcherInfo;
+use crate::os::World;
+use crate::settings::{Name, Presence, Settings};
+use crate::sources::presence::{Desktop, own_terminal_key};
+use crate::store::{SessionFile, Store};
+use crate::time::{MINUTE, UnixTime};
+
+/// An exported setting is one that the watcher and the agents may never see, so a shell's refusal
+/// is written down, and holds until a prompt asks for the watcher again.
+pub fn at_a_prompt(world: &World, settings: &Settings, store: &Store) {
+    if world.clock_is_fake {
+        return;
+    }
+    if settings.presence != Some(Presence::Off) {
+        leave_word(world, store);
+    }
+    if settings.presence == Some(Presence::Watch) {
+        store.delete_session_file(SessionFile::WatcherRefused);
+        // An exported refusal reaches only a watcher that this shell starts.
+        if !settings.counts_calls && store.watcher_info::<WatcherInfo>().counts_calls {
+            store.ask_the_watcher_to_leave();
+        }
+        start_if_needed(world, settings, store, true);
+    } else if world.variable(Name::Presence.variable()).is_some()
+        && store.is_watched()
+        && store.watcher_info::<WatcherInfo>().follows_the_setting
+    {
+        store.save_session_file(SessionFile::WatcherRefused, &world.now.unix);
+        store.ask_the_watcher_to_leave();
+    }
+}
+
+/// An agent runs with nobody there, and must not bring back a watcher that has left for that very
+/// reason.
+pub fn in_an_agent(world: &World, settings: &Settings, store: &Store, is_anybody_there: bool) {
+    if settings.presence == Some(Presence::Watch) && !world.clock_is_fake {
+        leave_word_of_the_desktop(world, store);
+        start_if_needed(world, settings, store, is_anybody_there);
+    }
+}
+
+pub(super) fn leave_word(world: &World, store: &Store) {
+    leave_word_of_the_desktop(world, store);
+    let terminal = own_terminal_key().map(SessionFile::Terminal);
+    if let Some(file) = terminal.filter(|&file| store.written_at(file).is_none()) {
+        store.save_session_file(file, &());
+    }
+}
+
+fn leave_word_of_the_desktop(world: &World, store: &Store) {
+    let desktop = Desktop::of(world);
+    let file = SessionFile::Desktop(desktop.key());
+    if !desktop.backends.is_empty() && store.written_at(file).is_none() {
+        store.save_session_file(file, &desktop);
+    }
+}
+
+fn start_if_needed(world: &World, settings: &Settings, store: &Store, is_anybody_there: bool) {
+    if store.is_watched()
+        || !is_anybody_there && store.watcher_info::<WatcherInfo>().gave_up
+        || store.written_at(SessionFile::WatcherRefused).is_some()
+    {
+        return;
+    }
+    // One that could not start is not tried again at once.
+    let (file, now) = (SessionFile::WatcherStarted, world.now.unix);
+    let tried: Option<UnixTime> = store.session_file(file);
+    if tried.is_none_or(|then| !(0..MINUTE).contains(&(now - then)))
+        && store.claim(file, tried, &now)
+    {
+        // Doctor tells of a watcher that is missing.
+        let _ = spawn(world, settings);
+    }
+}
+
+fn spawn(world: &World, Settings { paths, .. }: &Settings) -> Result<()> {
+    let mut watcher = Command::new(world.executable()?);
+    watcher.args(["watch", "--detached"]).current_dir("/");
+    if paths.folder.is_relative() {
+        watcher.env(Name::Home.variable(), absolute(&paths.folder)?);
+    }
+    watcher.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    Ok(())
+}

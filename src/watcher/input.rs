@@ -1,0 +1,98 @@
+//! The desktops and the terminals, as events.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::fatigue::{Event, Kind};
+use crate::os::{Clocks, World, machine_key};
+use crate::sources::presence::{Answer, Connection, Desktop, Terminals, new_input};
+use crate::store::{SessionFile, Store};
+use crate::time::{MINUTE, UnixTime};
+
+pub const TIMEOUT: Duration = Duration::from_secs(2);
+const MOST_DESKTOPS: usize = 8;
+/// A desktop that does not answer is tried once a minute, and forgotten after ten. The next prompt
+/// there leaves word of it again.
+const ROUNDS_A_TRY: u32 = 6;
+const ROUNDS_TRIED: u32 = 10 * ROUNDS_A_TRY;
+
+#[derive(Default)]
+pub struct InputPoller {
+    /// By their keys.
+    desktops: BTreeMap<u64, PolledDesktop>,
+    terminals: Terminals,
+    /// The minute in which each kind was last reported, since one says it all.
+    reported: BTreeMap<Kind, i64>,
+}
+
+struct PolledDesktop {
+    connection: Connection,
+    /// With when it was given.
+    answer: Option<(Answer, Clocks)>,
+    /// Input that came between that answer and the one before.
+    new_input: Option<UnixTime>,
+    silent_rounds: u32,
+}
+
+impl InputPoller {
+    /// Asks each one that a hook on this machine has left word of.
+    pub fn ask_the_desktops(&mut self, store: &Store) {
+        let mut known = std::mem::take(&mut self.desktops);
+        let own = store.desktops().filter(|desktop: &Desktop| desktop.machine == machine_key());
+        for desktop in own.take(MOST_DESKTOPS) {
+            let key = desktop.key();
+            let mut polled = known.remove(&key).unwrap_or_else(|| PolledDesktop::new(desktop));
+            polled.ask();
+            self.desktops.insert(key, polled);
+        }
+        let is_gone = |_: &u64, polled: &mut PolledDesktop| polled.silent_rounds > ROUNDS_TRIED;
+        let gone = self.desktops.extract_if(.., is_gone).map(|(key, _)| SessionFile::Desktop(key));
+        gone.for_each(|file| store.delete_session_file(file));
+    }
+
+    /// Each one's key, with the backend that answers.
+    pub fn desktops(&self) -> Vec<(u64, Option<String>)> {
+        let backend =
+            |polled: &PolledDesktop| polled.answer.map(|(answer, _)| answer.source.into());
+        self.desktops.iter().map(|(&key, polled)| (key, backend(polled))).collect()
+    }
+
+    /// What has happened since the last call.
+    pub fn events(&mut self, world: &World, store: &Store) -> Vec<Event> {
+        let (now, zone) = (world.now.unix, &world.zone);
+        let input = self.desktops.values().filter_map(|polled| polled.new_input).max();
+        let idle = self.desktops.values().filter_map(|polled| Some(polled.answer?.0.idle)).min();
+        let on_the_desktop = idle.map(|idle| now.saturating_sub_unsigned(idle.as_secs()));
+        let has_had_a_prompt = |key| store.written_at(SessionFile::Terminal(key)).is_some();
+        let typed = self.terminals.typing(now, on_the_desktop, has_had_a_prompt);
+
+        let here = input.map(|time| Event::in_the_minute_of(time, Kind::Here, zone));
+        let touch = typed.map(|time| Event::new(zone.stamp(time), Kind::Touch));
+        let is_news = |event: &Event| {
+            let minute = event.at.unix / MINUTE;
+            self.reported.insert(event.kind, minute) != Some(minute)
+        };
+        here.into_iter().chain(touch).filter(is_news).collect()
+    }
+}
+
+impl PolledDesktop {
+    fn new(desktop: Desktop) -> Self {
+        Self {
+            connection: Connection::to(desktop.backends),
+            answer: None,
+            new_input: None,
+            silent_rounds: 0,
+        }
+    }
+
+    fn ask(&mut self) {
+        let is_due = self.silent_rounds.is_multiple_of(ROUNDS_A_TRY);
+        let answer = is_due.then(|| self.connection.ask(TIMEOUT).ok()).flatten();
+        let (before, now) = (self.answer.map(|(_, asked)| asked), Clocks::now());
+        // After a silence, as at the start of a watcher, the first answer is believed.
+        self.new_input = answer.and_then(|answer| new_input(answer.idle, before, now));
+        self.answer = answer.map(|answer| (answer, now));
+        self.silent_rounds = if answer.is_some() { 0 } else { self.silent_rounds + 1 };
+    }
+}
