@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::load::Tally;
-use super::{Act, AgentName, Event, Kind, SessionId, Stay};
+use super::load::EventCounts;
+use super::{AgentEventKind, AgentName, Event, InteractiveCommand, Kind, SessionId};
 use crate::time::{MINUTE, Seconds, Stamp, UnixTime};
 
 const ATTENTION_SPAN: Seconds = 15 * MINUTE;
@@ -16,23 +16,23 @@ pub struct Attention(Vec<(SessionId, UnixTime)>);
 
 /// The counted events of one second, added up so that their order cannot matter.
 #[derive(Debug, Default)]
-pub struct Second {
+pub struct EventBatch {
     pub at: Stamp,
     pub events: u32,
     pub human: bool,
     pub is_a_sign_of_work: bool,
     /// The sessions that had a human event.
     pub sessions: Vec<SessionId>,
-    pub tally: Tally,
+    pub tally: EventCounts,
     /// The agent of each turn.
     pub turns_in: Vec<AgentName>,
-    pub stay: Option<Stay>,
+    pub interactive: Option<InteractiveCommand>,
 }
 
 impl Attention {
     /// Adds up simultaneous events, less the agents that nobody is watching. None if none counts.
-    pub(super) fn take(&mut self, events: &[Event]) -> Option<Second> {
-        let mut second = Second::default();
+    pub(super) fn take(&mut self, events: &[Event]) -> Option<EventBatch> {
+        let mut second = EventBatch::default();
         // A fork repeats its parent's events: each counts once, but wins attention for both.
         for event in events.iter().filter(|event| event.kind.is_human()) {
             if let Kind::Session { session, .. } = event.kind {
@@ -51,20 +51,20 @@ impl Attention {
                     late_characters += u32::from(length.characters());
                     continue;
                 }
-                Kind::Command { length, stay, .. } => {
+                Kind::Command { length, interactive, .. } => {
                     second.tally.commands += 1;
                     second.tally.characters += u32::from(length.characters());
-                    second.stay = stay;
+                    second.interactive = interactive;
                 }
                 Kind::Session { act, session, id, agent } => {
                     let is_watched = self.watches(session, event.at.unix);
                     if !is_watched || id.is_some_and(|id| !seen.insert(id)) {
                         continue;
                     }
-                    second.tally.turns += u32::from(act == Act::Turn);
-                    second.turns_in.extend((act == Act::Turn).then_some(agent));
-                    second.tally.errors += u32::from(act == Act::Error);
-                    second.tally.reps += u32::from(act == Act::Rep);
+                    second.tally.turns += u32::from(act == AgentEventKind::Turn);
+                    second.turns_in.extend((act == AgentEventKind::Turn).then_some(agent));
+                    second.tally.errors += u32::from(act == AgentEventKind::Error);
+                    second.tally.reps += u32::from(act == AgentEventKind::Repeat);
                 }
             }
             second.at = if second.events == 0 { event.at } else { second.at.max(event.at) };

@@ -59,7 +59,7 @@ impl Band {
     }
 
     /// A label that the JSON keeps. It says nothing of how anyone feels.
-    pub fn anchor(self) -> &'static str {
+    pub fn label(self) -> &'static str {
         match self {
             Self::Fresh => "extremely alert",
             Self::Chirpy => "alert",

@@ -38,7 +38,7 @@ pub struct Rhythm {
 
 /// Why a rhythm gives no offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doubt {
+pub enum NoOffsetReason {
     LittleEvidence,
     Scattered,
     Narrow,
@@ -110,15 +110,15 @@ impl Rhythm {
     pub const MAX_R: f64 = 0.9;
 
     /// Whole hours by which this person runs late, from -11 to 12.
-    pub fn offset(&self) -> Result<i32, Doubt> {
+    pub fn offset(&self) -> Result<i32, NoOffsetReason> {
         if self.total < Self::MIN_TOTAL {
-            return Err(Doubt::LittleEvidence);
+            return Err(NoOffsetReason::LittleEvidence);
         }
         if self.r < Self::MIN_R {
-            return Err(Doubt::Scattered);
+            return Err(NoOffsetReason::Scattered);
         }
         if self.r > Self::MAX_R {
-            return Err(Doubt::Narrow);
+            return Err(NoOffsetReason::Narrow);
         }
         let minutes = self.centre_minute - USUAL_CENTRE_MINUTE;
         let hours_with_ties_toward_zero = (minutes + 29 * minutes.signum()) / 60;
@@ -159,9 +159,9 @@ mod tests {
     #[test]
     fn weak_evidence_gives_no_offset() {
         assert_eq!(active(16..24, 80).rhythm().offset(), Ok(5));
-        assert_eq!(active(16..24, 79).rhythm().offset(), Err(Doubt::LittleEvidence));
-        assert_eq!(active(0..23, 200).rhythm().offset(), Err(Doubt::Scattered));
-        assert_eq!(active(20..23, 256).rhythm().offset(), Err(Doubt::Narrow));
+        assert_eq!(active(16..24, 79).rhythm().offset(), Err(NoOffsetReason::LittleEvidence));
+        assert_eq!(active(0..23, 200).rhythm().offset(), Err(NoOffsetReason::Scattered));
+        assert_eq!(active(20..23, 256).rhythm().offset(), Err(NoOffsetReason::Narrow));
     }
 
     #[test]

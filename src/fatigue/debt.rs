@@ -37,20 +37,20 @@ impl Weeks {
 
 /// What is left of one day's peak.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Carried {
+pub struct CarriedPeak {
     pub days_ago: i64,
     pub peak: Score,
     /// None if it is unknown, or the textbook ignores it.
     pub time_off: Option<Seconds>,
 }
 
-impl Carried {
-    pub fn relief(&self) -> Score {
+impl CarriedPeak {
+    pub fn overnight_recovery(&self) -> Score {
         let points = self.time_off.unwrap_or(0).saturating_sub(SHORT_NIGHT) / TIME_OFF_A_POINT;
         (points.clamp(0, MAX_RELIEF) as Score).min(self.peak)
     }
 
     pub fn points(&self) -> Score {
-        (self.peak - self.relief()) >> self.days_ago.min(31)
+        (self.peak - self.overnight_recovery()) >> self.days_ago.min(31)
     }
 }

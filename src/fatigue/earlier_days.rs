@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::{
-    Band, BodyClock, Carried, Counts, DaySummary, KnownBodyClock, Rules, Score, Scoring, Weeks,
+    Band, BodyClock, CarriedPeak, DaySummary, KnownBodyClock, PaceCounts, Rules, Score, Scoring,
+    Weeks,
 };
 use crate::time::{Day, HOUR, Seconds, UnixTime};
 
@@ -15,7 +16,7 @@ pub struct EarlierDays<'a> {
     /// Oldest first.
     pub(super) days: Vec<Cow<'a, DaySummary>>,
     pub(super) known_clock: Option<&'a KnownBodyClock>,
-    pub(super) known_pace: Option<Counts>,
+    pub(super) known_pace: Option<PaceCounts>,
     /// What today was scored with at the time, if the journal says.
     pub(super) scoring: Option<Scoring>,
 }
@@ -33,7 +34,7 @@ impl EarlierDays<'_> {
     pub fn scoring(&self, rules: &Rules) -> Scoring {
         let pace = self.usual_pace();
         let Scoring { shares, offset, .. } = self.scoring.unwrap_or_else(|| Scoring {
-            shares: pace.map(Counts::shares).unwrap_or_default(),
+            shares: pace.map(PaceCounts::shares).unwrap_or_default(),
             offset: self.body_clock().rhythm().offset().unwrap_or(0),
             ..Scoring::default()
         });
@@ -45,10 +46,10 @@ impl EarlierDays<'_> {
     }
 
     /// None while there is too little to go by.
-    pub fn usual_pace(&self) -> Option<Counts> {
+    pub fn usual_pace(&self) -> Option<PaceCounts> {
         let busy_days = self.latest_first().filter(|day| day.busy_hours > 0).take(DAYS_COMPARED);
-        let total = busy_days.map(DaySummary::counts).reduce(Counts::plus);
-        total.filter(|total| total.busy_hours >= Counts::MIN_BUSY_HOURS).or(self.known_pace)
+        let total = busy_days.map(DaySummary::counts).reduce(PaceCounts::plus);
+        total.filter(|total| total.busy_hours >= PaceCounts::MIN_BUSY_HOURS).or(self.known_pace)
     }
 
     pub fn body_clock(&self) -> BodyClock {
@@ -90,13 +91,13 @@ impl EarlierDays<'_> {
     }
 
     /// The day that weighs most; of equals, the latest. `today_began` ends the latest time off.
-    pub(super) fn heaviest(&self, today_began: UnixTime, rules: &Rules) -> Option<Carried> {
-        let (mut heaviest, mut next_began) = (None::<Carried>, today_began);
+    pub(super) fn heaviest(&self, today_began: UnixTime, rules: &Rules) -> Option<CarriedPeak> {
+        let (mut heaviest, mut next_began) = (None::<CarriedPeak>, today_began);
         for day in self.last_ten() {
             let span = day.first_and_last();
             let time_off = span.filter(|_| !rules.textbook).map(|[_, last]| next_began - last.unix);
             let days_ago = self.today.days_since(day.date);
-            let carried = Carried { days_ago, peak: day.peak, time_off };
+            let carried = CarriedPeak { days_ago, peak: day.peak, time_off };
             if heaviest.is_none_or(|heaviest| carried.points() > heaviest.points()) {
                 heaviest = Some(carried);
             }

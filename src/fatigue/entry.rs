@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BodyClock, Counts, DaySummary, Event, Shares};
+use super::{BodyClock, DaySummary, Event, PaceCounts, PaceWeights};
 use crate::time::{Day, Seconds, Stamp, UnixTime};
 
 /// One line of the journal.
@@ -11,7 +11,7 @@ pub enum Entry {
     Event(Event),
     Correction(Correction),
     /// It is boxed because it is large and rare.
-    Knowledge(Stamp, Box<Knowledge>),
+    StoredFact(Stamp, Box<StoredFact>),
 }
 
 /// What the person says of a time, whatever was recorded.
@@ -39,7 +39,7 @@ pub enum Claim {
 /// What is known of the past without its events: from an earlier format, or from the history of
 /// other programs.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Knowledge {
+pub enum StoredFact {
     Summary(DaySummary),
     /// What a day was scored with, by days whose events are gone.
     Scoring(Day, Scoring),
@@ -50,7 +50,7 @@ pub enum Knowledge {
 /// What the score takes from the person's habits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scoring {
-    pub shares: Shares,
+    pub shares: PaceWeights,
     /// The body clock's offset, in hours.
     pub offset: i32,
     /// There is too little past to go by.
@@ -70,7 +70,7 @@ pub struct KnownBodyClock {
 pub struct KnownPace {
     pub through: Day,
     pub made: UnixTime,
-    pub counts: Counts,
+    pub counts: PaceCounts,
 }
 
 impl Entry {
@@ -78,7 +78,7 @@ impl Entry {
         match self {
             Self::Event(Event { at, .. })
             | Self::Correction(Correction { at, .. })
-            | Self::Knowledge(at, _) => *at,
+            | Self::StoredFact(at, _) => *at,
         }
     }
 }

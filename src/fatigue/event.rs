@@ -15,7 +15,7 @@ pub struct Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// A shell command, dated when Enter was pressed. The id tells two of one second apart.
-    Command { id: CommandId, length: Length, stay: Option<Stay> },
+    Command { id: CommandId, length: Length, interactive: Option<InteractiveCommand> },
     /// The length of the command with the same date, which bash learns one prompt late.
     LateLength { id: CommandId, length: Length },
     /// The person is at work, in an editor or the like.
@@ -25,7 +25,7 @@ pub enum Kind {
     /// A microphone was in use in this minute.
     Call,
     /// Something in an agent's session. Work needs no id, since a repeat of it adds nothing.
-    Session { act: Act, session: SessionId, id: Option<EventId>, agent: AgentName },
+    Session { act: AgentEventKind, session: SessionId, id: Option<EventId>, agent: AgentName },
     /// The last two are never stored. They are what corrections come to.
     Reset,
     /// From here to the next event was not work.
@@ -34,13 +34,13 @@ pub enum Kind {
 
 /// Stored ids are made from these in their present order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Act {
+pub enum AgentEventKind {
     Turn,
     /// The person answered, approved, refused or interrupted.
     Touch,
     Work,
     Error,
-    Rep,
+    Repeat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub struct Length(u8);
 
 /// A foreground command that the person typed into, such as an editor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Stay {
+pub struct InteractiveCommand {
     pub ran_seconds: u32,
     /// From the command's start to the last input.
     pub typed_seconds: u32,
@@ -84,7 +84,7 @@ impl Kind {
                 | Self::Touch
                 | Self::Here
                 | Self::Call
-                | Self::Session { act: Act::Turn | Act::Touch, .. }
+                | Self::Session { act: AgentEventKind::Turn | AgentEventKind::Touch, .. }
         )
     }
 }
@@ -113,7 +113,7 @@ impl Length {
     }
 }
 
-impl Stay {
+impl InteractiveCommand {
     /// Linux moves a terminal's access time in steps this long.
     const INPUT_STEP: Seconds = 8;
 

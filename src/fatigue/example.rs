@@ -1,6 +1,8 @@
 //! A made-up day, scored by the real model, for showing each band.
 
-use super::{Act, AgentName, Band, Event, EventId, Fold, Kind, Reading, Rules, SessionId};
+use super::{
+    AgentEventKind, AgentName, Band, Event, EventId, Fold, Kind, Reading, Rules, SessionId,
+};
 use crate::time::{HOUR, MINUTE, Seconds, Stamp};
 
 /// Someone sends a prompt every two minutes from 08:00, until the middle of `band`, and then
@@ -13,7 +15,7 @@ pub fn example_day(band: Band, idle: Seconds) -> Reading {
     while fold.reading(at).score < middle {
         at.unix += 2 * MINUTE;
         let id = EventId::new(at.unix as u64);
-        let turn = Kind::Session { act: Act::Turn, session: SessionId(0), id, agent };
+        let turn = Kind::Session { act: AgentEventKind::Turn, session: SessionId(0), id, agent };
         fold.advance(&[Event::new(at, turn)]);
     }
     fold.reading(Stamp { unix: at.unix + idle, ..at })

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::held_time::HeldTime;
-use super::load::Tally;
+use super::load::EventCounts;
 use super::work_day::WorkDay;
-use super::{Attention, Event, Kind, Knowledge, MEMORY_DAYS, RecentDays, Rules, Score, Scoring};
+use super::{Attention, Event, Kind, MEMORY_DAYS, RecentDays, Rules, Score, Scoring, StoredFact};
 use crate::time::{DAY, Day, Seconds, Stamp, UnixTime};
 
 /// For this long, the person is taken to be in the zone where they last worked in person.
@@ -32,7 +32,7 @@ pub struct Step {
     /// In the person's zone.
     pub at: Stamp,
     pub date: Day,
-    pub tally: Tally,
+    pub tally: EventCounts,
     pub is_human: bool,
     /// It was a sign of work, or came soon after one.
     pub is_active: bool,
@@ -71,7 +71,7 @@ impl Fold {
         step
     }
 
-    pub(super) fn learn(&mut self, knowledge: Knowledge) {
+    pub(super) fn learn(&mut self, knowledge: StoredFact) {
         self.days.learn(knowledge);
         if let Some(day) = &self.day {
             self.scoring = self.days.before(day.date).scoring(&self.rules);
@@ -131,7 +131,7 @@ impl Fold {
         if !second.is_a_sign_of_work && !day?.is_near_work(at.unix) {
             self.days.note_an_hour_awake(at.hour());
             let tally = &mut self.day.as_mut().filter(|day| !day.has_ended_by(at))?.tally;
-            tally.add(&Tally { unworked_seconds: 60, ..second.tally });
+            tally.add(&EventCounts { unworked_seconds: 60, ..second.tally });
             return None;
         }
 

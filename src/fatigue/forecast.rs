@@ -10,7 +10,7 @@ const QUARTER: Seconds = 15 * MINUTE;
 
 impl Fold {
     /// The next band down from this reading's, and when rest alone will reach it.
-    pub fn relief(&self, reading: &Reading, zone: &Zone) -> Option<(Band, Stamp)> {
+    pub fn next_lower_band(&self, reading: &Reading, zone: &Zone) -> Option<(Band, Stamp)> {
         if reading.band == Band::Fresh {
             return None;
         }

@@ -22,7 +22,7 @@ pub const TROUGH_HOURS: [i64; 2] = [2, 4];
 
 /// Plain counts: of one second's events, or of a whole day's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct EventCounts {
     pub active_seconds: u32,
     pub commands: u32,
     pub characters: u32,
@@ -63,7 +63,7 @@ pub struct Terms {
     pub night_percent: u32,
 }
 
-impl Tally {
+impl EventCounts {
     pub fn add(&mut self, more: &Self) {
         self.active_seconds += more.active_seconds;
         self.commands += more.commands;
@@ -85,7 +85,7 @@ impl Tally {
 
 impl Load {
     /// What these counts weigh if no break has faded them.
-    pub fn unrested(tally: &Tally) -> Self {
+    pub fn unrested(tally: &EventCounts) -> Self {
         let mut load = Self::default();
         load.hold(tally.active_seconds);
         load.confirm(tally.active_seconds);
@@ -108,7 +108,7 @@ impl Load {
     }
 
     /// Adds all but the time.
-    pub fn count(&mut self, more: &Tally) {
+    pub fn count(&mut self, more: &EventCounts) {
         self.commands += f64::from(more.commands);
         self.characters += f64::from(more.characters);
         self.turns += f64::from(more.turns);

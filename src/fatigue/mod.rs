@@ -5,7 +5,6 @@
 mod attention;
 mod band;
 mod body_clock;
-mod chronicle;
 mod corrections;
 mod debt;
 mod earlier_days;
@@ -23,6 +22,7 @@ mod recent_days;
 mod replay;
 mod rules;
 mod summary;
+mod timeline;
 mod trend;
 mod work_day;
 
@@ -31,17 +31,19 @@ mod tests;
 
 use attention::Attention;
 pub use band::Band;
-pub use body_clock::{BodyClock, Doubt, Rhythm};
-pub use chronicle::{Cause, Change, Chronicle, Sample, Teller};
+pub use body_clock::{BodyClock, NoOffsetReason, Rhythm};
 pub use corrections::keep_standing;
-pub use debt::{Carried, Weeks};
+pub use debt::{CarriedPeak, Weeks};
 use earlier_days::EarlierDays;
-pub use entry::{Claim, Correction, Entry, Knowledge, KnownBodyClock, KnownPace, Scoring};
-pub use event::{Act, AgentName, CommandId, Event, EventId, Kind, Length, SessionId, Stay};
+pub use entry::{Claim, Correction, Entry, KnownBodyClock, KnownPace, Scoring, StoredFact};
+pub use event::{
+    AgentEventKind, AgentName, CommandId, Event, EventId, InteractiveCommand, Kind, Length,
+    SessionId,
+};
 pub use example::example_day;
 pub use fold::{Fold, Step};
 pub use load::{MAX_UNSCALED_ACTIONS, TROUGH_HOURS, Terms};
-pub use pace::{Counts, Shares};
+pub use pace::{PaceCounts, PaceWeights};
 pub use part::Part;
 #[cfg(test)]
 pub use reading::Comeback;
@@ -51,6 +53,7 @@ use recent_days::RecentDays;
 pub use replay::{Observer, Replay};
 pub use rules::Rules;
 pub use summary::{Curve, DaySummary, SLOT, SLOTS_A_DAY};
+pub use timeline::{Cause, Change, Sample, Timeline, TimelineBuilder};
 pub use trend::Trend;
 pub use work_day::SLEEP;
 

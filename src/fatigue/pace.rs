@@ -13,7 +13,7 @@ const ERROR_POINTS: f64 = 3.0;
 
 /// What a pace is measured from. A reset leaves these alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
-pub struct Counts {
+pub struct PaceCounts {
     /// Commands and turns.
     pub actions: u32,
     pub errors: u32,
@@ -23,25 +23,25 @@ pub struct Counts {
 
 /// The parts of two terms that count.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shares {
+pub struct PaceWeights {
     pub actions: f64,
     pub errors: f64,
 }
 
-impl Default for Shares {
+impl Default for PaceWeights {
     /// The textbook's.
     fn default() -> Self {
         Self { actions: 1.0, errors: 1.0 }
     }
 }
 
-impl Counts {
+impl PaceCounts {
     /// Fewer are no evidence of a pace.
     pub const MIN_BUSY_HOURS: u32 = 4;
 
-    pub fn shares(self) -> Shares {
+    pub fn shares(self) -> PaceWeights {
         let share = |points: f64| (USUAL_POINTS * f64::from(self.busy_hours) / points).min(1.0);
-        Shares {
+        PaceWeights {
             actions: share(f64::from(self.actions) / 2.0),
             errors: share(f64::from(self.errors) * ERROR_POINTS),
         }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use super::earlier_days::is_deadly;
 use super::held_time::LONGEST_HELD;
-use super::load::{Load, Tally};
+use super::load::{EventCounts, Load};
 use super::work_day::{COMING_BACK, WorkDay};
-use super::{Band, Carried, Counts, Fold, MAX_SCORE, Score, Shares, Terms, Trend, Weeks};
+use super::{
+    Band, CarriedPeak, Fold, MAX_SCORE, PaceCounts, PaceWeights, Score, Terms, Trend, Weeks,
+};
 use crate::time::{DAY, Day, Seconds, Stamp, UnixTime};
 
 /// From this many days in a row with a peak in the dead band, it is a streak.
@@ -19,11 +21,11 @@ pub struct Reading {
     pub band: Band,
     pub score: Score,
     pub terms: Terms,
-    pub shares: Shares,
+    pub shares: PaceWeights,
     /// What the pace is measured from; none until it is learned.
-    pub usual: Option<Counts>,
+    pub usual: Option<PaceCounts>,
     pub debt: Score,
-    pub carried: Option<Carried>,
+    pub carried: Option<CarriedPeak>,
     pub weeks: Weeks,
     pub nights: u32,
     /// The person's own hour for stopping, while they work on past it.
@@ -37,7 +39,7 @@ pub struct Reading {
     pub resting: bool,
     /// Active time since the last break.
     pub stretch: Seconds,
-    pub today: Tally,
+    pub today: EventCounts,
     pub turns_by_agent: BTreeMap<String, u32>,
     pub peak: Score,
     /// The last sign of the person, if it is within the idle threshold.
@@ -125,8 +127,11 @@ impl Fold {
                     || Band::of(it.raw_after + debt) < Band::of(it.raw_before + debt),
             });
         // Typing into a command is presence too.
-        let last_human =
-            if today.stay.is_some() { Some(now.unix - idle_seconds) } else { today.last_human };
+        let last_human = if today.interactive.is_some() {
+            Some(now.unix - idle_seconds)
+        } else {
+            today.last_human
+        };
         let is_at_work = !resting && today.last_human.is_some();
         Reading {
             at: now,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DaySummary, EarlierDays, Knowledge, KnownBodyClock, KnownPace, Scoring, Step};
+use super::{DaySummary, EarlierDays, KnownBodyClock, KnownPace, Scoring, Step, StoredFact};
 use crate::time::{Day, UnixTime};
 
 /// Nothing from further back than this many dates has any bearing on a day.
@@ -79,22 +79,22 @@ impl RecentDays {
 
     /// Of several that say the same kind of thing, the latest serves. A tie goes by what they say,
     /// so that their order cannot matter.
-    pub(super) fn learn(&mut self, knowledge: Knowledge) {
+    pub(super) fn learn(&mut self, knowledge: StoredFact) {
         match knowledge {
-            Knowledge::Summary(summary) => self.keep(&summary),
-            Knowledge::Scoring(date, scoring) => {
+            StoredFact::Summary(summary) => self.keep(&summary),
+            StoredFact::Scoring(date, scoring) => {
                 let rank = |it: &Scoring| (it.shares.actions, it.shares.errors, it.offset);
                 if self.scorings.get(&date).map(rank) < Some(rank(&scoring)) {
                     self.scorings.insert(date, scoring);
                 }
             }
-            Knowledge::BodyClock(known) => {
+            StoredFact::BodyClock(known) => {
                 let rank = |it: &KnownBodyClock| (it.through, it.made, it.clock.counters);
                 if self.body_clock.as_ref().map(rank) < Some(rank(&known)) {
                     self.body_clock = Some(known);
                 }
             }
-            Knowledge::Pace(known) => {
+            StoredFact::Pace(known) => {
                 let rank = |it: &KnownPace| (it.through, it.made, it.counts);
                 if self.pace.as_ref().map(rank) < Some(rank(&known)) {
                     self.pace = Some(known);

@@ -1,7 +1,7 @@
 //! Feeds the journal to the fold. Entries may come in any order, and any number of times.
 
 use super::corrections::{Corrections, keep_standing};
-use super::{Correction, Entry, Event, Fold, Knowledge, Rules};
+use super::{Correction, Entry, Event, Fold, Rules, StoredFact};
 use crate::time::{Stamp, UnixTime};
 
 /// It is shown each second's events, and has to pass them to `Fold::advance`.
@@ -15,7 +15,7 @@ pub struct Replay {
     events: Vec<Event>,
     /// Those whose spans have yet to end.
     corrections: Vec<Correction>,
-    knowledge: Vec<(Stamp, Box<Knowledge>)>,
+    knowledge: Vec<(Stamp, Box<StoredFact>)>,
 }
 
 impl Replay {
@@ -33,7 +33,7 @@ impl Replay {
             match entry {
                 Entry::Event(event) => self.events.push(event),
                 Entry::Correction(correction) => self.corrections.push(correction),
-                Entry::Knowledge(at, knowledge) => self.knowledge.push((at, knowledge)),
+                Entry::StoredFact(at, knowledge) => self.knowledge.push((at, knowledge)),
             }
         }
     }
@@ -41,7 +41,7 @@ impl Replay {
     /// The entries that the fold has yet to take, or to finish with.
     pub fn waiting(&self) -> impl Iterator<Item = Entry> {
         let events = self.events.iter().copied().map(Entry::Event);
-        let knowledge = self.knowledge.iter().cloned().map(|(at, it)| Entry::Knowledge(at, it));
+        let knowledge = self.knowledge.iter().cloned().map(|(at, it)| Entry::StoredFact(at, it));
         events.chain(self.corrections.iter().cloned().map(Entry::Correction)).chain(knowledge)
     }
 
@@ -75,7 +75,7 @@ impl Replay {
 
         let mut knowledge: Vec<_> = self.knowledge.extract_if(.., |it| it.0.unix <= time).collect();
         knowledge.retain(|(at, it)| {
-            !matches!(**it, Knowledge::Summary(_)) || !corrections.strike_out(at.unix)
+            !matches!(**it, StoredFact::Summary(_)) || !corrections.strike_out(at.unix)
         });
         knowledge.sort_by_key(|(at, _)| at.unix);
 

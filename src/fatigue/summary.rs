@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::body_clock::Hours;
-use super::{Counts, Score, Step};
+use super::{PaceCounts, Score, Step};
 use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
 /// A curve has a point for each slot this long.
@@ -60,9 +60,9 @@ impl DaySummary {
         self.span = Some([first.min(at), last.max(at)]);
     }
 
-    pub fn counts(&self) -> Counts {
+    pub fn counts(&self) -> PaceCounts {
         let actions = self.commands.saturating_add(self.turns);
-        Counts { actions, errors: self.errors, busy_hours: self.busy_hours }
+        PaceCounts { actions, errors: self.errors, busy_hours: self.busy_hours }
     }
 
     pub(super) fn add(&mut self, step: &Step) {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::attention::Second;
+use super::attention::EventBatch;
 use super::held_time::{HeldTime, LONGEST_HELD, WORK_LINGERS};
-use super::load::{Load, Tally};
+use super::load::{EventCounts, Load};
 use super::trend::RecentScores;
-use super::{Rules, Score, Scoring, SessionId, Stay, Step};
+use super::{InteractiveCommand, Rules, Score, Scoring, SessionId, Step};
 use crate::time::{DAY, DAY_TURNS_AT, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
 /// A gap this long is a night, if the day has turned meanwhile.
@@ -33,7 +33,7 @@ pub struct WorkDay {
     /// That event's.
     pub utc_offset: i32,
     /// Set when the last event was a command that the person typed into.
-    pub stay: Option<Stay>,
+    pub interactive: Option<InteractiveCommand>,
     /// The time since the last event holds a reset or a rest, and so is not work.
     was_interrupted: bool,
     pub last_sign_of_work: UnixTime,
@@ -43,7 +43,7 @@ pub struct WorkDay {
     /// When the last gap that has ended grew long enough to be a break.
     pub last_break: Option<UnixTime>,
     pub load: Load,
-    pub tally: Tally,
+    pub tally: EventCounts,
     pub turns_by_agent: BTreeMap<String, u32>,
     pub peak: Score,
     pub recent_scores: RecentScores,
@@ -87,7 +87,7 @@ impl WorkDay {
         has_run_out.then(|| Self {
             date: self.date.next().max(now.waking_day()),
             first_event: now.unix,
-            tally: Tally::default(),
+            tally: EventCounts::default(),
             turns_by_agent: BTreeMap::new(),
             peak: 0,
             sessions: Vec::new(),
@@ -127,13 +127,18 @@ impl WorkDay {
     }
 
     fn idle_since(&self) -> UnixTime {
-        self.last_event + self.stay.map_or(0, |stay| LONGEST_STAY.min(stay.typed_seconds.into()))
+        self.last_event
+            + self
+                .interactive
+                .map_or(0, |interactive| LONGEST_STAY.min(interactive.typed_seconds.into()))
     }
 
     /// An event during a stay shows that the command has events of its own, which speak for it.
     pub fn gap_to_event(&self, now: UnixTime) -> Seconds {
-        match self.stay {
-            Some(stay) if now - self.last_event > stay.ran_seconds.into() => self.gap_to_look(now),
+        match self.interactive {
+            Some(interactive) if now - self.last_event > interactive.ran_seconds.into() => {
+                self.gap_to_look(now)
+            }
             _ => now - self.last_event,
         }
     }
@@ -144,7 +149,7 @@ impl WorkDay {
     }
 
     /// Only such a moment can begin a day, or be its peak or its last.
-    pub fn is_active(&self, second: &Second) -> bool {
+    pub fn is_active(&self, second: &EventBatch) -> bool {
         second.is_a_sign_of_work || second.at.unix - self.last_sign_of_work <= WORK_LINGERS
     }
 
@@ -159,13 +164,16 @@ impl WorkDay {
         since_midnight(now.unix) - stop - if is_tomorrows { DAY } else { 0 }
     }
 
-    pub fn add(&mut self, second: &Second, at: Stamp, scoring: Scoring, rules: &Rules) -> Step {
+    pub fn add(&mut self, second: &EventBatch, at: Stamp, scoring: Scoring, rules: &Rules) -> Step {
         let gap = self.gap_to_event(at.unix);
         let (is_active, ends_a_break) = (self.is_active(second), gap > rules.idle_threshold);
         self.hold(gap, at, rules);
         let held = if is_active { self.confirm() } else { HeldTime::default() };
-        let tally =
-            Tally { active_seconds: held.seconds, late_seconds: held.late_seconds, ..second.tally };
+        let tally = EventCounts {
+            active_seconds: held.seconds,
+            late_seconds: held.late_seconds,
+            ..second.tally
+        };
         self.load.count(&tally);
         self.tally.add(&tally);
         if second.is_a_sign_of_work {
@@ -199,7 +207,7 @@ impl WorkDay {
         self.recent_scores.note(at.unix, raw);
         self.last_event = at.unix;
         self.utc_offset = at.utc_offset;
-        self.stay = if second.events == 1 { second.stay } else { None };
+        self.interactive = if second.events == 1 { second.interactive } else { None };
         self.was_interrupted = false;
         let (date, is_human) = (self.date, second.human);
         Step { at, date, tally, is_human, is_active, ends_a_break, held, raw }
@@ -236,7 +244,7 @@ impl WorkDay {
     pub fn reset(&mut self) {
         self.drop_the_time_held();
         self.load = Load::default();
-        self.tally = Tally::default();
+        self.tally = EventCounts::default();
         self.turns_by_agent.clear();
         self.recent_scores = RecentScores::default();
         self.was_interrupted = true;
@@ -244,9 +252,9 @@ impl WorkDay {
 
     /// The person says that they rested from this time, even if a command was still open.
     pub fn rest(&mut self, from: UnixTime) {
-        if let Some(stay) = &mut self.stay {
-            stay.typed_seconds =
-                Seconds::from(stay.typed_seconds).min(from - self.last_event) as u32;
+        if let Some(interactive) = &mut self.interactive {
+            interactive.typed_seconds =
+                Seconds::from(interactive.typed_seconds).min(from - self.last_event) as u32;
         }
         self.was_interrupted = true;
     }

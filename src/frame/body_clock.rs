@@ -1,7 +1,7 @@
 //! The page that `canary chrono` prints.
 
 use super::glyphs::Glyphs;
-use crate::fatigue::{BodyClock, Doubt, Rhythm, TROUGH_HOURS};
+use crate::fatigue::{BodyClock, NoOffsetReason, Rhythm, TROUGH_HOURS};
 
 const AXIS: &str = "0     6     12    18";
 
@@ -34,15 +34,17 @@ fn sparkline(counters: &[u32; 24], glyphs: &Glyphs) -> String {
     counters.iter().map(|counter| glyphs.bars[height(counter)]).collect()
 }
 
-fn missing_evidence(doubt: Doubt, rhythm: &Rhythm) -> String {
+fn missing_evidence(doubt: NoOffsetReason, rhythm: &Rhythm) -> String {
     match doubt {
-        Doubt::LittleEvidence => format!(
+        NoOffsetReason::LittleEvidence => format!(
             "not enough evidence yet: {} of {}, about a working week",
             rhythm.total,
             Rhythm::MIN_TOTAL
         ),
-        Doubt::Scattered => format!("the hours are too scattered: R is under {}", Rhythm::MIN_R),
-        Doubt::Narrow => {
+        NoOffsetReason::Scattered => {
+            format!("the hours are too scattered: R is under {}", Rhythm::MIN_R)
+        }
+        NoOffsetReason::Narrow => {
             format!("the hours are too few to be a day: R is over {}", Rhythm::MAX_R)
         }
     }

@@ -15,15 +15,15 @@ use crate::os::{Deadline, files};
 const MAX_OUTPUT_BYTES: usize = 8 << 20;
 
 /// What a program prints, if it succeeds in the time allowed.
-pub fn output_briefly(command: &mut Command, patience: Duration) -> Option<String> {
-    let deadline = Deadline::after(patience);
+pub fn output_briefly(command: &mut Command, timeout: Duration) -> Option<String> {
+    let deadline = Deadline::after(timeout);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
     let mut child = command.spawn().ok()?;
     let (group, pipe) = (Pid::from_child(&child), child.stdout.take());
     // One stuck on a dead mount outlives even a kill, and must not hold the prompt.
     let (sender, ending) = mpsc::channel();
     std::thread::spawn(move || sender.send(child.wait().is_ok_and(|status| status.success())));
-    let output = pipe.and_then(|pipe| read_briefly(pipe, MAX_OUTPUT_BYTES, patience));
+    let output = pipe.and_then(|pipe| read_briefly(pipe, MAX_OUTPUT_BYTES, timeout));
     let succeeded = ending.recv_timeout(deadline.remaining());
     if succeeded.is_err() {
         let _ = kill_process_group(group, Signal::KILL);
@@ -32,8 +32,8 @@ pub fn output_briefly(command: &mut Command, patience: Duration) -> Option<Strin
 }
 
 /// What a pipe gives until it closes or time runs out; none if that is more than `max_bytes`.
-pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, patience: Duration) -> Option<Vec<u8>> {
-    let deadline = Deadline::after(patience);
+pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, timeout: Duration) -> Option<Vec<u8>> {
+    let deadline = Deadline::after(timeout);
     let mut bytes = Vec::new();
     while bytes.len() <= max_bytes {
         let timeout = Timespec::try_from(deadline.remaining()).ok()?;

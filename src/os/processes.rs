@@ -26,19 +26,19 @@ pub struct Process {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Whose {
+pub enum Owner {
     Own,
-    Anybodys,
+    Anyone,
 }
 
-pub fn read(whose: Whose) -> Result<Vec<Process>> {
+pub fn read(whose: Owner) -> Result<Vec<Process>> {
     let read = if Path::new("/proc/self/stat").exists() { from_proc } else { from_ps };
     let processes = read(whose)?;
     ensure!(!processes.is_empty(), "it lists no process");
     Ok(processes)
 }
 
-fn from_proc(whose: Whose) -> Result<Vec<Process>> {
+fn from_proc(whose: Owner) -> Result<Vec<Process>> {
     let booted_for: f64 =
         fs::read_to_string("/proc/uptime")?.split(' ').next().unwrap_or_default().parse()?;
     let user = rustix::process::getuid().as_raw();
@@ -46,7 +46,7 @@ fn from_proc(whose: Whose) -> Result<Vec<Process>> {
         from_folder(entry.file_name().to_str()?.parse().ok()?, &entry.path(), booted_for)
     };
     let is_wanted = |entry: &fs::DirEntry| {
-        whose == Whose::Anybodys || entry.metadata().is_ok_and(|it| it.uid() == user)
+        whose == Owner::Anyone || entry.metadata().is_ok_and(|it| it.uid() == user)
     };
     Ok(fs::read_dir("/proc")?.flatten().filter(is_wanted).filter_map(process).collect())
 }
@@ -85,9 +85,9 @@ fn terminal_name(device: u64) -> Option<String> {
         .then(|| format!("{}{minor}", if major == PSEUDO_TERMINALS { "pts/" } else { "tty" }))
 }
 
-fn from_ps(whose: Whose) -> Result<Vec<Process>> {
+fn from_ps(whose: Owner) -> Result<Vec<Process>> {
     let mut ps = Command::new("ps");
-    ps.arg(if whose == Whose::Own { "-xww" } else { "-Aww" });
+    ps.arg(if whose == Owner::Own { "-xww" } else { "-Aww" });
     ps.args(["-o", "pid=,ppid=,stat=,tty=,etime=,time=,rss=,args="]).env("LC_ALL", "C");
     let rows = output_briefly(&mut ps, Duration::from_secs(2)).context("cannot run ps")?;
     Ok(rows.lines().filter_map(from_row).collect())
@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn ps_and_the_usual_source_agree_about_this_process() {
-        let [by_ps, usual] = [from_ps(Whose::Own), read(Whose::Own)].map(|table| {
+        let [by_ps, usual] = [from_ps(Owner::Own), read(Owner::Own)].map(|table| {
             let this = table.unwrap().into_iter().find(|it| it.pid == std::process::id()).unwrap();
             (this.parent, this.terminal, this.is_stopped)
         });

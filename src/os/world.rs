@@ -55,7 +55,7 @@ impl World {
     }
 
     /// A variable for which empty is the same as unset.
-    pub fn filled(&self, name: &str) -> Option<&OsStr> {
+    pub fn non_empty(&self, name: &str) -> Option<&OsStr> {
         self.variable(name).filter(|value| !value.is_empty())
     }
 
@@ -65,7 +65,10 @@ impl World {
 
     /// With no home at all, this is a path under which every write fails.
     pub fn home(&self) -> PathBuf {
-        self.filled("HOME").map(PathBuf::from).or_else(env::home_dir).unwrap_or("/dev/null".into())
+        self.non_empty("HOME")
+            .map(PathBuf::from)
+            .or_else(env::home_dir)
+            .unwrap_or("/dev/null".into())
     }
 
     /// For a path that no shell has read.
@@ -77,7 +80,7 @@ impl World {
 
     /// The folder that a variable names, or else its usual place in the home.
     pub fn folder(&self, variable: &str, below_home: &str) -> PathBuf {
-        self.filled(variable).map_or_else(|| self.home().join(below_home), PathBuf::from)
+        self.non_empty(variable).map_or_else(|| self.home().join(below_home), PathBuf::from)
     }
 
     /// How far `now` has fallen behind. It goes by the wall clock, so that a closed lid counts.
@@ -92,7 +95,7 @@ impl World {
 
     /// How long to wait for something that can change what is drawn or stored. Under a fake clock
     /// a busy machine must not change the outcome, so only a hang is cut short.
-    pub fn patience(&self, usual: Duration) -> Duration {
+    pub fn timeout(&self, usual: Duration) -> Duration {
         if self.clock_is_fake { Duration::from_secs(60) } else { usual }
     }
 
@@ -105,10 +108,11 @@ impl World {
     /// Whether this machine's zone may not be the person's.
     pub fn is_remote(&self) -> bool {
         let is_a_container = || {
-            self.filled("container").is_some()
+            self.non_empty("container").is_some()
                 || ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists())
         };
-        self.filled("SSH_CONNECTION").is_some() || self.variable("TZ").is_none() && is_a_container()
+        self.non_empty("SSH_CONNECTION").is_some()
+            || self.variable("TZ").is_none() && is_a_container()
     }
 
     /// For comparing with the times of files, which know nothing of `CANARY_NOW`.
@@ -125,7 +129,8 @@ impl World {
 
     /// An unset locale says nothing about the terminal, so only an explicit one can rule UTF-8 out.
     pub fn locale_forbids_unicode(&self) -> bool {
-        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| self.filled(name));
+        let locale =
+            ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| self.non_empty(name));
         locale.is_some_and(|name| {
             !name.to_string_lossy().to_ascii_lowercase().replace('-', "").contains("utf8")
         })
@@ -155,7 +160,7 @@ impl World {
         let Some(name) = self.variable("TZ").map(|it| it.to_string_lossy().into_owned()) else {
             return Zone::named("localtime").unwrap_or_else(Zone::utc);
         };
-        let zone = Zone::named_in(&name, self.filled("TZDIR").and_then(OsStr::to_str));
+        let zone = Zone::named_in(&name, self.non_empty("TZDIR").and_then(OsStr::to_str));
         if zone.is_none() && !matches!(name.trim_start_matches(':'), "" | "UTC" | "GMT") {
             let wanted = "a known zone, such as Europe/Rome; using UTC";
             self.warnings.push(ignoring("TZ", &name, wanted));
@@ -164,7 +169,7 @@ impl World {
     }
 
     fn parsed<T>(&mut self, name: &str, wanted: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
-        let text = self.filled(name)?.to_string_lossy().into_owned();
+        let text = self.non_empty(name)?.to_string_lossy().into_owned();
         let value = parse(text.trim());
         if value.is_none() {
             self.warnings.push(ignoring(name, &text, wanted));

@@ -1,6 +1,6 @@
 //! Turns the environment and the config files into the settings, once.
 
-use super::{Name, Paths, Perch, Presence, Settings, Speech, Values, phrases};
+use super::{Name, Paths, Presence, PromptMode, Settings, Speech, Values, phrases};
 use crate::fatigue::Rules;
 use crate::frame::Style;
 use crate::os::World;
@@ -18,7 +18,7 @@ pub fn load_from_files(world: &World) -> Settings {
 fn from_values(mut values: Values, world: &World) -> Settings {
     let folder = values.folders[0].clone();
     let reserved_columns = values.number(Name::ReserveCols).unwrap_or(0);
-    let perches = [Perch::Always, Perch::OnChange, Perch::Variable, Perch::Off];
+    let modes = [PromptMode::Always, PromptMode::OnChange, PromptMode::Variable, PromptMode::Off];
     Settings {
         disabled: values.switch(Name::Disabled),
         reset: values.switch(Name::Reset),
@@ -31,7 +31,7 @@ fn from_values(mut values: Values, world: &World) -> Settings {
             columns: world.columns().saturating_sub(reserved_columns),
         },
         reserved_columns,
-        perch: values.choice(Name::Prompt, &perches).unwrap_or(Perch::Always),
+        prompt_mode: values.choice(Name::Prompt, &modes).unwrap_or(PromptMode::Always),
         on_change: values.text(Name::OnChange).filter(|command| !means_off(command)),
         speech: Speech {
             quiet: values.switch(Name::Quiet),
@@ -43,7 +43,7 @@ fn from_values(mut values: Values, world: &World) -> Settings {
         agents: values.text(Name::Agents).map(|names| list(&names.to_lowercase())),
         presence: values.choice(Name::Presence, &[Presence::On, Presence::Watch, Presence::Off]),
         counts_calls: values.choice(Name::Calls, &[true, false]).unwrap_or(true),
-        no_animation: values.switch(Name::NoAnim) || world.filled("NO_COLOR").is_some(),
+        no_animation: values.switch(Name::NoAnim) || world.non_empty("NO_COLOR").is_some(),
         paths: Paths {
             history: values.path(Name::HistoryFile).unwrap_or_else(|| folder.join("history")),
             chrono: values.path(Name::ChronoFile).unwrap_or_else(|| folder.join("chrono")),

@@ -26,7 +26,7 @@ pub struct Settings {
     pub style: Style,
     /// Columns that a frame leaves for a neighbour.
     reserved_columns: usize,
-    pub perch: Perch,
+    pub prompt_mode: PromptMode,
     /// A shell command, for each change of band.
     pub on_change: Option<String>,
     pub speech: Speech,
@@ -58,7 +58,7 @@ impl Settings {
 
 /// When the bird is drawn above a prompt.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Perch {
+pub enum PromptMode {
     Always,
     OnChange,
     /// Never, but the hook puts it in a variable.

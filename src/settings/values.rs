@@ -21,7 +21,7 @@ pub struct Values<'a> {
 impl<'a> Values<'a> {
     pub fn read(world: &'a World) -> Self {
         let state = world
-            .filled(Name::Home.variable())
+            .non_empty(Name::Home.variable())
             .map_or_else(|| world.home().join(".canary"), |path| world.expand_home(path));
         let folders = [state, world.folder("XDG_CONFIG_HOME", ".config").join("canary")];
         let (mut configs, mut warnings, mut unreadable) =

@@ -9,17 +9,17 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::Setup;
-use super::foreign_file::ForeignFile;
+use super::user_file::UserFile;
 
 impl Setup<'_> {
     /// None if there is none.
-    pub(super) fn backup_of(&self, settings: &Path) -> Option<ForeignFile> {
-        ForeignFile::read(&self.store.backup_path(settings)).ok().filter(ForeignFile::exists)
+    pub(super) fn backup_of(&self, settings: &Path) -> Option<UserFile> {
+        UserFile::read(&self.store.backup_path(settings)).ok().filter(UserFile::exists)
     }
 
     /// Version 0.2 kept the backup beside the file.
     pub(super) fn move_old_backup(&self, settings: &Path) -> Result<()> {
-        let old = ForeignFile::read(&settings.with_added_extension("canary-backup"))?;
+        let old = UserFile::read(&settings.with_added_extension("canary-backup"))?;
         if old.exists() && !self.is_dry_run {
             self.store.save_backup(settings, old.bytes())?;
             old.delete()?;
@@ -31,7 +31,7 @@ impl Setup<'_> {
     /// not replace a backup that is older.
     pub(super) fn write_with_backup(
         &mut self,
-        file: &ForeignFile,
+        file: &UserFile,
         text: &str,
         has_the_bird: bool,
     ) -> Result<String> {

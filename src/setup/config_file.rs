@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::foreign_file::ForeignFile;
+use super::user_file::UserFile;
 use crate::settings::{Name, edited};
 
 /// With no value, takes the setting out.
 pub fn change(path: &Path, name: Name, value: Option<&str>) -> Result<()> {
     loop {
-        let file = ForeignFile::read(path)?;
+        let file = UserFile::read(path)?;
         let text = str::from_utf8(file.bytes()).ok().context("it is not UTF-8")?;
         DirBuilder::new().recursive(true).mode(0o700).create(file.path.with_file_name(""))?;
         let outcome = file.replace(edited(text, name, value).as_bytes());

@@ -4,24 +4,24 @@ pub mod agent;
 mod backup;
 pub mod config_file;
 pub mod doctor;
-pub mod first_day;
-mod foreign_file;
 mod json_edit;
+pub mod onboarding;
 mod rc;
 pub mod status_line;
 mod toml_edit;
 pub mod uninstall;
+mod user_file;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use self::foreign_file::ForeignFile;
+use self::user_file::UserFile;
 use crate::os::World;
 use crate::sources::agents::AGENTS;
 use crate::sources::shell::Shell;
-use crate::store::{Store, WiringNote};
+use crate::store::{InstallRecord, Store};
 
 /// Where the installer puts the binary, as a shell spells it.
 const USUAL_FOLDER: &str = "$HOME/.local/bin";
@@ -40,7 +40,7 @@ pub type Outcome = Result<String>;
 pub struct Setup<'a> {
     world: &'a World,
     store: &'a Store<'a>,
-    note: WiringNote,
+    note: InstallRecord,
     is_dry_run: bool,
     /// In wiring, the footer as well; in unwiring, the footer alone.
     pub wants_the_footer: bool,
@@ -108,7 +108,7 @@ impl<'a> Setup<'a> {
     }
 
     /// Writes a file, and records it and its folders if they are new.
-    fn write(&mut self, file: &ForeignFile, contents: &[u8]) -> Result<()> {
+    fn write(&mut self, file: &UserFile, contents: &[u8]) -> Result<()> {
         if self.is_dry_run {
             return file.check_writable();
         }
@@ -119,7 +119,7 @@ impl<'a> Setup<'a> {
     }
 
     /// Writes what is left of a file. One that setup made goes, once it is down to `blank`.
-    fn write_back(&mut self, file: &ForeignFile, contents: &[u8], blank: &[u8]) -> Result<()> {
+    fn write_back(&mut self, file: &UserFile, contents: &[u8], blank: &[u8]) -> Result<()> {
         let real_path = file.real_path();
         if self.is_dry_run || contents != blank || !self.note.made.contains(&real_path) {
             return self.write(file, contents);

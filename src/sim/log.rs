@@ -7,18 +7,18 @@ use crate::time::Stamp;
 /// Ends a frame that has no final newline, which a snapshot could not otherwise show.
 const NO_NEWLINE: &str = "∎";
 
-pub struct Shot {
+pub struct CapturedFrame {
     pub at: Stamp,
     pub frame: String,
 }
 
-pub fn log(line: &Line, shots: &[Shot]) -> String {
-    let runs = shots.chunk_by(|a, b| a.frame == b.frame).map(rows);
+pub fn log(line: &Line, frames: &[CapturedFrame]) -> String {
+    let runs = frames.chunk_by(|a, b| a.frame == b.frame).map(rows);
     escaped(&line.text.replace('\t', " ")) + "\n" + &runs.collect::<String>()
 }
 
 /// Equal frames in a row fold into a count.
-fn rows(run: &[Shot]) -> String {
+fn rows(run: &[CapturedFrame]) -> String {
     let mut labels = vec![run[0].at.to_datetime().format("%b %d %H:%M:%S").to_string()];
     if let [_, .., last] = run {
         labels.push(format!("×{} to {}", run.len(), last.at.clock()));

@@ -10,24 +10,24 @@ mod expect;
 mod faults;
 mod log;
 mod parse;
-mod player;
 mod project;
+mod recording;
+mod runner;
+mod sandbox;
 mod scenario;
-mod screenplay;
 mod soak;
 mod spawner;
-mod stage;
 mod transcript;
 
 use anyhow::{Context, Result};
 
 pub use self::builtin::{list, load};
-use self::log::Shot;
+use self::log::CapturedFrame;
 pub use self::log::log;
-use self::player::Player;
+pub use self::recording::Recording;
+use self::runner::Runner;
 use self::scenario::Line;
 pub use self::scenario::Scenario;
-pub use self::screenplay::Screenplay;
 pub use self::soak::{News, soak};
 pub use self::spawner::Spawner;
 
@@ -35,12 +35,12 @@ pub use self::spawner::Spawner;
 pub fn replay(
     scenario: &Scenario,
     spawner: Spawner,
-    mut audience: impl FnMut(&Line, &[Shot]) -> Result<()>,
+    mut audience: impl FnMut(&Line, &[CapturedFrame]) -> Result<()>,
 ) -> Result<()> {
-    let mut player = Player::new(spawner, &scenario.opening)?;
+    let mut runner = Runner::new(spawner, &scenario.opening)?;
     for line in &scenario.lines {
-        let (shots, outcome) = player.play_line(line);
-        audience(line, &shots)?;
+        let (frames, outcome) = runner.play_line(line);
+        audience(line, &frames)?;
         outcome.with_context(|| format!("{}:{}", scenario.name, line.number))?;
     }
     Ok(())

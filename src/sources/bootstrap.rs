@@ -44,7 +44,7 @@ pub fn gather(world: &World, mut histories: Vec<PathBuf>, since: UnixTime) -> Ve
     let (fish, atuin) = (data.join("fish"), data.join("atuin/history.db"));
     let of_fish = files::paths_in(&fish);
     histories.extend(of_fish.filter(|path| path.to_string_lossy().ends_with("_history")));
-    histories.extend(world.filled("HISTFILE").map(PathBuf::from));
+    histories.extend(world.non_empty("HISTFILE").map(PathBuf::from));
     histories.sort_unstable();
     histories.dedup();
 
@@ -116,7 +116,7 @@ fn atuin_history(database: &Path, since: UnixTime, world: &World) -> Result<Vec<
     );
     let system = rustix::system::uname();
     let here = world
-        .filled("ATUIN_HOST_NAME")
+        .non_empty("ATUIN_HOST_NAME")
         .map_or(system.nodename().to_string_lossy(), |it| it.to_string_lossy());
     let machine = |name: &str| name.split([':', '.']).next().map(str::to_lowercase);
     let rows = sqlite(database, &query, "")?;

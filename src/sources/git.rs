@@ -11,7 +11,7 @@ use crate::time::UnixTime;
 use crate::voice::{LiveTrigger, Trigger};
 
 const UNCOMMITTED_LINES: u64 = 300;
-const PATIENCE: Duration = Duration::from_millis(300);
+const TIMEOUT: Duration = Duration::from_millis(300);
 
 pub struct Repository {
     root: PathBuf,
@@ -49,7 +49,7 @@ impl Repository {
 
     pub fn uncommitted(&self, world: &World) -> Option<LiveTrigger> {
         let n = self
-            .changed_lines(Deadline::after(world.patience(PATIENCE)))
+            .changed_lines(Deadline::after(world.timeout(TIMEOUT)))
             .filter(|&lines| lines >= UNCOMMITTED_LINES)?;
         Some(LiveTrigger::counting(Trigger::Uncommitted, n))
     }
@@ -60,7 +60,7 @@ impl Repository {
 
     /// Whether something was committed at or after `since`, and nothing is left over.
     pub fn is_all_committed(&self, since: UnixTime, world: &World) -> Option<bool> {
-        let deadline = Deadline::after(world.patience(PATIENCE));
+        let deadline = Deadline::after(world.timeout(TIMEOUT));
         let blanked = self.blanked_settings(deadline)?;
         // "1773046800 <id>"
         let head = self.git(&blanked, "rev-list --timestamp -1 HEAD", deadline)?;

@@ -11,7 +11,7 @@ use super::Store;
 use super::writer::{Writer, unwritable};
 
 const LOCK: &str = "lock";
-const PATIENCE: Duration = Duration::from_secs(1);
+const TIMEOUT: Duration = Duration::from_secs(1);
 
 impl Store<'_> {
     pub(super) fn try_writer(&self) -> Option<Writer> {
@@ -25,7 +25,7 @@ impl Store<'_> {
 
     /// Fails as a hook's next write would.
     pub fn check_writable(&self) -> Result<()> {
-        let writer = self.patient_writer()?;
+        let writer = self.wait_for_the_writer()?;
         for path in [self.own_file("probe"), self.journal.folder.join("probe")] {
             // A full disk still takes an empty file, and some take a small one.
             let probe =
@@ -36,10 +36,10 @@ impl Store<'_> {
     }
 
     /// A person can wait a moment for the lock, where a hook cannot.
-    pub(super) fn patient_writer(&self) -> Result<Writer> {
+    pub(super) fn wait_for_the_writer(&self) -> Result<Writer> {
         self.check_ownership()?;
         let path = self.own_file(LOCK);
-        Writer::lock(&path, PATIENCE).map_err(|error| match error.kind() {
+        Writer::lock(&path, TIMEOUT).map_err(|error| match error.kind() {
             ErrorKind::WouldBlock => {
                 anyhow!("{} is held by another canary; try again", path.display())
             }

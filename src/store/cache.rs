@@ -16,7 +16,7 @@ use crate::time::{Day, UnixTime};
 const FILES_KEPT: usize = 32;
 
 #[derive(Clone, Copy)]
-pub enum Moment {
+pub enum SnapshotTime {
     /// A few events ago.
     Latest,
     /// As that date began in UTC.
@@ -53,7 +53,7 @@ impl Snapshot {
 
 impl Store<'_> {
     /// None if it is missing or damaged.
-    pub(super) fn snapshot(&self, moment: Moment) -> Option<Snapshot> {
+    pub(super) fn snapshot(&self, moment: SnapshotTime) -> Option<Snapshot> {
         let bytes = files::read(&self.snapshot_path(moment)).ok()??;
         let (checksum, body) = bytes.split_first_chunk()?;
         if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
@@ -63,7 +63,7 @@ impl Store<'_> {
     }
 
     /// What cannot be saved now is made again by the next look.
-    pub(super) fn save_snapshot(&self, moment: Moment, snapshot: &Snapshot) -> Option<()> {
+    pub(super) fn save_snapshot(&self, moment: SnapshotTime, snapshot: &Snapshot) -> Option<()> {
         // With no journal there is nothing to keep, and a look should not make the state folder.
         if !self.journal.folder.is_dir() {
             return None;
@@ -90,11 +90,11 @@ impl Store<'_> {
         self.paths.folder.join("cache")
     }
 
-    fn snapshot_path(&self, moment: Moment) -> PathBuf {
+    fn snapshot_path(&self, moment: SnapshotTime) -> PathBuf {
         let key = self.cache_key();
         self.cache_folder().join(match moment {
-            Moment::Latest => format!("{key:016x}-latest"),
-            Moment::Start(date) => format!("{key:016x}-{date}"),
+            SnapshotTime::Latest => format!("{key:016x}-latest"),
+            SnapshotTime::Start(date) => format!("{key:016x}-{date}"),
         })
     }
 

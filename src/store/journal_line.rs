@@ -4,9 +4,10 @@
 use std::fmt::{self, Display, Write};
 use std::str::{FromStr, SplitAsciiWhitespace};
 
-use super::knowledge_line;
+use super::fact_line;
 use crate::fatigue::{
-    Act, AgentName, Claim, Correction, Entry, Event, EventId, Kind, Length, SessionId, Stay,
+    AgentEventKind, AgentName, Claim, Correction, Entry, Event, EventId, InteractiveCommand, Kind,
+    Length, SessionId,
 };
 use crate::time::{DAY, Day, PLAUSIBLE_TIMES, Seconds, Stamp, UTC_OFFSETS};
 
@@ -15,12 +16,12 @@ pub const TORN: &str = "~\n";
 /// No correction reaches further, which bounds the work that one line can ask for.
 pub const LONGEST_SPAN: Seconds = 2 * DAY;
 
-const ACTS: [(Act, &str); 5] = [
-    (Act::Work, "work"),
-    (Act::Turn, "turn"),
-    (Act::Touch, "touch"),
-    (Act::Error, "error"),
-    (Act::Rep, "rep"),
+const ACTS: [(AgentEventKind, &str); 5] = [
+    (AgentEventKind::Work, "work"),
+    (AgentEventKind::Turn, "turn"),
+    (AgentEventKind::Touch, "touch"),
+    (AgentEventKind::Error, "error"),
+    (AgentEventKind::Repeat, "rep"),
 ];
 
 pub fn format(entry: &Entry) -> String {
@@ -58,17 +59,21 @@ fn write_line(line: &mut String, entry: &Entry) -> fmt::Result {
     let is_remote = match entry {
         Entry::Event(event) => write_event(line, event.kind).map(|()| event.is_remote),
         Entry::Correction(it) => write_correction(line, it).map(|()| it.is_remote),
-        Entry::Knowledge(_, knowledge) => knowledge_line::write(line, knowledge).map(|()| false),
+        Entry::StoredFact(_, knowledge) => fact_line::write(line, knowledge).map(|()| false),
     }?;
     writeln!(line, "{}", if is_remote { " remote=1" } else { "" })
 }
 
 fn write_event(line: &mut String, kind: Kind) -> fmt::Result {
     match kind {
-        Kind::Command { id, length, stay: None } => {
+        Kind::Command { id, length, interactive: None } => {
             write!(line, "command {} id={id:x}", length.characters())
         }
-        Kind::Command { id, length, stay: Some(Stay { ran_seconds, typed_seconds }) } => {
+        Kind::Command {
+            id,
+            length,
+            interactive: Some(InteractiveCommand { ran_seconds, typed_seconds }),
+        } => {
             write!(line, "command {} {ran_seconds} {typed_seconds} id={id:x}", length.characters())
         }
         Kind::LateLength { id, length } => write!(line, "length {} id={id:x}", length.characters()),
@@ -116,7 +121,7 @@ pub fn parse_line(line: &str) -> Option<Entry> {
         "reset" => correction(Claim::Reset(keys.list("after")?))?,
         "undo" => correction(Claim::Undo)?,
         "summary" | "scored" | "clock" | "pace" => {
-            Entry::Knowledge(at, Box::new(knowledge_line::parse(kind, at, keys)?))
+            Entry::StoredFact(at, Box::new(fact_line::parse(kind, at, keys)?))
         }
         _ => Entry::Event(Event { at, kind: parse_event(kind, &mut words, keys)?, is_remote }),
     };
@@ -128,13 +133,14 @@ fn parse_event(kind: &str, words: &mut SplitAsciiWhitespace, keys: Keys) -> Opti
     Some(match kind {
         "command" => {
             let length = Length::of(next(words)?);
-            let stay = match words.next() {
-                Some(ran) => {
-                    Some(Stay { ran_seconds: ran.parse().ok()?, typed_seconds: next(words)? })
-                }
+            let interactive = match words.next() {
+                Some(ran) => Some(InteractiveCommand {
+                    ran_seconds: ran.parse().ok()?,
+                    typed_seconds: next(words)?,
+                }),
                 None => None,
             };
-            Kind::Command { id: id()?, length, stay }
+            Kind::Command { id: id()?, length, interactive }
         }
         "length" => Kind::LateLength { id: id()?, length: Length::of(next(words)?) },
         "presence" => Kind::Touch,
@@ -144,7 +150,7 @@ fn parse_event(kind: &str, words: &mut SplitAsciiWhitespace, keys: Keys) -> Opti
             let (act, _) = ACTS.into_iter().find(|&(_, name)| name == kind)?;
             let session = SessionId(u32::from_str_radix(words.next()?, 16).ok()?);
             let id = match act {
-                Act::Work => None,
+                AgentEventKind::Work => None,
                 _ => Some(EventId::new(u64::from_str_radix(words.next()?, 16).ok()?)?),
             };
             Kind::Session { act, session, id, agent: AgentName::new(words.next()?)? }

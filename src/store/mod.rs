@@ -3,37 +3,37 @@
 //! docs/files.md describes each file.
 
 mod access;
+mod append;
 mod backups;
 mod cache;
 mod checksummed;
 mod disabled;
+mod fact_line;
 mod forget;
+mod install_record;
 mod journal;
 mod journal_line;
-mod knowledge_line;
-mod look;
+mod load;
 mod migration;
 mod notes;
 mod purge;
-mod report;
 mod sessions;
 mod speech;
 mod watcher;
-mod wiring;
 mod writer;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
+pub use self::install_record::InstallRecord;
 use self::journal::Journal;
-pub use self::look::Look;
+pub use self::load::CurrentState;
 pub use self::notes::{FindingsSeen, HistoryFiles, Marks};
 pub use self::purge::purge;
 pub use self::sessions::SessionFile;
 pub use self::speech::SpeechLock;
 pub use self::watcher::WatcherLock;
-pub use self::wiring::WiringNote;
 use crate::fatigue::{Entry, Rules};
 use crate::os::World;
 use crate::settings::{Paths, Settings};

@@ -82,7 +82,7 @@ impl Store<'_> {
             return Ok(());
         }
         let path = self.own_file(T::FILE);
-        checksummed::write(&self.patient_writer()?, &path, note)
+        checksummed::write(&self.wait_for_the_writer()?, &path, note)
             .map_err(|error| writer::unwritable(&path, &error))
     }
 }

@@ -19,7 +19,7 @@ const FILES_KEPT: usize = 512;
 #[derive(Clone, Copy)]
 pub enum SessionFile {
     /// The place reached in the transcript with this key.
-    Cursor(u64),
+    SessionState(u64),
     /// What the process with this pid is showing.
     Window(u32),
     /// When the desktop with this key was last asked for its idle time.
@@ -33,7 +33,7 @@ pub enum SessionFile {
     /// For how many minutes this machine's microphone has been in use without a gap.
     Recording,
     /// This agent has sent something unknown since its last turn.
-    Misread(&'static str),
+    UnknownPayload(&'static str),
     /// The band that was last announced, and when.
     Announced,
     /// When a shell's exported setting last sent the watcher away.
@@ -108,9 +108,9 @@ impl Store<'_> {
 
     fn path_of(&self, file: SessionFile) -> PathBuf {
         self.own_file(&match file {
-            SessionFile::Cursor(key) => format!("cursors/{key:016x}"),
+            SessionFile::SessionState(key) => format!("cursors/{key:016x}"),
             SessionFile::Window(pid) => format!("windows/{pid}"),
-            SessionFile::Misread(agent) => format!("misread/{agent}"),
+            SessionFile::UnknownPayload(agent) => format!("misread/{agent}"),
             SessionFile::Announced => "announced/band".into(),
             SessionFile::WatcherRefused => "refused/watcher".into(),
             SessionFile::Remote => "prompt/remote".into(),

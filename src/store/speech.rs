@@ -2,7 +2,7 @@
 
 use super::writer::Writer;
 use super::{Store, checksummed};
-use crate::voice::{Bags, Moment};
+use crate::voice::{LastSpeech, ShuffleState};
 
 const MOMENT: &str = "moment";
 const BAGS: &str = "bags";
@@ -14,12 +14,12 @@ pub struct SpeechLock<'a> {
 }
 
 impl Store<'_> {
-    pub fn last_moment(&self) -> Option<Moment> {
+    pub fn last_moment(&self) -> Option<LastSpeech> {
         checksummed::value(&self.own_file(MOMENT))
     }
 
     /// None if another window has got there since `seen`: the moment is then theirs.
-    pub fn try_speech_lock(&self, seen: Option<&Moment>) -> Option<SpeechLock<'_>> {
+    pub fn try_speech_lock(&self, seen: Option<&LastSpeech>) -> Option<SpeechLock<'_>> {
         let writer = self.try_writer()?;
         (self.last_moment().as_ref() == seen).then_some(SpeechLock { store: self, writer })
     }
@@ -27,16 +27,16 @@ impl Store<'_> {
 
 impl SpeechLock<'_> {
     /// None if they are damaged.
-    pub fn bags(&self) -> Option<Bags> {
+    pub fn bags(&self) -> Option<ShuffleState> {
         let path = self.store.own_file(BAGS);
-        checksummed::value(&path).or_else(|| (!path.exists()).then(Bags::default))
+        checksummed::value(&path).or_else(|| (!path.exists()).then(ShuffleState::default))
     }
 
-    pub fn save_bags(&self, bags: &Bags) -> Option<()> {
+    pub fn save_bags(&self, bags: &ShuffleState) -> Option<()> {
         checksummed::write(&self.writer, &self.store.own_file(BAGS), bags).ok()
     }
 
-    pub fn save_moment(&self, moment: &Moment) -> Option<()> {
+    pub fn save_moment(&self, moment: &LastSpeech) -> Option<()> {
         checksummed::write(&self.writer, &self.store.own_file(MOMENT), moment).ok()
     }
 }

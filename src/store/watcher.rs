@@ -40,7 +40,7 @@ impl Store<'_> {
 
     /// None if another watcher has it.
     pub fn lock_for_a_watcher(&self, info: &impl Serialize) -> Result<Option<WatcherLock>> {
-        let _writer = self.patient_writer()?;
+        let _writer = self.wait_for_the_writer()?;
         if self.is_watched() {
             return Ok(None);
         }

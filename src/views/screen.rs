@@ -75,8 +75,8 @@ impl Screen {
         Ok(())
     }
 
-    pub fn next_input(&mut self, patience: Duration) -> Input {
-        match self.news.recv_timeout(patience).ok() {
+    pub fn next_input(&mut self, timeout: Duration) -> Input {
+        match self.news.recv_timeout(timeout).ok() {
             _ if !stdin().is_terminal() => Input::Stop,
             Some(News::Signal(SIGTSTP)) => {
                 restore();

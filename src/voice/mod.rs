@@ -1,25 +1,25 @@
 //! When the bird speaks, and what it says. Pure: the caller brings the corpus, the dice and the
 //! facts. docs/voice.md is the guide.
 
-mod bags;
+mod context;
 mod corpus;
 mod language;
+mod last_speech;
 mod lint;
-mod moment;
-mod occasion;
 mod phrase;
 mod pool;
+mod shuffle;
 mod speaker;
 mod trigger;
 
 #[cfg(test)]
 mod tests;
 
-pub use bags::Bags;
+pub use context::{Direction, SpeechContext};
 pub use corpus::Corpus;
+pub use last_speech::LastSpeech;
 pub use lint::lint;
-pub use moment::Moment;
-pub use occasion::{Direction, Occasion};
 pub use phrase::{Phrase, Piece, Slots, pieces};
-pub use speaker::{Speaker, dice, may_say_goodbye};
+pub use shuffle::ShuffleState;
+pub use speaker::{Speaker, may_say_goodbye, rng};
 pub use trigger::{LiveTrigger, Trigger};

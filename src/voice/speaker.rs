@@ -4,9 +4,9 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::bags::{Card, Hand};
 use super::pool::Pool;
-use super::{Bags, Corpus, Direction, Occasion, Slots};
+use super::shuffle::{Candidate, Candidates};
+use super::{Corpus, Direction, ShuffleState, Slots, SpeechContext};
 use crate::fatigue::{Band, Reading};
 use crate::frame::Fit;
 use crate::hash::hash;
@@ -25,33 +25,33 @@ pub struct Speaker<'a> {
     pub corpus: &'a Corpus,
     pub language: &'a str,
     pub fit: Fit,
-    pub bags: &'a mut Bags,
-    pub dice: Pcg32,
+    pub bags: &'a mut ShuffleState,
+    pub rng: Pcg32,
 }
 
 /// The time goes in too, so that a seed fixed in someone's environment does not fix every roll.
-pub fn dice(seed: u64, now: UnixTime) -> Pcg32 {
+pub fn rng(seed: u64, now: UnixTime) -> Pcg32 {
     Pcg32::seed_from_u64(hash(&[&seed.to_le_bytes(), &now.to_le_bytes()]))
 }
 
 /// One day in four has a goodbye to give. That is settled when the day begins, so that neither a
 /// longer day nor more sessions can improve the odds.
 pub fn may_say_goodbye(reading: &Reading, day_began: UnixTime) -> bool {
-    reading.band <= Band::Tired && dice(0, day_began).random_ratio(1, 4)
+    reading.band <= Band::Tired && rng(0, day_began).random_ratio(1, 4)
 }
 
 impl Speaker<'_> {
     /// `triggers` may be costly, and is called only if the roll lands on their tier.
     pub fn speak(
         &mut self,
-        occasion: &Occasion,
+        occasion: &SpeechContext,
         triggers: impl FnOnce() -> Vec<LiveTrigger>,
     ) -> Option<String> {
         let reading = occasion.reading;
         let slots = occasion.slots();
         if reading.band == Band::Dead {
             let last_words = self.corpus.phrases(Pool::State(Band::Dead), self.language);
-            return last_words.choose(&mut self.dice)?.render(&slots, self.fit);
+            return last_words.choose(&mut self.rng)?.render(&slots, self.fit);
         }
 
         let today = Some(reading.day);
@@ -84,7 +84,7 @@ impl Speaker<'_> {
     /// `is_a_clean_close` may be costly, and is called last.
     pub fn goodbye(
         &mut self,
-        occasion: &Occasion,
+        occasion: &SpeechContext,
         is_a_clean_close: impl FnOnce() -> bool,
     ) -> Option<String> {
         let today = Some(occasion.reading.day);
@@ -110,7 +110,7 @@ impl Speaker<'_> {
     /// None is silence.
     fn roll(&mut self) -> Option<Tier> {
         // Out of 600: 65%, 1 in 300, 1 in 40, 1 in 8, and the rest.
-        Some(match self.dice.random_range(0..600) {
+        Some(match self.rng.random_range(0..600) {
             0..390 => return None,
             390..392 => Tier::Ultra,
             392..407 => Tier::Rare,
@@ -135,25 +135,25 @@ impl Speaker<'_> {
         self.deal(&pools.iter().map(|&pool| self.hand(pool, slots)).collect::<Vec<_>>())
     }
 
-    fn hand(&self, pool: Pool, slots: &Slots) -> Hand {
+    fn hand(&self, pool: Pool, slots: &Slots) -> Candidates {
         let phrases = self.corpus.phrases(pool, self.language);
         let cards = phrases
             .iter()
-            .filter_map(|it| Some(Card { id: it.id(), text: it.render(slots, self.fit)? }));
+            .filter_map(|it| Some(Candidate { id: it.id(), text: it.render(slots, self.fit)? }));
         self.bags.hand(pool, phrases.iter().map(|phrase| phrase.id()), cards.collect())
     }
 
     /// Picks a pool evenly, then a line that is not among the last ten; failing that, the oldest.
-    fn deal(&mut self, hands: &[Hand]) -> Option<(Pool, String)> {
+    fn deal(&mut self, hands: &[Candidates]) -> Option<(Pool, String)> {
         let oldest = hands.iter().flat_map(|it| &it.cards).map(|it| self.bags.recency(it)).min()?;
-        let is_oldest = |card: &&Card| self.bags.recency(card) == oldest;
-        let choices: Vec<(&Hand, Vec<&Card>)> = hands
+        let is_oldest = |card: &&Candidate| self.bags.recency(card) == oldest;
+        let choices: Vec<(&Candidates, Vec<&Candidate>)> = hands
             .iter()
             .map(|hand| (hand, hand.cards.iter().filter(is_oldest).collect::<Vec<_>>()))
             .filter(|(_, cards)| !cards.is_empty())
             .collect();
-        let (hand, cards) = choices.choose(&mut self.dice)?;
-        let card = cards.choose(&mut self.dice)?;
+        let (hand, cards) = choices.choose(&mut self.rng)?;
+        let card = cards.choose(&mut self.rng)?;
         self.bags.deal(hand, card);
         Some((hand.pool, card.text.clone()))
     }

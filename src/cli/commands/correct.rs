@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::cli::span::{Span, describe};
 use crate::fatigue::{Claim, Correction, DaySummary, Entry};
 use crate::os::{World, output};
-use crate::store::{Look, Store};
+use crate::store::{CurrentState, Store};
 use crate::text::counted;
 use crate::time::{self, Day, MINUTE, Seconds, Stamp};
 
@@ -33,7 +33,7 @@ pub fn rested(world: &World, args: &Args) -> Result<()> {
 fn correct(world: &World, args: &Args, claim: fn(Seconds) -> Claim) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let store = Store::open(world, &settings);
-    let look = store.look().strict()?;
+    let look = store.load().strict()?;
     let today = look.reading().day;
     let day = args.day.as_deref().map(|text| Day::parse(text, today)).transpose()?;
     let [start, end] = match args.span {
@@ -53,7 +53,7 @@ fn correct(world: &World, args: &Args, claim: fn(Seconds) -> Claim) -> Result<()
 pub fn undo(world: &World) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let store = Store::open(world, &settings);
-    let look = store.look().strict()?;
+    let look = store.load().strict()?;
     let latest =
         store.latest_correction()?.context("there is no worked, rested or reset to undo")?;
     let undoing = Correction { claim: Claim::Undo, made: world.now.unix, ..latest };
@@ -62,7 +62,7 @@ pub fn undo(world: &World) -> Result<()> {
 }
 
 /// From its first event to its last.
-fn whole_day(store: &Store, look: &Look, date: Day) -> Result<[Stamp; 2]> {
+fn whole_day(store: &Store, look: &CurrentState, date: Day) -> Result<[Stamp; 2]> {
     let day = store.days(look, date, date)?.remove(&date);
     let [start, end] =
         day.as_ref().and_then(extent).with_context(|| format!("{date} has no work"))?;
@@ -76,7 +76,11 @@ fn extent(day: &DaySummary) -> Option<[Stamp; 2]> {
     Some([times().min_by_key(|at| at.unix)?, times().max_by_key(|at| at.unix)?])
 }
 
-fn check_that_events_are_kept(store: &Store, look: &Look, [start, end]: [Stamp; 2]) -> Result<()> {
+fn check_that_events_are_kept(
+    store: &Store,
+    look: &CurrentState,
+    [start, end]: [Stamp; 2],
+) -> Result<()> {
     let date = start.waking_day();
     for day in store.days(look, date.plus(-1), date.next())?.values() {
         let overlaps = extent(day)
@@ -92,12 +96,17 @@ fn check_that_events_are_kept(store: &Store, look: &Look, [start, end]: [Stamp; 
 }
 
 /// Stores a correction whose span lasts until `end`, and says what that has changed.
-fn effect_of(store: &Store, before: &Look, correction: Correction, end: Stamp) -> Result<String> {
+fn effect_of(
+    store: &Store,
+    before: &CurrentState,
+    correction: Correction,
+    end: Stamp,
+) -> Result<String> {
     let own_date = correction.at.waking_day();
     let dates = (own_date.plus(-1), end.waking_day().next());
     let old = store.days(before, dates.0, dates.1)?;
     store.append(&[Entry::Correction(correction)])?;
-    let after = store.look().strict()?;
+    let after = store.load().strict()?;
     let new = store.days(&after, dates.0, dates.1)?;
 
     let minutes = |day: Option<&DaySummary>| day.map_or(0, |day| day.active / 60);
@@ -126,7 +135,7 @@ fn effect_of(store: &Store, before: &Look, correction: Correction, end: Stamp) -
     ))
 }
 
-fn name(correction: &Correction, look: &Look) -> String {
+fn name(correction: &Correction, look: &CurrentState) -> String {
     let span = [correction.at.unix, correction.end()].map(|time| look.zone.stamp(time));
     match correction.claim {
         Claim::Worked(_) => format!("worked {}", describe(span)),

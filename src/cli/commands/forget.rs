@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use crate::fatigue::DaySummary;
 use crate::os::{World, output};
-use crate::store::{Look, Store};
+use crate::store::{CurrentState, Store};
 use crate::time::{DAY_TURNS_AT, Day, UnixTime};
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let store = Store::open(world, &settings);
-    let look = store.look().strict()?;
+    let look = store.load().strict()?;
     let today = look.reading().day;
     let date = Day::parse(&args.before, today)?;
     ensure!(date <= today, "{date} has yet to come; `canary uninstall --purge` deletes everything");
@@ -38,7 +38,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
 }
 
 /// A night's work goes with the evening before, however late it ran.
-fn beginning_of(date: Day, store: &Store, look: &Look) -> Result<UnixTime> {
+fn beginning_of(date: Day, store: &Store, look: &CurrentState) -> Result<UnixTime> {
     let days = store.days(look, date.plus(-1), date)?;
     let span_of = |date: Day| days.get(&date).and_then(DaySummary::first_and_last);
     let turn = look.zone.time_on(date, DAY_TURNS_AT).unix;

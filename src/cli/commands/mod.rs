@@ -31,8 +31,8 @@ use anyhow::Result;
 use crate::frame::Frame;
 use crate::os::{World, output};
 use crate::settings::{self, Settings, phrases};
-use crate::store::{Look, Store};
-use crate::voice::{Bags, Direction, Speaker, dice};
+use crate::store::{CurrentState, Store};
+use crate::voice::{Direction, ShuffleState, Speaker, rng};
 
 /// Unlike a hook, a command says what is wrong with the settings.
 fn checked_settings(world: &World) -> Result<Settings> {
@@ -41,9 +41,9 @@ fn checked_settings(world: &World) -> Result<Settings> {
     settings.unreadable_config.take().map_or(Ok(settings), Err)
 }
 
-fn look(world: &World) -> Result<(Settings, Look)> {
+fn look(world: &World) -> Result<(Settings, CurrentState)> {
     let settings = checked_settings(world)?;
-    let look = Store::open(world, &settings).look().strict()?;
+    let look = Store::open(world, &settings).load().strict()?;
     Ok((settings, look))
 }
 
@@ -60,8 +60,8 @@ fn sample_line(
         corpus: &corpus,
         language: &settings.speech.language,
         fit: frame.fit(),
-        bags: &mut Bags::default(),
-        dice: dice(world.seed, frame.reading.at.unix),
+        bags: &mut ShuffleState::default(),
+        rng: rng(world.seed, frame.reading.at.unix),
     };
     Ok(speaker.sample(frame.reading.band, direction))
 }

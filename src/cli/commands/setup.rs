@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::os::{World, output};
 use crate::settings;
-use crate::setup::{Outcome, Setup, agent, first_day, targets};
+use crate::setup::{Outcome, Setup, agent, onboarding, targets};
 use crate::sources::agents::{self, AGENTS, Agent};
 use crate::store::Store;
 
@@ -87,11 +87,11 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
     match action {
         SettingsAction::Install => run(world, &claude),
         SettingsAction::Remove => run(world, &Args { remove: true, ..claude }),
-        SettingsAction::FirstDay { upgrade } => first_day(world, upgrade),
+        SettingsAction::FirstDay { upgrade } => onboarding(world, upgrade),
         SettingsAction::NoWatch => {
             let settings = settings::load(world);
             let store = Store::open(world, &settings);
-            output::print(output::rows(&first_day::switch_the_watcher_off(world, &store)?))?;
+            output::print(output::rows(&onboarding::switch_the_watcher_off(world, &store)?))?;
             Ok(ExitCode::SUCCESS)
         }
         SettingsAction::SessionStart => {
@@ -104,15 +104,15 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
     }
 }
 
-fn first_day(world: &World, is_an_upgrade: bool) -> Result<ExitCode> {
+fn onboarding(world: &World, is_an_upgrade: bool) -> Result<ExitCode> {
     let (settings, look) = super::look(world)?;
     let say = |text: Option<String>| text.map_or(Ok(()), |it| output::print(output::rows(&it)));
     if look.fold.days.before(look.reading().day).body_clock().rhythm().total == 0 {
         let store = Store::open(world, &settings);
-        say(first_day::bootstrap(world, &store, &look)?.in_brief())?;
+        say(onboarding::bootstrap(world, &store, &look)?.in_brief())?;
     }
-    say(first_day::agents_to_wire(world))?;
-    say(first_day::switch_the_watcher_on(world, &settings, is_an_upgrade)?)?;
+    say(onboarding::agents_to_wire(world))?;
+    say(onboarding::switch_the_watcher_on(world, &settings, is_an_upgrade)?)?;
     Ok(ExitCode::SUCCESS)
 }
 

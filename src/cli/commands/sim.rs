@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::os::{World, output};
-use crate::sim::{self, Screenplay, Spawner};
+use crate::sim::{self, Recording, Spawner};
 use crate::views::film::{self, Format};
 
 #[derive(clap::Args)]
@@ -50,13 +50,13 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     );
     let recording =
         args.record.as_deref().map(|path| Format::of(path).map(|it| (it, path))).transpose()?;
-    let mut screenplay = Screenplay::default();
+    let mut recorded = Recording::default();
     sim::replay(&scenario, spawner, |line, shots| {
-        screenplay.add(line, shots);
+        recorded.add(line, shots);
         Ok(())
     })?;
     if let Some((format, path)) = recording {
-        format.record(&screenplay.stills, path)?;
+        format.record(&recorded.stills, path)?;
     }
-    if args.play { film::play(&screenplay.stills, world.columns()) } else { Ok(()) }
+    if args.play { film::play(&recorded.stills, world.columns()) } else { Ok(()) }
 }

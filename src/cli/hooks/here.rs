@@ -8,7 +8,7 @@ use crate::sources::presence::{Connection, Desktop, new_input};
 use crate::store::SessionFile;
 
 const ASK_EVERY_MILLISECONDS: i64 = 60_000;
-const PATIENCE: Duration = Duration::from_millis(150);
+const TIMEOUT: Duration = Duration::from_millis(150);
 
 pub fn run(Context { world, store, .. }: &Context, is_a_call: bool) {
     let kind = if is_a_call { Kind::Call } else { Kind::Here };
@@ -36,7 +36,7 @@ pub fn ask_the_desktop(Context { world, settings, store }: &Context) -> Option<E
     if !is_due || !store.claim(file, before, &now) {
         return None;
     }
-    let idle = Connection::to(desktop.backends).ask(PATIENCE).ok()?.idle;
+    let idle = Connection::to(desktop.backends).ask(TIMEOUT).ok()?.idle;
     let input = new_input(idle, before, now)?.min(world.now.unix);
     Some(Event::in_the_minute_of(input, Kind::Here, &world.zone))
 }

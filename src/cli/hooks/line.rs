@@ -10,7 +10,7 @@ const SLOTS: [&str; 5] = ["bird", "band", "score", "minutes", "say"];
 
 /// A status bar polls whether or not anyone is there, so this reports nothing and rolls no line.
 pub fn run(context: &Context, flags: &[OsString]) -> String {
-    let reading = context.store.glance().reading();
+    let reading = context.store.load_for_a_hook().reading();
     let style = Style { compact: true, ..context.settings.style };
     let frame = Frame::silent(&reading, style, Surface::Prompt);
     match format_in(flags) {

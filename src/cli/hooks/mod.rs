@@ -17,7 +17,7 @@ use std::io::IsTerminal;
 pub use self::line::checked_format;
 use crate::os::{World, output};
 use crate::settings::{self, Name, Settings};
-use crate::sources::agents::{self, Sent};
+use crate::sources::agents::{self, PayloadBody};
 use crate::sources::shell::{Report, agent_mark};
 use crate::store::Store;
 
@@ -96,8 +96,8 @@ impl<'a> Hook<'a> {
             _ if world.variable(Name::Disabled.variable()).is_none() => {
                 return store.note_disabled(None);
             }
-            Self::StatusLine => Sent::from_stdin(world, None),
-            Self::Agent(name) => Sent::from_stdin(world, agents::named(name)),
+            Self::StatusLine => PayloadBody::from_stdin(world, None),
+            Self::Agent(name) => PayloadBody::from_stdin(world, agents::named(name)),
             _ => None,
         };
         let window = sent.and_then(|sent| sent.payload?.window(sent.agent));
@@ -115,7 +115,7 @@ pub fn footer(payload: &str) -> String {
         return String::new();
     }
     let context = Context { world, settings, store: Store::open(world, settings) };
-    statusline::draw(&context, Sent::read(payload, world, agents::named("codex")))
+    statusline::draw(&context, PayloadBody::read(payload, world, agents::named("codex")))
 }
 
 /// Even a bug must not reach the prompt. A debug build does report it, so that the tests see it.

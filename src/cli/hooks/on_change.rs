@@ -63,7 +63,7 @@ pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
 
 /// In the zone of the latest event, which is the same for every window.
 fn reading_under(rules: Rules, world: &World, settings: &Settings) -> Reading {
-    let fold = Store::open(world, settings).with_rules(rules).glance().fold;
+    let fold = Store::open(world, settings).with_rules(rules).load_for_a_hook().fold;
     fold.reading(Stamp { utc_offset: fold.utc_offset().unwrap_or(0), ..world.now })
 }
 

@@ -6,10 +6,10 @@ use super::speech::{self, Workplace};
 use crate::fatigue::{Event, Fold, Kind};
 use crate::frame::{Frame, Style, Surface};
 use crate::hash::shortened;
-use crate::settings::Perch;
+use crate::settings::PromptMode;
 use crate::sources::bootstrap::usual_histories;
-use crate::sources::shell::{Reply, Report, Showed};
-use crate::store::Look;
+use crate::sources::shell::{LastShown, Reply, Report};
+use crate::store::CurrentState;
 use crate::time::UnixTime;
 use crate::voice::may_say_goodbye;
 use crate::watcher;
@@ -23,29 +23,30 @@ pub fn run(context: &Context, report: &Report) -> String {
     store.note_whether_remote();
     let id = shortened(world.unique_number());
     let mut events = report.events(id, world.now.unix, &world.zone, last_terminal_input);
-    let was_typed_into = |event: &&Event| matches!(event.kind, Kind::Command { stay: Some(_), .. });
-    let stay_began = events.iter().find(was_typed_into).map(|event| event.at.unix);
+    let was_typed_into =
+        |event: &&Event| matches!(event.kind, Kind::Command { interactive: Some(_), .. });
+    let interactive_since = events.iter().find(was_typed_into).map(|event| event.at.unix);
     if settings.reset {
         let _ = store.record(std::mem::take(&mut events)).and_then(|()| store.reset());
     }
-    let Look { fold, now, .. } = store.report(events);
+    let CurrentState { fold, now, .. } = store.report(events);
     let reading = fold.reading(now);
     watcher::autostart::at_a_prompt(world, settings, store);
 
-    let in_a_variable = settings.perch == Perch::Variable;
+    let in_a_variable = settings.prompt_mode == PromptMode::Variable;
     let style = Style { compact: settings.style.compact || in_a_variable, ..settings.style };
     let silent = Frame::silent(&reading, style, Surface::Prompt);
-    let line = if report.unseen { None } else { line(context, &silent, &fold, stay_began) };
+    let line = if report.unseen { None } else { line(context, &silent, &fold, interactive_since) };
     let frame = Frame { line: line.as_deref(), ..silent }.draw();
-    let is_news = |Showed { band, at }| {
+    let is_news = |LastShown { band, at }| {
         band != reading.band.name()
             || reading.stop_came_at().is_some_and(|time| at < time)
             || fold.latest_break(world.now.unix).is_some_and(|began| at <= began)
     };
-    let is_wanted = match settings.perch {
-        Perch::Always => true,
-        Perch::OnChange => line.is_some() || report.last_showed().is_none_or(is_news),
-        Perch::Variable | Perch::Off => false,
+    let is_wanted = match settings.prompt_mode {
+        PromptMode::Always => true,
+        PromptMode::OnChange => line.is_some() || report.last_shown().is_none_or(is_news),
+        PromptMode::Variable | PromptMode::Off => false,
     };
     let reply = Reply {
         now: world.now.unix,
@@ -60,12 +61,12 @@ fn line(
     context: &Context,
     frame: &Frame,
     fold: &Fold,
-    stay_began: Option<UnixTime>,
+    interactive_since: Option<UnixTime>,
 ) -> Option<String> {
     let place = Workplace { folder: Some(Path::new(".")), habits: None };
     speech::line(context, frame, &place).or_else(|| {
-        let (started, day_began) = (stay_began?, fold.today_began(frame.reading.at));
-        let would_be_seen = context.settings.perch != Perch::Off;
+        let (started, day_began) = (interactive_since?, fold.today_began(frame.reading.at));
+        let would_be_seen = context.settings.prompt_mode != PromptMode::Off;
         if would_be_seen && may_say_goodbye(frame.reading, day_began) {
             speech::goodbye(context, frame, started)
         } else {
@@ -76,7 +77,7 @@ fn line(
 
 /// An rc file may move the history without exporting HISTFILE, and then only the hook can tell.
 fn note_the_history_file(Context { world, store, .. }: &Context) {
-    let Some(path) = world.filled("HISTFILE").map(Path::new) else { return };
+    let Some(path) = world.non_empty("HISTFILE").map(Path::new) else { return };
     if path.is_absolute() && !usual_histories(world).iter().any(|usual| usual == path) {
         store.note_history_file(path);
     }

@@ -11,6 +11,7 @@ pub fn run(Context { world, store, .. }: &Context, words: &[OsString]) {
     if !text.trim().is_empty() {
         let (id, length) = (shortened(world.unique_number()), Length::of(text.chars().count()));
         store.note_whether_remote();
-        let _ = store.record(vec![Event::new(world.now, Kind::Command { id, length, stay: None })]);
+        let _ = store
+            .record(vec![Event::new(world.now, Kind::Command { id, length, interactive: None })]);
     }
 }

@@ -6,11 +6,11 @@ use super::Context;
 use crate::fatigue::Band;
 use crate::frame::{Frame, Surface};
 use crate::settings::phrases;
-use crate::sources::agents::{Cursor, Habits};
+use crate::sources::agents::{SessionState, TriggerStats};
 use crate::sources::git::Repository;
 use crate::store::SpeechLock;
 use crate::time::{MINUTE, Seconds, UnixTime};
-use crate::voice::{Direction, LiveTrigger, Moment, Occasion, Speaker, Trigger, dice};
+use crate::voice::{Direction, LastSpeech, LiveTrigger, Speaker, SpeechContext, Trigger, rng};
 
 const IN_USE_FOR: Seconds = 15 * MINUTE;
 const CURSORS_TRIED: usize = 32;
@@ -19,7 +19,7 @@ const MANY_AGENTS: u64 = 3;
 /// Where the person is working.
 pub struct Workplace<'a> {
     pub folder: Option<&'a Path>,
-    pub habits: Option<&'a Habits>,
+    pub habits: Option<&'a TriggerStats>,
 }
 
 pub fn line(context: &Context, frame: &Frame, place: &Workplace) -> Option<String> {
@@ -28,7 +28,7 @@ pub fn line(context: &Context, frame: &Frame, place: &Workplace) -> Option<Strin
         return None;
     }
     let at_a_prompt = frame.surface == Surface::Prompt;
-    let to_show = |moment: &Moment| {
+    let to_show = |moment: &LastSpeech| {
         if at_a_prompt && moment.shown_above_a_prompt {
             return None;
         }
@@ -37,7 +37,7 @@ pub fn line(context: &Context, frame: &Frame, place: &Workplace) -> Option<Strin
 
     // Almost every frame ends here, with no lock taken and nothing written.
     let seen = context.store.last_moment();
-    let due = Moment::after(seen.as_ref(), reading);
+    let due = LastSpeech::after(seen.as_ref(), reading);
     let still_shown = seen.as_ref().and_then(to_show);
     if due.is_none() && !(at_a_prompt && still_shown.is_some()) {
         return still_shown;
@@ -60,12 +60,16 @@ pub fn goodbye(context: &Context, frame: &Frame, started: UnixTime) -> Option<St
         return None;
     }
     let repository = Repository::around(Path::new("."))?;
-    let is_here = |it: &Cursor| it.window.folder.as_deref().is_some_and(|it| repository.holds(it));
+    let is_here =
+        |it: &SessionState| it.window.folder.as_deref().is_some_and(|it| repository.holds(it));
     recent_cursors(context).find(|it| is_here(it) && it.has_closed_since(started))?;
 
     let lock = context.store.try_speech_lock(context.store.last_moment().as_ref())?;
-    let occasion =
-        Occasion { reading: frame.reading, direction: Direction::Unknown, repo: repository.name() };
+    let occasion = SpeechContext {
+        reading: frame.reading,
+        direction: Direction::Unknown,
+        repo: repository.name(),
+    };
     let is_clean = || repository.is_all_committed(started, context.world) == Some(true);
     deal(context, &lock, frame, |speaker| speaker.goodbye(&occasion, is_clean))
 }
@@ -84,7 +88,7 @@ fn roll(
         live.extend(repository.as_ref().and_then(|it| it.uncommitted(context.world)));
         live
     };
-    let occasion = Occasion { reading: frame.reading, direction, repo };
+    let occasion = SpeechContext { reading: frame.reading, direction, repo };
     deal(context, lock, frame, |speaker| speaker.speak(&occasion, triggers))
 }
 
@@ -108,7 +112,7 @@ fn deal(
         language: &speech.language,
         fit: frame.fit(),
         bags: &mut bags,
-        dice: dice(context.world.seed, reading.at.unix),
+        rng: rng(context.world.seed, reading.at.unix),
     });
     if stored.is_some_and(|stored| stored != bags) {
         lock.save_bags(&bags)?;
@@ -123,13 +127,13 @@ fn triggers_of_sessions(
 ) -> Vec<LiveTrigger> {
     let (now, cursors) = (context.world.now.unix, Vec::from_iter(recent_cursors(context)));
     // A prompt speaks for an agent that has nowhere to draw the bird, while that is in use.
-    let is_in_use = |it: &&Cursor| {
+    let is_in_use = |it: &&SessionState| {
         surface == Surface::Prompt
             && it.is_unshown
             && (0..=IN_USE_FOR).contains(&(now - it.read_at))
     };
     let unshown = cursors.iter().filter(is_in_use).max_by_key(|it| (it.read_at, it.window.key()));
-    let habits = place.habits.or(unshown.and_then(Cursor::habits));
+    let habits = place.habits.or(unshown.and_then(SessionState::habits));
     let mut live = habits.map(|it| it.live(now)).unwrap_or_default();
 
     let at_work = cursors.iter().filter(|it| it.is_at_work(now)).count() as u64;
@@ -143,6 +147,6 @@ fn is_mute(context: &Context, frame: &Frame) -> bool {
     context.settings.speech.quiet || !frame.shows_the_bird()
 }
 
-fn recent_cursors(context: &Context) -> impl Iterator<Item = Cursor> {
+fn recent_cursors(context: &Context) -> impl Iterator<Item = SessionState> {
     context.store.cursors().take(CURSORS_TRIED).map(|(_, cursor)| cursor)
 }

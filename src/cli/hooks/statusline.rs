@@ -4,16 +4,16 @@ use super::agent::Intake;
 use super::speech::{self, Workplace};
 use super::{Context, agent, here};
 use crate::frame::{Frame, Surface};
-use crate::sources::agents::Sent;
+use crate::sources::agents::PayloadBody;
 use crate::watcher;
 
 const READING_TIME: Duration = Duration::from_millis(150);
 
 pub fn run(context: &Context) -> String {
-    draw(context, Sent::from_stdin(context.world, None))
+    draw(context, PayloadBody::from_stdin(context.world, None))
 }
 
-pub fn draw(context: &Context, sent: Option<Sent>) -> String {
+pub fn draw(context: &Context, sent: Option<PayloadBody>) -> String {
     let Context { world, settings, store } = context;
     let sent = sent.and_then(|it| Some((it.agent, it.payload?)));
     let surface = Surface::StatusLine { has_payload: sent.is_some() };

@@ -1,8 +1,10 @@
 use super::*;
 
 fn time_term(minutes: u32) -> u32 {
-    let load =
-        load::Load::unrested(&load::Tally { active_seconds: minutes * 60, ..Default::default() });
+    let load = load::Load::unrested(&load::EventCounts {
+        active_seconds: minutes * 60,
+        ..Default::default()
+    });
     load.terms(at(NINE), Scoring::default(), &Rules::default()).time
 }
 
@@ -86,15 +88,15 @@ fn fading_never_rounds_a_whole_average_length_down() {
 
 #[test]
 fn reps_weigh_at_most_five_but_are_all_tallied() {
-    let mut events = vec![act(NINE, Act::Turn, 1, 1)];
-    events.extend((2..10).map(|id| act(NINE + id as i64, Act::Rep, 1, id)));
+    let mut events = vec![act(NINE, AgentEventKind::Turn, 1, 1)];
+    events.extend((2..10).map(|id| act(NINE + id as i64, AgentEventKind::Repeat, 1, id)));
     let reading = read(&events, NINE + 10);
     assert_eq!((reading.terms.reps, reading.today.reps), (10, 8));
 }
 
 #[test]
 fn one_half_life_halves_turns_errors_and_reps() {
-    let tally = load::Tally { turns: 40, errors: 8, reps: 4, ..Default::default() };
+    let tally = load::EventCounts { turns: 40, errors: 8, reps: 4, ..Default::default() };
     let (load, rules) = (load::Load::unrested(&tally), Rules::default());
     let terms = load.after_gap(25 * MINUTE, &rules).terms(at(NINE), Scoring::default(), &rules);
     assert_eq!((terms.actions, terms.errors, terms.reps), (10, 12, 4));

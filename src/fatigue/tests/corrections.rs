@@ -44,7 +44,7 @@ fn a_reset_zeroes_the_events_that_it_names_in_its_own_second_and_spares_the_peak
     let reset = correction(10 * HOUR, Claim::Reset(vec![command(10 * HOUR).key()]), 1);
     let with = |event| corrected(&[reset.clone(), Entry::Event(event)]);
     let same_second =
-        with(event(10 * HOUR, Kind::Command { id: 1, length: Length::of(0), stay: None }));
+        with(event(10 * HOUR, Kind::Command { id: 1, length: Length::of(0), interactive: None }));
     assert_eq!((same_second.today.commands, same_second.peak), (1, 42));
     assert_eq!(with(command(10 * HOUR + 120)).today.active_seconds, 0);
 }
@@ -53,7 +53,7 @@ fn a_reset_zeroes_the_events_that_it_names_in_its_own_second_and_spares_the_peak
 fn an_events_key_never_changes() {
     let kinds =
         [typed(1), Kind::LateLength { id: 0, length: Length::of(1) }, Kind::Here, Kind::Touch];
-    let acts = [act(0, Act::Turn, 1, 1), act(0, Act::Work, 1, 0)];
+    let acts = [act(0, AgentEventKind::Turn, 1, 1), act(0, AgentEventKind::Work, 1, 0)];
     let keys: Vec<_> =
         kinds.map(|kind| event(0, kind)).iter().chain(&acts).map(Event::key).collect();
     assert_eq!(keys, [1506520136, 791231233, 3698327879, 3399127875, 4138342927, 1028466176]);

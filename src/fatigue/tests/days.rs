@@ -69,7 +69,8 @@ fn recovery_is_the_ten_minutes_after_a_night_or_a_break_that_lowered_the_band() 
 
 #[test]
 fn a_day_that_turns_without_sleep_starts_its_own_peak_hours_and_sessions_and_closes_in_turn() {
-    let morning = [vec![act(NINE, Act::Turn, 1, 1)], commands(NINE, 2 * MINUTE, 2 * HOUR)];
+    let morning =
+        [vec![act(NINE, AgentEventKind::Turn, 1, 1)], commands(NINE, 2 * MINUTE, 2 * HOUR)];
     let vigil = commands(13 * HOUR, 2 * HOUR, 20 * HOUR);
     let mut fold = fold(&[morning.concat(), vigil].concat());
     let turned = fold.reading(at(NINE + DAY));

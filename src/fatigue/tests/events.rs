@@ -4,9 +4,9 @@ use super::*;
 fn an_agent_counts_for_fifteen_minutes_after_a_human_event_of_its_own_session() {
     let errors = |after, session| {
         let events = [
-            act(NINE, Act::Turn, 1, 1),
+            act(NINE, AgentEventKind::Turn, 1, 1),
             command(NINE + after),
-            act(NINE + after, Act::Error, session, 2),
+            act(NINE + after, AgentEventKind::Error, session, 2),
         ];
         read(&events, NINE + after).today.errors
     };
@@ -15,8 +15,9 @@ fn an_agent_counts_for_fifteen_minutes_after_a_human_event_of_its_own_session() 
 
 #[test]
 fn a_forked_turn_counts_once_and_keeps_both_sessions_watched() {
-    let turns = [act(NINE, Act::Turn, 1, 1), act(NINE, Act::Turn, 2, 1)];
-    let errors = [act(NINE + 5, Act::Error, 1, 2), act(NINE + 5, Act::Error, 2, 3)];
+    let turns = [act(NINE, AgentEventKind::Turn, 1, 1), act(NINE, AgentEventKind::Turn, 2, 1)];
+    let errors =
+        [act(NINE + 5, AgentEventKind::Error, 1, 2), act(NINE + 5, AgentEventKind::Error, 2, 3)];
     let today = read(&[turns, errors].concat(), NINE + 5).today;
     assert_eq!((today.turns, today.errors), (1, 2));
 }
@@ -43,8 +44,11 @@ fn another_event_from_the_start_to_the_end_of_a_stay_voids_it() {
 
 #[test]
 fn a_stay_ends_with_the_last_input() {
-    assert_eq!(Stay::observed(0, 3000, 20), Some(Stay { ran_seconds: 3000, typed_seconds: 28 }));
-    assert_eq!([1, 3001].map(|input| Stay::observed(0, 3000, input)), [None, None]);
+    assert_eq!(
+        InteractiveCommand::observed(0, 3000, 20),
+        Some(InteractiveCommand { ran_seconds: 3000, typed_seconds: 28 })
+    );
+    assert_eq!([1, 3001].map(|input| InteractiveCommand::observed(0, 3000, input)), [None, None]);
 }
 
 #[test]
@@ -57,7 +61,8 @@ fn a_late_length_scores_as_if_it_came_with_its_command_and_is_nothing_alone() {
 
 #[test]
 fn an_agents_work_is_not_presence_and_typing_into_an_editor_is() {
-    let agent = [act(NINE, Act::Turn, 1, 1), act(NINE + 290, Act::Work, 1, 0)];
+    let agent =
+        [act(NINE, AgentEventKind::Turn, 1, 1), act(NINE + 290, AgentEventKind::Work, 1, 0)];
     assert_eq!(
         [300, 301].map(|it| read(&agent, NINE + it).present_since),
         [Some(at(NINE).unix), None]
@@ -67,16 +72,16 @@ fn an_agents_work_is_not_presence_and_typing_into_an_editor_is() {
 
 #[test]
 fn a_stay_is_measured_from_its_own_start_and_presence_from_its_last_input() {
-    let stay = Stay::observed(NINE, NINE + 200, NINE + 92);
-    assert_eq!(stay, Some(Stay { ran_seconds: 200, typed_seconds: 100 }));
-    let typed_into = event(NINE, Kind::Command { id: 0, length: Length::default(), stay });
+    let interactive = InteractiveCommand::observed(NINE, NINE + 200, NINE + 92);
+    assert_eq!(interactive, Some(InteractiveCommand { ran_seconds: 200, typed_seconds: 100 }));
+    let typed_into = event(NINE, Kind::Command { id: 0, length: Length::default(), interactive });
     assert_eq!(read(&[typed_into], NINE + 200).present_since, Some(at(NINE + 100).unix));
 }
 
 #[test]
 fn a_late_length_adds_nothing_to_a_turn() {
     let events = [
-        act(NINE, Act::Turn, 1, 1),
+        act(NINE, AgentEventKind::Turn, 1, 1),
         event(NINE, Kind::LateLength { id: 0, length: Length::of(50) }),
     ];
     assert_eq!(read(&events, NINE).today.characters, 0);
@@ -85,7 +90,8 @@ fn a_late_length_adds_nothing_to_a_turn() {
 #[test]
 fn sessions_are_counted_once_each_up_to_eight() {
     let sessions = |ids: &[u32]| {
-        let turns = ids.iter().zip(1..).map(|(&it, n)| act(NINE + n, Act::Turn, it, n as u64));
+        let turns =
+            ids.iter().zip(1..).map(|(&it, n)| act(NINE + n, AgentEventKind::Turn, it, n as u64));
         read(&turns.collect::<Vec<_>>(), 10 * HOUR).sessions
     };
     assert_eq!([sessions(&[1, 2, 1]), sessions(&[1, 2, 3, 4, 5, 6, 7, 8, 9])], [2, 8]);
@@ -93,13 +99,16 @@ fn sessions_are_counted_once_each_up_to_eight() {
 
 #[test]
 fn one_sessions_turn_leaves_another_watched_and_a_long_day_leaves_the_fold_small() {
-    let turns = [act(NINE, Act::Turn, 1, 1), act(NINE + 60, Act::Turn, 2, 2)];
+    let turns = [act(NINE, AgentEventKind::Turn, 1, 1), act(NINE + 60, AgentEventKind::Turn, 2, 2)];
     assert_eq!(
-        read(&[turns[0], turns[1], act(NINE + 61, Act::Error, 1, 3)], NINE + 61).today.errors,
+        read(&[turns[0], turns[1], act(NINE + 61, AgentEventKind::Error, 1, 3)], NINE + 61)
+            .today
+            .errors,
         1
     );
 
-    let turns = (1..200).map(|n| act(NINE + n * MINUTE, Act::Turn, n as u32 / 4, n as u64));
+    let turns =
+        (1..200).map(|n| act(NINE + n * MINUTE, AgentEventKind::Turn, n as u32 / 4, n as u64));
     let size = |turns: &[Event]| postcard::to_stdvec(&fold(turns)).unwrap().len();
     let turns: Vec<_> = turns.collect();
     assert!(size(&turns) < size(&turns[..60]) + 50);

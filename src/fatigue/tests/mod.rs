@@ -6,7 +6,7 @@ mod days;
 mod events;
 mod pace;
 mod replay;
-mod telling;
+mod timeline;
 
 use super::*;
 use crate::time::{DAY, Day, HOUR, MINUTE, Stamp};
@@ -27,14 +27,14 @@ fn command(seconds: i64) -> Event {
 }
 
 fn typed(characters: usize) -> Kind {
-    Kind::Command { id: 0, length: Length::of(characters), stay: None }
+    Kind::Command { id: 0, length: Length::of(characters), interactive: None }
 }
 
 fn commands(from: i64, every: i64, lasting: i64) -> Vec<Event> {
     (0..=lasting / every).map(|n| command(from + n * every)).collect()
 }
 
-fn act(seconds: i64, act: Act, session: u32, id: u64) -> Event {
+fn act(seconds: i64, act: AgentEventKind, session: u32, id: u64) -> Event {
     event(
         seconds,
         Kind::Session {
@@ -47,8 +47,8 @@ fn act(seconds: i64, act: Act, session: u32, id: u64) -> Event {
 }
 
 fn editor(seconds: i64, lasting: i64) -> Event {
-    let stay = Stay::observed(seconds, seconds + lasting, seconds + lasting);
-    event(seconds, Kind::Command { id: 0, length: Length::of(12), stay })
+    let interactive = InteractiveCommand::observed(seconds, seconds + lasting, seconds + lasting);
+    event(seconds, Kind::Command { id: 0, length: Length::of(12), interactive })
 }
 
 fn entries(events: &[Event]) -> Vec<Entry> {
@@ -65,14 +65,14 @@ fn correction(seconds: i64, claim: Claim, made: i64) -> Entry {
     })
 }
 
-fn known(seconds: i64, knowledge: Knowledge) -> Entry {
-    Entry::Knowledge(at(seconds), Box::new(knowledge))
+fn known(seconds: i64, knowledge: StoredFact) -> Entry {
+    Entry::StoredFact(at(seconds), Box::new(knowledge))
 }
 
 fn stored_peak(days_ago: i32, peak: Score) -> Entry {
     let mut day = DaySummary::empty(Day(TODAY - days_ago));
     day.peak = peak;
-    known(-i64::from(days_ago) * DAY, Knowledge::Summary(day))
+    known(-i64::from(days_ago) * DAY, StoredFact::Summary(day))
 }
 
 fn replayed(rules: Rules, entries: &[Entry]) -> Fold {

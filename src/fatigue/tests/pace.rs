@@ -6,7 +6,7 @@ fn here(seconds: i64) -> Event {
     event(seconds, Kind::Here)
 }
 
-fn shares_after(days: &[Vec<Event>]) -> Shares {
+fn shares_after(days: &[Vec<Event>]) -> PaceWeights {
     let on_its_day = |(events, day): (&Vec<Event>, i64)| {
         let later =
             move |it: Event| Event { at: Stamp { unix: it.at.unix + day * DAY, ..it.at }, ..it };
@@ -70,27 +70,30 @@ fn long_weeks_are_debt_and_from_15_hours_over_no_day_is_spared() {
 fn a_pace_takes_four_busy_hours_among_the_last_64_days() {
     let hours = |count: i64| commands(NINE, MINUTE, count * HOUR - 1);
     let unbusy = || vec![event(NINE, Kind::Touch), here(10 * HOUR)];
-    assert_eq!(shares_after(&[hours(3), unbusy()]), Shares::default());
-    assert_eq!(shares_after(&[hours(3), hours(1)]), Shares { actions: 2.0 / 30.0, errors: 1.0 });
+    assert_eq!(shares_after(&[hours(3), unbusy()]), PaceWeights::default());
+    assert_eq!(
+        shares_after(&[hours(3), hours(1)]),
+        PaceWeights { actions: 2.0 / 30.0, errors: 1.0 }
+    );
     let after = |quiet_days| shares_after(&[vec![hours(4)], vec![unbusy(); quiet_days]].concat());
     assert_eq!([63, 64].map(|days| after(days).actions < 1.0), [true, false]);
 }
 
 #[test]
 fn a_slow_pace_is_never_scaled_up() {
-    assert_eq!(shares_after(&[commands(NINE, HOUR, 8 * HOUR)]), Shares::default());
+    assert_eq!(shares_after(&[commands(NINE, HOUR, 8 * HOUR)]), PaceWeights::default());
 }
 
 #[test]
 fn a_survey_serves_until_earlier_days_hold_four_busy_hours() {
     let times: Vec<_> = (0..40).flat_map(|minute| [at(minute * MINUTE - DAY); 2]).collect();
-    let counts = Counts::surveyed(&times);
-    assert_eq!(counts, Counts { actions: 40, errors: 0, busy_hours: 1 });
+    let counts = PaceCounts::surveyed(&times);
+    assert_eq!(counts, PaceCounts { actions: 40, errors: 0, busy_hours: 1 });
     let share_after = |hours: i64| {
         let mut entries = entries(&commands(NINE, 3 * MINUTE, hours * HOUR - 1));
         entries.push(known(
             0,
-            Knowledge::Pace(KnownPace { through: Day(TODAY - 1), made: 0, counts }),
+            StoredFact::Pace(KnownPace { through: Day(TODAY - 1), made: 0, counts }),
         ));
         replayed(Rules::default(), &entries).reading(at(NINE + DAY)).shares.actions
     };
@@ -107,7 +110,8 @@ fn only_an_earlier_peak_is_carried_and_not_for_ever() {
 #[test]
 fn relief_takes_its_worked_values() {
     let relief = |minutes: i64| {
-        Carried { days_ago: 1, peak: 100, time_off: Some(minutes * MINUTE) }.relief()
+        CarriedPeak { days_ago: 1, peak: 100, time_off: Some(minutes * MINUTE) }
+            .overnight_recovery()
     };
     assert_eq!([0, 303, 304, 579, 580, 9999].map(relief), [0, 0, 1, 69, 70, 70]);
 }

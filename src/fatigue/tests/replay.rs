@@ -6,7 +6,13 @@ use super::*;
 
 /// Crowded enough for entries to share a second and for spans to overlap, over four days.
 fn any_entries() -> impl Strategy<Value = Vec<Entry>> {
-    let acts = [Act::Turn, Act::Touch, Act::Work, Act::Error, Act::Rep];
+    let acts = [
+        AgentEventKind::Turn,
+        AgentEventKind::Touch,
+        AgentEventKind::Work,
+        AgentEventKind::Error,
+        AgentEventKind::Repeat,
+    ];
     let parts = (0..3i64, 0..40i64, 0..24usize, 0..3u32, 0..3i32, any::<bool>());
     let one = parts.prop_map(move |(day, slot, kind, n, zone, is_remote)| {
         let (time, length) = (day * DAY + NINE + slot * slot * 60, i64::from(n + 1) * HOUR);
@@ -21,20 +27,20 @@ fn any_entries() -> impl Strategy<Value = Vec<Entry>> {
             10 => return correction(time, Claim::Undo, made - 9),
             11 => return stored_peak(-day as i32, 30 * n),
             12 => {
-                let counts = Counts { actions: 50 * n, errors: 0, busy_hours: 4 };
-                return known(time, Knowledge::Pace(KnownPace { through, made: 0, counts }));
+                let counts = PaceCounts { actions: 50 * n, errors: 0, busy_hours: 4 };
+                return known(time, StoredFact::Pace(KnownPace { through, made: 0, counts }));
             }
             13 => {
                 let clock = BodyClock { counters: [n; 24], decayed_on: None };
                 return known(
                     time,
-                    Knowledge::BodyClock(KnownBodyClock { through, made: 0, clock }),
+                    StoredFact::BodyClock(KnownBodyClock { through, made: 0, clock }),
                 );
             }
             14 => {
                 return known(
                     time,
-                    Knowledge::Scoring(through, Scoring { offset: zone, ..Scoring::default() }),
+                    StoredFact::Scoring(through, Scoring { offset: zone, ..Scoring::default() }),
                 );
             }
             _ => command(time),
@@ -100,10 +106,10 @@ proptest! {
     fn the_reading_the_days_and_the_telling_of_a_day_have_one_peak(life in any_life()) {
         let date = Day(TODAY + 149);
         let (zone, mut replay) = (crate::time::Zone::utc(), Replay::new(Rules::default()));
-        let (mut teller, last) = (Teller::of(date, &zone), life.last().unwrap().at);
+        let (mut builder, last) = (TimelineBuilder::of(date, &zone), life.last().unwrap().at);
         replay.add(entries(&life));
-        replay.observe_to(last.unix, &mut |fold, events| teller.take(fold, events));
-        let (told, whole) = (teller.finish(replay.fold, last).end, fold(&life));
+        replay.observe_to(last.unix, &mut |fold, events| builder.take(fold, events));
+        let (told, whole) = (builder.finish(replay.fold, last).end, fold(&life));
         prop_assert_eq!(&told, &whole.reading(last));
         prop_assert_eq!(told.peak, whole.days.on(told.day).unwrap().peak);
     }

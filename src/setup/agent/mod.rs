@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::foreign_file::ForeignFile;
-use super::status_line::{self, BirdCall, Launcher};
+use super::status_line::{self, CanaryInvocation, Launcher};
+use super::user_file::UserFile;
 use super::{Outcome, Setup};
 use crate::os::World;
-use crate::sources::agents::{Agent, Conflict, Effect, PROGRAM, Wiring};
+use crate::sources::agents::{Agent, Conflict, Effect, Integration, PROGRAM};
 
 /// Canary's part in one file. Both ways, a file that needs nothing is given back as it is.
 trait Edit {
@@ -30,13 +30,13 @@ pub enum Health {
     LostItsBinary(PathBuf),
 }
 
-fn edit_for(wiring: &Wiring) -> Option<Box<dyn Edit + '_>> {
+fn edit_for(wiring: &Integration) -> Option<Box<dyn Edit + '_>> {
     Some(match wiring {
-        Wiring::StatusLine { .. } => return None,
-        Wiring::Hooks { events, group, .. } => Box::new(hooks::Hooks { events, group }),
-        Wiring::OwnFile { text, .. } => Box::new(own_file::OwnFile(text)),
-        Wiring::Listed { key, item, .. } => Box::new(list::Listed { key, item }),
-        Wiring::Footer { entries, .. } => Box::new(footer::Footer(entries)),
+        Integration::StatusLine { .. } => return None,
+        Integration::Hooks { events, group, .. } => Box::new(hooks::Hooks { events, group }),
+        Integration::OwnFile { text, .. } => Box::new(own_file::OwnFile(text)),
+        Integration::Listed { key, item, .. } => Box::new(list::Listed { key, item }),
+        Integration::Footer { entries, .. } => Box::new(footer::Footer(entries)),
     })
 }
 
@@ -50,8 +50,8 @@ pub fn is_installed(world: &World, agent: &dyn Agent) -> bool {
     agent.folder(world).is_dir() || world.on_the_path(agent.name().as_ref()).is_some()
 }
 
-fn is_a_footer(wiring: &Wiring) -> bool {
-    matches!(wiring, Wiring::Footer { .. })
+fn is_a_footer(wiring: &Integration) -> bool {
+    matches!(wiring, Integration::Footer { .. })
 }
 
 pub fn has_a_footer(agent: &dyn Agent) -> bool {
@@ -68,14 +68,15 @@ pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>>
     for wiring in agent.wiring(&folder) {
         let (path, program) = (wiring.file(), launcher.program());
         let Some(edit) = edit_for(&wiring) else {
-            let takes_comments = matches!(wiring, Wiring::StatusLine { takes_comments: true, .. });
+            let takes_comments =
+                matches!(wiring, Integration::StatusLine { takes_comments: true, .. });
             outcomes.push(status_line::wire(setup, path, takes_comments));
             continue;
         };
         if is_a_footer(&wiring) && !setup.wants_the_footer {
             continue;
         }
-        let (shown, is_shared) = (path.display(), !matches!(wiring, Wiring::OwnFile { .. }));
+        let (shown, is_shared) = (path.display(), !matches!(wiring, Integration::OwnFile { .. }));
         outcomes.push(match add(setup, path, &*edit, program, is_shared) {
             Ok(None) => Ok(format!("canary is already in {title}, through {shown}")),
             Ok(Some(backup)) => {
@@ -110,7 +111,7 @@ fn add(
     is_shared: bool,
 ) -> Result<Option<String>> {
     setup.move_old_backup(path)?;
-    let file = ForeignFile::read(path)?;
+    let file = UserFile::read(path)?;
     let wired = edit.add(file.bytes(), program)?;
     if wired == file.bytes() {
         return Ok(None);
@@ -148,7 +149,7 @@ fn take_out(setup: &mut Setup, path: &Path, edit: &dyn Edit) -> Result<bool> {
         return Ok(false);
     }
     setup.move_old_backup(path)?;
-    let file = ForeignFile::read(path)?;
+    let file = UserFile::read(path)?;
     let mentions_canary = String::from_utf8_lossy(file.bytes()).contains("canary");
     let unwired = if mentions_canary { edit.remove(file.bytes())? } else { file.bytes().into() };
     if unwired == file.bytes() {
@@ -158,7 +159,7 @@ fn take_out(setup: &mut Setup, path: &Path, edit: &dyn Edit) -> Result<bool> {
     let round_trip = |old: &[u8]| edit.remove(&edit.add(old, "canary").ok()?).ok();
     let original = backup
         .as_ref()
-        .map(ForeignFile::bytes)
+        .map(UserFile::bytes)
         .filter(|old| round_trip(old).as_ref() == Some(&unwired));
     // A file that holds nothing else goes, even if the record of having made it is lost.
     if unwired.is_empty() && backup.is_none() {
@@ -174,13 +175,13 @@ fn take_out(setup: &mut Setup, path: &Path, edit: &dyn Edit) -> Result<bool> {
 /// The footer is optional, and so is never missed.
 pub fn health(world: &World, agent: &dyn Agent) -> Result<Health> {
     for wiring in agent.wiring(&agent.folder(world)) {
-        let (file, path) = (ForeignFile::read(wiring.file())?, wiring.file().clone());
+        let (file, path) = (UserFile::read(wiring.file())?, wiring.file().clone());
         let text = String::from_utf8_lossy(file.bytes());
         let mut commands: Vec<String> = programs_in(&text).collect();
         let is_in_it = match edit_for(&wiring) {
             None => {
                 commands = vec![status_line::command_at(&path)?];
-                BirdCall::within(&commands[0], world).is_some()
+                CanaryInvocation::within(&commands[0], world).is_some()
             }
             Some(edit) => is_a_footer(&wiring) || edit.remove(file.bytes())? != file.bytes(),
         };
@@ -189,7 +190,7 @@ pub fn health(world: &World, agent: &dyn Agent) -> Result<Health> {
         }
         if commands
             .iter()
-            .filter_map(|it| BirdCall::within(it, world))
+            .filter_map(|it| CanaryInvocation::within(it, world))
             .any(|it| !it.finds_its_binary)
         {
             return Ok(Health::LostItsBinary(path));

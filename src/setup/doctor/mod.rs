@@ -117,7 +117,7 @@ fn unless_switched_off(world: &World, agent: &dyn Agent, detail: String) -> Outc
 }
 
 fn state_folder(settings: &Settings, store: &Store) -> Outcome {
-    match store.look().strict().and_then(|_| store.check_writable()) {
+    match store.load().strict().and_then(|_| store.check_writable()) {
         Ok(()) => passed(format!("{} can be read and written", settings.paths.folder.display())),
         Err(error) => {
             finding(format!("{error:#}"), "until that is mended, the bird forgets your work")

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Outcome, finding, passed};
 use crate::os::{World, files};
-use crate::setup::rc::{self, Hindrance};
+use crate::setup::rc::{self, PromptConflict};
 use crate::sources::shell::{Shell, agent_mark};
 use crate::text::meaningful_lines;
 
@@ -49,7 +49,7 @@ pub fn check(world: &World) -> Outcome {
         Some(mark) => {
             passed(format!("{loaded}; {mark} marks this shell as an agent's, so it has no bird"))
         }
-        None if world.filled("TERM").is_some_and(|it| it == "dumb") => {
+        None if world.non_empty("TERM").is_some_and(|it| it == "dumb") => {
             passed(format!("{loaded}; under TERM=dumb it draws nothing"))
         }
         None => passed(loaded),
@@ -64,11 +64,11 @@ fn check_prompt_command(own: &[Line], loader: &Line) -> Option<Outcome> {
     system.iter().chain(own).find_map(|line| {
         let is_later = line.path == loader.path && line.number > loader.number;
         match rc::hindrance_in(&line.text)? {
-            Hindrance::MakesReadonly if !is_later => Some(finding(
+            PromptConflict::MakesReadonly if !is_later => Some(finding(
                 format!("{} makes PROMPT_COMMAND readonly, so bash takes no hook", line.place()),
                 "load the hook before that line if you may, or use zsh or fish",
             )),
-            Hindrance::Overwrites if is_later => Some(finding(
+            PromptConflict::Overwrites if is_later => Some(finding(
                 format!("{} overwrites PROMPT_COMMAND, and the hook with it", line.place()),
                 format!("move {} below that line", loader.place()),
             )),

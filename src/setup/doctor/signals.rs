@@ -8,9 +8,9 @@ use anyhow::{Result, anyhow};
 use walkdir::WalkDir;
 
 use super::{Check, Outcome, finding, passed};
-use crate::fatigue::{Act, Entry, Kind};
+use crate::fatigue::{AgentEventKind, Entry, Kind};
 use crate::os::{Deadline, World, files};
-use crate::sources::agents::{Agent, Cursor, Inspection, Transcripts};
+use crate::sources::agents::{Agent, Inspection, SessionState, Transcripts};
 use crate::store::{SessionFile, Store};
 use crate::time::{DAY, Seconds};
 
@@ -27,14 +27,14 @@ pub fn shell_reports(store: &Store, is_wired: bool) -> Outcome {
 
 pub fn agent_reports(store: &Store, agent: &dyn Agent, is_wired: bool) -> Outcome {
     let (name, title) = (agent.name(), agent.title());
-    if is_wired && store.written_at(SessionFile::Misread(name)).is_some() {
+    if is_wired && store.written_at(SessionFile::UnknownPayload(name)).is_some() {
         return finding(
             format!("{title} has sent events that canary cannot read"),
             changed_format(title),
         );
     }
-    let is_its_turn = |kind| matches!(kind, Kind::Session { act: Act::Turn, agent, .. } if agent.as_str() == name);
-    let is_its_session = |(_, it): (_, Cursor)| {
+    let is_its_turn = |kind| matches!(kind, Kind::Session { act: AgentEventKind::Turn, agent, .. } if agent.as_str() == name);
+    let is_its_session = |(_, it): (_, SessionState)| {
         it.window.agent == name && it.activity.asked_at.is_some() && it.is_attended()
     };
     let has_reported = || Ok(store.cursors().any(is_its_session) || any_kept(store, is_its_turn)?);
@@ -126,7 +126,7 @@ fn recent_transcripts(
     while let Some((_, path)) = found.pop()
         && read.len() < TRANSCRIPTS_READ
     {
-        let deadline = Some(Deadline::after(world.patience(READING_TIME)));
+        let deadline = Some(Deadline::after(world.timeout(READING_TIME)));
         let it =
             Inspection::of(format, &path, deadline).map_err(|it| files::unusable(&path, &it))?;
         if it.answers + it.undated_answers + it.skipped_lines > 0 {

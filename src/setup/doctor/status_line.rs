@@ -2,7 +2,7 @@
 
 use super::{Outcome, finding, unless_switched_off};
 use crate::os::World;
-use crate::setup::status_line::{BirdCall, ccstatusline};
+use crate::setup::status_line::{CanaryInvocation, ccstatusline};
 use crate::sources::agents::{Agent, StatusLine};
 
 const FEED_BOTH: &str = r#"p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
@@ -14,7 +14,7 @@ pub fn check(world: &World, agent: &dyn Agent, winner: StatusLine) -> Outcome {
         return finding(format!("{} has no status line", own.display()), run_setup);
     };
     let path = file.display();
-    match BirdCall::within(&command, world) {
+    match CanaryInvocation::within(&command, world) {
         None if ccstatusline::widgets(&command, world).is_some() => finding(
             format!(
                 "the status line in {path} is ccstatusline, and no widget runs canary statusline"
@@ -28,11 +28,11 @@ pub fn check(world: &World, agent: &dyn Agent, winner: StatusLine) -> Outcome {
             format!("{path} outranks {}, and its status line does not run canary", own.display()),
             "take statusLine out of that file, or have it run `canary statusline`",
         ),
-        Some(BirdCall { finds_its_binary: false, .. }) => finding(
+        Some(CanaryInvocation { finds_its_binary: false, .. }) => finding(
             format!("the status line in {path} runs a canary that is not there"),
             format!("correct its path, or if setup wrote it, {run_setup}"),
         ),
-        Some(BirdCall { starved_by: Some(other), .. }) => finding(
+        Some(CanaryInvocation { starved_by: Some(other), .. }) => finding(
             format!("in {path}, {other} gets the status line's payload, so canary counts no turns"),
             format!(
                 "feed both, as in: {FEED_BOTH}; or take canary out of that command and {run_setup}"

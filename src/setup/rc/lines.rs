@@ -73,24 +73,24 @@ pub fn fault_of(world: &World, line: &str) -> Option<&'static str> {
 
 /// What a line does to bash's PROMPT_COMMAND that keeps a hook out of it.
 #[derive(PartialEq)]
-pub enum Hindrance {
+pub enum PromptConflict {
     MakesReadonly,
     Overwrites,
 }
 
-pub fn hindrance_in(line: &str) -> Option<Hindrance> {
+pub fn hindrance_in(line: &str) -> Option<PromptConflict> {
     commands(line).iter().find_map(|command| {
         let mut words = command.words.iter().map(|word| word.text.as_str());
         let word = words.find(|word| word.split('=').next() == Some("PROMPT_COMMAND"))?;
         match command.call()[..] {
-            ["readonly", ..] => Some(Hindrance::MakesReadonly),
+            ["readonly", ..] => Some(PromptConflict::MakesReadonly),
             ["declare" | "typeset", flags, ..] if flags.starts_with('-') && flags.contains('r') => {
-                Some(Hindrance::MakesReadonly)
+                Some(PromptConflict::MakesReadonly)
             }
             [] | ["export", ..]
                 if word.contains('=') && line.matches("PROMPT_COMMAND").count() == 1 =>
             {
-                Some(Hindrance::Overwrites)
+                Some(PromptConflict::Overwrites)
             }
             _ => None,
         }

@@ -9,9 +9,11 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-pub use self::lines::{Hindrance, fault_of, hindrance_in, loads_the_earlier_tool, loads_the_hook};
+pub use self::lines::{
+    PromptConflict, fault_of, hindrance_in, loads_the_earlier_tool, loads_the_hook,
+};
 pub use self::start_up::{shells_in_use, start_up_files};
-use super::foreign_file::ForeignFile;
+use super::user_file::UserFile;
 use super::{Outcome, Setup};
 use crate::sources::shell::Shell;
 use crate::text::meaningful_lines;
@@ -26,7 +28,7 @@ pub(super) fn wire(setup: &mut Setup, shell: Shell) -> Outcome {
 }
 
 fn add(setup: &mut Setup, shell: Shell, path: &Path, ours: &[String]) -> Outcome {
-    let file = ForeignFile::read(path)?;
+    let file = UserFile::read(path)?;
     let mut text = edit::without(file.bytes(), lines::is_the_earlier_tools);
     let mut said = Vec::new();
     if text != file.bytes() {
@@ -80,7 +82,7 @@ pub(super) fn unwire(setup: &mut Setup, shells: &[Shell]) -> Vec<Outcome> {
 }
 
 fn take_out(setup: &mut Setup, shells: &[Shell], path: &Path) -> Result<String> {
-    let file = ForeignFile::read(path)?;
+    let file = UserFile::read(path)?;
     let mut text = without_ours(file.bytes(), shells);
     let mut said = Vec::new();
     if text != file.bytes() {

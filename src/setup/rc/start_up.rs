@@ -15,7 +15,7 @@ const BASH_LOGIN_FILES: [&str; 3] = [".bash_profile", ".bash_login", ".profile"]
 /// The login shell, and any that its start-up files hand over to.
 pub fn shells_in_use(world: &World) -> Vec<Shell> {
     let login_shell =
-        world.filled("SHELL").and_then(|path| named(Path::new(path).file_name()?.to_str()?));
+        world.non_empty("SHELL").and_then(|path| named(Path::new(path).file_name()?.to_str()?));
     let mut shells = Vec::from_iter(login_shell);
     let mut unread = shells.clone();
     while let Some(shell) = unread.pop() {

@@ -1,27 +1,27 @@
 //! The bird in an agent's status line.
 
-mod bird_call;
 pub mod ccstatusline;
 mod command;
 mod edit;
+mod invocation;
 mod launcher;
 
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-pub use self::bird_call::BirdCall;
 use self::command::OurCommand;
+pub use self::invocation::CanaryInvocation;
 pub use self::launcher::Launcher;
-use super::foreign_file::ForeignFile;
 use super::json_edit::{EMPTY, settings_in};
+use super::user_file::UserFile;
 use super::{Outcome, Setup};
 use crate::os::World;
 
 pub(super) fn wire(setup: &mut Setup, path: &Path, takes_comments: bool) -> Outcome {
     let launcher = Launcher::of(&setup.world.invoked_path()?, &setup.world.home())?;
     let said = add(setup, path, takes_comments, &launcher).map_err(|cause| {
-        let settings = ForeignFile::read(path).and_then(|file| Ok(json_in(&file)?.to_owned()));
+        let settings = UserFile::read(path).and_then(|file| Ok(json_in(&file)?.to_owned()));
         let line = edit::by_hand(&settings.unwrap_or_default(), &launcher);
         anyhow!("left {} alone: {cause:#}; add this by hand: {line}", path.display())
     })?;
@@ -32,14 +32,14 @@ pub(super) fn wire(setup: &mut Setup, path: &Path, takes_comments: bool) -> Outc
 
 /// Empty if there is none.
 pub fn command_at(path: &Path) -> Result<String> {
-    edit::command_in(json_in(&ForeignFile::read(path)?)?)
+    edit::command_in(json_in(&UserFile::read(path)?)?)
 }
 
 /// For the plugin. Whatever became of the line since it was wired is somebody's choice.
 pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
     setup.move_old_backup(path)?;
     let was_wired = setup.note.knows_of(path) || setup.backup_of(path).is_some();
-    let call = BirdCall::within(&command_at(path).unwrap_or_default(), setup.world);
+    let call = CanaryInvocation::within(&command_at(path).unwrap_or_default(), setup.world);
     if was_wired || call.is_some_and(|it| it.finds_its_binary) {
         setup.note.status_lines.insert(path.into());
     } else {
@@ -50,11 +50,11 @@ pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
 
 fn add(setup: &mut Setup, path: &Path, takes_comments: bool, launcher: &Launcher) -> Outcome {
     setup.move_old_backup(path)?;
-    let file = ForeignFile::read(path)?;
+    let file = UserFile::read(path)?;
     let (settings, shown) = (settings_in(file.bytes(), takes_comments)?, path.display());
     let command = edit::command_in(settings)?;
     let is_ours = OurCommand::parse(&command).is_some();
-    if !is_ours && BirdCall::within(&command, setup.world).is_some() {
+    if !is_ours && CanaryInvocation::within(&command, setup.world).is_some() {
         return Ok(format!("the status line in {shown} already runs canary, and stays as it is"));
     }
     if !is_ours && ccstatusline::widgets(&command, setup.world).is_some() {
@@ -81,12 +81,13 @@ pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {
 
 fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
     setup.move_old_backup(path)?;
-    let (file, shown) = (ForeignFile::read(path)?, path.display());
+    let (file, shown) = (UserFile::read(path)?, path.display());
     let was_not_in = Ok(format!("the bird was not in the status line in {shown}"));
     let unwired = match json_in(&file).and_then(edit::unwire) {
         Ok(Some(unwired)) => unwired,
         Ok(None)
-            if BirdCall::within(&edit::command_in(json_in(&file)?)?, setup.world).is_some() =>
+            if CanaryInvocation::within(&edit::command_in(json_in(&file)?)?, setup.world)
+                .is_some() =>
         {
             return Ok(format!(
                 "the status line in {shown} runs canary in a command that setup did not write, which is yours to change"
@@ -100,7 +101,7 @@ fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
 
     let backup = setup.backup_of(path);
     let original = backup.as_ref().filter(|backup| is_unchanged_since(backup, &unwired));
-    let contents = original.map_or(unwired.as_bytes(), ForeignFile::bytes);
+    let contents = original.map_or(unwired.as_bytes(), UserFile::bytes);
     setup.write_back(&file, contents, EMPTY.as_bytes())?;
 
     let said = format!("the bird {} out of the status line in {shown}", setup.is());
@@ -117,7 +118,7 @@ fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
     Ok(said)
 }
 
-fn is_unchanged_since(backup: &ForeignFile, unwired: &str) -> bool {
+fn is_unchanged_since(backup: &UserFile, unwired: &str) -> bool {
     let any_launcher = Launcher { call: "canary statusline".into(), ..Launcher::default() };
     let round_trip = |settings: &str| {
         let had_no_bird = OurCommand::parse(&edit::command_in(settings)?).is_none();
@@ -128,12 +129,12 @@ fn is_unchanged_since(backup: &ForeignFile, unwired: &str) -> bool {
 }
 
 /// Such a command was replaced for good, and only the backup has it.
-fn holds_a_bird(backup: &ForeignFile, world: &World) -> bool {
+fn holds_a_bird(backup: &UserFile, world: &World) -> bool {
     json_in(backup)
         .and_then(edit::command_in)
-        .is_ok_and(|it| BirdCall::within(&it, world).is_some())
+        .is_ok_and(|it| CanaryInvocation::within(&it, world).is_some())
 }
 
-fn json_in(file: &ForeignFile) -> Result<&str> {
+fn json_in(file: &UserFile) -> Result<&str> {
     settings_in(file.bytes(), true)
 }

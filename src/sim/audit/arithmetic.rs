@@ -3,21 +3,21 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::habits::Record;
+use super::habits::DayRecord;
 use super::ledger::Ledger;
 use super::model::{Days, Model};
 use super::{Status, check, number};
-use crate::sim::stage::Stage;
+use crate::sim::sandbox::Sandbox;
 use crate::text::means_off;
 use crate::time::{DAY, Day, HOUR, Stamp, parse_rfc3339, time_of_day};
 
 const INVARIANT: &str = "the arithmetic is the manual's";
 const DAYS_LISTED: i64 = 30;
 
-pub fn model_for(stage: &Stage) -> Model {
+pub fn model_for(sandbox: &Sandbox) -> Model {
     let setting =
-        |name: &str, default: i64| number(stage, &format!("CANARY_{name}")).unwrap_or(default);
-    let is_on = |name: &str| stage.setting(name).is_some_and(|it| !means_off(it));
+        |name: &str, default: i64| number(sandbox, &format!("CANARY_{name}")).unwrap_or(default);
+    let is_on = |name: &str| sandbox.setting(name).is_some_and(|it| !means_off(it));
     Model {
         idle_threshold: setting("IDLE_THRESHOLD", 300),
         half_life: setting("REST_HALF_LIFE", 1200),
@@ -26,14 +26,14 @@ pub fn model_for(stage: &Stage) -> Model {
         rep_weight: setting("REP_WEIGHT", 2),
         debt_max: setting("DEBT_MAX", 30),
         week_hours: setting("WEEK_HOURS", 40),
-        stop_at: stage
+        stop_at: sandbox
             .setting("CANARY_STOP_AT")
             .filter(|it| !means_off(it))
             .and_then(time_of_day)
             .map_or(22 * HOUR, |time| time % DAY),
         dead_absolute: is_on("CANARY_DEAD_ABSOLUTE"),
         textbook: is_on("CANARY_TEXTBOOK"),
-        body_clock_offset: number(stage, "CANARY_CHRONO_OFFSET"),
+        body_clock_offset: number(sandbox, "CANARY_CHRONO_OFFSET"),
     }
 }
 
@@ -51,15 +51,15 @@ pub fn check_the_status(status: &Status, model: &Model, days: &Days, now: Stamp)
 }
 
 /// The checks that take another call or another walk.
-pub fn probe(stage: &Stage, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
+pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
     // No life is awake at every hour, so its body clock is turned to each in turn.
-    let now = stage.stamp();
+    let now = sandbox.stamp();
     let offset = now.unix / 60 % 24 - 11;
-    let status = Status::under(stage, &[("CANARY_CHRONO_OFFSET", &offset.to_string())])?;
+    let status = Status::under(sandbox, &[("CANARY_CHRONO_OFFSET", &offset.to_string())])?;
     let turned = Model { body_clock_offset: Some(offset), ..model.clone() };
     check_terms(&status, &turned, &turned.days(ledger, now), now)?;
 
-    let listed = stage.json(&["days", &DAYS_LISTED.to_string(), "--json"], &[])?;
+    let listed = sandbox.json(&["days", &DAYS_LISTED.to_string(), "--json"], &[])?;
     let name = |date: i64| Day(date as i32).to_string();
     let row = |date: i64| {
         let mut rows = listed["days"].as_array().into_iter().flatten();
@@ -79,7 +79,7 @@ pub fn probe(stage: &Stage, ledger: &Ledger, model: &Model, days: &Days) -> Resu
     else {
         return Ok(());
     };
-    let why = stage.json(&["why", "--day", &name(day.date), "--json"], &[])?;
+    let why = sandbox.json(&["why", "--day", &name(day.date), "--json"], &[])?;
     let is_listed = days.today.date - day.date < DAYS_LISTED;
     let agrees = why["today"]["peak"] == day.peak && (why["day"] == *row(day.date) || !is_listed);
     check(agrees, "status, why and days agree", || {
@@ -88,7 +88,7 @@ pub fn probe(stage: &Stage, ledger: &Ledger, model: &Model, days: &Days) -> Resu
 }
 
 /// A day with no work may have noughts or nulls.
-fn check_the_row(date: &str, row: &Value, record: &Record) -> Result<()> {
+fn check_the_row(date: &str, row: &Value, record: &DayRecord) -> Result<()> {
     for (name, expected) in [
         ("first", record.first.unwrap_or(0)),
         ("last", record.last.unwrap_or(0)),

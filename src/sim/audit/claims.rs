@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::ledger::{Fact, What};
+use super::ledger::{Fact, FactKind};
 use crate::time::{MINUTE, Stamp, UnixTime};
 
 pub struct Claim {
     pub start: Stamp,
     pub end: UnixTime,
     /// A touch for work, a rest, or a reset.
-    pub what: What,
+    pub what: FactKind,
 }
 
 /// The facts that the claims leave, with those that they add.
@@ -19,11 +19,14 @@ pub fn applied(claims: &[Claim], reported: impl Iterator<Item = Fact>) -> Vec<Fa
         [time - 1, time]
             .map(|second| claims.iter().rposition(|it| (it.start.unix..it.end).contains(&second)))
     };
-    let saying =
-        |what: What, side: Option<usize>| side.map(|it| &claims[it]).filter(|it| it.what == what);
-    let is_struck_out = |time| sides(time).into_iter().any(|it| saying(What::Rest, it).is_some());
-    let mut facts: Vec<Fact> =
-        reported.filter(|fact| fact.what == What::Reset || !is_struck_out(fact.at.unix)).collect();
+    let saying = |what: FactKind, side: Option<usize>| {
+        side.map(|it| &claims[it]).filter(|it| it.what == what)
+    };
+    let is_struck_out =
+        |time| sides(time).into_iter().any(|it| saying(FactKind::Rest, it).is_some());
+    let mut facts: Vec<Fact> = reported
+        .filter(|fact| fact.what == FactKind::Reset || !is_struck_out(fact.at.unix))
+        .collect();
 
     let mut times = BTreeSet::new();
     for claim in claims {
@@ -32,9 +35,9 @@ pub fn applied(claims: &[Claim], reported: impl Iterator<Item = Fact>) -> Vec<Fa
     }
     for unix in times {
         let [before, after] = sides(unix);
-        let work = saying(What::Touch, after).or(saying(What::Touch, before));
+        let work = saying(FactKind::Touch, after).or(saying(FactKind::Touch, before));
         let work = work.filter(|_| before != after || unix % MINUTE == 0);
-        let rest = saying(What::Rest, after).filter(|_| before != after);
+        let rest = saying(FactKind::Rest, after).filter(|_| before != after);
         facts.extend(work.into_iter().chain(rest).map(|claim| Fact {
             at: Stamp { unix, ..claim.start },
             what: claim.what,
@@ -42,6 +45,7 @@ pub fn applied(claims: &[Claim], reported: impl Iterator<Item = Fact>) -> Vec<Fa
             serial: 0,
         }));
     }
-    facts.sort_by_key(|fact| (fact.at.unix, fact.what != What::Touch || fact.session.is_some()));
+    facts
+        .sort_by_key(|fact| (fact.at.unix, fact.what != FactKind::Touch || fact.session.is_some()));
     facts
 }

@@ -8,7 +8,7 @@ use crate::time::{Seconds, UnixTime};
 
 /// All of one date, which a reset leaves alone.
 #[derive(Clone, Default)]
-pub struct Record {
+pub struct DayRecord {
     /// None for a day that is known only by its peak.
     pub first: Option<UnixTime>,
     pub last: Option<UnixTime>,
@@ -27,7 +27,7 @@ pub struct Record {
 }
 
 /// By date.
-pub type Records = BTreeMap<i64, Record>;
+pub type DayRecords = BTreeMap<i64, DayRecord>;
 
 #[derive(Clone, Copy, Default)]
 pub struct Habits {
@@ -47,13 +47,16 @@ pub struct Verdict {
 }
 
 /// The latest first.
-fn remembered(records: &Records, date: i64) -> impl DoubleEndedIterator<Item = (&i64, &Record)> {
+fn remembered(
+    records: &DayRecords,
+    date: i64,
+) -> impl DoubleEndedIterator<Item = (&i64, &DayRecord)> {
     records.range(date - 64..date).rev()
 }
 
 impl Model {
-    pub fn habits(&self, records: &Records, date: i64) -> Habits {
-        let total = |count: fn(&Record) -> i64| {
+    pub fn habits(&self, records: &DayRecords, date: i64) -> Habits {
+        let total = |count: fn(&DayRecord) -> i64| {
             let busy =
                 remembered(records, date).map(|it| it.1).filter(|it| !it.busy_hours.is_empty());
             busy.take(10).map(count).sum::<i64>() as f64
@@ -71,7 +74,7 @@ impl Model {
 
     pub fn verdict(
         &self,
-        records: &Records,
+        records: &DayRecords,
         date: i64,
         peak: i64,
         raw: i64,
@@ -108,7 +111,7 @@ impl Model {
     }
 }
 
-fn body_clock_offset(records: &Records, date: i64) -> i64 {
+fn body_clock_offset(records: &DayRecords, date: i64) -> i64 {
     let (mut counters, mut last_date) = ([0.0_f64; 24], None);
     for (&then, day) in remembered(records, date).rev() {
         for _ in 0..(then - last_date.replace(then).unwrap_or(then)).min(7) {

@@ -10,7 +10,7 @@ use crate::time::{Seconds, Stamp, UnixTime, Zone};
 const WORK_SLOT: Seconds = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum What {
+pub enum FactKind {
     Command {
         characters: usize,
         typed_into_for: Seconds,
@@ -30,7 +30,7 @@ pub enum What {
 #[derive(Clone, Copy)]
 pub struct Fact {
     pub at: Stamp,
-    pub what: What,
+    pub what: FactKind,
     /// The transcript that told of it.
     pub session: Option<u64>,
     /// The same in every copy that a fork makes.
@@ -52,14 +52,14 @@ struct Session {
 }
 
 impl Session {
-    fn facts_of(&mut self, verb: &SessionVerb, client: Option<&str>) -> Vec<What> {
+    fn facts_of(&mut self, verb: &SessionVerb, client: Option<&str>) -> Vec<FactKind> {
         let SessionVerb::Tool { ending, .. } = verb else {
             self.has_a_request_open &= !matches!(verb, SessionVerb::Ask(_));
             return match (verb, client) {
-                (SessionVerb::Ask(_), _) => vec![What::Turn, What::Work],
-                (SessionVerb::Answer | SessionVerb::Nudge(_), _) => vec![What::Work],
-                (SessionVerb::Clear, None) => vec![What::Turn],
-                (SessionVerb::Interrupt, _) if client != Some("gemini") => vec![What::Touch],
+                (SessionVerb::Ask(_), _) => vec![FactKind::Turn, FactKind::Work],
+                (SessionVerb::Answer | SessionVerb::Nudge(_), _) => vec![FactKind::Work],
+                (SessionVerb::Clear, None) => vec![FactKind::Turn],
+                (SessionVerb::Interrupt, _) if client != Some("gemini") => vec![FactKind::Touch],
                 _ => vec![],
             };
         };
@@ -68,12 +68,12 @@ impl Session {
                 self.has_a_request_open = true;
                 return vec![];
             }
-            (Ending::Refused, Some("codex" | "pi")) => vec![What::Touch],
-            (Ending::Succeeds, _) | (Ending::Approved, Some("pi")) => vec![What::Work],
-            (Ending::Fails, _) => vec![What::Work, What::Error],
-            (Ending::Approved | Ending::Refused, _) => vec![What::Work, What::Touch],
+            (Ending::Refused, Some("codex" | "pi")) => vec![FactKind::Touch],
+            (Ending::Succeeds, _) | (Ending::Approved, Some("pi")) => vec![FactKind::Work],
+            (Ending::Fails, _) => vec![FactKind::Work, FactKind::Error],
+            (Ending::Approved | Ending::Refused, _) => vec![FactKind::Work, FactKind::Touch],
         };
-        whats.extend(std::mem::take(&mut self.has_a_request_open).then_some(What::Touch));
+        whats.extend(std::mem::take(&mut self.has_a_request_open).then_some(FactKind::Touch));
         whats
     }
 }
@@ -90,7 +90,7 @@ pub struct Ledger {
     pub peaks: BTreeMap<i64, i64>,
 }
 
-impl What {
+impl FactKind {
     pub fn is_human(self) -> bool {
         matches!(self, Self::Command { .. } | Self::Turn | Self::Touch | Self::Here | Self::Call)
     }
@@ -100,19 +100,23 @@ impl Fact {
     /// When the person was last known to be busy with it.
     pub fn busy_until(&self) -> UnixTime {
         self.at.unix
-            + if let What::Command { typed_into_for, .. } = self.what { typed_into_for } else { 0 }
+            + if let FactKind::Command { typed_into_for, .. } = self.what {
+                typed_into_for
+            } else {
+                0
+            }
     }
 }
 
 impl Ledger {
     /// Something outside any session, reported at once.
-    pub fn tell(&mut self, at: Stamp, what: What) {
+    pub fn tell(&mut self, at: Stamp, what: FactKind) {
         let fact = Fact { at, what, session: None, serial: self.next_serial() };
         self.reported.entry(at.unix).or_default().push(fact);
     }
 
     /// For what is stored only once in its second.
-    pub fn tell_once(&mut self, at: Stamp, what: What) {
+    pub fn tell_once(&mut self, at: Stamp, what: FactKind) {
         let mut known = self.reported.get(&at.unix).into_iter().flatten();
         if !known.any(|it| it.what == what && it.session.is_none()) {
             self.tell(at, what);
@@ -120,16 +124,19 @@ impl Ledger {
     }
 
     pub fn claim(&mut self, claim: Claim) {
-        if claim.what == What::Reset {
-            self.tell(claim.start, What::Reset);
+        if claim.what == FactKind::Reset {
+            self.tell(claim.start, FactKind::Reset);
         }
         self.claims.push(claim);
     }
 
     pub fn undo(&mut self) {
-        if let Some(reset) = self.claims.pop().filter(|claim| claim.what == What::Reset) {
+        if let Some(reset) = self.claims.pop().filter(|claim| claim.what == FactKind::Reset) {
             let facts = self.reported.entry(reset.start.unix).or_default();
-            facts.iter().rposition(|fact| fact.what == What::Reset).map(|last| facts.remove(last));
+            facts
+                .iter()
+                .rposition(|fact| fact.what == FactKind::Reset)
+                .map(|last| facts.remove(last));
         }
     }
 
@@ -167,14 +174,14 @@ impl Ledger {
                 && name == "Bash"
                 && session.last_command.replace(argument.clone()).as_ref() == Some(argument)
             {
-                whats.push(What::Rep);
+                whats.push(FactKind::Rep);
             } else if is_told && is_an_edit && (client, ending) != (Some("codex"), &Ending::Fails) {
                 session.last_command = None;
             }
         }
         let slot = at.unix / WORK_SLOT;
         for what in whats {
-            if what != What::Work || session.last_work_slot.replace(slot) != Some(slot) {
+            if what != FactKind::Work || session.last_work_slot.replace(slot) != Some(slot) {
                 let serial = self.next_serial();
                 session.transcript.push(Fact { at, what, session: None, serial });
             }

@@ -4,9 +4,9 @@ mod arithmetic;
 mod claims;
 mod habits;
 mod ledger;
-mod listener;
 mod model;
 mod probes;
+mod speech_check;
 mod status;
 mod violation;
 
@@ -16,14 +16,14 @@ use anyhow::Result;
 
 use self::arithmetic::model_for;
 use self::claims::Claim;
-use self::ledger::{Ledger, What};
-use self::listener::{Hearing, Listener};
+use self::ledger::{FactKind, Ledger};
+use self::speech_check::{Observation, SpeechCheck};
 use self::status::Status;
 pub use self::violation::Violation;
 use self::violation::check;
 use super::faults::Target;
+use super::sandbox::Sandbox;
 use super::scenario::{Death, SessionVerb, Verb};
-use super::stage::Stage;
 use crate::text::{cells, means_off};
 use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime};
 
@@ -44,9 +44,9 @@ pub struct Audit {
     /// Something happened that the model cannot follow, and the journal keeps it for good.
     is_lost: bool,
     is_journal_harmed: bool,
-    listener: Listener,
+    speech_check: SpeechCheck,
     /// Until then, a fault may have left the bird unsure of what it said last.
-    deaf_until: UnixTime,
+    speech_unchecked_until: UnixTime,
     typed: BTreeSet<String>,
     /// None for the window that a scenario begins in.
     session: Option<String>,
@@ -65,35 +65,35 @@ pub struct Figures {
     pub nights_over_90: u64,
 }
 
-fn number(stage: &Stage, variable: &str) -> Option<i64> {
-    stage
+fn number(sandbox: &Sandbox, variable: &str) -> Option<i64> {
+    sandbox
         .setting(variable)
         .and_then(|text| if means_off(text) { Some(0) } else { text.parse().ok() })
 }
 
 impl Audit {
-    pub fn begin(&mut self, stage: &Stage) -> Result<()> {
+    pub fn begin(&mut self, sandbox: &Sandbox) -> Result<()> {
         self.has_begun = true;
-        Ok(listener::write_corpus(&stage.state())?)
+        Ok(speech_check::write_corpus(&sandbox.state())?)
     }
 
     pub fn figures(&self) -> Figures {
         let nights_over_90 = self.dates_over_90.len() as u64;
         Figures {
             seconds_in_band: self.seconds_in_band,
-            lines: self.listener.lines,
+            lines: self.speech_check.lines,
             nights_over_90,
         }
     }
 
     /// `frame` is what the step's hook drew, if one did.
-    pub fn after(&mut self, verb: &Verb, frame: Option<&str>, stage: &Stage) -> Result<()> {
-        self.note(verb, stage);
-        self.note_doubts(verb, stage);
-        let now = stage.stamp();
+    pub fn after(&mut self, verb: &Verb, frame: Option<&str>, sandbox: &Sandbox) -> Result<()> {
+        self.note(verb, sandbox);
+        self.note_doubts(verb, sandbox);
+        let now = sandbox.stamp();
         let Some(frame) = frame.filter(|_| self.has_begun) else { return Ok(()) };
         let is_a_status_line = matches!(verb, Verb::Agent { .. } | Verb::Cut(_));
-        let columns = number(stage, "COLUMNS").filter(|&it| it > 0).unwrap_or(80);
+        let columns = number(sandbox, "COLUMNS").filter(|&it| it > 0).unwrap_or(80);
         let room = columns - if is_a_status_line { 4 } else { 0 };
         let is_clean = |row: &str| cells(row) as i64 <= room && !row.contains(char::is_control);
         check(frame.split_terminator('\n').all(is_clean), "frames are plain and fit", || {
@@ -103,7 +103,7 @@ impl Audit {
             return Ok(());
         }
 
-        let (status, model) = (Status::of(stage, 0)?, model_for(stage));
+        let (status, model) = (Status::of(sandbox, 0)?, model_for(sandbox));
         let days = model.days(&self.ledger, now);
         let is_certain = !self.is_lost && !self.is_journal_harmed;
         let eye = format!(" {} ", ['O', '^', '-', '~', 'x'][status.kss / 2]);
@@ -120,52 +120,58 @@ impl Audit {
         if is_certain {
             arithmetic::check_the_status(&status, &model, &days, now)?;
         }
-        if is_certain && now.unix - self.clock_error >= self.deaf_until {
+        if is_certain && now.unix - self.clock_error >= self.speech_unchecked_until {
             let (now, status, days) = (now.unix, &status, &days);
             let idle_threshold = model.idle_threshold;
-            self.listener.hear(Hearing { line, now, status, days, idle_threshold })?;
+            self.speech_check.check_frame(Observation {
+                line,
+                now,
+                status,
+                days,
+                idle_threshold,
+            })?;
         } else {
-            self.listener.forget();
-            self.listener.lines += u64::from(line.is_some() && !is_a_status_line);
+            self.speech_check.forget();
+            self.speech_check.lines += u64::from(line.is_some() && !is_a_status_line);
         }
         if now.unix % PROBE_EVERY == 0 {
             let nothing_is_coming = is_certain && !self.ledger.has_facts_after(now.unix, 2 * DAY);
-            probes::examine(stage, &status, &self.typed, nothing_is_coming)?;
+            probes::examine(sandbox, &status, &self.typed, nothing_is_coming)?;
             if is_certain {
-                arithmetic::probe(stage, &self.ledger, &model, &days)?;
+                arithmetic::probe(sandbox, &self.ledger, &model, &days)?;
             }
         }
         Ok(())
     }
 
     /// Writes down what the step did.
-    fn note(&mut self, verb: &Verb, stage: &Stage) {
+    fn note(&mut self, verb: &Verb, sandbox: &Sandbox) {
         match verb {
             Verb::Shell { text, lasting, typed_into } => {
-                self.note_command(stage, text, *lasting, *typed_into)
+                self.note_command(sandbox, text, *lasting, *typed_into)
             }
-            Verb::Finish { text, lasting } => self.note_command(stage, text, *lasting, false),
-            Verb::Agent { verb, seen } => self.note_session(stage, verb, *seen),
-            Verb::Cut(verb) => self.note_session(stage, verb, true),
-            Verb::Killed(Death::AfterAppending, verb) => self.note(verb, stage),
+            Verb::Finish { text, lasting } => self.note_command(sandbox, text, *lasting, false),
+            Verb::Agent { verb, seen } => self.note_session(sandbox, verb, *seen),
+            Verb::Cut(verb) => self.note_session(sandbox, verb, true),
+            Verb::Killed(Death::AfterAppending, verb) => self.note(verb, sandbox),
             Verb::Killed(Death::AtFirstWrite, victim) => {
                 if let Verb::Agent { verb, .. } = &**victim {
-                    self.note_session(stage, verb, false);
+                    self.note_session(sandbox, verb, false);
                 }
             }
             Verb::Fork(name) => self.ledger.fork(self.session.as_deref().unwrap_or("main"), name),
             Verb::Harm(_, Target::Cursors) => self.ledger.lose_the_cursors(),
-            Verb::Harm(_, Target::Moment | Target::Bags) => self.listener.forget(),
+            Verb::Harm(_, Target::Moment | Target::Bags) => self.speech_check.forget(),
             Verb::Harm(_, Target::Journal) => self.is_journal_harmed = true,
             Verb::Restore => self.is_journal_harmed = false,
-            Verb::Canary(words) if !self.is_blocked => self.note_canary(words, stage),
+            Verb::Canary(words) if !self.is_blocked => self.note_canary(words, sandbox),
             Verb::Correct(correction) => {
-                let [start, end] = correction.span(stage.stamp(), stage.zone());
-                let what = if correction.is_work { What::Touch } else { What::Rest };
-                self.ledger.claim(Claim { start: stage.stamp_at(start), end, what });
+                let [start, end] = correction.span(sandbox.stamp(), sandbox.zone());
+                let what = if correction.is_work { FactKind::Touch } else { FactKind::Rest };
+                self.ledger.claim(Claim { start: sandbox.stamp_at(start), end, what });
             }
             Verb::Peak { days_ago, peak } => {
-                let date = stage.stamp().waking_day().plus(-i32::from(*days_ago));
+                let date = sandbox.stamp().waking_day().plus(-i32::from(*days_ago));
                 let known = self.ledger.peaks.entry(date.0.into()).or_default();
                 *known = i64::from(*peak).min(100).max(*known);
             }
@@ -173,63 +179,65 @@ impl Audit {
             Verb::Clock(seconds) => self.clock_error += seconds,
             _ => {}
         }
-        self.session = Some(stage.session().into());
+        self.session = Some(sandbox.session().into());
     }
 
     pub fn note_heres(&mut self, heres: &[Stamp]) {
         heres
             .iter()
             .filter(|_| !self.is_blocked)
-            .for_each(|&at| self.ledger.tell_once(at, What::Here));
+            .for_each(|&at| self.ledger.tell_once(at, FactKind::Here));
     }
 
-    fn note_canary(&mut self, words: &[String], stage: &Stage) {
-        let now = stage.stamp();
+    fn note_canary(&mut self, words: &[String], sandbox: &Sandbox) {
+        let now = sandbox.stamp();
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["touch"] => self.ledger.tell_once(now, What::Touch),
-            ["here"] => self.note_heres(&[stage.stamp_at(now.unix - now.unix % MINUTE)]),
-            ["reset"] => self.ledger.claim(Claim { start: now, end: now.unix, what: What::Reset }),
-            ["here", "--call"] => {
-                self.ledger.tell_once(stage.stamp_at(now.unix - now.unix % MINUTE), What::Call)
+            ["touch"] => self.ledger.tell_once(now, FactKind::Touch),
+            ["here"] => self.note_heres(&[sandbox.stamp_at(now.unix - now.unix % MINUTE)]),
+            ["reset"] => {
+                self.ledger.claim(Claim { start: now, end: now.unix, what: FactKind::Reset })
             }
+            ["here", "--call"] => self
+                .ledger
+                .tell_once(sandbox.stamp_at(now.unix - now.unix % MINUTE), FactKind::Call),
             ["undo"] => self.ledger.undo(),
             _ => {}
         }
     }
 
     /// Writes down what the model cannot follow.
-    fn note_doubts(&mut self, verb: &Verb, stage: &Stage) {
+    fn note_doubts(&mut self, verb: &Verb, sandbox: &Sandbox) {
         let is_a_fault = self.is_blocked || self.is_journal_harmed || self.clock_error != 0;
         if is_a_fault {
-            self.deaf_until = stage.stamp().unix - self.clock_error + DAY;
+            self.speech_unchecked_until = sandbox.stamp().unix - self.clock_error + DAY;
         }
-        self.is_lost |= stage.setting("CANARY_RESET").is_some_and(|it| !means_off(it));
+        self.is_lost |= sandbox.setting("CANARY_RESET").is_some_and(|it| !means_off(it));
         self.is_lost |= match verb {
             Verb::Canary(words) => !words.iter().take(1).all(|it| UNDERSTOOD.contains(&&**it)),
             // With no transcript to read again, what a hook failed to store may be gone.
-            Verb::Killed(..) => stage.client().is_some(),
-            Verb::Agent { .. } => self.is_blocked && stage.client().is_some(),
+            Verb::Killed(..) => sandbox.client().is_some(),
+            Verb::Agent { .. } => self.is_blocked && sandbox.client().is_some(),
             _ => false,
         };
     }
 
-    fn note_command(&mut self, stage: &Stage, text: &str, lasting: Seconds, typed_into: bool) {
+    fn note_command(&mut self, sandbox: &Sandbox, text: &str, lasting: Seconds, typed_into: bool) {
         self.typed.extend(Some(text.to_owned()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
-        let now = stage.stamp().unix;
+        let now = sandbox.stamp().unix;
         let typed_into_for = if typed_into && lasting > 1 { lasting } else { 0 };
-        let command = What::Command { characters: text.chars().count(), typed_into_for };
+        let command = FactKind::Command { characters: text.chars().count(), typed_into_for };
         if !self.is_blocked {
-            self.ledger.tell(stage.stamp_at(now - lasting), command);
+            self.ledger.tell(sandbox.stamp_at(now - lasting), command);
         }
     }
 
-    fn note_session(&mut self, stage: &Stage, verb: &SessionVerb, seen: bool) {
+    fn note_session(&mut self, sandbox: &Sandbox, verb: &SessionVerb, seen: bool) {
         if let SessionVerb::Ask(text) | SessionVerb::Tool { argument: text, .. } = verb {
             self.typed.extend(Some(text.clone()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
         }
-        self.ledger.in_session(stage.session(), stage.client(), verb, stage.stamp());
+        self.ledger.in_session(sandbox.session(), sandbox.client(), verb, sandbox.stamp());
         if seen && !self.is_blocked {
-            self.ledger.refresh(stage.session(), stage.zone());
+            self.ledger.refresh(sandbox.session(), sandbox.zone());
         }
     }
 

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::habits::{Habits, Record, Records};
-use super::ledger::{Fact, Ledger, What};
+use super::habits::{DayRecord, DayRecords, Habits};
+use super::ledger::{Fact, FactKind, Ledger};
 use crate::time::{DAY, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
 const ATTENTION: Seconds = 15 * MINUTE;
@@ -78,7 +78,7 @@ pub struct Days {
     /// It has no facts if the last day has ended and nothing has happened since.
     pub today: Day,
     pub idle_seconds: Seconds,
-    pub records: Records,
+    pub records: DayRecords,
 }
 
 pub struct Terms {
@@ -98,12 +98,12 @@ fn date_at(at: Stamp, hours: i64) -> i64 {
 impl Model {
     pub fn days(&self, ledger: &Ledger, now: Stamp) -> Days {
         let by_its_peak =
-            |(&date, &peak): (&i64, &i64)| (date, Record { peak, ..Record::default() });
-        let mut records: Records = ledger.peaks.iter().map(by_its_peak).collect();
+            |(&date, &peak): (&i64, &i64)| (date, DayRecord { peak, ..DayRecord::default() });
+        let mut records: DayRecords = ledger.peaks.iter().map(by_its_peak).collect();
         let (mut earlier, mut day) = (Vec::new(), None::<Day>);
         let mut last_human: BTreeMap<u64, UnixTime> = BTreeMap::new();
         let all = ledger.facts_until(now.unix);
-        let interrupts = |fact: &Fact| matches!(fact.what, What::Reset | What::Rest);
+        let interrupts = |fact: &Fact| matches!(fact.what, FactKind::Reset | FactKind::Rest);
         let seconds = all.chunk_by(|a, b| a.at.unix == b.at.unix);
         for facts in seconds.flat_map(|it| it.split_inclusive(interrupts)) {
             let at = facts[0].at;
@@ -120,7 +120,7 @@ impl Model {
                 }
             }
             day.take_if(|day| day.is_forgotten_by(at));
-            let has_a_sign = counted.iter().any(|fact| fact.what != What::Here);
+            let has_a_sign = counted.iter().any(|fact| fact.what != FactKind::Here);
             let since_work = day.as_ref().map_or(DAY, |day| at.unix - day.last_sign_of_work);
             if !has_a_sign && since_work > 2 * HOUR {
                 let latest = day.as_ref().filter(|_| !counted.is_empty());
@@ -161,7 +161,7 @@ impl Model {
         gap: Seconds,
         latest: Option<Day>,
         earlier: &mut Vec<Day>,
-        records: &Records,
+        records: &DayRecords,
     ) -> Day {
         let next = match latest {
             None => Day::waking(at, date_at(at, 2)),
@@ -175,7 +175,7 @@ impl Model {
     }
 
     /// The facts of one second.
-    fn add(&self, day: &mut Day, record: &mut Record, facts: &[Fact]) {
+    fn add(&self, day: &mut Day, record: &mut DayRecord, facts: &[Fact]) {
         let at = facts[0].at;
         let gap = day.gap_to_an_event(at.unix);
         let since_work = at.unix - day.last_sign_of_work;
@@ -197,7 +197,7 @@ impl Model {
         (day.last_event, day.typed_into_for, day.was_interrupted) = (at.unix, day.ran_for, false);
         day.facts.extend(facts);
 
-        let has_a_sign = facts.iter().any(|fact| fact.what != What::Here);
+        let has_a_sign = facts.iter().any(|fact| fact.what != FactKind::Here);
         day.last_sign_of_work = if has_a_sign { at.unix } else { day.last_sign_of_work };
         if has_a_sign || since_work <= 30 * MINUTE {
             day.count_the_gaps(record);
@@ -206,14 +206,14 @@ impl Model {
             record.peak = record.peak.max(day.peak);
         }
         for Fact { what, .. } in facts {
-            let is_a_command = matches!(what, What::Command { .. });
+            let is_a_command = matches!(what, FactKind::Command { .. });
             record.commands += i64::from(is_a_command);
-            record.call_minutes += i64::from(*what == What::Call);
-            record.turns += i64::from(*what == What::Turn);
-            record.errors += i64::from(*what == What::Error);
+            record.call_minutes += i64::from(*what == FactKind::Call);
+            record.turns += i64::from(*what == FactKind::Turn);
+            record.errors += i64::from(*what == FactKind::Error);
             record
                 .busy_hours
-                .extend((is_a_command || *what == What::Turn).then(|| at.start_of_the_hour()));
+                .extend((is_a_command || *what == FactKind::Turn).then(|| at.start_of_the_hour()));
             record.hours.extend(what.is_human().then(|| at.hour()));
         }
     }
@@ -279,16 +279,21 @@ impl Counters {
         }
     }
 
-    fn count(&mut self, what: What) {
+    fn count(&mut self, what: FactKind) {
         match what {
-            What::Command { characters, .. } => {
+            FactKind::Command { characters, .. } => {
                 self.commands += 1.0;
                 self.characters += characters.min(200) as f64;
             }
-            What::Turn => self.turns += 1.0,
-            What::Error => self.errors += 1.0,
-            What::Rep => self.reps += 1.0,
-            What::Touch | What::Here | What::Call | What::Work | What::Reset | What::Rest => {}
+            FactKind::Turn => self.turns += 1.0,
+            FactKind::Error => self.errors += 1.0,
+            FactKind::Rep => self.reps += 1.0,
+            FactKind::Touch
+            | FactKind::Here
+            | FactKind::Call
+            | FactKind::Work
+            | FactKind::Reset
+            | FactKind::Rest => {}
         }
     }
 }
@@ -330,7 +335,7 @@ impl Day {
     }
 
     /// At an active moment, the time since the last one is work.
-    fn count_the_gaps(&mut self, record: &mut Record) {
+    fn count_the_gaps(&mut self, record: &mut DayRecord) {
         let mut longest = 0;
         for gap in self.gaps.drain(..) {
             self.load.seconds += gap.weight;
@@ -352,7 +357,7 @@ impl Day {
     fn interrupt(&mut self, fact: &Fact) {
         self.was_interrupted = true;
         match fact.what {
-            What::Reset => {
+            FactKind::Reset => {
                 (self.load, self.counts) = Default::default();
                 self.gaps.retain(|gap| gap.is_a_break);
             }

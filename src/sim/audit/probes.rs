@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::{Status, check};
 use crate::sim::append::append;
 use crate::sim::faults::{Snapshot, snapshot};
-use crate::sim::stage::Stage;
+use crate::sim::sandbox::Sandbox;
 use crate::time::{DAY, MINUTE, parse_rfc3339};
 
 const MAX_STATE_BYTES: usize = 2 << 20;
@@ -25,20 +25,20 @@ const PLAINLY: [(&str, &str); 5] = [
 ];
 
 pub fn examine(
-    stage: &Stage,
+    sandbox: &Sandbox,
     status: &Status,
     typed: &BTreeSet<String>,
     nothing_is_coming: bool,
 ) -> Result<()> {
-    let is_in = |folder: &str, path: &Path| path.starts_with(stage.state().join(folder));
+    let is_in = |folder: &str, path: &Path| path.starts_with(sandbox.state().join(folder));
     let all_but = |folder: &str| {
-        let mut files = snapshot(&stage.state());
+        let mut files = snapshot(&sandbox.state());
         files.retain(|(path, _)| !is_in(folder, path));
         files
     };
     let before = all_but("cache");
     for surface in ["prompt", "statusline", "line", "score"] {
-        let frame = stage.query(&[surface], 0, &PLAINLY)?;
+        let frame = sandbox.query(&[surface], 0, &PLAINLY)?;
         let shows_it = frame.split_whitespace().any(|word| word == status.score.to_string());
         check(shows_it, "all surfaces agree", || {
             format!("the score is {}, but {surface} gave `{frame}`", status.score)
@@ -47,7 +47,7 @@ pub fn examine(
 
     let mut load = status.load();
     for rest in [7 * MINUTE, 50 * MINUTE, 2 * DAY] {
-        let later = Status::of(stage, rest)?.load();
+        let later = Status::of(sandbox, rest)?.load();
         let is_sound = later <= load || !nothing_is_coming;
         check(is_sound, "a longer rest never leaves more load", || {
             format!("{load} became {later}")
@@ -55,7 +55,7 @@ pub fn examine(
         load = later;
     }
 
-    check_the_explanation(stage, status, nothing_is_coming)?;
+    check_the_explanation(sandbox, status, nothing_is_coming)?;
 
     // A later score depends on nothing but these files.
     let is_unchanged = all_but("cache") == before;
@@ -63,7 +63,7 @@ pub fn examine(
         "a look wrote to the state folder".into()
     })?;
 
-    check_a_jumbled_copy(stage, &before)?;
+    check_a_jumbled_copy(sandbox, &before)?;
 
     let kept = all_but("journal");
     let bytes: usize = kept.iter().map(|(_, bytes)| bytes.len()).sum();
@@ -78,11 +78,11 @@ pub fn examine(
 }
 
 /// The copy has no cache, and each of the journal's files has its lines backwards and then again.
-fn check_a_jumbled_copy(stage: &Stage, files: &Snapshot) -> Result<()> {
-    let home = TempDir::new_in(stage.state().with_file_name(""))?;
+fn check_a_jumbled_copy(sandbox: &Sandbox, files: &Snapshot) -> Result<()> {
+    let home = TempDir::new_in(sandbox.state().with_file_name(""))?;
     for (path, bytes) in files {
         let lines = || bytes.split_inclusive(|&it| it == b'\n').filter(|it| it.ends_with(b"\n"));
-        let name = path.strip_prefix(stage.state())?;
+        let name = path.strip_prefix(sandbox.state())?;
         let copy = home.path().join(".canary").join(name);
         if name.starts_with("journal") {
             append(&copy, &lines().rev().chain(lines()).collect::<Vec<_>>().concat())?;
@@ -91,16 +91,20 @@ fn check_a_jumbled_copy(stage: &Stage, files: &Snapshot) -> Result<()> {
         }
     }
     [&["status", "--json"], &["days", "--json"]].into_iter().try_for_each(|args| {
-        let copys = stage.json(args, &[("HOME", &home.path().to_string_lossy())])?;
-        let own = stage.json(args, &[])?;
+        let copys = sandbox.json(args, &[("HOME", &home.path().to_string_lossy())])?;
+        let own = sandbox.json(args, &[])?;
         check(copys == own, "only the set of the journal's lines matters", || {
             format!("{own} became {copys} with no cache, and the lines shuffled and doubled")
         })
     })
 }
 
-fn check_the_explanation(stage: &Stage, status: &Status, nothing_is_coming: bool) -> Result<()> {
-    let why = stage.json(&["why", "--json"], &[])?;
+fn check_the_explanation(
+    sandbox: &Sandbox,
+    status: &Status,
+    nothing_is_coming: bool,
+) -> Result<()> {
+    let why = sandbox.json(&["why", "--json"], &[])?;
     let total: i64 =
         why["parts"].as_array().into_iter().flatten().filter_map(|it| it["points"].as_i64()).sum();
     let adds_up = why["score"] == total && total == status.score as i64;
@@ -108,7 +112,7 @@ fn check_the_explanation(stage: &Stage, status: &Status, nothing_is_coming: bool
         format!("to {total}, and the score is {}", status.score)
     })?;
 
-    let seconds_to = |time: &Value| Some(parse_rfc3339(time.as_str()?)? - stage.stamp().unix);
+    let seconds_to = |time: &Value| Some(parse_rfc3339(time.as_str()?)? - sandbox.stamp().unix);
     for (time, must_be_lower) in [(&why["valid_until"], false), (&why["relief"]["at"], true)] {
         let has_come =
             |then: &Status| then.kss < status.kss || then.kss > status.kss && !must_be_lower;
@@ -118,7 +122,7 @@ fn check_the_explanation(stage: &Stage, status: &Status, nothing_is_coming: bool
             continue;
         };
         let comes_true =
-            has_come(&Status::of(stage, wait)?) && !has_come(&Status::of(stage, wait - 1)?);
+            has_come(&Status::of(sandbox, wait)?) && !has_come(&Status::of(sandbox, wait - 1)?);
         check(comes_true, "a forecast comes true", || format!("not at {time}"))?;
     }
     Ok(())

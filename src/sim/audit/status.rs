@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::sim::stage::Stage;
+use crate::sim::sandbox::Sandbox;
 use crate::time::Seconds;
 
 #[derive(Deserialize)]
@@ -20,12 +20,12 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn of(stage: &Stage, later: Seconds) -> Result<Self> {
-        Ok(serde_json::from_str(&stage.query(&["status", "--json"], later, &[])?)?)
+    pub fn of(sandbox: &Sandbox, later: Seconds) -> Result<Self> {
+        Ok(serde_json::from_str(&sandbox.query(&["status", "--json"], later, &[])?)?)
     }
 
-    pub fn under(stage: &Stage, settings: &[(&'static str, &str)]) -> Result<Self> {
-        Ok(serde_json::from_value(stage.json(&["status", "--json"], settings)?)?)
+    pub fn under(sandbox: &Sandbox, settings: &[(&'static str, &str)]) -> Result<Self> {
+        Ok(serde_json::from_value(sandbox.json(&["status", "--json"], settings)?)?)
     }
 
     pub fn load(&self) -> u64 {

@@ -44,7 +44,7 @@ pub struct Life {
     pub person: usize,
     pub lines: Vec<String>,
     pub faults: u64,
-    dice: Pcg32,
+    rng: Pcg32,
     /// Since the first midnight.
     elapsed: Seconds,
     forks: u32,
@@ -63,7 +63,7 @@ impl Life {
             person,
             lines: Vec::new(),
             faults: 0,
-            dice: Pcg32::seed_from_u64(seed),
+            rng: Pcg32::seed_from_u64(seed),
             elapsed: 0,
             forks: 0,
             corrections: 0,
@@ -90,14 +90,14 @@ impl Life {
         if !self.chance(person.works[usize::from(day % 7 >= 5)]) {
             return;
         }
-        let start = day * DAY + person.starts_at_hour * HOUR + self.dice.random_range(0..2 * HOUR);
+        let start = day * DAY + person.starts_at_hour * HOUR + self.rng.random_range(0..2 * HOUR);
         self.wait((start - self.elapsed).max(1));
         // Most days are sound, since only on those can the voice be held to its rules.
         let is_unlucky = self.chance(0.2);
         let hours = if self.chance(0.01) {
             27
         } else {
-            self.dice.random_range(person.hours / 2..=person.hours)
+            self.rng.random_range(person.hours / 2..=person.hours)
         };
         // A deadline lasts a few days, and only then does the bird go over 90.
         let is_pressed = self.is_pressed;
@@ -109,7 +109,7 @@ impl Life {
             if person.is_watched() {
                 self.say("present");
             }
-            for _ in 0..self.dice.random_range(3..25) {
+            for _ in 0..self.rng.random_range(3..25) {
                 self.act_anywhere(person);
                 if self.chance(0.05) {
                     self.fault(person, is_unlucky);
@@ -170,7 +170,7 @@ impl Life {
             // Now and then it is too long to be work.
             let most_rounds = self.pick(&[20, 20, 20, 70]);
             let rounds =
-                if self.chance(*chance) { self.dice.random_range(3..most_rounds) } else { 0 };
+                if self.chance(*chance) { self.rng.random_range(3..most_rounds) } else { 0 };
             for round in 1..=rounds {
                 self.wait_between(MINUTE, 4 * MINUTE);
                 self.say(sign);
@@ -189,7 +189,7 @@ impl Life {
     /// An evening in a window whose status line does not run until the next day, or for weeks.
     fn work_unread(&mut self) {
         self.say("session unread");
-        for _ in 0..self.dice.random_range(1..25) {
+        for _ in 0..self.rng.random_range(1..25) {
             self.wait_between(5, 6 * MINUTE);
             let verb = self.session_step();
             self.say(&format!("unseen {verb}"));
@@ -213,7 +213,7 @@ impl Life {
         }
         let agent = self.pick(&CLIENTS).name;
         self.say(&format!("session {agent} in {agent}"));
-        for _ in 0..self.dice.random_range(1..4) {
+        for _ in 0..self.rng.random_range(1..4) {
             let step = self.session_step();
             self.say(step);
             self.wait_between(1, 60);
@@ -223,7 +223,7 @@ impl Life {
 
     fn act(&mut self, person: &Person) {
         if person.windows > 1 && self.chance(0.4 * person.share_in_claude) {
-            let window = self.dice.random_range(0..person.windows);
+            let window = self.rng.random_range(0..person.windows);
             self.say(&format!("session window-{window}"));
         }
         self.act_in_this_window(person);
@@ -235,19 +235,19 @@ impl Life {
             let verb = self.session_step();
             return self.say(&format!("{unseen}{verb}"));
         }
-        let lasting = self.dice.random_range(10..40 * MINUTE);
-        match self.dice.random_range(0..40) {
+        let lasting = self.rng.random_range(10..40 * MINUTE);
+        match self.rng.random_range(0..40) {
             0 => self.long_command("build", lasting),
             1 => self.long_command("inside", lasting),
             2 | 3 => self.say(&format!("finish {lasting}s make secret-target")),
             4 | 5 => self.say("enter"),
             6..10 => self.say("canary touch"),
             10 => {
-                let lasting = self.dice.random_range(HOUR..26 * HOUR);
+                let lasting = self.rng.random_range(HOUR..26 * HOUR);
                 self.say(&format!("finish {lasting}s make secret-target"));
             }
             11..14 => {
-                let arguments = " secret".repeat(self.dice.random_range(0..40));
+                let arguments = " secret".repeat(self.rng.random_range(0..40));
                 self.say(&format!("shell ls{arguments}"));
             }
             _ => self.say("shell git grep secret"),
@@ -255,7 +255,7 @@ impl Life {
     }
 
     fn session_step(&mut self) -> &'static str {
-        match self.dice.random_range(0..40) {
+        match self.rng.random_range(0..40) {
             0..15 => "ask tell me the secret of this code",
             15 => "nudge carry on with the secret list",
             16..20 => "tool Bash make secret-target",
@@ -277,7 +277,7 @@ impl Life {
     fn fault(&mut self, person: &Person, is_unlucky: bool) {
         self.faults += 1;
         let (harm, verb) = (self.pick(&["damage", "truncate", "delete"]), self.session_step());
-        match self.dice.random_range(0..if is_unlucky { 14 } else { 8 }) {
+        match self.rng.random_range(0..if is_unlucky { 14 } else { 8 }) {
             0 => self.say("resume"),
             1 => self.say("replace"),
             2 => self.say(&format!("cut {verb}")),
@@ -324,7 +324,7 @@ impl Life {
     }
 
     fn wait_between(&mut self, least: Seconds, most: Seconds) {
-        let seconds = self.dice.random_range(least..most);
+        let seconds = self.rng.random_range(least..most);
         self.wait(seconds);
     }
 
@@ -338,11 +338,11 @@ impl Life {
     }
 
     fn chance(&mut self, probability: f64) -> bool {
-        self.dice.random_bool(probability)
+        self.rng.random_bool(probability)
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        *choices.choose(&mut self.dice).expect("there is always a choice")
+        *choices.choose(&mut self.rng).expect("there is always a choice")
     }
 }
 

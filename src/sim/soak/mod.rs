@@ -13,7 +13,7 @@ use anyhow::Result;
 use self::life::Life;
 use self::summary::Summary;
 use super::audit::{Figures, Violation};
-use super::player::Player;
+use super::runner::Runner;
 use super::{Scenario, Spawner};
 
 /// Long enough for a report that is weeks late, and short enough to shrink.
@@ -41,10 +41,10 @@ struct Trial {
     seed: u64,
     days: u32,
     life: Life,
-    outcome: Result<Figures, Mishap>,
+    outcome: Result<Figures, StepError>,
 }
 
-struct Mishap {
+struct StepError {
     line: usize,
     error: anyhow::Error,
 }
@@ -84,7 +84,7 @@ pub fn soak(
             summary.faults += life.faults;
             match outcome {
                 Ok(figures) => summary.add(life.person, lived, figures),
-                Err(Mishap { line, error }) => {
+                Err(StepError { line, error }) => {
                     failures.push((seed, lived, life.lines[..line].to_vec(), error))
                 }
             }
@@ -112,7 +112,7 @@ fn shrunk(
     let invariant =
         |error: &anyhow::Error| error.downcast_ref::<Violation>().map(|it| it.invariant);
     let lines = shrink::shrink(lines, |candidate| match run(spawner, candidate) {
-        Err(Mishap { error: again, .. }) if invariant(&again) == invariant(&error) => {
+        Err(StepError { error: again, .. }) if invariant(&again) == invariant(&error) => {
             tell(News::Progress(format!("failed; shrunk to {} lines so far", candidate.len())));
             error = again;
             true
@@ -123,12 +123,12 @@ fn shrunk(
     Failure { seed, days, scenario, error }
 }
 
-fn run(spawner: &Spawner, lines: &[String]) -> Result<Figures, Mishap> {
-    let at_the_start = |error| Mishap { line: lines.len(), error };
+fn run(spawner: &Spawner, lines: &[String]) -> Result<Figures, StepError> {
+    let at_the_start = |error| StepError { line: lines.len(), error };
     let scenario = Scenario::parse("soak", &lines.join("\n")).map_err(at_the_start)?;
-    let mut player = Player::new(spawner.clone(), &scenario.opening).map_err(at_the_start)?;
+    let mut runner = Runner::new(spawner.clone(), &scenario.opening).map_err(at_the_start)?;
     for line in &scenario.lines {
-        player.play_line(line).1.map_err(|error| Mishap { line: line.number, error })?;
+        runner.play_line(line).1.map_err(|error| StepError { line: line.number, error })?;
     }
-    Ok(player.figures())
+    Ok(runner.figures())
 }

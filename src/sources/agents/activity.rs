@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::reader::parse;
-use super::record::{Parsed, Record, Signal};
+use super::transcript_entry::{Parsed, Signal, TranscriptEntry};
 use super::{ParserState, Transcripts};
-use crate::fatigue::Act;
+use crate::fatigue::AgentEventKind;
 use crate::os::files;
 use crate::os::lines::Position;
 use crate::time::UnixTime;
@@ -50,12 +50,12 @@ impl Activity {
     }
 
     fn take(&mut self, parsed: Parsed) -> bool {
-        let Parsed::Record(record) = parsed else { return false };
+        let Parsed::TranscriptEntry(record) = parsed else { return false };
         self.note(&record);
         true
     }
 
-    pub(super) fn note(&mut self, record: &Record) {
+    pub(super) fn note(&mut self, record: &TranscriptEntry) {
         let Some(time) = record.time else { return };
         let has = |wanted: fn(&Signal) -> bool| record.signals.iter().any(|(_, it)| wanted(it));
         let doing = match record.stop {
@@ -67,10 +67,10 @@ impl Activity {
             None if has(|it| matches!(it, Signal::Ran { .. } | Signal::Edited(_))) => {
                 Doing::Calling
             }
-            None if has(|it| matches!(it, Signal::Act(_))) => Doing::Thinking,
+            None if has(|it| matches!(it, Signal::AgentEventKind(_))) => Doing::Thinking,
             None => return,
         };
-        if has(|it| *it == Signal::Act(Act::Turn)) {
+        if has(|it| *it == Signal::AgentEventKind(AgentEventKind::Turn)) {
             self.asked_at = Some(time);
         }
         self.latest = Some((doing, time));

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::json::Document;
 use super::reader::{Reader, parse};
-use super::record::{Parsed, Signal};
+use super::transcript_entry::{Parsed, Signal};
 use super::{AGENTS, Transcripts, author_of};
-use crate::fatigue::Act;
+use crate::fatigue::AgentEventKind;
 use crate::os::lines::{Position, fetch};
 use crate::os::{Deadline, files};
 
@@ -48,7 +48,7 @@ impl Inspection {
         Position::default().scan(&files::open(path)?.0, deadline, |line| {
             inspection.lines += 1;
             match parse(format, line, &mut reader.parser) {
-                Parsed::Record(record) => {
+                Parsed::TranscriptEntry(record) => {
                     let is_an_answer = record.is_an_answer && !reader.is_unattended;
                     inspection.answers += u64::from(is_an_answer && record.time.is_some());
                     inspection.undated_answers += u64::from(is_an_answer && record.time.is_none());
@@ -64,9 +64,9 @@ impl Inspection {
 
     fn count(&mut self, signal: Signal) {
         match signal {
-            Signal::Act(Act::Turn) => self.turns += 1,
-            Signal::Act(Act::Error) => self.errors += 1,
-            Signal::Act(Act::Rep) => self.reps += 1,
+            Signal::AgentEventKind(AgentEventKind::Turn) => self.turns += 1,
+            Signal::AgentEventKind(AgentEventKind::Error) => self.errors += 1,
+            Signal::AgentEventKind(AgentEventKind::Repeat) => self.reps += 1,
             Signal::Interruption => self.interruptions += 1,
             Signal::Compaction => self.compactions += 1,
             _ => {}

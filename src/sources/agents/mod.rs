@@ -2,27 +2,27 @@
 //! the folders are written once, for any of them.
 
 mod activity;
-mod backlog;
 mod claude;
 mod codex;
 mod conflict;
 mod copilot;
-mod cursor;
 mod gemini;
-mod habits;
+mod heuristics;
 mod inspection;
+mod integration;
 mod json;
 mod opencode;
 mod payload;
 mod pi;
 mod reader;
-mod record;
+mod seek;
 mod seen;
-mod telltales;
+mod session_state;
 mod test_detection;
 #[cfg(test)]
 mod tests;
-mod wiring;
+mod transcript_entry;
+mod trigger_stats;
 
 use std::path::{Path, PathBuf};
 
@@ -31,13 +31,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::activity::{Activity, Doing};
 pub use self::conflict::{Conflict, Effect};
-pub use self::cursor::{Cursor, Feed};
-pub use self::habits::Habits;
 pub use self::inspection::Inspection;
+pub use self::integration::{Integration, PROGRAM, StatusLine, VARIABLES};
 use self::json::Json;
-pub use self::payload::{Payload, Sent, Window};
-use self::record::Parsed;
-pub use self::wiring::{PROGRAM, StatusLine, VARIABLES, Wiring};
+pub use self::payload::{Payload, PayloadBody, SessionInfo};
+pub use self::session_state::{HookCall, SessionState};
+use self::transcript_entry::Parsed;
+pub use self::trigger_stats::TriggerStats;
 use crate::os::World;
 
 /// Claude Code comes first, and is taken for whatever no other agent recognises.
@@ -56,7 +56,7 @@ pub trait Agent {
     fn title(&self) -> &'static str;
     /// It exists once the agent has been used.
     fn folder(&self, world: &World) -> PathBuf;
-    fn wiring(&self, folder: &Path) -> Vec<Wiring>;
+    fn wiring(&self, folder: &Path) -> Vec<Integration>;
     /// Its settings that stand in canary's way.
     fn conflicts(&self, world: &World) -> Vec<Conflict>;
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::json::{Document, Json};
-use super::record::Record;
+use super::transcript_entry::TranscriptEntry;
 use super::{Agent, author_of};
 use crate::fatigue::SessionId;
 use crate::hash::hash;
@@ -16,7 +16,7 @@ use crate::os::{World, process};
 
 const MAX_BYTES: usize = 1 << 20;
 /// For a host that leaves the pipe open.
-const PATIENCE: Duration = Duration::from_millis(500);
+const TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Payload {
@@ -30,11 +30,11 @@ pub struct Payload {
     pub session: Option<String>,
     pub transcript: Option<PathBuf>,
     /// The event that the payload itself tells of.
-    pub record: Option<Record>,
+    pub record: Option<TranscriptEntry>,
     pub columns: Option<usize>,
 }
 
-pub struct Sent {
+pub struct PayloadBody {
     pub agent: &'static dyn Agent,
     /// None if its shape is not known.
     pub payload: Option<Payload>,
@@ -43,7 +43,7 @@ pub struct Sent {
 /// What a session last said of itself, by which the aviary knows it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Window {
+pub struct SessionInfo {
     pub agent: String,
     pub pid: Option<u32>,
     session: Option<String>,
@@ -53,13 +53,13 @@ pub struct Window {
     pub model: Option<String>,
 }
 
-impl Sent {
+impl PayloadBody {
     /// None for a terminal, for junk, and for more than the limit.
     pub fn from_stdin(world: &World, agent: Option<&'static dyn Agent>) -> Option<Self> {
         if stdin().is_terminal() {
             return None;
         }
-        let bytes = process::read_briefly(stdin(), MAX_BYTES, world.patience(PATIENCE))?;
+        let bytes = process::read_briefly(stdin(), MAX_BYTES, world.timeout(TIMEOUT))?;
         Self::read(&encoding_rs::UTF_8.decode(&bytes).0, world, agent)
     }
 
@@ -90,8 +90,8 @@ impl Payload {
     }
 
     /// None if it names no session.
-    pub fn window(&self, agent: &dyn Agent) -> Option<Window> {
-        (self.session.is_some() || self.transcript.is_some()).then(|| Window {
+    pub fn window(&self, agent: &dyn Agent) -> Option<SessionInfo> {
+        (self.session.is_some() || self.transcript.is_some()).then(|| SessionInfo {
             agent: agent.name().into(),
             pid: self.pid,
             session: self.session.clone(),
@@ -107,7 +107,7 @@ pub(super) fn model(name: Json) -> Option<String> {
     Some(name.text()?.chars().take(80).collect())
 }
 
-impl Window {
+impl SessionInfo {
     /// Names the session's cursor.
     pub fn key(&self) -> u64 {
         let path = || self.transcript.as_deref().unwrap_or(Path::new("")).as_os_str().as_bytes();

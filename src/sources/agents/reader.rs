@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::json::Document;
-use super::record::{Parsed, Record, Signal, TOUCH};
-use super::seen::{Seen, Sighting};
+use super::seen::{Seen, SeenBefore};
+use super::transcript_entry::{Parsed, Signal, TOUCH, TranscriptEntry};
 use super::{ParserState, Transcripts};
-use crate::fatigue::{Act, EventId};
+use crate::fatigue::{AgentEventKind, EventId};
 use crate::hash::hash;
 use crate::os::lines::Line;
 use crate::time::UnixTime;
@@ -41,8 +41,8 @@ pub struct Finding {
 
 impl Finding {
     /// The same in every copy of the entry: its id, the block and the kind of event.
-    pub fn event_id(&self, act: Act) -> Option<EventId> {
-        if act == Act::Work {
+    pub fn event_id(&self, act: AgentEventKind) -> Option<EventId> {
+        if act == AgentEventKind::Work {
             return None;
         }
         let block = (self.block as u64).to_le_bytes();
@@ -58,9 +58,10 @@ pub(super) fn parse(format: Transcripts, line: Line, state: &mut ParserState) ->
     let by_place = || hash(&[json.trim_ascii().as_bytes(), &offset.to_le_bytes()]);
     match Document::parse(&json).map_or(Parsed::Unreadable, |it| (format.record)(it.root(), state))
     {
-        Parsed::Record(record) => {
-            Parsed::Record(Record { id: Some(record.id.unwrap_or_else(by_place)), ..record })
-        }
+        Parsed::TranscriptEntry(record) => Parsed::TranscriptEntry(TranscriptEntry {
+            id: Some(record.id.unwrap_or_else(by_place)),
+            ..record
+        }),
         _ if json.trim_ascii().is_empty() => Parsed::Irrelevant,
         other => other,
     }
@@ -70,14 +71,16 @@ impl Reader {
     /// Records come in the session's order, from a file or one at a time.
     pub fn read(
         &mut self,
-        Record { time, id, signals, .. }: Record,
+        TranscriptEntry { time, id, signals, .. }: TranscriptEntry,
         mut found: impl FnMut(Finding),
     ) {
         let Some(time) = time else { return };
         // Plain work is most of a transcript, and repeating it is harmless, so it needs no id.
-        let is_plain_work = signals.iter().all(|(_, signal)| *signal == Signal::Act(Act::Work));
+        let is_plain_work = signals
+            .iter()
+            .all(|(_, signal)| *signal == Signal::AgentEventKind(AgentEventKind::Work));
         let entry = if is_plain_work { None } else { id };
-        let sighting = entry.map_or(Sighting::First, |id| self.seen.sight(time, id));
+        let sighting = entry.map_or(SeenBefore::First, |id| self.seen.sight(time, id));
         for (block, signal) in signals {
             self.follow_attendance(&signal);
             if self.is_unattended {
@@ -86,17 +89,17 @@ impl Reader {
             let mut report = |signal| found(Finding { time, signal, entry, block });
             match (sighting, &signal) {
                 // Work is thinned by what came before it, so a repeat has to be thinned alike.
-                (Sighting::Again, Signal::Act(Act::Work)) => report(signal),
-                (Sighting::Again, _) => self.lost_track = false,
+                (SeenBefore::Again, Signal::AgentEventKind(AgentEventKind::Work)) => report(signal),
+                (SeenBefore::Again, _) => self.lost_track = false,
                 // The fold drops a repeated act by its id, but nothing could undo a false rep.
-                (_, Signal::Act(act)) => {
-                    self.is_asking &= !matches!(act, Act::Turn | Act::Touch);
+                (_, Signal::AgentEventKind(act)) => {
+                    self.is_asking &= !matches!(act, AgentEventKind::Turn | AgentEventKind::Touch);
                     report(signal);
                 }
-                (Sighting::Unsure, _) => self.lost_track = true,
-                (Sighting::First, _) => {
+                (SeenBefore::Unsure, _) => self.lost_track = true,
+                (SeenBefore::First, _) => {
                     if self.is_a_rep(&signal) {
-                        report(Signal::Act(Act::Rep));
+                        report(Signal::AgentEventKind(AgentEventKind::Repeat));
                     }
                     if self.is_a_decision(&signal) {
                         report(TOUCH);

@@ -10,7 +10,7 @@ use crate::time::{HOUR, UnixTime};
 const RECENT_KEPT: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sighting {
+pub enum SeenBefore {
     First,
     Again,
     /// No later than something forgotten: a repeat, or else a timestamp that stepped far back.
@@ -39,12 +39,12 @@ impl Seen {
         self.horizon = self.forgotten_until;
     }
 
-    pub fn sight(&mut self, time: UnixTime, id: u64) -> Sighting {
+    pub fn sight(&mut self, time: UnixTime, id: u64) -> SeenBefore {
         if !self.all.insert(id) {
-            return Sighting::Again;
+            return SeenBefore::Again;
         }
         if Some(time) <= self.horizon {
-            return Sighting::Unsure;
+            return SeenBefore::Unsure;
         }
         if self.recent.len() == RECENT_KEPT {
             // One dated by a clock that was ahead would never look too old, so it stays if it can.
@@ -54,6 +54,6 @@ impl Seen {
                 self.forgotten_until.max(self.recent.remove(index).map(|(then, _)| then));
         }
         self.recent.push_back((time, id));
-        Sighting::First
+        SeenBefore::First
     }
 }

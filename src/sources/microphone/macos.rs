@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::os::processes::{self, Process, Whose};
+use crate::os::processes::{self, Owner, Process};
 
 /// It listens for "Hey Siri" all day.
 const SIRI: &str = "corespeechd";
@@ -16,7 +16,7 @@ pub fn is_in_use(pmset: &Path) -> Result<bool> {
     if recorders.is_empty() {
         return Ok(false);
     }
-    let table = processes::read(Whose::Anybodys)?;
+    let table = processes::read(Owner::Anyone)?;
     let is_siri = |process: &Process| process.words.first().is_some_and(|path| path.contains(SIRI));
     Ok(table.iter().any(|process| recorders.contains(&process.pid) && !is_siri(process)))
 }

@@ -31,14 +31,14 @@ pub fn is_in_use(world: &World) -> Result<bool> {
 
 /// Always a socket on this machine.
 fn server(world: &World) -> Result<OsString> {
-    let named = world.filled("PULSE_SERVER").and_then(|name| name.to_str());
+    let named = world.non_empty("PULSE_SERVER").and_then(|name| name.to_str());
     if let Some(name) =
         named.filter(|it| it.trim_start_matches("unix:").starts_with('/') && !it.contains(' '))
     {
         return Ok(name.into());
     }
     let usual = format!("/run/user/{}", rustix::process::getuid().as_raw());
-    let folder = world.filled("XDG_RUNTIME_DIR").map_or(usual.into(), PathBuf::from);
+    let folder = world.non_empty("XDG_RUNTIME_DIR").map_or(usual.into(), PathBuf::from);
     // systemd listens for a server that is not running, and starts it at the first connection.
     let is_dormant = folder.join("systemd").exists()
         && folder.join("pulse/native").exists()

@@ -35,9 +35,9 @@ pub struct Gnome {
 }
 
 pub fn find(world: &World) -> Option<IdleBackend> {
-    let named = world.filled("DBUS_SESSION_BUS_ADDRESS").map(|it| it.to_string_lossy().into());
+    let named = world.non_empty("DBUS_SESSION_BUS_ADDRESS").map(|it| it.to_string_lossy().into());
     let usual = || {
-        let socket = Path::new(world.filled("XDG_RUNTIME_DIR")?).join("bus");
+        let socket = Path::new(world.non_empty("XDG_RUNTIME_DIR")?).join("bus");
         let escaped = percent_encode(socket.as_os_str().as_bytes(), NON_ALPHANUMERIC);
         socket.exists().then(|| format!("unix:path={escaped}"))
     };

@@ -11,7 +11,7 @@ use crate::os::World;
 use crate::os::process::output_briefly;
 
 /// Less than a hook waits, so that a hung one is killed and not left behind.
-const PATIENCE: Duration = Duration::from_millis(120);
+const TIMEOUT: Duration = Duration::from_millis(120);
 
 pub struct Ioreg(pub PathBuf);
 
@@ -23,7 +23,7 @@ pub fn find(world: &World) -> Option<IdleBackend> {
 impl IdleSource for Ioreg {
     fn idle(&mut self) -> Result<Duration> {
         let mut ioreg = Command::new(&self.0);
-        let output = output_briefly(ioreg.args(["-r", "-d", "1", "-c", "IOHIDSystem"]), PATIENCE);
+        let output = output_briefly(ioreg.args(["-r", "-d", "1", "-c", "IOHIDSystem"]), TIMEOUT);
         let value = |row: &str| row.split_once("\"HIDIdleTime\" = ")?.1.trim().parse().ok();
         let nanoseconds = output.unwrap_or_default().lines().find_map(value);
         nanoseconds.map(Duration::from_nanos).context("ioreg gave no idle time")

@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::hash::hash;
-use crate::os::processes::{self, Process, Whose};
+use crate::os::processes::{self, Owner, Process};
 use crate::os::{files, machine_key};
 use crate::time::{Seconds, UnixTime};
 
@@ -72,7 +72,7 @@ impl Terminals {
             if !has_moved || !(0..=FRESH_FOR).contains(&(now - terminal.read)) {
                 continue;
             }
-            let find_out = || keys_of(name, &processes::read(Whose::Anybodys).unwrap_or_default());
+            let find_out = || keys_of(name, &processes::read(Owner::Anyone).unwrap_or_default());
             let desktop_agrees = on_the_desktop.is_none_or(|input| input >= terminal.read - SLACK);
             let is_a_persons = match *terminal.keys.get_or_insert_with(find_out) {
                 Keys::Window(session) => {

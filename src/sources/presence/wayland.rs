@@ -36,8 +36,8 @@ struct Seat {
 }
 
 pub fn find(world: &World) -> Option<IdleBackend> {
-    let folder = Path::new(world.filled("XDG_RUNTIME_DIR").unwrap_or_default());
-    Some(IdleBackend::Wayland { socket: folder.join(world.filled("WAYLAND_DISPLAY")?) })
+    let folder = Path::new(world.non_empty("XDG_RUNTIME_DIR").unwrap_or_default());
+    Some(IdleBackend::Wayland { socket: folder.join(world.non_empty("WAYLAND_DISPLAY")?) })
 }
 
 pub fn connect(socket: &Path) -> Result<Wayland> {

@@ -20,13 +20,14 @@ pub struct X11(RustConnection);
 
 /// Xwayland sees only the input to its own windows, and a display with a host's name is forwarded.
 pub fn find(world: &World) -> Option<IdleBackend> {
-    let display = world.filled("DISPLAY")?.to_str().filter(|name| name.starts_with(':'))?.into();
+    let display = world.non_empty("DISPLAY")?.to_str().filter(|name| name.starts_with(':'))?.into();
     // To knock at a Mac's display would start XQuartz.
-    if world.filled("WAYLAND_DISPLAY").is_some() || cfg!(target_os = "macos") {
+    if world.non_empty("WAYLAND_DISPLAY").is_some() || cfg!(target_os = "macos") {
         return None;
     }
-    let authority =
-        world.filled("XAUTHORITY").map_or_else(|| world.home().join(".Xauthority"), PathBuf::from);
+    let authority = world
+        .non_empty("XAUTHORITY")
+        .map_or_else(|| world.home().join(".Xauthority"), PathBuf::from);
     Some(IdleBackend::X11 { display, authority })
 }
 

@@ -8,7 +8,7 @@ mod zsh_folder;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-pub use self::reply::{Reply, Showed};
+pub use self::reply::{LastShown, Reply};
 pub use self::report::Report;
 pub use self::zsh_folder::zsh_folder;
 use crate::os::World;
@@ -82,6 +82,6 @@ impl Shell {
 /// The variable that shows this shell to be an agent's, and not the person's.
 pub fn agent_mark(world: &World) -> Option<&'static str> {
     let is_on =
-        |name: &&str| world.filled(name).is_some_and(|it| !means_off(&it.to_string_lossy()));
+        |name: &&str| world.non_empty(name).is_some_and(|it| !means_off(&it.to_string_lossy()));
     AGENT_MARKS.into_iter().find(is_on)
 }

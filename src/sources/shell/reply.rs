@@ -7,7 +7,7 @@ use crate::fatigue::Band;
 use crate::time::UnixTime;
 
 /// The band that a shell last drew, and when. The shell keeps it, as one word.
-pub struct Showed<'a> {
+pub struct LastShown<'a> {
     pub band: &'a str,
     pub at: UnixTime,
 }
@@ -22,9 +22,9 @@ pub struct Reply<'a> {
 }
 
 impl Report {
-    pub fn last_showed(&self) -> Option<Showed<'_>> {
+    pub fn last_shown(&self) -> Option<LastShown<'_>> {
         let (band, at) = self.showed.as_ref()?.split_once(':')?;
-        Some(Showed { band, at: at.parse().ok()? })
+        Some(LastShown { band, at: at.parse().ok()? })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::str::FromStr;
 
-use crate::fatigue::{CommandId, Event, Kind, Length, Stay};
+use crate::fatigue::{CommandId, Event, InteractiveCommand, Kind, Length};
 use crate::time::{UnixTime, Zone};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -78,11 +78,14 @@ impl Report {
         let command = self.started(now).map(|started| {
             // Only bash asks for receipts, and it cannot settle macOS's access time before a command.
             let can_tell = !(cfg!(target_os = "macos") && self.receipt);
-            let stay = can_tell
+            let interactive = can_tell
                 .then(last_input)
                 .flatten()
-                .and_then(|input| Stay::observed(started, now, input));
-            (started, Kind::Command { id, length: Length::of(self.length.unwrap_or(0)), stay })
+                .and_then(|input| InteractiveCommand::observed(started, now, input));
+            (
+                started,
+                Kind::Command { id, length: Length::of(self.length.unwrap_or(0)), interactive },
+            )
         });
         let dated = |(time, kind)| Event::new(zone.stamp(time), kind);
         let reported = late.into_iter().chain(command);

@@ -11,7 +11,7 @@ use crate::os::process::output_briefly;
 pub fn zsh_folder(world: &World) -> PathBuf {
     let answer = output_briefly(
         Command::new("zsh").args(["-c", "print; print -r -- $ZDOTDIR"]),
-        world.patience(Duration::from_secs(5)),
+        world.timeout(Duration::from_secs(5)),
     );
     let folder =
         answer.and_then(|text| Some(text.lines().last()?.to_owned())).filter(|it| !it.is_empty());

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::fatigue::{DaySummary, Entry, Event, Kind, Knowledge, Scoring, Shares};
+use crate::fatigue::{DaySummary, Entry, Event, Kind, PaceWeights, Scoring, StoredFact};
 use crate::time::{Day, HOUR, Stamp, Zone};
 
 type Days = BTreeMap<Day, DaySummary>;
@@ -26,7 +26,7 @@ pub fn drop_stray_nights(entries: &mut Vec<Entry>, stored: &Days) {
 pub fn knowledge(
     events: &[Entry],
     stored: &Days,
-    shares: &BTreeMap<Day, Shares>,
+    shares: &BTreeMap<Day, PaceWeights>,
     offset: i32,
     zone: &Zone,
 ) -> Vec<Entry> {
@@ -52,17 +52,17 @@ pub fn knowledge(
             let kept: u32 = commands.range(first.unix..=last.unix).map(|(_, count)| count).sum();
             has_both_ends && kept >= day.commands
         });
-        let mut know = |at, knowledge| entries.push(Entry::Knowledge(at, Box::new(knowledge)));
+        let mut know = |at, knowledge| entries.push(Entry::StoredFact(at, Box::new(knowledge)));
         if let Some(&began) = began {
             let shares = shares.get(&day.date).copied().unwrap_or_default();
             know(
                 began,
-                Knowledge::Scoring(day.date, Scoring { shares, offset, ..Scoring::default() }),
+                StoredFact::Scoring(day.date, Scoring { shares, offset, ..Scoring::default() }),
             );
         }
         if !is_whole {
             let [first, _] = span.unwrap_or([zone.time_on(day.date, 12 * HOUR); 2]);
-            know(first, Knowledge::Summary(day.clone()));
+            know(first, StoredFact::Summary(day.clone()));
         }
     }
     entries

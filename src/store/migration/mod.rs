@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 use self::v1::Stored;
 use super::Store;
 use super::writer::{Writer, unwritable};
-use crate::fatigue::{DaySummary, Entry, Knowledge, KnownBodyClock, KnownPace};
+use crate::fatigue::{DaySummary, Entry, KnownBodyClock, KnownPace, StoredFact};
 use crate::hash::hash;
 use crate::time::{DAY, Day, Stamp};
 
@@ -52,7 +52,7 @@ impl Store<'_> {
         if !has_anything {
             return Ok(());
         }
-        let writer = self.patient_writer()?;
+        let writer = self.wait_for_the_writer()?;
         if done.exists() {
             return Ok(());
         }
@@ -92,7 +92,7 @@ impl Store<'_> {
         let Stored { mut entries, days, shares, body_clock, surveyed } = stored;
         let offset =
             body_clock.as_ref().and_then(|(_, clock)| clock.rhythm().offset().ok()).unwrap_or(0);
-        let known = |at: Stamp, knowledge| Entry::Knowledge(at, Box::new(knowledge));
+        let known = |at: Stamp, knowledge| Entry::StoredFact(at, Box::new(knowledge));
         closed_days::drop_stray_nights(&mut entries, &days);
         let first_date = entries.iter().map(|entry| entry.at().waking_day()).min();
         entries.extend(closed_days::knowledge(&entries, &days, &shares, offset, &self.world.zone));
@@ -107,13 +107,13 @@ impl Store<'_> {
         if let Some((through, clock)) = body_clock {
             let through = through.or(last_closed).unwrap_or(self.journal.today.plus(-1));
             let knowledge = KnownBodyClock { through, made: as_of(through).unix, clock };
-            entries.push(known(as_of(through), Knowledge::BodyClock(knowledge)));
+            entries.push(known(as_of(through), StoredFact::BodyClock(knowledge)));
         }
         if let Some(counts) = surveyed {
             let before_any = first_date.unwrap_or(self.journal.today).plus(-1);
             let through = last_closed.unwrap_or(before_any);
             let knowledge = KnownPace { through, made: as_of(through).unix, counts };
-            entries.push(known(as_of(through), Knowledge::Pace(knowledge)));
+            entries.push(known(as_of(through), StoredFact::Pace(knowledge)));
         }
         entries
     }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::fatigue::{
-    BodyClock, Claim, Correction, Counts, Curve, DaySummary, Entry, MAX_SCORE, Score, Shares,
+    BodyClock, Claim, Correction, Curve, DaySummary, Entry, MAX_SCORE, PaceCounts, PaceWeights,
+    Score,
 };
 use crate::hash::{hash, shortened};
 use crate::os::files;
@@ -21,10 +22,10 @@ pub struct Stored {
     /// The closed days.
     pub days: BTreeMap<Day, DaySummary>,
     /// What each recent day was scored with.
-    pub shares: BTreeMap<Day, Shares>,
+    pub shares: BTreeMap<Day, PaceWeights>,
     /// With the last day that it has learned, if that is known.
     pub body_clock: Option<(Option<Day>, BodyClock)>,
-    pub surveyed: Option<Counts>,
+    pub surveyed: Option<PaceCounts>,
 }
 
 /// A line of `v1/days`.
@@ -49,13 +50,13 @@ struct DayLine {
 #[serde(default)]
 struct PaceFile {
     days: BTreeMap<Day, PaceRecord>,
-    surveyed: Option<Counts>,
+    surveyed: Option<PaceCounts>,
 }
 
 #[derive(Deserialize)]
 struct PaceRecord {
-    counts: Counts,
-    shares: Option<Shares>,
+    counts: PaceCounts,
+    shares: Option<PaceWeights>,
 }
 
 impl Stored {

@@ -10,7 +10,7 @@ use super::Session;
 use crate::os::process::output_briefly;
 use crate::text::first_word;
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Fails with where the session is, if it cannot be reached.
 pub fn jump(session: &Session) -> Result<()> {
@@ -41,7 +41,7 @@ fn show_in_tmux(pane: &str) -> Option<()> {
 }
 
 fn tmux(args: &[&str]) -> Option<String> {
-    output_briefly(Command::new("tmux").args(args), PATIENCE)
+    output_briefly(Command::new("tmux").args(args), TIMEOUT)
 }
 
 /// Asked to open a folder that it has open, VS Code raises that window.
@@ -53,5 +53,5 @@ fn to_vs_code(session: &Session) -> Option<()> {
         .project
         .as_ref()
         .filter(|it| it.is_absolute() && session.lineage.iter().any(is_vs_code))?;
-    output_briefly(Command::new("code").arg(folder), PATIENCE).map(drop)
+    output_briefly(Command::new("code").arg(folder), TIMEOUT).map(drop)
 }

@@ -9,9 +9,9 @@ use anyhow::Result;
 use super::pairing::{self, Pair};
 use super::state::StateSince;
 use super::{Session, State, recognition};
-use crate::fatigue::{Act, Entry, Event, EventId, Kind, SessionId};
+use crate::fatigue::{AgentEventKind, Entry, Event, EventId, Kind, SessionId};
 use crate::os::processes::Process;
-use crate::sources::agents::{AGENTS, Activity, Cursor, Doing, Window, named};
+use crate::sources::agents::{AGENTS, Activity, Doing, SessionInfo, SessionState, named};
 use crate::sources::git::Repository;
 use crate::store::{Marks, Store};
 use crate::time::{Day, Stamp, UnixTime, Zone};
@@ -42,7 +42,7 @@ pub struct Survey<'a> {
 }
 
 /// Each of today's turns and errors once, with its session.
-struct Acts(BTreeSet<(SessionId, Act, EventId)>);
+struct Acts(BTreeSet<(SessionId, AgentEventKind, EventId)>);
 
 impl Aviary {
     pub fn survey(&mut self, table: Result<Vec<Process>>, survey: &Survey) {
@@ -102,8 +102,8 @@ impl Aviary {
                 folder: folder.map(|it| it.to_string_lossy().into()),
                 branch: folder.and_then(|it| Repository::around(it)?.branch()),
                 project: project.or(folder).cloned(),
-                turns: window.map(|it| acts.count(it, Act::Turn)),
-                errors: window.map(|it| acts.count(it, Act::Error)),
+                turns: window.map(|it| acts.count(it, AgentEventKind::Turn)),
+                errors: window.map(|it| acts.count(it, AgentEventKind::Error)),
                 cpu_percent,
                 memory_bytes: process.memory_bytes,
                 uptime_seconds: process.uptime,
@@ -132,7 +132,7 @@ fn save_guesses(guessed: Marks, table: &[Process], store: &Store) {
 
 impl Memory {
     /// A transcript is more up to date than the last hook, but shows no request for permission.
-    fn activity_of(&mut self, cursor: &Cursor, before: &mut Self) -> Activity {
+    fn activity_of(&mut self, cursor: &SessionState, before: &mut Self) -> Activity {
         let format = named(&cursor.window.agent).unwrap_or(AGENTS[0]).transcripts();
         let mut activity = cursor.activity.clone();
         if let Some((format, path)) = format.zip(cursor.window.transcript.as_ref()) {
@@ -153,7 +153,7 @@ impl Memory {
 
 impl Acts {
     fn of_today(survey: &Survey) -> Self {
-        let look = survey.store.glance();
+        let look = survey.store.load_for_a_hook();
         let began = look.fold.today_began(look.now);
         let dates = Day::of(began).through(Day::of(look.now.unix));
         let entries = dates.flat_map(|date| survey.store.entries_on(date)).flatten();
@@ -167,7 +167,7 @@ impl Acts {
         Self(entries.filter_map(act).collect())
     }
 
-    fn count(&self, window: &Window, act: Act) -> usize {
+    fn count(&self, window: &SessionInfo, act: AgentEventKind) -> usize {
         let session = window.session_id();
         self.0.range((session, act, EventId::MIN)..=(session, act, EventId::MAX)).count()
     }

@@ -9,7 +9,7 @@ use super::survey::Survey;
 use super::view::{Request, View};
 use super::{Aviary, Session};
 use crate::frame::{Frame, Style, Surface};
-use crate::os::processes::{self, Whose};
+use crate::os::processes::{self, Owner};
 use crate::os::{Deadline, World, output};
 use crate::settings::Settings;
 use crate::sources::agents;
@@ -86,7 +86,7 @@ impl<'a> Watch<'a> {
             real_now: self.world.real_time(),
             seconds_since_the_last: running.saturating_sub(self.surveyed).as_secs_f64().max(0.001),
         };
-        self.aviary.survey(processes::read(Whose::Own), &survey);
+        self.aviary.survey(processes::read(Owner::Own), &survey);
         self.surveyed = running;
     }
 
@@ -96,7 +96,8 @@ impl<'a> Watch<'a> {
     }
 
     fn bird(&self, now: Stamp, columns: usize) -> String {
-        let reading = Store::open_at(self.world, self.settings, now.unix).glance().reading();
+        let reading =
+            Store::open_at(self.world, self.settings, now.unix).load_for_a_hook().reading();
         Frame::silent(&reading, Style { columns, ..self.settings.style }, Surface::Report).draw()
     }
 }

@@ -43,7 +43,7 @@ struct Week {
 impl Days {
     /// The last `count` days, or as many as there have been since the first that is known.
     pub fn load(store: &Store, count: u32) -> Result<Self> {
-        let look = store.look().strict()?;
+        let look = store.load().strict()?;
         let today = look.reading().day;
         let asked = today.plus(1 - count as i32);
         // Whole weeks, and the evening before them.

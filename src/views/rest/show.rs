@@ -9,7 +9,7 @@ use super::scene::Scene;
 use crate::fatigue::Reading;
 use crate::os::{Deadline, World};
 use crate::settings::Settings;
-use crate::store::{Look, Store};
+use crate::store::{CurrentState, Store};
 use crate::text::Size;
 use crate::time::{MINUTE, Seconds, Stamp, span_at_most};
 use crate::views::film::Still;
@@ -109,10 +109,11 @@ impl<'a> Show<'a> {
 
 /// The reading, and how long it is until the next band.
 fn look(world: &World, settings: &Settings, now: Stamp) -> (Reading, String) {
-    let Look { fold, now, zone, .. } = Store::open_at(world, settings, now.unix).glance();
+    let CurrentState { fold, now, zone, .. } =
+        Store::open_at(world, settings, now.unix).load_for_a_hook();
     let reading = fold.reading(now);
     let outlook = fold
-        .relief(&reading, &zone)
+        .next_lower_band(&reading, &zone)
         .map(|(band, at)| format!("{} in {}", band.name(), span_at_most(at.unix - now.unix)));
     (reading, outlook.unwrap_or_default())
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::Explanation;
-use crate::fatigue::{DaySummary, Teller};
+use crate::fatigue::{DaySummary, TimelineBuilder};
 use crate::os::World;
 use crate::settings::Settings;
 use crate::store::Store;
@@ -13,7 +13,7 @@ impl Explanation {
     /// Of today, or of an earlier day as of its last event.
     pub fn load(world: &World, settings: &Settings, date: Option<&str>) -> Result<Self> {
         let store = Store::open(world, settings);
-        let look = store.look();
+        let look = store.load();
         let today = look.reading().day;
         let date = date.map_or(Ok(today), |text| Day::parse(text, today))?;
 
@@ -30,10 +30,10 @@ impl Explanation {
                 )
             })?
         };
-        let mut teller = Teller::of(date, &look.zone);
+        let mut builder = TimelineBuilder::of(date, &look.zone);
         let fold =
-            store.observe(first.unix, end.unix, &mut |fold, events| teller.take(fold, events));
+            store.observe(first.unix, end.unix, &mut |fold, events| builder.take(fold, events));
         let damage = look.problem.map(|error| format!("{error:#}"));
-        Ok(Self::new(teller.finish(fold, end), today, &look.zone, damage, settings.disabled))
+        Ok(Self::new(builder.finish(fold, end), today, &look.zone, damage, settings.disabled))
     }
 }

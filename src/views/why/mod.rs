@@ -13,7 +13,7 @@ use serde::Serialize;
 pub use self::outlook::SPARED;
 use self::parts::{Row, parts};
 pub use self::status::Status;
-use crate::fatigue::{Band, Change, Chronicle, Fold, Reading, Sample, Score};
+use crate::fatigue::{Band, Change, Fold, Reading, Sample, Score, Timeline};
 use crate::time::{DAY, Day, Seconds, Stamp, Zone};
 use crate::views::days;
 
@@ -30,7 +30,7 @@ pub struct Explanation {
     /// Points that today's work would be worth, had there been no breaks, less what it is worth.
     pub rested_off: Score,
     pub recovery: Recovery,
-    pub relief: Option<Relief>,
+    pub relief: Option<NextLowerBand>,
     pub held_by_debt: bool,
     pub changes: Vec<Change>,
     pub day: days::Row,
@@ -64,7 +64,7 @@ pub struct Seen {
 
 /// When the band will be lower, if the person stops now.
 #[derive(Serialize)]
-pub struct Relief {
+pub struct NextLowerBand {
     pub band: Band,
     pub at: Stamp,
     pub seconds: Seconds,
@@ -72,23 +72,23 @@ pub struct Relief {
 
 impl Explanation {
     fn new(
-        chronicle: Chronicle,
+        timeline: Timeline,
         today: Day,
         zone: &Zone,
         damage: Option<String>,
         disabled: bool,
     ) -> Self {
-        let Chronicle { ref fold, ref end, samples, changes } = chronicle;
+        let Timeline { ref fold, ref end, samples, changes } = timeline;
         let is_today = end.day == today;
         let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
-        let relief = if is_today { fold.relief(end, zone) } else { None };
+        let relief = if is_today { fold.next_lower_band(end, zone) } else { None };
         let after_a_break = end.score.min(end.raw_until_sleep + end.debt);
         let after_sleep = end.score.min(end.debt);
         Self {
             date: end.day,
             is_today,
             status: Status::of(fold, end, zone, disabled),
-            anchor: end.band.anchor(),
+            anchor: end.band.label(),
             parts: parts(end, fold),
             seen: Seen {
                 input_minutes: end.today.minutes_here,
@@ -102,7 +102,11 @@ impl Explanation {
                 by_sleep: after_a_break - after_sleep,
                 by_days_off: after_sleep,
             },
-            relief: relief.map(|(band, at)| Relief { band, at, seconds: at.unix - end.at.unix }),
+            relief: relief.map(|(band, at)| NextLowerBand {
+                band,
+                at,
+                seconds: at.unix - end.at.unix,
+            }),
             held_by_debt,
             changes,
             day: days::Row::of(end.day, fold.days.on(end.day).as_deref(), is_today),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::fatigue::{Carried, Fold, MAX_UNSCALED_ACTIONS, Part, Reading, Score};
+use crate::fatigue::{CarriedPeak, Fold, MAX_UNSCALED_ACTIONS, Part, Reading, Score};
 use crate::text::counted;
 use crate::time::{HOUR, Seconds, span};
 
@@ -96,7 +96,7 @@ fn debt(Reading { debt, weeks, carried, .. }: &Reading) -> String {
             let (hours, limit, capped) = (weeks.hours, weeks.limit, capped(weeks.points()));
             format!("{hours} h a week lately: 1 for each hour over {limit}{capped}")
         }
-        Some(it @ Carried { days_ago: 1, peak, time_off, .. }) => {
+        Some(it @ CarriedPeak { days_ago: 1, peak, time_off, .. }) => {
             let is_short = |&off: &i64| off < SHORT_OF_A_NIGHT && it.points() <= *debt;
             let night =
                 time_off.filter(is_short).map(|off| format!(" and a night of {}", span(off)));
@@ -106,7 +106,7 @@ fn debt(Reading { debt, weeks, carried, .. }: &Reading) -> String {
                 capped(it.points())
             )
         }
-        Some(Carried { days_ago, peak, .. }) => {
+        Some(CarriedPeak { days_ago, peak, .. }) => {
             format!("left from a peak of {peak}, {days_ago} days ago")
         }
     }

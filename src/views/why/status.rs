@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::fatigue::{Band, Fold, Reading, Score, Shares, Terms, Trend, Weeks};
+use crate::fatigue::{Band, Fold, PaceWeights, Reading, Score, Terms, Trend, Weeks};
 use crate::time::{Seconds, Stamp, Zone};
 
 #[derive(Serialize)]
@@ -21,7 +21,7 @@ pub struct Status {
     pub today: Today,
     /// Today's commands or turns, by where they came from.
     pub sources: BTreeMap<String, u32>,
-    pace: Shares,
+    pace: PaceWeights,
     pub weeks: Weeks,
     /// When the band will next change if nothing happens; none if it never will.
     valid_until: Option<Stamp>,
@@ -76,7 +76,7 @@ impl Status {
                 .into_iter()
                 .chain([("shell".into(), reading.today.commands)])
                 .collect(),
-            pace: Shares {
+            pace: PaceWeights {
                 actions: short(reading.shares.actions),
                 errors: short(reading.shares.errors),
             },

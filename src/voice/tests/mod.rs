@@ -29,15 +29,15 @@ const LANGUAGES: [&str; 3] = ["en", "it", "fr"];
 
 fn say(
     (corpus, language): (&Corpus, &str),
-    bags: &mut Bags,
+    bags: &mut ShuffleState,
     seed: u32,
     reading: &Reading,
     live: &[LiveTrigger],
 ) -> Option<String> {
     let occasion =
-        Occasion { reading, direction: Direction::Rising, repo: Some("colliery".into()) };
-    let dice = dice(seed.into(), reading.at.unix);
-    Speaker { corpus, language, fit: ROOMY, bags, dice }.speak(&occasion, || live.to_vec())
+        SpeechContext { reading, direction: Direction::Recovering, repo: Some("colliery".into()) };
+    let rng = rng(seed.into(), reading.at.unix);
+    Speaker { corpus, language, fit: ROOMY, bags, rng }.speak(&occasion, || live.to_vec())
 }
 
 fn live(trigger: Trigger) -> LiveTrigger {

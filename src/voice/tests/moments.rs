@@ -9,7 +9,7 @@ fn a_score_must_go_three_points_back_over_a_boundary_to_make_a_moment() {
             Reading { score, ..reading(Band::of(score), "2026-03-09T12:00:00Z", true) };
         reading.at.unix += second;
         reading.present_since = Some(reading.at.unix);
-        if let Some((moment, direction)) = Moment::after(last.as_ref(), &reading) {
+        if let Some((moment, direction)) = LastSpeech::after(last.as_ref(), &reading) {
             moments.push(format!("{score} {}", direction.name()));
             last = Some(moment);
         }
@@ -21,10 +21,10 @@ fn a_score_must_go_three_points_back_over_a_boundary_to_make_a_moment() {
 #[test]
 fn a_moment_needs_someone_there_since_the_last_one() {
     let first = reading(Band::Fresh, "2026-03-09T12:00:00Z", false);
-    let (last, _) = Moment::after(None, &first).unwrap();
-    let direction = |reading: Reading| Moment::after(Some(&last), &reading).map(|it| it.1);
+    let (last, _) = LastSpeech::after(None, &first).unwrap();
+    let direction = |reading: Reading| LastSpeech::after(Some(&last), &reading).map(|it| it.1);
     let later = reading(Band::Tired, "2026-03-09T12:01:00Z", false);
-    assert_eq!(direction(later.clone()), Some(Direction::Falling));
+    assert_eq!(direction(later.clone()), Some(Direction::Tiring));
     assert_eq!(direction(Reading { present_since: None, ..later.clone() }), None);
     assert_eq!(direction(Reading { present_since: first.present_since, ..later.clone() }), None);
     assert_eq!(
@@ -40,10 +40,10 @@ fn a_moment_needs_someone_there_since_the_last_one() {
 #[test]
 fn a_lower_band_is_rising_only_after_a_break_and_a_higher_one_falling_only_within_a_day() {
     let (last, _) =
-        Moment::after(None, &reading(Band::Tired, "2026-03-09T12:00:00Z", false)).unwrap();
+        LastSpeech::after(None, &reading(Band::Tired, "2026-03-09T12:00:00Z", false)).unwrap();
     let direction = |band, day| {
         let reading = Reading { day: Day(day), ..reading(band, "2026-03-09T13:00:00Z", false) };
-        Moment::after(Some(&last), &reading).unwrap().1
+        LastSpeech::after(Some(&last), &reading).unwrap().1
     };
     assert_eq!([direction(Band::Fresh, 0), direction(Band::Worn, 1)], [Direction::Unknown; 2]);
 }
@@ -51,7 +51,7 @@ fn a_lower_band_is_rising_only_after_a_break_and_a_higher_one_falling_only_withi
 #[test]
 fn a_line_stands_for_a_minute_and_only_in_its_own_band() {
     let (moment, _) =
-        Moment::after(None, &reading(Band::Tired, "2026-03-09T12:00:00Z", false)).unwrap();
+        LastSpeech::after(None, &reading(Band::Tired, "2026-03-09T12:00:00Z", false)).unwrap();
     let moment = moment.saying(Some("hm.".into()));
     let line =
         |band, time| moment.current_line(&reading(band, &format!("2026-03-09T{time}Z"), false));

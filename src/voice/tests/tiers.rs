@@ -22,7 +22,7 @@ fn census_in(
     for (key, _) in Corpus::shipped().files().filter(|(key, _)| is_its_own(key)) {
         corpus.insert(key, locate(key).unwrap().1.name());
     }
-    let (mut bags, mut counts) = (Bags::default(), BTreeMap::new());
+    let (mut bags, mut counts) = (ShuffleState::default(), BTreeMap::new());
     for seed in 0..moments {
         let reading = Reading {
             day: Day(if new_day_each_time { seed as i32 } else { 0 }),
@@ -119,7 +119,8 @@ fn pools_that_depend_on_the_clock_or_the_break_open_at_their_edges() {
             sessions,
             ..reading(Band::Fresh, &format!("2026-12-{time}Z"), false)
         };
-        let occasion = Occasion { reading: &reading, direction: Direction::Steady, repo: None };
+        let occasion =
+            SpeechContext { reading: &reading, direction: Direction::Steady, repo: None };
         let pools = [
             occasion.common_pools().split_off(3),
             occasion.ultra_pools(),

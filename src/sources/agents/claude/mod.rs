@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Agent, Conflict, Json, Payload, StatusLine, Transcripts, Wiring};
+use super::{Agent, Conflict, Integration, Json, Payload, StatusLine, Transcripts};
 use crate::os::World;
 
 const SETTINGS: &str = "settings.json";
@@ -37,8 +37,8 @@ impl Agent for ClaudeCode {
         world.folder("CLAUDE_CONFIG_DIR", ".claude")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
-        vec![Wiring::StatusLine { file: folder.join(SETTINGS), takes_comments: false }]
+    fn wiring(&self, folder: &Path) -> Vec<Integration> {
+        vec![Integration::StatusLine { file: folder.join(SETTINGS), takes_comments: false }]
     }
 
     fn conflicts(&self, world: &World) -> Vec<Conflict> {

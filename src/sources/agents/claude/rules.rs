@@ -1,8 +1,8 @@
 //! What one transcript entry says about the person. docs/claude-code.md lists the rules.
 
-use crate::fatigue::Act;
+use crate::fatigue::AgentEventKind;
 use crate::sources::agents::json::Json;
-use crate::sources::agents::record::{Parsed, Record, Signal, Signals};
+use crate::sources::agents::transcript_entry::{Parsed, Signal, Signals, TranscriptEntry};
 use crate::sources::agents::{Doing, ParserState};
 
 const REFUSED: &str = "The user doesn't want to";
@@ -32,7 +32,7 @@ pub(super) fn record(entry: Json, _: &mut ParserState) -> Parsed {
     match kind {
         "user" | "assistant" | "attachment" if is_misshapen => Parsed::Unreadable,
         _ if entry.get("isSidechain").is_true() => Parsed::Irrelevant,
-        _ => Parsed::Record(Record {
+        _ => Parsed::TranscriptEntry(TranscriptEntry {
             time: entry.get("timestamp").time(),
             id: entry.get("uuid").hash(),
             is_an_answer: kind == "assistant",
@@ -63,12 +63,12 @@ fn signals(entry: Json, content: Json) -> Signals {
         "assistant" => {
             let project = entry.get("cwd");
             let calls = blocks("tool_use").filter_map(|(at, it)| Some((at, call(it, project)?)));
-            [(0, Signal::Act(Act::Work))].into_iter().chain(calls).collect()
+            [(0, Signal::AgentEventKind(AgentEventKind::Work))].into_iter().chain(calls).collect()
         }
         "user" => {
             let verdict = Verdict::of(entry);
-            let results =
-                blocks("tool_result").map(|(at, it)| (at, Signal::Act(result(it, verdict))));
+            let results = blocks("tool_result")
+                .map(|(at, it)| (at, Signal::AgentEventKind(result(it, verdict))));
             // The index past the last block keeps the whole entry's turn apart from a block's.
             let past = content.items().count().max(1);
             let successes = blocks("tool_result").filter(|(_, it)| !it.get("is_error").is_true());
@@ -116,7 +116,7 @@ impl Verdict {
     }
 }
 
-fn result(block: Json, verdict: Verdict) -> Act {
+fn result(block: Json, verdict: Verdict) -> AgentEventKind {
     let content = block.get("content");
     let first = texts(content).next().unwrap_or_default();
     let holds = |words: &str| texts(content).any(|text| text.holds(words));
@@ -125,18 +125,22 @@ fn result(block: Json, verdict: Verdict) -> Act {
             || ["User has answered", "User has approved"].iter().any(|it| first.starts_with(it))
     };
     if first.starts_with(REFUSED) {
-        if holds("the user said:") { Act::Turn } else { Act::Touch }
+        if holds("the user said:") { AgentEventKind::Turn } else { AgentEventKind::Touch }
     } else if first.starts_with(INTERRUPTED) {
-        Act::Touch
+        AgentEventKind::Touch
     } else if verdict.was_denied || first.starts_with(SKIPPED) {
         // The call never ran, so nothing failed.
-        Act::Work
+        AgentEventKind::Work
     } else if block.get("is_error").is_true() {
-        if holds("Sibling tool call errored") { Act::Work } else { Act::Error }
+        if holds("Sibling tool call errored") {
+            AgentEventKind::Work
+        } else {
+            AgentEventKind::Error
+        }
     } else if person_decided() {
-        Act::Touch
+        AgentEventKind::Touch
     } else {
-        Act::Work
+        AgentEventKind::Work
     }
 }
 
@@ -149,7 +153,7 @@ fn typed(entry: Json, content: Json) -> Vec<Signal> {
         return Vec::new();
     }
     let signals = said(content);
-    if signals.contains(&Signal::Act(Act::Turn)) && is_from_a_script(entry) {
+    if signals.contains(&Signal::AgentEventKind(AgentEventKind::Turn)) && is_from_a_script(entry) {
         return vec![Signal::Attended(false)];
     }
     signals
@@ -182,7 +186,7 @@ fn said(content: Json) -> Vec<Signal> {
         typed.retain(|it| !starts(it, &["<command-", "<bash-input>"]));
         signals = Signal::turn(&typed.concat());
     } else if any_starts(&[INTERRUPTED, PLAN_ACCEPTED]) {
-        signals.push(Signal::Act(Act::Touch));
+        signals.push(Signal::AgentEventKind(AgentEventKind::Touch));
     }
     signals.extend(any_starts(&[INTERRUPTED]).then_some(Signal::Interruption));
     signals

@@ -1,20 +1,20 @@
 use serde_json::{Value, json};
 
 use super::rules::{NOT_TYPED, record};
-use crate::fatigue::Act;
+use crate::fatigue::AgentEventKind;
 use crate::sources::agents::json::Document;
-use crate::sources::agents::record::Signal::{self, Interruption};
-use crate::sources::agents::record::{Parsed, Record};
+use crate::sources::agents::transcript_entry::Signal::{self, Interruption};
+use crate::sources::agents::transcript_entry::{Parsed, TranscriptEntry};
 
-const TURN: Signal = Signal::Act(Act::Turn);
-const TOUCH: Signal = Signal::Act(Act::Touch);
-const WORK: Signal = Signal::Act(Act::Work);
-const ERROR: Signal = Signal::Act(Act::Error);
+const TURN: Signal = Signal::AgentEventKind(AgentEventKind::Turn);
+const TOUCH: Signal = Signal::AgentEventKind(AgentEventKind::Touch);
+const WORK: Signal = Signal::AgentEventKind(AgentEventKind::Work);
+const ERROR: Signal = Signal::AgentEventKind(AgentEventKind::Error);
 
 fn read(entry: &Value) -> Vec<Signal> {
     let line = entry.to_string();
     let parsed = record(Document::parse(&line).unwrap().root(), &mut Default::default());
-    let Parsed::Record(Record { signals, .. }) = parsed else { panic!("{line}") };
+    let Parsed::TranscriptEntry(TranscriptEntry { signals, .. }) = parsed else { panic!("{line}") };
     assert!(
         signals.is_empty() || super::TRANSCRIPTS.telling_words.iter().any(|it| line.contains(it))
     );

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 pub use self::thread::Thread;
-use super::record::{Record, Signal};
-use super::{Agent, Conflict, Json, PROGRAM, Payload, Transcripts, VARIABLES, Wiring};
+use super::transcript_entry::{Signal, TranscriptEntry};
+use super::{Agent, Conflict, Integration, Json, PROGRAM, Payload, Transcripts, VARIABLES};
 use crate::os::World;
 
 const EVENTS: &[&str] =
@@ -34,7 +34,7 @@ impl Agent for Codex {
         world.folder("CODEX_HOME", ".codex")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
+    fn wiring(&self, folder: &Path) -> Vec<Integration> {
         let args = json!(["-c", format!("{PROGRAM} mcp --footer")]).to_string();
         let entries = [
             ["features", "tui_extensions_statusline", "true"],
@@ -46,8 +46,8 @@ impl Agent for Codex {
         ];
         let entries = entries.map(|entry| entry.map(String::from)).into();
         vec![
-            Wiring::Hooks { file: folder.join("hooks.json"), events: EVENTS, group: GROUP },
-            Wiring::Footer { file: folder.join("config.toml"), entries },
+            Integration::Hooks { file: folder.join("hooks.json"), events: EVENTS, group: GROUP },
+            Integration::Footer { file: folder.join("config.toml"), entries },
         ]
     }
 
@@ -60,7 +60,8 @@ impl Agent for Codex {
             "PostToolUse" => Some(Signal::WentAhead),
             _ => None,
         };
-        let record = signal.map(|it| Record::new(None, json.get("tool_use_id").hash(), vec![it]));
+        let record =
+            signal.map(|it| TranscriptEntry::new(None, json.get("tool_use_id").hash(), vec![it]));
         Some(Payload { session: Some(session), transcript, record, ..Payload::usual(json) })
     }
 

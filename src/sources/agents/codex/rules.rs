@@ -1,9 +1,11 @@
 //! What one line of a rollout says about the person.
 
 use super::Thread;
-use crate::fatigue::Act;
+use crate::fatigue::AgentEventKind;
 use crate::sources::agents::json::{Document, Json};
-use crate::sources::agents::record::{Call, Parsed, Record, Signal, TOUCH, WORK};
+use crate::sources::agents::transcript_entry::{
+    Call, Parsed, Signal, TOUCH, TranscriptEntry, WORK,
+};
 use crate::sources::agents::{Doing, ParserState};
 
 /// What `/stop` leaves.
@@ -41,7 +43,9 @@ pub(super) fn record(line: Json, state: &mut ParserState) -> Parsed {
     } else {
         Json::default()
     };
-    Parsed::Record(Record::new(time, item.get("id").or(turn).hash(), signals).then(stop))
+    Parsed::TranscriptEntry(
+        TranscriptEntry::new(time, item.get("id").or(turn).hash(), signals).then(stop),
+    )
 }
 
 fn of_an_item(item: Json, thread: &mut Thread) -> Vec<Signal> {
@@ -85,7 +89,9 @@ fn of_a_legacy_command(item: Json) -> Vec<Signal> {
             match code.and_then(|code| code.parse().ok()) {
                 None | Some(0) => vec![WORK, Signal::WentAhead],
                 Some(TERMINATED) => vec![TOUCH],
-                Some(_) => vec![WORK, Signal::WentAhead, Signal::Act(Act::Error)],
+                Some(_) => {
+                    vec![WORK, Signal::WentAhead, Signal::AgentEventKind(AgentEventKind::Error)]
+                }
             }
         }
         _ => Vec::new(),

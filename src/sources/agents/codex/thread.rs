@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::sources::agents::json::Json;
-use crate::sources::agents::record::Signal;
+use crate::sources::agents::transcript_entry::Signal;
 use crate::time::{MINUTE, Seconds, UnixTime};
 
 /// How a turn's trigger starts. Clients make up their own, so neither list is complete.

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::record::{Call, Parsed, Record, Signal, TOUCH, WORK};
-use super::{Agent, Conflict, Doing, Json, ParserState, Payload, Transcripts, Wiring};
+use super::transcript_entry::{Call, Parsed, Signal, TOUCH, TranscriptEntry, WORK};
+use super::{Agent, Conflict, Doing, Integration, Json, ParserState, Payload, Transcripts};
 use crate::os::{World, jsonc};
 
 pub struct Copilot;
@@ -22,8 +22,8 @@ impl Agent for Copilot {
         world.folder("COPILOT_HOME", ".copilot")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
-        vec![Wiring::StatusLine { file: folder.join("settings.json"), takes_comments: true }]
+    fn wiring(&self, folder: &Path) -> Vec<Integration> {
+        vec![Integration::StatusLine { file: folder.join("settings.json"), takes_comments: true }]
     }
 
     fn conflicts(&self, world: &World) -> Vec<Conflict> {
@@ -102,8 +102,9 @@ fn record(line: Json, _: &mut ParserState) -> Parsed {
     let is_an_ending =
         kind == "assistant.message" && data.get("toolRequests").items().next().is_none();
     let stop = (is_an_ending || kind == "permission.requested").then_some(Doing::Waiting);
-    Parsed::Record(
-        Record::new(line.get("timestamp").time(), line.get("id").hash(), signals).then(stop),
+    Parsed::TranscriptEntry(
+        TranscriptEntry::new(line.get("timestamp").time(), line.get("id").hash(), signals)
+            .then(stop),
     )
 }
 

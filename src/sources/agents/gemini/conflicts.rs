@@ -13,7 +13,7 @@ const SYSTEM_SETTINGS: &str = if cfg!(target_os = "macos") {
 };
 
 pub fn find(world: &World, folder: &Path) -> Vec<Conflict> {
-    let system = world.filled("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
+    let system = world.non_empty("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
     let mut conflicts = Vec::new();
     for path in [folder.join("settings.json"), system.map_or(SYSTEM_SETTINGS.into(), PathBuf::from)]
     {

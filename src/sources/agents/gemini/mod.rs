@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::record::{Call, Record, Signal, WORK};
-use super::{Agent, Conflict, Doing, Json, PROGRAM, Payload, Wiring};
+use super::transcript_entry::{Call, Signal, TranscriptEntry, WORK};
+use super::{Agent, Conflict, Doing, Integration, Json, PROGRAM, Payload};
 use crate::os::World;
 
 const MANIFEST: &str =
@@ -31,13 +31,13 @@ impl Agent for Gemini {
         world.folder("GEMINI_CLI_HOME", "").join(".gemini")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
+    fn wiring(&self, folder: &Path) -> Vec<Integration> {
         // Gemini blocks the prompt if a hook fails with anything on standard error.
         let command = format!("{PROGRAM} hook gemini >/dev/null 2>&1 || true");
         let hook = json!({"name": "canary", "description": "Written by canary setup", "type": "command", "command": command, "timeout": 2000});
         let group = json!([{"hooks": [hook]}]);
         let hooks = json!({"hooks": {"BeforeAgent": group, "AfterAgent": group, "AfterTool": group, "Notification": group}});
-        let own = |name: &str, text| Wiring::OwnFile {
+        let own = |name: &str, text| Integration::OwnFile {
             file: folder.join("extensions/canary").join(name),
             text,
         };
@@ -70,7 +70,7 @@ impl Agent for Gemini {
             }
             _ => return Some(Payload::default()),
         };
-        let record = Record::new(Some(time?), id, signals);
+        let record = TranscriptEntry::new(Some(time?), id, signals);
         let record = Some(record.then((event == "AfterAgent").then_some(Doing::Waiting)));
         Some(Payload { session: Some(session), record, ..Payload::usual(json) })
     }

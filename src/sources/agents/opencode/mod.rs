@@ -5,8 +5,8 @@ mod conflicts;
 use std::path::{Path, PathBuf};
 
 use super::payload::model;
-use super::record::{Call, Record, Signal, TOUCH, WORK};
-use super::{Agent, Conflict, Doing, Json, Payload, Wiring};
+use super::transcript_entry::{Call, Signal, TOUCH, TranscriptEntry, WORK};
+use super::{Agent, Conflict, Doing, Integration, Json, Payload};
 use crate::os::{World, files};
 
 const BIRD: &str = "./canary-bird.jsx";
@@ -28,12 +28,12 @@ impl Agent for Opencode {
         world.folder("XDG_CONFIG_HOME", ".config").join("opencode")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
+    fn wiring(&self, folder: &Path) -> Vec<Integration> {
         let mut wirings = vec![
-            Wiring::script(folder.join("plugins/canary.js"), include_str!("plugin.js")),
-            Wiring::script(folder.join(&BIRD[2..]), include_str!("bird.jsx")),
+            Integration::script(folder.join("plugins/canary.js"), include_str!("plugin.js")),
+            Integration::script(folder.join(&BIRD[2..]), include_str!("bird.jsx")),
         ];
-        let listed = |file| Wiring::Listed { file, key: "plugin", item: BIRD };
+        let listed = |file| Integration::Listed { file, key: "plugin", item: BIRD };
         wirings.extend(files_for_the_bird(folder).into_iter().map(listed));
         wirings
     }
@@ -66,7 +66,7 @@ impl Agent for Opencode {
             _ => return Some(Payload::default()),
         };
         let id = part.get("callID").or(fields.get("output.message.id")).hash();
-        let record = Record::new(Some(at / 1000), id, signals);
+        let record = TranscriptEntry::new(Some(at / 1000), id, signals);
         Some(Payload {
             session: Some(
                 fields

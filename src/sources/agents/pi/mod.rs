@@ -4,8 +4,8 @@ mod conflicts;
 
 use std::path::{Path, PathBuf};
 
-use super::record::{Call, Record, Signal, TOUCH, WORK};
-use super::{Agent, Conflict, Doing, Json, Payload, Wiring};
+use super::transcript_entry::{Call, Signal, TOUCH, TranscriptEntry, WORK};
+use super::{Agent, Conflict, Doing, Integration, Json, Payload};
 use crate::os::World;
 
 pub struct Pi;
@@ -23,8 +23,8 @@ impl Agent for Pi {
         world.folder("PI_CODING_AGENT_DIR", ".pi/agent")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Wiring> {
-        vec![Wiring::script(folder.join("extensions/canary.js"), include_str!("extension.js"))]
+    fn wiring(&self, folder: &Path) -> Vec<Integration> {
+        vec![Integration::script(folder.join("extensions/canary.js"), include_str!("extension.js"))]
     }
 
     fn conflicts(&self, world: &World) -> Vec<Conflict> {
@@ -50,7 +50,8 @@ impl Agent for Pi {
             "session_compact" => vec![Signal::Compaction],
             _ => Vec::new(),
         };
-        let record = Record::new(Some(at / 1000), fields.get("toolCallId").hash(), signals);
+        let record =
+            TranscriptEntry::new(Some(at / 1000), fields.get("toolCallId").hash(), signals);
         let record = Some(record.then((event == "agent_end").then_some(Doing::Waiting)));
         Some(Payload { pid: json.get("pid").number(), record, ..Payload::usual(context) })
     }

@@ -1,15 +1,15 @@
 //! Transcripts, from their lines to their events. Claude Code's stand for any agent's.
 
 mod activity;
-mod cursor;
-mod habits;
 mod reader;
+mod session_state;
+mod trigger_stats;
 
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use super::claude::{ClaudeCode, TRANSCRIPTS};
-use super::{Feed, Payload};
+use super::{HookCall, Payload};
 use crate::time::{Stamp, UnixTime};
 
 const NOW: UnixTime = 1_773_046_800;

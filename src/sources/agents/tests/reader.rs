@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::sources::agents::Inspection;
-use crate::sources::agents::seen::{Seen, Sighting};
+use crate::sources::agents::seen::{Seen, SeenBefore};
 use crate::time::HOUR;
 
 fn inspect(text: impl AsRef<[u8]>) -> Inspection {
@@ -68,7 +68,7 @@ fn long_commands_and_refusals_are_read_to_their_last_word() {
 }
 
 /// What a later refresh makes of an unknown entry, after one for each time.
-fn sighting_after(times: impl IntoIterator<Item = UnixTime>, time: UnixTime) -> Sighting {
+fn sighting_after(times: impl IntoIterator<Item = UnixTime>, time: UnixTime) -> SeenBefore {
     let mut seen = Seen::default();
     times.into_iter().zip(1..).for_each(|(time, id)| _ = seen.sight(time, id));
     seen.recall(NOW + 100);
@@ -77,9 +77,9 @@ fn sighting_after(times: impl IntoIterator<Item = UnixTime>, time: UnixTime) -> 
 
 #[test]
 fn an_entry_is_unsure_only_if_it_is_no_later_than_one_that_has_been_forgotten() {
-    assert_eq!(sighting_after(NOW..NOW + 64, NOW), Sighting::First);
-    assert_eq!(sighting_after(NOW..NOW + 65, NOW), Sighting::Unsure);
-    assert_eq!(sighting_after(NOW..NOW + 65, NOW + 1), Sighting::First);
+    assert_eq!(sighting_after(NOW..NOW + 64, NOW), SeenBefore::First);
+    assert_eq!(sighting_after(NOW..NOW + 65, NOW), SeenBefore::Unsure);
+    assert_eq!(sighting_after(NOW..NOW + 65, NOW + 1), SeenBefore::First);
 }
 
 #[test]
@@ -88,8 +88,8 @@ fn entries_from_a_clock_that_was_ahead_are_kept_if_few_and_set_no_horizon_if_not
         let times = std::iter::repeat_n(time, ahead).chain(std::iter::repeat_n(NOW, 65 - ahead));
         sighting_after(times, NOW)
     };
-    assert_eq!(after(31, NOW + HOUR + 1), Sighting::Unsure);
-    assert_eq!([after(32, NOW + HOUR + 1), after(1, NOW + HOUR)], [Sighting::First; 2]);
+    assert_eq!(after(31, NOW + HOUR + 1), SeenBefore::Unsure);
+    assert_eq!([after(32, NOW + HOUR + 1), after(1, NOW + HOUR)], [SeenBefore::First; 2]);
 }
 
 proptest! {

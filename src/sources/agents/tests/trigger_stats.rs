@@ -1,14 +1,14 @@
 use super::*;
-use crate::sources::agents::Cursor;
+use crate::sources::agents::SessionState;
 use crate::time::Zone;
 
 /// The triggers that are live `later` seconds after `NOW`, each with its figure and file.
 fn live(entries: &[Value], later: UnixTime) -> Vec<String> {
     let numbered = entries.iter().zip(0..).map(|(it, n)| with(it.clone(), "uuid", n.to_string()));
     let file = file_of(lines(&numbered.collect::<Vec<_>>()));
-    let mut cursor = Cursor::default();
+    let mut cursor = SessionState::default();
     while cursor
-        .advance(Feed::of(&ClaudeCode, naming(file.path()), &Zone::utc(), NOW).unwrap())
+        .advance(HookCall::of(&ClaudeCode, naming(file.path()), &Zone::utc(), NOW).unwrap())
         .is_some()
     {}
     let live = cursor.habits().unwrap().live(NOW + later).into_iter();

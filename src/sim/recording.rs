@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::log::Shot;
+use super::log::CapturedFrame;
 use super::scenario::{Line, SessionVerb, Step, Verb};
 use crate::text::escaped;
 use crate::time::Stamp;
@@ -15,7 +15,7 @@ const PROMPT: &str = "~/project $";
 const WIDTH: usize = 64;
 
 #[derive(Default)]
-pub struct Screenplay {
+pub struct Recording {
     pub stills: Vec<Still>,
     caption: String,
     shell: Vec<String>,
@@ -25,13 +25,13 @@ pub struct Screenplay {
     last_at: Option<Stamp>,
 }
 
-impl Screenplay {
-    pub fn add(&mut self, line: &Line, shots: &[Shot]) {
+impl Recording {
+    pub fn add(&mut self, line: &Line, frames: &[CapturedFrame]) {
         if let Some(comment) = line.text.strip_prefix('#') {
             self.caption = escaped(comment.trim());
         }
         let Some(verb) = line.step.as_ref().and_then(Step::verb) else { return };
-        for shot in shots {
+        for shot in frames {
             self.show(verb, &shot.frame);
             // A status line refreshes in the same moment as the prompt is drawn.
             let is_simultaneous =

@@ -15,13 +15,13 @@ use crate::os::lock::Lock;
 /// How long to wait for another canary that is saving a file in the same folder.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub struct ForeignFile {
+pub struct UserFile {
     pub path: PathBuf,
     /// As it was read; none if there was no file.
     contents: Option<Vec<u8>>,
 }
 
-impl ForeignFile {
+impl UserFile {
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self { contents: files::read(path)?, path: std::path::absolute(path)? })
     }
@@ -125,7 +125,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("rc");
         for theirs in ["created", "edited"] {
-            let file = ForeignFile::read(&path).unwrap();
+            let file = UserFile::read(&path).unwrap();
             fs::write(&path, theirs).unwrap();
             for refusal in [file.replace(b"ours"), file.delete()] {
                 assert_eq!(

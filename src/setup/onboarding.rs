@@ -6,23 +6,25 @@ use anyhow::{Context, Result};
 
 use super::agent::{self, Health};
 use super::config_file;
-use crate::fatigue::{BodyClock, Counts, Doubt, Entry, Knowledge, KnownBodyClock, KnownPace};
+use crate::fatigue::{
+    BodyClock, Entry, KnownBodyClock, KnownPace, NoOffsetReason, PaceCounts, StoredFact,
+};
 use crate::os::World;
 use crate::settings::{self, Name, Presence, Settings, Values};
 use crate::sources::agents::{AGENTS, Agent};
 use crate::sources::bootstrap::gather;
-use crate::store::{HistoryFiles, Look, Store};
+use crate::store::{CurrentState, HistoryFiles, Store};
 use crate::text::escaped;
 use crate::time::DAY;
 
 pub struct Learned {
     sources: Vec<String>,
-    pace: Option<Counts>,
+    pace: Option<PaceCounts>,
     has_a_body_clock: bool,
 }
 
 /// Learns from other programs' history. The body clock changes only if there is enough to go by.
-pub fn bootstrap(world: &World, store: &Store, look: &Look) -> Result<Learned> {
+pub fn bootstrap(world: &World, store: &Store, look: &CurrentState) -> Result<Learned> {
     let (mut sources, mut activity, mut actions) = (Vec::new(), Vec::new(), Vec::new());
     let HistoryFiles(histories) = store.note();
     for source in gather(world, histories, world.now.unix - BodyClock::SURVEY_DAYS * DAY + 1) {
@@ -43,15 +45,15 @@ pub fn bootstrap(world: &World, store: &Store, look: &Look) -> Result<Learned> {
     let today = look.reading().day;
     let (through, made) = (today.plus(-1), world.now.unix);
     let clock = BodyClock::surveyed(&activity, today);
-    let has_a_body_clock = clock.rhythm().offset() != Err(Doubt::LittleEvidence);
-    let pace = (!actions.is_empty()).then(|| Counts::surveyed(&actions));
+    let has_a_body_clock = clock.rhythm().offset() != Err(NoOffsetReason::LittleEvidence);
+    let pace = (!actions.is_empty()).then(|| PaceCounts::surveyed(&actions));
     let learned = [
-        has_a_body_clock.then_some(Knowledge::BodyClock(KnownBodyClock { through, made, clock })),
-        pace.map(|counts| Knowledge::Pace(KnownPace { through, made, counts })),
+        has_a_body_clock.then_some(StoredFact::BodyClock(KnownBodyClock { through, made, clock })),
+        pace.map(|counts| StoredFact::Pace(KnownPace { through, made, counts })),
     ];
     // From the start of today, which is then scored anew.
     let since = world.zone.stamp(look.fold.today_began(look.now));
-    let entry = |knowledge| Entry::Knowledge(since, Box::new(knowledge));
+    let entry = |knowledge| Entry::StoredFact(since, Box::new(knowledge));
     store.append(&learned.into_iter().flatten().map(entry).collect::<Vec<_>>())?;
     Ok(Learned { sources, pace, has_a_body_clock })
 }

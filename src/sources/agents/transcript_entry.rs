@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::json::Json;
-use super::{Doing, telltales, test_detection};
-use crate::fatigue::Act;
+use super::{Doing, heuristics, test_detection};
+use crate::fatigue::AgentEventKind;
 use crate::hash::hash;
 use crate::time::UnixTime;
 
@@ -15,13 +15,13 @@ const SHORT_OUTPUT_BYTES: usize = 1024;
 const PATH_BYTES: usize = 8192;
 
 pub enum Parsed {
-    Record(Record),
+    TranscriptEntry(TranscriptEntry),
     /// A subagent's, or of a kind that means nothing here.
     Irrelevant,
     Unreadable,
 }
 
-pub struct Record {
+pub struct TranscriptEntry {
     pub time: Option<UnixTime>,
     /// A hash that is the same in every copy of the record.
     pub id: Option<u64>,
@@ -37,7 +37,7 @@ pub type Signals = Vec<(usize, Signal)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Signal {
-    Act(Act),
+    AgentEventKind(AgentEventKind),
     /// A shell command, by its hash.
     Ran {
         command: u64,
@@ -72,8 +72,8 @@ pub enum Signal {
     Replied(i64),
 }
 
-pub const TOUCH: Signal = Signal::Act(Act::Touch);
-pub const WORK: Signal = Signal::Act(Act::Work);
+pub const TOUCH: Signal = Signal::AgentEventKind(AgentEventKind::Touch);
+pub const WORK: Signal = Signal::AgentEventKind(AgentEventKind::Work);
 
 /// A tool call that ran to its end.
 pub struct Call {
@@ -89,7 +89,7 @@ pub struct Edit {
     pub is_a_test: bool,
 }
 
-impl Record {
+impl TranscriptEntry {
     /// For a record of one part.
     pub fn new(time: Option<UnixTime>, id: Option<u64>, signals: Vec<Signal>) -> Self {
         let is_an_answer = signals.contains(&WORK);
@@ -111,7 +111,7 @@ impl Record {
 impl Call {
     pub fn signals(self) -> Vec<Signal> {
         let ending = match self.what {
-            _ if self.has_failed => Some(Signal::Act(Act::Error)),
+            _ if self.has_failed => Some(Signal::AgentEventKind(AgentEventKind::Error)),
             Some(Signal::Ran { opens_a_pull_request: true, .. }) => Some(Signal::PullRequestShown),
             _ => None,
         };
@@ -122,7 +122,7 @@ impl Call {
 impl Signal {
     /// A person typed this, whoever had the session before.
     pub fn turn(typed: &str) -> Vec<Self> {
-        [Self::Attended(true), Self::Act(Act::Turn)]
+        [Self::Attended(true), Self::AgentEventKind(AgentEventKind::Turn)]
             .into_iter()
             .chain(Self::prompt(typed))
             .collect()
@@ -145,7 +145,7 @@ impl Signal {
         Some(Self::Ran {
             command: hash(&[&command]),
             is_a_test: test_detection::runs_a_test(&text),
-            opens_a_pull_request: telltales::opens_a_pull_request(&text),
+            opens_a_pull_request: heuristics::opens_a_pull_request(&text),
         })
     }
 
@@ -160,7 +160,7 @@ impl Signal {
     }
 
     pub fn prompt(text: &str) -> Option<Self> {
-        if telltales::only_points(text) {
+        if heuristics::only_points(text) {
             return Some(Self::Pointing);
         }
         let is_memorable = text.trim().chars().nth(MEMORABLE_PROMPT_CHARACTERS - 1).is_some();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::Store;
-use super::cache::{Moment, Snapshot};
+use super::cache::{Snapshot, SnapshotTime};
 use super::journal::Bookmark;
 use crate::fatigue::{DaySummary, Entry, Event, Fold, MEMORY_DAYS, Observer, Reading, Replay};
 use crate::hash::hash;
@@ -23,7 +23,7 @@ const EVENTS_HELD_BACK: usize = 16;
 const LONGEST_HELD_BACK: Seconds = HOUR;
 
 /// The journal up to now, folded.
-pub struct Look {
+pub struct CurrentState {
     pub fold: Fold,
     /// In the person's zone, which on a remote machine may not be the machine's.
     pub now: Stamp,
@@ -40,7 +40,7 @@ struct Progress {
     problem: Option<anyhow::Error>,
 }
 
-impl Look {
+impl CurrentState {
     pub fn reading(&self) -> Reading {
         self.fold.reading(self.now)
     }
@@ -53,7 +53,7 @@ impl Look {
 
 impl Store<'_> {
     /// For a hook. It trusts that nobody has edited an old file by hand.
-    pub fn glance(&self) -> Look {
+    pub fn load_for_a_hook(&self) -> CurrentState {
         let basis = self.basis_of_the_latest();
         match self.resume_the_latest(basis) {
             Some((progress, new_entries)) => {
@@ -64,7 +64,7 @@ impl Store<'_> {
     }
 
     /// For a command. It checks every file that the answer depends on, and sets the hooks right.
-    pub fn look(&self) -> Look {
+    pub fn load(&self) -> CurrentState {
         let basis = self.basis_of_the_latest();
         let hooks = self.resume_the_latest(basis).map(|(progress, _)| self.finish(progress, None));
         let mut progress = self.replay_today(false);
@@ -73,14 +73,14 @@ impl Store<'_> {
             Snapshot::of(&progress.replay, basis, progress.bookmark, progress.is_partial);
         let mut look = self.finish(progress, None);
         if hooks.is_none_or(|hooks| hooks.fold != look.fold) {
-            self.save_snapshot(Moment::Latest, &snapshot);
+            self.save_snapshot(SnapshotTime::Latest, &snapshot);
         }
         look.problem = self.migration_problem().or(look.problem);
         look
     }
 
     /// As `glance`, with entries that could not be stored.
-    pub(super) fn glance_with(&self, entries: Vec<Entry>) -> Look {
+    pub(super) fn load_with(&self, entries: Vec<Entry>) -> CurrentState {
         let from = entries.iter().map(|entry| entry.at().unix).fold(self.now, UnixTime::min);
         let mut progress = self.replay(Day::of(from), self.now, true, entries, &mut advance);
         progress.problem = None;
@@ -95,7 +95,12 @@ impl Store<'_> {
     }
 
     /// Every day from `first` to `last` that is known. `look` has the recent ones already.
-    pub fn days(&self, look: &Look, first: Day, last: Day) -> Result<BTreeMap<Day, DaySummary>> {
+    pub fn days(
+        &self,
+        look: &CurrentState,
+        first: Day,
+        last: Day,
+    ) -> Result<BTreeMap<Day, DaySummary>> {
         let mut days = BTreeMap::new();
         let mut take = |fold: &Fold, from: Day| {
             let wanted =
@@ -126,7 +131,8 @@ impl Store<'_> {
 
     /// With the number of entries that are new to it. None if it does not hold.
     fn resume_the_latest(&self, basis: u64) -> Option<(Progress, usize)> {
-        let snapshot = self.snapshot(Moment::Latest).filter(|snapshot| snapshot.basis == basis)?;
+        let snapshot =
+            self.snapshot(SnapshotTime::Latest).filter(|snapshot| snapshot.basis == basis)?;
         let (entries, bookmark) =
             self.journal.read_on(self.journal.today, snapshot.bookmark).ok()??;
         let (is_partial, count) = (snapshot.is_partial, entries.len());
@@ -155,7 +161,7 @@ impl Store<'_> {
         // These are taken before any file is read, so that a later write is never vouched for.
         let mut versions = Versions { store: self, known: BTreeMap::new() };
         let holds = |date: Day| {
-            let snapshot = self.snapshot(Moment::Start(date))?;
+            let snapshot = self.snapshot(SnapshotTime::Start(date))?;
             let is_usable = may_be_partial || !snapshot.is_partial;
             (is_usable && snapshot.basis == versions.basis_of(date)).then_some((date, snapshot))
         };
@@ -177,7 +183,7 @@ impl Store<'_> {
             if let Some(&basis) = bases.get(&date) {
                 let snapshot =
                     Snapshot::of(&progress.replay, basis, Bookmark::default(), progress.is_partial);
-                self.save_snapshot(Moment::Start(date), &snapshot);
+                self.save_snapshot(SnapshotTime::Start(date), &snapshot);
             }
             let read = self.journal.read_on(date, Bookmark::default()).unwrap_or_else(|problem| {
                 progress.is_partial = true;
@@ -198,17 +204,20 @@ impl Store<'_> {
     }
 
     /// Folds the rest. With a basis, it saves the latest snapshot on the way.
-    fn finish(&self, progress: Progress, basis: Option<u64>) -> Look {
+    fn finish(&self, progress: Progress, basis: Option<u64>) -> CurrentState {
         let Progress { mut replay, bookmark, is_partial, problem } = progress;
         if let Some(basis) = basis {
             self.hold_back(&mut replay);
-            self.save_snapshot(Moment::Latest, &Snapshot::of(&replay, basis, bookmark, is_partial));
+            self.save_snapshot(
+                SnapshotTime::Latest,
+                &Snapshot::of(&replay, basis, bookmark, is_partial),
+            );
         }
         replay.advance_to(self.now);
         let home = replay.fold.home_offset(self.now);
         let is_away = |&offset: &i32| offset != self.world.now.utc_offset && self.is_remote();
         let zone = home.filter(is_away).map_or_else(|| self.world.zone.clone(), Zone::fixed);
-        Look { fold: replay.fold, now: zone.stamp(self.now), zone, problem }
+        CurrentState { fold: replay.fold, now: zone.stamp(self.now), zone, problem }
     }
 }
 

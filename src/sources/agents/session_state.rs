@@ -10,9 +10,9 @@ use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use super::reader::{Reader, parse};
-use super::record::{Parsed, Record, Signal};
-use super::{Activity, Agent, Doing, Habits, Payload, Transcripts, Window, backlog};
-use crate::fatigue::{Act, AgentName, Event, Kind, SessionId};
+use super::transcript_entry::{Parsed, Signal, TranscriptEntry};
+use super::{Activity, Agent, Doing, Payload, SessionInfo, Transcripts, TriggerStats, seek};
+use crate::fatigue::{AgentEventKind, AgentName, Event, Kind, SessionId};
 use crate::hash::hash;
 use crate::os::lines::{Line, Position, Stopped, fetch};
 use crate::os::{Deadline, files, process};
@@ -25,19 +25,19 @@ const WORK_SLOT: Seconds = 20;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Cursor {
+pub struct SessionState {
     position: Position,
     anchor: u64,
     pub read_at: UnixTime,
     pub began: Option<UnixTime>,
-    pub window: Window,
+    pub window: SessionInfo,
     pub activity: Activity,
     /// It was last fed by a hook, which draws nothing.
     pub is_unshown: bool,
     /// The file as it was when last read to its end.
     finished: Option<Version>,
     reader: Reader,
-    habits: Habits,
+    habits: TriggerStats,
     last_work: Option<UnixTime>,
 }
 
@@ -50,17 +50,17 @@ struct Version {
 }
 
 /// One call about a session.
-pub struct Feed<'a> {
-    window: Window,
+pub struct HookCall<'a> {
+    window: SessionInfo,
     origin: (SessionId, AgentName),
     format: Option<Transcripts>,
-    record: Option<Record>,
+    record: Option<TranscriptEntry>,
     zone: &'a Zone,
     now: UnixTime,
     pub deadline: Option<Deadline>,
 }
 
-impl<'a> Feed<'a> {
+impl<'a> HookCall<'a> {
     /// None if the payload names no session.
     pub fn of(agent: &dyn Agent, payload: Payload, zone: &'a Zone, now: UnixTime) -> Option<Self> {
         let (window, format, record) =
@@ -69,14 +69,14 @@ impl<'a> Feed<'a> {
         Some(Self { window, origin, format, record, zone, now, deadline: None })
     }
 
-    pub fn window(&self) -> &Window {
+    pub fn window(&self) -> &SessionInfo {
         &self.window
     }
 }
 
-impl Cursor {
+impl SessionState {
     /// The new events; none if the cursor has not moved and need not be saved.
-    pub fn advance(&mut self, mut feed: Feed) -> Option<Vec<Event>> {
+    pub fn advance(&mut self, mut feed: HookCall) -> Option<Vec<Event>> {
         let (mut events, record) = (Vec::new(), feed.record.take());
         let transcript = feed.format.zip(feed.window.transcript.as_deref());
         let has_read =
@@ -94,7 +94,7 @@ impl Cursor {
     }
 
     /// None until the whole transcript has been read, when a figure could be too low.
-    pub fn habits(&self) -> Option<&Habits> {
+    pub fn habits(&self) -> Option<&TriggerStats> {
         (self.finished.is_some() || self.position.offset == 0).then_some(&self.habits)
     }
 
@@ -128,7 +128,7 @@ impl Cursor {
         &mut self,
         format: Transcripts,
         path: &Path,
-        feed: &Feed,
+        feed: &HookCall,
         events: &mut Vec<Event>,
     ) -> Option<()> {
         let (file, metadata) = files::open(path).ok()?;
@@ -150,7 +150,7 @@ impl Cursor {
                 return false;
             }
             match parse(format, line, &mut self.reader.parser) {
-                Parsed::Record(record) => {
+                Parsed::TranscriptEntry(record) => {
                     // A whole run between two reads drew no status line, so it was a script's.
                     match (record.signals.first(), run_began_at) {
                         (Some((_, Signal::RunBegan)), _) => run_began_at = Some(events.len()),
@@ -164,11 +164,11 @@ impl Cursor {
             }
             true
         };
-        if format.is_in_time_order && version.bytes > position.offset + backlog::LONG {
+        if format.is_in_time_order && version.bytes > position.offset + seek::LONG {
             // The first lines say whose session it is.
             position.scan(&file, Some(Deadline::after(Default::default())), &mut visit).ok()?;
             position.offset =
-                backlog::start_of(now - DAY, format, &file, position.offset..version.bytes);
+                seek::start_of(now - DAY, format, &file, position.offset..version.bytes);
         }
         let stopped = position.scan(&file, feed.deadline, visit);
         self.position = position;
@@ -178,14 +178,14 @@ impl Cursor {
     }
 
     /// All that follows from one record, wherever it came from.
-    fn take(&mut self, record: Record, feed: &Feed, events: &mut Vec<Event>) {
+    fn take(&mut self, record: TranscriptEntry, feed: &HookCall, events: &mut Vec<Event>) {
         self.activity.note(&record);
         let (session, agent) = feed.origin;
         self.reader.read(record, |finding| {
             let time = finding.time;
             self.habits.observe(time, &finding.signal);
-            let Signal::Act(act) = finding.signal else { return };
-            if act == Act::Work {
+            let Signal::AgentEventKind(act) = finding.signal else { return };
+            if act == AgentEventKind::Work {
                 if self
                     .last_work
                     .is_some_and(|last| last <= time && last / WORK_SLOT == time / WORK_SLOT)

@@ -24,13 +24,13 @@ const PASS_INPUT_ON: [&str; 5] = ["echo", "printf", "cat", "tee", "jq"];
 const MAX_DEPTH: usize = 6;
 const MAX_SCRIPTS: usize = 32;
 
-pub struct BirdCall {
+pub struct CanaryInvocation {
     pub finds_its_binary: bool,
     /// The program that takes the payload and leaves canary none.
     pub starved_by: Option<String>,
 }
 
-impl BirdCall {
+impl CanaryInvocation {
     pub fn within(command: &str, world: &World) -> Option<Self> {
         let mut search = Search { world, scripts_read: BTreeSet::new() };
         let widgets = ccstatusline::widgets(command, world).unwrap_or_default();
@@ -45,7 +45,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn script(&mut self, script: &str, depth: usize) -> Option<BirdCall> {
+    fn script(&mut self, script: &str, depth: usize) -> Option<CanaryInvocation> {
         let commands = commands(script);
         let names_canary = script.to_lowercase().contains("canary");
         (0..commands.len()).find_map(|index| {
@@ -62,18 +62,22 @@ impl Search<'_> {
                 .windows(2)
                 .find(|it| it[1] == "statusline" && is_canary(file_name(it[0])))
             {
-                Some(pair) => {
-                    BirdCall { finds_its_binary: self.finds(pair[0], so_far), starved_by: None }
-                }
+                Some(pair) => CanaryInvocation {
+                    finds_its_binary: self.finds(pair[0], so_far),
+                    starved_by: None,
+                },
                 None if depth == MAX_DEPTH => return None,
                 None => call.iter().find_map(|word| self.word(word, depth + 1))?,
             };
-            Some(BirdCall { starved_by: starver(so_far).or(found.starved_by), ..found })
+            Some(CanaryInvocation {
+                starved_by: stdin_consumer(so_far).or(found.starved_by),
+                ..found
+            })
         })
     }
 
     /// A word may be a command for another shell to run, or the name of a script.
-    fn word(&mut self, word: &str, depth: usize) -> Option<BirdCall> {
+    fn word(&mut self, word: &str, depth: usize) -> Option<CanaryInvocation> {
         let path = self.world.expand_home(word);
         let path = self.world.on_the_path(&path).unwrap_or(path);
         if path.is_absolute() && path.is_file() {
@@ -105,7 +109,7 @@ impl Search<'_> {
 }
 
 /// Who takes the input that the last of these commands should have had.
-fn starver(commands: &[Command]) -> Option<String> {
+fn stdin_consumer(commands: &[Command]) -> Option<String> {
     let (last, earlier) = commands.split_last()?;
     let program = |command: &Command| command.call().first().map(|it| file_name(it).to_owned());
     match last.input {

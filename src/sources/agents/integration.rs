@@ -7,7 +7,7 @@ pub const PROGRAM: &str = "@CANARY@";
 /// A TOML value that stands for an array of the variables that canary reads.
 pub const VARIABLES: &str = "@VARIABLES@";
 
-pub enum Wiring {
+pub enum Integration {
     /// The `statusLine` of a JSON file.
     StatusLine { file: PathBuf, takes_comments: bool },
     /// A group of hooks for each of these events, in a file that the person's own hooks share.
@@ -23,7 +23,7 @@ pub enum Wiring {
 /// The settings file that wins, and the command in it; none if no file has a status line.
 pub type StatusLine = Option<(PathBuf, String)>;
 
-impl Wiring {
+impl Integration {
     /// One file, with the pipe that every script shares in the place of its import.
     pub(super) fn script(file: PathBuf, source: &str) -> Self {
         let pipe = include_str!("pipe.js").replace("export ", "");

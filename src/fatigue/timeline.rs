@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Band, Event, Fold, Kind, Part, Reading, Score};
 use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
 
-pub struct Chronicle {
+pub struct Timeline {
     /// The fold at the end of the telling.
     pub fold: Fold,
     /// For today that is now, and for an earlier day its last event.
@@ -42,7 +42,7 @@ pub enum Cause {
 }
 
 /// Watches the fold take a day's events.
-pub struct Teller<'a> {
+pub struct TimelineBuilder<'a> {
     day: Day,
     zone: &'a Zone,
     samples: Vec<Sample>,
@@ -61,7 +61,7 @@ impl Sample {
     }
 }
 
-impl<'a> Teller<'a> {
+impl<'a> TimelineBuilder<'a> {
     pub fn of(day: Day, zone: &'a Zone) -> Self {
         let (samples, changes) = (Vec::new(), Vec::new());
         Self {
@@ -94,14 +94,14 @@ impl<'a> Teller<'a> {
     }
 
     /// `at` is now, or for an earlier day its last event.
-    pub fn finish(mut self, fold: Fold, at: Stamp) -> Chronicle {
+    pub fn finish(mut self, fold: Fold, at: Stamp) -> Timeline {
         let end = fold.reading(at);
         if self.last_step.is_some() {
             self.sample_until(at.unix, &fold);
             self.samples.push(Sample::of(&end));
             self.observe(end.clone());
         }
-        Chronicle { fold, end, samples: self.samples, changes: self.changes }
+        Timeline { fold, end, samples: self.samples, changes: self.changes }
     }
 
     fn sample_until(&mut self, time: UnixTime, fold: &Fold) {

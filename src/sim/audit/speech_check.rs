@@ -14,7 +14,7 @@ use crate::time::{MINUTE, Seconds, UnixTime};
 const RARE: [&str; 4] = ["worldly/", "lore/cage", "lore/facts", "mine/"];
 
 #[derive(Default)]
-pub struct Listener {
+pub struct SpeechCheck {
     pub lines: u64,
     last_line: Option<(String, UnixTime)>,
     last_ten: VecDeque<String>,
@@ -22,7 +22,7 @@ pub struct Listener {
     unchanged: Option<(String, i64)>,
 }
 
-pub struct Hearing<'a> {
+pub struct Observation<'a> {
     pub line: Option<&'a str>,
     pub now: UnixTime,
     pub status: &'a Status,
@@ -41,15 +41,15 @@ pub fn write_corpus(state: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
-impl Listener {
+impl SpeechCheck {
     /// After a fault, the bird may not know what it said last.
     pub fn forget(&mut self) {
         *self = Self { lines: self.lines, last_line: self.last_line.take(), ..Self::default() };
     }
 
-    pub fn hear(
+    pub fn check_frame(
         &mut self,
-        Hearing { line, now, status, days, idle_threshold }: Hearing,
+        Observation { line, now, status, days, idle_threshold }: Observation,
     ) -> Result<()> {
         let state = Some((status.band.clone(), days.today.date));
         self.unchanged.take_if(|unchanged| Some(&*unchanged) != state.as_ref());

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Look, SessionFile, Store};
+use super::{CurrentState, SessionFile, Store};
 use crate::fatigue::{Claim, Correction, Entry, Event, keep_standing};
 use crate::os::files;
 use crate::time::{Day, MINUTE, Stamp};
@@ -14,11 +14,11 @@ const FUTURE_DATES_TAKEN: usize = 24;
 
 impl Store<'_> {
     /// Appends the events, then glances. Events that cannot be stored still count in this look.
-    pub fn report(&self, events: Vec<Event>) -> Look {
+    pub fn report(&self, events: Vec<Event>) -> CurrentState {
         let entries = self.marked(events);
         match self.append(&entries) {
-            Ok(()) => self.glance(),
-            Err(error) => Look { problem: Some(error), ..self.glance_with(entries) },
+            Ok(()) => self.load_for_a_hook(),
+            Err(error) => CurrentState { problem: Some(error), ..self.load_with(entries) },
         }
     }
 

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use super::agents::{self, Client, Output};
 use super::append::append;
 use super::faults::{Harm, Target};
-use super::log::Shot;
+use super::log::CapturedFrame;
 use super::scenario::{Death, Opening, Place, SessionVerb, Verb};
 use super::spawner::{Spawner, output_of};
 use super::transcript::Transcript;
@@ -23,9 +23,9 @@ use super::{builtin, faults, project};
 use crate::hash::hash;
 use crate::time::{MINUTE, PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime, Zone};
 
-pub type Camera<'a> = &'a mut dyn FnMut(Shot);
+pub type FrameSink<'a> = &'a mut dyn FnMut(CapturedFrame);
 
-pub struct Stage {
+pub struct Sandbox {
     spawner: Spawner,
     home: TempDir,
     seed: u64,
@@ -48,7 +48,7 @@ pub struct Stage {
     pub heres: Vec<Stamp>,
 }
 
-impl Stage {
+impl Sandbox {
     pub fn new(spawner: Spawner, opening: &Opening) -> Result<Self> {
         let home = TempDir::with_prefix("canary-sim-")
             .context("cannot make a throwaway home; set TMPDIR to a folder that can be written")?;
@@ -76,7 +76,7 @@ impl Stage {
         })
     }
 
-    pub fn perform(&mut self, verb: &Verb, camera: Camera) -> Result<()> {
+    pub fn perform(&mut self, verb: &Verb, sink: FrameSink) -> Result<()> {
         let needs_a_transcript = matches!(
             verb,
             Verb::Cut(_)
@@ -102,20 +102,20 @@ impl Stage {
             }
             Verb::Correct(correction) => {
                 let words = correction.arguments(self.stamp());
-                self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, camera)?;
+                self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, sink)?;
             }
             Verb::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
             Verb::Killed(death, victim) => self.kill(*death, victim)?,
             Verb::Cut(verb) => {
-                self.claude(verb, false, camera)?;
+                self.claude(verb, false, sink)?;
                 let end = self.transcript()?.cut()?;
                 self.refresh_in_silence()?;
                 self.transcript()?.put_back(&end)?;
-                self.claude(&SessionVerb::Nothing, true, camera)?;
+                self.claude(&SessionVerb::Nothing, true, sink)?;
             }
             Verb::Finish { text, lasting } => {
                 self.move_clock_to(self.now - lasting)?;
-                self.shell(text, *lasting, false, camera)?;
+                self.shell(text, *lasting, false, sink)?;
             }
             Verb::Wait(seconds) => self.move_clock_to(self.now + seconds)?,
             Verb::Clock(seconds) => {
@@ -144,11 +144,11 @@ impl Stage {
                 faults::harm(&self.state(), Harm::Delete, Target::Cache)?;
             }
             Verb::Shell { text, lasting, typed_into } => {
-                self.shell(text, *lasting, *typed_into, camera)?
+                self.shell(text, *lasting, *typed_into, sink)?
             }
-            Verb::Enter => self.prompt(&[], None, camera)?,
+            Verb::Enter => self.prompt(&[], None, sink)?,
             Verb::Canary(words) => {
-                self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, camera)?;
+                self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, sink)?;
             }
             Verb::Session(name, client) => {
                 self.current_session.clone_from(name);
@@ -163,8 +163,8 @@ impl Stage {
                 self.current_session.clone_from(name);
             }
             Verb::Agent { verb, seen } => match self.others.remove(&self.current_session) {
-                Some(session) => self.other_agent(session, verb, camera)?,
-                None => self.claude(verb, *seen, camera)?,
+                Some(session) => self.other_agent(session, verb, sink)?,
+                None => self.claude(verb, *seen, sink)?,
             },
             Verb::Expect(expectation) => {
                 expectation.check(&self.last_frame, || self.json(&["status", "--json"], &[]))?;
@@ -179,7 +179,7 @@ impl Stage {
         text: &str,
         lasting: Seconds,
         typed_into: bool,
-        camera: Camera,
+        sink: FrameSink,
     ) -> Result<()> {
         let entered = self.now;
         self.move_clock_to(entered + lasting)?;
@@ -187,16 +187,16 @@ impl Stage {
         let terminal = File::create(self.home.path().join("terminal"))?;
         terminal.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH + last_input))?;
         let (lasting, length) = (lasting.to_string(), text.chars().count().to_string());
-        self.prompt(&["--ran-for", &lasting, "--length", &length], Some(terminal), camera)
+        self.prompt(&["--ran-for", &lasting, "--length", &length], Some(terminal), sink)
     }
 
-    fn prompt(&mut self, report: &[&str], terminal: Option<File>, camera: Camera) -> Result<()> {
-        self.film(&[&["prompt"], report].concat(), terminal, camera)?;
+    fn prompt(&mut self, report: &[&str], terminal: Option<File>, sink: FrameSink) -> Result<()> {
+        self.film(&[&["prompt"], report].concat(), terminal, sink)?;
         self.environment.remove("CANARY_RESET");
         Ok(())
     }
 
-    fn claude(&mut self, verb: &SessionVerb, seen: bool, camera: Camera) -> Result<()> {
+    fn claude(&mut self, verb: &SessionVerb, seen: bool, sink: FrameSink) -> Result<()> {
         if matches!(verb, SessionVerb::Clear) {
             self.sessions.remove(&self.current_session);
         }
@@ -205,7 +205,7 @@ impl Stage {
         transcript.write(verb, now)?;
         if seen {
             let payload = File::open(transcript.payload_file())?;
-            self.film(&["statusline"], Some(payload), camera)?;
+            self.film(&["statusline"], Some(payload), sink)?;
         }
         Ok(())
     }
@@ -220,7 +220,7 @@ impl Stage {
         &mut self,
         mut session: agents::Session,
         verb: &SessionVerb,
-        camera: Camera,
+        sink: FrameSink,
     ) -> Result<()> {
         let client = session.client;
         for output in session.play(verb, self.now) {
@@ -239,7 +239,7 @@ impl Stage {
         if matches!(verb, SessionVerb::Clear) {
             self.open(client);
         }
-        self.film(&["statusline"], Some(payload), camera)
+        self.film(&["statusline"], Some(payload), sink)
     }
 
     fn piping(&self, payload: &Value) -> io::Result<File> {
@@ -274,10 +274,10 @@ impl Stage {
         Ok(Transcript::create(self.home.path(), self.transcripts_made)?)
     }
 
-    fn film(&mut self, args: &[&str], input: Option<File>, camera: Camera) -> Result<()> {
+    fn film(&mut self, args: &[&str], input: Option<File>, sink: FrameSink) -> Result<()> {
         self.last_frame =
             output_of(self.canary(args, 0).stdin(input.map_or_else(Stdio::null, Stdio::from)))?;
-        camera(Shot { at: self.stamp(), frame: self.last_frame.clone() });
+        sink(CapturedFrame { at: self.stamp(), frame: self.last_frame.clone() });
         Ok(())
     }
 

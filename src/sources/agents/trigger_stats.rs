@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::record::{Edit, Signal};
-use crate::fatigue::Act;
+use super::transcript_entry::{Edit, Signal};
+use crate::fatigue::AgentEventKind;
 use crate::hash::shortened;
 use crate::time::{MINUTE, Seconds, UnixTime};
 use crate::voice::{LiveTrigger, Trigger};
@@ -16,7 +16,7 @@ const COUNTS_KEPT: usize = 128;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Habits {
+pub struct TriggerStats {
     edits: Counts,
     /// The name and count of the file that was last seen at six edits or more.
     most_worked: Option<(String, u64)>,
@@ -44,7 +44,7 @@ struct Occurrence {
     n: u64,
 }
 
-impl Habits {
+impl TriggerStats {
     pub fn observe(&mut self, at: UnixTime, signal: &Signal) {
         let one_more =
             |last: Option<Occurrence>| Some(Occurrence { at, n: last.map_or(1, |it| it.n + 1) });
@@ -58,8 +58,8 @@ impl Habits {
                 self.is_opening_a_pull_request = false;
                 self.pull_request = one_more(self.pull_request);
             }
-            Signal::Act(Act::Error) => self.is_opening_a_pull_request = false,
-            Signal::Act(Act::Turn) => {
+            Signal::AgentEventKind(AgentEventKind::Error) => self.is_opening_a_pull_request = false,
+            Signal::AgentEventKind(AgentEventKind::Turn) => {
                 (self.pointed, self.is_opening_a_pull_request) = (None, false)
             }
             Signal::Pointing => self.pointed = one_more(None),

@@ -13,7 +13,7 @@ const INSTALLED: &str = "installed";
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct WiringNote {
+pub struct InstallRecord {
     /// Settings files whose status line has ever had the bird.
     pub status_lines: BTreeSet<PathBuf>,
     /// Settings files that the person took the bird out of.
@@ -30,11 +30,11 @@ pub struct WiringNote {
     has_installers_notes: bool,
 }
 
-impl Note for WiringNote {
+impl Note for InstallRecord {
     const FILE: &str = "wiring";
 }
 
-impl WiringNote {
+impl InstallRecord {
     pub fn knows_of(&self, settings: &Path) -> bool {
         let lists = [&self.status_lines, &self.removed_from, &self.made];
         self.was_damaged || lists.iter().any(|paths| paths.contains(settings))
@@ -56,9 +56,9 @@ impl WiringNote {
 }
 
 impl Store<'_> {
-    pub fn wiring(&self) -> WiringNote {
-        let path = self.own_file(WiringNote::FILE);
-        let lost = || WiringNote { was_damaged: path.exists(), ..WiringNote::default() };
+    pub fn wiring(&self) -> InstallRecord {
+        let path = self.own_file(InstallRecord::FILE);
+        let lost = || InstallRecord { was_damaged: path.exists(), ..InstallRecord::default() };
         let mut note = checksummed::value(&path).unwrap_or_else(lost);
         if !note.has_installers_notes
             && let Ok(Some(notes)) = files::read_text(&self.paths.folder.join(INSTALLED))
@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn every_kind_of_note_that_the_first_installer_kept_is_carried_over() {
-        let mut note = WiringNote::default();
+        let mut note = InstallRecord::default();
         note.add_installers_notes(
             "rc /my dotfiles/.zshrc\nnewline /me/.bashrc\nmade /me/.config\nclaude /me/.claude\n",
         );

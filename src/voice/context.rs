@@ -7,35 +7,37 @@ use super::{LiveTrigger, Slots, Trigger};
 use crate::fatigue::{Band, Reading};
 use crate::time::{DAY, HOUR, MINUTE};
 
-/// The person's direction: rising is recovering.
+/// Which way the band has moved. The names are those of the phrase files.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Direction {
-    Rising,
-    Falling,
+    #[value(name = "rising")]
+    Recovering,
+    #[value(name = "falling")]
+    Tiring,
     Steady,
     Unknown,
 }
 
-pub struct Occasion<'a> {
+pub struct SpeechContext<'a> {
     pub reading: &'a Reading,
     pub direction: Direction,
     pub repo: Option<String>,
 }
 
 impl Direction {
-    pub const ALL: [Self; 4] = [Self::Rising, Self::Falling, Self::Steady, Self::Unknown];
+    pub const ALL: [Self; 4] = [Self::Recovering, Self::Tiring, Self::Steady, Self::Unknown];
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Rising => "rising",
-            Self::Falling => "falling",
+            Self::Recovering => "rising",
+            Self::Tiring => "falling",
             Self::Steady => "steady",
             Self::Unknown => "unknown",
         }
     }
 }
 
-impl Occasion<'_> {
+impl SpeechContext<'_> {
     pub(super) fn slots(&self) -> Slots {
         Slots { repo: self.repo.clone(), time: Some(self.reading.at.clock()), ..Slots::default() }
     }

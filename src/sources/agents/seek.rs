@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::reader::parse;
-use super::record::{Parsed, Record};
+use super::transcript_entry::{Parsed, TranscriptEntry};
 use super::{ParserState, Transcripts};
 use crate::os::Deadline;
 use crate::os::lines::Position;
@@ -33,7 +33,7 @@ fn first_time_after(offset: u64, format: Transcripts, file: &File) -> Option<Uni
     // With no time to spare, a scan stops after its first chunk.
     let scan = position.scan(file, Some(Deadline::after(Duration::ZERO)), |line| {
         if first.is_none()
-            && let Parsed::Record(Record { time, .. }) =
+            && let Parsed::TranscriptEntry(TranscriptEntry { time, .. }) =
                 parse(format, line, &mut ParserState::default())
         {
             first = time;

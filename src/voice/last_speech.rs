@@ -12,7 +12,7 @@ const LINE_LASTS: Seconds = 60;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Moment {
+pub struct LastSpeech {
     at: UnixTime,
     day: Day,
     band: Band,
@@ -22,7 +22,7 @@ pub struct Moment {
     pub shown_above_a_prompt: bool,
 }
 
-impl Moment {
+impl LastSpeech {
     /// The moment that this reading makes, if it makes one, as yet with no line.
     pub fn after(last: Option<&Self>, reading: &Reading) -> Option<(Self, Direction)> {
         let last_human = reading.present_since?;
@@ -33,8 +33,8 @@ impl Moment {
         }
         let came_from = last.filter(|last| last.day == reading.day).map(|last| last.band);
         let direction = match last.map(|last| reading.band.cmp(&last.band)) {
-            Some(Ordering::Less) if reading.comeback.is_some() => Direction::Rising,
-            Some(Ordering::Greater) if came_from.is_some() => Direction::Falling,
+            Some(Ordering::Less) if reading.comeback.is_some() => Direction::Recovering,
+            Some(Ordering::Greater) if came_from.is_some() => Direction::Tiring,
             Some(Ordering::Equal) => Direction::Steady,
             _ => Direction::Unknown,
         };

@@ -4,32 +4,32 @@ use std::fs;
 use proptest::prelude::*;
 
 use super::*;
-use crate::fatigue::{Act, AgentName, Event, Kind, SessionId};
-use crate::sources::agents::{Cursor, Window};
+use crate::fatigue::{AgentEventKind, AgentName, Event, Kind, SessionId};
+use crate::sources::agents::{SessionInfo, SessionState};
 use crate::time::{HOUR, Zone};
 
-fn window_of(transcript: &std::path::Path) -> Window {
+fn window_of(transcript: &std::path::Path) -> SessionInfo {
     naming(transcript).window(&ClaudeCode).unwrap()
 }
 
 /// A transcript, and a cursor that goes through its stored form at each refresh.
 struct Following {
     file: NamedTempFile,
-    cursor: Cursor,
+    cursor: SessionState,
 }
 
 impl Following {
     fn new() -> Self {
-        Self { file: file_of(""), cursor: Cursor::default() }
+        Self { file: file_of(""), cursor: SessionState::default() }
     }
 
     fn refresh(&mut self, now: UnixTime) -> Option<Vec<Event>> {
         self.cursor = serde_json::from_value(json!(self.cursor)).unwrap();
-        self.cursor.advance(Feed::of(&ClaudeCode, naming(self.file.path()), &Zone::utc(), now)?)
+        self.cursor.advance(HookCall::of(&ClaudeCode, naming(self.file.path()), &Zone::utc(), now)?)
     }
 
     /// The acts found once the transcript holds these entries, with their times from `NOW`.
-    fn acts_in(&mut self, entries: &[Value]) -> Vec<(UnixTime, Act)> {
+    fn acts_in(&mut self, entries: &[Value]) -> Vec<(UnixTime, AgentEventKind)> {
         fs::write(&self.file, lines(entries)).unwrap();
         let act = |event: Event| match event.kind {
             Kind::Session { act, .. } => Some((event.at.unix - NOW, act)),
@@ -56,24 +56,30 @@ fn stored_keys_and_ids_keep_their_values() {
         id: crate::fatigue::EventId::new(id),
         agent: AgentName::new("claude").unwrap(),
     };
-    assert_eq!(kinds, [kind(Act::Turn, 0x8316_b992_ad59_0a2d), kind(Act::Work, 0)]);
+    assert_eq!(
+        kinds,
+        [kind(AgentEventKind::Turn, 0x8316_b992_ad59_0a2d), kind(AgentEventKind::Work, 0)]
+    );
 }
 
 #[test]
 fn a_refresh_reads_only_what_is_new_unless_the_file_is_another() {
     let mut following = Following::new();
     let [a, b, c] = [0, 1, 2].map(|n| prompt(NOW + n, &n.to_string(), "go"));
-    assert_eq!(following.acts_in(std::slice::from_ref(&a)), [(0, Act::Turn)]);
+    assert_eq!(following.acts_in(std::slice::from_ref(&a)), [(0, AgentEventKind::Turn)]);
     assert_eq!(following.refresh(NOW + HOUR), None);
     assert!(following.cursor.habits().is_some());
-    assert_eq!(following.acts_in(&[a.clone(), b.clone()]), [(1, Act::Turn)]);
+    assert_eq!(following.acts_in(&[a.clone(), b.clone()]), [(1, AgentEventKind::Turn)]);
     assert_eq!(following.acts_in(&[c, b, a]).len(), 3);
 }
 
 #[test]
 fn work_is_thinned_to_the_earliest_of_each_twenty_seconds() {
     let answers = [5, 5, 19, 3, 20, 39, 40].map(|second| answer(NOW + second, "a"));
-    assert_eq!(Following::new().acts_in(&answers), [5, 3, 20, 40].map(|it| (it, Act::Work)));
+    assert_eq!(
+        Following::new().acts_in(&answers),
+        [5, 3, 20, 40].map(|it| (it, AgentEventKind::Work))
+    );
 }
 
 #[test]
@@ -84,7 +90,7 @@ fn a_resume_of_more_than_is_remembered_makes_no_rep_and_hides_no_later_one() {
     following.acts_in(&entries);
     let mut reps_after = |more: &[Value]| {
         entries.extend_from_slice(more);
-        following.acts_in(&entries).iter().filter(|it| it.1 == Act::Rep).count()
+        following.acts_in(&entries).iter().filter(|it| it.1 == AgentEventKind::Repeat).count()
     };
     let (forgotten, remembered) = (bash(NOW, "0", "0"), bash(NOW + 69, "69", "69"));
     assert_eq!(reps_after(&[forgotten.clone(), remembered, bash(NOW + 70, "a", "69")]), 1);
@@ -115,7 +121,7 @@ proptest! {
             fs::write(&following.file, &text[..end]).unwrap();
             events.extend(following.refresh(NOW + HOUR).unwrap());
         }
-        following.cursor = Cursor::default();
+        following.cursor = SessionState::default();
         prop_assert_eq!(Some(events), following.refresh(NOW + HOUR));
     }
 }

@@ -3,18 +3,18 @@
 use super::*;
 use crate::time::Zone;
 
-fn told(events: &[Event], until: i64) -> Chronicle {
+fn told(events: &[Event], until: i64) -> Timeline {
     let (zone, mut replay) = (Zone::utc(), Replay::new(Rules::default()));
-    let mut teller = Teller::of(Day(TODAY), &zone);
+    let mut builder = TimelineBuilder::of(Day(TODAY), &zone);
     replay.add(entries(events));
-    replay.observe_to(at(until).unix, &mut |fold, events| teller.take(fold, events));
-    teller.finish(replay.fold, at(until))
+    replay.observe_to(at(until).unix, &mut |fold, events| builder.take(fold, events));
+    builder.finish(replay.fold, at(until))
 }
 
-fn changes(chronicle: &Chronicle) -> Vec<String> {
+fn changes(timeline: &Timeline) -> Vec<String> {
     let row =
         |it: &Change| format!("{} {} {} {:?}", it.at.clock(), it.to.name(), it.score, it.reason);
-    chronicle.changes.iter().map(row).collect()
+    timeline.changes.iter().map(row).collect()
 }
 
 fn morning_and(more: &[Event]) -> Vec<Event> {
@@ -24,7 +24,8 @@ fn morning_and(more: &[Event]) -> Vec<Event> {
 #[test]
 fn the_parts_are_the_terms_with_the_nights_share_and_the_debt() {
     let mut events = commands(2 * HOUR, 4 * MINUTE, HOUR);
-    let acts = [Act::Turn, Act::Error, Act::Rep].into_iter().zip(1..);
+    let acts =
+        [AgentEventKind::Turn, AgentEventKind::Error, AgentEventKind::Repeat].into_iter().zip(1..);
     events.extend(acts.map(|(it, id)| act(3 * HOUR, it, 1, id)));
     let reading = fold_with(Rules::default(), &[(1, 14)], &events).reading(at(3 * HOUR));
     assert_eq!(Part::ALL.map(|part| reading.points_of(part)), [26, 8, 1, 3, 2, 20, 7]);
@@ -33,8 +34,8 @@ fn the_parts_are_the_terms_with_the_nights_share_and_the_debt() {
 
 #[test]
 fn a_rise_is_put_down_to_the_part_that_grew_most() {
-    let errors = (2..7).map(|id| act(10 * HOUR + 60, Act::Error, 1, id));
-    let trouble: Vec<_> = errors.chain([act(10 * HOUR + 60, Act::Turn, 1, 1)]).collect();
+    let errors = (2..7).map(|id| act(10 * HOUR + 60, AgentEventKind::Error, 1, id));
+    let trouble: Vec<_> = errors.chain([act(10 * HOUR + 60, AgentEventKind::Turn, 1, 1)]).collect();
     assert_eq!(
         changes(&told(&morning_and(&trouble), 10 * HOUR + 60)),
         ["09:00 fresh 1 Start", "09:36 chirpy 22 Mostly(Time)", "10:01 tired 50 Mostly(Errors)"]
@@ -63,14 +64,14 @@ fn the_plot_has_a_sample_for_each_minute_and_one_for_the_end() {
     let samples = told(&[command(NINE), command(NINE + 7 * MINUTE)], NINE + 8 * MINUTE).samples;
     let expected = (0..=8).map(|minute| (at(NINE + minute * MINUTE), minute == 6));
     assert!(samples.iter().map(|it| (it.at, it.resting)).eq(expected));
-    let unwatched = told(&[act(NINE, Act::Work, 1, 0)], 10 * HOUR);
+    let unwatched = told(&[act(NINE, AgentEventKind::Work, 1, 0)], 10 * HOUR);
     assert!(unwatched.samples.is_empty() && unwatched.changes.is_empty());
 }
 
 #[test]
 fn an_earlier_day_is_told_to_its_last_event_and_no_further() {
     let events = [vec![command(NINE - DAY)], morning_and(&[command(NINE + DAY)])].concat();
-    let Chronicle { end, samples, .. } = told(&events, 10 * HOUR);
+    let Timeline { end, samples, .. } = told(&events, 10 * HOUR);
     assert_eq!((end.at, end.score, samples.len()), (at(10 * HOUR), 35, 61));
 }
 
@@ -130,7 +131,7 @@ fn names_are_as_the_json_and_the_manual_spell_them() {
     assert!(Part::ALL.iter().all(|it| it.name() == json(serde_json::json!(Cause::Mostly(*it)))));
     let trends = [Trend::Worsening, Trend::Stable, Trend::Easing];
     assert!(trends.iter().all(|it| it.name() == json(serde_json::json!(it))));
-    let anchors = Band::ALL.map(Band::anchor).join(" | ");
+    let anchors = Band::ALL.map(Band::label).join(" | ");
     assert!(include_str!("../../../docs/score.md").contains(&format!("| `anchor` | {anchors} |")));
 }
 

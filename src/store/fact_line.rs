@@ -4,27 +4,27 @@ use std::fmt::{self, Write};
 
 use super::journal_line::{Keys, list};
 use crate::fatigue::{
-    BodyClock, Counts, Curve, DaySummary, Knowledge, KnownBodyClock, KnownPace, MAX_SCORE,
-    SLOTS_A_DAY, Scoring, Shares,
+    BodyClock, Curve, DaySummary, KnownBodyClock, KnownPace, MAX_SCORE, PaceCounts, PaceWeights,
+    SLOTS_A_DAY, Scoring, StoredFact,
 };
 use crate::time::{DAY, Day, Stamp, UTC_OFFSETS};
 
-pub fn write(line: &mut String, knowledge: &Knowledge) -> fmt::Result {
+pub fn write(line: &mut String, knowledge: &StoredFact) -> fmt::Result {
     match knowledge {
-        Knowledge::Summary(day) => write_summary(line, day),
-        Knowledge::Scoring(date, Scoring { shares, offset, .. }) => {
+        StoredFact::Summary(day) => write_summary(line, day),
+        StoredFact::Scoring(date, Scoring { shares, offset, .. }) => {
             write!(
                 line,
                 "scored date={date} shares={},{} clock={offset}",
                 shares.actions, shares.errors
             )
         }
-        Knowledge::BodyClock(KnownBodyClock { through, made, clock }) => {
+        StoredFact::BodyClock(KnownBodyClock { through, made, clock }) => {
             let (decayed, hours) = (clock.decayed_on.unwrap_or(*through), list(clock.counters));
             write!(line, "clock through={through} made={made} decayed={decayed} hours={hours}")
         }
-        Knowledge::Pace(KnownPace { through, made, counts }) => {
-            let Counts { actions, errors, busy_hours } = counts;
+        StoredFact::Pace(KnownPace { through, made, counts }) => {
+            let PaceCounts { actions, errors, busy_hours } = counts;
             write!(
                 line,
                 "pace through={through} made={made} actions={actions} errors={errors} busy={busy_hours}"
@@ -44,22 +44,22 @@ fn write_summary(line: &mut String, day: &DaySummary) -> fmt::Result {
     write!(line, " busy={busy_hours} curve={},{}", curve.from, list(&curve.scores))
 }
 
-pub fn parse(kind: &str, at: Stamp, keys: Keys) -> Option<Knowledge> {
+pub fn parse(kind: &str, at: Stamp, keys: Keys) -> Option<StoredFact> {
     // A line that spoke of a far date would be remembered for longer than a replay reads back.
     let date = |key| keys.date(key).filter(|date| date.days_since(Day::of(at.unix)).abs() <= 3);
     Some(match kind {
-        "summary" => Knowledge::Summary(parse_summary(date("date")?, at, keys)?),
+        "summary" => StoredFact::Summary(parse_summary(date("date")?, at, keys)?),
         "scored" => {
             let [actions, errors] = keys.list::<f64>("shares")?.try_into().ok()?;
             let shares =
-                Shares { actions: actions.clamp(0.0, 1.0), errors: errors.clamp(0.0, 1.0) };
+                PaceWeights { actions: actions.clamp(0.0, 1.0), errors: errors.clamp(0.0, 1.0) };
             let scoring = Scoring { shares, offset: keys.get("clock")?, ..Scoring::default() };
-            Knowledge::Scoring(date("date")?, scoring)
+            StoredFact::Scoring(date("date")?, scoring)
         }
         "clock" => {
             let counters = keys.list("hours")?.try_into().ok()?;
             let clock = BodyClock { counters, decayed_on: keys.date("decayed") };
-            Knowledge::BodyClock(KnownBodyClock {
+            StoredFact::BodyClock(KnownBodyClock {
                 through: date("through")?,
                 made: keys.get("made")?,
                 clock,
@@ -67,12 +67,12 @@ pub fn parse(kind: &str, at: Stamp, keys: Keys) -> Option<Knowledge> {
         }
         _ => {
             let (actions, errors) = (keys.get("actions")?, keys.get("errors")?);
-            let counts = Counts {
+            let counts = PaceCounts {
                 actions,
                 errors,
                 busy_hours: keys.get("busy").filter(|&hours| hours > 0)?,
             };
-            Knowledge::Pace(KnownPace {
+            StoredFact::Pace(KnownPace {
                 through: date("through")?,
                 made: keys.get("made")?,
                 counts,
