@@ -12,6 +12,7 @@ mod setup;
 mod sim;
 mod sources;
 mod store;
+mod sync;
 #[cfg(test)]
 mod testing;
 mod text;

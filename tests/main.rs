@@ -12,4 +12,5 @@ mod install;
 #[cfg(target_os = "linux")]
 mod presence;
 mod support;
+mod sync;
 mod views;

@@ -40,6 +40,12 @@ enum Command {
     Why(commands::why::Args),
     /// Show when you worked and for how long, by day and by week
     Days(commands::days::Args),
+    /// Show your hours week by week, against your limit
+    Weeks(commands::weeks::Args),
+    /// Bring in your past from the history of your shells and agents
+    Import(commands::import::Args),
+    /// Share one bird with another machine, over ssh or through a folder
+    Sync(commands::sync::Args),
     /// Take a break beside a flock, full screen; any key ends it
     Rest(commands::rest::Args),
     /// Watch all your agent sessions on one screen
@@ -58,7 +64,7 @@ enum Command {
     Reset,
     /// Show the body clock that has been learned from your hours
     Chrono {
-        /// Learn it and your pace at once, from the last four weeks of your shell history and screen time
+        /// Run `canary import` first
         #[arg(long)]
         bootstrap: bool,
     },
@@ -200,6 +206,9 @@ fn run_command(world: &World) -> Result<ExitCode> {
         Command::Score => commands::score::run(world),
         Command::Why(args) => commands::why::run(world, &args),
         Command::Days(args) => commands::days::run(world, &args),
+        Command::Weeks(args) => commands::weeks::run(world, &args),
+        Command::Import(args) => return commands::import::run(world, args),
+        Command::Sync(args) => return commands::sync::run(world, &args),
         Command::Config(args) => commands::config::run(world, &args),
         Command::OnChange => commands::on_change::run(world),
         Command::Man => output::print(help::man_page(grammar())),

@@ -21,6 +21,8 @@ pub struct EventBatch {
     pub events: u32,
     pub human: bool,
     pub is_a_sign_of_work: bool,
+    /// One of those signs was not from a history.
+    pub is_live: bool,
     /// The sessions that had a human event.
     pub sessions: Vec<SessionId>,
     pub tally: EventCounts,
@@ -47,6 +49,14 @@ impl Attention {
                 Kind::Touch => second.tally.touches = 1,
                 Kind::Call => second.tally.call_minutes = 1,
                 Kind::Here => second.tally.minutes_here = 1,
+                Kind::ImportedCommand(length) => {
+                    second.tally.commands += 1;
+                    second.tally.characters += u32::from(length.characters());
+                }
+                Kind::ImportedPrompt(agent) => {
+                    second.tally.turns += 1;
+                    second.turns_in.push(agent);
+                }
                 Kind::LateLength { length, .. } => {
                     late_characters += u32::from(length.characters());
                     continue;
@@ -70,6 +80,7 @@ impl Attention {
             second.at = if second.events == 0 { event.at } else { second.at.max(event.at) };
             second.events += 1;
             second.is_a_sign_of_work |= event.kind != Kind::Here;
+            second.is_live |= event.kind != Kind::Here && !event.kind.is_imported();
             second.human |= event.kind.is_human();
         }
         if second.tally.commands > 0 {

@@ -1,17 +1,14 @@
 //! Learns when the person's night is from the hours in which they are active.
 
-use std::collections::HashSet;
 use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
-use crate::time::{Day, Stamp};
+use crate::time::Day;
 
 const ACTIVE_HOUR_WEIGHT: u32 = 16;
 /// A counter loses this fraction of itself each day.
 const DECAY_DIVISOR: u32 = 16;
-/// Where the counter of an hour that is active every day settles.
-const FULL_COUNTER: u32 = ACTIVE_HOUR_WEIGHT * DECAY_DIVISOR;
 const MAX_DAYS_DECAYED_AT_ONCE: i64 = 7;
 const MINUTES_A_DAY: i32 = 24 * 60;
 /// 14:30, the centre of someone awake from 07:00 to 23:00.
@@ -59,19 +56,6 @@ impl Hours {
 }
 
 impl BodyClock {
-    pub const SURVEY_DAYS: i64 = 28;
-
-    /// Where learning would have settled, given when the person was active over the survey's days.
-    pub fn surveyed(activity: &[Stamp], today: Day) -> Self {
-        let active_hours: HashSet<_> =
-            activity.iter().map(|at| (at.hour(), at.waking_day())).collect();
-        let counters = std::array::from_fn(|hour| {
-            let days = active_hours.iter().filter(|&&(it, _)| it == hour).count() as i64;
-            (i64::from(FULL_COUNTER) * days.min(Self::SURVEY_DAYS) / Self::SURVEY_DAYS) as u32
-        });
-        Self { counters, decayed_on: Some(today) }
-    }
-
     pub fn learn(&mut self, day: Day, active: Hours) {
         let elapsed = self.decayed_on.map_or(0, |then| day.days_since(then));
         for _ in 0..elapsed.min(MAX_DAYS_DECAYED_AT_ONCE) {
@@ -162,14 +146,6 @@ mod tests {
         assert_eq!(active(16..24, 79).rhythm().offset(), Err(NoOffsetReason::LittleEvidence));
         assert_eq!(active(0..23, 200).rhythm().offset(), Err(NoOffsetReason::Scattered));
         assert_eq!(active(20..23, 256).rhythm().offset(), Err(NoOffsetReason::Narrow));
-    }
-
-    #[test]
-    fn a_survey_fills_each_hour_by_the_share_of_days_that_it_was_active_on() {
-        let at = |day: i64, hour: i64| Stamp { unix: (day * 24 + hour) * 3600, utc_offset: 0 };
-        let mornings = (0..30).map(|day| at(day, 9));
-        let activity: Vec<_> = mornings.chain((0..14).map(|day| at(day / 2, 10))).collect();
-        assert_eq!(BodyClock::surveyed(&activity, Day(30)).counters[8..11], [0, 256, 64]);
     }
 
     #[test]

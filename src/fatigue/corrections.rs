@@ -35,7 +35,7 @@ impl Event {
             Kind::LateLength { id, .. } => ("length", u64::from(id)),
             Kind::Session { id: Some(id), .. } => ("act", id.get()),
             Kind::Session { session, .. } => ("work", u64::from(session.0)),
-            Kind::Call => ("call", 0),
+            Kind::Call | Kind::ImportedCommand(_) | Kind::ImportedPrompt(_) => ("other", 0),
             Kind::Here => ("here", 0),
             Kind::Touch | Kind::Reset | Kind::RestBegins => ("touch", 0),
         };

@@ -24,6 +24,10 @@ pub enum Kind {
     Here,
     /// A microphone was in use in this minute.
     Call,
+    /// A command from a shell's history, which may be a copy of one that was seen live.
+    ImportedCommand(Length),
+    /// Likewise a prompt, from an agent's list of them.
+    ImportedPrompt(AgentName),
     /// Something in an agent's session. Work needs no id, since a repeat of it adds nothing.
     Session { act: AgentEventKind, session: SessionId, id: Option<EventId>, agent: AgentName },
     /// The last two are never stored. They are what corrections come to.
@@ -77,6 +81,10 @@ impl Event {
 }
 
 impl Kind {
+    pub fn is_imported(self) -> bool {
+        matches!(self, Self::ImportedCommand(_) | Self::ImportedPrompt(_))
+    }
+
     pub fn is_human(self) -> bool {
         matches!(
             self,
@@ -84,6 +92,8 @@ impl Kind {
                 | Self::Touch
                 | Self::Here
                 | Self::Call
+                | Self::ImportedCommand(_)
+                | Self::ImportedPrompt(_)
                 | Self::Session { act: AgentEventKind::Turn | AgentEventKind::Touch, .. }
         )
     }

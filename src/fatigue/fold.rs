@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::held_time::HeldTime;
 use super::load::EventCounts;
 use super::work_day::WorkDay;
-use super::{Attention, Event, Kind, MEMORY_DAYS, RecentDays, Rules, Score, Scoring, StoredFact};
+use super::{
+    Attention, Duplicates, Event, Kind, MEMORY_DAYS, RecentDays, Rules, Score, Scoring, StoredFact,
+};
 use crate::time::{DAY, Day, Seconds, Stamp, UnixTime};
 
 /// For this long, the person is taken to be in the zone where they last worked in person.
@@ -20,6 +22,7 @@ pub struct Fold {
     /// What that day is scored with.
     scoring: Scoring,
     attention: Attention,
+    pub(super) duplicates: Duplicates,
     /// The time and the offset of the latest event that was not remote.
     last_local: Option<(UnixTime, i32)>,
     /// The latest `here`, whether or not it counted.
@@ -34,6 +37,8 @@ pub struct Step {
     pub date: Day,
     pub tally: EventCounts,
     pub is_human: bool,
+    /// Whether its sign of work, if it had one, was from a history.
+    pub is_imported: Option<bool>,
     /// It was a sign of work, or came soon after one.
     pub is_active: bool,
     pub ends_a_break: bool,
@@ -51,6 +56,7 @@ impl Fold {
             day: None,
             scoring: Scoring::default(),
             attention: Attention::default(),
+            duplicates: Duplicates::default(),
             last_local: None,
             last_input: None,
         }
@@ -86,6 +92,11 @@ impl Fold {
     /// The offset that the last counted event was scored in.
     pub fn utc_offset(&self) -> Option<i32> {
         self.day.as_ref().map(|day| day.utc_offset)
+    }
+
+    /// When the person was last known to be working or at the screen.
+    pub fn last_seen(&self) -> Option<UnixTime> {
+        self.day.as_ref().map(|day| day.last_event).max(self.last_input)
     }
 
     /// The time of today's first event, or `now` if there has been none.

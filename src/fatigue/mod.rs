@@ -7,6 +7,7 @@ mod band;
 mod body_clock;
 mod corrections;
 mod debt;
+mod duplicates;
 mod earlier_days;
 mod entry;
 mod event;
@@ -34,6 +35,8 @@ pub use band::Band;
 pub use body_clock::{BodyClock, NoOffsetReason, Rhythm};
 pub use corrections::keep_standing;
 pub use debt::{CarriedPeak, Weeks};
+use duplicates::Duplicates;
+pub use duplicates::SAME_ACTION;
 use earlier_days::EarlierDays;
 pub use entry::{Claim, Correction, Entry, KnownBodyClock, KnownPace, Scoring, StoredFact};
 pub use event::{

@@ -1,10 +1,6 @@
 //! The person's own pace, which keeps a fast typist's usual hour from outweighing a slow one's.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
-
-use crate::time::{Stamp, UnixTime};
 
 /// What a usual hour's actions are worth at most, and its errors too.
 const USUAL_POINTS: f64 = 2.0;
@@ -52,19 +48,6 @@ impl PaceCounts {
             actions: self.actions.saturating_add(other.actions),
             errors: self.errors.saturating_add(other.errors),
             busy_hours: self.busy_hours.saturating_add(other.busy_hours),
-        }
-    }
-
-    /// From the times of commands and prompts. One second is one action, since two files may hold
-    /// the same history, and bash gives all its undated lines one time.
-    pub fn surveyed(actions: &[Stamp]) -> Self {
-        let count = |key: fn(Stamp) -> UnixTime| {
-            actions.iter().copied().map(key).collect::<BTreeSet<_>>().len() as u32
-        };
-        Self {
-            actions: count(|at| at.unix),
-            errors: 0,
-            busy_hours: count(Stamp::start_of_the_hour),
         }
     }
 }

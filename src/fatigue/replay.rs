@@ -1,7 +1,7 @@
 //! Feeds the journal to the fold. Entries may come in any order, and any number of times.
 
 use super::corrections::{Corrections, keep_standing};
-use super::{Correction, Entry, Event, Fold, Rules, StoredFact};
+use super::{Correction, Entry, Event, Fold, Rules, SAME_ACTION, StoredFact};
 use crate::time::{Stamp, UnixTime};
 
 /// It is shown each second's events, and has to pass them to `Fold::advance`.
@@ -53,11 +53,16 @@ impl Replay {
         times.into_iter().nth_back(count)
     }
 
+    /// The latest time that can be folded while entries from `time` on are still to be added.
+    pub fn safely_before(time: UnixTime) -> UnixTime {
+        time - 1 - SAME_ACTION
+    }
+
     pub fn advance_to(&mut self, time: UnixTime) {
         self.observe_to(time, &mut |fold, events| _ = fold.advance(events));
     }
 
-    /// Folds all that is dated up to `time`, which must all have been added.
+    /// Folds all that is dated up to `time`. All up to `SAME_ACTION` later must have been added.
     pub fn observe_to(&mut self, time: UnixTime, observer: Observer) {
         keep_standing(&mut self.corrections);
         let corrections = Corrections::of(&self.corrections);
@@ -72,6 +77,11 @@ impl Replay {
             a.at.unix.cmp(&b.at.unix).then_with(|| rank(a).cmp(&rank(b)))
         });
         events.dedup_by_key(|event| (event.at.unix, event.kind));
+        let is_next = |event: &&Event| {
+            event.at.unix <= time + SAME_ACTION && !corrections.strike_out(event.at.unix)
+        };
+        let next: Vec<Event> = self.events.iter().filter(is_next).copied().collect();
+        self.fold.duplicates.sift(&mut events, &next);
 
         let mut knowledge: Vec<_> = self.knowledge.extract_if(.., |it| it.0.unix <= time).collect();
         knowledge.retain(|(at, it)| {

@@ -31,6 +31,8 @@ pub struct DaySummary {
     /// The hours in which the person was there.
     pub hours: Hours,
     pub curve: Curve,
+    /// Whether all its signs of work are from histories. None if it has had none.
+    pub is_imported: Option<bool>,
     /// When its line in the journal is dated, if the day's events are gone.
     pub stored_at: Option<UnixTime>,
 }
@@ -74,6 +76,7 @@ impl DaySummary {
         }
         self.breaks += if self.span.is_some() { step.held.breaks } else { 0 };
         self.include(step.at);
+        self.is_imported = self.is_imported.into_iter().chain(step.is_imported).min();
         self.active += step.tally.active_seconds;
         self.call_minutes += step.tally.call_minutes;
         self.late += step.tally.late_seconds;
@@ -108,6 +111,7 @@ impl DaySummary {
         self.peak = self.peak.max(other.peak);
         self.hours.add(other.hours);
         other.curve.points().for_each(|(slot, score)| self.curve.plot(slot, score));
+        self.is_imported = self.is_imported.into_iter().chain(other.is_imported).min();
         self.stored_at = self.stored_at.max(other.stored_at);
     }
 }

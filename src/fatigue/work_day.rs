@@ -19,6 +19,8 @@ const LONG_SLEEP: Seconds = 8 * HOUR;
 const EARLIEST_START: Seconds = 2 * HOUR;
 /// Work is late from this hour, for those who have set none of their own.
 const USUAL_STOP: Seconds = 22 * HOUR;
+/// A history is thinner than a live record, so a gap this long before one of its entries is work.
+const IMPORTED_GAP: Seconds = 15 * MINUTE;
 const LONGEST_STAY: Seconds = HOUR;
 /// For this long after a break, the person has only just come back.
 pub const COMING_BACK: Seconds = 10 * MINUTE;
@@ -165,7 +167,11 @@ impl WorkDay {
     }
 
     pub fn add(&mut self, second: &EventBatch, at: Stamp, scoring: Scoring, rules: &Rules) -> Step {
+        let is_imported = second.is_a_sign_of_work.then_some(!second.is_live);
+        let bridged = if is_imported == Some(true) { IMPORTED_GAP } else { 0 };
         let gap = self.gap_to_event(at.unix);
+        let idle_threshold = if gap <= bridged { gap } else { rules.idle_threshold };
+        let rules = &Rules { idle_threshold, ..*rules };
         let (is_active, ends_a_break) = (self.is_active(second), gap > rules.idle_threshold);
         self.hold(gap, at, rules);
         let held = if is_active { self.confirm() } else { HeldTime::default() };
@@ -210,7 +216,7 @@ impl WorkDay {
         self.interactive = if second.events == 1 { second.interactive } else { None };
         self.was_interrupted = false;
         let (date, is_human) = (self.date, second.human);
-        Step { at, date, tally, is_human, is_active, ends_a_break, held, raw }
+        Step { at, date, tally, is_human, is_imported, is_active, ends_a_break, held, raw }
     }
 
     /// Takes in the gap before an event, as a break or as time that may be work.

@@ -87,7 +87,7 @@ fn one_row_gives_up_the_streaks_words_then_the_figures_and_the_bird_last() {
     let row = |columns| {
         draw(&reading(Band::Dead, 3), Style { compact: true, columns, ..PLAIN }, STATUS_LINE)
     };
-    let rows = [59, 58, 40, 33, 27, 21, 14, 10, 9, 5].map(row);
+    let rows = [58, 57, 40, 33, 27, 21, 14, 10, 9, 5].map(row);
     assert_eq!(
         rows.map(|it| it.replace("▐ x ▌v", "BIRD")),
         [

@@ -46,3 +46,10 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
     warn(&format!("{error:#}"));
     ExitCode::FAILURE
 }
+
+/// Overwrites the last such text, on a terminal only. An empty one clears it.
+pub fn progress(text: &str) {
+    if io::IsTerminal::is_terminal(&io::stderr()) {
+        let _ = write!(io::stderr(), "\r\x1b[K{text}");
+    }
+}

@@ -43,6 +43,7 @@ fn from_values(mut values: Values, world: &World) -> Settings {
         agents: values.text(Name::Agents).map(|names| list(&names.to_lowercase())),
         presence: values.choice(Name::Presence, &[Presence::On, Presence::Watch, Presence::Off]),
         counts_calls: values.choice(Name::Calls, &[true, false]).unwrap_or(true),
+        peers: values.words(Name::Sync),
         no_animation: values.switch(Name::NoAnim) || world.non_empty("NO_COLOR").is_some(),
         paths: Paths {
             history: values.path(Name::HistoryFile).unwrap_or_else(|| folder.join("history")),

@@ -36,6 +36,8 @@ pub struct Settings {
     pub presence: Option<Presence>,
     /// Whether the watcher asks if a microphone is in use.
     pub counts_calls: bool,
+    /// The peers that the watcher syncs with, as the person wrote them.
+    pub peers: Vec<String>,
     pub no_animation: bool,
     pub paths: Paths,
     /// Bad values, each replaced by its default. Hooks keep these to themselves.

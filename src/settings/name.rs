@@ -73,6 +73,7 @@ names! {
     Seed = "CANARY_SEED", Text;
     ShowScore = "CANARY_SHOW_SCORE", Switch;
     StopAt = "CANARY_STOP_AT", TimeOfDay;
+    Sync = "CANARY_SYNC", Command;
     Textbook = "CANARY_TEXTBOOK", Switch;
     WeekHours = "CANARY_WEEK_HOURS", Number;
 }

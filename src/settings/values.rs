@@ -87,6 +87,15 @@ impl<'a> Values<'a> {
         Some(choices[self.number(name).unwrap_or(0)])
     }
 
+    /// Split as a shell would split them.
+    pub(super) fn words(&mut self, name: Name) -> Vec<String> {
+        let text = self.text(name).filter(|text| !means_off(text)).unwrap_or_default();
+        shlex::split(&text).unwrap_or_else(|| {
+            self.warnings.push(ignoring(name.variable(), &text, "words whose quotes are closed"));
+            Vec::new()
+        })
+    }
+
     pub(super) fn path(&self, name: Name) -> Option<PathBuf> {
         let (path, _) = self.find(name)?;
         (!path.is_empty()).then(|| self.world.expand_home(path))

@@ -4,6 +4,7 @@ pub mod agent;
 mod backup;
 pub mod config_file;
 pub mod doctor;
+pub mod import;
 mod json_edit;
 pub mod onboarding;
 mod rc;

@@ -1,4 +1,4 @@
-//! What makes a first day's number true: the person's own hours and pace, and the watcher.
+//! What the installer does after wiring: it switches the watcher on, and names the other agents.
 
 use std::path::PathBuf;
 
@@ -6,75 +6,10 @@ use anyhow::{Context, Result};
 
 use super::agent::{self, Health};
 use super::config_file;
-use crate::fatigue::{
-    BodyClock, Entry, KnownBodyClock, KnownPace, NoOffsetReason, PaceCounts, StoredFact,
-};
 use crate::os::World;
 use crate::settings::{self, Name, Presence, Settings, Values};
 use crate::sources::agents::{AGENTS, Agent};
-use crate::sources::bootstrap::gather;
-use crate::store::{CurrentState, HistoryFiles, Store};
-use crate::text::escaped;
-use crate::time::DAY;
-
-pub struct Learned {
-    sources: Vec<String>,
-    pace: Option<PaceCounts>,
-    has_a_body_clock: bool,
-}
-
-/// Learns from other programs' history. The body clock changes only if there is enough to go by.
-pub fn bootstrap(world: &World, store: &Store, look: &CurrentState) -> Result<Learned> {
-    let (mut sources, mut activity, mut actions) = (Vec::new(), Vec::new(), Vec::new());
-    let HistoryFiles(histories) = store.note();
-    for source in gather(world, histories, world.now.unix - BodyClock::SURVEY_DAYS * DAY + 1) {
-        let found = match source.times {
-            Ok(times) => {
-                let stamps = times.iter().map(|&time| world.zone.stamp(time));
-                if source.holds_actions {
-                    actions.extend(stamps.clone());
-                }
-                activity.extend(stamps);
-                format!("{} timestamps in the last four weeks", times.len())
-            }
-            Err(error) => format!("{error:#}"),
-        };
-        sources.push(escaped(&format!("{}: {found}", source.path.display())));
-    }
-
-    let today = look.reading().day;
-    let (through, made) = (today.plus(-1), world.now.unix);
-    let clock = BodyClock::surveyed(&activity, today);
-    let has_a_body_clock = clock.rhythm().offset() != Err(NoOffsetReason::LittleEvidence);
-    let pace = (!actions.is_empty()).then(|| PaceCounts::surveyed(&actions));
-    let learned = [
-        has_a_body_clock.then_some(StoredFact::BodyClock(KnownBodyClock { through, made, clock })),
-        pace.map(|counts| StoredFact::Pace(KnownPace { through, made, counts })),
-    ];
-    // From the start of today, which is then scored anew.
-    let since = world.zone.stamp(look.fold.today_began(look.now));
-    let entry = |knowledge| Entry::StoredFact(since, Box::new(knowledge));
-    store.append(&learned.into_iter().flatten().map(entry).collect::<Vec<_>>())?;
-    Ok(Learned { sources, pace, has_a_body_clock })
-}
-
-impl Learned {
-    pub fn in_full(&self) -> String {
-        let doubt = "too little evidence in timestamped shell history, Claude Code's history and \
-                     macOS screen time; the body clock is unchanged";
-        let doubt = (!self.has_a_body_clock).then_some(doubt.into());
-        let rows: Vec<_> =
-            self.sources.iter().cloned().chain(self.in_brief()).chain(doubt).collect();
-        rows.join("\n")
-    }
-
-    pub fn in_brief(&self) -> Option<String> {
-        let usual = self.pace.map(|it| it.actions / it.busy_hours)?;
-        Some(format!(
-            "by the times in your history, your pace is {usual} commands or prompts an hour"
-        ))
-    }
-}
+use crate::store::Store;
 
 /// Gives what to tell the person; none if they have made their own choice.
 pub fn switch_the_watcher_on(

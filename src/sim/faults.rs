@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::append::append;
+
 /// A file or folder of the state, by its own name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
@@ -74,6 +76,13 @@ pub fn set_blocked(state: &Path, blocked: bool) -> io::Result<()> {
             fs::remove_file(&folder)?;
             fs::rename(&aside, &folder)?;
         }
+    }
+    Ok(())
+}
+
+pub fn copy(from: &Path, to: &Path) -> anyhow::Result<()> {
+    for (path, bytes) in snapshot(from).into_iter().filter(|(path, _)| !path.ends_with("config")) {
+        append(&to.join(path.strip_prefix(from)?), &bytes)?;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ mod correction;
 mod expect;
 mod faults;
 mod log;
+mod machines;
 mod parse;
 mod project;
 mod recording;

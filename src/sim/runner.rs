@@ -2,20 +2,20 @@
 
 use anyhow::Result;
 
-use super::audit::{Audit, Figures};
+use super::audit::Figures;
 use super::log::CapturedFrame;
+use super::machines::{Machine, Machines};
 use super::sandbox::{FrameSink, Sandbox};
 use super::scenario::{Line, Opening, Step, Verb};
 use super::spawner::Spawner;
 
 pub struct Runner {
-    sandbox: Sandbox,
-    audit: Audit,
+    machines: Machines,
 }
 
 impl Runner {
     pub fn new(spawner: Spawner, opening: &Opening) -> Result<Self> {
-        Ok(Self { sandbox: Sandbox::new(spawner, opening)?, audit: Audit::default() })
+        Ok(Self { machines: Machines::new(Sandbox::new(spawner, opening)?)? })
     }
 
     /// The frames that the line drew, even if it then failed.
@@ -27,34 +27,39 @@ impl Runner {
     }
 
     pub fn figures(&self) -> Figures {
-        self.audit.figures()
+        self.machines
+            .all()
+            .map(|machine| machine.audit.figures())
+            .fold(Figures::default(), Figures::plus)
     }
 
     fn play(&mut self, step: &Step, sink: FrameSink) -> Result<()> {
         match step {
             Step::Every { interval, span, step } => {
-                let first = self.sandbox.stamp().unix;
+                let first = self.machines.current.sandbox.stamp().unix;
                 (0..=span / interval).try_for_each(|round| {
-                    self.sandbox
-                        .move_clock_to(self.sandbox.stamp().unix.max(first + round * interval))?;
+                    let sandbox = &mut self.machines.current.sandbox;
+                    sandbox.move_clock_to(sandbox.stamp().unix.max(first + round * interval))?;
                     self.play(step, sink)
                 })
             }
             Step::InTurn(steps) => steps.iter().try_for_each(|step| self.play(step, sink)),
             Step::Quietly(step) => self.play(step, &mut |_| {}),
-            Step::Audit => self.audit.begin(&self.sandbox),
+            Step::Audit => self.machines.current.audit.begin(&self.machines.current.sandbox),
+            Step::Machines(step) => self.machines.perform(step, sink),
             Step::Do(verb) => self.perform(verb, sink),
         }
     }
 
     fn perform(&mut self, verb: &Verb, sink: FrameSink) -> Result<()> {
+        let Machine { sandbox, audit, .. } = &mut self.machines.current;
         let mut frame = None;
-        self.sandbox.perform(verb, &mut |shot| {
+        sandbox.perform(verb, &mut |shot| {
             let is_a_hook = !matches!(verb, Verb::Canary(_) | Verb::Correct(_));
             frame = is_a_hook.then(|| shot.frame.clone());
             sink(shot);
         })?;
-        self.audit.note_heres(&std::mem::take(&mut self.sandbox.heres));
-        self.audit.after(verb, frame.as_deref(), &self.sandbox)
+        audit.note_heres(&std::mem::take(&mut sandbox.heres));
+        audit.after(verb, frame.as_deref(), sandbox)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, FileTimes};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
@@ -23,6 +23,8 @@ use super::{builtin, faults, project};
 use crate::hash::hash;
 use crate::time::{MINUTE, PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime, Zone};
 
+const SSH: &str = "SSH_CONNECTION";
+
 pub type FrameSink<'a> = &'a mut dyn FnMut(CapturedFrame);
 
 pub struct Sandbox {
@@ -31,6 +33,8 @@ pub struct Sandbox {
     seed: u64,
     place: Place,
     now: UnixTime,
+    /// How far that is ahead of the true time.
+    pub clock_error: Seconds,
     environment: BTreeMap<&'static str, String>,
     /// What the config file holds.
     configured: BTreeMap<&'static str, String>,
@@ -65,6 +69,7 @@ impl Sandbox {
             seed: opening.seed,
             place: opening.place.clone(),
             now: opening.start,
+            clock_error: 0,
             sessions: BTreeMap::new(),
             others: BTreeMap::new(),
             current_session: "main".into(),
@@ -74,6 +79,59 @@ impl Sandbox {
             next_here: None,
             heres: Vec::new(),
         })
+    }
+
+    /// A new machine with the same settings. One that is reached over ssh keeps UTC.
+    pub fn another(&self, is_over_ssh: bool) -> Result<Self> {
+        let place = if is_over_ssh {
+            Place { name: "UTC".into(), zone: Zone::utc() }
+        } else {
+            self.place.clone()
+        };
+        let mut other =
+            Self::new(self.spawner.clone(), &Opening { seed: self.seed, place, start: self.now })?;
+        other.environment.clone_from(&self.environment);
+        other.environment.remove(SSH);
+        other.environment.extend(is_over_ssh.then(|| (SSH, "yes".into())));
+        for (variable, value) in &self.configured {
+            other.perform(&Verb::Config { variable, value: value.clone() }, &mut |_| {})?;
+        }
+        Ok(other)
+    }
+
+    pub fn keep_time_with(&mut self, other: &Self) -> Result<()> {
+        self.next_here = None;
+        self.move_clock_to(other.now - other.clock_error + self.clock_error)
+    }
+
+    pub fn is_over_ssh(&self) -> bool {
+        self.setting(SSH).is_some()
+    }
+
+    /// A command that runs its arguments on this machine.
+    pub fn as_a_peer(&self) -> Result<String> {
+        let bin = self.home().join(".local/bin");
+        if !bin.exists() {
+            fs::create_dir_all(&bin)?;
+            std::os::unix::fs::symlink(&self.spawner.program, bin.join("canary"))?;
+        }
+        let variables = [
+            format!("HOME={}", self.home().display()),
+            format!("TZ={}", self.place.name),
+            format!("CANARY_NOW={}", self.now),
+        ];
+        Ok(format!("env {}", shlex::try_join(variables.iter().map(String::as_str))?))
+    }
+
+    /// The peer's name is left out of the frame, since it differs from run to run.
+    pub fn sync(&mut self, peer: &str, sink: FrameSink) -> Result<()> {
+        self.last_frame = self.query(&["sync", peer], 0, &[])?.replace(&format!("{peer}: "), "");
+        sink(CapturedFrame { at: self.stamp(), frame: self.last_frame.clone() });
+        Ok(())
+    }
+
+    pub fn home(&self) -> &Path {
+        self.home.path()
     }
 
     pub fn perform(&mut self, verb: &Verb, sink: FrameSink) -> Result<()> {
@@ -119,6 +177,7 @@ impl Sandbox {
             }
             Verb::Wait(seconds) => self.move_clock_to(self.now + seconds)?,
             Verb::Clock(seconds) => {
+                self.clock_error += seconds;
                 self.next_here = self.next_here.map(|time| time + seconds);
                 self.move_clock_to(self.now + seconds)?;
             }
@@ -183,6 +242,7 @@ impl Sandbox {
     ) -> Result<()> {
         let entered = self.now;
         self.move_clock_to(entered + lasting)?;
+        append(&self.home().join(".zsh_history"), format!(": {entered}:0;{text}\n").as_bytes())?;
         let last_input = Duration::from_secs(if typed_into { self.now } else { entered } as u64);
         let terminal = File::create(self.home.path().join("terminal"))?;
         terminal.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH + last_input))?;

@@ -6,6 +6,7 @@ use super::agents::Client;
 use super::correction::Correction;
 use super::expect::Expectation;
 use super::faults::{Harm, Target};
+use super::machines::MachineStep;
 use crate::time::{Seconds, UnixTime, Zone};
 
 pub struct Scenario {
@@ -46,6 +47,7 @@ pub enum Step {
     Quietly(Box<Step>),
     /// From here on, the invariants are checked after every verb.
     Audit,
+    Machines(MachineStep),
     Do(Verb),
 }
 
@@ -148,7 +150,7 @@ impl Step {
         match self {
             Self::Every { step, .. } | Self::Quietly(step) => step.verb(),
             Self::InTurn(steps) => steps.last()?.verb(),
-            Self::Audit => None,
+            Self::Audit | Self::Machines(_) => None,
             Self::Do(verb) => Some(verb),
         }
     }
@@ -161,7 +163,7 @@ impl Step {
             }
             Self::InTurn(steps) => steps.iter().map(Self::count).fold(0, u64::saturating_add),
             Self::Quietly(step) => step.count(),
-            Self::Audit | Self::Do(_) => 1,
+            Self::Audit | Self::Machines(_) | Self::Do(_) => 1,
         }
     }
 }

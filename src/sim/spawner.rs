@@ -14,7 +14,7 @@ const DOOM: &str = r#"exec >/dev/null 2>&1; (ulimit -c 0; ulimit -f 0; LLVM_PROF
 
 #[derive(Clone)]
 pub struct Spawner {
-    program: PathBuf,
+    pub program: PathBuf,
     inherited: Vec<(&'static str, OsString)>,
     /// With no room for any file to grow, the system kills a hook at its first write.
     pub is_doomed: bool,

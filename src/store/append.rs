@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::{CurrentState, SessionFile, Store};
 use crate::fatigue::{Claim, Correction, Entry, Event, keep_standing};
-use crate::os::files;
 use crate::time::{Day, MINUTE, Stamp};
 
 /// The clock may be slow, but a transcript with wild dates must not leave a file for each.
@@ -60,19 +59,8 @@ impl Store<'_> {
 
     /// The one that was made last, of those that have not been taken back.
     pub fn latest_correction(&self) -> Result<Option<Correction>> {
-        let mut corrections = Vec::new();
-        for date in self.journal.dates()? {
-            // Few files have any, and this is many times quicker than parsing them all.
-            let bytes = files::read(&self.journal.file(date))?.unwrap_or_default();
-            if memchr::memmem::find(&bytes, b" made=").is_some() {
-                corrections.extend(self.journal.read(date)?.into_iter().filter_map(|entry| {
-                    match entry {
-                        Entry::Correction(correction) => Some(correction),
-                        _ => None,
-                    }
-                }));
-            }
-        }
+        let correction = |entry| if let Entry::Correction(it) = entry { Some(it) } else { None };
+        let mut corrections = self.journal.rare_entries(" made=", correction)?;
         keep_standing(&mut corrections);
         Ok(corrections.pop())
     }

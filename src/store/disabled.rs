@@ -29,6 +29,11 @@ impl Note for DisabledSpans {
 }
 
 impl DisabledSpans {
+    /// In any session.
+    pub(super) fn ever_covered(&self, time: UnixTime) -> bool {
+        self.0.iter().any(|span| (span.from..span.until).contains(&time))
+    }
+
     /// Whether an entry from `time`, in a session first seen at `first_seen`, is to be left out.
     /// One session's span also holds for those that came after it, which may be its copies.
     pub fn cover(&self, time: UnixTime, session: u64, first_seen: UnixTime) -> bool {

@@ -63,6 +63,18 @@ impl Journal {
         Ok(self.read_on(date, Bookmark::default())?.unwrap_or_default().0)
     }
 
+    /// Picks from the files that hold this text, which is many times quicker than parsing them all.
+    pub fn rare_entries<T>(&self, text: &str, pick: fn(Entry) -> Option<T>) -> Result<Vec<T>> {
+        let mut picked = Vec::new();
+        for date in self.dates()? {
+            let bytes = files::read(&self.file(date))?.unwrap_or_default();
+            if memchr::memmem::find(&bytes, text.as_bytes()).is_some() {
+                picked.extend(self.read(date)?.into_iter().filter_map(pick));
+            }
+        }
+        Ok(picked)
+    }
+
     /// A file's entries from `from` on, and the place reached; none if that place is no longer in
     /// it. A line that is still being written is left for next time.
     pub fn read_on(&self, date: Day, from: Bookmark) -> Result<Option<(Vec<Entry>, Bookmark)>> {
@@ -118,23 +130,44 @@ impl Journal {
         })
     }
 
+    /// For lines from another machine, which may be of kinds that are not known here. They are
+    /// refused before they could crowd out this machine's own.
+    pub fn append_lines(&self, date: Day, lines: &str) -> Result<()> {
+        let outcome = self.append_text(date, true, FLOOD_BYTES, |_, _| lines.into());
+        outcome.map_err(|error| writer::unwritable(&self.file(date), &error))
+    }
+
     fn append_to(&self, date: Day, entries: &[&Entry], now: UnixTime) -> io::Result<()> {
+        let are_recent = entries.iter().all(|entry| entry.at().unix >= now - RECENT);
+        self.append_text(date, are_recent, files::MAX_BYTES, |known, length| {
+            let text = new_lines(entries, known, |_| true);
+            if length + text.len() as u64 > FLOOD_BYTES { thinned(entries, known) } else { text }
+        })
+    }
+
+    /// `text` is given the file, or only its tail, and its length.
+    fn append_text(
+        &self,
+        date: Day,
+        only_the_tail: bool,
+        max_bytes: u64,
+        text: impl FnOnce(&[u8], u64) -> String,
+    ) -> io::Result<()> {
         let mut file = writer::open_private(&self.file(date), |it| it.read(true).append(true))?;
         let metadata = file.metadata()?;
-        let too_large =
-            || io::Error::other("not a regular file with room under the limit of 8 MiB");
-        if !metadata.is_file() || metadata.len() > files::MAX_BYTES {
+        let too_large = || {
+            io::Error::other(format!(
+                "not a regular file with room under the limit of {} MiB",
+                max_bytes >> 20
+            ))
+        };
+        if !metadata.is_file() || metadata.len() > max_bytes {
             return Err(too_large());
         }
         let length = metadata.len();
-        let are_recent = entries.iter().all(|entry| entry.at().unix >= now - RECENT);
-        let start = if are_recent { length.saturating_sub(RECENT_BYTES) } else { 0 };
+        let start = if only_the_tail { length.saturating_sub(RECENT_BYTES) } else { 0 };
         let known = fetch(&file, start..length)?;
-
-        let mut text = new_lines(entries, &known, |_| true);
-        if length + text.len() as u64 > FLOOD_BYTES {
-            text = thinned(entries, &known);
-        }
+        let mut text = text(&known, length);
         if text.is_empty() {
             return Ok(());
         }
@@ -142,7 +175,7 @@ impl Journal {
         if known.last().is_some_and(|&last| last != b'\n') {
             text.insert_str(0, TORN);
         }
-        if length + text.len() as u64 > files::MAX_BYTES {
+        if length + text.len() as u64 > max_bytes {
             return Err(too_large());
         }
         if date >= self.today.plus(-1) {

@@ -46,7 +46,7 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &str> {
 }
 
 /// `cat` puts one file's first line straight after another's torn one.
-fn after_a_torn_line(line: &str) -> Option<Entry> {
+pub fn after_a_torn_line(line: &str) -> Option<Entry> {
     const TIME_DIGITS: usize = 10;
     let ends_of_words = line.rmatch_indices(' ').map(|(at, _)| at).take(32);
     let rests = ends_of_words.filter_map(|end| line.get(end.checked_sub(TIME_DIGITS)?..));
@@ -77,6 +77,8 @@ fn write_event(line: &mut String, kind: Kind) -> fmt::Result {
             write!(line, "command {} {ran_seconds} {typed_seconds} id={id:x}", length.characters())
         }
         Kind::LateLength { id, length } => write!(line, "length {} id={id:x}", length.characters()),
+        Kind::ImportedCommand(length) => write!(line, "imported-command {}", length.characters()),
+        Kind::ImportedPrompt(agent) => write!(line, "imported-prompt {}", agent.as_str()),
         Kind::Call => write!(line, "call"),
         Kind::Here => write!(line, "here"),
         Kind::Touch | Kind::Reset | Kind::RestBegins => write!(line, "presence"),
@@ -144,6 +146,8 @@ fn parse_event(kind: &str, words: &mut SplitAsciiWhitespace, keys: Keys) -> Opti
         }
         "length" => Kind::LateLength { id: id()?, length: Length::of(next(words)?) },
         "presence" => Kind::Touch,
+        "imported-command" => Kind::ImportedCommand(Length::of(next(words)?)),
+        "imported-prompt" => Kind::ImportedPrompt(AgentName::new(words.next()?)?),
         "call" => Kind::Call,
         "here" => Kind::Here,
         _ => {

@@ -113,7 +113,7 @@ impl Store<'_> {
             let (mut replay, mut unfinished) = (Replay::new(self.rules), first);
             for date in self.journal.dates()?.into_iter().filter(|date| read.contains(date)) {
                 // A correction may run on into a date that has no file.
-                replay.advance_to(date.start() - 1);
+                replay.advance_to(Replay::safely_before(date.start()));
                 take(&replay.fold, first.max(unfinished));
                 replay.add(self.journal.read(date)?);
                 unfinished = date.plus(-3);
@@ -137,7 +137,8 @@ impl Store<'_> {
             self.journal.read_on(self.journal.today, snapshot.bookmark).ok()??;
         let (is_partial, count) = (snapshot.is_partial, entries.len());
         let mut replay = snapshot.into_replay();
-        if replay.through > self.now || entries.iter().any(|it| it.at().unix <= replay.through) {
+        let is_too_late = |entry: &Entry| Replay::safely_before(entry.at().unix) < replay.through;
+        if replay.through > self.now || entries.iter().any(is_too_late) {
             return None;
         }
         replay.add(entries);
@@ -179,7 +180,7 @@ impl Store<'_> {
             Progress { replay, bookmark: Bookmark::default(), is_partial, problem: None };
         progress.replay.add(unstored);
         for date in first.through(last) {
-            progress.replay.observe_to(date.start() - 1, observer);
+            progress.replay.observe_to(Replay::safely_before(date.start()), observer);
             if let Some(&basis) = bases.get(&date) {
                 let snapshot =
                     Snapshot::of(&progress.replay, basis, Bookmark::default(), progress.is_partial);
@@ -200,7 +201,8 @@ impl Store<'_> {
     /// Folds what no report is likely to be dated among.
     fn hold_back(&self, replay: &mut Replay) {
         let newest = replay.time_with_events_after(EVENTS_HELD_BACK, self.now);
-        replay.advance_to(newest.map_or(0, |time| time - 1).max(self.now - LONGEST_HELD_BACK));
+        replay
+            .advance_to(newest.map_or(0, Replay::safely_before).max(self.now - LONGEST_HELD_BACK));
     }
 
     /// Folds the rest. With a basis, it saves the latest snapshot on the way.

@@ -8,8 +8,10 @@ mod backups;
 mod cache;
 mod checksummed;
 mod disabled;
+pub mod exchange;
 mod fact_line;
 mod forget;
+mod import;
 mod install_record;
 mod journal;
 mod journal_line;
@@ -26,6 +28,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+pub use self::import::Importer;
 pub use self::install_record::InstallRecord;
 use self::journal::Journal;
 pub use self::load::CurrentState;

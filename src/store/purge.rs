@@ -28,7 +28,7 @@ const ENTRIES: [&str; 12] = [
 
 /// The first words of the names in `local`.
 const LOCAL_NAMES: &str = "announced asked backups bags cursors desktops disabled findings forgotten history \
-    lock marks migrated misread moment probe prompt recording refused started terminals \
+    lock marks migrated misread moment peers probe prompt recording refused started synced terminals \
     watchers windows wiring";
 
 pub fn purge(folder: &Path) -> Result<()> {

@@ -32,6 +32,12 @@ pub enum SessionFile {
     WatcherStarted,
     /// For how many minutes this machine's microphone has been in use without a gap.
     Recording,
+    /// A hash of each date of the journal.
+    Digests,
+    /// How the last sync with the peer with this key went.
+    Peer(u64),
+    /// The months in which the folder with this key was last found to agree with the journal.
+    SyncedMonths(u64),
     /// This agent has sent something unknown since its last turn.
     UnknownPayload(&'static str),
     /// The band that was last announced, and when.
@@ -96,6 +102,10 @@ impl Store<'_> {
         self.latest_in("desktops").map(|(_, desktop)| desktop)
     }
 
+    pub fn peers<T: DeserializeOwned>(&self) -> impl Iterator<Item = T> {
+        self.latest_in("peers").map(|(_, peer)| peer)
+    }
+
     fn latest_in<T: DeserializeOwned>(
         &self,
         folder: &str,
@@ -113,6 +123,9 @@ impl Store<'_> {
             SessionFile::UnknownPayload(agent) => format!("misread/{agent}"),
             SessionFile::Announced => "announced/band".into(),
             SessionFile::WatcherRefused => "refused/watcher".into(),
+            SessionFile::Digests => "synced/digests".into(),
+            SessionFile::SyncedMonths(key) => format!("synced/{key:016x}"),
+            SessionFile::Peer(key) => format!("peers/{key:016x}"),
             SessionFile::Remote => "prompt/remote".into(),
             SessionFile::Asked(key) => format!("asked/{key:016x}"),
             SessionFile::Desktop(key) => format!("desktops/{key:016x}"),

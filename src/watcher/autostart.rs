@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::Result;
 
-use super::WatcherInfo;
+use super::{WatcherInfo, is_wanted};
 use crate::os::World;
 use crate::settings::{Name, Presence, Settings};
 use crate::sources::presence::{Desktop, own_terminal_key};
@@ -27,22 +27,29 @@ pub fn at_a_prompt(world: &World, settings: &Settings, store: &Store) {
         if !settings.counts_calls && store.watcher_info::<WatcherInfo>().counts_calls {
             store.ask_the_watcher_to_leave();
         }
-        start_if_needed(world, settings, store, true);
     } else if world.variable(Name::Presence.variable()).is_some()
         && store.is_watched()
-        && store.watcher_info::<WatcherInfo>().follows_the_setting
+        && let WatcherInfo { follows_the_setting: true, only_syncs: false, .. } =
+            store.watcher_info()
     {
         store.save_session_file(SessionFile::WatcherRefused, &world.now.unix);
         store.ask_the_watcher_to_leave();
+    }
+    if is_wanted(settings) {
+        start_if_needed(world, settings, store);
     }
 }
 
 /// An agent runs with nobody there, and must not bring back a watcher that has left for that very
 /// reason.
 pub fn in_an_agent(world: &World, settings: &Settings, store: &Store, is_anybody_there: bool) {
-    if settings.presence == Some(Presence::Watch) && !world.clock_is_fake {
-        leave_word_of_the_desktop(world, store);
-        start_if_needed(world, settings, store, is_anybody_there);
+    if !is_wanted(settings) || world.clock_is_fake {
+        return;
+    }
+    leave_word_of_the_desktop(world, store);
+    let is_refused = store.written_at(SessionFile::WatcherRefused).is_some();
+    if !is_refused && (is_anybody_there || !store.watcher_info::<WatcherInfo>().gave_up) {
+        start_if_needed(world, settings, store);
     }
 }
 
@@ -62,11 +69,8 @@ fn leave_word_of_the_desktop(world: &World, store: &Store) {
     }
 }
 
-fn start_if_needed(world: &World, settings: &Settings, store: &Store, is_anybody_there: bool) {
-    if store.is_watched()
-        || !is_anybody_there && store.watcher_info::<WatcherInfo>().gave_up
-        || store.written_at(SessionFile::WatcherRefused).is_some()
-    {
+fn start_if_needed(world: &World, settings: &Settings, store: &Store) {
+    if store.is_watched() {
         return;
     }
     // One that could not start is not tried again at once.

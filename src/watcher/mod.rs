@@ -1,8 +1,9 @@
-//! The background process that reports input and calls.
+//! The background process that reports input and calls, and syncs.
 
 pub mod autostart;
 mod calls;
 mod input;
+mod peers;
 mod status;
 
 use std::os::unix::fs::MetadataExt;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::calls::CallPoller;
 use self::input::InputPoller;
+use self::peers::PeerThreads;
 pub use self::status::{PresenceStatus, describe_calls};
 use crate::fatigue::SLEEP;
 use crate::os::World;
@@ -24,6 +26,7 @@ use crate::time::UnixTime;
 /// How often it checks that it still has its lock.
 const TICK: Duration = Duration::from_millis(500);
 const TICKS_A_ROUND: usize = 20;
+const NOBODY_THERE: &str = "nobody has been there for three hours";
 
 pub struct Watcher {
     lock: WatcherLock,
@@ -32,7 +35,9 @@ pub struct Watcher {
     binary_inode: Option<u64>,
     input: InputPoller,
     calls: CallPoller,
-    last_event: UnixTime,
+    peers: PeerThreads,
+    /// When the person was last seen, or else when it began.
+    last_seen: UnixTime,
 }
 
 /// What a watcher says of itself, in its lock file.
@@ -44,6 +49,8 @@ struct WatcherInfo {
     desktops: Vec<(u64, Option<String>)>,
     /// It stays only for as long as the setting asks for it. One started by hand need not.
     follows_the_setting: bool,
+    /// It runs for the peers alone, and senses nothing.
+    only_syncs: bool,
     counts_calls: bool,
     /// It has left because nobody was there.
     gave_up: bool,
@@ -55,16 +62,15 @@ impl Watcher {
         ensure!(!settings.disabled, "nothing is watched while CANARY_DISABLED is on");
         let (store, binary) = (Store::open(world, settings), world.executable()?);
         let mut input = InputPoller::default();
-        autostart::leave_word(world, &store);
-        input.ask_the_desktops(&store);
-        let follows_the_setting = settings.presence == Some(Presence::Watch);
-        let info = WatcherInfo {
-            pid: std::process::id(),
-            desktops: input.desktops(),
-            follows_the_setting,
-            counts_calls: settings.counts_calls,
-            gave_up: false,
-        };
+        let follows_the_setting = is_wanted(settings);
+        let mut info =
+            WatcherInfo { pid: std::process::id(), follows_the_setting, ..WatcherInfo::default() };
+        info.follow(settings);
+        if !info.only_syncs {
+            autostart::leave_word(world, &store);
+            input.ask_the_desktops(&store);
+            info.desktops = input.desktops();
+        }
         let lock = store.lock_for_a_watcher(&info)?;
         Ok(Self {
             lock: lock.context("a watcher is running already; `canary watch --stop` ends it")?,
@@ -73,7 +79,8 @@ impl Watcher {
             binary,
             input,
             calls: CallPoller::default(),
-            last_event: world.now.unix,
+            peers: PeerThreads::default(),
+            last_seen: world.now.unix,
         })
     }
 
@@ -94,24 +101,21 @@ impl Watcher {
             self.report(&world, &settings, &store);
             after_a_round(&world, &settings, &store);
             // A machine that is renamed, as a Mac is by some networks, gets a new watcher.
-            let is_wanted = !self.info.gave_up && self.lock.path == store.watcher_file();
+            let may_stay = !self.info.gave_up && self.lock.path == store.watcher_file();
             for _ in 0..TICKS_A_ROUND {
-                if !is_wanted || !self.lock.is_still_held() {
-                    return if self.info.gave_up {
-                        "there has been no input for three hours"
-                    } else {
-                        "it was stopped"
-                    };
+                if !may_stay || !self.lock.is_still_held() {
+                    return if self.info.gave_up { NOBODY_THERE } else { "it was stopped" };
                 }
                 std::thread::sleep(TICK);
             }
-            self.input.ask_the_desktops(&store);
+            if !self.info.only_syncs {
+                self.input.ask_the_desktops(&store);
+            }
         }
     }
 
     fn reason_to_leave(&self, settings: &Settings) -> Option<&'static str> {
-        let is_switched_off =
-            self.info.follows_the_setting && settings.presence != Some(Presence::Watch);
+        let is_switched_off = self.info.follows_the_setting && !is_wanted(settings);
         if inode_of(&self.binary) != self.binary_inode {
             Some("its binary was replaced or removed")
         } else if settings.disabled || is_switched_off {
@@ -122,27 +126,38 @@ impl Watcher {
     }
 
     fn report(&mut self, world: &World, settings: &Settings, store: &Store) {
-        let now = world.now.unix;
-        let mut events = self.input.events(world, store);
-        events.extend(settings.counts_calls.then(|| self.calls.event(world, store)).flatten());
-        // Under a clock that has been put back, the wait starts over.
-        self.last_event = if events.is_empty() { self.last_event.min(now) } else { now };
-        // Doctor tells of a state folder that takes no writes.
-        if self.lock.is_still_held() {
+        let mut info = self.info.clone();
+        info.follow(settings);
+        self.peers.follow(settings);
+        if info.only_syncs {
+            self.input = InputPoller::default();
+        } else if self.lock.is_still_held() {
+            let mut events = self.input.events(world, store);
+            events.extend(info.counts_calls.then(|| self.calls.event(world, store)).flatten());
+            // Doctor tells of a state folder that takes no writes.
             let _ = store.record(events);
         }
-        let gave_up = self.info.follows_the_setting && now - self.last_event >= SLEEP;
-        let info = WatcherInfo {
-            desktops: self.input.desktops(),
-            counts_calls: settings.counts_calls,
-            gave_up,
-            ..self.info.clone()
-        };
+        // Under a clock that has been put back, the wait starts over.
+        let (now, seen) = (world.now.unix, store.load_for_a_hook().fold.last_seen());
+        self.last_seen = self.last_seen.max(seen.unwrap_or(0)).min(now);
+        info.gave_up = info.follows_the_setting && now - self.last_seen >= SLEEP;
+        info.desktops = self.input.desktops();
         if info != self.info || !self.lock.is_locked {
             let _ = self.lock.write(&info);
         }
         self.info = info;
     }
+}
+
+impl WatcherInfo {
+    fn follow(&mut self, settings: &Settings) {
+        self.only_syncs = self.follows_the_setting && settings.presence != Some(Presence::Watch);
+        self.counts_calls = settings.counts_calls && !self.only_syncs;
+    }
+}
+
+fn is_wanted(settings: &Settings) -> bool {
+    settings.presence == Some(Presence::Watch) || !settings.peers.is_empty()
 }
 
 fn inode_of(binary: &Path) -> Option<u64> {

@@ -25,14 +25,18 @@ pub struct PresenceStatus {
 
 impl PresenceStatus {
     pub fn from_here(world: &World, settings: &Settings, store: &Store) -> Self {
-        let watcher = store.is_watched().then(|| store.watcher_info::<WatcherInfo>());
+        let watcher = sensing_watcher(store);
         let (desktop, presence) = (Desktop::of(world), settings.presence.unwrap_or_default());
         let has_a_desktop = desktop.backends.iter().any(IdleBackend::implies_a_desktop);
         let is_this_one = |key: u64| key == desktop.key() || !has_a_desktop;
         let sees_it = |info: &WatcherInfo| {
             info.desktops.iter().any(|(key, backend)| backend.is_some() && is_this_one(*key))
         };
-        let state = watcher.as_ref().map_or("no watcher is running".into(), WatcherInfo::describe);
+        let state = watcher.as_ref().map_or(
+            if store.is_watched() { "the watcher only syncs" } else { "no watcher is running" }
+                .into(),
+            WatcherInfo::describe,
+        );
         if watcher.as_ref().is_some_and(sees_it) {
             return Self { seen: state, ..Self::default() };
         }
@@ -79,7 +83,7 @@ impl PresenceStatus {
 }
 
 pub fn describe_calls(world: &World, settings: &Settings, store: &Store) -> String {
-    let is_watched = store.is_watched();
+    let is_watched = sensing_watcher(store).is_some();
     if !settings.counts_calls {
         return "calls are not counted, since CANARY_CALLS is off".into();
     }
@@ -93,11 +97,16 @@ pub fn describe_calls(world: &World, settings: &Settings, store: &Store) -> Stri
     }
 }
 
+fn sensing_watcher(store: &Store) -> Option<WatcherInfo> {
+    store.is_watched().then(|| store.watcher_info()).filter(|info: &WatcherInfo| !info.only_syncs)
+}
+
 impl WatcherInfo {
     pub(super) fn describe(&self) -> String {
         let backends: BTreeSet<_> =
             self.desktops.iter().filter_map(|(_, name)| name.as_deref()).collect();
         let seen = match Vec::from_iter(backends).join(" and ") {
+            _ if self.only_syncs => "nothing, and only syncs".into(),
             none if none.is_empty() => "typing in terminals, and no desktop".into(),
             names => format!("input on the desktop, through {names}, and typing in terminals"),
         };

@@ -22,7 +22,7 @@ fn status_json_keeps_its_shape() {
         r#"{"schema":1,"as_of":"2026-03-09T11:00:12+01:00","band":"chirpy","kss":3,"score":35,"#,
         r#""nights":0,"trend":"worsening","resting":false,"idle_seconds":12,"terms":{"time":26,"#,
         r#""actions":8,"length":1,"errors":0,"reps":0,"night_percent":100,"debt":0},"today":"#,
-        r#"{"active_minutes":60,"commands":16,"turns":0,"errors":0,"reps":0,"peak":35}"#,
+        r#"{"active_minutes":60,"call_minutes":0,"commands":16,"turns":0,"errors":0,"reps":0,"peak":35}"#,
     );
     let json = home.run(&["status", "--json"]);
     assert!(json.starts_with(expected), "{json}");

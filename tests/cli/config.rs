@@ -114,3 +114,27 @@ fn settings_that_are_made_side_by_side_all_stay() {
         assert_eq!(home.read(".canary/config").lines().count(), names.len());
     }
 }
+
+#[test]
+fn an_hour_for_stopping_has_to_be_unmistakable() {
+    let home = Home::new();
+    for wrong in ["10", "25:00", "late"] {
+        assert!(
+            home.failure(&["config", "stop_at", wrong]).contains("a time such as 22:00 or 10pm"),
+            "{wrong}"
+        );
+    }
+    for right in ["22", "10 PM", "0:30", "off"] {
+        home.run(&["config", "stop_at", right]);
+    }
+}
+
+#[test]
+fn a_bird_that_is_drawn_only_on_a_change_is_drawn_when_that_hour_comes() {
+    let mut home = Home::new();
+    home.set("CANARY_PROMPT", "change").set("CANARY_STOP_AT", "09:02").work(4);
+    let is_drawn = |last: i64| {
+        home.run(&["prompt", "--showed", &format!("fresh:{last}")]).contains("past 09:02")
+    };
+    assert_eq!([119, 120].map(|seconds| is_drawn(crate::support::NINE + seconds)), [true, false]);
+}

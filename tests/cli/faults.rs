@@ -260,6 +260,6 @@ fn a_file_that_fails_while_it_is_read_is_named_or_passed_over() {
     let home = Home::new();
     home.link(".bash_history", "/proc/self/mem");
     assert!(home.failure(&["inspect", ".bash_history"]).contains("Input/output error"));
-    assert!(home.run(&["chrono", "--bootstrap"]).contains("history: Input/output error"));
+    assert!(home.run(&["chrono", "--bootstrap"]).contains("Input/output error"));
     assert!(home.refresh(".bash_history").contains("0t"));
 }

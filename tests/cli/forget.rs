@@ -14,8 +14,8 @@ fn lived_in() -> Home {
     let mut home = Home::new();
     home.write(".canary/history", "20520 90\n");
     home.write(".canary/v1/journal/20520", format!("{} 0 command 5\n", NINE - DAY));
-    home.now = NINE + 18 * 3600;
-    home.work(120);
+    home.now = NINE + 16 * 3600;
+    home.work(240);
     home.now = NINE + DAY + 3 * 3600;
     home.work(20);
     home
@@ -25,7 +25,7 @@ fn lived_in() -> Home {
 fn earlier_days_go_whole_with_the_old_files_and_all_else_stays() {
     let home = lived_in();
     let theirs = [".canary/cache/theirs", ".canary/chrono/theirs"];
-    assert_eq!(home.column("commands"), json!([1, 31, 6]));
+    assert_eq!(home.column("commands"), json!([1, 61, 6]));
     theirs.iter().for_each(|file| home.write(file, ""));
     home.append(".canary/journal/2026-03-10", format!("{} 0 nap\n", home.now));
 

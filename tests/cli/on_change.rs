@@ -17,7 +17,7 @@ fn it_runs_once_for_each_change_however_many_windows_see_it() {
     std::thread::scope(|scope| {
         windows.iter().for_each(|hook| drop(scope.spawn(|| home.run(&[hook]))))
     });
-    told(&home, "fresh chirpy 22\nchirpy fresh 3\n");
+    told(&home, "fresh chirpy 22\nchirpy fresh 7\n");
 
     home.work(60);
     eventually("the third", || home.read("told").lines().count() >= 3);

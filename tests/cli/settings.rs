@@ -15,13 +15,13 @@ fn each_setting_moves_the_score_from_either_source() {
         [turn(now, "a"), bash(now, "b", "x"), bash(now, "c", "x"), failure(now, "d")].concat(),
     );
     home.refresh("t");
-    home.now += 35 * 60;
-    // Half of 60 minutes, 17 actions, an error and a rep, with a length of 1 and a debt of 30.
-    assert_eq!(home.score(), 14 + 4 + 1 + 1 + 1 + 30);
+    home.now += 25 * 60;
+    // Five eighths of 60 minutes and half of 17 actions, an error and a rep, with a length of 1 and a debt of 30.
+    assert_eq!(home.score(), 17 + 4 + 1 + 1 + 1 + 30);
     for (name, value, score) in [
         ("CANARY_IDLE_THRESHOLD", "2100", 26 + 8 + 1 + 3 + 2 + 30),
         ("CANARY_REST_HALF_LIFE", "off", 26 + 8 + 1 + 3 + 2 + 30),
-        ("CANARY_REST_HALF_LIFE", "900", 7 + 2 + 1 + 30),
+        ("CANARY_REST_HALF_LIFE", "600", 12 + 2 + 1 + 30),
         ("CANARY_ERR_WEIGHT", "10", 55),
         ("CANARY_REP_WEIGHT", "0", 50),
         ("CANARY_DEBT_MAX", "100", 61),

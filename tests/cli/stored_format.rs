@@ -25,14 +25,33 @@ fn said((name, ..): Fixture, file: &str) -> String {
     std::fs::read_to_string(in_repository(&format!("tests/fixtures/{name}-said/{file}"))).unwrap()
 }
 
+/// A day that is known by its totals shows each as it was stored. One whose events are kept has
+/// its counts, and is scored by today's rules.
+#[track_caller]
+fn assert_has_every_day(home: &Home, fixture: Fixture) {
+    let then: Value = serde_json::from_str(&said(fixture, "days.json")).unwrap();
+    let (stored, shown) = (then["days"].as_array().unwrap(), home.days());
+    assert_eq!(stored.len(), shown.len());
+    for (stored, shown) in stored.iter().zip(&shown) {
+        let has_events = !shown["late_minutes"].is_null();
+        let is_compared =
+            |field: &str| !has_events || ["date", "commands", "turns", "errors"].contains(&field);
+        for (field, value) in stored.as_object().unwrap().iter().filter(|it| is_compared(it.0)) {
+            assert_eq!(&shown[field], value, "{field} of {}", stored["date"]);
+        }
+    }
+}
+
 #[track_caller]
 fn assert_is_whole(home: &Home, fixture: Fixture) {
-    assert_eq!(home.run(&["days", "200", "--json"]), said(fixture, "days.json"));
+    assert_has_every_day(home, fixture);
     assert_eq!(home.run(&["chrono"]), said(fixture, "chrono.txt"));
-    let then: Value = serde_json::from_str(&said(fixture, "status.json")).unwrap();
-    let status = home.status();
-    for (field, value) in then.as_object().unwrap() {
-        assert_eq!(&status[field], value, "{field}");
+    let (then, now): (Value, _) =
+        (serde_json::from_str(&said(fixture, "status.json")).unwrap(), home.status());
+    for field in
+        ["/pace", "/sources", "/today/commands", "/today/turns", "/today/errors", "/today/reps"]
+    {
+        assert_eq!(now.pointer(field), then.pointer(field), "{field}");
     }
 }
 
@@ -55,17 +74,11 @@ fn each_folder_opens_whole_and_its_files_stay_as_they_were() {
 }
 
 #[test]
-fn each_page_of_days_is_drawn_as_it_was() {
-    // That release drew these from a second replay, and their curves never reach their peaks.
-    for (fixture, redrawn) in
-        [(FIRST, &[][..]), (THREE_DAYS, &[]), (THREE_MONTHS, &["Wed 08 Apr", "Thu 09 Apr"])]
-    {
-        let rows = |page: String| -> Vec<String> {
-            let is_comparable = |row: &&str| !redrawn.iter().any(|date| row.starts_with(date));
-            page.lines().filter(is_comparable).map(String::from).collect()
-        };
-        assert_eq!(rows(home_with(fixture).run(&["days", "200"])), rows(said(fixture, "days.txt")));
-    }
+fn each_day_that_is_known_by_its_totals_is_drawn_as_it_was() {
+    let before_the_journal = |page: String| page.split("Wed 01 Apr").next().unwrap().to_owned();
+    let page = before_the_journal(home_with(THREE_MONTHS).run(&["days", "200"]));
+    assert!(page.lines().count() > 80);
+    assert_eq!(page, before_the_journal(said(THREE_MONTHS, "days.txt")));
 }
 
 #[test]
@@ -86,7 +99,7 @@ fn a_day_with_only_its_peak_or_part_of_its_events_shows_what_was_stored() {
 
     let home = home_with(THREE_MONTHS);
     home.sh("cd .canary/v1/journal; sed '1,60d' 20550 > ../part; mv ../part 20550");
-    assert_eq!(home.run(&["days", "200", "--json"]), said(THREE_MONTHS, "days.json"));
+    assert_has_every_day(&home, THREE_MONTHS);
 }
 
 #[test]

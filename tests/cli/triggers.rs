@@ -38,7 +38,7 @@ fn home_with_seed(seed: u32) -> Home {
 }
 
 fn line_of(frame: &str) -> String {
-    frame.split_once("⌐ ").map_or("", |(_, line)| line.trim_end()).into()
+    frame.split_once("⌐ ").map_or("", |(_, line)| line.lines().next().unwrap()).into()
 }
 
 fn said(home: &Home, transcript: &str) -> String {

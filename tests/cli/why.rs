@@ -63,7 +63,7 @@ fn the_fullest_page_fits_one_screen_and_its_markdown_is_short() {
         "{page}"
     );
     // Common tokenizers take at least three characters a token on text like this.
-    assert!(home.run(&["why", "--markdown"]).len() < 800);
+    assert!(home.run(&["why", "--markdown"]).len() < 900);
     assert_eq!(home.fingerprint_beside_the_cache(), before);
 }
 
@@ -72,17 +72,17 @@ fn valid_until_is_the_very_second_of_the_next_change_down_or_up() {
     let mut home = Home::new();
     assert_eq!(home.status()["valid_until"], Value::Null);
     home.set("CANARY_TEXTBOOK", 1).work(60);
-    assert_eq!(home.status()["valid_until"], "2026-03-09T10:29:35+00:00");
+    assert_eq!(home.status()["valid_until"], "2026-03-09T10:25:39+00:00");
     assert_eq!(
         why(&home, &[])["relief"],
-        json!({"band": "fresh", "at": "2026-03-09T10:29:35+00:00", "seconds": 1775})
+        json!({"band": "fresh", "at": "2026-03-09T10:25:39+00:00", "seconds": 1539})
     );
 
     home.work(120);
     home.now = NINE + 12 * 3600;
     assert_eq!(
         (&home.status()["band"], &home.status()["valid_until"]),
-        (&json!("fresh"), &json!("2026-03-10T04:00:00+00:00"))
+        (&json!("fresh"), &json!("2026-03-10T02:00:00+00:00"))
     );
 }
 

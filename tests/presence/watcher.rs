@@ -86,7 +86,9 @@ fn a_shells_exported_refusal_ends_it_and_no_status_line_brings_it_back() {
 
 #[test]
 fn it_holds_no_pipe_terminal_or_folder() {
-    let home = watched_home();
+    let mut home = watched_home();
+    // pactl is heard through a pipe of the watcher's own.
+    home.set("CANARY_CALLS", "off");
     let script = r#"CANARY_HOME=.canary "$0" prompt 7>&1 8</dev/zero | cat"#;
     assert!(home.command("sh").args(["-c", script, BINARY]).output().unwrap().status.success());
     let pid = successor_of(&home, None);

@@ -12,7 +12,7 @@ in_shells!(all:
 );
 in_shells!([zsh bash bash_4_4]:
     readonly_variables_cause_no_error,
-    the_bootstrap_finds_an_unexported_histfile,
+    import_finds_an_unexported_histfile,
 );
 in_shells!(bash:
     an_editors_marks_go_around_the_typed_command,
@@ -97,11 +97,11 @@ fn readonly_variables_cause_no_error(flavour: Flavour) {
     assert!(journal.contains(flavour.pick("command 4", "length 4", "")), "{journal}");
 }
 
-fn the_bootstrap_finds_an_unexported_histfile(flavour: Flavour) {
+fn import_finds_an_unexported_histfile(flavour: Flavour) {
     let home = Home::new();
     home.write("moved/log", format!("#{}\nmake\n", NINE - 60));
     let shell = Shell::start_in(home, flavour, &["HISTFILE=~/moved/log", &flavour.init()]);
-    assert!(shell.home.run(&["chrono", "--bootstrap"]).contains("moved/log: 1 timestamps"));
+    assert!(shell.home.run(&["import"]).contains(": 1 command from "));
 }
 
 /// It wraps the first element of PROMPT_COMMAND, and takes the next command for the typed one.

@@ -1,18 +1,16 @@
+//! `canary chrono`.
+
 use anyhow::Result;
 
 use crate::frame::draw_body_clock;
 use crate::os::{World, output};
-use crate::setup::onboarding;
-use crate::store::Store;
+use crate::setup::import::Options;
 
 pub fn run(world: &World, bootstrap: bool) -> Result<()> {
-    let (settings, mut look) = super::look(world)?;
     if bootstrap {
-        let store = Store::open(world, &settings);
-        let learned = onboarding::bootstrap(world, &store, &look)?;
-        output::print(output::rows(&learned.in_full()) + "\n")?;
-        look = store.load().strict()?;
+        super::import::import_and_report(world, &Options::default())?;
     }
-    let clock = look.fold.days.before(look.reading().day).body_clock();
+    let (settings, state) = super::look(world)?;
+    let clock = state.fold.days.before(state.reading().day).body_clock();
     output::print(draw_body_clock(&clock, settings.rules.chrono_offset, settings.style.ascii))
 }

@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use crate::fatigue::DaySummary;
 use crate::os::{World, output};
 use crate::store::{CurrentState, Store};
+use crate::sync::PeerStatus;
 use crate::time::{DAY_TURNS_AT, Day, UnixTime};
 
 #[derive(clap::Args)]
@@ -34,7 +35,11 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");
     }
     store.forget_before(beginning_of(date, &store, &look)?)?;
-    output::print(format!("every day before {date} is deleted from this machine\n"))
+    let synced = store.peers().filter(|peer: &PeerStatus| peer.last_success.is_some());
+    let copies: String = synced.map(|peer| format!("\n{} still has copies", peer.name)).collect();
+    output::print(output::rows(&format!(
+        "every day before {date} is deleted from this machine{copies}"
+    )))
 }
 
 /// A night's work goes with the evening before, however late it ran.

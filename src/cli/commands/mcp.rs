@@ -1,15 +1,18 @@
 use std::io::{BufRead, Read, stdin};
 
 use anyhow::Result;
+use serde_json::{Value, json};
 
 use crate::cli::hooks;
 use crate::os::{World, output};
-use crate::views::mcp::{self, MAX_MESSAGE_BYTES, Service};
+use crate::store::Store;
+use crate::views::days::{USUAL_WEEKS, Weeks};
+use crate::views::mcp::{self, MAX_MESSAGE_BYTES, Question, Service};
 use crate::views::why::Explanation;
 
 pub fn run(is_a_footer: bool) -> Result<()> {
     let service =
-        if is_a_footer { Service::Footer(&hooks::footer) } else { Service::Tools(&explain) };
+        if is_a_footer { Service::Footer(&hooks::footer) } else { Service::Tools(&answer) };
     let mut input = stdin().lock();
     loop {
         let mut line = Vec::new();
@@ -29,8 +32,11 @@ pub fn run(is_a_footer: bool) -> Result<()> {
 }
 
 /// The server outlives any one look at the clock and the config file.
-fn explain(date: Option<&str>) -> Result<Explanation> {
+fn answer(question: Question) -> Result<Value> {
     let world = World::observe();
     let settings = super::checked_settings(&world)?;
-    Explanation::load(&world, &settings, date)
+    Ok(match question {
+        Question::Why(date) => json!(Explanation::load(&world, &settings, date)?),
+        Question::Weeks => json!(Weeks::load(&Store::open(&world, &settings), USUAL_WEEKS)?),
+    })
 }

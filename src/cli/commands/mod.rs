@@ -9,6 +9,7 @@ pub mod days;
 pub mod demo;
 pub mod doctor;
 pub mod forget;
+pub mod import;
 pub mod init;
 pub mod inspect;
 pub mod lint;
@@ -22,8 +23,10 @@ pub mod setup;
 pub mod sim;
 mod soak;
 pub mod status;
+pub mod sync;
 pub mod uninstall;
 pub mod watch;
+pub mod weeks;
 pub mod why;
 
 use anyhow::Result;

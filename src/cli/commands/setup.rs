@@ -1,16 +1,21 @@
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use crate::os::{World, output};
+use crate::os::{Deadline, World, output};
 use crate::settings;
+use crate::setup::import::Options;
 use crate::setup::{Outcome, Setup, agent, onboarding, targets};
 use crate::sources::agents::{self, AGENTS, Agent};
 use crate::store::Store;
 
 /// The agent that `canary settings` and the plugin are for.
 const PLUGIN_HOST: &dyn Agent = AGENTS[0];
+
+/// What would take longer is left to `canary import`.
+const IMPORT_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -37,7 +42,7 @@ pub enum SettingsAction {
     /// The plugin's SessionStart hook: install, unless that has ever been done
     #[command(hide = true)]
     SessionStart,
-    /// The installer's last step: learn from the shell's history, and switch the watcher on
+    /// The installer's last step: import the past, and switch the watcher on
     #[command(hide = true)]
     FirstDay {
         #[arg(long)]
@@ -108,8 +113,8 @@ fn onboarding(world: &World, is_an_upgrade: bool) -> Result<ExitCode> {
     let (settings, look) = super::look(world)?;
     let say = |text: Option<String>| text.map_or(Ok(()), |it| output::print(output::rows(&it)));
     if look.fold.days.before(look.reading().day).body_clock().rhythm().total == 0 {
-        let store = Store::open(world, &settings);
-        say(onboarding::bootstrap(world, &store, &look)?.in_brief())?;
+        let deadline = Some(Deadline::after(world.timeout(IMPORT_TIME)));
+        super::import::import_and_report(world, &Options { deadline, ..Options::default() })?;
     }
     say(onboarding::agents_to_wire(world))?;
     say(onboarding::switch_the_watcher_on(world, &settings, is_an_upgrade)?)?;

@@ -1,28 +1,21 @@
 //! `canary sim --soak`.
 
-use std::io::{IsTerminal, Write, stderr};
-
 use anyhow::{Context, Result, bail};
 
 use crate::os::output;
 use crate::sim::{self, News, Spawner};
 
 pub fn run(spawner: &Spawner, seed: u64, days: u32) -> Result<()> {
-    let show = |text: &str| {
-        if stderr().is_terminal() {
-            let _ = write!(stderr(), "\r\x1b[K{text}");
-        }
-    };
-    let progress = |news: &str| show(&format!("seed {seed}: {news}"));
+    let progress = |news: &str| output::progress(&format!("seed {seed}: {news}"));
     progress("starting");
     let outcome = sim::soak(spawner, seed, days, |news| match news {
         News::Progress(text) => progress(&text),
         News::Shrinking { seed, error } => {
-            show("");
+            output::progress("");
             output::warn(&format!("seed {seed} failed, and is being shrunk: {error:#}"));
         }
     });
-    show("");
+    output::progress("");
     let failure = match outcome {
         Ok(summary) => {
             return output::print(format!(

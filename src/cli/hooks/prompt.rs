@@ -7,7 +7,7 @@ use crate::fatigue::{Event, Fold, Kind};
 use crate::frame::{Frame, Style, Surface};
 use crate::hash::shortened;
 use crate::settings::PromptMode;
-use crate::sources::bootstrap::usual_histories;
+use crate::sources::history::usual_histories;
 use crate::sources::shell::{LastShown, Reply, Report};
 use crate::store::CurrentState;
 use crate::time::UnixTime;

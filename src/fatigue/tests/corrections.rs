@@ -56,5 +56,6 @@ fn an_events_key_never_changes() {
     let acts = [act(0, AgentEventKind::Turn, 1, 1), act(0, AgentEventKind::Work, 1, 0)];
     let keys: Vec<_> =
         kinds.map(|kind| event(0, kind)).iter().chain(&acts).map(Event::key).collect();
+    assert_eq!(event(0, Kind::Call).key(), 3855825571);
     assert_eq!(keys, [1506520136, 791231233, 3698327879, 3399127875, 4138342927, 1028466176]);
 }

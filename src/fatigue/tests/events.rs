@@ -113,3 +113,30 @@ fn one_sessions_turn_leaves_another_watched_and_a_long_day_leaves_the_fold_small
     let turns: Vec<_> = turns.collect();
     assert!(size(&turns) < size(&turns[..60]) + 50);
 }
+
+fn imported(seconds: i64) -> Event {
+    event(seconds, Kind::ImportedCommand(Length::of(12)))
+}
+
+#[test]
+fn an_imported_action_within_two_seconds_of_another_of_its_kind_is_the_same_one() {
+    let commands = |other: Event| read(&[imported(NINE), other], 10 * HOUR).today.commands;
+    assert_eq!([-3, -2, 0, 2, 3].map(|off| commands(command(NINE + off))), [2, 1, 1, 1, 2]);
+    assert_eq!([2, 3].map(|off| commands(imported(NINE + off))), [1, 2]);
+    let prompt = event(NINE, Kind::ImportedPrompt(AgentName::new("pi").unwrap()));
+    let turns = |other: Event| read(&[prompt, other], 10 * HOUR).today.turns;
+    assert_eq!([act(NINE + 1, AgentEventKind::Turn, 1, 1), command(NINE)].map(turns), [1, 1]);
+}
+
+#[test]
+fn an_imported_action_bridges_fifteen_minutes_and_a_day_of_nothing_else_is_an_estimate() {
+    let day = |first: Event, gap| {
+        let day = fold(&[first, imported(NINE + gap)]).days.on(Day(TODAY)).unwrap().into_owned();
+        (day.active, day.is_imported)
+    };
+    assert_eq!(
+        [900, 901].map(|gap| day(imported(NINE), gap)),
+        [(900, Some(true)), (0, Some(true))]
+    );
+    assert_eq!(day(command(NINE), 60), (60, Some(false)));
+}

@@ -85,10 +85,8 @@ fn a_slow_pace_is_never_scaled_up() {
 }
 
 #[test]
-fn a_survey_serves_until_earlier_days_hold_four_busy_hours() {
-    let times: Vec<_> = (0..40).flat_map(|minute| [at(minute * MINUTE - DAY); 2]).collect();
-    let counts = PaceCounts::surveyed(&times);
-    assert_eq!(counts, PaceCounts { actions: 40, errors: 0, busy_hours: 1 });
+fn a_stored_pace_serves_until_earlier_days_hold_four_busy_hours() {
+    let counts = PaceCounts { actions: 40, errors: 0, busy_hours: 1 };
     let share_after = |hours: i64| {
         let mut entries = entries(&commands(NINE, 3 * MINUTE, hours * HOUR - 1));
         entries.push(known(

@@ -43,6 +43,7 @@ fn any_entries() -> impl Strategy<Value = Vec<Entry>> {
                     StoredFact::Scoring(through, Scoring { offset: zone, ..Scoring::default() }),
                 );
             }
+            15..18 => event(time + i64::from(n) - 2, Kind::ImportedCommand(Length::of(kind))),
             _ => command(time),
         };
         Entry::Event(Event {
@@ -76,7 +77,7 @@ proptest! {
     }
 
     #[test]
-    fn a_replay_that_is_stopped_and_resumed_equals_one_that_is_not(entries in any_entries(), stop in 0..4 * DAY) {
+    fn a_replay_that_is_stopped_and_resumed_equals_one_that_is_not(entries in any_entries(), stop in prop_oneof![0..4 * DAY, NINE - 3..NINE + 3]) {
         let mut first = Replay::new(Rules::default());
         let (read, unread): (Vec<_>, Vec<_>) = entries.iter().cloned().partition(|it| it.at().unix <= at(stop + HOUR).unix);
         first.add(read);

@@ -18,6 +18,7 @@ use crate::os::World;
 use crate::settings::{Name, Settings, phrases};
 use crate::sources::agents::{AGENTS, Agent, Conflict, Effect};
 use crate::store::Store;
+use crate::sync::PeerStatus;
 use crate::watcher::{PresenceStatus, describe_calls};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -30,6 +31,7 @@ pub enum Check {
     FakeClock,
     Presence,
     Calls,
+    Sync,
     ShellReports,
     StatusLineReports,
     AgentReports,
@@ -73,6 +75,9 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
         (Check::Presence, presence(PresenceStatus::from_here(world, settings, store))),
         (Check::Calls, passed(describe_calls(world, settings, store))),
     ];
+    checks.extend(
+        settings.peers.iter().map(|name| (Check::Sync, sync(world, &PeerStatus::of(store, name)))),
+    );
     for &agent in AGENTS {
         let (wiring, reports) = match agent.status_line_here(world) {
             Some(line) => (
@@ -161,6 +166,16 @@ fn presence(PresenceStatus { seen, remedy, misses_a_desktop }: PresenceStatus) -
         Some(remedy) if misses_a_desktop => finding(seen, remedy),
         Some(remedy) => passed(format!("{seen}. To see more: {remedy}")),
         None => passed(seen),
+    }
+}
+
+fn sync(world: &World, status: &PeerStatus) -> Outcome {
+    match status.problem() {
+        // The time of the last success would make the finding a new one at each run.
+        Some(problem) => {
+            finding(format!("{}: {problem}", status.name), "mend that, and run `canary sync`")
+        }
+        None => passed(status.describe(world.now.unix)),
     }
 }
 

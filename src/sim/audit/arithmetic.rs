@@ -53,7 +53,7 @@ pub fn check_the_status(status: &Status, model: &Model, days: &Days, now: Stamp)
 /// The checks that take another call or another walk.
 pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
     // No life is awake at every hour, so its body clock is turned to each in turn.
-    let now = sandbox.stamp();
+    let now = ledger.in_the_persons_zone(sandbox.stamp());
     let offset = now.unix / 60 % 24 - 11;
     let status = Status::under(sandbox, &[("CANARY_CHRONO_OFFSET", &offset.to_string())])?;
     let turned = Model { body_clock_offset: Some(offset), ..model.clone() };

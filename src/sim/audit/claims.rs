@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use super::ledger::{Fact, FactKind};
 use crate::time::{MINUTE, Stamp, UnixTime};
 
+#[derive(Clone, Copy)]
 pub struct Claim {
+    pub serial: u64,
+    pub made: UnixTime,
+    pub is_remote: bool,
     pub start: Stamp,
     pub end: UnixTime,
     /// A touch for work, a rest, or a reset.
@@ -43,6 +47,7 @@ pub fn applied(claims: &[Claim], reported: impl Iterator<Item = Fact>) -> Vec<Fa
             what: claim.what,
             session: None,
             serial: 0,
+            is_remote: claim.is_remote,
         }));
     }
     facts

@@ -1,10 +1,10 @@
 //! What the simulated person really did, and what of it the bird has been told.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::claims::{self, Claim};
 use crate::sim::scenario::{Ending, SessionVerb};
-use crate::time::{Seconds, Stamp, UnixTime, Zone};
+use crate::time::{DAY, Seconds, Stamp, UnixTime, Zone};
 
 /// Of a transcript's work, only the first in each slot this long is reported.
 const WORK_SLOT: Seconds = 20;
@@ -35,6 +35,8 @@ pub struct Fact {
     pub session: Option<u64>,
     /// The same in every copy that a fork makes.
     pub serial: u64,
+    /// It happened over ssh.
+    pub is_remote: bool,
 }
 
 #[derive(Clone, Default)]
@@ -86,6 +88,9 @@ pub struct Ledger {
     serial: u64,
     /// Those that stand, in the order in which they were made.
     claims: Vec<Claim>,
+    /// The serials of those that were taken back.
+    undone: BTreeSet<u64>,
+    is_remote: bool,
     /// By date, of days that are known by nothing else.
     pub peaks: BTreeMap<i64, i64>,
 }
@@ -111,7 +116,8 @@ impl Fact {
 impl Ledger {
     /// Something outside any session, reported at once.
     pub fn tell(&mut self, at: Stamp, what: FactKind) {
-        let fact = Fact { at, what, session: None, serial: self.next_serial() };
+        let fact =
+            Fact { at, what, session: None, serial: self.next_serial(), is_remote: self.is_remote };
         self.reported.entry(at.unix).or_default().push(fact);
     }
 
@@ -123,21 +129,57 @@ impl Ledger {
         }
     }
 
-    pub fn claim(&mut self, claim: Claim) {
-        if claim.what == FactKind::Reset {
-            self.tell(claim.start, FactKind::Reset);
+    pub fn of_machine(number: u64, is_remote: bool) -> Self {
+        Self { serial: number << 32, is_remote, ..Self::default() }
+    }
+
+    pub fn claim(&mut self, [start, end]: [Stamp; 2], what: FactKind, made: UnixTime) {
+        if what == FactKind::Reset {
+            self.tell(start, what);
+        } else {
+            self.next_serial();
         }
-        self.claims.push(claim);
+        self.claims.push(Claim {
+            serial: self.serial,
+            made,
+            is_remote: self.is_remote,
+            start,
+            end: end.unix,
+            what,
+        });
     }
 
     pub fn undo(&mut self) {
-        if let Some(reset) = self.claims.pop().filter(|claim| claim.what == FactKind::Reset) {
-            let facts = self.reported.entry(reset.start.unix).or_default();
-            facts
-                .iter()
-                .rposition(|fact| fact.what == FactKind::Reset)
-                .map(|last| facts.remove(last));
+        self.undone.extend(self.claims.pop().map(|claim| claim.serial));
+    }
+
+    /// Takes in what another machine has been told.
+    pub fn merge(&mut self, other: &Self) {
+        for (&time, facts) in &other.reported {
+            let known = self.reported.entry(time).or_default();
+            for fact in facts {
+                let is_the_same = |it: &Fact| {
+                    it.session == fact.session
+                        && (it.serial == fact.serial
+                            || it.what == fact.what && matches!(it.what, FactKind::Call))
+                };
+                if !known.iter().any(is_the_same) {
+                    known.push(*fact);
+                }
+            }
         }
+        self.undone.extend(&other.undone);
+        self.claims.extend(&other.claims);
+        self.claims.retain(|claim| !self.undone.contains(&claim.serial));
+        self.claims.sort_by_key(|claim| (claim.made, claim.serial));
+        self.claims.dedup_by_key(|claim| claim.serial);
+        self.peaks.extend(&other.peaks);
+    }
+
+    /// Over ssh, that is the zone of the latest other fact of the past week.
+    pub fn in_the_persons_zone(&self, now: Stamp) -> Stamp {
+        let facts = if self.is_remote { self.facts_until(now.unix) } else { Vec::new() };
+        rezoned(now, facts.iter().rfind(|fact| !fact.is_remote).map(|fact| fact.at))
     }
 
     pub fn fork(&mut self, from: &str, to: &str) {
@@ -183,7 +225,13 @@ impl Ledger {
         for what in whats {
             if what != FactKind::Work || session.last_work_slot.replace(slot) != Some(slot) {
                 let serial = self.next_serial();
-                session.transcript.push(Fact { at, what, session: None, serial });
+                session.transcript.push(Fact {
+                    at,
+                    what,
+                    session: None,
+                    serial,
+                    is_remote: self.is_remote,
+                });
             }
         }
         self.sessions.insert(name.into(), session);
@@ -214,8 +262,19 @@ impl Ledger {
     /// Everything from the very first, as corrected, in order.
     pub fn facts_until(&self, now: UnixTime) -> Vec<Fact> {
         let reported = self.reported.range(..=now).flat_map(|(_, facts)| facts).copied();
-        let mut facts = claims::applied(&self.claims, reported);
+        let standing = reported.filter(|fact| !self.undone.contains(&fact.serial));
+        let mut facts = claims::applied(&self.claims, standing);
         facts.retain(|fact| fact.at.unix <= now);
+        let mut last_local = None;
+        for second in facts.chunk_by_mut(|a, b| a.at.unix == b.at.unix) {
+            last_local = second
+                .iter()
+                .filter(|fact| !fact.is_remote)
+                .map(|fact| fact.at)
+                .max()
+                .or(last_local);
+            second.iter_mut().for_each(|fact| fact.at = rezoned(fact.at, last_local));
+        }
         facts
     }
 
@@ -223,4 +282,10 @@ impl Ledger {
         self.serial += 1;
         self.serial
     }
+}
+
+fn rezoned(at: Stamp, last_local: Option<Stamp>) -> Stamp {
+    last_local
+        .filter(|local| at.unix - local.unix <= 7 * DAY)
+        .map_or(at, |local| Stamp { unix: at.unix, ..local })
 }

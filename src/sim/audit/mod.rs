@@ -13,10 +13,11 @@ mod violation;
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use serde_json::Value;
 
 use self::arithmetic::model_for;
-use self::claims::Claim;
-use self::ledger::{FactKind, Ledger};
+use self::ledger::FactKind;
+pub use self::ledger::Ledger;
 use self::speech_check::{Observation, SpeechCheck};
 use self::status::Status;
 pub use self::violation::Violation;
@@ -40,7 +41,7 @@ const UNDERSTOOD: [&str; 10] =
 #[derive(Default)]
 pub struct Audit {
     has_begun: bool,
-    ledger: Ledger,
+    pub ledger: Ledger,
     /// Something happened that the model cannot follow, and the journal keeps it for good.
     is_lost: bool,
     is_journal_harmed: bool,
@@ -50,7 +51,6 @@ pub struct Audit {
     typed: BTreeSet<String>,
     /// None for the window that a scenario begins in.
     session: Option<String>,
-    clock_error: Seconds,
     is_blocked: bool,
     last_seen: Option<(UnixTime, usize)>,
     seconds_in_band: [Seconds; 5],
@@ -65,6 +65,18 @@ pub struct Figures {
     pub nights_over_90: u64,
 }
 
+impl Figures {
+    pub fn plus(self, more: Self) -> Self {
+        Self {
+            seconds_in_band: std::array::from_fn(|band| {
+                self.seconds_in_band[band] + more.seconds_in_band[band]
+            }),
+            lines: self.lines + more.lines,
+            nights_over_90: self.nights_over_90 + more.nights_over_90,
+        }
+    }
+}
+
 fn number(sandbox: &Sandbox, variable: &str) -> Option<i64> {
     sandbox
         .setting(variable)
@@ -75,6 +87,35 @@ impl Audit {
     pub fn begin(&mut self, sandbox: &Sandbox) -> Result<()> {
         self.has_begun = true;
         Ok(speech_check::write_corpus(&sandbox.state())?)
+    }
+
+    /// `number` keeps the new machine's facts apart from those of the rest.
+    pub fn for_another_machine(&self, sandbox: &Sandbox, number: u64) -> Result<Self> {
+        let mut audit =
+            Self { ledger: Ledger::of_machine(number, sandbox.is_over_ssh()), ..Self::default() };
+        if self.has_begun {
+            audit.begin(sandbox)?;
+        }
+        Ok(audit)
+    }
+
+    pub fn learn_from(&mut self, other: &Self) {
+        self.ledger.merge(&other.ledger);
+        self.is_lost |= other.is_lost || other.is_journal_harmed;
+    }
+
+    /// For two machines that have just synced. Today may differ by their zones and their clocks.
+    pub fn check_that_days_agree(&self, ours: &Sandbox, theirs: &Sandbox) -> Result<()> {
+        if !self.has_begun || ours.clock_error != theirs.clock_error {
+            return Ok(());
+        }
+        let worked = |sandbox: &Sandbox| {
+            let mut listed = sandbox.json(&["days", "100", "--json"], &[])?;
+            let days: Vec<Value> = serde_json::from_value(listed["days"].take())?;
+            anyhow::Ok(days.into_iter().filter(|day| !day["first"].is_null()).collect::<Value>())
+        };
+        let (ours, theirs) = (worked(ours)?, worked(theirs)?);
+        check(ours == theirs, "machines that have synced agree", || format!("{ours} and {theirs}"))
     }
 
     pub fn figures(&self) -> Figures {
@@ -90,8 +131,8 @@ impl Audit {
     pub fn after(&mut self, verb: &Verb, frame: Option<&str>, sandbox: &Sandbox) -> Result<()> {
         self.note(verb, sandbox);
         self.note_doubts(verb, sandbox);
-        let now = sandbox.stamp();
         let Some(frame) = frame.filter(|_| self.has_begun) else { return Ok(()) };
+        let now = self.ledger.in_the_persons_zone(sandbox.stamp());
         let is_a_status_line = matches!(verb, Verb::Agent { .. } | Verb::Cut(_));
         let columns = number(sandbox, "COLUMNS").filter(|&it| it > 0).unwrap_or(80);
         let room = columns - if is_a_status_line { 4 } else { 0 };
@@ -120,7 +161,7 @@ impl Audit {
         if is_certain {
             arithmetic::check_the_status(&status, &model, &days, now)?;
         }
-        if is_certain && now.unix - self.clock_error >= self.speech_unchecked_until {
+        if is_certain && now.unix - sandbox.clock_error >= self.speech_unchecked_until {
             let (now, status, days) = (now.unix, &status, &days);
             let idle_threshold = model.idle_threshold;
             self.speech_check.check_frame(Observation {
@@ -168,7 +209,11 @@ impl Audit {
             Verb::Correct(correction) => {
                 let [start, end] = correction.span(sandbox.stamp(), sandbox.zone());
                 let what = if correction.is_work { FactKind::Touch } else { FactKind::Rest };
-                self.ledger.claim(Claim { start: sandbox.stamp_at(start), end, what });
+                self.ledger.claim(
+                    [sandbox.stamp_at(start), sandbox.stamp_at(end)],
+                    what,
+                    sandbox.stamp().unix,
+                );
             }
             Verb::Peak { days_ago, peak } => {
                 let date = sandbox.stamp().waking_day().plus(-i32::from(*days_ago));
@@ -176,7 +221,6 @@ impl Audit {
                 *known = i64::from(*peak).min(100).max(*known);
             }
             Verb::Block(blocked) => self.is_blocked = *blocked,
-            Verb::Clock(seconds) => self.clock_error += seconds,
             _ => {}
         }
         self.session = Some(sandbox.session().into());
@@ -194,9 +238,7 @@ impl Audit {
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["touch"] => self.ledger.tell_once(now, FactKind::Touch),
             ["here"] => self.note_heres(&[sandbox.stamp_at(now.unix - now.unix % MINUTE)]),
-            ["reset"] => {
-                self.ledger.claim(Claim { start: now, end: now.unix, what: FactKind::Reset })
-            }
+            ["reset"] => self.ledger.claim([now; 2], FactKind::Reset, now.unix),
             ["here", "--call"] => self
                 .ledger
                 .tell_once(sandbox.stamp_at(now.unix - now.unix % MINUTE), FactKind::Call),
@@ -207,9 +249,9 @@ impl Audit {
 
     /// Writes down what the model cannot follow.
     fn note_doubts(&mut self, verb: &Verb, sandbox: &Sandbox) {
-        let is_a_fault = self.is_blocked || self.is_journal_harmed || self.clock_error != 0;
+        let is_a_fault = self.is_blocked || self.is_journal_harmed || sandbox.clock_error != 0;
         if is_a_fault {
-            self.speech_unchecked_until = sandbox.stamp().unix - self.clock_error + DAY;
+            self.speech_unchecked_until = sandbox.stamp().unix - sandbox.clock_error + DAY;
         }
         self.is_lost |= sandbox.setting("CANARY_RESET").is_some_and(|it| !means_off(it));
         self.is_lost |= match verb {

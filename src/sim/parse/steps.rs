@@ -8,15 +8,16 @@ use crate::sim::agents::CLIENTS;
 use crate::sim::correction::Correction;
 use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
+use crate::sim::machines::MachineStep;
 use crate::sim::scenario::{Death, Ending, SessionVerb, Step, Verb};
 use crate::text::{first_word, suggestion, unquoted};
 use crate::time::{DAY, MINUTE, parse_duration as duration};
 
 const MAX_NESTING: usize = 8;
-pub const VERBS: &str = "answer ask audit away block build call canary changes clear clock columns compact \
-    config cut damage delete enter every expect finish fork here inside interrupt killed locale nudge \
+pub const VERBS: &str = "answer ask audit away block build call canary changes clear clock clone columns compact \
+    config cut damage delete enter every expect finish fork here inside interrupt killed locale machine nudge \
     peak present quietly replace rested restore resume seed session set shell shipped-corpus start \
-    status tool touch truncate unblock undo unseen unset until wait worked zone";
+    status sync tool touch truncate unblock undo unseen unset until wait worked zone";
 
 pub fn step(text: &str, depth: usize) -> Result<Step> {
     ensure!(depth <= MAX_NESTING, "steps are nested more than {MAX_NESTING} deep");
@@ -32,6 +33,7 @@ pub fn step(text: &str, depth: usize) -> Result<Step> {
             })))
         }
         "quietly" => Ok(Step::Quietly(Box::new(step(rest, depth + 1)?))),
+        "machine" | "clone" | "sync" => MachineStep::parse(spelt, rest).map(Step::Machines),
         "audit" => alone("audit", rest).map(|()| Step::Audit),
         spelt => verb(spelt, rest, depth).map(Step::Do),
     }
@@ -163,6 +165,10 @@ fn session(text: &str) -> Result<Verb> {
 fn canary(text: &str) -> Result<Verb> {
     ensure!(first_word(text).0 != "sim", "a scenario cannot run the simulator");
     ensure!(first_word(text).0 != "config", "a scenario changes settings with `config NAME=value`");
+    ensure!(
+        first_word(text).0 != "sync",
+        "a scenario syncs only with its own machines, by `sync NAME`"
+    );
     let words = text.split_whitespace();
     let leaves_the_home = |path: &str| path.starts_with('/') || path.contains("..");
     let records_elsewhere = (text.contains("--record") || text.contains("--html"))

@@ -44,6 +44,8 @@ fn a_bad_line_is_named_with_its_cause() {
         ("every 1m during 9:00 enter", "expected times such as"),
         ("every 1m during 9:00-10:00 every 1s for 5s enter", "does not repeat"),
         ("worked 14:00-15:00", "expected times and a day"),
+        ("canary sync far", "only with its own machines"),
+        ("sync", "expected `machine NAME"),
         ("audit all", "takes nothing after it"),
         (&"quietly ".repeat(20), "nested"),
     ] {

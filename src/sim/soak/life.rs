@@ -120,6 +120,9 @@ impl Life {
             if person.is_watched() {
                 self.work_elsewhere(person);
             }
+            if self.chance(person.other_machines) {
+                self.work_on_another_machine(person);
+            }
             if self.elapsed % DAY >= 12 * HOUR && self.chance(person.meetings) {
                 let minutes = self.pick(&[25, 55, 55, 85]);
                 self.elapsed += minutes * MINUTE;
@@ -145,6 +148,39 @@ impl Life {
         if self.chance(0.3) {
             self.work_unread();
         }
+    }
+
+    /// A dev box is reached over ssh, and a desktop that began as a clone shares a folder.
+    fn work_on_another_machine(&mut self, person: &Person) {
+        let is_the_box = self.chance(0.6);
+        let has_a_desktop = self.lines.iter().any(|line| line == "clone desktop");
+        let folder =
+            self.pick(&["sync folder", "sync folder half-delivered", "sync folder conflicted"]);
+        self.wait(1);
+        match (is_the_box, has_a_desktop) {
+            (true, _) => self.say("machine box over ssh"),
+            (false, true) => {
+                ["sync folder", "machine desktop", folder].iter().for_each(|line| self.say(line))
+            }
+            (false, false) => self.say("clone desktop"),
+        }
+        for _ in 0..self.rng.random_range(2..15) {
+            self.wait_between(5, 200);
+            self.act(person);
+        }
+        if self.chance(0.2) {
+            let correction = self.pick(&["worked 30m", "rested 20m", "canary reset"]);
+            self.say(correction);
+            self.corrections += 1;
+        }
+        self.wait(1);
+        let with_the_box = self.pick(&["sync box", "sync box", "sync box cut"]);
+        let steps = if is_the_box {
+            &["machine first", with_the_box][..]
+        } else {
+            &["sync folder", "machine first", folder]
+        };
+        steps.iter().for_each(|line| self.say(line));
     }
 
     /// Mostly a meeting or a film, and now and then a slip that reaches into the night.
@@ -356,7 +392,7 @@ mod tests {
         let lives: Vec<String> = (0..48).map(|seed| Life::of(seed, 20).lines.join("\n")).collect();
         assert!(lives.iter().all(|life| Scenario::parse("soak", life).is_ok()));
         let kinds = "resume,replace,cut,fork,killed,damage,truncate,delete,block,clock,build,inside,\
-                     finish,canary touch,canary reset,session unread,present,here,call,worked,rested,undo,restore,session pi,nudge";
+                     finish,canary touch,canary reset,session unread,present,here,call,clone,sync box cut,worked,rested,undo,restore,session pi,nudge";
         assert!(
             kinds.split(',').all(|verb| lives.iter().any(|it| it.contains(&format!("\n{verb}"))))
         );

@@ -17,6 +17,8 @@ pub struct Person {
     pub elsewhere: [f64; 2],
     /// The chance that a stretch of work in the afternoon is followed by a call.
     pub meetings: f64,
+    /// The chance that a stretch of work is followed by one on another machine.
+    pub other_machines: f64,
 }
 
 const OFFICE_WORKER: Person = Person {
@@ -29,9 +31,10 @@ const OFFICE_WORKER: Person = Person {
     share_in_others: 0.0,
     elsewhere: [0.0, 0.0],
     meetings: 0.0,
+    other_machines: 0.0,
 };
 
-pub const PEOPLE: [Person; 8] = [
+pub const PEOPLE: [Person; 9] = [
     OFFICE_WORKER,
     Person {
         name: "night owl",
@@ -69,6 +72,7 @@ pub const PEOPLE: [Person; 8] = [
         ..OFFICE_WORKER
     },
     Person { name: "meeting goer", meetings: 0.9, ..OFFICE_WORKER },
+    Person { name: "three machines", other_machines: 0.5, ..OFFICE_WORKER },
 ];
 
 impl Person {

@@ -16,11 +16,7 @@ impl Summary {
         let (lived, total) = &mut self.people[person];
         self.days += u64::from(days);
         *lived += u64::from(days);
-        total.lines += figures.lines;
-        total.nights_over_90 += figures.nights_over_90;
-        for (total, seconds) in total.seconds_in_band.iter_mut().zip(figures.seconds_in_band) {
-            *total += seconds;
-        }
+        *total = total.plus(figures);
     }
 
     pub fn verdict(&self) -> String {

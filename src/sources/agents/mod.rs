@@ -23,6 +23,7 @@ mod test_detection;
 mod tests;
 mod transcript_entry;
 mod trigger_stats;
+mod whole_transcript;
 
 use std::path::{Path, PathBuf};
 
@@ -31,6 +32,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::activity::{Activity, Doing};
 pub use self::conflict::{Conflict, Effect};
+pub use self::gemini::is_built_in as is_built_into_gemini;
 pub use self::inspection::Inspection;
 pub use self::integration::{Integration, PROGRAM, StatusLine, VARIABLES};
 use self::json::Json;
@@ -38,6 +40,7 @@ pub use self::payload::{Payload, PayloadBody, SessionInfo};
 pub use self::session_state::{HookCall, SessionState};
 use self::transcript_entry::Parsed;
 pub use self::trigger_stats::TriggerStats;
+pub use self::whole_transcript::read_whole_transcript;
 use crate::os::World;
 
 /// Claude Code comes first, and is taken for whatever no other agent recognises.
@@ -89,8 +92,6 @@ pub trait Agent {
 pub struct Transcripts {
     /// The folder within its own that holds them, and how far below it they are.
     pub place: (&'static str, usize),
-    /// Lines with a `timestamp` in milliseconds for each prompt ever typed.
-    pub prompt_history: Option<&'static str>,
     /// No line is ever repeated further down.
     pub is_in_time_order: bool,
     /// A line that has none of these has no signals, and need not be parsed.

@@ -21,7 +21,7 @@ use crate::time::{DAY, MINUTE, Seconds, UnixTime, Zone};
 /// The bytes before the cursor that must be unchanged for the file to be the same one.
 const ANCHOR_BYTES: u64 = 4096;
 /// Work is thinned to the earliest of each slot this long.
-const WORK_SLOT: Seconds = 20;
+pub(super) const WORK_SLOT: Seconds = 20;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -2,30 +2,53 @@
 
 use chrono::Datelike;
 
-use super::{Days, Row, Strip, hours};
-use crate::fatigue::SLOT;
+use super::svg::{WIDTH, rect, svg, text};
+use super::{Days, ESTIMATE_NOTE, Row, Strip, Weeks, estimated, hours};
+use crate::fatigue::{Band, SLOT};
+use crate::frame::{Frame, Style, Surface};
 use crate::text::counted;
-use crate::time::{DAY_TURNS_AT, Day, HOUR};
+use crate::time::{DAY_TURNS_AT, HOUR};
 
-/// Of every drawing, in its own units: about a phone's width in pixels.
-const WIDTH: usize = 336;
-const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
-/// The active time that fills a day of the calendar.
-const FULL_DAY_MINUTES: f64 = 720.0;
+/// The room for dates to the left of a drawing, and for the hours above it.
+const LEFT: usize = 42;
+const TOP: usize = 12;
+const SLOT_WIDTH: usize = 6;
+/// Rows grow thinner until this many units hold them all, but never thinner than one.
+const YEAR_HEIGHT: usize = 400;
+const DAYS_IN_DETAIL: usize = 14;
 
 impl Days {
     pub fn html(&self) -> String {
-        let [first, last] = [&self.days[0], &self.days[self.days.len() - 1]].map(|it| it.date);
-        let range =
-            [first, last].map(|it| it.to_date().format("%-d %B %Y").to_string()).join(" to ");
-        let was_worked = |row: &&Row| self.strips.contains_key(&row.date);
-        let curves: String = self
-            .days
-            .iter()
-            .rev()
-            .filter(was_worked)
-            .map(|it| figure(it, &self.strip(it.date)))
-            .collect();
+        let range = [self.days[0].date, self.today()]
+            .map(|day| day.to_date().format("%-d %B %Y").to_string())
+            .join(" to ");
+        let style =
+            Style { ascii: false, compact: false, show_score: false, min_score: 0, columns: 80 };
+        let bird = Frame::silent(&self.reading, style, Surface::Report).draw();
+        let weeks = Weeks::of(self);
+        let facts: String = weeks.facts().iter().map(|fact| format!("<li>{fact}</li>")).collect();
+        let worked = self.days.iter().rev().filter(|day| day.first.is_some()).take(DAYS_IN_DETAIL);
+        let recent: String = worked.map(|day| figure(day, &self.strip(day.date))).collect();
+        let body = if recent.is_empty() {
+            "<p>No work is known yet. <code>canary import</code> brings in your past.</p>".into()
+        } else {
+            format!(
+                r#"<h2>Every day</h2>
+<p>A row is a day, from 04:00 to 04:00. Weekends have a mark on the left.</p>
+{legend}
+{year}
+<h2>Weeks</h2>
+<p>Hours of work, from each Monday.</p>
+{bars}
+<h2>Recent days</h2>
+<p>The score of each day's own work, from 0 to 100, in each half hour.</p>
+<div class="days">
+{recent}</div>"#,
+                legend = self.legend(),
+                year = self.year(),
+                bars = week_bars(&weeks),
+            )
+        };
         format!(
             r#"<!DOCTYPE html>
 <html lang="en">
@@ -35,61 +58,84 @@ impl Days {
 <title>canary: {range}</title>
 <style>
 {style}</style>
-<h1>Your days</h1>
+<h1>Your working days</h1>
 <p>{range}</p>
-<h2>Calendar</h2>
-<p>A dot's area is the day's active time.</p>
-{calendar}
-<h2>Weeks</h2>
-<p>Active time, from each Monday.</p>
-{weeks}
-<h2>Each day</h2>
-<p>The score before debt, from 0 to 100, in each half hour that you were there.</p>
-<div class="days">
-{curves}</div>
+<header><pre>{bird}</pre><ul>{facts}</ul></header>
+{body}
+<footer><p>Made by canary, which measures how long and how hard someone has worked at a computer, and not how they feel.</p></footer>
 </html>
 "#,
             style = include_str!("page.css"),
-            calendar = self.calendar(first.monday()),
-            weeks = self.week_bars(),
         )
     }
 
-    fn calendar(&self, first_monday: Day) -> String {
-        let (cell, top) = (WIDTH / 7, 18);
-        let name = |(column, name)| text(column * cell + cell / 2, 11, "mid soft", name);
-        let mut body: String = WEEKDAYS.into_iter().enumerate().map(name).collect();
-        let mut height = 0;
-        for (index, row) in self.days.iter().enumerate() {
-            let place = row.date.days_since(first_monday) as usize;
-            let (x, y) = (place % 7 * cell + cell / 2, top + place / 7 * cell);
-            let (date, minutes) = (row.date.to_date(), row.active_minutes.unwrap_or(0));
-            let label = date.format(if index == 0 || date.day() == 1 { "%-d %b" } else { "%-d" });
-            let radius = 15.0 * (f64::from(minutes) / FULL_DAY_MINUTES).min(1.0).sqrt();
-            body += &text(x, y + 11, "mid", &label.to_string());
-            body += &format!(
-                r#"<circle cx="{x}" cy="{}" r="{radius:.1}"><title>{}: {}</title></circle>"#,
-                y + 30,
-                row.date,
-                hours(minutes)
-            );
-            height = y + cell;
-        }
-        svg("A calendar of active time", height, &body)
+    fn legend(&self) -> String {
+        let key = |band: Band| format!(r#"<span><i class="{0}"></i>{0}</span> "#, band.name());
+        let has_estimates = self.days.iter().any(|day| day.imported);
+        let note = if has_estimates {
+            format!("<p>{ESTIMATE_NOTE} Such a day has a mark on the right.</p>")
+        } else {
+            String::new()
+        };
+        format!(r#"<div class="legend">{}</div>{note}"#, Band::ALL.map(key).concat())
     }
 
-    fn week_bars(&self) -> String {
-        let most = self.weeks.values().map(|it| it.active_minutes).max().unwrap_or(0).max(1);
+    fn year(&self) -> String {
+        let row_height = (YEAR_HEIGHT / self.days.len()).clamp(1, 12);
+        let height = TOP + row_height * self.days.len();
         let mut body = String::new();
-        for (index, (monday, week)) in self.weeks.iter().enumerate() {
-            let (y, length) = (20 * index, (150 * week.active_minutes / most) as usize);
-            let total = format!("{} in {}", hours(week.active_minutes), counted(week.days, "day"));
-            body += &text(0, y + 13, "", &monday.to_date().format("%-d %b %Y").to_string());
-            body += &rect([74, y + 3, length, 12], "soft");
-            body += &text(80 + length, y + 13, "", &total);
+        for hour in (0..24).step_by(4) {
+            let x = LEFT + 2 * SLOT_WIDTH * hour;
+            body += &text(x, TOP - 4, "soft", &format!("{:02}:00", (hour + 4) % 24));
+            body += &rect([x, TOP, 1, height - TOP], "faint");
         }
-        svg("Active time in each week", 20 * self.weeks.len(), &body)
+        for (index, day) in self.days.iter().enumerate() {
+            let (y, date) = (TOP + index * row_height, day.date.to_date());
+            let label = match row_height {
+                10.. => Some("%a %-d"),
+                _ => (date.day() == 1).then_some("%b %Y"),
+            };
+            body.extend(label.map(|format| text(0, y + 8, "", &date.format(format).to_string())));
+            body.extend(
+                (date.weekday().number_from_monday() > 5)
+                    .then(|| rect([LEFT - 4, y, 2, row_height], "soft")),
+            );
+            body.extend(day.imported.then(|| rect([WIDTH - 3, y, 2, row_height], "faint")));
+            let mut x = LEFT;
+            for run in self.strip(day.date).map(|score| score.map(Band::of)).chunk_by(PartialEq::eq)
+            {
+                let width = SLOT_WIDTH * run.len();
+                body.extend(run[0].map(|band| rect([x, y, width, row_height], band.name())));
+                x += width;
+            }
+        }
+        svg("The hours worked on each day, shaded by band", height + 8, &body)
     }
+}
+
+fn week_bars(weeks: &Weeks) -> String {
+    const ROOM: usize = 220;
+    let length = |minutes: u32| ROOM * minutes as usize / weeks.longest_minutes();
+    let (left, row_height) = (LEFT + 10, 9);
+    let height = TOP + row_height * weeks.weeks.len();
+    let mut body = String::new();
+    for (index, week) in weeks.weeks.iter().enumerate() {
+        let y = TOP + row_height * index;
+        let total = format!(
+            "{}, {}",
+            estimated(week.active_minutes, week.imported),
+            counted(week.days_at_work, "day")
+        );
+        body += &text(0, y + 7, "", &week.monday.to_date().format("%-d %b %Y").to_string());
+        body += &rect([left, y + 1, length(week.active_minutes), row_height - 2], "tired");
+        body += &text(left + ROOM + 4, y + 7, "", &total);
+    }
+    if weeks.limit_hours > 0 {
+        let x = left + length(weeks.limit_hours.saturating_mul(60));
+        body += &rect([x, TOP - 2, 1, height - TOP + 2], "");
+        body += &text(x, TOP - 5, "mid", &format!("{} hours", weeks.limit_hours));
+    }
+    svg("Hours of work in each week", height, &body)
 }
 
 fn figure(row: &Row, strip: &Strip) -> String {
@@ -111,7 +157,7 @@ fn figure(row: &Row, strip: &Strip) -> String {
         row.peak.map(|peak| format!("peak {peak}")),
     ];
     let times = [
-        row.active_minutes.map(|it| format!("{} active", hours(it))),
+        row.active_minutes.map(|it| format!("{} active", estimated(it, row.imported))),
         row.longest_stretch_minutes.map(|it| format!("{} at a stretch", hours(it))),
         row.breaks.map(|it| counted(it, "break")),
     ];
@@ -121,16 +167,4 @@ fn figure(row: &Row, strip: &Strip) -> String {
     let drawing = svg(&format!("The score on {date}"), floor + 17, &body);
     let caption = format!("<b>{date}</b> {}<br>{}", listed(&facts), listed(&times));
     format!("<figure><figcaption>{caption}</figcaption>{drawing}</figure>\n")
-}
-
-fn svg(label: &str, height: usize, body: &str) -> String {
-    format!(r#"<svg role="img" aria-label="{label}" viewBox="0 0 {WIDTH} {height}">{body}</svg>"#)
-}
-
-fn rect([x, y, width, height]: [usize; 4], class: &str) -> String {
-    format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" class="{class}"/>"#)
-}
-
-fn text(x: usize, y: usize, class: &str, words: &str) -> String {
-    format!(r#"<text x="{x}" y="{y}" class="{class}">{words}</text>"#)
 }

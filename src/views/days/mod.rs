@@ -3,6 +3,8 @@
 mod html;
 mod page;
 mod row;
+mod svg;
+mod weeks;
 
 use std::collections::BTreeMap;
 
@@ -10,12 +12,16 @@ use anyhow::Result;
 use serde::Serialize;
 
 pub use self::row::Row;
-use crate::fatigue::{SLOTS_A_DAY, Score};
+use self::weeks::Week;
+pub use self::weeks::{USUAL_WEEKS, Weeks};
+use crate::fatigue::{Reading, Rules, SLOTS_A_DAY, Score};
 use crate::store::Store;
-use crate::time::{Day, Seconds};
+use crate::time::Day;
 
 /// A day of the calendar, from its turn: the score in each slot in which somebody was there.
 type Strip = [Option<Score>; SLOTS_A_DAY as usize];
+
+const ESTIMATE_NOTE: &str = "~ is an estimate, from imported history.";
 
 #[derive(Serialize)]
 pub struct Days {
@@ -23,28 +29,21 @@ pub struct Days {
     days: Vec<Row>,
     #[serde(skip)]
     strips: BTreeMap<Day, Strip>,
-    /// By their Mondays. They are whole, however few days were asked for.
+    /// Oldest first, and two at least. They are whole, however few days were asked for.
     #[serde(skip)]
-    weeks: BTreeMap<Day, Week>,
+    weeks: Vec<Week>,
     #[serde(skip)]
-    stop_at: Option<Seconds>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Week {
-    days: u32,
-    active_minutes: u32,
-    late_minutes: u32,
-    call_minutes: u32,
-    longest_stretch_minutes: u32,
-    peak: Score,
+    rules: Rules,
+    #[serde(skip)]
+    reading: Reading,
 }
 
 impl Days {
     /// The last `count` days, or as many as there have been since the first that is known.
     pub fn load(store: &Store, count: u32) -> Result<Self> {
         let look = store.load().strict()?;
-        let today = look.reading().day;
+        let reading = look.reading();
+        let today = reading.day;
         let asked = today.plus(1 - count as i32);
         // Whole weeks, and the evening before them.
         let from = asked.monday().min(today.monday().plus(-7));
@@ -53,13 +52,10 @@ impl Days {
         let first_known = known.keys().next().copied().unwrap_or(today);
         let first = if has_earlier { asked } else { asked.max(first_known) };
 
-        let this_week = today.monday();
-        let mut weeks =
-            BTreeMap::from([Day(this_week.0 - 7), this_week].map(|it| (it, Week::default())));
         let row = |date| Row::of(date, known.get(&date), date == today);
         let mut days: Vec<Row> =
-            first.monday().min(this_week.plus(-7)).through(today).map(row).collect();
-        days.iter().for_each(|row| weeks.entry(row.date.monday()).or_default().add(row));
+            first.monday().min(today.monday().plus(-7)).through(today).map(row).collect();
+        let weeks = days.chunks(7).map(Week::of).collect();
         days.retain(|row| row.date >= first);
 
         // Work after the turn of the day is drawn where the clock puts it, on the next day's strip.
@@ -72,11 +68,15 @@ impl Days {
                 *cell = Some(score).max(*cell);
             }
         }
-        Ok(Self { days, strips, weeks, stop_at: look.fold.rules.stop_at })
+        Ok(Self { days, strips, weeks, rules: look.fold.rules, reading })
     }
 
     pub fn csv(&self) -> String {
-        Row::COLUMNS.join(",") + "\n" + &self.days.iter().map(Row::csv).collect::<String>()
+        row::csv(&Row::COLUMNS, &self.days)
+    }
+
+    fn today(&self) -> Day {
+        self.reading.day
     }
 
     fn strip(&self, date: Day) -> Strip {
@@ -84,16 +84,8 @@ impl Days {
     }
 }
 
-impl Week {
-    fn add(&mut self, row: &Row) {
-        self.days += u32::from(row.is_a_day_at_work);
-        self.call_minutes += row.call_minutes.unwrap_or(0);
-        self.late_minutes += row.late_minutes.unwrap_or(0);
-        self.active_minutes += row.active_minutes.unwrap_or(0);
-        self.longest_stretch_minutes =
-            self.longest_stretch_minutes.max(row.longest_stretch_minutes.unwrap_or(0));
-        self.peak = self.peak.max(row.peak.unwrap_or(0));
-    }
+fn estimated(minutes: u32, is_an_estimate: bool) -> String {
+    format!("{}{}", if is_an_estimate { "~" } else { "" }, hours(minutes))
 }
 
 /// As `45m` or `7h05m`.

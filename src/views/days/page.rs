@@ -2,7 +2,7 @@
 
 use chrono::Datelike;
 
-use super::{Days, Row, Strip, Week, hours};
+use super::{Days, ESTIMATE_NOTE, Row, Strip, Week, estimated, hours};
 use crate::fatigue::{Band, SLOTS_A_DAY};
 use crate::time::{DAY_TURNS_AT, HOUR, clock};
 
@@ -39,20 +39,24 @@ impl Days {
             }
             text += &shading.row(row, &self.strip(row.date));
         }
-        text + "\n" + &shading.legend() + "\n" + &self.two_weeks()
+        text = text + "\n" + &shading.legend();
+        if self.days.iter().any(|day| day.imported) {
+            text += &format!("{:11}{ESTIMATE_NOTE}\n", "");
+        }
+        text + "\n" + &self.two_weeks()
     }
 
     fn two_weeks(&self) -> String {
         let row = |name: &str, cell: fn(&Week) -> String| {
-            let cells = self.weeks.values().rev().take(2).map(|it| format!("{:>12}", cell(it)));
+            let cells = self.weeks.iter().rev().take(2).map(|it| format!("{:>12}", cell(it)));
             format!("{name:<17}{}\n", cells.collect::<String>())
         };
-        let has_calls = self.weeks.values().rev().take(2).any(|week| week.call_minutes > 0);
+        let has_calls = self.weeks.iter().rev().take(2).any(|week| week.call_minutes > 0);
         let late = |time| row(&format!("past {}", clock(time)), |week| hours(week.late_minutes));
         [
             format!("{:17}{:>12}{:>12}\n", "", "this week", "last week"),
-            row("days at work", |week| week.days.to_string()),
-            row("active", |week| hours(week.active_minutes)),
+            row("days at work", |week| week.days_at_work.to_string()),
+            row("active", |week| estimated(week.active_minutes, week.imported)),
             if has_calls {
                 row("in calls", |week| hours(week.call_minutes))
             } else {
@@ -60,7 +64,7 @@ impl Days {
             },
             row("longest stretch", |week| hours(week.longest_stretch_minutes)),
             row("peak, before debt", |week| week.peak.to_string()),
-            self.stop_at.map(late).unwrap_or_default(),
+            self.rules.stop_at.map(late).unwrap_or_default(),
         ]
         .concat()
     }
@@ -82,7 +86,7 @@ impl Shading {
         };
         let strip: String = strip.chunks(self.slots_a_cell).map(shade).collect();
         let [active, stretch, peak] = [
-            row.active_minutes.map(hours),
+            row.active_minutes.map(|minutes| estimated(minutes, row.imported)),
             row.longest_stretch_minutes.map(hours),
             row.peak.map(|peak| peak.to_string()),
         ]

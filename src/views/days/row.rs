@@ -22,12 +22,14 @@ pub struct Row {
     pub peak: Option<Score>,
     pub late_minutes: Option<u32>,
     pub call_minutes: Option<u32>,
+    /// It rests on histories alone, and so is an estimate.
+    pub imported: bool,
     #[serde(skip)]
     pub is_a_day_at_work: bool,
 }
 
 impl Row {
-    pub const COLUMNS: [&str; 12] = [
+    pub const COLUMNS: [&str; 13] = [
         "date",
         "first",
         "last",
@@ -40,6 +42,7 @@ impl Row {
         "peak",
         "late_minutes",
         "call_minutes",
+        "imported",
     ];
 
     /// Of some days that an earlier version kept, nothing but the peak is left.
@@ -61,18 +64,22 @@ impl Row {
             peak: day.or(entry).map(|it| it.peak),
             late_minutes: entry.filter(|it| it.stored_at.is_none()).map(|it| it.late / 60),
             call_minutes: entry.map(|it| it.call_minutes),
+            imported: day.is_some_and(|day| day.is_imported == Some(true)),
             is_a_day_at_work: day.is_some_and(DaySummary::is_a_day_at_work),
         }
     }
+}
 
-    /// No cell is anybody's text, so none needs quotes.
-    pub(super) fn csv(&self) -> String {
-        let fields = json!(self);
-        let cell = |name: &str| match &fields[name] {
+/// No cell is anybody's text, so none needs quotes.
+pub fn csv(columns: &[&str], rows: &[impl Serialize]) -> String {
+    let line = |row| {
+        let fields = json!(row);
+        let cell = |name: &&str| match &fields[name] {
             Value::Null => String::new(),
             Value::String(text) => text.clone(),
-            number => number.to_string(),
+            other => other.to_string(),
         };
-        Self::COLUMNS.map(cell).join(",") + "\n"
-    }
+        columns.iter().map(cell).collect::<Vec<_>>().join(",") + "\n"
+    };
+    columns.join(",") + "\n" + &rows.iter().map(line).collect::<String>()
 }

@@ -7,7 +7,6 @@ mod tools;
 use serde_json::{Value, json};
 
 use self::revision::Revision;
-use crate::views::why::Explanation;
 
 pub const MAX_MESSAGE_BYTES: u64 = 1 << 20;
 /// Every reply to a batch is held in memory, and each may be far larger than its request.
@@ -17,8 +16,15 @@ const INVALID_REQUEST: i32 = -32600;
 const METHOD_NOT_FOUND: i32 = -32601;
 const INVALID_PARAMS: i32 = -32602;
 
-/// Explains today, or the date given.
-type Explain<'a> = &'a dyn Fn(Option<&str>) -> anyhow::Result<Explanation>;
+/// What a tool needs to know.
+#[derive(Clone, Copy)]
+pub enum Question<'a> {
+    /// Today's explanation, or that of the date given.
+    Why(Option<&'a str>),
+    Weeks,
+}
+
+type Ask<'a> = &'a dyn Fn(Question) -> anyhow::Result<Value>;
 /// Draws the status line for an agent's payload.
 type Draw<'a> = &'a dyn Fn(&str) -> String;
 /// A JSON-RPC error object.
@@ -26,7 +32,7 @@ type Refusal = Value;
 
 #[derive(Clone, Copy)]
 pub enum Service<'a> {
-    Tools(Explain<'a>),
+    Tools(Ask<'a>),
     Footer(Draw<'a>),
 }
 
@@ -78,8 +84,8 @@ fn result(method: &str, params: &Value, service: Service) -> Result<Value, Refus
         ("server/discover", _) => Ok(revision::discover(service.capabilities())),
         ("ping", _) if revision == Revision::WithHandshake => Ok(json!({})),
         ("tools/list", Service::Tools(_)) => Ok(tools::list()),
-        ("tools/call", Service::Tools(explain)) => {
-            tools::call(params, explain).map_err(|message| refusal(INVALID_PARAMS, message))
+        ("tools/call", Service::Tools(ask)) => {
+            tools::call(params, ask).map_err(|message| refusal(INVALID_PARAMS, message))
         }
         ("tools/list", Service::Footer(_)) => Ok(footer::list()),
         ("resources/list", Service::Footer(_)) => Ok(json!({"resources": []})),

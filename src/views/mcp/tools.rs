@@ -1,9 +1,9 @@
-//! The three tools. Each answers with a part of what `canary why --json` prints.
+//! The tools. Each answers with a part of what `canary why --json` or `canary weeks --json` prints.
 
 use anyhow::Context;
 use serde_json::{Map, Value, json};
 
-use super::Explain;
+use super::{Ask, Question};
 
 struct Tool {
     name: &'static str,
@@ -12,7 +12,9 @@ struct Tool {
     fields: &'static str,
 }
 
-const TOOLS: [Tool; 3] = [
+const WEEKS_FIELDS: &str = "weeks limit_hours usual_week_minutes longest_run last_week_off";
+
+const TOOLS: [Tool; 4] = [
     Tool {
         name: "get_state",
         description: "How long and how hard the user has worked lately, going by their activity: a score from 0 to 100, \
@@ -36,6 +38,13 @@ const TOOLS: [Tool; 3] = [
         takes_a_day: false,
         fields: "date day days today nights damage",
     },
+    Tool {
+        name: "get_weeks",
+        description: "The user's last twelve weeks, oldest first: active minutes, days at work and late minutes, with \
+            their weekly limit, their usual week, their longest run with no day off and their last week off.",
+        takes_a_day: false,
+        fields: WEEKS_FIELDS,
+    },
 ];
 
 pub fn list() -> Value {
@@ -52,7 +61,7 @@ pub fn list() -> Value {
 }
 
 /// A malformed call is the protocol's error. A tool's own failure is a result, which the model sees.
-pub fn call(params: &Value, explain: Explain) -> Result<Value, String> {
+pub fn call(params: &Value, ask: Ask) -> Result<Value, String> {
     let (name, arguments) = (&params["name"], &params["arguments"]);
     let tool = TOOLS
         .iter()
@@ -61,7 +70,7 @@ pub fn call(params: &Value, explain: Explain) -> Result<Value, String> {
     if !(arguments.is_object() || arguments.is_null()) {
         return Err("arguments must be an object".into());
     }
-    Ok(match tool.run(&arguments["day"], explain) {
+    Ok(match tool.run(&arguments["day"], ask) {
         Ok(data) => {
             json!({"content": [{"type": "text", "text": data.to_string()}], "structuredContent": data, "isError": false})
         }
@@ -72,10 +81,14 @@ pub fn call(params: &Value, explain: Explain) -> Result<Value, String> {
 }
 
 impl Tool {
-    fn run(&self, day: &Value, explain: Explain) -> anyhow::Result<Value> {
+    fn run(&self, day: &Value, ask: Ask) -> anyhow::Result<Value> {
         let day = (self.takes_a_day && !day.is_null())
             .then(|| day.as_str().context("day must be a string"));
-        let mut all = serde_json::to_value(explain(day.transpose()?)?)?;
+        let mut all = ask(if self.fields == WEEKS_FIELDS {
+            Question::Weeks
+        } else {
+            Question::Why(day.transpose()?)
+        })?;
         let fields = self.fields.split(' ').map(|field| (field.into(), all[field].take()));
         Ok(fields.collect::<Map<_, _>>().into())
     }

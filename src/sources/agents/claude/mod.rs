@@ -16,7 +16,6 @@ const SETTINGS: &str = "settings.json";
 
 pub const TRANSCRIPTS: Transcripts = Transcripts {
     place: ("projects", 2),
-    prompt_history: Some("history.jsonl"),
     is_in_time_order: false,
     telling_words: &["\"user\"", "\"assistant\"", "queued_command", "compact_boundary"],
     record: rules::record,

@@ -80,7 +80,6 @@ impl Agent for Codex {
         ];
         Some(Transcripts {
             place: ("sessions", 4),
-            prompt_history: None,
             is_in_time_order: true,
             telling_words,
             record: rules::record,

@@ -64,7 +64,6 @@ impl Agent for Copilot {
         ];
         Some(Transcripts {
             place: ("session-state", 2),
-            prompt_history: None,
             is_in_time_order: true,
             telling_words,
             record,

@@ -46,12 +46,16 @@ pub fn entry_for(payload: Json) -> Option<Entry> {
         let typed = message.text()?;
         let is_its_source = match typed.trim().strip_prefix('/') {
             // A custom command becomes any text at all.
-            Some(command) => {
-                newer_entries == 0 && !BUILT_IN.split(' ').any(|it| it == first_word(command).0)
-            }
+            Some(_) => newer_entries == 0 && !is_built_in(&typed),
             // From an `@` on, the words may be rewritten.
             None => prompt.starts_with(typed.trim().split(['@', '\\']).next()?),
         };
         is_its_source.then_some(Entry { time, id })
     })
+}
+
+/// Whether what was typed is a command that sends no prompt.
+pub fn is_built_in(typed: &str) -> bool {
+    let command = typed.trim().strip_prefix('/').map(|rest| first_word(rest).0);
+    BUILT_IN.split(' ').any(|name| Some(name) == command)
 }

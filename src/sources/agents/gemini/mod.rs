@@ -3,6 +3,7 @@
 mod conflicts;
 mod log;
 
+pub use self::log::is_built_in;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;

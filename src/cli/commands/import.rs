@@ -1,0 +1,67 @@
+//! `canary import`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::os::{World, output};
+use crate::setup::import::{Options, Outcome, import};
+use crate::store::Store;
+use crate::time::Day;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// zsh, bash, fish, atuin, claude, codex, copilot, gemini, pi or screen-time; or a file of one of those, or an ActivityWatch export [default: all that it finds]
+    #[arg(value_name = "SOURCE|FILE")]
+    wanted: Vec<PathBuf>,
+    /// Leave out what is older: YYYY-MM-DD, yesterday, or a weekday's name
+    #[arg(long, value_name = "DATE")]
+    since: Option<String>,
+    /// Say what it would add, and add nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(world: &World, args: Args) -> Result<ExitCode> {
+    let since = args.since.map(|text| Day::parse(&text, world.now.waking_day())).transpose()?;
+    let since = since.map_or(0, |date| world.zone.time_on(date, 0).unix);
+    let options =
+        Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, deadline: None };
+    let totals = import_and_report(world, &options)?;
+    output::print(match totals {
+        Totals { sources: 0, .. } => "found no history of a shell or an agent\n",
+        Totals { new: 0, .. } => "",
+        _ if args.dry_run => "nothing was added, since this is a dry run\n",
+        _ => "`canary weeks` and `canary days` show it\n",
+    })?;
+    // A source that the person did not ask for is no failure.
+    let has_failed = totals.problems > 0 && !options.wanted.is_empty();
+    Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
+    sources: usize,
+    new: usize,
+    problems: usize,
+}
+
+/// Prints a line for each source.
+pub fn import_and_report(world: &World, options: &Options) -> Result<Totals> {
+    let settings = super::checked_settings(world)?;
+    let store = Store::open(world, &settings);
+    let mut totals = Totals::default();
+    let mut report = |outcome: Outcome| {
+        totals.sources += 1;
+        totals.new += outcome.new;
+        totals.problems += outcome.problems.len();
+        output::print(output::rows(&outcome.describe(world)))
+    };
+    import(world, &store, options, &mut report)?;
+    if totals.new > 0 {
+        // The next prompt is spared the replay.
+        store.load();
+    }
+    Ok(totals)
+}

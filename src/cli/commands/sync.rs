@@ -1,0 +1,76 @@
+//! `canary sync`.
+
+use std::collections::BTreeSet;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use crate::os::{World, output};
+use crate::store::Store;
+use crate::sync::{self, Peer, PeerStatus, Traffic};
+use crate::text::counted;
+
+const NO_PEER: &str =
+    "no peer is set; name one, as in `canary sync devbox` or `canary config sync ~/Sync/canary`";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An ssh destination, or a folder if it has a / in it [default: those in the sync setting]
+    #[arg(value_name = "PEER")]
+    peers: Vec<String>,
+    /// Sync through a command that runs its arguments on the other side, as `docker exec -i dev` does
+    #[arg(long, value_name = "COMMAND")]
+    via: Vec<String>,
+    /// Say how the last sync with each peer went
+    #[arg(long, exclusive = true)]
+    status: bool,
+    /// Be the other side, on standard input and output
+    #[arg(long, exclusive = true)]
+    stdio: bool,
+}
+
+pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
+    if args.stdio {
+        return sync::serve().map(|()| ExitCode::SUCCESS);
+    }
+    let settings = super::checked_settings(world)?;
+    let store = Store::open(world, &settings);
+    if args.status {
+        let known = store.peers().map(|status: PeerStatus| status.name);
+        let names: BTreeSet<String> = known.chain(settings.peers.clone()).collect();
+        let rows: Vec<_> = names
+            .iter()
+            .map(|name| PeerStatus::of(&store, name).describe(world.now.unix))
+            .collect();
+        output::print(output::rows(&if rows.is_empty() {
+            NO_PEER.into()
+        } else {
+            rows.join("\n")
+        }))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let named: Vec<_> =
+        args.peers.iter().cloned().chain(args.via.iter().map(|it| format!("via:{it}"))).collect();
+    let names = if named.is_empty() { &settings.peers } else { &named };
+    ensure!(!names.is_empty(), NO_PEER);
+    let mut code = ExitCode::SUCCESS;
+    for name in names {
+        match Peer::named(name, world, true).sync(world, &store) {
+            Ok(Traffic { sent, received }) => {
+                let [sent, received] = [sent, received].map(|count| counted(count as u32, "event"));
+                let problem =
+                    PeerStatus::of(&store, name).problem().map(|problem| format!("; {problem}"));
+                let row = format!(
+                    "{name}: sent {sent}, received {received}{}",
+                    problem.unwrap_or_default()
+                );
+                output::print(output::rows(&row))?;
+            }
+            Err(error) => {
+                output::warn(&format!("{name}: {error:#}"));
+                code = ExitCode::FAILURE;
+            }
+        }
+    }
+    Ok(code)
+}

@@ -1,0 +1,178 @@
+//! A person's several machines. Each has its own home, zone, clock error and ledger.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use anyhow::{Context, Result, bail, ensure};
+use tempfile::TempDir;
+
+use super::append::append;
+use super::audit::{Audit, Ledger};
+use super::faults;
+use super::sandbox::{FrameSink, Sandbox};
+
+/// A cut connection lets this much of the other side's answers through.
+const BYTES_BEFORE_THE_CUT: u32 = 300;
+
+#[derive(Clone, Debug)]
+pub enum MachineStep {
+    /// Moves to that machine, which is made if it is new.
+    Use {
+        name: String,
+        is_over_ssh: bool,
+    },
+    /// Moves to a new one whose state folder is a copy of this one's.
+    Clone(String),
+    /// If it is cut, it is made again.
+    Sync {
+        name: String,
+        is_cut: bool,
+    },
+    SyncThroughTheFolder(Option<FolderFault>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum FolderFault {
+    /// One sync finds each file half delivered, and the next finds it whole.
+    Half,
+    /// Each file has been renamed as a conflict copy.
+    Conflict,
+}
+
+pub struct Machine {
+    name: String,
+    pub sandbox: Sandbox,
+    pub audit: Audit,
+}
+
+pub struct Machines {
+    pub current: Machine,
+    others: BTreeMap<String, Machine>,
+    folder: TempDir,
+    in_the_folder: Ledger,
+}
+
+impl MachineStep {
+    pub fn parse(verb: &str, rest: &str) -> Result<Self> {
+        let text = format!("{verb} {rest}").to_lowercase();
+        Ok(match text.split_whitespace().collect::<Vec<_>>()[..] {
+            ["machine", name] => Self::Use { name: name.into(), is_over_ssh: false },
+            ["machine", name, "over", "ssh"] => Self::Use { name: name.into(), is_over_ssh: true },
+            ["clone", name] => Self::Clone(name.into()),
+            ["sync", "folder"] => Self::SyncThroughTheFolder(None),
+            ["sync", "folder", "half-delivered"] => {
+                Self::SyncThroughTheFolder(Some(FolderFault::Half))
+            }
+            ["sync", "folder", "conflicted"] => {
+                Self::SyncThroughTheFolder(Some(FolderFault::Conflict))
+            }
+            ["sync", name] => Self::Sync { name: name.into(), is_cut: false },
+            ["sync", name, "cut"] => Self::Sync { name: name.into(), is_cut: true },
+            _ => bail!(
+                "expected `machine NAME [over ssh]`, `clone NAME`, `sync NAME [cut]` or `sync folder [half-delivered|conflicted]`"
+            ),
+        })
+    }
+}
+
+impl Machines {
+    pub fn new(sandbox: Sandbox) -> Result<Self> {
+        let folder = TempDir::new_in(sandbox.home())?;
+        let current = Machine { name: "first".into(), sandbox, audit: Audit::default() };
+        Ok(Self { current, others: BTreeMap::new(), folder, in_the_folder: Ledger::default() })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Machine> {
+        self.others.values().chain([&self.current])
+    }
+
+    pub fn perform(&mut self, step: &MachineStep, sink: FrameSink) -> Result<()> {
+        match step {
+            MachineStep::Use { name, .. } if *name == self.current.name => Ok(()),
+            MachineStep::Use { name, is_over_ssh } => {
+                let next =
+                    self.others.remove(name).map_or_else(|| self.make(name, *is_over_ssh), Ok)?;
+                self.move_to(next)
+            }
+            MachineStep::Clone(name) => {
+                ensure!(
+                    self.all().all(|it| it.name != *name),
+                    "there is a machine called {name} already"
+                );
+                let mut next = self.make(name, false)?;
+                faults::copy(&self.current.sandbox.state(), &next.sandbox.state())?;
+                next.audit.learn_from(&self.current.audit);
+                self.move_to(next)
+            }
+            MachineStep::Sync { name, is_cut } => self.sync_with(name, *is_cut, sink),
+            MachineStep::SyncThroughTheFolder(fault) => self.sync_through_the_folder(*fault, sink),
+        }
+    }
+
+    fn make(&self, name: &str, is_over_ssh: bool) -> Result<Machine> {
+        let sandbox = self.current.sandbox.another(is_over_ssh)?;
+        let audit =
+            self.current.audit.for_another_machine(&sandbox, self.others.len() as u64 + 1)?;
+        Ok(Machine { name: name.into(), sandbox, audit })
+    }
+
+    fn move_to(&mut self, mut next: Machine) -> Result<()> {
+        next.sandbox.keep_time_with(&self.current.sandbox)?;
+        let last = std::mem::replace(&mut self.current, next);
+        self.others.insert(last.name.clone(), last);
+        Ok(())
+    }
+
+    fn sync_with(&mut self, name: &str, is_cut: bool, sink: FrameSink) -> Result<()> {
+        let other = self
+            .others
+            .get_mut(name)
+            .with_context(|| format!("there is no other machine called {name}"))?;
+        let Machine { sandbox, audit, .. } = &mut self.current;
+        other.sandbox.keep_time_with(sandbox)?;
+        let via = other.sandbox.as_a_peer()?;
+        if is_cut {
+            let cut = format!(
+                "cut() {{ {via} \"$@\" | dd bs=1 count={BYTES_BEFORE_THE_CUT} 2>/dev/null; }}; cut"
+            );
+            // It fails unless there was little to send.
+            let _ = sandbox.query(&["sync", "--via", &cut], 0, &[]);
+        }
+        sandbox.sync(&format!("via:{via}"), sink)?;
+        audit.learn_from(&other.audit);
+        other.audit.learn_from(audit);
+        audit.check_that_days_agree(sandbox, &other.sandbox)
+    }
+
+    fn sync_through_the_folder(
+        &mut self,
+        fault: Option<FolderFault>,
+        sink: FrameSink,
+    ) -> Result<()> {
+        let Machine { sandbox, audit, .. } = &mut self.current;
+        let (folder, files) =
+            (self.folder.path().to_string_lossy(), faults::snapshot(self.folder.path()));
+        match fault {
+            Some(FolderFault::Half) => {
+                files
+                    .iter()
+                    .try_for_each(|(path, bytes)| fs::write(path, &bytes[..bytes.len() / 2]))?;
+                sandbox.sync(&folder, sink)?;
+                files.iter().try_for_each(|(path, bytes)| append(path, bytes))?;
+            }
+            Some(FolderFault::Conflict) => {
+                for (path, bytes) in
+                    files.iter().filter(|it| it.0.extension() == Some("txt".as_ref()))
+                {
+                    append(&path.with_extension("conflict"), bytes)?;
+                    fs::remove_file(path)?;
+                }
+            }
+            None => {}
+        }
+        sandbox.sync(&folder, sink)?;
+        audit.ledger.merge(&self.in_the_folder);
+        self.in_the_folder.merge(&audit.ledger);
+        Ok(())
+    }
+}

@@ -1,0 +1,113 @@
+//! The side that starts a sync.
+
+use std::io::{BufReader, Read, Take};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::link::{BROKE_OFF, GREETING, Link, fields, number_in};
+use super::transport::Transport;
+use super::{Traffic, plan};
+use crate::os::{Deadline, World};
+use crate::store::Store;
+use crate::time::{PLAUSIBLE_TIMES, Seconds, UnixTime};
+
+/// What the other side's `sh` is given to run. A login with no terminal often has a bare PATH.
+const START: &str = "PATH=$HOME/.local/bin:$HOME/.cargo/bin:$PATH:/opt/homebrew/bin:/usr/local/bin; \
+    echo; canary sync --stdio || echo canary-sync missing; exit";
+const HOW_TO_INSTALL: &str = "install canary there as you did here, or on the same kind of machine copy this one to its ~/.local/bin";
+const MAX_LINES_BEFORE_THE_GREETING: usize = 200;
+const ANSWER_TIME: Duration = Duration::from_secs(20);
+const TIME_FOR_A_PASSWORD: Duration = Duration::from_secs(120);
+/// A longer or larger sync stops, and the next goes on from there.
+const SYNC_TIME: Duration = Duration::from_secs(20 * 60);
+const SYNC_BYTES: u64 = 1 << 30;
+
+pub struct Client {
+    transport: Transport,
+    /// How far the other side's clock is ahead.
+    pub clock_difference: Seconds,
+}
+
+type Conversation<'a> = Link<BufReader<Take<&'a Transport>>, &'a Transport>;
+
+impl Client {
+    pub fn connect(command: Command, is_by_hand: bool) -> Result<Self> {
+        let may_be_asked = is_by_hand && std::io::IsTerminal::is_terminal(&std::io::stderr());
+        let deadline =
+            Deadline::after(if may_be_asked { TIME_FOR_A_PASSWORD } else { ANSWER_TIME });
+        let client = Self { transport: Transport::start(command, deadline)?, clock_difference: 0 };
+        client.greet().map_err(|error| client.explained(error))?;
+        Ok(client)
+    }
+
+    /// After a failure, the connection is of no more use.
+    pub fn sync(mut self, world: &World, store: &Store, traffic: &mut Traffic) -> Result<Self> {
+        let their_time = self.exchange(store, traffic).map_err(|error| self.explained(error))?;
+        self.clock_difference = their_time - world.later().unix;
+        Ok(self)
+    }
+
+    fn conversation(&self) -> Conversation<'_> {
+        Link { reader: BufReader::new((&self.transport).take(SYNC_BYTES)), writer: &self.transport }
+    }
+
+    fn greet(&self) -> Result<()> {
+        let mut link = self.conversation();
+        link.send(START)?;
+        for _ in 0..MAX_LINES_BEFORE_THE_GREETING {
+            match link.receive()?.as_str() {
+                GREETING => return Ok(()),
+                "canary-sync missing" => {
+                    bail!("canary is missing or too old there; {HOW_TO_INSTALL}")
+                }
+                other if other.starts_with("canary-sync ") => {
+                    bail!("canary is newer there; upgrade this one")
+                }
+                _ => {}
+            }
+        }
+        bail!("the other side talks, but not as canary does")
+    }
+
+    /// Returns the other side's time, as of the end.
+    fn exchange(&self, store: &Store, traffic: &mut Traffic) -> Result<UnixTime> {
+        let end = Deadline::after(SYNC_TIME);
+        let allow_an_answer =
+            || self.transport.deadline.set(Deadline::after(ANSWER_TIME.min(end.remaining())));
+        let mut link = self.conversation();
+        allow_an_answer();
+        link.send(&format!("since {}", store.remembered_from()))?;
+        let state = link.receive()?;
+        let [since, total, time] = fields(&state, "state")?;
+        let in_range =
+            |time: UnixTime| time.clamp(*PLAUSIBLE_TIMES.start(), *PLAUSIBLE_TIMES.end());
+        let since = in_range(store.remembered_from().max(number_in(since)?));
+        let their_time = in_range(number_in(time)?);
+        let ours = store.digests(since)?;
+        if plan::total(&ours) != number_in::<u64>(total)? {
+            allow_an_answer();
+            link.send("dates")?;
+            for date in plan::dates_that_differ(&ours, &link.receive_digests()?) {
+                allow_an_answer();
+                let known = store.lines_on(date, since)?;
+                link.send(&format!("merge {date}"))?;
+                link.send_list(known.iter())?;
+                let [taken] = fields(&link.receive()?, "took")?.map(number_in::<u32>);
+                traffic.sent += taken? as usize;
+                let offered = link.receive_lines(date, since)?;
+                let new = plan::lacking(&known, &offered);
+                store.add_lines(date, &new)?;
+                traffic.received += new.len();
+            }
+        }
+        Ok(their_time + (SYNC_TIME - end.remaining()).as_secs() as Seconds)
+    }
+
+    /// When a connection breaks, what ssh said of it is the better message.
+    fn explained(&self, error: anyhow::Error) -> anyhow::Error {
+        let complaint = self.transport.hang_up().filter(|_| error.to_string() == BROKE_OFF);
+        complaint.map_or(error, |complaint| anyhow!("{BROKE_OFF}: {complaint}"))
+    }
+}

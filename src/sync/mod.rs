@@ -1,0 +1,119 @@
+//! Exchanges journal lines with other machines. The journal is a set, so to sync is to take the
+//! union. docs/sync.md has the protocol and the folder's layout.
+
+mod client;
+mod folder;
+mod link;
+mod plan;
+mod server;
+mod status;
+mod transport;
+
+use std::ops::AddAssign;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use self::client::Client;
+pub use self::server::serve;
+pub use self::status::PeerStatus;
+use crate::os::World;
+use crate::store::Store;
+use crate::time::Seconds;
+
+/// A second pass finds nothing to move. It is made so that the next sync has nothing to read.
+const PASSES: usize = 2;
+
+pub struct Peer {
+    /// As the person wrote it.
+    pub name: String,
+    route: Route,
+    /// A person is there, to answer ssh's questions and to want a missing folder made.
+    is_by_hand: bool,
+    /// It is kept from one sync to the next.
+    client: Option<Client>,
+}
+
+enum Route {
+    Folder(PathBuf),
+    Ssh(String),
+    /// A shell command that runs its arguments on the other side.
+    Via(String),
+}
+
+/// In lines.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Traffic {
+    pub sent: usize,
+    pub received: usize,
+}
+
+impl AddAssign for Traffic {
+    fn add_assign(&mut self, more: Self) {
+        self.sent += more.sent;
+        self.received += more.received;
+    }
+}
+
+impl Peer {
+    pub fn named(name: &str, world: &World, is_by_hand: bool) -> Self {
+        let route = match name.strip_prefix("via:") {
+            Some(command) => Route::Via(command.into()),
+            None if name.contains('/') && !name.starts_with("ssh://") => {
+                Route::Folder(world.expand_home(name))
+            }
+            None => Route::Ssh(name.into()),
+        };
+        Self { name: name.into(), route, is_by_hand, client: None }
+    }
+
+    /// Syncs, and notes how that went.
+    pub fn sync(&mut self, world: &World, store: &Store) -> Result<Traffic> {
+        let mut traffic = Traffic::default();
+        let outcome = self.exchange(world, store, &mut traffic);
+        let clock_difference: Option<Seconds> =
+            self.client.as_ref().map(|client| client.clock_difference);
+        PeerStatus::note(
+            store,
+            &self.name,
+            world.now.unix,
+            outcome.as_ref().err(),
+            clock_difference,
+        );
+        if traffic.received > 0 {
+            // The next prompt is spared the replay.
+            store.load();
+        }
+        outcome.map(|()| traffic)
+    }
+
+    pub fn is_a_folder(&self) -> bool {
+        matches!(self.route, Route::Folder(_))
+    }
+
+    pub fn stay_connected(&mut self, is_wanted: bool) {
+        self.client.take_if(|_| !is_wanted);
+    }
+
+    fn exchange(&mut self, world: &World, store: &Store, traffic: &mut Traffic) -> Result<()> {
+        for _ in 0..PASSES {
+            let before = *traffic;
+            let command = match &self.route {
+                Route::Folder(path) => {
+                    folder::sync(path, store, self.is_by_hand, traffic).map(|()| None)?
+                }
+                Route::Ssh(destination) => Some(transport::over_ssh(destination, self.is_by_hand)),
+                Route::Via(command) => Some(transport::via(command)),
+            };
+            if let Some(command) = command {
+                let connect = || Client::connect(command, self.is_by_hand);
+                let client = self.client.take().map_or_else(connect, Ok)?;
+                self.client = Some(client.sync(world, store, traffic)?);
+            }
+            if *traffic == before {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! `canary sync --stdio`: the side that answers.
+
+use std::io::{BufRead, Write, stdin, stdout};
+
+use anyhow::Result;
+
+use super::link::{GREETING, Link, date_in, fields, number_in};
+use super::plan;
+use crate::os::World;
+use crate::settings;
+use crate::store::Store;
+use crate::time::PLAUSIBLE_TIMES;
+
+/// Answers until the other side hangs up. A fault is told to that side, where the person is.
+pub fn serve() -> Result<()> {
+    let mut link = Link { reader: stdin().lock(), writer: stdout().lock() };
+    link.send(GREETING)?;
+    answer_all(&mut link).or_else(|error| link.send(&format!("error {error:#}")))
+}
+
+fn answer_all(link: &mut Link<impl BufRead, impl Write>) -> Result<()> {
+    let mut since = *PLAUSIBLE_TIMES.end();
+    let mut has_taken_lines = false;
+    while let Some(request) = link.next_line()? {
+        // A connection may last all day.
+        let world = World::observe();
+        let settings = settings::load(&world);
+        let store = Store::open(&world, &settings);
+        match request.split(' ').next() {
+            Some("since") => {
+                let [theirs] = fields(&request, "since")?;
+                since = store.remembered_from().max(number_in(theirs)?).min(*PLAUSIBLE_TIMES.end());
+                if std::mem::take(&mut has_taken_lines) {
+                    // The next prompt is spared the replay.
+                    store.load();
+                }
+                let total = plan::total(&store.digests(since)?);
+                link.send(&format!("state {since} {total} {}", world.later().unix))?;
+            }
+            Some("dates") => {
+                link.send_list(
+                    store.digests(since)?.iter().map(|(date, it)| format!("{date} {it}")),
+                )?;
+            }
+            Some("merge") => {
+                let date = date_in(fields::<1>(&request, "merge")?[0])?;
+                let (offered, known) =
+                    (link.receive_lines(date, since)?, store.lines_on(date, since)?);
+                let new = plan::lacking(&known, &offered);
+                store.add_lines(date, &new)?;
+                has_taken_lines |= !new.is_empty();
+                link.send(&format!("took {}", new.len()))?;
+                link.send_list(plan::lacking(&offered, &known).iter())?;
+            }
+            // Under a forced command, the line that was meant for `sh` comes here.
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! The long view: a row for each week, and a few plain facts. docs/schema/weeks.json has its shape.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::row::csv;
+use super::{Days, Row, hours};
+use crate::fatigue::{Band, Score};
+use crate::store::Store;
+use crate::text::counted;
+use crate::time::Day;
+
+pub const USUAL_WEEKS: u32 = 12;
+const COLUMNS: [&str; 8] = [
+    "monday",
+    "active_minutes",
+    "days_at_work",
+    "late_minutes",
+    "call_minutes",
+    "longest_stretch_minutes",
+    "peak",
+    "imported",
+];
+/// All of a row but its bar.
+const OTHER_COLUMNS: usize = 39;
+const LONGEST_BAR: usize = 40;
+
+#[derive(Serialize)]
+pub struct Weeks {
+    /// Oldest first, and this week last.
+    pub(super) weeks: Vec<Week>,
+    /// Zero if there is none.
+    pub(super) limit_hours: u32,
+    /// The median of the finished weeks that had a day at work.
+    usual_week_minutes: Option<u32>,
+    longest_run: Option<Run>,
+    /// The Monday of the latest finished week with no day at work.
+    last_week_off: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Week {
+    #[serde(serialize_with = "Day::as_text")]
+    pub monday: Day,
+    pub active_minutes: u32,
+    pub days_at_work: u32,
+    pub late_minutes: u32,
+    pub call_minutes: u32,
+    pub longest_stretch_minutes: u32,
+    pub peak: Score,
+    /// One of its days is an estimate.
+    pub imported: bool,
+}
+
+/// Days at work, with no day off between them.
+#[derive(Clone, Copy, Serialize)]
+struct Run {
+    days: u32,
+    #[serde(serialize_with = "Day::as_text")]
+    until: Day,
+}
+
+impl Week {
+    /// Takes the days of one week.
+    pub(super) fn of(days: &[Row]) -> Self {
+        let each = |figure: fn(&Row) -> Option<u32>| days.iter().filter_map(figure);
+        Self {
+            monday: days[0].date.monday(),
+            active_minutes: each(|day| day.active_minutes).sum(),
+            days_at_work: days.iter().filter(|day| day.is_a_day_at_work).count() as u32,
+            late_minutes: each(|day| day.late_minutes).sum(),
+            call_minutes: each(|day| day.call_minutes).sum(),
+            longest_stretch_minutes: each(|day| day.longest_stretch_minutes).max().unwrap_or(0),
+            peak: each(|day| day.peak).max().unwrap_or(0),
+            imported: days.iter().any(|day| day.imported),
+        }
+    }
+}
+
+impl Weeks {
+    /// The last `count` weeks, or as many as there have been since the first day that is known.
+    pub fn load(store: &Store, count: u32) -> Result<Self> {
+        let mut days = Days::load(store, 7 * count)?;
+        let first = days.today().monday().plus(7 - 7 * count as i32);
+        days.days.retain(|day| day.date >= first);
+        Ok(Self::of(&days))
+    }
+
+    pub(super) fn of(days: &Days) -> Self {
+        let first = days.days[0].date;
+        let weeks: Vec<Week> =
+            days.weeks.iter().filter(|week| week.monday >= first.monday()).copied().collect();
+        // A week that the record begins in, or that is still going on, would look short.
+        let whole = || weeks[..weeks.len() - 1].iter().filter(|week| week.monday >= first);
+        let mut worked: Vec<u32> =
+            whole().filter(|week| week.days_at_work > 0).map(|week| week.active_minutes).collect();
+        worked.sort_unstable();
+        let runs = days.days.split(|day| !day.is_a_day_at_work);
+        let runs =
+            runs.filter_map(|run| Some(Run { days: run.len() as u32, until: run.last()?.date }));
+        Self {
+            limit_hours: days.rules.week_hours,
+            usual_week_minutes: worked.get(worked.len() / 2).copied(),
+            longest_run: runs.max_by_key(|run| run.days),
+            last_week_off: whole()
+                .rfind(|week| week.days_at_work == 0)
+                .map(|week| week.monday.to_string()),
+            weeks,
+        }
+    }
+
+    pub fn csv(&self) -> String {
+        csv(&COLUMNS, &self.weeks)
+    }
+
+    pub fn page(&self, ascii: bool, columns: usize) -> String {
+        let width = columns.saturating_sub(OTHER_COLUMNS + 1).clamp(5, LONGEST_BAR);
+        let (block, line, crossing) = if ascii { ('#', '|', '+') } else { ('█', '│', '▌') };
+        let cell_of = |minutes: u32| {
+            (minutes as usize * width + self.longest_minutes() / 2) / self.longest_minutes()
+        };
+        let limit =
+            Some(self.limit_hours).filter(|&it| it > 0).map(|it| cell_of(it.saturating_mul(60)));
+        let mark =
+            limit.map(|cell| format!("{:cell$}{} h", "", self.limit_hours)).unwrap_or_default();
+        let mut text = format!(
+            "{:12}{mark:width$}{:>8}{:>5}{:>7} highest\n",
+            "week of", "active", "days", "late"
+        );
+        for week in &self.weeks {
+            let cell = |index| match (index < cell_of(week.active_minutes), Some(index) == limit) {
+                (true, true) => crossing,
+                (true, false) => block,
+                (false, true) => line,
+                (false, false) => ' ',
+            };
+            let bar: String = (0..width).map(cell).collect();
+            let band = if week.peak > 0 { Band::of(week.peak).name() } else { "-" };
+            let (active, late) =
+                (super::estimated(week.active_minutes, week.imported), hours(week.late_minutes));
+            let monday = week.monday.to_date().format("%d %b %Y");
+            text += &format!("{monday} {bar}{active:>8}{:>5}{late:>7} {band}\n", week.days_at_work);
+        }
+        let note = self.weeks.iter().any(|week| week.imported).then(|| super::ESTIMATE_NOTE.into());
+        let rows: Vec<String> =
+            self.facts().into_iter().chain(note).map(|row| row + "\n").collect();
+        if rows.is_empty() { text } else { text + "\n" + &rows.concat() }
+    }
+
+    /// The length of the scale, which leaves room for the limit's label.
+    pub(super) fn longest_minutes(&self) -> usize {
+        let longest = self.weeks.iter().map(|week| week.active_minutes).max().unwrap_or(0);
+        longest.max(self.limit_hours.saturating_mul(75)).max(60) as usize
+    }
+
+    pub(super) fn facts(&self) -> Vec<String> {
+        let date = |day: Day| day.to_date().format("%-d %b %Y").to_string();
+        let week_off = match self.last_week_off.as_deref().and_then(Day::from_date) {
+            Some(monday) => format!("Your last week off began on {}.", date(monday)),
+            None => "None of these weeks was a week off.".into(),
+        };
+        let facts = [
+            self.usual_week_minutes
+                .map(|minutes| format!("Your usual week has {} of work.", hours(minutes))),
+            self.longest_run.map(|run| {
+                format!(
+                    "Your longest run with no day off was {}, up to {}.",
+                    counted(run.days, "day"),
+                    date(run.until)
+                )
+            }),
+            self.usual_week_minutes.map(|_| week_off),
+        ];
+        facts.into_iter().flatten().collect()
+    }
+}

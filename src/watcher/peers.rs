@@ -1,0 +1,74 @@
+//! Keeps the journal in step with each peer. Each has a thread, so a hung one holds up nothing else.
+
+use std::collections::BTreeMap;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crate::os::World;
+use crate::settings::{self, Settings};
+use crate::store::Store;
+use crate::sync::Peer;
+use crate::time::{MINUTE, Seconds};
+
+const TICK: Duration = Duration::from_secs(5);
+const USUAL_WAIT: Seconds = MINUTE - 5;
+/// For this long after their last event on either side, the person is active.
+const ACTIVE_FOR: Seconds = 10 * MINUTE;
+/// The wait doubles with each failure in a row, up to this many.
+const MOST_DOUBLINGS: u32 = 4;
+
+/// By the peers' names.
+#[derive(Default)]
+pub struct PeerThreads(BTreeMap<String, JoinHandle<()>>);
+
+impl PeerThreads {
+    /// Starts those that are missing. Each ends by itself once its peer is no longer set.
+    pub fn follow(&mut self, settings: &Settings) {
+        self.0.retain(|_, thread| !thread.is_finished());
+        for name in &settings.peers {
+            let own = name.clone();
+            self.0.entry(name.clone()).or_insert_with(|| thread::spawn(move || keep_in_step(&own)));
+        }
+    }
+}
+
+fn keep_in_step(name: &str) {
+    let began = World::observe();
+    let mut peer = Peer::named(name, &began, false);
+    let mut last_try = 0;
+    let mut failures = 0;
+    loop {
+        let world = World::observe();
+        let settings = settings::load(&world);
+        if !settings.peers.contains(&peer.name) {
+            return;
+        }
+        let (store, now) = (Store::open(&world, &settings), world.now.unix);
+        let last_seen = store.load_for_a_hook().fold.last_seen().unwrap_or(0).max(began.now.unix);
+        // A folder has no machine to keep awake.
+        let idle = if peer.is_a_folder() { 0 } else { now - last_seen };
+        if (now - last_try).abs() >= wait(idle, failures) {
+            last_try = now;
+            failures = if peer.sync(&world, &store).is_ok() { 0 } else { failures + 1 };
+        }
+        peer.stay_connected(idle <= ACTIVE_FOR);
+        thread::sleep(TICK);
+    }
+}
+
+/// Once the person has left, each wait is twice the last, so a machine that sleeps when idle can.
+fn wait(idle: Seconds, failures: u32) -> Seconds {
+    let while_idle = if idle > ACTIVE_FOR { idle / 2 } else { 0 };
+    while_idle.max(USUAL_WAIT << failures.min(MOST_DOUBLINGS))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wait_grows_with_idleness_and_with_failures() {
+        assert_eq!([0, 600, 601, 7200].map(|idle| wait(idle, 0)), [55, 55, 300, 3600]);
+        assert_eq!([1, 2, 4, 99].map(|failures| wait(0, failures)), [110, 220, 880, 880]);
+    }
+}

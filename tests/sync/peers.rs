@@ -1,0 +1,142 @@
+//! The conversation with another canary, and with things that are not one.
+
+use std::collections::BTreeSet;
+
+use super::{lines, machine, sync, via};
+use crate::shells::Terminal;
+use crate::support::{BINARY, Home, NINE};
+
+const TODAY: &str = ".canary/journal/2026-03-09";
+
+/// The one line with which a sync fails, when the other side runs this script.
+fn failure_against(home: &Home, script: &str) -> String {
+    home.write_script("peer", &format!("read -r start\n{script}"));
+    home.failure(&["sync", "--via", "./peer"])
+}
+
+/// The other side greets, claims to differ, and goes on like this.
+fn differing(script: &str) -> String {
+    format!("echo canary-sync 1; read -r since; echo state 0 1 {NINE}; read -r dates; {script}")
+}
+
+#[test]
+fn each_side_gets_what_it_lacks_and_a_second_round_reads_no_journal_file() {
+    let (mut here, mut there) = (machine(), machine());
+    here.work(60);
+    there.now -= 86_400;
+    there.work(20);
+    there.now = here.now;
+    there.append(TODAY, format!("{NINE} 0 nap minutes=20\r\n{NINE} 0 note /etc/passwd\n{NINE} 0 comm{NINE} 0 here\n{NINE} 0 he"));
+    assert_eq!(sync(&here, &via(&there)), "sent 16 events, received 8 events");
+    assert_eq!(here.answers(), there.answers());
+    assert!(here.journal().contains(" nap ") && !here.journal().contains("passwd"));
+
+    let trace = format!("strace -f -e trace=openat -o trace '{BINARY}' sync \"{}\"", via(&there));
+    here.sh(&format!("{trace} | grep -q 'sent 0 events, received 0 events'; grep -q /journal trace; ! grep /journal/2 trace"));
+}
+
+#[test]
+fn what_one_side_has_forgotten_travels_neither_way_and_forget_names_the_peer() {
+    let (mut here, mut there) = (machine(), machine());
+    here.work(20);
+    there.now += 3600;
+    there.work(20);
+    here.now += 86_400;
+    there.now = here.now;
+    let peer = via(&there);
+    sync(&here, &peer);
+    assert!(
+        here.run(&["forget", "--before", "today", "--yes"])
+            .ends_with(&format!("{peer} still has copies\n"))
+    );
+    assert_eq!(sync(&here, &peer), "sent 0 events, received 0 events");
+    assert_eq!(sync(&there, &via(&here)), "sent 0 events, received 0 events");
+    assert_eq!((lines(&here), lines(&there).len()), (BTreeSet::new(), 12));
+}
+
+#[test]
+fn the_status_and_doctor_tell_of_the_last_success_an_error_and_a_wrong_clock() {
+    let (mut here, mut there) = (machine(), machine());
+    assert!(
+        here.failure(&["sync"]).contains("no peer is set")
+            && here.run(&["sync", "--status"]).contains("no peer is set")
+    );
+    there.now -= 150;
+    here.run(&["config", "sync", &format!("\"{}\" '~/cloud drive/'", via(&there))]);
+    assert_eq!(here.run(&["sync", "--status"]).matches(": never synced\n").count(), 2);
+    assert_eq!(here.run(&["sync"]).lines().count(), 2);
+    assert!(here.path("cloud drive").is_dir());
+
+    here.now += 600;
+    let doctor = |home: &Home| String::from_utf8(home.output(&["doctor"], "").stdout).unwrap();
+    assert!(
+        doctor(&here).contains("its clock is 2 min behind this one")
+            && doctor(&here).contains("drive/: synced 10 min ago")
+    );
+    here.sh("rmdir 'cloud drive'; : > 'cloud drive'");
+    here.failure(&["sync", "~/cloud drive/"]);
+    assert!(here.run(&["sync", "--status"]).contains("drive/: synced 10 min ago; cannot read"));
+    let warning = here.set("CANARY_SYNC", "'open").output(&["status"], "").stderr;
+    assert!(String::from_utf8(warning).unwrap().contains("words whose quotes are closed"));
+}
+
+#[test]
+fn a_side_that_is_missing_old_new_or_broken_gets_a_clear_message() {
+    let home = Home::new();
+    assert!(
+        home.failure(&["sync", "--via", "env"])
+            .contains("canary is missing or too old there; install")
+    );
+    for (script, message) in [
+        ("echo Welcome; echo canary-sync 2", "canary is newer there"),
+        ("echo 'Permission denied.' >&2", "the connection broke off: Permission denied."),
+        ("head -c 9000 /dev/zero >&2; printf cut", "the connection broke off"),
+        ("yes", "talks, but not as canary does"),
+        ("cat /dev/zero", "does not talk as canary does"),
+        ("echo canary-sync 1; read -r since; echo state soon", "does not talk as canary does"),
+        (&differing("yes '2026-03-09 1'"), "more than 20000 dates"),
+        (&differing("echo ../../etc 1"), "does not talk as canary does"),
+        (
+            &differing("echo 2026-03-09 1; echo end; echo took 0; yes \"$(printf %0999d 0)\""),
+            "more than 8 MiB",
+        ),
+        (&differing("printf 'error \\033[2Jfull\\n'"), "on the other side: \\u{1b}[2Jfull"),
+    ] {
+        let complaint = failure_against(&home, script);
+        assert!(complaint.contains(message), "{script}: {complaint}");
+    }
+    assert_eq!(home.journal(), "");
+}
+
+#[test]
+fn a_side_that_hangs_is_given_up_on() {
+    assert!(failure_against(&Home::new(), "exec sleep 60").contains("took too long"));
+}
+
+#[test]
+fn a_peer_can_add_only_plain_lines_and_cannot_crowd_out_this_machines_own() {
+    let home = machine();
+    let merging = |lines: &str| {
+        home.feed(&["sync", "--stdio"], format!("PATH=x\nsince 0\nmerge 2026-03-09\n{lines}end\n"))
+    };
+    let mixed = format!(
+        "{NINE} 0 here\n{NINE} 0 note \x1b[2J\n{} 0 here\n{NINE} 0\nrm -rf\n",
+        NINE + 86_400
+    );
+    assert!(merging(&mixed).ends_with("took 1\nend\n"));
+    let flood: String = (0..3000).map(|n| format!("{NINE} 0 noise {n:01999}\n")).collect();
+    assert!(merging(&flood).contains("error cannot write"));
+    home.record();
+    assert_eq!(home.journal().lines().count(), 2);
+}
+
+#[test]
+fn a_fault_on_the_other_side_is_told_here_also_in_a_terminal() {
+    let (mut here, there) = (machine(), machine());
+    here.work(4);
+    there.link(TODAY, "nowhere/file");
+    here.write("peer", via(&there));
+    let screen =
+        Terminal::script(&here, "$0 sync \"$(cat peer)\" | cat; :").last_screen().replace('\n', "");
+    assert!(screen.contains("on the other side: cannot write"), "{screen}");
+}
