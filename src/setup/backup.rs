@@ -12,12 +12,18 @@ use super::Setup;
 use super::user_file::UserFile;
 
 impl Setup<'_> {
-    /// None if there is none.
+    /// The backup of a settings file, if it has one.
     pub(super) fn backup_of(&self, settings: &Path) -> Option<UserFile> {
         UserFile::read(&self.store.backup_path(settings)).ok().filter(UserFile::exists)
     }
 
-    /// Version 0.2 kept the backup beside the file.
+    /// Reads a settings file that is about to be changed.
+    pub(super) fn read_settings(&self, path: &Path) -> Result<UserFile> {
+        self.move_old_backup(path)?;
+        UserFile::read(path)
+    }
+
+    /// Version 0.2 kept the backup beside the file, where git could pick it up.
     pub(super) fn move_old_backup(&self, settings: &Path) -> Result<()> {
         let old = UserFile::read(&settings.with_added_extension("canary-backup"))?;
         if old.exists() && !self.is_dry_run {
@@ -27,20 +33,20 @@ impl Setup<'_> {
         Ok(())
     }
 
-    /// Gives the words to add about the backup. `has_the_bird` is true of an upgrade, which must
-    /// not replace a backup that is older.
+    /// Backs the file up and writes it. Returns the end of a message that says where the backup is.
+    /// An upgrade keeps the existing backup, since that one is from before canary.
     pub(super) fn write_with_backup(
         &mut self,
         file: &UserFile,
         text: &str,
-        has_the_bird: bool,
+        is_an_upgrade: bool,
     ) -> Result<String> {
         if self.is_dry_run || !file.exists() {
             return self.write(file, text.as_bytes()).map(|()| String::new());
         }
         file.check_writable()?;
         let had_a_backup = self.backup_of(&file.path).is_some();
-        if !(has_the_bird && had_a_backup) {
+        if !(is_an_upgrade && had_a_backup) {
             let saved = self.store.save_backup(&file.path, file.bytes());
             saved.context("its backup cannot be written")?;
         }

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::user_file::as_utf8;
 use crate::os::jsonc::without_comments;
 
 pub const EMPTY: &str = "{}\n";
@@ -18,7 +19,7 @@ pub const EMPTY: &str = "{}\n";
 /// An object or an array.
 pub struct Container<'a> {
     text: &'a str,
-    /// The same, with spaces for its BOM, its comments and its trailing commas.
+    /// A copy of `text` with spaces in place of its BOM, its comments and its trailing commas.
     bare: String,
     members: Vec<Member>,
 }
@@ -31,7 +32,7 @@ struct Member {
 
 /// A settings file's text. A blank one is an empty object.
 pub fn settings_in(bytes: &[u8], takes_comments: bool) -> Result<&str> {
-    let text = str::from_utf8(bytes).ok().context("it is not UTF-8")?;
+    let text = as_utf8(bytes)?;
     let json = text.trim_start_matches('\u{feff}');
     if json.trim().is_empty() {
         return Ok(EMPTY);
@@ -89,9 +90,9 @@ impl<'a> Container<'a> {
     }
 
     pub fn values(&self) -> impl Iterator<Item = Value> {
-        self.members
-            .iter()
-            .map(|it| serde_json::from_str(&self.bare[it.value.clone()]).unwrap_or_default())
+        self.members.iter().map(|member| {
+            serde_json::from_str(&self.bare[member.value.clone()]).unwrap_or_default()
+        })
     }
 
     /// The text with this member set. A new one goes last, laid out like its neighbours.
@@ -102,6 +103,7 @@ impl<'a> Container<'a> {
         }
     }
 
+    /// Sets the member, or removes it if the value is an empty object or array.
     pub fn with_unless_empty(&self, key: &str, value: &str) -> String {
         if matches!(value, "{}" | "[]") { self.without(key) } else { self.with(key, value) }
     }
@@ -111,7 +113,8 @@ impl<'a> Container<'a> {
     }
 
     pub fn with_last(&self, member: &str) -> String {
-        let (inside, gap) = (self.inside(), self.gap());
+        let inside = self.inside();
+        let gap = self.gap();
         match self.members.last() {
             Some(last) => {
                 self.replacing(last.value.end..last.value.end, &format!(",{gap}{member}"))
@@ -134,7 +137,8 @@ impl<'a> Container<'a> {
             (0, members) => own.start..members[1].key.start,
             (_, members) => members[index - 1].value.end..own.end,
         };
-        let (before, after) = (whole.start..own.start, own.end..whole.end);
+        let before = whole.start..own.start;
+        let after = own.end..whole.end;
         if !self.has_extras(&before) && !self.has_extras(&after) {
             return self.replacing(whole, "");
         }
@@ -166,7 +170,8 @@ impl<'a> Container<'a> {
     }
 
     fn member(&self, key: &str, value: &str) -> String {
-        let colon = self.members.last().map_or(": ", |it| &self.bare[it.key.end..it.value.start]);
+        let colon =
+            self.members.last().map_or(": ", |last| &self.bare[last.key.end..last.value.start]);
         format!("\"{key}\"{colon}{value}")
     }
 
@@ -183,10 +188,12 @@ impl<'a> Container<'a> {
         if self.text.contains("\r\n") { "\r\n" } else { "\n" }
     }
 
+    /// The range between the outer brackets.
     fn inside(&self) -> Range<usize> {
         self.bare.len() - self.bare.trim_start().len() + 1..self.bare.trim_end().len() - 1
     }
 
+    /// Whether this range holds a comment or a trailing comma.
     fn has_extras(&self, range: &Range<usize>) -> bool {
         self.text[range.clone()] != self.bare[range.clone()]
     }

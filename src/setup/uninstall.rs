@@ -7,19 +7,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Outcome, USUAL_FOLDER};
+use super::Outcome;
+use super::binary::USUAL_FOLDER;
 use crate::os::{World, files};
 use crate::sources::agents::AGENTS;
 use crate::sources::shell::Shell;
 use crate::store::Store;
 
-/// Below the data folder.
+/// The manual page and the completions, relative to `XDG_DATA_HOME`.
 const HELP_FILES: [&str; 3] = [
     "man/man1/canary.1",
     "bash-completion/completions/canary",
     "fish/vendor_completions.d/canary.fish",
 ];
-/// Words that every release's files have. install.sh looks for the same.
+/// Words that these files contain in every release. install.sh looks for the same ones.
 const IN_A_HELP_FILE: &str = "aviary";
 const IN_THE_BINARY: &str = "A fatigue gauge in the shape of a bird";
 
@@ -59,8 +60,8 @@ pub fn steps_left(world: &World) -> Result<Vec<String>> {
 
 fn way_to_remove(binary: &Path) -> Result<String> {
     let real = binary.canonicalize()?;
-    let cargos_list = real.parent().unwrap_or(&real).with_file_name(".crates.toml");
-    let command = if holds(&cargos_list, "\"canary ") {
+    let cargo_list = real.parent().unwrap_or(&real).with_file_name(".crates.toml");
+    let command = if holds(&cargo_list, "\"canary ") {
         "cargo uninstall canary".into()
     } else if real.iter().any(|folder| folder == "Cellar") {
         "brew uninstall canary".into()

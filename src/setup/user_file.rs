@@ -1,4 +1,4 @@
-//! The one way to change a file that is not canary's. It ends wholly old or wholly new.
+//! Changes a file that is not canary's, so that it ends up either wholly old or wholly new.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
@@ -6,7 +6,7 @@ use std::os::unix::fs::{FileExt, MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rustix::fs::Access;
 
 use crate::os::files;
@@ -17,8 +17,13 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct UserFile {
     pub path: PathBuf,
-    /// As it was read; none if there was no file.
+    /// The contents when the file was read, or none if it did not exist.
     contents: Option<Vec<u8>>,
+}
+
+/// For a file whose format has no other encoding.
+pub fn as_utf8(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).ok().context("it is not UTF-8")
 }
 
 impl UserFile {
@@ -34,12 +39,17 @@ impl UserFile {
         self.contents.as_deref().unwrap_or_default()
     }
 
-    /// Behind any link.
+    pub fn mentions_canary(&self) -> bool {
+        String::from_utf8_lossy(self.bytes()).contains("canary")
+    }
+
+    /// The path with symbolic links followed.
     pub fn real_path(&self) -> PathBuf {
         files::link_target(&self.path)
     }
 
-    /// A rename would succeed all the same, and so would root. The mode is its owner's wish.
+    /// Refuses a read-only file. A rename could replace it, and root could write to it, but its
+    /// owner has asked for it to be left alone.
     pub fn check_writable(&self) -> Result<()> {
         let Ok(metadata) = self.path.metadata() else { return Ok(()) };
         let may_write = rustix::fs::access(&self.path, Access::WRITE_OK).is_ok();
@@ -55,18 +65,20 @@ impl UserFile {
         let mut draft = tempfile::Builder::new().prefix(".canary-draft").tempfile_in(folder)?;
         draft.as_file_mut().write_all(contents)?;
         let can_be_renamed = match target.metadata() {
-            Ok(original) => original.nlink() == 1 && make_alike(draft.as_file(), &original).is_ok(),
+            Ok(original) => {
+                original.nlink() == 1 && copy_owner_and_mode(draft.as_file(), &original).is_ok()
+            }
             Err(_) => true,
         };
         draft.as_file().sync_all()?;
 
         let _lock = Lock::take(File::open(folder)?, &folder.join(".canary-lock"), LOCK_TIMEOUT)?;
-        // Last of all, since a slow disk gives another writer all the time that the draft took.
+        // This check comes last, since another program may have saved while the draft was written.
         self.check_unchanged()?;
         if can_be_renamed {
             draft.persist(&target).map_err(io::Error::from)?;
         } else {
-            // The draft has shown that there is room, and now gives it up.
+            // The draft proved that the disk has room. Deleting it frees that room for the write.
             drop(draft);
             overwrite(&target, self.bytes(), contents)?;
         }
@@ -89,13 +101,13 @@ impl UserFile {
     }
 }
 
-fn make_alike(draft: &File, original: &Metadata) -> io::Result<()> {
+fn copy_owner_and_mode(draft: &File, original: &Metadata) -> io::Result<()> {
     fchown(draft, Some(original.uid()), Some(original.gid()))?;
     draft.set_permissions(original.permissions())
 }
 
-/// For a file that a rename would cut off from its hard links, or from its owner. It is never
-/// emptied first, so the old bytes always have the room to go back.
+/// Writes in place, for a file that a rename would cut off from its hard links or its owner. The
+/// file is not emptied first, so there is always room to put the old bytes back.
 fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let file = File::options().write(true).open(path)?;
     let write = |bytes: &[u8]| {

@@ -18,12 +18,12 @@ pub struct Repository {
 }
 
 impl Repository {
-    /// Finds it without running git.
+    /// Finds the repository that holds this folder, without running git.
     pub fn around(folder: &Path) -> Option<Self> {
         let folder = std::path::absolute(folder).ok()?;
         folder
             .ancestors()
-            .find(|it| it.join(".git").exists())
+            .find(|parent| parent.join(".git").exists())
             .map(|root| Self { root: root.into() })
     }
 
@@ -31,13 +31,13 @@ impl Repository {
         Some(self.root.file_name()?.to_string_lossy().into_owned())
     }
 
-    /// Or the start of the commit's id, if it is on none. No git is run.
+    /// The branch's name, or the start of the commit's id if HEAD is detached. No git is run.
     pub fn branch(&self) -> Option<String> {
         let dot_git = self.root.join(".git");
         // In a worktree or a submodule, that is a file which names the real folder.
         let pointer = files::read_text(&dot_git).ok().flatten().unwrap_or_default();
         let folder =
-            pointer.trim().strip_prefix("gitdir: ").map_or(dot_git, |it| self.root.join(it));
+            pointer.trim().strip_prefix("gitdir: ").map_or(dot_git, |real| self.root.join(real));
         let head = files::read_text(&folder.join("HEAD")).ok()??;
         match head.trim().strip_prefix("ref: refs/heads/") {
             // The reftable format keeps it elsewhere.
@@ -48,10 +48,10 @@ impl Repository {
     }
 
     pub fn uncommitted(&self, world: &World) -> Option<LiveTrigger> {
-        let n = self
+        let lines = self
             .changed_lines(Deadline::after(world.timeout(TIMEOUT)))
             .filter(|&lines| lines >= UNCOMMITTED_LINES)?;
-        Some(LiveTrigger::counting(Trigger::Uncommitted, n))
+        Some(LiveTrigger::counting(Trigger::Uncommitted, lines))
     }
 
     pub fn holds(&self, folder: &Path) -> bool {
@@ -61,57 +61,60 @@ impl Repository {
     /// Whether something was committed at or after `since`, and nothing is left over.
     pub fn is_all_committed(&self, since: UnixTime, world: &World) -> Option<bool> {
         let deadline = Deadline::after(world.timeout(TIMEOUT));
-        let blanked = self.blanked_settings(deadline)?;
+        let overrides = self.safety_overrides(deadline)?;
         // "1773046800 <id>"
-        let head = self.git(&blanked, "rev-list --timestamp -1 HEAD", deadline)?;
+        let head = self.git(&overrides, "rev-list --timestamp -1 HEAD", deadline)?;
         let untracked = "ls-files --others --exclude-standard --directory --no-empty-directory";
         Some(
             first_word(&head).0.parse::<UnixTime>().ok()? >= since
-                && self.git(&blanked, untracked, deadline)?.is_empty()
-                && self.changes(&blanked, deadline)?.is_empty(),
+                && self.git(&overrides, untracked, deadline)?.is_empty()
+                && self.changes(&overrides, deadline)?.is_empty(),
         )
     }
 
-    /// A repository may have come in an archive, so nothing that its settings name is run.
-    fn blanked_settings(&self, deadline: Deadline) -> Option<Vec<String>> {
+    /// Overrides that empty every setting which names a program. A repository may have come in an
+    /// archive from anybody, so git must not run those.
+    fn safety_overrides(&self, deadline: Deadline) -> Option<Vec<String>> {
         let settings = self.git(&[], "config --list --name-only -z", deadline)?;
         let filters = settings.split('\0').filter(|name| name.starts_with("filter."));
-        filters.chain(["core.fsmonitor"]).map(blanking).collect()
+        filters.chain(["core.fsmonitor"]).map(empty_override).collect()
     }
 
     fn changed_lines(&self, deadline: Deadline) -> Option<u64> {
-        let summary = self.changes(&self.blanked_settings(deadline)?, deadline)?;
+        let summary = self.changes(&self.safety_overrides(deadline)?, deadline)?;
         let counts = summary.split(',').skip(1);
         counts.map(|count| count.split_whitespace().next()?.parse::<u64>().ok()).sum()
     }
 
-    /// As " 2 files changed, 310 insertions(+), 4 deletions(-)", or empty.
-    fn changes(&self, blanked: &[String], deadline: Deadline) -> Option<String> {
+    /// Git's summary, such as " 2 files changed, 310 insertions(+)". It is empty if nothing
+    /// changed.
+    fn changes(&self, overrides: &[String], deadline: Deadline) -> Option<String> {
         // Plain `git diff` may lock the index to refresh it, whatever it is told. This never does.
         // Without its filter a file would look changed all through, so those are left out.
         let diff = "diff-index --shortstat --no-ext-diff --no-textconv --ignore-submodules -M HEAD \
                     -- :(attr:!filter) :(attr:-filter)";
-        self.git(blanked, diff, deadline)
+        self.git(overrides, diff, deadline)
     }
 
     fn git(&self, overrides: &[String], words: &str, deadline: Deadline) -> Option<String> {
         let mut git = Command::new("git");
         git.arg("--no-optional-locks")
-            .args(overrides.iter().flat_map(|it| ["-c", it]))
+            .args(overrides.iter().flat_map(|setting| ["-c", setting]))
             .args(words.split(' '))
             .current_dir(&self.root)
             .env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap_or(&self.root))
             .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", ""), ("LC_ALL", "C")]);
-        for another_meaning in
+        // These would point git at another repository, or change how it reads the arguments.
+        for variable in
             ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG", "GIT_LITERAL_PATHSPECS"]
         {
-            git.env_remove(another_meaning);
+            git.env_remove(variable);
         }
         output_briefly(&mut git, deadline.remaining())
     }
 }
 
-/// None for a name that `-c` would misread, and so leave as it is.
-fn blanking(setting: &str) -> Option<String> {
+/// The `-c` argument that empties a setting, or none for a name that `-c` would misread.
+fn empty_override(setting: &str) -> Option<String> {
     (!setting.contains(['=', char::REPLACEMENT_CHARACTER])).then(|| format!("{setting}="))
 }

@@ -1,3 +1,5 @@
+//! How the aviary matches each agent's processes to its sessions.
+
 use serde_json::{Value, json};
 
 use super::{codex_hook, codex_turn, hook, piped, rollout_line};

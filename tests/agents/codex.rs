@@ -1,3 +1,5 @@
+//! Codex's transcripts, hooks and footer.
+
 use serde_json::{Value, json};
 
 use super::{codex_hook, codex_turn, hook, item, kinds, rollout_line};

@@ -1,3 +1,5 @@
+//! What `canary doctor` says about each agent.
+
 use serde_json::json;
 
 use super::{codex_hook, codex_turn, hook, item};

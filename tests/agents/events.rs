@@ -1,3 +1,5 @@
+//! The events that each agent's payloads and transcript lines give.
+
 use serde_json::{Value, json};
 
 use super::{NAMES, hook, kinds, piped, stamp};

@@ -1,3 +1,5 @@
+//! What `canary setup` adds to each agent's files, and that removal leaves no trace.
+
 use serde_json::{Value, json};
 
 use super::NAMES;

@@ -36,7 +36,11 @@ pub fn run(context: &Context, report: &Report) -> String {
     let in_a_variable = settings.prompt_mode == PromptMode::Variable;
     let style = Style { compact: settings.style.compact || in_a_variable, ..settings.style };
     let silent = Frame::silent(&reading, style, Surface::Prompt);
-    let line = if report.unseen { None } else { line(context, &silent, &fold, interactive_since) };
+    let line = if report.terminal_not_ready {
+        None
+    } else {
+        line(context, &silent, &fold, interactive_since)
+    };
     let frame = Frame { line: line.as_deref(), ..silent }.draw();
     let is_news = |LastShown { band, at }| {
         band != reading.band.name()
@@ -51,7 +55,7 @@ pub fn run(context: &Context, report: &Report) -> String {
     let reply = Reply {
         now: world.now.unix,
         band: reading.band,
-        frame: if is_wanted && !report.unseen { &frame } else { "" },
+        frame: if is_wanted && !report.terminal_not_ready { &frame } else { "" },
         variable: in_a_variable.then(|| frame.trim_end()),
     };
     reply.to(report)

@@ -1,13 +1,16 @@
-//! Marked lines in a TOML file.
+//! Adds and removes the lines of Codex's footer in a TOML file. Each ends with `# canary`.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::{Edit, filled};
+use super::{Edit, with_program};
 use crate::settings::Name;
-use crate::setup::toml_edit::{Statement, statements};
+use crate::setup::toml_statements::{Statement, statements};
+use crate::setup::user_file::as_utf8;
 use crate::sources::agents::VARIABLES;
 
 const MARK: &str = " # canary";
+/// Codex passes an MCP server only the variables that are listed. Canary needs these beside its
+/// own.
 const OTHER_VARIABLES: [&str; 10] = [
     "TZ",
     "TZDIR",
@@ -33,14 +36,14 @@ impl Footer<'_> {
         let variables =
             serde_json::Value::from_iter(Name::variables().chain(OTHER_VARIABLES)).to_string();
         self.0.iter().map(move |[table, key, value]| {
-            (&**table, &**key, filled(&value.replace(VARIABLES, &variables), program))
+            (&**table, &**key, with_program(&value.replace(VARIABLES, &variables), program))
         })
     }
 }
 
 impl Edit for Footer<'_> {
     fn add(&self, file: &[u8], program: &str) -> Result<Vec<u8>> {
-        let mut text = str::from_utf8(file).ok().context("it is not UTF-8")?.to_owned();
+        let mut text = as_utf8(file)?.to_owned();
         for (table, key, value) in self.entries(program) {
             text = with_entry(&text, table, key, &value)?;
         }
@@ -48,15 +51,18 @@ impl Edit for Footer<'_> {
     }
 
     fn remove(&self, file: &[u8]) -> Result<Vec<u8>> {
-        let mut text = str::from_utf8(file).ok().context("it is not UTF-8")?.to_owned();
+        let mut text = as_utf8(file)?.to_owned();
         // Codex may have put a key of its own under a header of canary's, which then has to stay.
         let mut has_others = false;
         for Statement { name, is_a_header, lines, .. } in statements(&text)?.into_iter().rev() {
             let is_ours = self.writes(&name) && is_marked(&text[lines.clone()]);
-            match (is_ours, is_a_header && has_others) {
-                (true, false) => text.replace_range(lines, ""),
-                (true, true) => text.replace_range(lines.clone(), &text[lines].replace(MARK, "")),
-                (false, _) => has_others = true,
+            if !is_ours {
+                has_others = true;
+            } else if is_a_header && has_others {
+                let unmarked = text[lines.clone()].replace(MARK, "");
+                text.replace_range(lines, &unmarked);
+            } else {
+                text.replace_range(lines, "");
             }
             has_others &= !is_a_header;
         }
@@ -68,10 +74,6 @@ impl Edit for Footer<'_> {
             self.entries(program).map(|(table, key, value)| format!("\n{table}.{key} = {value}"));
         format!("set these by hand:{}", rows.collect::<String>())
     }
-
-    fn blank(&self) -> &'static [u8] {
-        b""
-    }
 }
 
 fn is_marked(lines: &str) -> bool {
@@ -79,10 +81,11 @@ fn is_marked(lines: &str) -> bool {
 }
 
 fn with_entry(text: &str, table: &str, key: &str, value: &str) -> Result<String> {
-    let (all, name) = (statements(text)?, format!("{table}.{key}"));
+    let all = statements(text)?;
+    let name = format!("{table}.{key}");
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let is_within = |outer: &str, inner: &str| {
-        inner.strip_prefix(outer).is_some_and(|it| it.is_empty() || it.starts_with('.'))
+        inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     };
     let line_in = |holder: &str| {
         format!("{} = {value}{MARK}{newline}", name[holder.len()..].trim_start_matches('.'))
@@ -92,8 +95,9 @@ fn with_entry(text: &str, table: &str, key: &str, value: &str) -> Result<String>
         [before, start, new, after].concat()
     };
 
-    let is_in_the_way = |it: &&Statement| {
-        is_within(&name, &it.name) || !it.is_a_header && is_within(&it.name, &name)
+    let is_in_the_way = |statement: &&Statement| {
+        is_within(&name, &statement.name)
+            || !statement.is_a_header && is_within(&statement.name, &name)
     };
     if let Some(known) = all.iter().find(is_in_the_way) {
         let old = &text[known.lines.clone()];
@@ -104,13 +108,14 @@ fn with_entry(text: &str, table: &str, key: &str, value: &str) -> Result<String>
                 &text[known.lines.end..],
             ));
         }
-        let is_as_wanted = old.split(['=', '#']).nth(1).is_some_and(|it| it.trim() == value);
+        let is_as_wanted = old.split(['=', '#']).nth(1).is_some_and(|set| set.trim() == value);
         ensure!(known.name == name && is_as_wanted, "it sets {} already", known.name);
         return Ok(text.into());
     }
     // A table that has a header or dotted keys cannot be opened again.
     let holds_it = |outer: &str| outer.is_empty() || is_within(outer, table);
-    let opens_it = |it: &&Statement| is_within(table, &it.name) && holds_it(&it.table);
+    let opens_it =
+        |statement: &&Statement| is_within(table, &statement.name) && holds_it(&statement.table);
     Ok(match all.iter().rfind(opens_it) {
         Some(last) => {
             spliced(&text[..last.lines.end], &line_in(&last.table), &text[last.lines.end..])

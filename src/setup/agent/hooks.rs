@@ -1,10 +1,10 @@
-//! Canary's group among a person's own hooks. Codex trusts a hook by its place in the file, so the
-//! group goes last, and stays where it is on an upgrade.
+//! Adds and removes canary's group among a person's own hooks. Codex trusts a hook by its place in
+//! the file, so the group goes last, and stays where it is on an upgrade.
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Edit, filled};
+use super::{Edit, with_program};
 use crate::setup::json_edit::{Container, EMPTY, settings_in};
 use crate::sources::agents::PROGRAM;
 
@@ -19,10 +19,10 @@ pub struct Hooks<'a> {
 
 impl Hooks<'_> {
     fn group_for(&self, program: &str) -> Value {
-        serde_json::from_str(&filled(self.group, program)).unwrap_or_default()
+        serde_json::from_str(&with_program(self.group, program)).unwrap_or_default()
     }
 
-    /// The very group that setup would write for some binary.
+    /// Whether this is exactly the group that setup would write, for any path to the binary.
     fn is_ours(&self, group: &Value) -> bool {
         let command =
             |group: &Value| group[HOOKS][0]["command"].as_str().unwrap_or_default().to_owned();
@@ -40,16 +40,17 @@ impl Hooks<'_> {
 impl Edit for Hooks<'_> {
     fn add(&self, file: &[u8], program: &str) -> Result<Vec<u8>> {
         let root = Container::object(settings_in(file, false)?)?;
-        let Some(hooks) = root.within(HOOKS, '{')?.filter(|it| !it.is_empty()) else {
+        let Some(hooks) = root.within(HOOKS, '{')?.filter(|hooks| !hooks.is_empty()) else {
             return Ok(root.with(HOOKS, &root.nested(&self.all_for(program))).into());
         };
-        let (mut text, group) = (hooks.text().to_owned(), self.group_for(program));
+        let mut text = hooks.text().to_owned();
+        let group = self.group_for(program);
         for event in self.events {
             let hooks = Container::object(&text)?;
-            let groups = match hooks.within(event, '[')?.filter(|it| !it.is_empty()) {
+            let groups = match hooks.within(event, '[')?.filter(|list| !list.is_empty()) {
                 None => json!([group]).to_string(),
-                Some(groups) if groups.values().any(|it| it == group) => continue,
-                Some(groups) => match groups.values().position(|it| self.is_ours(&it)) {
+                Some(groups) if groups.values().any(|other| other == group) => continue,
+                Some(groups) => match groups.values().position(|other| self.is_ours(&other)) {
                     Some(index) => groups.with_value_at(index, &group.to_string()),
                     None => groups.with_last(&group.to_string()),
                 },
@@ -66,7 +67,9 @@ impl Edit for Hooks<'_> {
         for event in self.events {
             let hooks = Container::object(&text)?;
             let Some(groups) = hooks.within(event, '[')? else { continue };
-            let Some(index) = groups.values().position(|it| self.is_ours(&it)) else { continue };
+            let Some(index) = groups.values().position(|other| self.is_ours(&other)) else {
+                continue;
+            };
             text = if index + 1 < groups.values().count() {
                 hooks.with(event, &groups.with_value_at(index, PLACEHOLDER))
             } else {

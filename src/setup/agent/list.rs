@@ -1,4 +1,4 @@
-//! One string in an array of a JSON file.
+//! Adds and removes one string in an array of a JSON file.
 
 use anyhow::Result;
 use serde_json::json;
@@ -15,7 +15,7 @@ impl Edit for Listed<'_> {
     fn add(&self, file: &[u8], _: &str) -> Result<Vec<u8>> {
         let root = Container::object(settings_in(file, true)?)?;
         let list = match root.within(self.key, '[')? {
-            Some(list) if list.values().any(|it| it == self.item) => return Ok(file.into()),
+            Some(list) if list.values().any(|item| item == self.item) => return Ok(file.into()),
             Some(list) if !list.is_empty() => list.with_last(&json!(self.item).to_string()),
             _ => json!([self.item]).to_string(),
         };
@@ -25,7 +25,7 @@ impl Edit for Listed<'_> {
     fn remove(&self, file: &[u8]) -> Result<Vec<u8>> {
         let root = Container::object(settings_in(file, true)?)?;
         let Some(list) = root.within(self.key, '[')? else { return Ok(file.into()) };
-        let Some(index) = list.values().position(|it| it == self.item) else {
+        let Some(index) = list.values().position(|item| item == self.item) else {
             return Ok(file.into());
         };
         Ok(root.with_unless_empty(self.key, &list.without_member(index)).into())

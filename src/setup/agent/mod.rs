@@ -1,37 +1,37 @@
-//! Wires an agent in the ways that it asks for.
+//! Adds canary to an agent's files, and takes it out. Each kind of `Integration` has an `Edit`.
 
 mod footer;
+mod health;
 mod hooks;
 mod list;
 mod own_file;
 
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, absolute};
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::status_line::{self, CanaryInvocation, Launcher};
+pub use self::health::{Health, health};
+use super::status_line::{self, Launcher};
 use super::user_file::UserFile;
 use super::{Outcome, Setup};
 use crate::os::World;
 use crate::sources::agents::{Agent, Conflict, Effect, Integration, PROGRAM};
 
-/// Canary's part in one file. Both ways, a file that needs nothing is given back as it is.
+/// Canary's part in one file. `add` and `remove` both return the file as it is if it needs nothing.
 trait Edit {
     fn add(&self, file: &[u8], program: &str) -> Result<Vec<u8>>;
     fn remove(&self, file: &[u8]) -> Result<Vec<u8>>;
+    /// What to tell the person to do if the file cannot be edited.
     fn by_hand(&self, program: &str) -> String;
     /// What is left of a file that setup made, once canary is out of it.
-    fn blank(&self) -> &'static [u8];
+    fn blank(&self) -> &'static [u8] {
+        b""
+    }
 }
 
-pub enum Health {
-    Wired,
-    Missing(PathBuf),
-    LostItsBinary(PathBuf),
-}
-
-fn edit_for(wiring: &Integration) -> Option<Box<dyn Edit + '_>> {
-    Some(match wiring {
+/// None for a status line. It may wrap another command, so `status_line` has its own rules for it.
+fn edit_for(integration: &Integration) -> Option<Box<dyn Edit + '_>> {
+    Some(match integration {
         Integration::StatusLine { .. } => return None,
         Integration::Hooks { events, group, .. } => Box::new(hooks::Hooks { events, group }),
         Integration::OwnFile { text, .. } => Box::new(own_file::OwnFile(text)),
@@ -40,8 +40,8 @@ fn edit_for(wiring: &Integration) -> Option<Box<dyn Edit + '_>> {
     })
 }
 
-/// The shell words go inside a JSON or TOML string.
-fn filled(template: &str, program: &str) -> String {
+/// Puts the words that start canary into a template, escaped for a JSON or TOML string.
+fn with_program(template: &str, program: &str) -> String {
     let quoted = serde_json::Value::from(program).to_string();
     template.replace(PROGRAM, &quoted[1..quoted.len() - 1])
 }
@@ -50,59 +50,65 @@ pub fn is_installed(world: &World, agent: &dyn Agent) -> bool {
     agent.folder(world).is_dir() || world.on_the_path(agent.name().as_ref()).is_some()
 }
 
-fn is_a_footer(wiring: &Integration) -> bool {
-    matches!(wiring, Integration::Footer { .. })
+fn is_a_footer(integration: &Integration) -> bool {
+    matches!(integration, Integration::Footer { .. })
 }
 
 pub fn has_a_footer(agent: &dyn Agent) -> bool {
-    agent.wiring(Path::new("")).iter().any(is_a_footer)
+    agent.integrations(Path::new("")).iter().any(is_a_footer)
 }
 
 pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>> {
-    let (folder, title) = (absolute(agent.folder(setup.world))?, agent.title());
+    let folder = absolute(agent.folder(setup.world))?;
+    let title = agent.title();
     let launcher = Launcher::of(&setup.world.invoked_path()?, &setup.world.home())?;
     for Conflict { effect, problem, remedy } in agent.conflicts(setup.world) {
         ensure!(effect != Effect::BreaksTheAgent, "left {title} alone: {problem}; {remedy}");
     }
-    let (mut outcomes, mut is_new) = (Vec::new(), false);
-    for wiring in agent.wiring(&folder) {
-        let (path, program) = (wiring.file(), launcher.program());
-        let Some(edit) = edit_for(&wiring) else {
+    let mut outcomes = Vec::new();
+    let mut is_new = false;
+    for integration in agent.integrations(&folder) {
+        let path = integration.file();
+        let program = launcher.program();
+        let Some(edit) = edit_for(&integration) else {
             let takes_comments =
-                matches!(wiring, Integration::StatusLine { takes_comments: true, .. });
+                matches!(integration, Integration::StatusLine { takes_comments: true, .. });
             outcomes.push(status_line::wire(setup, path, takes_comments));
             continue;
         };
-        if is_a_footer(&wiring) && !setup.wants_the_footer {
+        if is_a_footer(&integration) && !setup.wants_the_footer {
             continue;
         }
-        let (shown, is_shared) = (path.display(), !matches!(wiring, Integration::OwnFile { .. }));
+        let shown = path.display();
+        let is_shared = !matches!(integration, Integration::OwnFile { .. });
         outcomes.push(match add(setup, path, &*edit, program, is_shared) {
             Ok(None) => Ok(format!("canary is already in {title}, through {shown}")),
             Ok(Some(backup)) => {
-                is_new |= !is_a_footer(&wiring);
+                is_new |= !is_a_footer(&integration);
                 Ok(format!("canary {} in {title}, through {shown}{backup}", setup.is()))
             }
             Err(cause) => Err(anyhow!("left {shown} alone: {cause:#}; {}", edit.by_hand(program))),
         });
-        setup.note.agent_folders.insert((agent.name().into(), folder.clone()));
+        setup.installed.agent_folders.insert((agent.name().into(), folder.clone()));
     }
-    if let (Some(step), true) = (agent.last_step(), is_new) {
+    if is_new && let Some(step) = agent.last_step() {
         outcomes.push(Ok(format!("one step is yours: {step}")));
     }
-    // Some show only now that canary is in the files.
+    // Some conflicts can be seen only once canary is in the files.
     let warning = |Conflict { problem, remedy, .. }| Ok(format!("but {problem}; {remedy}"));
     outcomes.extend(agent.conflicts(setup.world).into_iter().map(warning));
     Ok(outcomes)
 }
 
-/// For the plugin.
+/// Adds the bird to the agent's status line unless it has been there before. The plugin calls this.
 pub fn wire_once(setup: &mut Setup, agent: &dyn Agent) -> Result<()> {
-    let wirings = agent.wiring(&absolute(agent.folder(setup.world))?);
-    wirings.iter().try_for_each(|it| status_line::wire_once(setup, it.file()))
+    let integrations = agent.integrations(&absolute(agent.folder(setup.world))?);
+    integrations
+        .iter()
+        .try_for_each(|integration| status_line::wire_once(setup, integration.file()))
 }
 
-/// None if it needed nothing.
+/// Returns the words about the backup, or none if the file needed no change.
 fn add(
     setup: &mut Setup,
     path: &Path,
@@ -110,8 +116,7 @@ fn add(
     program: &str,
     is_shared: bool,
 ) -> Result<Option<String>> {
-    setup.move_old_backup(path)?;
-    let file = UserFile::read(path)?;
+    let file = setup.read_settings(path)?;
     let wired = edit.add(file.bytes(), program)?;
     if wired == file.bytes() {
         return Ok(None);
@@ -126,10 +131,11 @@ fn add(
 /// One outcome for each file that has anything of canary's in it.
 pub(super) fn unwire(setup: &mut Setup, agent: &dyn Agent, folder: &Path) -> Vec<Outcome> {
     let mut outcomes = Vec::new();
-    for wiring in agent.wiring(folder).iter().rev() {
-        let (path, shown) = (wiring.file(), wiring.file().display());
-        match edit_for(wiring) {
-            _ if setup.wants_the_footer && !is_a_footer(wiring) => {}
+    for integration in agent.integrations(folder).iter().rev() {
+        let path = integration.file();
+        let shown = path.display();
+        match edit_for(integration) {
+            _ if setup.wants_the_footer && !is_a_footer(integration) => {}
             None => outcomes.push(status_line::unwire(setup, path)),
             Some(edit) => match take_out(setup, path, &*edit) {
                 Ok(false) => {}
@@ -143,15 +149,14 @@ pub(super) fn unwire(setup: &mut Setup, agent: &dyn Agent, folder: &Path) -> Vec
     outcomes
 }
 
-/// Says whether there was anything to take.
+/// Returns whether canary was in the file.
 fn take_out(setup: &mut Setup, path: &Path, edit: &dyn Edit) -> Result<bool> {
     if !path.is_file() {
         return Ok(false);
     }
-    setup.move_old_backup(path)?;
-    let file = UserFile::read(path)?;
-    let mentions_canary = String::from_utf8_lossy(file.bytes()).contains("canary");
-    let unwired = if mentions_canary { edit.remove(file.bytes())? } else { file.bytes().into() };
+    let file = setup.read_settings(path)?;
+    let unwired =
+        if file.mentions_canary() { edit.remove(file.bytes())? } else { file.bytes().into() };
     if unwired == file.bytes() {
         return Ok(false);
     }
@@ -161,49 +166,15 @@ fn take_out(setup: &mut Setup, path: &Path, edit: &dyn Edit) -> Result<bool> {
         .as_ref()
         .map(UserFile::bytes)
         .filter(|old| round_trip(old).as_ref() == Some(&unwired));
-    // A file that holds nothing else goes, even if the record of having made it is lost.
+    // A file that holds nothing else is deleted, even if the install record has lost it.
     if unwired.is_empty() && backup.is_none() {
-        setup.note.made.insert(file.real_path());
+        setup.installed.made.insert(file.real_path());
     }
     setup.write_back(&file, original.unwrap_or(&unwired), edit.blank())?;
-    if let (Some(backup), false) = (backup, setup.is_dry_run) {
+    if !setup.is_dry_run
+        && let Some(backup) = backup
+    {
         let _ = backup.delete();
     }
     Ok(true)
-}
-
-/// The footer is optional, and so is never missed.
-pub fn health(world: &World, agent: &dyn Agent) -> Result<Health> {
-    for wiring in agent.wiring(&agent.folder(world)) {
-        let (file, path) = (UserFile::read(wiring.file())?, wiring.file().clone());
-        let text = String::from_utf8_lossy(file.bytes());
-        let mut commands: Vec<String> = programs_in(&text).collect();
-        let is_in_it = match edit_for(&wiring) {
-            None => {
-                commands = vec![status_line::command_at(&path)?];
-                CanaryInvocation::within(&commands[0], world).is_some()
-            }
-            Some(edit) => is_a_footer(&wiring) || edit.remove(file.bytes())? != file.bytes(),
-        };
-        if !is_in_it {
-            return Ok(Health::Missing(path));
-        }
-        if commands
-            .iter()
-            .filter_map(|it| CanaryInvocation::within(it, world))
-            .any(|it| !it.finds_its_binary)
-        {
-            return Ok(Health::LostItsBinary(path));
-        }
-    }
-    Ok(Health::Wired)
-}
-
-/// Each string that starts as setup's search for the binary does, as a status-line command.
-fn programs_in(text: &str) -> impl Iterator<Item = String> {
-    text.match_indices("\"PATH=").filter_map(|(at, _)| {
-        let command: String =
-            serde_json::Deserializer::from_str(&text[at..]).into_iter().next()?.ok()?;
-        Some(format!("{}\" canary statusline", command.rsplit_once("\" canary")?.0))
-    })
 }

@@ -1,8 +1,8 @@
-//! A file that is canary's alone.
+//! Writes and removes a file that holds nothing but canary's plugin or extension.
 
 use anyhow::{Result, ensure};
 
-use super::{Edit, filled};
+use super::{Edit, with_program};
 
 const MARK: &str = "Written by canary setup";
 
@@ -15,7 +15,7 @@ fn is_ours(file: &[u8]) -> bool {
 impl Edit for OwnFile<'_> {
     fn add(&self, file: &[u8], program: &str) -> Result<Vec<u8>> {
         ensure!(file.is_empty() || is_ours(file), "setup did not write it");
-        Ok(filled(self.0, program).into())
+        Ok(with_program(self.0, program).into())
     }
 
     fn remove(&self, file: &[u8]) -> Result<Vec<u8>> {
@@ -24,9 +24,5 @@ impl Edit for OwnFile<'_> {
 
     fn by_hand(&self, _: &str) -> String {
         "move it away or see to its folder, and run this again".into()
-    }
-
-    fn blank(&self) -> &'static [u8] {
-        b""
     }
 }

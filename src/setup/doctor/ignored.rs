@@ -14,7 +14,7 @@ pub fn ignored_in(path: &Path) -> Vec<Result<Check>> {
     let check = |(number, line): (usize, &str)| {
         let name = unquoted(line.split('#').next().unwrap_or_default().trim()).to_lowercase();
         Check::from_str(&name, false).map_err(|_| {
-            let names: Vec<_> = Check::value_variants().iter().map(|it| it.name()).collect();
+            let names: Vec<_> = Check::value_variants().iter().map(|check| check.name()).collect();
             let hint = suggestion(&name, names.iter().map(String::as_str));
             anyhow!("{}:{number}: {name} is not a check{hint}", path.display())
         })

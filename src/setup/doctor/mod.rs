@@ -1,10 +1,11 @@
-//! Says why the bird is missing, or has stopped noticing things.
+//! `canary doctor`: the checks that say why the bird is missing, or has stopped noticing things.
 
 mod ignored;
 mod report;
 mod shell;
 mod signals;
 mod status_line;
+mod transcripts;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
@@ -20,7 +21,8 @@ use crate::sources::agents::{AGENTS, Agent, Conflict, Effect};
 use crate::store::Store;
 use crate::watcher::{PresenceStatus, describe_calls};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+/// The report lists the checks in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Check {
     ShellHook,
     StatusLine,
@@ -55,7 +57,7 @@ fn finding(problem: impl Into<String>, remedy: impl Into<String>) -> Outcome {
 }
 
 impl Check {
-    /// As it is listed and ignored.
+    /// Its name in the report and in the `doctor-ignore` file.
     pub fn name(self) -> String {
         self.to_possible_value().iter().map(PossibleValue::get_name).collect()
     }
@@ -74,28 +76,29 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
         (Check::Calls, passed(describe_calls(world, settings, store))),
     ];
     for &agent in AGENTS {
-        let (wiring, reports) = match agent.status_line_here(world) {
-            Some(line) => (
-                (Check::StatusLine, line.and_then(|it| status_line::check(world, agent, it))),
-                Check::StatusLineReports,
-            ),
+        let (install_check, reports_check, outcome) = match agent.status_line_here(world) {
+            Some(line) => {
+                let outcome = line.and_then(|line| status_line::check(world, agent, line));
+                (Check::StatusLine, Check::StatusLineReports, outcome)
+            }
             None if is_installed(world, agent) => {
-                ((Check::AgentWiring, agent_wiring(world, agent)), Check::AgentReports)
+                (Check::AgentWiring, Check::AgentReports, agent_files(world, agent))
             }
             None => continue,
         };
-        checks.push((reports, signals::agent_reports(store, agent, is_wired(&wiring.1))));
-        checks.push(wiring);
-        checks.extend(
-            agent.transcripts().into_iter().flat_map(|it| signals::transcripts(world, agent, it)),
-        );
+        checks.push((reports_check, signals::agent_reports(store, agent, is_wired(&outcome))));
+        checks.push((install_check, outcome));
+        if let Some(format) = agent.transcripts() {
+            checks.extend(transcripts::check(world, agent, format));
+        }
     }
-    checks.sort_by_key(|&(check, _)| check as u8);
+    checks.sort_by_key(|&(check, _)| check);
     checks
 }
 
-fn agent_wiring(world: &World, agent: &dyn Agent) -> Outcome {
-    let (title, run_setup) = (agent.title(), format!("run: canary setup {}", agent.name()));
+fn agent_files(world: &World, agent: &dyn Agent) -> Outcome {
+    let title = agent.title();
+    let run_setup = format!("run: canary setup {}", agent.name());
     match health(world, agent).with_context(|| format!("a file of {title}'s"))? {
         Health::Wired => unless_switched_off(world, agent, format!("{title} is wired")),
         Health::Missing(file) => finding(
@@ -108,7 +111,7 @@ fn agent_wiring(world: &World, agent: &dyn Agent) -> Outcome {
     }
 }
 
-/// For an agent whose files have canary in them.
+/// Passes, unless one of the agent's settings keeps canary from running.
 fn unless_switched_off(world: &World, agent: &dyn Agent, detail: String) -> Outcome {
     match agent.conflicts(world).into_iter().find(|conflict| conflict.effect != Effect::Annoys) {
         Some(Conflict { problem, remedy, .. }) => finding(problem, remedy),
@@ -129,14 +132,14 @@ fn values(world: &World, settings: &Settings) -> Outcome {
     let mut problems = settings.warnings.clone();
     problems.extend(settings.unreadable_config.as_ref().map(|error| format!("{error:#}")));
     problems.extend(world.variable_names().filter_map(|name| Name::misspelt(&name)));
-    let of_the_corpus = match phrases::in_use(&settings.speech) {
+    let corpus_errors = match phrases::in_use(&settings.speech) {
         Ok((corpus, mut left_out)) => {
             left_out.extend(phrases::check_language(&corpus, &settings.speech.language).err());
             left_out
         }
         Err(error) => vec![error],
     };
-    problems.extend(of_the_corpus.iter().map(|error| format!("{error:#}")));
+    problems.extend(corpus_errors.iter().map(|error| format!("{error:#}")));
     problems.extend(settings.disabled.then(|| "CANARY_DISABLED is on, so nothing is drawn".into()));
     if !problems.is_empty() {
         return finding(
@@ -155,7 +158,7 @@ fn values(world: &World, settings: &Settings) -> Outcome {
     }
 }
 
-/// A machine with no desktop, or a person who wants none seen, is not at fault.
+/// It is a finding only if a desktop is being missed. Having none, or opting out, is no fault.
 fn presence(PresenceStatus { seen, remedy, misses_a_desktop }: PresenceStatus) -> Outcome {
     match remedy {
         Some(remedy) if misses_a_desktop => finding(seen, remedy),
@@ -165,8 +168,9 @@ fn presence(PresenceStatus { seen, remedy, misses_a_desktop }: PresenceStatus) -
 }
 
 fn fake_clock(world: &World) -> Outcome {
-    match world.clock_is_fake {
-        true => finding("CANARY_NOW is set, so no time passes for the bird", "unset CANARY_NOW"),
-        false => passed("the clock is the real one"),
+    if world.clock_is_fake {
+        finding("CANARY_NOW is set, so no time passes for the bird", "unset CANARY_NOW")
+    } else {
+        passed("the clock is the real one")
     }
 }

@@ -47,23 +47,26 @@ impl Report {
         Self { checks: outcomes.into_iter().map(row).collect() }
     }
 
-    /// A finding that goes away and comes back is new again, and so is one that was only ever muted.
+    /// The findings to remember as seen. One that goes away and comes back counts as new again, and
+    /// so does one that has only ever been ignored.
     pub fn findings_seen(&self) -> FindingsSeen {
-        let shown = self.graded(Grade::Finding).filter(|it| !(it.ignored && it.new));
-        FindingsSeen(shown.map(|it| fingerprint(&it.id, &it.detail)).collect())
+        let shown = self.graded(Grade::Finding).filter(|row| !(row.ignored && row.new));
+        FindingsSeen(shown.map(|row| fingerprint(&row.id, &row.detail)).collect())
     }
 
     pub fn exit_status(&self, fail_on_findings: bool) -> u8 {
-        match self.graded(Grade::CouldNotRun).next() {
-            Some(_) => 1,
-            None if fail_on_findings && self.checks.iter().any(|it| it.new && !it.ignored) => 2,
-            None => 0,
+        if self.graded(Grade::CouldNotRun).next().is_some() {
+            1
+        } else if fail_on_findings && self.checks.iter().any(|row| row.new && !row.ignored) {
+            2
+        } else {
+            0
         }
     }
 
     pub fn text(&self) -> String {
         let mut rows = Vec::new();
-        for check in self.checks.iter().filter(|it| !it.ignored) {
+        for check in self.checks.iter().filter(|row| !row.ignored) {
             let label = match (check.outcome, check.new) {
                 (Grade::Passed, _) => "passed",
                 (Grade::Finding, true) => "finding, new",
@@ -78,19 +81,19 @@ impl Report {
     }
 
     fn summary(&self) -> String {
-        let (muted, heard): (Vec<_>, Vec<_>) =
-            self.graded(Grade::Finding).partition(|it| it.ignored);
+        let (ignored, shown): (Vec<_>, Vec<_>) =
+            self.graded(Grade::Finding).partition(|row| row.ignored);
         let mut summary = format!(
             "passed: {}, findings: {} ({} new), could not run: {}",
             self.graded(Grade::Passed).count(),
-            heard.len(),
-            heard.iter().filter(|it| it.new).count(),
+            shown.len(),
+            shown.iter().filter(|row| row.new).count(),
             self.graded(Grade::CouldNotRun).count(),
         );
-        if !muted.is_empty() {
+        if !ignored.is_empty() {
             summary += &format!(
                 ", ignored: {}",
-                muted.iter().map(|it| it.id.as_str()).collect::<Vec<_>>().join(" ")
+                ignored.iter().map(|row| row.id.as_str()).collect::<Vec<_>>().join(" ")
             );
         }
         summary

@@ -21,7 +21,7 @@ struct Line {
 }
 
 pub fn check(world: &World) -> Outcome {
-    // After a hand-over, the last shell is the one whose prompt the person sees.
+    // If one shell starts another, the person sees the prompt of the last.
     let shells = rc::shells_in_use(world).pop().map_or(Shell::ALL.to_vec(), |shell| vec![shell]);
     let mut lines = Vec::new();
     for &shell in &shells {
@@ -33,10 +33,10 @@ pub fn check(world: &World) -> Outcome {
         return finding(format!("{} loads the earlier tool", line.place()), "delete that line");
     }
     let loaders = lines.iter().filter(|line| rc::loads_the_hook(&line.text, line.shell));
-    let Some(loader) = loaders.min_by_key(|line| rc::fault_of(world, &line.text)) else {
+    let Some(loader) = loaders.min_by_key(|line| rc::why_it_cannot_load(world, &line.text)) else {
         return finding("no start-up file of your shell loads the hook", run_setup(shells[0]));
     };
-    if let Some(fault) = rc::fault_of(world, &loader.text) {
+    if let Some(fault) = rc::why_it_cannot_load(world, &loader.text) {
         return finding(format!("{} {fault}", loader.place()), run_setup(loader.shell));
     }
     if loader.shell == Shell::Bash
@@ -49,7 +49,7 @@ pub fn check(world: &World) -> Outcome {
         Some(mark) => {
             passed(format!("{loaded}; {mark} marks this shell as an agent's, so it has no bird"))
         }
-        None if world.non_empty("TERM").is_some_and(|it| it == "dumb") => {
+        None if world.non_empty("TERM").is_some_and(|term| term == "dumb") => {
             passed(format!("{loaded}; under TERM=dumb it draws nothing"))
         }
         None => passed(loaded),
@@ -63,7 +63,7 @@ fn check_prompt_command(own: &[Line], loader: &Line) -> Option<Outcome> {
         system.flat_map(|path| Line::all_in(Shell::Bash, &path)).flatten().collect();
     system.iter().chain(own).find_map(|line| {
         let is_later = line.path == loader.path && line.number > loader.number;
-        match rc::hindrance_in(&line.text)? {
+        match rc::prompt_conflict_in(&line.text)? {
             PromptConflict::MakesReadonly if !is_later => Some(finding(
                 format!("{} makes PROMPT_COMMAND readonly, so bash takes no hook", line.place()),
                 "load the hook before that line if you may, or use zsh or fish",

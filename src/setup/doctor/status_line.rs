@@ -8,7 +8,7 @@ use crate::sources::agents::{Agent, StatusLine};
 const FEED_BOTH: &str = r#"p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
 
 pub fn check(world: &World, agent: &dyn Agent, winner: StatusLine) -> Outcome {
-    let own = agent.wiring(&agent.folder(world))[0].file().clone();
+    let own = agent.integrations(&agent.folder(world))[0].file().clone();
     let run_setup = format!("run: canary setup {}", agent.name());
     let Some((file, command)) = winner else {
         return finding(format!("{} has no status line", own.display()), run_setup);
@@ -32,7 +32,7 @@ pub fn check(world: &World, agent: &dyn Agent, winner: StatusLine) -> Outcome {
             format!("the status line in {path} runs a canary that is not there"),
             format!("correct its path, or if setup wrote it, {run_setup}"),
         ),
-        Some(CanaryInvocation { starved_by: Some(other), .. }) => finding(
+        Some(CanaryInvocation { stdin_taken_by: Some(other), .. }) => finding(
             format!("in {path}, {other} gets the status line's payload, so canary counts no turns"),
             format!(
                 "feed both, as in: {FEED_BOTH}; or take canary out of that command and {run_setup}"

@@ -5,15 +5,17 @@ use anyhow::{Result, ensure};
 const OPENERS: [&str; 5] = ["then", "else", "do", "{", "("];
 const CLOSERS: [&str; 6] = ["fi", "else", "elif", "done", "}", ")"];
 
+/// Appends the lines.
 pub fn with(script: &[u8], lines: &[String]) -> Result<Vec<u8>> {
     let text = String::from_utf8_lossy(script);
     let last_line = text.lines().next_back().unwrap_or_default();
-    ensure!(!goes_on(code_of(last_line)), "its last command is unfinished");
+    ensure!(!continues_on_next_line(code_of(last_line)), "its last command is unfinished");
     let start = if script.is_empty() || script.ends_with(b"\n") { "" } else { "\n" };
     Ok([script, start.as_bytes(), lines.join("\n").as_bytes(), b"\n"].concat())
 }
 
-/// `is_unwanted` is given each line without the space around it.
+/// Deletes the lines that `is_unwanted` picks, which it is given trimmed. Where the syntax needs a
+/// command in a deleted line's place, `true` is put there.
 pub fn without(script: &[u8], is_unwanted: impl Fn(&str) -> bool) -> Vec<u8> {
     let lines: Vec<&[u8]> = script.split_inclusive(|&byte| byte == b'\n').collect();
     let texts: Vec<_> = lines.iter().map(|line| String::from_utf8_lossy(line)).collect();
@@ -27,7 +29,9 @@ pub fn without(script: &[u8], is_unwanted: impl Fn(&str) -> bool) -> Vec<u8> {
         }
         let others = texts[index..].iter().filter(|text| !is_unwanted(text.trim()));
         let mut after = others.map(|text| code_of(text)).filter(|code| !code.is_empty());
-        if goes_on(before) || opens_a_block(before) && after.next().is_some_and(closes_a_block) {
+        if continues_on_next_line(before)
+            || opens_a_block(before) && after.next().is_some_and(closes_a_block)
+        {
             kept.extend(b"true\n");
             before = "true";
         }
@@ -35,13 +39,14 @@ pub fn without(script: &[u8], is_unwanted: impl Fn(&str) -> bool) -> Vec<u8> {
     kept
 }
 
+/// The line without its comment.
 fn code_of(line: &str) -> &str {
     let line = line.trim();
     if line.starts_with('#') { "" } else { line.split(" #").next().unwrap_or(line).trim_end() }
 }
 
-fn goes_on(code: &str) -> bool {
-    ["\\", "&&", "|"].iter().any(|it| code.ends_with(it))
+fn continues_on_next_line(code: &str) -> bool {
+    ["\\", "&&", "|"].iter().any(|ending| code.ends_with(ending))
 }
 
 fn opens_a_block(code: &str) -> bool {

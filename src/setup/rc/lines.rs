@@ -1,12 +1,11 @@
-//! The lines that setup writes, and how they and their kin are known again.
+//! The lines that setup writes in an rc file, and how to recognise them and others like them.
 
 use std::path::Path;
 
 use anyhow::Result;
 
 use crate::os::World;
-use crate::os::files::is_executable;
-use crate::setup::{USUAL_FOLDER, portable};
+use crate::setup::binary::{USUAL_FOLDER, can_be_found, portable};
 use crate::sources::shell::Shell;
 use crate::sources::shell::script::{commands, file_name};
 
@@ -16,7 +15,8 @@ const FISH_PATH: &str =
 /// For `.profile`, which other shells read too.
 const ONLY_BASH: &str = r#"[ -z "${BASH_VERSION-}" ] || "#;
 
-/// The hook's line. The installer's folder, which may be new, also gets one for the PATH.
+/// The line that loads the hook. If the binary is in the installer's folder, which may not be on
+/// the PATH yet, a line that adds it comes first.
 pub fn ours(shell: Shell, binary: &Path, home: &Path, rc_file: &Path) -> Result<Vec<String>> {
     let binary = portable(binary, home, shell)?;
     let guard = if rc_file.ends_with(".profile") { ONLY_BASH } else { "" };
@@ -38,7 +38,7 @@ fn hook_line(shell: Shell, program: &str) -> String {
     }
 }
 
-/// Only the very line that setup would write for some binary.
+/// Whether this is exactly the line that setup would write, for any path to the binary.
 pub fn is_our_hook(line: &str, shell: Shell) -> bool {
     let line = line.strip_prefix(ONLY_BASH).unwrap_or(line);
     // The program is in the line twice, and all the rest is of a known length.
@@ -51,17 +51,18 @@ pub fn is_our_path(line: &str) -> bool {
     line == POSIX_PATH || line == FISH_PATH
 }
 
-/// Whoever wrote it.
+/// Whether the line loads the hook, whoever wrote it.
 pub fn loads_the_hook(line: &str, shell: Shell) -> bool {
     let loads = |call: &[&str]| {
-        call.windows(3)
-            .any(|it| it[1..] == ["init", shell.name()] && it[0].to_lowercase().contains("canary"))
+        call.windows(3).any(|words| {
+            words[1..] == ["init", shell.name()] && words[0].to_lowercase().contains("canary")
+        })
     };
     is_our_hook(line, shell) || commands(line).iter().any(|command| loads(&command.call()))
 }
 
 /// Why a line that is meant to load the hook cannot.
-pub fn fault_of(world: &World, line: &str) -> Option<&'static str> {
+pub fn why_it_cannot_load(world: &World, line: &str) -> Option<&'static str> {
     if line.contains("eval $(") || line.contains("eval `") {
         Some("lacks the double quotes around what it gives to eval")
     } else if !finds_its_binary(world, line) {
@@ -78,7 +79,7 @@ pub enum PromptConflict {
     Overwrites,
 }
 
-pub fn hindrance_in(line: &str) -> Option<PromptConflict> {
+pub fn prompt_conflict_in(line: &str) -> Option<PromptConflict> {
     commands(line).iter().find_map(|command| {
         let mut words = command.words.iter().map(|word| word.text.as_str());
         let word = words.find(|word| word.split('=').next() == Some("PROMPT_COMMAND"))?;
@@ -97,28 +98,20 @@ pub fn hindrance_in(line: &str) -> Option<PromptConflict> {
     })
 }
 
-/// A path that only the shell could expand is taken on trust.
 fn finds_its_binary(world: &World, line: &str) -> bool {
-    let is_found = |program: &str| {
-        let path = world.expand_home(program);
-        let is_unknown = path.to_string_lossy().contains(['$', '`']);
-        is_unknown
-            || if program.contains('/') {
-                is_executable(&path)
-            } else {
-                world.on_the_path(&path).is_some()
-            }
+    let runs_one = |call: &[&str]| {
+        call.windows(2).any(|pair| pair[1] == "init" && can_be_found(world, pair[0], "$PATH"))
     };
-    let runs_one = |call: &[&str]| call.windows(2).any(|it| it[1] == "init" && is_found(it[0]));
     commands(line).iter().any(|command| runs_one(&command.call()))
 }
 
+/// The earlier tool is the shell script of the same name, which lived in `~/.canary/`.
 pub fn loads_the_earlier_tool(line: &str) -> bool {
     commands(line).iter().any(|command| sources_the_earlier_tool(&command.call()))
 }
 
 /// A line that does nothing but load the earlier tool, perhaps behind a test.
-pub fn is_the_earlier_tools(line: &str) -> bool {
+pub fn only_loads_the_earlier_tool(line: &str) -> bool {
     let is_part_of_it = |call: &[&str]| {
         sources_the_earlier_tool(call) || matches!(call, ["[" | "[[" | "test", ..] | ["fi" | "end"])
     };
@@ -127,7 +120,7 @@ pub fn is_the_earlier_tools(line: &str) -> bool {
     let closes = commands.last().is_some_and(|last| matches!(last.call()[..], ["fi" | "end"]));
     loads_the_earlier_tool(line)
         && opens == closes
-        && commands.iter().all(|it| is_part_of_it(&it.call()))
+        && commands.iter().all(|command| is_part_of_it(&command.call()))
 }
 
 fn sources_the_earlier_tool(call: &[&str]) -> bool {

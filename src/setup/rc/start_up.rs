@@ -33,14 +33,15 @@ pub fn shells_in_use(world: &World) -> Vec<Shell> {
     shells
 }
 
-/// `exec fish`, `exec $(which zsh) -l`, or plain `fish`; not a shell that is given a script.
+/// The shell that this command starts for the person, as `exec fish`, `exec $(which zsh) -l` and
+/// plain `fish` do. A shell that is given a script does not count.
 fn hands_over_to(command: &Command) -> Option<Shell> {
-    let is_beside_the_point = |word: &&str| {
+    let is_a_prefix_or_option = |word: &&str| {
         matches!(*word, "exec" | "env")
             || word.starts_with(['-', '$']) && !word.contains(['/', '('])
             || is_an_assignment(word)
     };
-    let mut words = command.call().into_iter().filter(|word| !is_beside_the_point(word));
+    let mut words = command.call().into_iter().filter(|word| !is_a_prefix_or_option(word));
     match (words.next(), words.next()) {
         (Some(program), None) => {
             named(program.trim_end_matches([')', '`']).rsplit(['/', ' ']).next()?)
@@ -53,7 +54,7 @@ fn named(name: &str) -> Option<Shell> {
     Shell::from_str(name, false).ok()
 }
 
-/// The one that setup writes to.
+/// The start-up file that setup writes to.
 pub fn rc_file(world: &World, shell: Shell) -> PathBuf {
     let folder = folder(world, shell);
     match shell {
@@ -80,7 +81,7 @@ pub fn start_up_files(world: &World, shell: Shell) -> Vec<PathBuf> {
     paths
 }
 
-/// Also those that the shell would have read before its owner rearranged things.
+/// The start-up files, and the usual ones too, in case the person has moved theirs since setup.
 pub fn possible_rc_files(world: &World, shell: Shell) -> Vec<PathBuf> {
     let at_home: &[&str] = match shell {
         Shell::Zsh => &[".zshrc"],

@@ -7,11 +7,12 @@ use std::fmt;
 use super::launcher::Launcher;
 use crate::sources::shell::Shell;
 
-/// The neighbour is `$1`. The dot keeps the payload's final newline from being stripped.
-const SHARE: &str = r#"payload=$(cat; echo .); printf %s "${payload%.}" | "$0" -c "$1"; printf %s "${payload%.}" | "#;
-/// The settings may be synced to a machine with no canary.
-const FORGIVE: &str = " 2>/dev/null || :";
-/// `$0`: the kind of shell that the neighbour ran in before.
+/// Gives the payload to the neighbour, which is `$1`, and then to canary. The dot keeps the shell
+/// from stripping the payload's final newline.
+const SHARE_PAYLOAD: &str = r#"payload=$(cat; echo .); printf %s "${payload%.}" | "$0" -c "$1"; printf %s "${payload%.}" | "#;
+/// Keeps the command silent when the settings are synced to a machine with no canary.
+const IGNORE_FAILURE: &str = " 2>/dev/null || :";
+/// Becomes `$0`, so that the neighbour runs in the same kind of shell as before.
 const HOST_SHELL: &str = r#""${BASH:-sh}""#;
 const ADDED: &str = "canary added refreshInterval ";
 
@@ -28,7 +29,7 @@ impl OurCommand {
     /// None for anybody else's command, even one that holds ours.
     pub fn parse(line: &str) -> Option<Self> {
         let line = line.trim();
-        Self::current(line).or_else(|| Self::first_form(line))
+        Self::current(line).or_else(|| Self::from_version_0_1(line))
     }
 
     /// As `parse`, but none for a bare call, which the person or another tool wrote.
@@ -41,10 +42,11 @@ impl OurCommand {
         let command = match &shlex::split(line)?[..] {
             // Version 0.2 wrote it without the ending.
             [_, _, script] if line == format!("sh -c {}", quote(script)) => {
-                return Self::alone(script.strip_suffix(FORGIVE).unwrap_or(script));
+                return Self::alone(script.strip_suffix(IGNORE_FAILURE).unwrap_or(script));
             }
             [_, _, script, _, neighbour] => {
-                let (call, note) = script.strip_prefix(SHARE)?.rsplit_once(FORGIVE)?;
+                let (call, note) =
+                    script.strip_prefix(SHARE_PAYLOAD)?.rsplit_once(IGNORE_FAILURE)?;
                 Self {
                     launcher: Launcher::parse(call)?,
                     neighbour: neighbour.clone(),
@@ -56,8 +58,8 @@ impl OurCommand {
         (command.to_string() == line).then_some(command)
     }
 
-    /// What version 0.1 wrote, which takes in a bare call too.
-    fn first_form(line: &str) -> Option<Self> {
+    /// Parses the command that version 0.1 wrote, or a bare `canary statusline`.
+    fn from_version_0_1(line: &str) -> Option<Self> {
         const FEED: &str = r#"printf %s "${canary_payload%.}" | "#;
         let note = line.strip_prefix(&format!(": {ADDED}")).and_then(|rest| rest.split_once("; "));
         let (added_interval, line) = match note {
@@ -66,11 +68,13 @@ impl OurCommand {
         };
         let start = format!("canary_payload=$(cat; echo .); {FEED}(eval ");
         let Some(rest) = line.strip_prefix(&start) else { return Self::alone(line) };
-        let (quoted, call) = rest.strip_suffix(FORGIVE)?.rsplit_once(&format!("); {FEED}"))?;
-        let neighbour = shlex::split(quoted)?.pop().filter(|it| quote(it) == quoted)?;
+        let (quoted, call) =
+            rest.strip_suffix(IGNORE_FAILURE)?.rsplit_once(&format!("); {FEED}"))?;
+        let neighbour = shlex::split(quoted)?.pop().filter(|word| quote(word) == quoted)?;
         Some(Self { launcher: Launcher::parse(call)?, neighbour, added_interval })
     }
 
+    /// Parses a call that has no neighbour.
     fn alone(call: &str) -> Option<Self> {
         let launcher = Launcher::parse(call).filter(Launcher::is_ours_or_bare)?;
         Some(Self { launcher, ..Self::default() })
@@ -81,10 +85,10 @@ impl fmt::Display for OurCommand {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let call = format!("{}{}", self.launcher.variables, self.launcher.call);
         if self.neighbour.is_empty() {
-            return write!(out, "sh -c {}", quote(&(call + FORGIVE)));
+            return write!(out, "sh -c {}", quote(&(call + IGNORE_FAILURE)));
         }
         let note = self.added_interval.map(|seconds| format!(" # {ADDED}{seconds}"));
-        let script = format!("{SHARE}{call}{FORGIVE}{}", note.unwrap_or_default());
+        let script = format!("{SHARE_PAYLOAD}{call}{IGNORE_FAILURE}{}", note.unwrap_or_default());
         write!(out, "sh -c {} {HOST_SHELL} {}", quote(&script), quote(&self.neighbour))
     }
 }

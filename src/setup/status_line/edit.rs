@@ -1,4 +1,4 @@
-//! The `statusLine` member of an agent's settings, changed with every other byte left as it was.
+//! Edits the `statusLine` member of an agent's settings, and leaves every other byte alone.
 
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
@@ -10,11 +10,12 @@ use crate::setup::json_edit::Container;
 const STATUS_LINE: &str = "statusLine";
 const COMMAND: &str = "command";
 const REFRESH: &str = "refreshInterval";
-/// Seconds. Alone, the note can move. Beside a command that may be slow, a prime keeps it moving.
+/// Seconds between refreshes. Alone, canary is quick enough to animate every second. A neighbour
+/// may be slow, so it runs less often, at a prime interval that does not always land on one frame.
 const REFRESH_ALONE: u64 = 1;
 const REFRESH_SHARED: u64 = 29;
 
-/// Whatever command is there and is not ours becomes the neighbour, whole.
+/// Adds canary's command. Any other command that is there is kept whole, as its neighbour.
 pub fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
     let root = Container::object(settings)?;
     let line = status_line(&root)?;
@@ -24,8 +25,9 @@ pub fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
     command.launcher.call.clone_from(&launcher.call);
 
     let interval = if command.neighbour.is_empty() { REFRESH_ALONE } else { REFRESH_SHARED };
-    let is_ours_to_set =
-        line.as_ref().is_none_or(|it| it.raw(REFRESH).is_none() || has_our_interval(it, &command));
+    let is_ours_to_set = line
+        .as_ref()
+        .is_none_or(|line| line.raw(REFRESH).is_none() || has_our_interval(line, &command));
     command.added_interval = is_ours_to_set.then_some(interval);
 
     let mut fields = vec![("type", json!(COMMAND)), (COMMAND, json!(command.to_string()))];
@@ -41,7 +43,7 @@ pub fn wire(settings: &str, launcher: &Launcher) -> Result<String> {
     Ok(root.with(STATUS_LINE, &text))
 }
 
-/// None if the command is not ours.
+/// The settings without canary's command, or none if setup did not write the command.
 pub fn unwire(settings: &str) -> Result<Option<String>> {
     let root = Container::object(settings)?;
     let command = OurCommand::written_by_setup(&command_in(settings)?);
@@ -58,7 +60,7 @@ pub fn unwire(settings: &str) -> Result<Option<String>> {
     Ok(Some(root.with(STATUS_LINE, &text)))
 }
 
-/// Empty if there is none.
+/// The status-line command, or an empty string if there is none.
 pub fn command_in(settings: &str) -> Result<String> {
     let Some(line) = status_line(&Container::object(settings)?)? else { return Ok(String::new()) };
     match line.value(COMMAND) {
@@ -78,7 +80,10 @@ pub fn by_hand(settings: &str, launcher: &Launcher) -> String {
 
 fn status_line<'a>(root: &Container<'a>) -> Result<Option<Container<'a>>> {
     let Some(line) = root.within(STATUS_LINE, '{')? else { return Ok(None) };
-    ensure!(line.value("type").is_none_or(|it| it == COMMAND), "its statusLine is not a command");
+    ensure!(
+        line.value("type").is_none_or(|kind| kind == COMMAND),
+        "its statusLine is not a command"
+    );
     Ok(Some(line))
 }
 

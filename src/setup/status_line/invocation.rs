@@ -1,33 +1,34 @@
-//! Whether a status-line command runs canary, itself or through its scripts, and how well.
-//! Nothing is run to see: a project's settings may be anybody's.
+//! Finds out whether a status-line command runs canary, directly or through its scripts. The
+//! scripts are only read and never run, since a project's settings may come from anybody.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::ccstatusline;
 use super::launcher::RENAMED;
-use crate::os::World;
-use crate::os::files::{self, find_executable, is_executable};
+use crate::os::{World, files};
+use crate::setup::binary::can_be_found;
 use crate::sources::shell::script::{Command, Input, commands, file_name};
 
 /// Programs whose arguments are text, and never a command.
 const ONLY_MENTION: [&str; 13] =
     ["echo", "printf", "cat", "grep", "sed", "awk", "jq", "test", "[", "[[", ":", "true", "alias"];
-/// Programs that leave their input for whoever comes next.
+/// Programs that do not read standard input, and so leave the payload for the next command.
 const LEAVE_INPUT: [&str; 26] = [
     "echo", "printf", "test", "[", "[[", ":", "true", "export", "set", "unset", "cd", "command",
     "type", "which", "date", "pwd", "whoami", "hostname", "basename", "dirname", "git", "tput",
     "fi", "done", "}", "exit",
 ];
-/// What a pipe into canary may start with and still carry the payload.
+/// Programs whose output may be the payload, when it is piped into canary.
 const PASS_INPUT_ON: [&str; 5] = ["echo", "printf", "cat", "tee", "jq"];
+/// These limits keep a search through a stranger's scripts short.
 const MAX_DEPTH: usize = 6;
 const MAX_SCRIPTS: usize = 32;
 
 pub struct CanaryInvocation {
     pub finds_its_binary: bool,
     /// The program that takes the payload and leaves canary none.
-    pub starved_by: Option<String>,
+    pub stdin_taken_by: Option<String>,
 }
 
 impl CanaryInvocation {
@@ -55,24 +56,21 @@ impl Search<'_> {
                 return None;
             }
             let is_renamed = commands[index].words.iter().any(|word| word.text == RENAMED);
-            let is_canary = |name: &str| {
-                name == "canary" || is_renamed || name.starts_with(['$', '`']) && names_canary
+            let runs_canary = |pair: &&[&str]| {
+                let name = file_name(pair[0]);
+                let may_expand_to_canary = name.starts_with(['$', '`']) && names_canary;
+                pair[1] == "statusline" && (name == "canary" || is_renamed || may_expand_to_canary)
             };
-            let found = match call
-                .windows(2)
-                .find(|it| it[1] == "statusline" && is_canary(file_name(it[0])))
-            {
+            let mut found = match call.windows(2).find(runs_canary) {
                 Some(pair) => CanaryInvocation {
-                    finds_its_binary: self.finds(pair[0], so_far),
-                    starved_by: None,
+                    finds_its_binary: can_be_found(self.world, pair[0], search_path(so_far)),
+                    stdin_taken_by: None,
                 },
                 None if depth == MAX_DEPTH => return None,
                 None => call.iter().find_map(|word| self.word(word, depth + 1))?,
             };
-            Some(CanaryInvocation {
-                starved_by: stdin_consumer(so_far).or(found.starved_by),
-                ..found
-            })
+            found.stdin_taken_by = stdin_consumer(so_far).or(found.stdin_taken_by);
+            Some(found)
         })
     }
 
@@ -89,35 +87,26 @@ impl Search<'_> {
         let is_a_command = word.contains(' ') && !word.starts_with(['$', '`']);
         if is_a_command { self.script(word, depth) } else { None }
     }
-
-    /// What only the shell could expand is taken on trust.
-    fn finds(&self, program: &str, so_far: &[Command]) -> bool {
-        let path = self.world.expand_home(program);
-        if path.to_string_lossy().contains(['$', '`']) {
-            return true;
-        }
-        if program.contains('/') {
-            return is_executable(&path);
-        }
-        let words = so_far.iter().flat_map(|command| &command.words);
-        let search_path = words.filter_map(|word| word.text.strip_prefix("PATH=")).next_back();
-        let inherited = self.world.variable("PATH").unwrap_or_default().to_string_lossy();
-        let search_path = search_path.unwrap_or("$PATH").replace("$PATH", &inherited);
-        find_executable(&path, search_path.split(':').map(|folder| self.world.expand_home(folder)))
-            .is_some()
-    }
 }
 
-/// Who takes the input that the last of these commands should have had.
+/// The last value that these commands give to `PATH`.
+fn search_path(commands: &[Command]) -> &str {
+    let words = commands.iter().flat_map(|command| &command.words);
+    words.filter_map(|word| word.text.strip_prefix("PATH=")).next_back().unwrap_or("$PATH")
+}
+
+/// The program that reads the payload before the last of these commands can.
 fn stdin_consumer(commands: &[Command]) -> Option<String> {
     let (last, earlier) = commands.split_last()?;
-    let program = |command: &Command| command.call().first().map(|it| file_name(it).to_owned());
+    let program = |command: &Command| command.call().first().map(|name| file_name(name).to_owned());
     match last.input {
         Input::Redirected => None,
-        Input::Piped => program(earlier.last()?).filter(|it| !PASS_INPUT_ON.contains(&it.as_str())),
+        Input::Piped => {
+            program(earlier.last()?).filter(|name| !PASS_INPUT_ON.contains(&name.as_str()))
+        }
         Input::Inherited => {
             let readers = earlier.iter().filter(|command| command.input == Input::Inherited);
-            readers.filter_map(program).find(|it| !LEAVE_INPUT.contains(&it.as_str()))
+            readers.filter_map(program).find(|name| !LEAVE_INPUT.contains(&name.as_str()))
         }
     }
 }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::setup::{USUAL_FOLDER, portable};
+use crate::setup::binary::{USUAL_FOLDER, portable};
 use crate::sources::shell::Shell;
 use crate::sources::shell::script::{commands, file_name, is_an_assignment};
 
-/// Marks a binary that has another name, so that it is still known for canary.
+/// Put in front of a binary that has another name, so that it can still be recognised as canary.
 pub const RENAMED: &str = "canary=1";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,7 +51,7 @@ impl Launcher {
         is_a_call.then(|| Self { variables: variables.into(), call: call.into() })
     }
 
-    /// Whether setup wrote it, or it is bare. Anything more is somebody's own work.
+    /// Whether setup wrote this call, or it has no variables. Any other call is the person's own.
     pub fn is_ours_or_bare(&self) -> bool {
         self.variables.is_empty() || self.is_marked()
     }

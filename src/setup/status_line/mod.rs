@@ -1,4 +1,4 @@
-//! The bird in an agent's status line.
+//! Adds the bird to an agent's status line, and takes it out again.
 
 pub mod ccstatusline;
 mod command;
@@ -20,28 +20,29 @@ use crate::os::World;
 
 pub(super) fn wire(setup: &mut Setup, path: &Path, takes_comments: bool) -> Outcome {
     let launcher = Launcher::of(&setup.world.invoked_path()?, &setup.world.home())?;
-    let said = add(setup, path, takes_comments, &launcher).map_err(|cause| {
+    let message = add(setup, path, takes_comments, &launcher).map_err(|cause| {
         let settings = UserFile::read(path).and_then(|file| Ok(json_in(&file)?.to_owned()));
         let line = edit::by_hand(&settings.unwrap_or_default(), &launcher);
         anyhow!("left {} alone: {cause:#}; add this by hand: {line}", path.display())
     })?;
-    setup.note.removed_from.remove(path);
-    setup.note.status_lines.insert(path.into());
-    Ok(said)
+    setup.installed.removed_from.remove(path);
+    setup.installed.status_lines.insert(path.into());
+    Ok(message)
 }
 
-/// Empty if there is none.
+/// The status-line command in a settings file, or an empty string if it has none.
 pub fn command_at(path: &Path) -> Result<String> {
     edit::command_in(json_in(&UserFile::read(path)?)?)
 }
 
-/// For the plugin. Whatever became of the line since it was wired is somebody's choice.
+/// Adds the bird only if it has never been there. The plugin calls this at every session's start,
+/// and must not undo what the person has changed since.
 pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
     setup.move_old_backup(path)?;
-    let was_wired = setup.note.knows_of(path) || setup.backup_of(path).is_some();
+    let was_wired = setup.installed.knows_of(path) || setup.backup_of(path).is_some();
     let call = CanaryInvocation::within(&command_at(path).unwrap_or_default(), setup.world);
-    if was_wired || call.is_some_and(|it| it.finds_its_binary) {
-        setup.note.status_lines.insert(path.into());
+    if was_wired || call.is_some_and(|call| call.finds_its_binary) {
+        setup.installed.status_lines.insert(path.into());
     } else {
         wire(setup, path, false)?;
     }
@@ -49,9 +50,9 @@ pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
 }
 
 fn add(setup: &mut Setup, path: &Path, takes_comments: bool, launcher: &Launcher) -> Outcome {
-    setup.move_old_backup(path)?;
-    let file = UserFile::read(path)?;
-    let (settings, shown) = (settings_in(file.bytes(), takes_comments)?, path.display());
+    let file = setup.read_settings(path)?;
+    let settings = settings_in(file.bytes(), takes_comments)?;
+    let shown = path.display();
     let command = edit::command_in(settings)?;
     let is_ours = OurCommand::parse(&command).is_some();
     if !is_ours && CanaryInvocation::within(&command, setup.world).is_some() {
@@ -72,7 +73,7 @@ fn add(setup: &mut Setup, path: &Path, takes_comments: bool, launcher: &Launcher
 }
 
 pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {
-    setup.note.removed_from.insert(path.to_owned());
+    setup.installed.removed_from.insert(path.to_owned());
     take_out(setup, path).map_err(|cause| {
         let path = path.display();
         anyhow!("left {path} alone: {cause:#}; take canary out of its statusLine by hand")
@@ -80,22 +81,17 @@ pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {
 }
 
 fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
-    setup.move_old_backup(path)?;
-    let (file, shown) = (UserFile::read(path)?, path.display());
+    let file = setup.read_settings(path)?;
+    let shown = path.display();
     let was_not_in = Ok(format!("the bird was not in the status line in {shown}"));
     let unwired = match json_in(&file).and_then(edit::unwire) {
         Ok(Some(unwired)) => unwired,
-        Ok(None)
-            if CanaryInvocation::within(&edit::command_in(json_in(&file)?)?, setup.world)
-                .is_some() =>
-        {
+        Ok(None) if runs_canary(&file, setup.world) => {
             return Ok(format!(
                 "the status line in {shown} runs canary in a command that setup did not write, which is yours to change"
             ));
         }
-        Err(error) if String::from_utf8_lossy(file.bytes()).contains("canary") => {
-            return Err(error);
-        }
+        Err(error) if file.mentions_canary() => return Err(error),
         Ok(None) | Err(_) => return was_not_in,
     };
 
@@ -104,20 +100,23 @@ fn take_out(setup: &mut Setup, path: &Path) -> Outcome {
     let contents = original.map_or(unwired.as_bytes(), UserFile::bytes);
     setup.write_back(&file, contents, EMPTY.as_bytes())?;
 
-    let said = format!("the bird {} out of the status line in {shown}", setup.is());
+    let message = format!("the bird {} out of the status line in {shown}", setup.is());
     match backup {
-        Some(backup) if holds_a_bird(&backup, setup.world) => {
+        // Setup replaced that command, so only the backup still has it.
+        Some(backup) if runs_canary(&backup, setup.world) => {
             return Ok(format!(
-                "{said}; the command from before setup is in {}",
+                "{message}; the command from before setup is in {}",
                 backup.path.display()
             ));
         }
         Some(backup) if !setup.is_dry_run => _ = backup.delete(),
         _ => {}
     }
-    Ok(said)
+    Ok(message)
 }
 
+/// Whether adding canary to the backup and taking it out gives `unwired`. If so, nobody has edited
+/// the file since, and the backup can be restored byte for byte.
 fn is_unchanged_since(backup: &UserFile, unwired: &str) -> bool {
     let any_launcher = Launcher { call: "canary statusline".into(), ..Launcher::default() };
     let round_trip = |settings: &str| {
@@ -128,11 +127,9 @@ fn is_unchanged_since(backup: &UserFile, unwired: &str) -> bool {
     json_in(backup).and_then(round_trip).unwrap_or(false)
 }
 
-/// Such a command was replaced for good, and only the backup has it.
-fn holds_a_bird(backup: &UserFile, world: &World) -> bool {
-    json_in(backup)
-        .and_then(edit::command_in)
-        .is_ok_and(|it| CanaryInvocation::within(&it, world).is_some())
+fn runs_canary(settings: &UserFile, world: &World) -> bool {
+    let command = json_in(settings).and_then(edit::command_in);
+    command.is_ok_and(|command| CanaryInvocation::within(&command, world).is_some())
 }
 
 fn json_in(file: &UserFile) -> Result<&str> {

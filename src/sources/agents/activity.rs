@@ -1,4 +1,4 @@
-//! What a session is doing now, from its latest records.
+//! What a session is doing now, judged from its latest entries.
 
 use std::io;
 use std::path::Path;
@@ -6,9 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::reader::parse;
-use super::transcript_entry::{Parsed, Signal, TranscriptEntry};
+use super::transcript_entry::{Parsed, Signal, TURN, TranscriptEntry};
 use super::{ParserState, Transcripts};
-use crate::fatigue::AgentEventKind;
 use crate::os::files;
 use crate::os::lines::Position;
 use crate::time::UnixTime;
@@ -31,7 +30,7 @@ pub struct Activity {
     #[serde(skip)]
     position: Position,
     pub latest: Option<(Doing, UnixTime)>,
-    /// When the person last set it going.
+    /// When the person last sent a prompt.
     pub asked_at: Option<UnixTime>,
 }
 
@@ -50,27 +49,28 @@ impl Activity {
     }
 
     fn take(&mut self, parsed: Parsed) -> bool {
-        let Parsed::TranscriptEntry(record) = parsed else { return false };
-        self.note(&record);
+        let Parsed::Entry(entry) = parsed else { return false };
+        self.note(&entry);
         true
     }
 
-    pub(super) fn note(&mut self, record: &TranscriptEntry) {
-        let Some(time) = record.time else { return };
-        let has = |wanted: fn(&Signal) -> bool| record.signals.iter().any(|(_, it)| wanted(it));
-        let doing = match record.stop {
-            _ if has(|it| *it == Signal::Interruption) => Doing::Nothing,
+    pub(super) fn note(&mut self, entry: &TranscriptEntry) {
+        let Some(time) = entry.time else { return };
+        let has =
+            |wanted: fn(&Signal) -> bool| entry.signals.iter().any(|(_, signal)| wanted(signal));
+        let doing = match entry.stop {
+            _ if has(|signal| *signal == Signal::Interruption) => Doing::Nothing,
             Some(doing) => doing,
-            None if has(|it| matches!(it, Signal::WentAhead | Signal::Replied(_))) => {
+            None if has(|signal| matches!(signal, Signal::WentAhead | Signal::Replied(_))) => {
                 Doing::Thinking
             }
-            None if has(|it| matches!(it, Signal::Ran { .. } | Signal::Edited(_))) => {
+            None if has(|signal| matches!(signal, Signal::Ran { .. } | Signal::Edited(_))) => {
                 Doing::Calling
             }
-            None if has(|it| matches!(it, Signal::AgentEventKind(_))) => Doing::Thinking,
+            None if has(|signal| matches!(signal, Signal::Event(_))) => Doing::Thinking,
             None => return,
         };
-        if has(|it| *it == Signal::AgentEventKind(AgentEventKind::Turn)) {
+        if has(|signal| *signal == TURN) {
             self.asked_at = Some(time);
         }
         self.latest = Some((doing, time));

@@ -1,4 +1,4 @@
-//! A setting of an agent's that does not go with canary. Setup and doctor name each one.
+//! An agent's setting that conflicts with canary. Setup and doctor both report these.
 
 use std::path::Path;
 

@@ -1,24 +1,24 @@
-//! What a prompt or a command gives away, judged as it is read. None of its text is kept.
+//! Guesses what a prompt or a command is for. None of its text is kept.
 
 use crate::sources::shell::script::{Command, commands};
 
 const POINTERS: &str = "it that this those these them ça cela ceci questo quello questa quella";
-/// Words that leave a pointer with nothing named.
+/// Words that can stand beside one of `POINTERS` without saying what is meant.
 const AROUND_A_POINTER: &str = "fix change undo redo revert remove delete move rename check retry \
     just now please no not one again also too corrige répare annule enlève pas sistema correggi togli non";
-const MOST_WORDS: usize = 4;
-const MOST_BYTES: usize = 40;
+const MAX_WORDS: usize = 4;
+const MAX_BYTES: usize = 40;
 
-/// As "fix it" or "not that one" does.
+/// Whether the prompt points at something without naming it, as "fix it" or "not that one" does.
 pub fn only_points(prompt: &str) -> bool {
-    if prompt.len() > MOST_BYTES {
+    if prompt.len() > MAX_BYTES {
         return false;
     }
     let prompt = prompt.to_lowercase();
     let words: Vec<&str> =
-        prompt.split_whitespace().map(|it| it.trim_matches(['.', ',', '!', '?'])).collect();
-    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
-    words.len() <= MOST_WORDS
+        prompt.split_whitespace().map(|word| word.trim_matches(['.', ',', '!', '?'])).collect();
+    let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+    words.len() <= MAX_WORDS
         && words.iter().any(|word| is_in(POINTERS, word))
         && words.iter().all(|word| is_in(POINTERS, word) || is_in(AROUND_A_POINTER, word))
 }

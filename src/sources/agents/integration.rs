@@ -24,7 +24,7 @@ pub enum Integration {
 pub type StatusLine = Option<(PathBuf, String)>;
 
 impl Integration {
-    /// One file, with the pipe that every script shares in the place of its import.
+    /// A JavaScript plugin as one file, with `pipe.js` pasted in place of its import.
     pub(super) fn script(file: PathBuf, source: &str) -> Self {
         let pipe = include_str!("pipe.js").replace("export ", "");
         let own = source.lines().filter(|line| !line.ends_with("/pipe.js\";"));

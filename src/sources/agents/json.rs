@@ -41,7 +41,7 @@ impl<'a> Document<'a> {
     /// None unless the text is one whole object.
     pub fn parse(text: &'a str) -> Option<Self> {
         Self::first_in(text.trim_ascii())
-            .filter(|it| it.text.is_empty() && it.root().is_an_object())
+            .filter(|document| document.text.is_empty() && document.root().is_an_object())
     }
 
     /// The value that the text starts with.
@@ -55,14 +55,15 @@ impl<'a> Document<'a> {
     }
 
     fn take_value(&mut self, depth: usize) -> Option<()> {
-        let (start, index) = (self.text.trim_ascii_start(), self.fields.len());
+        let start = self.text.trim_ascii_start();
+        let index = self.fields.len();
         self.fields.push(Field { raw: "", holds: 0 });
         self.text = start;
         match start.as_bytes().first()? {
             b'{' | b'[' if depth < MAX_DEPTH => self.take_members(depth + 1)?,
             b'"' => self.text = &start[string_length(start.as_bytes())?..],
             b'-' | b'0'..=b'9' | b't' | b'f' | b'n' => {
-                self.text = start.trim_start_matches(|it: char| !",]} \t\r\n".contains(it));
+                self.text = start.trim_start_matches(|next: char| !",]} \t\r\n".contains(next));
             }
             _ => return None,
         }
@@ -77,10 +78,13 @@ impl<'a> Document<'a> {
         let full_at = self.fields.len() + (MAX_FIELDS >> (2 * depth).min(20)).max(MIN_FIELDS);
         while !self.take(closing) {
             let kept = self.fields.len();
-            (std::mem::take(&mut is_first) || self.take(b',')).then_some(())?;
+            if !is_first {
+                self.expect(b',')?;
+            }
+            is_first = false;
             if closing == b'}' {
                 self.take_value(MAX_DEPTH)?;
-                self.take(b':').then_some(())?;
+                self.expect(b':')?;
             }
             self.take_value(depth)?;
             if kept >= full_at {
@@ -88,6 +92,10 @@ impl<'a> Document<'a> {
             }
         }
         Some(())
+    }
+
+    fn expect(&mut self, mark: u8) -> Option<()> {
+        if self.take(mark) { Some(()) } else { None }
     }
 
     fn take(&mut self, mark: u8) -> bool {
@@ -98,7 +106,8 @@ impl<'a> Document<'a> {
     }
 }
 
-/// With its quotes: up to the first one that an even number of backslashes leads up to.
+/// The length of the string that `bytes` starts with, including its quotes. It ends at the first
+/// quote that follows an even number of backslashes.
 fn string_length(bytes: &[u8]) -> Option<usize> {
     let mut at = 1;
     loop {
@@ -106,22 +115,24 @@ fn string_length(bytes: &[u8]) -> Option<usize> {
         if bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
             return Some(at + 1);
         }
-        at += 1 + without_an_end(&bytes[at + 1..]);
+        at += 1 + safe_to_skip(&bytes[at + 1..]);
     }
 }
 
-/// How many bytes surely do not end a string: each quote among them follows a single backslash.
-/// Text with one escaped quote has many, so this tests eight bytes at a time and stops at none.
-fn without_an_end(bytes: &[u8]) -> usize {
+/// How many bytes can be skipped because every quote among them is escaped. Text with one escaped
+/// quote usually has many, so this tests eight bytes at a time rather than stopping at each.
+fn safe_to_skip(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 0xff;
     const LOW: u64 = ONES * 0x7f;
-    let (mut length, mut carried) = (0, 0);
+    let mut length = 0;
+    let mut carried = 0;
     for &word in bytes.as_chunks().0 {
         let top_bits_of = |byte: u8| {
             let others = u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
             !(((others & LOW) + LOW) | others | LOW)
         };
-        let (quotes, backslashes) = (top_bits_of(b'"'), top_bits_of(b'\\'));
+        let quotes = top_bits_of(b'"');
+        let backslashes = top_bits_of(b'\\');
         let escaped = backslashes << 8 | carried;
         if quotes & !escaped | backslashes & escaped != 0 {
             break;
@@ -132,9 +143,9 @@ fn without_an_end(bytes: &[u8]) -> usize {
 }
 
 impl<'a> Json<'a> {
-    /// Follows keys that are parted by dots.
+    /// Follows a path of keys, such as `message.content`.
     pub fn get(self, path: &str) -> Self {
-        let dot = path.bytes().position(|it| it == b'.');
+        let dot = path.bytes().position(|byte| byte == b'.');
         let mut rest = if self.is_an_object() { &self.0[1..] } else { &[] };
         while let [key, value, ..] = rest {
             let (member, later) = rest.split_at(2 + value.holds);
@@ -147,7 +158,7 @@ impl<'a> Json<'a> {
         Self::default()
     }
 
-    /// An array's.
+    /// The items of an array.
     pub fn items(self) -> impl Iterator<Item = Self> {
         self.inside(self.is_an_array())
     }
@@ -161,7 +172,7 @@ impl<'a> Json<'a> {
         if self.exists() { self } else { other }
     }
 
-    /// Null is as good as missing.
+    /// Whether the value is there and is not null.
     pub fn exists(self) -> bool {
         !matches!(self.raw(), "" | "null")
     }
@@ -182,7 +193,8 @@ impl<'a> Json<'a> {
         self.raw() == "true"
     }
 
-    /// For names, which nobody escapes.
+    /// A string as it is written, without decoding. This is enough for names, which have no
+    /// escapes.
     pub fn name(self) -> &'a str {
         if self.is_a_string() { &self.raw()[1..self.raw().len() - 1] } else { "" }
     }
@@ -198,7 +210,7 @@ impl<'a> Json<'a> {
         self.is_a_string()
             .then(|| serde_json::from_str(self.raw()).ok())
             .flatten()
-            .map(|Bytes(it)| it)
+            .map(|Bytes(bytes)| bytes)
     }
 
     pub fn text(self) -> Option<String> {
@@ -215,12 +227,13 @@ impl<'a> Json<'a> {
 
     /// Milliseconds, from a number of seconds since 1970.
     pub fn instant(self) -> Option<i64> {
-        let seconds =
-            self.number::<f64>().filter(|&it| PLAUSIBLE_TIMES.contains(&(it as UnixTime)))?;
+        let seconds = self
+            .number::<f64>()
+            .filter(|&seconds| PLAUSIBLE_TIMES.contains(&(seconds as UnixTime)))?;
         Some((seconds * 1000.0).round() as i64)
     }
 
-    /// From RFC 3339.
+    /// The time in an RFC 3339 string.
     pub fn time(self) -> Option<UnixTime> {
         parse_rfc3339(self.name())
     }
@@ -229,12 +242,12 @@ impl<'a> Json<'a> {
         Some(hash(&[&self.bytes()?]))
     }
 
-    /// An object's.
+    /// The keys of an object.
     pub fn keys(self) -> impl Iterator<Item = Self> {
         self.inside(self.is_an_object()).step_by(2)
     }
 
-    /// White space aside.
+    /// Whether a string starts with `prefix`, after any white space.
     pub fn starts_with(self, prefix: &str) -> bool {
         // Most long strings are ruled out by their first letter, and need not be decoded.
         let first = self.name().trim_ascii_start().bytes().next();

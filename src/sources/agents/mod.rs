@@ -1,5 +1,5 @@
-//! Coding agents. What is particular to one is in its folder, behind `Agent`. The files beside
-//! the folders are written once, for any of them.
+//! Coding agents. Each has a folder here that implements `Agent`, and the files beside the folders
+//! serve them all. To add an agent, give it a folder and list it in `AGENTS`.
 
 mod activity;
 mod claude;
@@ -53,14 +53,16 @@ pub const AGENTS: &[&dyn Agent] = &[
 pub trait Agent {
     /// Its program's name, which is also its name in `canary setup` and `canary hook`.
     fn name(&self) -> &'static str;
+    /// Its name in messages.
     fn title(&self) -> &'static str;
-    /// It exists once the agent has been used.
+    /// The folder of its settings, which exists once the agent has been used.
     fn folder(&self, world: &World) -> PathBuf;
-    fn wiring(&self, folder: &Path) -> Vec<Integration>;
+    /// What setup has to add to the files in that folder.
+    fn integrations(&self, folder: &Path) -> Vec<Integration>;
     /// Its settings that stand in canary's way.
     fn conflicts(&self, world: &World) -> Vec<Conflict>;
 
-    /// What it sends to a hook or a status line. None for a shape that is not known.
+    /// Parses what it sends to a hook or a status line. Returns none for an unknown shape.
     fn payload(&self, json: Json, world: &World) -> Option<Payload>;
 
     /// Whether it wrote this status-line payload, or this first line of a transcript.
@@ -68,12 +70,12 @@ pub trait Agent {
         json.get("agent").is(self.name())
     }
 
-    /// None if it sends its events one at a time.
+    /// The format of its transcripts, or none if it sends its events one at a time.
     fn transcripts(&self) -> Option<Transcripts> {
         None
     }
 
-    /// What the person has to do once it is wired.
+    /// What the person has to do after `canary setup`.
     fn last_step(&self) -> Option<&'static str> {
         None
     }
@@ -89,13 +91,13 @@ pub trait Agent {
 pub struct Transcripts {
     /// The folder within its own that holds them, and how far below it they are.
     pub place: (&'static str, usize),
-    /// Lines with a `timestamp` in milliseconds for each prompt ever typed.
+    /// A file that has a line for each prompt ever typed, with a `timestamp` in milliseconds.
     pub prompt_history: Option<&'static str>,
-    /// No line is ever repeated further down.
+    /// True if old lines are never repeated further down, so that the file can be searched by time.
     pub is_in_time_order: bool,
     /// A line that has none of these has no signals, and need not be parsed.
-    telling_words: &'static [&'static str],
-    record: fn(Json, &mut ParserState) -> Parsed,
+    keywords: &'static [&'static str],
+    parse_entry: fn(Json, &mut ParserState) -> Parsed,
 }
 
 /// What earlier lines of a transcript have said about the meaning of later ones.

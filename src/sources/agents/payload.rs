@@ -24,13 +24,13 @@ pub struct Payload {
     pub pid: Option<u32>,
     pub model: Option<String>,
     pub folder: Option<PathBuf>,
-    /// Where it was started, if it says. `folder` moves as it works.
+    /// The folder that the agent was started in, if it says. `folder` changes as it works.
     pub project: Option<PathBuf>,
     /// Its own id for the session. Without one, the transcript's path names the session.
     pub session: Option<String>,
     pub transcript: Option<PathBuf>,
     /// The event that the payload itself tells of.
-    pub record: Option<TranscriptEntry>,
+    pub entry: Option<TranscriptEntry>,
     pub columns: Option<usize>,
 }
 
@@ -40,7 +40,7 @@ pub struct PayloadBody {
     pub payload: Option<Payload>,
 }
 
-/// What a session last said of itself, by which the aviary knows it.
+/// What a session last said about itself. The aviary matches sessions to processes by it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SessionInfo {
@@ -54,7 +54,7 @@ pub struct SessionInfo {
 }
 
 impl PayloadBody {
-    /// None for a terminal, for junk, and for more than the limit.
+    /// Returns none if standard input is a terminal, is not a JSON object, or is too long.
     pub fn from_stdin(world: &World, agent: Option<&'static dyn Agent>) -> Option<Self> {
         if stdin().is_terminal() {
             return None;
@@ -67,16 +67,16 @@ impl PayloadBody {
         let document = Document::parse(text)?;
         let agent = agent.unwrap_or_else(|| author_of(document.root()));
         let mut payload = agent.payload(document.root(), world);
-        if let Some(Payload { record: Some(record), .. }) = &mut payload {
-            let time = *record.time.get_or_insert(world.now.unix);
-            record.id.get_or_insert_with(|| hash(&[text.trim().as_bytes(), &time.to_le_bytes()]));
+        if let Some(Payload { entry: Some(entry), .. }) = &mut payload {
+            let time = *entry.time.get_or_insert(world.now.unix);
+            entry.id.get_or_insert_with(|| hash(&[text.trim().as_bytes(), &time.to_le_bytes()]));
         }
         Some(Self { agent, payload })
     }
 }
 
 impl Payload {
-    /// The fields that most agents name alike.
+    /// Reads the fields that most agents name alike.
     pub(super) fn usual(json: Json) -> Self {
         Self {
             pid: json.get("pid").number(),
@@ -108,7 +108,7 @@ pub(super) fn model(name: Json) -> Option<String> {
 }
 
 impl SessionInfo {
-    /// Names the session's cursor.
+    /// The key under which the session's state is stored.
     pub fn key(&self) -> u64 {
         let path = || self.transcript.as_deref().unwrap_or(Path::new("")).as_os_str().as_bytes();
         match &self.session {
@@ -121,7 +121,7 @@ impl SessionInfo {
         SessionId(self.key() as u32)
     }
 
-    /// Not every payload says everything.
+    /// Fills the gaps from an earlier payload, since not every payload has every field.
     pub(super) fn after(self, earlier: &Self) -> Self {
         let model = self.model.or(earlier.model.clone());
         let transcript = self.transcript.or(earlier.transcript.clone());

@@ -1,17 +1,18 @@
-//! Turns records into findings, with the memory that takes: what was seen, and the last command.
+//! Turns a session's entries into findings. It drops entries that it has seen before, and those
+//! that come while no person attends the session.
 
 use serde::{Deserialize, Serialize};
 
 use super::json::Document;
 use super::seen::{Seen, SeenBefore};
-use super::transcript_entry::{Parsed, Signal, TOUCH, TranscriptEntry};
+use super::transcript_entry::{Parsed, Signal, TOUCH, TranscriptEntry, WORK};
 use super::{ParserState, Transcripts};
 use crate::fatigue::{AgentEventKind, EventId};
 use crate::hash::hash;
 use crate::os::lines::Line;
 use crate::time::UnixTime;
 
-/// A reply that comes within this many milliseconds was made by a setting.
+/// A reply within this many milliseconds came from a setting, since no person is that quick.
 const QUICKER_THAN_A_PERSON: i64 = 200;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -20,86 +21,85 @@ pub struct Reader {
     pub seen: Seen,
     /// The hash of the last shell command, until a file is edited.
     last_command: Option<u64>,
-    /// Entries too old to place have come since. If known ones follow them, they were repeats too.
+    /// Entries too old to check against `seen` have come since `last_command`, so it may be stale.
+    /// A known entry after them shows that they were copies, and clears this.
     lost_track: bool,
     pub is_unattended: bool,
     is_a_subagent: bool,
     has_had_a_person: bool,
     pub(super) parser: ParserState,
     a_model_approves: bool,
-    /// It has asked for permission, and nothing has shown an answer.
+    /// The agent has asked for permission, and nothing has shown an answer yet.
     pub is_asking: bool,
     asked_at: Option<i64>,
 }
 
+/// A signal that counts, with its time and where in the transcript it came from.
 pub struct Finding {
     pub time: UnixTime,
     pub signal: Signal,
-    entry: Option<u64>,
+    entry_id: Option<u64>,
     block: usize,
 }
 
 impl Finding {
-    /// The same in every copy of the entry: its id, the block and the kind of event.
+    /// An id that is the same in every copy of the entry, so that the event counts only once.
     pub fn event_id(&self, act: AgentEventKind) -> Option<EventId> {
         if act == AgentEventKind::Work {
             return None;
         }
         let block = (self.block as u64).to_le_bytes();
-        let id = hash(&[&self.entry?.to_le_bytes(), &block, &[act as u8]]);
+        let id = hash(&[&self.entry_id?.to_le_bytes(), &block, &[act as u8]]);
         EventId::new(id.max(1))
     }
 }
 
-/// A record with no id of its own is known by its text and its place in the file.
+/// Parses one line. An entry with no id of its own gets one from its text and its place in the
+/// file.
 pub(super) fn parse(format: Transcripts, line: Line, state: &mut ParserState) -> Parsed {
     let Line::Bytes { bytes, offset } = line else { return Parsed::Unreadable };
     let json = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     let by_place = || hash(&[json.trim_ascii().as_bytes(), &offset.to_le_bytes()]);
-    match Document::parse(&json).map_or(Parsed::Unreadable, |it| (format.record)(it.root(), state))
-    {
-        Parsed::TranscriptEntry(record) => Parsed::TranscriptEntry(TranscriptEntry {
-            id: Some(record.id.unwrap_or_else(by_place)),
-            ..record
-        }),
+    let parse_entry = |document: Document| (format.parse_entry)(document.root(), state);
+    match Document::parse(&json).map_or(Parsed::Unreadable, parse_entry) {
+        Parsed::Entry(mut entry) => {
+            entry.id.get_or_insert_with(by_place);
+            Parsed::Entry(entry)
+        }
         _ if json.trim_ascii().is_empty() => Parsed::Irrelevant,
         other => other,
     }
 }
 
 impl Reader {
-    /// Records come in the session's order, from a file or one at a time.
-    pub fn read(
-        &mut self,
-        TranscriptEntry { time, id, signals, .. }: TranscriptEntry,
-        mut found: impl FnMut(Finding),
-    ) {
+    /// Reads one entry. Entries must come in the session's order, whether from a file or a hook.
+    pub fn read(&mut self, entry: TranscriptEntry, mut on_finding: impl FnMut(Finding)) {
+        let TranscriptEntry { time, id, signals, .. } = entry;
         let Some(time) = time else { return };
         // Plain work is most of a transcript, and repeating it is harmless, so it needs no id.
-        let is_plain_work = signals
-            .iter()
-            .all(|(_, signal)| *signal == Signal::AgentEventKind(AgentEventKind::Work));
-        let entry = if is_plain_work { None } else { id };
-        let sighting = entry.map_or(SeenBefore::First, |id| self.seen.sight(time, id));
+        let is_plain_work = signals.iter().all(|(_, signal)| *signal == WORK);
+        let entry_id = if is_plain_work { None } else { id };
+        let seen_before = entry_id.map_or(SeenBefore::First, |id| self.seen.check(time, id));
         for (block, signal) in signals {
             self.follow_attendance(&signal);
             if self.is_unattended {
                 continue;
             }
-            let mut report = |signal| found(Finding { time, signal, entry, block });
-            match (sighting, &signal) {
-                // Work is thinned by what came before it, so a repeat has to be thinned alike.
-                (SeenBefore::Again, Signal::AgentEventKind(AgentEventKind::Work)) => report(signal),
+            let mut report = |signal| on_finding(Finding { time, signal, entry_id, block });
+            match (seen_before, &signal) {
+                // Which work is kept depends on the work before it, so a copy must be reported too.
+                (SeenBefore::Again, Signal::Event(AgentEventKind::Work)) => report(signal),
                 (SeenBefore::Again, _) => self.lost_track = false,
-                // The fold drops a repeated act by its id, but nothing could undo a false rep.
-                (_, Signal::AgentEventKind(act)) => {
+                // An event is safe to report when unsure, since the fold drops a copy by its id. A
+                // command is not, since a copy would look like the agent repeating itself.
+                (_, Signal::Event(act)) => {
                     self.is_asking &= !matches!(act, AgentEventKind::Turn | AgentEventKind::Touch);
                     report(signal);
                 }
                 (SeenBefore::Unsure, _) => self.lost_track = true,
                 (SeenBefore::First, _) => {
-                    if self.is_a_rep(&signal) {
-                        report(Signal::AgentEventKind(AgentEventKind::Repeat));
+                    if self.is_a_repeat(&signal) {
+                        report(Signal::Event(AgentEventKind::Repeat));
                     }
                     if self.is_a_decision(&signal) {
                         report(TOUCH);
@@ -123,11 +123,15 @@ impl Reader {
         self.is_unattended |= self.is_a_subagent;
     }
 
-    /// Some agents tell of a request, and never of the person who granted it.
+    /// Whether this signal shows that the person answered a request for permission. Some agents
+    /// report the request and never the answer.
     fn is_a_decision(&mut self, signal: &Signal) -> bool {
         match *signal {
             Signal::PersonApproves(does) => self.a_model_approves = !does,
-            Signal::Asks(at) => (self.is_asking, self.asked_at) = (!self.a_model_approves, at),
+            Signal::Asks(at) => {
+                self.is_asking = !self.a_model_approves;
+                self.asked_at = at;
+            }
             Signal::WentAhead => return std::mem::take(&mut self.is_asking),
             Signal::Replied(at) => {
                 self.is_asking = false;
@@ -140,7 +144,8 @@ impl Reader {
         false
     }
 
-    fn is_a_rep(&mut self, signal: &Signal) -> bool {
+    /// Whether the agent has run the same command twice with no edit between.
+    fn is_a_repeat(&mut self, signal: &Signal) -> bool {
         match *signal {
             Signal::Ran { command, .. } => {
                 let is_the_same = self.last_command.replace(command) == Some(command);

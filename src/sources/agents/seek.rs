@@ -28,12 +28,13 @@ pub fn start_of(time: UnixTime, format: Transcripts, file: &File, mut unread: Ra
 }
 
 fn first_time_after(offset: u64, format: Transcripts, file: &File) -> Option<UnixTime> {
-    let (mut position, mut first) = (Position::default(), None);
+    let mut position = Position::default();
+    let mut first = None;
     position.offset = offset;
-    // With no time to spare, a scan stops after its first chunk.
+    // The deadline has already passed, so the scan stops after its first chunk.
     let scan = position.scan(file, Some(Deadline::after(Duration::ZERO)), |line| {
         if first.is_none()
-            && let Parsed::TranscriptEntry(TranscriptEntry { time, .. }) =
+            && let Parsed::Entry(TranscriptEntry { time, .. }) =
                 parse(format, line, &mut ParserState::default())
         {
             first = time;

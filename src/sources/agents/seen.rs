@@ -6,14 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::time::{HOUR, UnixTime};
 
-/// Only this many are remembered between refreshes, so that a cursor stays small.
+/// Only this many are remembered between refreshes, so that a session's stored state stays small.
 const RECENT_KEPT: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SeenBefore {
     First,
     Again,
-    /// No later than something forgotten: a repeat, or else a timestamp that stepped far back.
+    /// It is no newer than an entry that has been forgotten. It may be a copy, or the clock may
+    /// have been set back.
     Unsure,
 }
 
@@ -39,7 +40,8 @@ impl Seen {
         self.horizon = self.forgotten_until;
     }
 
-    pub fn sight(&mut self, time: UnixTime, id: u64) -> SeenBefore {
+    /// Says whether the entry has been read before, and remembers it.
+    pub fn check(&mut self, time: UnixTime, id: u64) -> SeenBefore {
         if !self.all.insert(id) {
             return SeenBefore::Again;
         }
@@ -47,7 +49,7 @@ impl Seen {
             return SeenBefore::Unsure;
         }
         if self.recent.len() == RECENT_KEPT {
-            // One dated by a clock that was ahead would never look too old, so it stays if it can.
+            // An entry dated in the future would look new again once forgotten, so others go first.
             let is_past = |&(then, _): &(UnixTime, u64)| then <= time + HOUR;
             let index = self.recent.iter().take(RECENT_KEPT / 2).position(is_past).unwrap_or(0);
             self.forgotten_until =

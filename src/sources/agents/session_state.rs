@@ -1,5 +1,5 @@
-//! All that is remembered of a session, and how it moves on: by what its transcript has gained
-//! since the last call, and by the event that the call brings.
+//! What is remembered of a session between hook calls. Each call advances it by the transcript's
+//! new lines, and by any event that the call itself brings.
 
 use std::fs::{File, Metadata};
 use std::io;
@@ -18,43 +18,47 @@ use crate::os::lines::{Line, Position, Stopped, fetch};
 use crate::os::{Deadline, files, process};
 use crate::time::{DAY, MINUTE, Seconds, UnixTime, Zone};
 
-/// The bytes before the cursor that must be unchanged for the file to be the same one.
-const ANCHOR_BYTES: u64 = 4096;
-/// Work is thinned to the earliest of each slot this long.
+/// This many bytes before the position must be unchanged for the file to count as the same one.
+const FINGERPRINT_BYTES: u64 = 4096;
+/// Only the earliest work in each slot of this length is kept, so that the journal stays small.
 const WORK_SLOT: Seconds = 20;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SessionState {
     position: Position,
-    anchor: u64,
+    /// A hash of the bytes just before `position`, which shows whether the file has been replaced.
+    #[serde(rename = "anchor")]
+    fingerprint: u64,
     pub read_at: UnixTime,
     pub began: Option<UnixTime>,
     pub window: SessionInfo,
     pub activity: Activity,
-    /// It was last fed by a hook, which draws nothing.
+    /// The last call came from a hook, which cannot draw the bird.
     pub is_unshown: bool,
     /// The file as it was when last read to its end.
-    finished: Option<Version>,
+    finished: Option<FileVersion>,
     reader: Reader,
-    habits: TriggerStats,
+    #[serde(rename = "habits")]
+    trigger_stats: TriggerStats,
     last_work: Option<UnixTime>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Version {
+struct FileVersion {
     inode: u64,
     bytes: u64,
     modified: (i64, i64),
 }
 
-/// One call about a session.
+/// One call from an agent's hook or status line.
 pub struct HookCall<'a> {
     window: SessionInfo,
-    origin: (SessionId, AgentName),
+    session: SessionId,
+    agent: AgentName,
     format: Option<Transcripts>,
-    record: Option<TranscriptEntry>,
+    entry: Option<TranscriptEntry>,
     zone: &'a Zone,
     now: UnixTime,
     pub deadline: Option<Deadline>,
@@ -63,10 +67,17 @@ pub struct HookCall<'a> {
 impl<'a> HookCall<'a> {
     /// None if the payload names no session.
     pub fn of(agent: &dyn Agent, payload: Payload, zone: &'a Zone, now: UnixTime) -> Option<Self> {
-        let (window, format, record) =
-            (payload.window(agent)?, agent.transcripts(), payload.record);
-        let origin = (window.session_id(), AgentName::new(agent.name())?);
-        Some(Self { window, origin, format, record, zone, now, deadline: None })
+        let window = payload.window(agent)?;
+        Some(Self {
+            session: window.session_id(),
+            agent: AgentName::new(agent.name())?,
+            window,
+            format: agent.transcripts(),
+            entry: payload.entry,
+            zone,
+            now,
+            deadline: None,
+        })
     }
 
     pub fn window(&self) -> &SessionInfo {
@@ -75,34 +86,35 @@ impl<'a> HookCall<'a> {
 }
 
 impl SessionState {
-    /// The new events; none if the cursor has not moved and need not be saved.
-    pub fn advance(&mut self, mut feed: HookCall) -> Option<Vec<Event>> {
-        let (mut events, record) = (Vec::new(), feed.record.take());
-        let transcript = feed.format.zip(feed.window.transcript.as_deref());
-        let has_read =
-            transcript.and_then(|(format, path)| self.read_on(format, path, &feed, &mut events));
-        if let Some(record) = record {
-            self.reader.seen.recall(feed.now);
-            self.take(record, &feed, &mut events);
-        } else {
-            has_read?;
+    /// Returns the new events, or none if the state has not changed and need not be saved.
+    pub fn advance(&mut self, mut call: HookCall) -> Option<Vec<Event>> {
+        let mut events = Vec::new();
+        let transcript = call.format.zip(call.window.transcript.as_deref());
+        let has_read = transcript
+            .and_then(|(format, path)| self.read_new_lines(format, path, &call, &mut events))
+            .is_some();
+        if let Some(entry) = call.entry.take() {
+            self.reader.seen.recall(call.now);
+            self.apply(entry, &call, &mut events);
+        } else if !has_read {
+            return None;
         }
-        self.read_at = feed.now;
-        self.began.get_or_insert(feed.now);
-        self.window = feed.window.after(&self.window);
+        self.read_at = call.now;
+        self.began.get_or_insert(call.now);
+        self.window = call.window.after(&self.window);
         Some(events)
     }
 
-    /// None until the whole transcript has been read, when a figure could be too low.
+    /// None until the whole transcript has been read, since the counts could be too low till then.
     pub fn habits(&self) -> Option<&TriggerStats> {
-        (self.finished.is_some() || self.position.offset == 0).then_some(&self.habits)
+        (self.finished.is_some() || self.position.offset == 0).then_some(&self.trigger_stats)
     }
 
     pub fn is_attended(&self) -> bool {
         !self.reader.is_unattended
     }
 
-    /// Its latest record is recent, and is no ending and no question.
+    /// Whether the agent was busy within the last minute, and is not waiting for the person.
     pub fn is_at_work(&self, now: UnixTime) -> bool {
         let is_busy = |(doing, time)| {
             matches!(doing, Doing::Thinking | Doing::Calling)
@@ -111,8 +123,8 @@ impl SessionState {
         self.is_attended() && !self.reader.is_asking && self.activity.latest.is_some_and(is_busy)
     }
 
-    /// Whether it was the program that a shell ran from `started` until now. Where its process is
-    /// not known, it has to have begun in that time.
+    /// Whether this session was the command that a shell ran from `started` until now. If its
+    /// process is not known, the session must have begun in that time.
     pub fn has_closed_since(&self, started: UnixTime) -> bool {
         let has_gone =
             self.window.pid.map_or(self.began >= Some(started), |pid| !process::exists(pid));
@@ -124,40 +136,43 @@ impl SessionState {
         self.reader.is_asking.then_some(self.read_at)
     }
 
-    fn read_on(
+    /// Returns none if the file is unchanged or cannot be read.
+    fn read_new_lines(
         &mut self,
         format: Transcripts,
         path: &Path,
-        feed: &HookCall,
+        call: &HookCall,
         events: &mut Vec<Event>,
     ) -> Option<()> {
         let (file, metadata) = files::open(path).ok()?;
-        let (version, now) = (Version::of(&metadata), feed.now);
+        let version = FileVersion::of(&metadata);
+        let now = call.now;
         if self.finished == Some(version) {
             return None;
         }
-        if self.position.offset > 0 && self.read_anchor(&file).ok() != Some(self.anchor) {
+        if self.position.offset > 0 && self.read_fingerprint(&file).ok() != Some(self.fingerprint) {
             *self = Self::default();
         }
         self.reader.seen.recall(now);
 
-        let (mut position, words) = (self.position, format.telling_words.iter().map(Finder::new));
-        let words: Vec<Finder> = words.collect();
+        let mut position = self.position;
+        let words: Vec<Finder> = format.keywords.iter().map(Finder::new).collect();
         let mut run_began_at = None;
         let mut visit = |line: Line| {
-            let is_telling = |bytes: &[u8]| words.iter().any(|word| word.find(bytes).is_some());
-            if !matches!(line, Line::Bytes { bytes, .. } if is_telling(bytes)) {
+            let has_a_keyword = |bytes: &[u8]| words.iter().any(|word| word.find(bytes).is_some());
+            if !matches!(line, Line::Bytes { bytes, .. } if has_a_keyword(bytes)) {
                 return false;
             }
             match parse(format, line, &mut self.reader.parser) {
-                Parsed::TranscriptEntry(record) => {
-                    // A whole run between two reads drew no status line, so it was a script's.
-                    match (record.signals.first(), run_began_at) {
+                Parsed::Entry(entry) => {
+                    // A run that began and ended between two reads never drew a status line, so a
+                    // script started it, and its events are dropped.
+                    match (entry.signals.first(), run_began_at) {
                         (Some((_, Signal::RunBegan)), _) => run_began_at = Some(events.len()),
                         (Some((_, Signal::RunEnded)), Some(began)) => events.truncate(began),
                         _ => {}
                     }
-                    self.take(record, feed, events);
+                    self.apply(entry, call, events);
                 }
                 Parsed::Irrelevant => {}
                 Parsed::Unreadable => return false,
@@ -170,42 +185,40 @@ impl SessionState {
             position.offset =
                 seek::start_of(now - DAY, format, &file, position.offset..version.bytes);
         }
-        let stopped = position.scan(&file, feed.deadline, visit);
+        let stopped = position.scan(&file, call.deadline, visit);
         self.position = position;
         self.finished = (stopped.ok()? == Stopped::AtTheEnd).then_some(version);
-        self.anchor = self.read_anchor(&file).ok()?;
+        self.fingerprint = self.read_fingerprint(&file).ok()?;
         Some(())
     }
 
-    /// All that follows from one record, wherever it came from.
-    fn take(&mut self, record: TranscriptEntry, feed: &HookCall, events: &mut Vec<Event>) {
-        self.activity.note(&record);
-        let (session, agent) = feed.origin;
-        self.reader.read(record, |finding| {
+    /// Updates the state from one entry, and adds the entry's events.
+    fn apply(&mut self, entry: TranscriptEntry, call: &HookCall, events: &mut Vec<Event>) {
+        self.activity.note(&entry);
+        let HookCall { session, agent, .. } = *call;
+        self.reader.read(entry, |finding| {
             let time = finding.time;
-            self.habits.observe(time, &finding.signal);
-            let Signal::AgentEventKind(act) = finding.signal else { return };
+            self.trigger_stats.observe(time, &finding.signal);
+            let Signal::Event(act) = finding.signal else { return };
             if act == AgentEventKind::Work {
-                if self
-                    .last_work
-                    .is_some_and(|last| last <= time && last / WORK_SLOT == time / WORK_SLOT)
-                {
+                let covers_it = |last| last <= time && last / WORK_SLOT == time / WORK_SLOT;
+                if self.last_work.is_some_and(covers_it) {
                     return;
                 }
                 self.last_work = Some(time);
             }
             let kind = Kind::Session { act, session, id: finding.event_id(act), agent };
-            events.push(Event::new(feed.zone.stamp(time), kind));
+            events.push(Event::new(call.zone.stamp(time), kind));
         });
     }
 
-    fn read_anchor(&self, file: &File) -> io::Result<u64> {
+    fn read_fingerprint(&self, file: &File) -> io::Result<u64> {
         let end = self.position.offset;
-        Ok(hash(&[&fetch(file, end.saturating_sub(ANCHOR_BYTES)..end)?]))
+        Ok(hash(&[&fetch(file, end.saturating_sub(FINGERPRINT_BYTES)..end)?]))
     }
 }
 
-impl Version {
+impl FileVersion {
     fn of(file: &Metadata) -> Self {
         Self { inode: file.ino(), bytes: file.len(), modified: (file.mtime(), file.mtime_nsec()) }
     }

@@ -26,7 +26,7 @@ const RUNNERS: &[&str] = &[
     "vitest",
 ];
 /// These mention tests without running any.
-const BYSTANDERS: &[&str] = &[
+const NEVER_RUN_TESTS: &[&str] = &[
     "[", "cat", "cd", "echo", "find", "git", "grep", "head", "ls", "mkdir", "rg", "sed", "tail",
     "test", "wc",
 ];
@@ -47,14 +47,14 @@ pub fn runs_a_test(command_line: &str) -> bool {
     command_line.split(['\n', ';', '&', '|']).any(|command| {
         let program = command.split_whitespace().next().unwrap_or_default();
         let is_only_a_type_check = command.contains("cargo check");
-        !BYSTANDERS.contains(&program)
+        !NEVER_RUN_TESTS.contains(&program)
             && (mentions(command, TEST_WORDS)
                 || mentions(command, RUNNERS) && !is_only_a_type_check)
     })
 }
 
 fn mentions(text: &str, words: &[&str]) -> bool {
-    text.split(|it: char| !it.is_alphanumeric())
+    text.split(|letter: char| !letter.is_alphanumeric())
         .any(|word| words.iter().any(|known| word.eq_ignore_ascii_case(known)))
 }
 

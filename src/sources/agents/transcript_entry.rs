@@ -1,4 +1,4 @@
-//! What one record of a session says about the person, in terms that fit any agent.
+//! What one entry of a transcript says about the person, in terms that fit any agent.
 
 use std::path::Path;
 
@@ -15,47 +15,48 @@ const SHORT_OUTPUT_BYTES: usize = 1024;
 const PATH_BYTES: usize = 8192;
 
 pub enum Parsed {
-    TranscriptEntry(TranscriptEntry),
-    /// A subagent's, or of a kind that means nothing here.
+    Entry(TranscriptEntry),
+    /// The line is a subagent's, or of a kind that canary does not use.
     Irrelevant,
     Unreadable,
 }
 
 pub struct TranscriptEntry {
     pub time: Option<UnixTime>,
-    /// A hash that is the same in every copy of the record.
+    /// A hash that is the same in every copy of the entry.
     pub id: Option<u64>,
     /// The agent wrote it, rather than the person or a tool.
     pub is_an_answer: bool,
     pub signals: Signals,
-    /// Set when the agent stops with this record, and says whether it then waits for the person.
+    /// Set when the agent stops with this entry. It says whether it then waits for the person.
     pub stop: Option<Doing>,
 }
 
-/// Each with the index of the part of the record that gave it, which goes into its event's id.
+/// Each signal comes with the index of the block that gave it, which goes into its event's id.
 pub type Signals = Vec<(usize, Signal)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Signal {
-    AgentEventKind(AgentEventKind),
+    /// Something that goes into the journal.
+    Event(AgentEventKind),
     /// A shell command, by its hash.
     Ran {
         command: u64,
         is_a_test: bool,
         opens_a_pull_request: bool,
     },
-    /// The last command has ended as one that opened a pull request would.
+    /// The last command's result looks like that of opening a pull request.
     PullRequestShown,
     Edited(Option<Edit>),
     /// The hash of a prompt that is long enough for a repeat to mean something.
     Prompt(u64),
-    /// A prompt that only points.
+    /// A prompt such as "fix it", which names nothing.
     Pointing,
     Interruption,
     Compaction,
     /// Whether a person is at this session from here on, rather than a script.
     Attended(bool),
-    /// The session is another agent's, for good.
+    /// Another agent started this session, so no person will ever attend it.
     Subagent,
     /// A prompt that nobody typed. A person who has typed in this session may still be watching.
     Untyped,
@@ -72,12 +73,14 @@ pub enum Signal {
     Replied(i64),
 }
 
-pub const TOUCH: Signal = Signal::AgentEventKind(AgentEventKind::Touch);
-pub const WORK: Signal = Signal::AgentEventKind(AgentEventKind::Work);
+pub const TURN: Signal = Signal::Event(AgentEventKind::Turn);
+pub const ERROR: Signal = Signal::Event(AgentEventKind::Error);
+pub const TOUCH: Signal = Signal::Event(AgentEventKind::Touch);
+pub const WORK: Signal = Signal::Event(AgentEventKind::Work);
 
 /// A tool call that ran to its end.
 pub struct Call {
-    pub what: Option<Signal>,
+    pub action: Option<Signal>,
     pub has_failed: bool,
 }
 
@@ -90,42 +93,39 @@ pub struct Edit {
 }
 
 impl TranscriptEntry {
-    /// For a record of one part.
+    /// Makes an entry that has only one block.
     pub fn new(time: Option<UnixTime>, id: Option<u64>, signals: Vec<Signal>) -> Self {
         let is_an_answer = signals.contains(&WORK);
         Self {
             time,
             id,
             is_an_answer,
-            signals: signals.into_iter().map(|it| (0, it)).collect(),
+            signals: signals.into_iter().map(|signal| (0, signal)).collect(),
             stop: None,
         }
     }
 
-    /// With the state that it leaves the session in, if its signals do not tell.
-    pub fn then(self, stop: Option<Doing>) -> Self {
+    /// Sets the state that the entry leaves the session in, where its signals do not tell.
+    pub fn with_stop(self, stop: Option<Doing>) -> Self {
         Self { stop, ..self }
     }
 }
 
 impl Call {
     pub fn signals(self) -> Vec<Signal> {
-        let ending = match self.what {
-            _ if self.has_failed => Some(Signal::AgentEventKind(AgentEventKind::Error)),
+        let ending = match self.action {
+            _ if self.has_failed => Some(ERROR),
             Some(Signal::Ran { opens_a_pull_request: true, .. }) => Some(Signal::PullRequestShown),
             _ => None,
         };
-        [WORK, Signal::WentAhead].into_iter().chain(self.what).chain(ending).collect()
+        [WORK, Signal::WentAhead].into_iter().chain(self.action).chain(ending).collect()
     }
 }
 
 impl Signal {
-    /// A person typed this, whoever had the session before.
+    /// The signals of a prompt that a person typed. The session is attended from then on.
     pub fn turn(typed: &str) -> Vec<Self> {
-        [Self::Attended(true), Self::AgentEventKind(AgentEventKind::Turn)]
-            .into_iter()
-            .chain(Self::prompt(typed))
-            .collect()
+        [Self::Attended(true), TURN].into_iter().chain(Self::prompt(typed)).collect()
     }
 
     pub fn interruption() -> Vec<Self> {
@@ -134,7 +134,7 @@ impl Signal {
 
     /// `project` is the session's folder.
     pub fn edited(file: Json, project: Json) -> Self {
-        // This runs for every edit in an entry, and no real path is longer.
+        // No real path is this long, and decoding a huge one for every edit would be slow.
         let project = if project.is_shorter_than(PATH_BYTES) { project.text() } else { None };
         Self::Edited(file.text().and_then(|file| Edit::of(&file, project.as_deref())))
     }
@@ -149,7 +149,7 @@ impl Signal {
         })
     }
 
-    /// For an agent that gives a call's output apart from the call.
+    /// Looks for a link to a pull request, for agents that log a call's output apart from the call.
     pub fn shown_in(output: Json) -> Option<Self> {
         if !output.is_shorter_than(SHORT_OUTPUT_BYTES) {
             return None;

@@ -10,8 +10,9 @@ use crate::voice::{LiveTrigger, Trigger};
 
 const SAME_FILE_EDITS: u64 = 6;
 const UNTESTED_FILES: u64 = 5;
-const EVENTS_LAST: Seconds = 30 * MINUTE;
-/// Of files, and of prompts. Past this the least recent is forgotten, so that a cursor stays small.
+const TRIGGER_LIFETIME: Seconds = 30 * MINUTE;
+/// How many files, and how many prompts, are counted. Beyond this the least recent is forgotten, so
+/// that a session's stored state stays small.
 const COUNTS_KEPT: usize = 128;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -46,8 +47,9 @@ struct Occurrence {
 
 impl TriggerStats {
     pub fn observe(&mut self, at: UnixTime, signal: &Signal) {
-        let one_more =
-            |last: Option<Occurrence>| Some(Occurrence { at, n: last.map_or(1, |it| it.n + 1) });
+        let one_more = |last: Option<Occurrence>| {
+            Some(Occurrence { at, n: last.map_or(1, |last| last.n + 1) })
+        };
         match signal {
             Signal::Edited(Some(edit)) => self.observe_edit(edit),
             Signal::Ran { is_a_test, opens_a_pull_request, .. } => {
@@ -58,14 +60,17 @@ impl TriggerStats {
                 self.is_opening_a_pull_request = false;
                 self.pull_request = one_more(self.pull_request);
             }
-            Signal::AgentEventKind(AgentEventKind::Error) => self.is_opening_a_pull_request = false,
-            Signal::AgentEventKind(AgentEventKind::Turn) => {
-                (self.pointed, self.is_opening_a_pull_request) = (None, false)
+            Signal::Event(AgentEventKind::Error) => self.is_opening_a_pull_request = false,
+            Signal::Event(AgentEventKind::Turn) => {
+                self.pointed = None;
+                self.is_opening_a_pull_request = false;
             }
             Signal::Pointing => self.pointed = one_more(None),
             Signal::Prompt(hash) => {
                 let n = self.prompts.add(*hash);
-                self.repeated = (n > 1).then_some(Occurrence { at, n }).or(self.repeated);
+                if n > 1 {
+                    self.repeated = Some(Occurrence { at, n });
+                }
             }
             Signal::Compaction => self.compacted = one_more(self.compacted),
             Signal::Interruption => self.interrupted = one_more(self.interrupted),
@@ -88,8 +93,8 @@ impl TriggerStats {
             (Trigger::Pointing, self.pointed),
             (Trigger::PullRequest, self.pull_request),
         ] {
-            let recent = last.filter(|it| (0..=EVENTS_LAST).contains(&(now - it.at)));
-            live.extend(recent.map(|it| LiveTrigger::counting(trigger, it.n)));
+            let recent = last.filter(|last| (0..=TRIGGER_LIFETIME).contains(&(now - last.at)));
+            live.extend(recent.map(|last| LiveTrigger::counting(trigger, last.n)));
         }
         live
     }
@@ -107,7 +112,7 @@ impl TriggerStats {
 impl Counts {
     fn add(&mut self, hash: u64) -> u64 {
         let key = shortened(hash);
-        let known = self.0.iter().rposition(|&(it, _)| it == key);
+        let known = self.0.iter().rposition(|&(other, _)| other == key);
         let count = known.map_or(0, |index| self.0.remove(index).1) + 1;
         self.0.push((key, count));
         self.0.drain(..self.0.len().saturating_sub(COUNTS_KEPT));

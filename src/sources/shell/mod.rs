@@ -1,4 +1,4 @@
-//! The shell hooks: real shell files, with the binary's path filled in.
+//! The hooks for zsh, bash and fish. Each is a shell file here, with the binary's path filled in.
 
 mod reply;
 mod report;
@@ -56,7 +56,7 @@ impl Shell {
         }
     }
 
-    /// What loads the hook.
+    /// The line of an rc file that loads the hook.
     pub fn rc_line(self, program: &str) -> String {
         match self {
             Self::Fish => format!("{program} init fish | source"),
@@ -81,7 +81,8 @@ impl Shell {
 
 /// The variable that shows this shell to be an agent's, and not the person's.
 pub fn agent_mark(world: &World) -> Option<&'static str> {
-    let is_on =
-        |name: &&str| world.non_empty(name).is_some_and(|it| !means_off(&it.to_string_lossy()));
+    let is_on = |name: &&str| {
+        world.non_empty(name).is_some_and(|value| !means_off(&value.to_string_lossy()))
+    };
     AGENT_MARKS.into_iter().find(is_on)
 }

@@ -15,9 +15,9 @@ pub struct LastShown<'a> {
 pub struct Reply<'a> {
     pub now: UnixTime,
     pub band: Band,
-    /// To print. It may be empty.
+    /// The text to print, which may be empty.
     pub frame: &'a str,
-    /// For `CANARY_BIRD`.
+    /// The value for `CANARY_BIRD`.
     pub variable: Option<&'a str>,
 }
 
@@ -47,8 +47,9 @@ impl Reply<'_> {
     }
 }
 
-/// A row of spaces wraps only if the cursor was inside a row. Too few would erase the last
-/// output, so the width is the terminal's own: bash's COLUMNS can be out of date.
+/// Text that moves to a new row only if the cursor is inside one, since only then does a full row
+/// of spaces wrap. The width comes from the terminal, because bash's COLUMNS can be out of date and
+/// too few spaces would erase the last output.
 fn fresh_row() -> Option<String> {
     let columns = rustix::termios::tcgetwinsize(stdin()).ok()?.ws_col;
     (columns > 0).then(|| " ".repeat(columns.into()) + "\r\x1b[K")

@@ -28,8 +28,8 @@ pub struct Report {
     #[arg(long, value_name = "WORD")]
     pub showed: Option<String>,
     /// The terminal is not ready, as under an instant prompt: give only that line
-    #[arg(long)]
-    pub unseen: bool,
+    #[arg(long = "unseen")]
+    pub terminal_not_ready: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,14 +44,14 @@ impl Report {
     pub fn from_flags(flags: &[OsString]) -> Self {
         let mut report = Self::default();
         let mut words =
-            flags.iter().filter_map(|flag| flag.to_str()).flat_map(|it| it.splitn(2, '='));
+            flags.iter().filter_map(|flag| flag.to_str()).flat_map(|flag| flag.splitn(2, '='));
         while let Some(word) = words.next() {
             match word {
-                "--ran-for" => report.ran_for = words.next().and_then(|it| it.parse().ok()),
-                "--length" => report.length = words.next().and_then(|it| it.parse().ok()),
-                "--late" => report.late = words.next().and_then(|it| it.parse().ok()),
+                "--ran-for" => report.ran_for = words.next().and_then(|value| value.parse().ok()),
+                "--length" => report.length = words.next().and_then(|value| value.parse().ok()),
+                "--late" => report.late = words.next().and_then(|value| value.parse().ok()),
                 "--showed" => report.showed = words.next().map(String::from),
-                "--unseen" => report.unseen = true,
+                "--unseen" => report.terminal_not_ready = true,
                 "--receipt" => report.receipt = true,
                 "--fresh-row" => report.fresh_row = true,
                 _ => {}
@@ -78,14 +78,10 @@ impl Report {
         let command = self.started(now).map(|started| {
             // Only bash asks for receipts, and it cannot settle macOS's access time before a command.
             let can_tell = !(cfg!(target_os = "macos") && self.receipt);
-            let interactive = can_tell
-                .then(last_input)
-                .flatten()
-                .and_then(|input| InteractiveCommand::observed(started, now, input));
-            (
-                started,
-                Kind::Command { id, length: Length::of(self.length.unwrap_or(0)), interactive },
-            )
+            let input = can_tell.then(last_input).flatten();
+            let interactive = input.and_then(|at| InteractiveCommand::observed(started, now, at));
+            let length = Length::of(self.length.unwrap_or(0));
+            (started, Kind::Command { id, length, interactive })
         });
         let dated = |(time, kind)| Event::new(zone.stamp(time), kind);
         let reported = late.into_iter().chain(command);

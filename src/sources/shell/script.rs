@@ -1,5 +1,4 @@
-//! Enough of the shell's grammar to tell what a script runs from what it only mentions.
-//! Scripts are read with this, and never rewritten.
+//! Parses enough of the shell's grammar to tell what a script runs from what it only mentions.
 
 use std::mem::take;
 
@@ -16,7 +15,7 @@ pub struct Command {
 }
 
 pub struct Word {
-    /// Without its quotes. Variables are not expanded, and a substitution is as it was written.
+    /// The word without its quotes. Variables and substitutions are left as they were written.
     pub text: String,
     pub start: usize,
 }
@@ -39,7 +38,8 @@ impl Command {
 }
 
 pub fn is_an_assignment(word: &str) -> bool {
-    let is_a_name = |name: &str| name.bytes().all(|it| it == b'_' || it.is_ascii_alphanumeric());
+    let is_a_name =
+        |name: &str| name.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric());
     word.split_once('=').is_some_and(|(name, _)| is_a_name(name))
 }
 
@@ -70,7 +70,8 @@ struct HereDocument {
 
 impl Reader<'_> {
     fn list(&mut self, closer: Option<char>) {
-        let (mut command, mut brackets) = (Command::default(), 0);
+        let mut command = Command::default();
+        let mut brackets = 0;
         while let Some(next) = self.peek() {
             if Some(next) == closer && (next == '`' || brackets == 0) {
                 self.next();
@@ -99,7 +100,9 @@ impl Reader<'_> {
         }
         match self.next() {
             Some('|') => command.input = Input::Piped,
-            Some('\n') => take(&mut self.documents).iter().for_each(|it| self.here_document(it)),
+            Some('\n') => {
+                take(&mut self.documents).iter().for_each(|document| self.here_document(document))
+            }
             _ => {}
         }
     }
@@ -114,7 +117,7 @@ impl Reader<'_> {
         let is_its_number = |word: &mut Word| word.start + 1 == self.at;
         command.words.pop_if(is_its_number);
         let operator = ["<<<", "<<-", "<<", "<&", "<", ">>", ">&", ">|", ">"];
-        let operator = operator.into_iter().find(|it| self.eat(it)).unwrap_or_default();
+        let operator = operator.into_iter().find(|sign| self.eat(sign)).unwrap_or_default();
         while self.eat(" ") {}
         let target = self.word(closer);
         if operator.starts_with('<') {
@@ -141,8 +144,12 @@ impl Reader<'_> {
     }
 
     fn word(&mut self, closer: Option<char>) -> Word {
-        let (start, mut text) = (self.at, String::new());
-        while self.peek().is_some_and(|it| !" \t\r\n;&|()<>".contains(it) && Some(it) != closer) {
+        let start = self.at;
+        let mut text = String::new();
+        while self
+            .peek()
+            .is_some_and(|next| !" \t\r\n;&|()<>".contains(next) && Some(next) != closer)
+        {
             if let Some(substitution) = self.substitution() {
                 text += &substitution;
             } else if self.eat("$'") {
@@ -162,7 +169,7 @@ impl Reader<'_> {
     /// The rest of `'…'`, or of `$'…'`, in which a backslash escapes.
     fn literal(&mut self, has_escapes: bool) -> String {
         let mut text = String::new();
-        while let Some(next) = self.next().filter(|&it| it != '\'') {
+        while let Some(next) = self.next().filter(|&next| next != '\'') {
             text.extend(if has_escapes && next == '\\' { self.next() } else { Some(next) });
         }
         text
@@ -170,12 +177,12 @@ impl Reader<'_> {
 
     fn expanded_until(&mut self, end: char) -> String {
         let mut text = String::new();
-        while self.peek().is_some_and(|it| it != end) {
+        while self.peek().is_some_and(|next| next != end) {
             if let Some(substitution) = self.substitution() {
                 text += &substitution;
                 continue;
             }
-            if ["\\\"", "\\\\", "\\$", "\\`"].iter().any(|it| self.rest().starts_with(it)) {
+            if ["\\\"", "\\\\", "\\$", "\\`"].iter().any(|escape| self.rest().starts_with(escape)) {
                 self.next();
             }
             text.extend(self.next());
@@ -189,7 +196,7 @@ impl Reader<'_> {
             return None;
         }
         let start = self.at;
-        let (_, closer) = [("$(", ')'), ("`", '`')].into_iter().find(|(it, _)| self.eat(it))?;
+        let (_, closer) = [("$(", ')'), ("`", '`')].into_iter().find(|(open, _)| self.eat(open))?;
         self.depth += 1;
         self.list(Some(closer));
         self.depth -= 1;
@@ -205,7 +212,7 @@ impl Reader<'_> {
     }
 
     fn next(&mut self) -> Option<char> {
-        self.peek().inspect(|it| self.at += it.len_utf8())
+        self.peek().inspect(|next| self.at += next.len_utf8())
     }
 
     fn eat(&mut self, text: &str) -> bool {

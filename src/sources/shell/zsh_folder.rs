@@ -13,7 +13,8 @@ pub fn zsh_folder(world: &World) -> PathBuf {
         Command::new("zsh").args(["-c", "print; print -r -- $ZDOTDIR"]),
         world.timeout(Duration::from_secs(5)),
     );
-    let folder =
-        answer.and_then(|text| Some(text.lines().last()?.to_owned())).filter(|it| !it.is_empty());
+    let folder = answer
+        .and_then(|text| Some(text.lines().last()?.to_owned()))
+        .filter(|line| !line.is_empty());
     folder.map_or_else(|| world.folder("ZDOTDIR", ""), PathBuf::from)
 }

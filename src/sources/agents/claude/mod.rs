@@ -1,4 +1,4 @@
-//! Claude Code.
+//! Claude Code. Its status line draws the bird, and reads the session's transcript as it does.
 
 mod rules;
 mod settings;
@@ -18,8 +18,8 @@ pub const TRANSCRIPTS: Transcripts = Transcripts {
     place: ("projects", 2),
     prompt_history: Some("history.jsonl"),
     is_in_time_order: false,
-    telling_words: &["\"user\"", "\"assistant\"", "queued_command", "compact_boundary"],
-    record: rules::record,
+    keywords: &["\"user\"", "\"assistant\"", "queued_command", "compact_boundary"],
+    parse_entry: rules::parse_entry,
 };
 
 pub struct ClaudeCode;
@@ -37,7 +37,7 @@ impl Agent for ClaudeCode {
         world.folder("CLAUDE_CONFIG_DIR", ".claude")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Integration> {
+    fn integrations(&self, folder: &Path) -> Vec<Integration> {
         vec![Integration::StatusLine { file: folder.join(SETTINGS), takes_comments: false }]
     }
 
@@ -46,7 +46,7 @@ impl Agent for ClaudeCode {
     }
 
     fn payload(&self, json: Json, world: &World) -> Option<Payload> {
-        let pid = world.variable("CLAUDE_PID").and_then(|it| it.to_str()?.parse().ok());
+        let pid = world.variable("CLAUDE_PID").and_then(|pid| pid.to_str()?.parse().ok());
         let transcript = json.get("transcript_path").path();
         Some(Payload { pid, transcript, session: None, ..Payload::usual(json) })
     }

@@ -2,7 +2,9 @@
 
 use crate::fatigue::AgentEventKind;
 use crate::sources::agents::json::Json;
-use crate::sources::agents::transcript_entry::{Parsed, Signal, Signals, TranscriptEntry};
+use crate::sources::agents::transcript_entry::{
+    Parsed, Signal, Signals, TOUCH, TURN, TranscriptEntry, WORK,
+};
 use crate::sources::agents::{Doing, ParserState};
 
 const REFUSED: &str = "The user doesn't want to";
@@ -24,15 +26,16 @@ pub const NOT_TYPED: &[&str] = &[
     "I hit my usage limit while",
 ];
 
-pub(super) fn record(entry: Json, _: &mut ParserState) -> Parsed {
-    let (kind, message) = (entry.get("type").name(), entry.get("message"));
+pub(super) fn parse_entry(entry: Json, _: &mut ParserState) -> Parsed {
+    let kind = entry.get("type").name();
+    let message = entry.get("message");
     let content = message.get("content");
-    let is_misshapen = message.exists() && !message.is_an_object()
+    let is_malformed = message.exists() && !message.is_an_object()
         || content.exists() && !content.is_a_string() && !content.is_an_array();
     match kind {
-        "user" | "assistant" | "attachment" if is_misshapen => Parsed::Unreadable,
+        "user" | "assistant" | "attachment" if is_malformed => Parsed::Unreadable,
         _ if entry.get("isSidechain").is_true() => Parsed::Irrelevant,
-        _ => Parsed::TranscriptEntry(TranscriptEntry {
+        _ => Parsed::Entry(TranscriptEntry {
             time: entry.get("timestamp").time(),
             id: entry.get("uuid").hash(),
             is_an_answer: kind == "assistant",
@@ -58,25 +61,28 @@ fn stop(entry: Json, content: Json) -> Option<Doing> {
 }
 
 fn signals(entry: Json, content: Json) -> Signals {
-    let blocks = |kind| content.items().enumerate().filter(move |(_, it)| it.get("type").is(kind));
+    let blocks =
+        |kind| content.items().enumerate().filter(move |(_, block)| block.get("type").is(kind));
     match entry.get("type").name() {
         "assistant" => {
             let project = entry.get("cwd");
-            let calls = blocks("tool_use").filter_map(|(at, it)| Some((at, call(it, project)?)));
-            [(0, Signal::AgentEventKind(AgentEventKind::Work))].into_iter().chain(calls).collect()
+            let calls = blocks("tool_use")
+                .filter_map(|(index, block)| Some((index, call(block, project)?)));
+            [(0, WORK)].into_iter().chain(calls).collect()
         }
         "user" => {
             let verdict = Verdict::of(entry);
             let results = blocks("tool_result")
-                .map(|(at, it)| (at, Signal::AgentEventKind(result(it, verdict))));
+                .map(|(index, block)| (index, Signal::Event(result(block, verdict))));
             // The index past the last block keeps the whole entry's turn apart from a block's.
             let past = content.items().count().max(1);
-            let successes = blocks("tool_result").filter(|(_, it)| !it.get("is_error").is_true());
-            let shown =
-                successes.filter_map(|(_, it)| texts(it.get("content")).find_map(Signal::shown_in));
-            results.chain(shown.chain(typed(entry, content)).map(|it| (past, it))).collect()
+            let successes =
+                blocks("tool_result").filter(|(_, block)| !block.get("is_error").is_true());
+            let shown = successes
+                .filter_map(|(_, block)| texts(block.get("content")).find_map(Signal::shown_in));
+            results.chain(shown.chain(typed(entry, content)).map(|signal| (past, signal))).collect()
         }
-        "attachment" => queued(entry).into_iter().map(|it| (0, it)).collect(),
+        "attachment" => queued(entry).into_iter().map(|signal| (0, signal)).collect(),
         "system" if entry.get("subtype").is("compact_boundary") => vec![(0, Signal::Compaction)],
         _ => Vec::new(),
     }
@@ -84,8 +90,9 @@ fn signals(entry: Json, content: Json) -> Signals {
 
 /// Content is an array of blocks, or a string, which stands for one block of text.
 fn texts(content: Json<'_>) -> impl Iterator<Item = Json<'_>> {
-    let blocks = content.items().filter(|it| it.get("type").is("text")).map(|it| it.get("text"));
-    blocks.chain([content]).filter(|it| it.is_a_string())
+    let blocks =
+        content.items().filter(|block| block.get("type").is("text")).map(|block| block.get("text"));
+    blocks.chain([content]).filter(|text| text.is_a_string())
 }
 
 fn call(block: Json, project: Json) -> Option<Signal> {
@@ -103,14 +110,14 @@ fn call(block: Json, project: Json) -> Option<Signal> {
 #[derive(Clone, Copy)]
 struct Verdict {
     was_denied: bool,
-    is_the_persons: bool,
+    was_decided_by_person: bool,
 }
 
 impl Verdict {
     fn of(entry: Json) -> Self {
         Self {
             was_denied: entry.get("toolDenialKind").exists(),
-            is_the_persons: entry.get("permissionDecision.source").starts_with("user")
+            was_decided_by_person: entry.get("permissionDecision.source").starts_with("user")
                 || entry.get("toolUseResult.answers").exists(),
         }
     }
@@ -121,8 +128,10 @@ fn result(block: Json, verdict: Verdict) -> AgentEventKind {
     let first = texts(content).next().unwrap_or_default();
     let holds = |words: &str| texts(content).any(|text| text.holds(words));
     let person_decided = || {
-        verdict.is_the_persons
-            || ["User has answered", "User has approved"].iter().any(|it| first.starts_with(it))
+        verdict.was_decided_by_person
+            || ["User has answered", "User has approved"]
+                .iter()
+                .any(|start| first.starts_with(start))
     };
     if first.starts_with(REFUSED) {
         if holds("the user said:") { AgentEventKind::Turn } else { AgentEventKind::Touch }
@@ -146,14 +155,14 @@ fn result(block: Json, verdict: Verdict) -> AgentEventKind {
 
 /// The signals of a user entry's text and images.
 fn typed(entry: Json, content: Json) -> Vec<Signal> {
-    let is_the_clients = entry.get("isMeta").is_true()
+    let is_from_the_client = entry.get("isMeta").is_true()
         || entry.get("isCompactSummary").is_true()
         || entry.get("promptSource").is("system");
-    if is_the_clients || is_from_a_machine(entry) {
+    if is_from_the_client || is_from_a_machine(entry) {
         return Vec::new();
     }
     let signals = said(content);
-    if signals.contains(&Signal::AgentEventKind(AgentEventKind::Turn)) && is_from_a_script(entry) {
+    if signals.contains(&TURN) && is_from_a_script(entry) {
         return vec![Signal::Attended(false)];
     }
     signals
@@ -162,31 +171,32 @@ fn typed(entry: Json, content: Json) -> Vec<Signal> {
 /// The signals of a prompt that was typed while the agent worked.
 fn queued(entry: Json) -> Vec<Signal> {
     let attachment = entry.get("attachment");
-    let is_a_persons = attachment.get("origin.kind").is("human")
+    let is_from_a_person = attachment.get("origin.kind").is("human")
         || !is_from_a_machine(attachment) && !is_from_a_script(entry);
     let is_a_prompt =
         attachment.get("type").is("queued_command") && attachment.get("commandMode").is("prompt");
-    if is_a_prompt && is_a_persons { said(attachment.get("prompt")) } else { Vec::new() }
+    if is_a_prompt && is_from_a_person { said(attachment.get("prompt")) } else { Vec::new() }
 }
 
 /// The signals of text and images that were sent in the person's name.
 fn said(content: Json) -> Vec<Signal> {
     let texts: Vec<String> = texts(content).filter_map(Json::text).collect();
     let texts: Vec<&str> = texts.iter().map(|text| after_reminders(text)).collect();
-    let starts = |text: &str, prefixes: &[&str]| prefixes.iter().any(|it| text.starts_with(it));
+    let starts =
+        |text: &str, prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
     let any_starts = |prefixes: &[&str]| texts.iter().any(|text| starts(text, prefixes));
     let mut typed = texts.clone();
-    typed.retain(|it| {
-        !it.is_empty() && !starts(it, NOT_TYPED) && !starts(it, &[INTERRUPTED, PLAN_ACCEPTED])
+    typed.retain(|text| {
+        !text.is_empty() && !starts(text, NOT_TYPED) && !starts(text, &[INTERRUPTED, PLAN_ACCEPTED])
     });
 
     let mut signals = Vec::new();
-    if !typed.is_empty() || content.items().any(|it| it.get("type").is("image")) {
+    if !typed.is_empty() || content.items().any(|block| block.get("type").is("image")) {
         // Slash and `!` commands are long only because of the tags around them.
-        typed.retain(|it| !starts(it, &["<command-", "<bash-input>"]));
+        typed.retain(|text| !starts(text, &["<command-", "<bash-input>"]));
         signals = Signal::turn(&typed.concat());
     } else if any_starts(&[INTERRUPTED, PLAN_ACCEPTED]) {
-        signals.push(Signal::AgentEventKind(AgentEventKind::Touch));
+        signals.push(TOUCH);
     }
     signals.extend(any_starts(&[INTERRUPTED]).then_some(Signal::Interruption));
     signals
@@ -194,8 +204,9 @@ fn said(content: Json) -> Vec<Signal> {
 
 fn after_reminders(text: &str) -> &str {
     let mut rest = text.trim_ascii_start();
-    while let Some((_, after)) =
-        rest.strip_prefix("<system-reminder>").and_then(|it| it.split_once("</system-reminder>"))
+    while let Some((_, after)) = rest
+        .strip_prefix("<system-reminder>")
+        .and_then(|inside| inside.split_once("</system-reminder>"))
     {
         rest = after.trim_ascii_start();
     }
@@ -207,8 +218,8 @@ fn is_from_a_machine(entry: Json) -> bool {
     !matches!(entry.get("origin.kind").name(), "" | "human")
 }
 
-/// As with `claude -p` and the Agent SDK. An editor that is built on the SDK marks what was typed,
-/// though older ones did not.
+/// Whether a script sent the prompt, as with `claude -p` or the Agent SDK. Editors built on the SDK
+/// mark what was typed. Older ones did not, so they are known by their entry point.
 fn is_from_a_script(entry: Json) -> bool {
     let entrypoint = entry.get("entrypoint").name();
     match entry.get("origin.kind").or(entry.get("turnOrigin")).name() {

@@ -1,4 +1,4 @@
-//! Which of Claude Code's settings files has its way in a folder.
+//! Reads Claude Code's layers of settings, to find which one applies in the current folder.
 
 use std::path::{Path, PathBuf};
 
@@ -26,14 +26,15 @@ pub fn status_line_here(own: &Path) -> Result<StatusLine> {
     Ok(winner(&layers, "statusLine").map(|layer| (layer.path.clone(), command(layer))))
 }
 
-/// In the current folder. Files that cannot be read are named elsewhere.
+/// The conflicts in the current folder. Another check reports files that cannot be read.
 pub fn conflicts(world: &World, own: &Path) -> Vec<Conflict> {
     let project = std::path::absolute(".").unwrap_or_default();
     let layers = layers(&MANAGED_FOLDERS.map(Path::new), &project, own).unwrap_or_default();
     let mut conflicts = Vec::from_iter(ban_among(&layers));
 
     let is_on = |value: &str| !value.is_empty() && !means_off(value);
-    let in_a_file = layers.iter().find(|it| it.json["env"][SAFE_MODE].as_str().is_some_and(is_on));
+    let in_a_file =
+        layers.iter().find(|layer| layer.json["env"][SAFE_MODE].as_str().is_some_and(is_on));
     let exported = world.variable(SAFE_MODE).filter(|value| is_on(&value.to_string_lossy()));
     let place = in_a_file.map(|layer| layer.path.as_path());
     let place = place.or(exported.and(Some(Path::new("the environment"))));
@@ -52,12 +53,12 @@ pub fn conflicts(world: &World, own: &Path) -> Vec<Conflict> {
     conflicts
 }
 
-/// From the one that wins to the one that yields.
+/// The settings files, highest precedence first.
 fn layers(managed_folders: &[&Path], project: &Path, own: &Path) -> Result<Vec<Layer>> {
     let mut managed = Vec::new();
     for folder in managed_folders {
         let mut drop_ins: Vec<_> = files::paths_in(&folder.join("managed-settings.d")).collect();
-        drop_ins.retain(|path| path.extension().is_some_and(|it| it == "json"));
+        drop_ins.retain(|path| path.extension().is_some_and(|ending| ending == "json"));
         drop_ins.sort_by(|a, b| b.cmp(a));
         managed.extend(drop_ins.into_iter().chain([folder.join("managed-settings.json")]));
     }
@@ -96,7 +97,7 @@ impl Layer {
     }
 }
 
-/// Only a folder that Claude Code knows and was not told to trust, itself or through a parent.
+/// Whether Claude Code knows the folder, and was told to trust neither it nor any of its parents.
 fn is_distrusted(world: &World, project: &Path) -> bool {
     let path = world.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json");
     let Ok(state) = Layer::read(path, false) else { return false };

@@ -1,23 +1,17 @@
+//! The signals that each kind of Claude Code's entries gives.
+
 use serde_json::{Value, json};
 
-use super::rules::{NOT_TYPED, record};
-use crate::fatigue::AgentEventKind;
+use super::rules::{NOT_TYPED, parse_entry};
 use crate::sources::agents::json::Document;
 use crate::sources::agents::transcript_entry::Signal::{self, Interruption};
-use crate::sources::agents::transcript_entry::{Parsed, TranscriptEntry};
-
-const TURN: Signal = Signal::AgentEventKind(AgentEventKind::Turn);
-const TOUCH: Signal = Signal::AgentEventKind(AgentEventKind::Touch);
-const WORK: Signal = Signal::AgentEventKind(AgentEventKind::Work);
-const ERROR: Signal = Signal::AgentEventKind(AgentEventKind::Error);
+use crate::sources::agents::transcript_entry::{ERROR, Parsed, TOUCH, TURN, TranscriptEntry, WORK};
 
 fn read(entry: &Value) -> Vec<Signal> {
     let line = entry.to_string();
-    let parsed = record(Document::parse(&line).unwrap().root(), &mut Default::default());
-    let Parsed::TranscriptEntry(TranscriptEntry { signals, .. }) = parsed else { panic!("{line}") };
-    assert!(
-        signals.is_empty() || super::TRANSCRIPTS.telling_words.iter().any(|it| line.contains(it))
-    );
+    let parsed = parse_entry(Document::parse(&line).unwrap().root(), &mut Default::default());
+    let Parsed::Entry(TranscriptEntry { signals, .. }) = parsed else { panic!("{line}") };
+    assert!(signals.is_empty() || super::TRANSCRIPTS.keywords.iter().any(|it| line.contains(it)));
     signals
         .into_iter()
         .map(|it| it.1)

@@ -11,7 +11,8 @@ use crate::sources::agents::{Conflict, Effect};
 const REQUIREMENTS: &str = "/etc/codex/requirements.toml";
 
 pub fn find(folder: &Path) -> Vec<Conflict> {
-    let (path, hooks_path) = (folder.join("config.toml"), folder.join("hooks.json"));
+    let path = folder.join("config.toml");
+    let hooks_path = folder.join("hooks.json");
     let config = read(&path);
     let value = |keys: &[&str]| keys.iter().try_fold(config.as_item(), |table, key| table.get(key));
     let is_off = |keys: &[&str]| value(keys).and_then(Item::as_bool) == Some(false);
@@ -27,7 +28,8 @@ pub fn find(folder: &Path) -> Vec<Conflict> {
         .map(|keys| Conflict::switched_off_by(&named(keys), &path))
         .collect();
 
-    let (requirements, only_managed) = (Path::new(REQUIREMENTS), "allow_managed_hooks_only");
+    let requirements = Path::new(REQUIREMENTS);
+    let only_managed = "allow_managed_hooks_only";
     let is_banned = read(requirements).get(only_managed).and_then(Item::as_bool) == Some(true);
     conflicts.extend(is_banned.then_some(Conflict::switched_off_by(only_managed, requirements)));
 

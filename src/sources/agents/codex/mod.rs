@@ -1,5 +1,5 @@
-//! Codex CLI. Its hooks show neither an exit status nor `codex exec`, so they only prompt a read
-//! of the transcript, and tell of approvals, which that lacks.
+//! Codex CLI. Its hooks show neither exit statuses nor whether a script started the session, so
+//! events come from the transcript. The hooks trigger each read, and add the approvals it lacks.
 
 mod conflicts;
 mod rules;
@@ -34,7 +34,7 @@ impl Agent for Codex {
         world.folder("CODEX_HOME", ".codex")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Integration> {
+    fn integrations(&self, folder: &Path) -> Vec<Integration> {
         let args = json!(["-c", format!("{PROGRAM} mcp --footer")]).to_string();
         let entries = [
             ["features", "tui_extensions_statusline", "true"],
@@ -52,17 +52,17 @@ impl Agent for Codex {
     }
 
     fn payload(&self, json: Json, _: &World) -> Option<Payload> {
-        let (session, transcript) =
-            (json.get("session_id").text()?, json.get("transcript_path").path());
+        let session = json.get("session_id").text()?;
+        let transcript = json.get("transcript_path").path();
         let signal = match json.get("hook_event_name").name() {
             _ if json.get("agent_id").exists() => return Some(Payload::default()),
             "PermissionRequest" => Some(Signal::Asks(None)),
             "PostToolUse" => Some(Signal::WentAhead),
             _ => None,
         };
-        let record =
-            signal.map(|it| TranscriptEntry::new(None, json.get("tool_use_id").hash(), vec![it]));
-        Some(Payload { session: Some(session), transcript, record, ..Payload::usual(json) })
+        let entry = signal
+            .map(|signal| TranscriptEntry::new(None, json.get("tool_use_id").hash(), vec![signal]));
+        Some(Payload { session: Some(session), transcript, entry, ..Payload::usual(json) })
     }
 
     fn recognises(&self, json: Json) -> bool {
@@ -70,7 +70,7 @@ impl Agent for Codex {
     }
 
     fn transcripts(&self) -> Option<Transcripts> {
-        let telling_words = &[
+        let keywords = &[
             "\"event_msg\"",
             "\"session_meta\"",
             "\"turn_context\"",
@@ -82,8 +82,8 @@ impl Agent for Codex {
             place: ("sessions", 4),
             prompt_history: None,
             is_in_time_order: true,
-            telling_words,
-            record: rules::record,
+            keywords,
+            parse_entry: rules::parse_entry,
         })
     }
 

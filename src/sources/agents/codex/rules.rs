@@ -1,19 +1,20 @@
-//! What one line of a rollout says about the person.
+//! What one line of a rollout, which is Codex's transcript, says about the person.
 
 use super::Thread;
-use crate::fatigue::AgentEventKind;
 use crate::sources::agents::json::{Document, Json};
 use crate::sources::agents::transcript_entry::{
-    Call, Parsed, Signal, TOUCH, TranscriptEntry, WORK,
+    Call, ERROR, Parsed, Signal, TOUCH, TranscriptEntry, WORK,
 };
 use crate::sources::agents::{Doing, ParserState};
 
-/// What `/stop` leaves.
+/// The exit status of a command that the person ended with `/stop`.
 const TERMINATED: i64 = 143;
 
-pub(super) fn record(line: Json, state: &mut ParserState) -> Parsed {
-    let (kind, payload) = (line.get("type").name(), line.get("payload"));
-    let (item, time) = (payload.get("item"), line.get("timestamp").time());
+pub(super) fn parse_entry(line: Json, state: &mut ParserState) -> Parsed {
+    let kind = line.get("type").name();
+    let payload = line.get("payload");
+    let item = payload.get("item");
+    let time = line.get("timestamp").time();
     let thread = &mut state.codex;
     let signals = match (kind, payload.get("type").name()) {
         ("session_meta", _) => thread.begin(payload, time.unwrap_or(0)),
@@ -24,7 +25,7 @@ pub(super) fn record(line: Json, state: &mut ParserState) -> Parsed {
         }
         ("compacted", _) => vec![Signal::Compaction],
         ("event_msg", "task_started") => thread.begin_a_turn(payload),
-        ("event_msg", "item_completed") => of_an_item(item, thread),
+        ("event_msg", "item_completed") => item_signals(item, thread),
         ("event_msg", "turn_aborted") => Signal::interruption(),
         ("event_msg", "user_message") => {
             thread.is_legacy = true;
@@ -32,23 +33,22 @@ pub(super) fn record(line: Json, state: &mut ParserState) -> Parsed {
             thread.prompt(&text, payload.get("client_id").exists())
         }
         ("event_msg", "agent_message") => vec![WORK],
-        ("event_msg", "patch_apply_end") => of_a_patch(payload),
-        ("response_item", _) if thread.is_legacy => of_a_legacy_command(payload),
+        ("event_msg", "patch_apply_end") => patch_signals(payload),
+        ("response_item", _) if thread.is_legacy => legacy_command_signals(payload),
         _ => Vec::new(),
     };
     let stop = payload.get("type").is("task_complete").then_some(Doing::Waiting);
-    // Only an abort goes by its turn: the lines that set a turn up carry the same id.
+    // Only an abort takes its id from the turn, since the lines that set a turn up share that id.
     let turn = if payload.get("type").is("turn_aborted") {
         payload.get("turn_id")
     } else {
         Json::default()
     };
-    Parsed::TranscriptEntry(
-        TranscriptEntry::new(time, item.get("id").or(turn).hash(), signals).then(stop),
-    )
+    let id = item.get("id").or(turn).hash();
+    Parsed::Entry(TranscriptEntry::new(time, id, signals).with_stop(stop))
 }
 
-fn of_an_item(item: Json, thread: &mut Thread) -> Vec<Signal> {
+fn item_signals(item: Json, thread: &mut Thread) -> Vec<Signal> {
     let status = item.get("status").name();
     match item.get("type").name() {
         "UserMessage" => thread.prompt(&text_of(item), item.get("client_id").exists()),
@@ -56,16 +56,16 @@ fn of_an_item(item: Json, thread: &mut Thread) -> Vec<Signal> {
         "CommandExecution" if status == "declined" => vec![TOUCH],
         "CommandExecution" if item.get("exit_code").number() == Some(TERMINATED) => vec![TOUCH],
         "CommandExecution" => {
-            let what = item.get("command").items().last().and_then(Signal::ran);
-            Call { what, has_failed: status == "failed" }.signals()
+            let action = item.get("command").items().last().and_then(Signal::ran);
+            Call { action, has_failed: status == "failed" }.signals()
         }
-        "FileChange" => of_a_patch(item),
+        "FileChange" => patch_signals(item),
         "SubAgentActivity" => Vec::new(),
         _ => vec![WORK],
     }
 }
 
-fn of_a_patch(patch: Json) -> Vec<Signal> {
+fn patch_signals(patch: Json) -> Vec<Signal> {
     if patch.get("status").is("declined") {
         return vec![TOUCH];
     }
@@ -73,7 +73,7 @@ fn of_a_patch(patch: Json) -> Vec<Signal> {
     [WORK, Signal::WentAhead, Signal::Edited(None)].into_iter().chain(edits).collect()
 }
 
-fn of_a_legacy_command(item: Json) -> Vec<Signal> {
+fn legacy_command_signals(item: Json) -> Vec<Signal> {
     match item.get("type").name() {
         "message" if text_of(item).starts_with("<user_shell_command>") => Signal::turn(""),
         "function_call" => {
@@ -89,9 +89,7 @@ fn of_a_legacy_command(item: Json) -> Vec<Signal> {
             match code.and_then(|code| code.parse().ok()) {
                 None | Some(0) => vec![WORK, Signal::WentAhead],
                 Some(TERMINATED) => vec![TOUCH],
-                Some(_) => {
-                    vec![WORK, Signal::WentAhead, Signal::AgentEventKind(AgentEventKind::Error)]
-                }
+                Some(_) => vec![WORK, Signal::WentAhead, ERROR],
             }
         }
         _ => Vec::new(),

@@ -1,4 +1,5 @@
-//! Who sent a prompt, and whether a line is a copy. No single line of a rollout tells either.
+//! Tracks who sent each of Codex's prompts, and which lines a fork has copied from its parent. No
+//! single line of a rollout tells either.
 
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,7 @@ const UNTYPED: [&str; 12] = [
 ];
 /// How the prompts start that Codex's apps send in the person's name.
 const UNTYPED_TEXT: [&str; 2] = ["<heartbeat>", "<codex_delegation>"];
-/// A fork has copied its parent's lines by then, however many they are.
+/// A fork has copied all of its parent's lines within this time.
 const COPYING_TAKES: Seconds = MINUTE;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -34,13 +35,13 @@ pub struct Thread {
     id: Option<String>,
     began_at: UnixTime,
     starter: Starter,
-    /// Its commands have no items, and are known only by what the model was sent.
+    /// In a legacy thread, commands are logged only as the calls and outputs that the model saw.
     pub is_legacy: bool,
     /// A fork of a legacy thread starts with the parent's lines, under new times.
     is_copying: bool,
-    /// What the trigger of the turn in progress says, if anything.
+    /// Whether a person typed the turn in progress, if its trigger says.
     is_typed: Option<bool>,
-    /// Any further prompt in this turn is sent while it runs.
+    /// The turn has had its first prompt, so any further one is sent while it runs.
     is_under_way: bool,
 }
 
@@ -71,7 +72,8 @@ impl Thread {
         Vec::from_iter((self.starter != Starter::Person).then_some(Signal::Attended(false)))
     }
 
-    /// Ids start with their time, so a copied turn's sorts before the thread's.
+    /// Whether the line was copied from the parent thread. Version 7 UUIDs start with their time,
+    /// so a copied turn's id sorts before the thread's own.
     pub fn is_a_copy(&mut self, payload: Json, time: UnixTime) -> bool {
         let turn = payload.get("turn_id").name();
         let is_later = |own: &String| turn.get(14..15) == Some("7") && turn > own.as_str();

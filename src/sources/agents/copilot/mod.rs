@@ -1,4 +1,5 @@
-//! Copilot CLI. Its hooks mislead, so its status line reads the session's `events.jsonl`.
+//! Copilot CLI. What its hooks report is misleading, so the status line reads the
+//! session's `events.jsonl`.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -22,7 +23,7 @@ impl Agent for Copilot {
         world.folder("COPILOT_HOME", ".copilot")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Integration> {
+    fn integrations(&self, folder: &Path) -> Vec<Integration> {
         vec![Integration::StatusLine { file: folder.join("settings.json"), takes_comments: true }]
     }
 
@@ -33,13 +34,14 @@ impl Agent for Copilot {
     }
 
     fn payload(&self, json: Json, _: &World) -> Option<Payload> {
-        let transcript = json.get("transcript_path").path().map(|it| it.join("events.jsonl"));
-        // It sets no COLUMNS, but leaves a status line its terminal.
+        let transcript =
+            json.get("transcript_path").path().map(|folder| folder.join("events.jsonl"));
+        // Copilot does not set COLUMNS, but a status line can still ask the terminal for its width.
         let size =
-            File::open("/dev/tty").ok().and_then(|it| rustix::termios::tcgetwinsize(it).ok());
+            File::open("/dev/tty").ok().and_then(|tty| rustix::termios::tcgetwinsize(tty).ok());
         Some(Payload {
             transcript,
-            columns: size.map(|it| it.ws_col.into()),
+            columns: size.map(|size| size.ws_col.into()),
             ..Payload::usual(json)
         })
     }
@@ -53,7 +55,7 @@ impl Agent for Copilot {
     }
 
     fn transcripts(&self) -> Option<Transcripts> {
-        let telling_words = &[
+        let keywords = &[
             "\"tool.",
             "\"assistant.",
             "\"user.",
@@ -66,19 +68,19 @@ impl Agent for Copilot {
             place: ("session-state", 2),
             prompt_history: None,
             is_in_time_order: true,
-            telling_words,
-            record,
+            keywords,
+            parse_entry,
         })
     }
 }
 
-fn record(line: Json, _: &mut ParserState) -> Parsed {
-    let (kind, data) = (line.get("type").name(), line.get("data"));
-    let is_no_persons =
-        data.get("source").exists() || data.get("isAutopilotContinuation").is_true();
+fn parse_entry(line: Json, _: &mut ParserState) -> Parsed {
+    let kind = line.get("type").name();
+    let data = line.get("data");
+    let is_automatic = data.get("source").exists() || data.get("isAutopilotContinuation").is_true();
     let signals = match kind {
         _ if line.get("agentId").exists() => return Parsed::Irrelevant,
-        "user.message" if !is_no_persons => {
+        "user.message" if !is_automatic => {
             Signal::turn(&data.get("content").text().unwrap_or_default())
         }
         "session.start" | "session.resume" => vec![Signal::RunBegan],
@@ -92,8 +94,9 @@ fn record(line: Json, _: &mut ParserState) -> Parsed {
         "tool.execution_complete" if !data.get("isUserRequested").is_true() => {
             let status = data.get("shellExecution.exitCode").number::<i64>().unwrap_or(0);
             let has_failed = status != 0 || data.get("error.code").is("failure");
-            let what = if has_failed { None } else { Signal::shown_in(data.get("result.content")) };
-            Call { what, has_failed }.signals()
+            let action =
+                if has_failed { None } else { Signal::shown_in(data.get("result.content")) };
+            Call { action, has_failed }.signals()
         }
         "assistant.message" => vec![WORK],
         "session.compaction_complete" => vec![Signal::Compaction],
@@ -102,10 +105,8 @@ fn record(line: Json, _: &mut ParserState) -> Parsed {
     let is_an_ending =
         kind == "assistant.message" && data.get("toolRequests").items().next().is_none();
     let stop = (is_an_ending || kind == "permission.requested").then_some(Doing::Waiting);
-    Parsed::TranscriptEntry(
-        TranscriptEntry::new(line.get("timestamp").time(), line.get("id").hash(), signals)
-            .then(stop),
-    )
+    let entry = TranscriptEntry::new(line.get("timestamp").time(), line.get("id").hash(), signals);
+    Parsed::Entry(entry.with_stop(stop))
 }
 
 fn call(data: Json) -> Option<Signal> {

@@ -1,5 +1,5 @@
-//! `logs.json`, which has only what was typed. A script's prompt, and a hook's, reach BeforeAgent
-//! in the same shape as a person's. The log's session ids are no help: `/clear` leaves the old one.
+//! Reads Gemini's `logs.json`, which holds only typed prompts, to tell them from those of scripts
+//! and hooks. Prompts are matched by text and time, since `/clear` leaves the old session id there.
 
 use crate::hash::hash;
 use crate::os::files;
@@ -27,7 +27,8 @@ pub struct Entry {
 
 /// The recent entry that this payload's prompt was made from; none if nobody typed it.
 pub fn entry_for(payload: Json) -> Option<Entry> {
-    let (prompt, now) = (payload.get("prompt").text()?, payload.get("timestamp").time()?);
+    let prompt = payload.get("prompt").text()?;
+    let now = payload.get("timestamp").time()?;
     let prompt = prompt.trim_start();
     let log = payload.get("transcript_path").path()?.parent()?.with_file_name("logs.json");
     let (file, metadata) = files::open(&log).ok()?;
@@ -40,14 +41,15 @@ pub fn entry_for(payload: Json) -> Option<Entry> {
     let entries =
         objects.filter(|text| text[1..].trim_start().starts_with('"')).take(ENTRIES_TRIED);
     entries.filter_map(Document::first_in).enumerate().find_map(|(newer_entries, document)| {
-        let (message, stamp) = (document.root().get("message"), document.root().get("timestamp"));
+        let message = document.root().get("message");
+        let stamp = document.root().get("timestamp");
         let time = stamp.time().filter(|time| (0..=LONGEST_DELAY).contains(&(now - time)))?;
         let id = hash(&[stamp.name().as_bytes(), message.name().as_bytes()]);
         let typed = message.text()?;
         let is_its_source = match typed.trim().strip_prefix('/') {
             // A custom command becomes any text at all.
             Some(command) => {
-                newer_entries == 0 && !BUILT_IN.split(' ').any(|it| it == first_word(command).0)
+                newer_entries == 0 && !BUILT_IN.split(' ').any(|name| name == first_word(command).0)
             }
             // From an `@` on, the words may be rewritten.
             None => prompt.starts_with(typed.trim().split(['@', '\\']).next()?),

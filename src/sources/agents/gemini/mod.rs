@@ -31,7 +31,7 @@ impl Agent for Gemini {
         world.folder("GEMINI_CLI_HOME", "").join(".gemini")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Integration> {
+    fn integrations(&self, folder: &Path) -> Vec<Integration> {
         // Gemini blocks the prompt if a hook fails with anything on standard error.
         let command = format!("{PROGRAM} hook gemini >/dev/null 2>&1 || true");
         let hook = json!({"name": "canary", "description": "Written by canary setup", "type": "command", "command": command, "timeout": 2000});
@@ -52,45 +52,50 @@ impl Agent for Gemini {
     }
 
     fn payload(&self, json: Json, _: &World) -> Option<Payload> {
-        let (session, event) = (json.get("session_id").text()?, json.get("hook_event_name").name());
-        let (mut time, mut id) = (json.get("timestamp").time(), None);
+        let session = json.get("session_id").text()?;
+        let event = json.get("hook_event_name").name();
+        let mut time = json.get("timestamp").time();
+        let mut id = None;
         let signals = match event {
             "BeforeAgent" => match log::entry_for(json) {
                 Some(typed) => {
                     // A hook that sends the same words round again finds the same entry.
-                    (time, id) = (Some(typed.time), Some(typed.id));
+                    time = Some(typed.time);
+                    id = Some(typed.id);
                     Signal::turn(&json.get("prompt").text().unwrap_or_default())
                 }
                 None => vec![Signal::Untyped],
             },
             "AfterAgent" => vec![WORK],
-            "AfterTool" => of_a_result(json),
+            "AfterTool" => result_signals(json),
             "Notification" if json.get("notification_type").is("ToolPermission") => {
                 vec![Signal::Asks(None)]
             }
             _ => return Some(Payload::default()),
         };
-        let record = TranscriptEntry::new(Some(time?), id, signals);
-        let record = Some(record.then((event == "AfterAgent").then_some(Doing::Waiting)));
-        Some(Payload { session: Some(session), record, ..Payload::usual(json) })
+        let entry = TranscriptEntry::new(Some(time?), id, signals);
+        let entry = Some(entry.with_stop((event == "AfterAgent").then_some(Doing::Waiting)));
+        Some(Payload { session: Some(session), entry, ..Payload::usual(json) })
     }
 }
 
-fn of_a_result(json: Json) -> Vec<Signal> {
-    let (input, response) = (json.get("tool_input"), json.get("tool_response"));
-    let told = response.get("llmContent").text().unwrap_or_default();
+fn result_signals(json: Json) -> Vec<Signal> {
+    let input = json.get("tool_input");
+    let response = json.get("tool_response");
+    let output = response.get("llmContent").text().unwrap_or_default();
     let mut has_failed = response.get("error").exists();
-    let what = match json.get("tool_name").name() {
+    let action = match json.get("tool_name").name() {
         "run_shell_command" => {
             // Gemini's own lines come last, so the same words in the output decide nothing.
-            let mut below = told
+            let mut from_the_end = output
                 .lines()
                 .rev()
-                .skip_while(|it| FOOTERS.iter().any(|footer| it.starts_with(footer)));
-            has_failed |= below
+                .skip_while(|line| FOOTERS.iter().any(|footer| line.starts_with(footer)));
+            has_failed |= from_the_end
                 .next()
-                .is_some_and(|it| it.starts_with("Exit Code: ") && it != "Exit Code: 0");
-            if told.lines().take(2).any(|it| it.starts_with("Command was cancelled by user")) {
+                .is_some_and(|line| line.starts_with("Exit Code: ") && line != "Exit Code: 0");
+            if output.lines().take(2).any(|line| line.starts_with("Command was cancelled by user"))
+            {
                 return Signal::interruption();
             }
             Signal::ran(input.get("command"))
@@ -98,5 +103,5 @@ fn of_a_result(json: Json) -> Vec<Signal> {
         "write_file" | "replace" => Some(Signal::edited(input.get("file_path"), json.get("cwd"))),
         _ => None,
     };
-    Call { what, has_failed }.signals()
+    Call { action, has_failed }.signals()
 }

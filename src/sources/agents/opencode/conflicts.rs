@@ -15,7 +15,7 @@ pub fn find(world: &World, folder: &Path) -> Vec<Conflict> {
         conflicts.push(Conflict::switched_off_by("OPENCODE_PURE", Path::new("the environment")));
     }
 
-    // From the file that wins to the one that yields.
+    // The files are in order of precedence, highest first.
     let toggles = world.folder("XDG_STATE_HOME", ".local/state").join("opencode/kv.json");
     let files = [toggles, folder.join("tui.jsonc"), folder.join("tui.json")];
     let switch = files
@@ -26,7 +26,8 @@ pub fn find(world: &World, folder: &Path) -> Vec<Conflict> {
     }
 
     // Version 0.2 made this file, which keeps opencode from moving these settings there.
-    let (tui, old) = (folder.join("tui.json"), jsonc::read(&folder.join("opencode.json")));
+    let tui = folder.join("tui.json");
+    let old = jsonc::read(&folder.join("opencode.json"));
     let has_old_settings = !old["theme"].is_null() || !old["keybinds"].is_null();
     if has_old_settings && jsonc::read(&tui) == json!({"plugin": [BIRD]}) {
         conflicts.push(Conflict {

@@ -28,14 +28,14 @@ impl Agent for Opencode {
         world.folder("XDG_CONFIG_HOME", ".config").join("opencode")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Integration> {
-        let mut wirings = vec![
+    fn integrations(&self, folder: &Path) -> Vec<Integration> {
+        let mut integrations = vec![
             Integration::script(folder.join("plugins/canary.js"), include_str!("plugin.js")),
             Integration::script(folder.join(&BIRD[2..]), include_str!("bird.jsx")),
         ];
         let listed = |file| Integration::Listed { file, key: "plugin", item: BIRD };
-        wirings.extend(files_for_the_bird(folder).into_iter().map(listed));
-        wirings
+        integrations.extend(files_for_the_bird(folder).into_iter().map(listed));
+        integrations
     }
 
     fn conflicts(&self, world: &World) -> Vec<Conflict> {
@@ -46,14 +46,16 @@ impl Agent for Opencode {
         if self.recognises(json) {
             return Some(Payload::usual(json));
         }
-        let (event, fields, at) =
-            (json.get("event").name(), json.get("payload"), json.get("at").instant()?);
-        let (part, input) = (fields.get("part"), fields.get("input"));
+        let event = json.get("event").name();
+        let fields = json.get("payload");
+        let at = json.get("at").instant()?;
+        let part = fields.get("part");
+        let input = fields.get("input");
         let signals = match event {
             _ if fields.get("isRun").is_true() => return Some(Payload::default()),
             "session.created" if fields.get("info.parentID").exists() => vec![Signal::Subagent],
             "session.created" => Vec::new(),
-            "chat.message" => of_a_message(fields),
+            "chat.message" => message_signals(fields),
             "permission.asked" | "question.asked" => vec![Signal::Asks(Some(at))],
             "permission.replied" => vec![Signal::Replied(at)],
             "question.replied" => vec![TOUCH],
@@ -62,29 +64,24 @@ impl Agent for Opencode {
             }
             "session.idle" => vec![WORK],
             "session.compacted" => vec![Signal::Compaction],
-            "message.part.updated" => of_a_result(part, fields.get("directory")),
+            "message.part.updated" => result_signals(part, fields.get("directory")),
             _ => return Some(Payload::default()),
         };
         let id = part.get("callID").or(fields.get("output.message.id")).hash();
-        let record = TranscriptEntry::new(Some(at / 1000), id, signals);
+        let entry = TranscriptEntry::new(Some(at / 1000), id, signals);
+        let session = fields.get("sessionID").or(input.get("sessionID")).or(part.get("sessionID"));
         Some(Payload {
-            session: Some(
-                fields
-                    .get("sessionID")
-                    .or(input.get("sessionID"))
-                    .or(part.get("sessionID"))
-                    .text()?,
-            ),
+            session: Some(session.text()?),
             model: model(input.get("model.modelID")),
             folder: fields.get("directory").path(),
-            record: Some(record.then((event == "session.idle").then_some(Doing::Waiting))),
+            entry: Some(entry.with_stop((event == "session.idle").then_some(Doing::Waiting))),
             ..Payload::usual(json)
         })
     }
 }
 
-/// Those that list it, or else the one that should. A new `tui.json` would keep opencode from
-/// moving the theme and the keys out of `opencode.json`, and a new `tui.jsonc` does not.
+/// The files that list the bird's plugin, or else the one that should. A new `tui.json` would keep
+/// opencode from moving the theme and the keys out of `opencode.json`. A new `tui.jsonc` does not.
 fn files_for_the_bird(folder: &Path) -> Vec<PathBuf> {
     let [jsonc, json] = ["tui.jsonc", "tui.json"].map(|name| folder.join(name));
     let lists_it = |file: &PathBuf| {
@@ -97,10 +94,10 @@ fn files_for_the_bird(folder: &Path) -> Vec<PathBuf> {
     vec![if json.exists() && !jsonc.exists() { json } else { jsonc }]
 }
 
-fn of_a_message(fields: Json) -> Vec<Signal> {
+fn message_signals(fields: Json) -> Vec<Signal> {
     let is_made_up = |part: &Json| part.get("synthetic").is_true() || part.get("ignored").is_true();
-    let own: Vec<_> = fields.get("output.parts").items().filter(|it| !is_made_up(it)).collect();
-    // Each of opencode's own screens names both. A script that attaches to one seldom does.
+    let own: Vec<_> = fields.get("output.parts").items().filter(|part| !is_made_up(part)).collect();
+    // opencode's own interfaces name both the agent and the model. Scripts seldom do.
     let took_a_default = ["agent", "model"].iter().any(|name| {
         fields.get("output.message").get(name).exists() && !fields.get("input").get(name).exists()
     });
@@ -110,20 +107,21 @@ fn of_a_message(fields: Json) -> Vec<Signal> {
     Signal::turn(&own.iter().filter_map(|part| part.get("text").text()).collect::<String>())
 }
 
-fn of_a_result(part: Json, project: Json) -> Vec<Signal> {
-    let (state, input) = (part.get("state"), part.get("state.input"));
+fn result_signals(part: Json, project: Json) -> Vec<Signal> {
+    let state = part.get("state");
+    let input = part.get("state.input");
     let has_failed = match state.get("status").name() {
-        "error" if NEVER_RAN.iter().any(|it| state.get("error").starts_with(it)) => {
+        "error" if NEVER_RAN.iter().any(|start| state.get("error").starts_with(start)) => {
             return vec![WORK];
         }
         "error" => true,
-        "completed" => state.get("metadata.exit").number::<i64>().is_some_and(|it| it > 0),
+        "completed" => state.get("metadata.exit").number::<i64>().is_some_and(|code| code > 0),
         _ => return Vec::new(),
     };
-    let what = match part.get("tool").name() {
+    let action = match part.get("tool").name() {
         "bash" => Signal::ran(input.get("command")),
         "write" | "edit" | "apply_patch" => Some(Signal::edited(input.get("filePath"), project)),
         _ => None,
     };
-    Call { what, has_failed }.signals()
+    Call { action, has_failed }.signals()
 }

@@ -11,7 +11,8 @@ const NAME: &str = "canary.js";
 const RELATIVE_PATH: &str = "extensions/canary.js";
 
 pub fn find(folder: &Path) -> Vec<Conflict> {
-    let (settings, extensions) = (folder.join("settings.json"), folder.join("extensions"));
+    let settings = folder.join("settings.json");
+    let extensions = folder.join("extensions");
     let mut conflicts = Vec::from_iter(
         exclusion(&settings, folder).map(|rule| Conflict::switched_off_by(&rule, &settings)),
     );
@@ -23,7 +24,8 @@ pub fn find(folder: &Path) -> Vec<Conflict> {
         conflicts.extend(last.map(|rule| Conflict::switched_off_by(rule, &path)));
     }
     // pi then takes the whole folder for one extension.
-    let indexes = ["index.ts", "index.js"].into_iter().filter(|it| extensions.join(it).exists());
+    let indexes =
+        ["index.ts", "index.js"].into_iter().filter(|name| extensions.join(name).exists());
     conflicts.extend(indexes.map(|index| Conflict {
         remedy: "give that extension a folder of its own, or another name".into(),
         ..Conflict::switched_off_by(index, &extensions)
@@ -33,7 +35,8 @@ pub fn find(folder: &Path) -> Vec<Conflict> {
 
 /// `-PATH` outranks `+PATH`, which outranks `!PATTERN`.
 fn exclusion(settings: &Path, folder: &Path) -> Option<String> {
-    let (settings, absolute) = (jsonc::read(settings), folder.join(RELATIVE_PATH));
+    let settings = jsonc::read(settings);
+    let absolute = folder.join(RELATIVE_PATH);
     let absolute = absolute.to_string_lossy();
     let rule = |sign: char, names_it: &dyn Fn(&str) -> bool| {
         strings(&settings["extensions"]).find(|rule| rule.strip_prefix(sign).is_some_and(names_it))
@@ -41,7 +44,7 @@ fn exclusion(settings: &Path, folder: &Path) -> Option<String> {
     let is_its_path =
         |path: &str| path.trim_start_matches("./") == RELATIVE_PATH || path == absolute;
     let fits_it =
-        |pattern: &str| [NAME, RELATIVE_PATH, &absolute].iter().any(|it| fits(pattern, it));
+        |pattern: &str| [NAME, RELATIVE_PATH, &absolute].iter().any(|name| fits(pattern, name));
     let by_pattern = rule('!', &fits_it).filter(|_| rule('+', &is_its_path).is_none());
     rule('-', &is_its_path).or(by_pattern).map(String::from)
 }

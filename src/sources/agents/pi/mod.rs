@@ -23,7 +23,7 @@ impl Agent for Pi {
         world.folder("PI_CODING_AGENT_DIR", ".pi/agent")
     }
 
-    fn wiring(&self, folder: &Path) -> Vec<Integration> {
+    fn integrations(&self, folder: &Path) -> Vec<Integration> {
         vec![Integration::script(folder.join("extensions/canary.js"), include_str!("extension.js"))]
     }
 
@@ -35,8 +35,9 @@ impl Agent for Pi {
         if self.recognises(json) {
             return Some(Payload::usual(json));
         }
-        let (event, fields, at) =
-            (json.get("event").name(), json.get("payload"), json.get("at").instant()?);
+        let event = json.get("event").name();
+        let fields = json.get("payload");
+        let at = json.get("at").instant()?;
         let context = fields.get("ctx");
         let signals = match event {
             _ if context.get("mode").text()? != "tui" => return Some(Payload::default()),
@@ -46,27 +47,27 @@ impl Agent for Pi {
             "user_bash" => Signal::turn(""),
             "turn_end" if fields.get("outcome").is("aborted") => Signal::interruption(),
             "turn_end" => vec![WORK],
-            "tool_result" => of_a_result(fields),
+            "tool_result" => result_signals(fields),
             "session_compact" => vec![Signal::Compaction],
             _ => Vec::new(),
         };
-        let record =
-            TranscriptEntry::new(Some(at / 1000), fields.get("toolCallId").hash(), signals);
-        let record = Some(record.then((event == "agent_end").then_some(Doing::Waiting)));
-        Some(Payload { pid: json.get("pid").number(), record, ..Payload::usual(context) })
+        let entry = TranscriptEntry::new(Some(at / 1000), fields.get("toolCallId").hash(), signals);
+        let entry = Some(entry.with_stop((event == "agent_end").then_some(Doing::Waiting)));
+        Some(Payload { pid: json.get("pid").number(), entry, ..Payload::usual(context) })
     }
 }
 
-fn of_a_result(result: Json) -> Vec<Signal> {
-    let (input, has_failed) = (result.get("input"), result.get("isError").is_true());
-    let mut texts = result.get("content").items().filter_map(|it| it.get("text").text());
-    if has_failed && texts.any(|it| it.trim_end().ends_with("Command aborted")) {
+fn result_signals(result: Json) -> Vec<Signal> {
+    let input = result.get("input");
+    let has_failed = result.get("isError").is_true();
+    let mut texts = result.get("content").items().filter_map(|part| part.get("text").text());
+    if has_failed && texts.any(|text| text.trim_end().ends_with("Command aborted")) {
         return vec![TOUCH];
     }
-    let what = match result.get("toolName").name() {
+    let action = match result.get("toolName").name() {
         "bash" => Signal::ran(input.get("command")),
         "write" | "edit" => Some(Signal::edited(input.get("path"), result.get("ctx.cwd"))),
         _ => None,
     };
-    Call { what, has_failed }.signals()
+    Call { action, has_failed }.signals()
 }

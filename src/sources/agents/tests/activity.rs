@@ -1,3 +1,5 @@
+//! What a session is doing, judged from the end of its transcript.
+
 use super::*;
 use crate::sources::agents::{Activity, Doing};
 

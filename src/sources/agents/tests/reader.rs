@@ -1,3 +1,5 @@
+//! Which entries of a transcript count, and that none counts twice.
+
 use proptest::prelude::*;
 
 use super::*;
@@ -70,9 +72,9 @@ fn long_commands_and_refusals_are_read_to_their_last_word() {
 /// What a later refresh makes of an unknown entry, after one for each time.
 fn sighting_after(times: impl IntoIterator<Item = UnixTime>, time: UnixTime) -> SeenBefore {
     let mut seen = Seen::default();
-    times.into_iter().zip(1..).for_each(|(time, id)| _ = seen.sight(time, id));
+    times.into_iter().zip(1..).for_each(|(time, id)| _ = seen.check(time, id));
     seen.recall(NOW + 100);
-    seen.sight(time, 0)
+    seen.check(time, 0)
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Following a transcript as it grows, from one hook call to the next.
+
 use std::collections::BTreeSet;
 use std::fs;
 
@@ -12,20 +14,20 @@ fn window_of(transcript: &std::path::Path) -> SessionInfo {
     naming(transcript).window(&ClaudeCode).unwrap()
 }
 
-/// A transcript, and a cursor that goes through its stored form at each refresh.
+/// A transcript, and a state that goes through its stored form at each refresh.
 struct Following {
     file: NamedTempFile,
-    cursor: SessionState,
+    state: SessionState,
 }
 
 impl Following {
     fn new() -> Self {
-        Self { file: file_of(""), cursor: SessionState::default() }
+        Self { file: file_of(""), state: SessionState::default() }
     }
 
     fn refresh(&mut self, now: UnixTime) -> Option<Vec<Event>> {
-        self.cursor = serde_json::from_value(json!(self.cursor)).unwrap();
-        self.cursor.advance(HookCall::of(&ClaudeCode, naming(self.file.path()), &Zone::utc(), now)?)
+        self.state = serde_json::from_value(json!(self.state)).unwrap();
+        self.state.advance(HookCall::of(&ClaudeCode, naming(self.file.path()), &Zone::utc(), now)?)
     }
 
     /// The acts found once the transcript holds these entries, with their times from `NOW`.
@@ -68,7 +70,7 @@ fn a_refresh_reads_only_what_is_new_unless_the_file_is_another() {
     let [a, b, c] = [0, 1, 2].map(|n| prompt(NOW + n, &n.to_string(), "go"));
     assert_eq!(following.acts_in(std::slice::from_ref(&a)), [(0, AgentEventKind::Turn)]);
     assert_eq!(following.refresh(NOW + HOUR), None);
-    assert!(following.cursor.habits().is_some());
+    assert!(following.state.habits().is_some());
     assert_eq!(following.acts_in(&[a.clone(), b.clone()]), [(1, AgentEventKind::Turn)]);
     assert_eq!(following.acts_in(&[c, b, a]).len(), 3);
 }
@@ -121,7 +123,7 @@ proptest! {
             fs::write(&following.file, &text[..end]).unwrap();
             events.extend(following.refresh(NOW + HOUR).unwrap());
         }
-        following.cursor = SessionState::default();
+        following.state = SessionState::default();
         prop_assert_eq!(Some(events), following.refresh(NOW + HOUR));
     }
 }

@@ -1,3 +1,5 @@
+//! When a session's entries set off the bird's remarks.
+
 use super::*;
 use crate::sources::agents::SessionState;
 use crate::time::Zone;
@@ -6,12 +8,12 @@ use crate::time::Zone;
 fn live(entries: &[Value], later: UnixTime) -> Vec<String> {
     let numbered = entries.iter().zip(0..).map(|(it, n)| with(it.clone(), "uuid", n.to_string()));
     let file = file_of(lines(&numbered.collect::<Vec<_>>()));
-    let mut cursor = SessionState::default();
-    while cursor
+    let mut state = SessionState::default();
+    while state
         .advance(HookCall::of(&ClaudeCode, naming(file.path()), &Zone::utc(), NOW).unwrap())
         .is_some()
     {}
-    let live = cursor.habits().unwrap().live(NOW + later).into_iter();
+    let live = state.habits().unwrap().live(NOW + later).into_iter();
     live.map(|it| format!("{} {}{}", it.trigger.name(), it.n, it.file.unwrap_or_default()))
         .collect()
 }

@@ -1,5 +1,9 @@
 //! Finds the statements of a TOML file, so that whole lines can be added and deleted.
+//!
+//! The `toml_edit` crate refuses a file that opens a table twice. Canary's lines have to come out
+//! of such a file too, since one of the two headers may be its own.
 
+use std::mem::take;
 use std::ops::Range;
 
 use anyhow::{Result, bail};
@@ -8,33 +12,38 @@ use toml_parser::{ParseError, Source};
 
 const MAX_DEPTH: u32 = 64;
 
-#[derive(Default)]
 pub struct Statement {
     /// The whole dotted name of the table that it opens, or of the key that it sets.
     pub name: String,
     pub is_a_header: bool,
     /// The table that it is in.
     pub table: String,
-    /// With its comment and its line's end.
+    /// The bytes that it covers, including its comment and its newline.
     pub lines: Range<usize>,
 }
 
 pub fn statements(text: &str) -> Result<Vec<Statement>> {
-    let (mut events, mut error) = (Vec::<Event>::new(), None::<ParseError>);
+    let mut events = Vec::<Event>::new();
+    let mut error = None::<ParseError>;
     parse_document(
         &Source::new(text).lex().into_vec(),
         &mut RecursionGuard::new(&mut events, MAX_DEPTH),
         &mut error,
     );
     if let Some(error) = error {
-        let line = text[..error.unexpected().map_or(0, |it| it.start())].matches('\n').count() + 1;
+        let line =
+            text[..error.unexpected().map_or(0, |span| span.start())].matches('\n').count() + 1;
         bail!("it is not TOML ({}, at line {line})", error.description());
     }
 
-    let (mut all, mut table, mut keys) = (Vec::new(), String::new(), Vec::new());
-    let (mut start, mut depth, mut is_a_header) =
-        (text.len() - text.trim_start_matches('\u{feff}').len(), 0, false);
-    let pieces = events.iter().map(|it| (it.kind(), it.span().start()..it.span().end()));
+    let mut all = Vec::new();
+    let mut table = String::new();
+    let mut keys = Vec::new();
+    let mut start = text.len() - text.trim_start_matches('\u{feff}').len();
+    let mut depth = 0;
+    let mut is_a_header = false;
+    let pieces =
+        events.iter().map(|event| (event.kind(), event.span().start()..event.span().end()));
     for (kind, span) in pieces.chain([(EventKind::Newline, text.len()..text.len())]) {
         match kind {
             EventKind::StdTableOpen | EventKind::ArrayTableOpen => is_a_header = true,
@@ -42,20 +51,19 @@ pub fn statements(text: &str) -> Result<Vec<Statement>> {
             EventKind::InlineTableClose | EventKind::ArrayClose => depth -= 1,
             EventKind::SimpleKey if depth == 0 => keys.push(text[span].trim_matches(['"', '\''])),
             EventKind::Newline if depth == 0 => {
-                let lines = std::mem::replace(&mut start, span.end)..span.end;
-                let (key, is_a_header) =
-                    (std::mem::take(&mut keys).join("."), std::mem::take(&mut is_a_header));
+                let lines = start..span.end;
+                start = span.end;
+                let mut name = take(&mut keys).join(".");
+                let is_a_header = take(&mut is_a_header);
+                if name.is_empty() {
+                    continue;
+                }
                 if is_a_header {
-                    table.clone_from(&key);
+                    table.clone_from(&name);
+                } else if !table.is_empty() {
+                    name = format!("{table}.{name}");
                 }
-                if !key.is_empty() {
-                    let name = if is_a_header || table.is_empty() {
-                        key
-                    } else {
-                        format!("{table}.{key}")
-                    };
-                    all.push(Statement { name, is_a_header, table: table.clone(), lines });
-                }
+                all.push(Statement { name, is_a_header, table: table.clone(), lines });
             }
             _ => {}
         }
