@@ -48,6 +48,8 @@ fn changes_in_why(home: &Home) -> String {
 fn it_tells_what_why_lists_through_wobbles_and_breaks_whatever_each_window_has_set() {
     let mut home = Home::new();
     home.run(&["config", "on_change", "echo $CANARY_BAND >> ~/told"]);
+    // A band that lasts only until the hour turns could fall between two of these looks.
+    home.run(&["config", "night_mult", "100"]);
     let windows = [("TZ", "MST7"), ("CANARY_REST_HALF_LIFE", "60"), ("CANARY_NIGHT_MULT", "900")];
     // Up to a boundary, to and fro across it, and then a long break.
     let pauses =

@@ -22,11 +22,11 @@ fn each_setting_moves_the_score_from_either_source() {
         ("CANARY_IDLE_THRESHOLD", "2100", 26 + 8 + 1 + 3 + 2 + 30),
         ("CANARY_REST_HALF_LIFE", "off", 26 + 8 + 1 + 3 + 2 + 30),
         ("CANARY_REST_HALF_LIFE", "600", 12 + 2 + 1 + 30),
-        ("CANARY_ERR_WEIGHT", "10", 55),
-        ("CANARY_REP_WEIGHT", "0", 50),
-        ("CANARY_DEBT_MAX", "100", 61),
-        ("CANARY_CHRONO_OFFSET", "+7", 61),
-        ("CANARY_CHRONO_OFFSET", "-17", 61),
+        ("CANARY_ERR_WEIGHT", "10", 58),
+        ("CANARY_REP_WEIGHT", "0", 53),
+        ("CANARY_DEBT_MAX", "100", 64),
+        ("CANARY_CHRONO_OFFSET", "+7", 66),
+        ("CANARY_CHRONO_OFFSET", "-17", 66),
         ("CANARY_ERR_WEIGHT", "4294967295", 100),
     ] {
         assert_eq!(home.set(name, value).score(), score, "{name}={value}");
@@ -35,7 +35,7 @@ fn each_setting_moves_the_score_from_either_source() {
         home.write(".canary/config", "");
     }
     home.set("CANARY_CHRONO_OFFSET", 7);
-    assert_eq!([100, 200].map(|it| home.set("CANARY_NIGHT_MULT", it).score()), [51, 72]);
+    assert_eq!([100, 200].map(|it| home.set("CANARY_NIGHT_MULT", it).score()), [54, 78]);
 }
 
 #[test]

@@ -30,14 +30,14 @@ pub fn read_whole_transcript(
     let mut held: Option<Vec<(UnixTime, Kind)>> = None;
     let mut turns_in_the_run = 0;
     Position::default().scan(&files::open(path)?.0, None, |line| {
-        let Parsed::TranscriptEntry(entry) = parse(format, line, &mut reader.parser) else {
+        let Parsed::Entry(entry) = parse(format, line, &mut reader.parser) else {
             return true;
         };
         if let Some((_, Signal::RunBegan)) = entry.signals.first() {
             (held, turns_in_the_run) = (Some(Vec::new()), 0);
         }
         reader.read(entry, |finding| {
-            let Signal::AgentEventKind(act) = finding.signal else { return };
+            let Signal::Event(act) = finding.signal else { return };
             let slot = finding.time / WORK_SLOT;
             if act == AgentEventKind::Work && last_work_slot.replace(slot) == Some(slot) {
                 return;
