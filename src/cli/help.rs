@@ -1,15 +1,24 @@
-//! The help in groups, and the manual page. Both are made from the grammar.
+//! The help and the manual page. Both are made from clap's grammar and the table of settings.
 
-use clap::Command;
+use clap::{Arg, Command};
 
-const GROUPS: [(&str, &str); 4] = [
-    ("Daily", "status why days rest aviary worked rested undo reset demo"),
-    (
-        "Setup",
-        "setup config doctor watch chrono forget uninstall settings init completions man version",
-    ),
-    ("Writing lines", "preview lint sim"),
-    ("For other programs", "score line mcp inspect prompt record statusline hook touch here"),
+use crate::settings::Name;
+
+/// A title, and the names of the commands under it, parted by spaces.
+type Group = (&'static str, &'static str);
+
+/// The commands that a person types, which `canary --help` shows.
+const COMMON: &[Group] = &[
+    ("Daily", "status why days rest aviary"),
+    ("Corrections", "worked rested undo reset forget"),
+    ("Setup", "setup config doctor uninstall"),
+    ("Trying it out", "demo preview sim"),
+];
+
+/// The commands that `canary help --all` adds.
+const OTHERS: &[Group] = &[
+    ("Seldom needed", "watch chrono lint inspect settings init completions man version"),
+    ("For other programs", "score line mcp prompt record statusline hook touch here"),
 ];
 
 const FIRST_STEPS: &str = "\
@@ -18,21 +27,34 @@ const FIRST_STEPS: &str = "\
   canary config compact on      draw on one row
   canary config show_score on   add the number
   canary config quiet on        never speak
-All of them are in docs/settings.md, in canary's source folder.";
+`canary config` lists them all, and says what each does.";
 
-pub fn in_groups(grammar: Command) -> Command {
-    let mut groups = String::new();
-    for (title, names) in GROUPS {
-        groups += &format!("{title}:\n");
-        for command in named(names, &grammar) {
-            groups += &format!("  {:<13}{}\n", command.get_name(), about(command));
+pub fn with_common_commands(grammar: Command) -> Command {
+    let list = list(COMMON, &grammar) + "`canary help --all` lists the other commands too.\n\n";
+    with_list(grammar, &list)
+}
+
+pub fn of_all_commands(grammar: Command) -> String {
+    let list = list(COMMON, &grammar) + &list(OTHERS, &grammar);
+    with_list(grammar, &list).render_help().to_string()
+}
+
+fn with_list(grammar: Command, list: &str) -> Command {
+    let usage = "{about}\n\n{usage-heading} {usage}\n\n";
+    let options = "Options:\n{options}{after-help}";
+    grammar.help_template([usage, list, options].concat()).after_help(FIRST_STEPS)
+}
+
+fn list(groups: &[Group], grammar: &Command) -> String {
+    let mut list = String::new();
+    for (title, names) in groups {
+        list += &format!("{title}:\n");
+        for command in named(names, grammar) {
+            list += &format!("  {:<13}{}\n", command.get_name(), about(command));
         }
-        groups.push('\n');
+        list.push('\n');
     }
-    let template = "{about}\n\n{usage-heading} {usage}\n\n".to_owned()
-        + &groups
-        + "Options:\n{options}{after-help}";
-    grammar.help_template(template).after_help(FIRST_STEPS)
+    list
 }
 
 pub fn man_page(mut grammar: Command) -> String {
@@ -44,9 +66,13 @@ pub fn man_page(mut grammar: Command) -> String {
         roff(&about(&grammar)),
         roff(FIRST_STEPS)
     );
-    for (title, names) in GROUPS {
+    for (title, names) in COMMON.iter().chain(OTHERS) {
         page += &format!(".SH {}\n", title.to_uppercase());
         page.extend(named(names, &grammar).map(man_entry));
+    }
+    page += ".SH SETTINGS\nEach is a variable in the environment, or a line in a config file.\n";
+    for name in Name::ALL {
+        page += &format!(".TP\n.B {}\n{}\n", name.variable(), roff(name.about()));
     }
     page + ".SH FILES\n.TP\n~/.canary\nThe state, and the settings in config.\n\
             .TP\n~/.config/canary/config\nMore settings, which the first file outranks.\n"
@@ -55,8 +81,8 @@ pub fn man_page(mut grammar: Command) -> String {
 fn man_entry(command: &Command) -> String {
     let usage = command.clone().render_usage().to_string().replace("Usage: ", "");
     let mut entry = format!(".TP\n.B {}\n{}\n.RS\n", roff(&usage), roff(&about(command)));
-    for argument in command.get_arguments().filter(|it| !it.is_hide_set() && it.get_id() != "help")
-    {
+    let is_shown = |argument: &&Arg| !argument.is_hide_set() && argument.get_id() != "help";
+    for argument in command.get_arguments().filter(is_shown) {
         let help = argument.get_help().unwrap_or_default().to_string();
         entry += &format!(".TP\n{}\n{}\n", roff(&argument.to_string()), roff(&help));
     }
@@ -83,10 +109,17 @@ mod tests {
     #[test]
     fn every_command_is_in_one_group() {
         let grammar = crate::cli::grammar();
-        let shown = grammar.get_subcommands().filter(|it| !it.is_hide_set()).map(Command::get_name);
-        let mut names =
-            [shown.collect(), Vec::from_iter(GROUPS.iter().flat_map(|it| it.1.split(' ')))];
-        names.iter_mut().for_each(|it| it.sort_unstable());
-        assert_eq!(names[0], names[1]);
+        let shown = grammar.get_subcommands().filter(|command| !command.is_hide_set());
+        let mut shown: Vec<_> = shown.map(Command::get_name).collect();
+        let mut grouped: Vec<_> =
+            COMMON.iter().chain(OTHERS).flat_map(|(_, names)| names.split(' ')).collect();
+        shown.sort_unstable();
+        grouped.sort_unstable();
+        assert_eq!(shown, grouped);
+    }
+
+    #[test]
+    fn the_short_help_stays_short() {
+        assert!(COMMON.iter().flat_map(|(_, names)| names.split(' ')).count() <= 20);
     }
 }

@@ -163,7 +163,7 @@ enum HookHelp {
 }
 
 fn grammar() -> clap::Command {
-    help::in_groups(HookHelp::augment_subcommands(Cli::command()))
+    help::with_common_commands(HookHelp::augment_subcommands(Cli::command()))
 }
 
 pub fn run(world: &World) -> ExitCode {
@@ -193,6 +193,13 @@ fn run_command(world: &World) -> Result<ExitCode> {
         && (flags.is_empty() || flags == ["--detached"])
     {
         return commands::watch::keep_watch(world, !flags.is_empty()).map(|()| ExitCode::SUCCESS);
+    }
+    // clap's own `help` command takes no flags.
+    if let [_, name, flag] = &world.args[..]
+        && (name == "help" || name == "--help")
+        && flag == "--all"
+    {
+        return output::print(help::of_all_commands(grammar())).map(|()| ExitCode::SUCCESS);
     }
     let cli = Cli::from_arg_matches(&grammar().get_matches_from(&world.args))?;
     match cli.command.unwrap_or(Command::Status { json: false }) {

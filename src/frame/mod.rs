@@ -8,7 +8,7 @@ use self::bird::Bird;
 pub use self::body_clock::draw_body_clock;
 use self::glyphs::Glyphs;
 use crate::fatigue::{Reading, Score};
-use crate::text::{cells, is_disruptive};
+use crate::text::{cells, counted, is_disruptive};
 use crate::time::clock;
 
 /// Claude Code keeps this many columns of the terminal for itself.
@@ -163,19 +163,27 @@ impl<'a> Frame<'a> {
 
     fn stats(&self) -> Choices {
         let Reading { band, score, today, .. } = self.reading;
-        let minutes = format!("{}m", today.active_minutes());
-        let (commands, turns) = (format!("{}p", today.commands), format!("{}t", today.turns));
+        let minutes = today.active_minutes();
         let (name, figures, last) = match self.surface {
             Surface::Prompt => return Vec::new(),
             Surface::Report => {
-                (format!("{} {score}", band.name()), vec![minutes, commands, turns], None)
+                let figures = vec![
+                    format!("{minutes} min"),
+                    counted(today.commands, "command"),
+                    counted(today.turns, "agent prompt"),
+                ];
+                (format!("{} {score}", band.name()), figures, None)
             }
-            // The space parts the row from another tool's badge.
-            Surface::StatusLine { has_payload } => (
-                format!(" {}", band.name()),
-                vec![minutes, if has_payload { turns } else { commands }],
-                self.style.show_score.then(|| score.to_string()),
-            ),
+            Surface::StatusLine { has_payload } => {
+                let count = if has_payload {
+                    format!("{}t", today.turns)
+                } else {
+                    format!("{}p", today.commands)
+                };
+                let score = self.style.show_score.then(|| score.to_string());
+                // The leading space parts the row from another tool's badge.
+                (format!(" {}", band.name()), vec![format!("{minutes}m"), count], score)
+            }
         };
         let with_first = |count: usize| {
             let parts = [&name].into_iter().chain(&figures[..count]).chain(&last);

@@ -75,7 +75,10 @@ fn each_surface_has_its_own_figures_and_its_own_place_for_the_score() {
     let draw =
         |surface| draw(&reading(Band::Worn, 0), Style { show_score: true, ..PLAIN }, surface);
     assert_eq!(draw(Surface::Prompt), " ▗▓▓▓▖  53\n▐ ~ ▌>  ♪\n");
-    assert_eq!(draw(Surface::Report), " ▗▓▓▓▖\n▐ ~ ▌>  ♪\nworn 53 · 58m · 0p · 41t\n");
+    assert_eq!(
+        draw(Surface::Report),
+        " ▗▓▓▓▖\n▐ ~ ▌>  ♪\nworn 53 · 58 min · 0 commands · 41 agent prompts\n"
+    );
     assert_eq!(
         draw(Surface::StatusLine { has_payload: false }),
         " worn · 58m · 0p · 53\n▗▓▓▓▖\n▐ ~ ▌>  ♪"

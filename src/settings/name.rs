@@ -1,4 +1,4 @@
-//! The names of the settings, and what each takes.
+//! The table of settings: the name of each, what it takes, and what it does.
 
 use anyhow::{Result, anyhow, ensure};
 
@@ -23,7 +23,7 @@ pub enum Kind {
 }
 
 macro_rules! names {
-    ($($name:ident = $variable:literal, $kind:expr;)*) => {
+    ($($name:ident = $variable:literal, $kind:expr, $about:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Name { $($name,)* }
 
@@ -38,43 +38,59 @@ macro_rules! names {
                 use Kind::*;
                 match self { $(Self::$name => $kind,)* }
             }
+
+            /// What the setting does, for `canary config` and the manual page.
+            pub fn about(self) -> &'static str {
+                match self { $(Self::$name => $about,)* }
+            }
         }
     };
 }
 
 names! {
-    Agents = "CANARY_AGENTS", Text;
-    Ascii = "CANARY_ASCII", Switch;
-    Calls = "CANARY_CALLS", OneOf(&["on", "off"]);
-    ChronoFile = "CANARY_CHRONO_FILE", Path;
-    ChronoOffset = "CANARY_CHRONO_OFFSET", Hours;
-    Compact = "CANARY_COMPACT", Switch;
-    DeadAbsolute = "CANARY_DEAD_ABSOLUTE", Switch;
-    DebtMax = "CANARY_DEBT_MAX", Number;
-    Disabled = "CANARY_DISABLED", Switch;
-    ErrWeight = "CANARY_ERR_WEIGHT", Number;
-    HistoryFile = "CANARY_HISTORY_FILE", Path;
-    Home = "CANARY_HOME", Path;
-    IdleThreshold = "CANARY_IDLE_THRESHOLD", Number;
-    Lang = "CANARY_LANG", Text;
-    MinScore = "CANARY_MIN_SCORE", Number;
-    NightMult = "CANARY_NIGHT_MULT", Number;
-    NoAnim = "CANARY_NO_ANIM", Switch;
-    Now = "CANARY_NOW", Text;
-    OnChange = "CANARY_ON_CHANGE", Command;
-    PhraseDir = "CANARY_PHRASE_DIR", Path;
-    Presence = "CANARY_PRESENCE", OneOf(&["on", "watch", "off"]);
-    Prompt = "CANARY_PROMPT", OneOf(&["always", "change", "variable", "off"]);
-    Quiet = "CANARY_QUIET", Switch;
-    RepWeight = "CANARY_REP_WEIGHT", Number;
-    ReserveCols = "CANARY_RESERVE_COLS", Number;
-    Reset = "CANARY_RESET", Switch;
-    RestHalfLife = "CANARY_REST_HALF_LIFE", Number;
-    Seed = "CANARY_SEED", Text;
-    ShowScore = "CANARY_SHOW_SCORE", Switch;
-    StopAt = "CANARY_STOP_AT", TimeOfDay;
-    Textbook = "CANARY_TEXTBOOK", Switch;
-    WeekHours = "CANARY_WEEK_HOURS", Number;
+    Agents = "CANARY_AGENTS", Text, "The programs that the aviary lists";
+    Ascii = "CANARY_ASCII", Switch, "Draw in ASCII";
+    Calls = "CANARY_CALLS", OneOf(&["on", "off"]),
+        "Whether the watcher counts calls, by asking if a microphone is in use";
+    ChronoFile = "CANARY_CHRONO_FILE", Path, "Where to find an earlier version's body clock";
+    ChronoOffset = "CANARY_CHRONO_OFFSET", Hours,
+        "The body clock's offset in whole hours, in place of the learned one";
+    Compact = "CANARY_COMPACT", Switch, "Draw on one row";
+    DeadAbsolute = "CANARY_DEAD_ABSOLUTE", Switch, "Be dead above 90, even on a usual day";
+    DebtMax = "CANARY_DEBT_MAX", Number, "The most that earlier days can add to the score";
+    Disabled = "CANARY_DISABLED", Switch, "Draw nothing and record no work";
+    ErrWeight = "CANARY_ERR_WEIGHT", Number, "Points for each failed tool call";
+    HistoryFile = "CANARY_HISTORY_FILE", Path, "Where to find an earlier version's daily peaks";
+    Home = "CANARY_HOME", Path, "The state folder, in place of ~/.canary (environment only)";
+    IdleThreshold = "CANARY_IDLE_THRESHOLD", Number,
+        "The longest gap, in seconds, that is still work";
+    Lang = "CANARY_LANG", Text, "The language that the bird speaks: en, it or fr";
+    MinScore = "CANARY_MIN_SCORE", Number, "Draw the bird only from this score up";
+    NightMult = "CANARY_NIGHT_MULT", Number,
+        "The score's multiplier at the bottom of the night, in percent";
+    NoAnim = "CANARY_NO_ANIM", Switch, "Play the demo and the installer without moving the cursor";
+    Now = "CANARY_NOW", Text, "A fake clock, in Unix seconds or RFC 3339 (environment only)";
+    OnChange = "CANARY_ON_CHANGE", Command, "A shell command to run at each change of band";
+    PhraseDir = "CANARY_PHRASE_DIR", Path, "A folder of lines that replaces the shipped ones";
+    Presence = "CANARY_PRESENCE", OneOf(&["on", "watch", "off"]),
+        "Whether input in other windows is seen: on, watch or off";
+    Prompt = "CANARY_PROMPT", OneOf(&["always", "change", "variable", "off"]),
+        "When to draw above the prompt: always, change, variable or off";
+    Quiet = "CANARY_QUIET", Switch, "Never speak";
+    RepWeight = "CANARY_REP_WEIGHT", Number, "Points for each command that an agent repeats";
+    ReserveCols = "CANARY_RESERVE_COLS", Number, "Columns to leave free beside the bird";
+    Reset = "CANARY_RESET", Switch,
+        "Start today's score over at the next prompt (environment only)";
+    RestHalfLife = "CANARY_REST_HALF_LIFE", Number,
+        "The seconds of rest that halve the work so far";
+    Seed = "CANARY_SEED", Text, "A fixed random seed (environment only)";
+    ShowScore = "CANARY_SHOW_SCORE", Switch, "Draw the score beside the bird";
+    StopAt = "CANARY_STOP_AT", TimeOfDay,
+        "A time, such as 22:00, after which the bird shows that you are past it";
+    Textbook = "CANARY_TEXTBOOK", Switch,
+        "Learn no pace, and let neither nights nor long weeks change the debt";
+    WeekHours = "CANARY_WEEK_HOURS", Number,
+        "Hours a week beyond these add to the score; 0 turns that off";
 }
 
 impl Kind {

@@ -7,7 +7,10 @@ use crate::support::{BINARY, FRESH_BIRD, Home, NINE};
 #[test]
 fn a_first_look_shows_a_fresh_bird_and_creates_nothing() {
     let home = Home::new();
-    assert_eq!(home.run(&[]), format!("{FRESH_BIRD}fresh 0 · 0m · 0p · 0t\n"));
+    assert_eq!(
+        home.run(&[]),
+        format!("{FRESH_BIRD}fresh 0 · 0 min · 0 commands · 0 agent prompts\n")
+    );
     assert_eq!(home.run(&["prompt"]), FRESH_BIRD);
     assert_eq!(home.run(&["statusline"]), " fresh · 0m · 0p\n▗███▖\n▐ O ▌>  ♪");
     assert!(!home.path(".canary").exists());
@@ -102,9 +105,19 @@ fn the_version_is_the_crates() {
 }
 
 #[test]
+fn the_help_shows_what_a_person_types_and_points_to_the_rest() {
+    let home = Home::new();
+    let help = home.run(&["--help"]);
+    assert!(help.contains("\n  sim ") && help.contains("\n  preview "), "{help}");
+    assert!(help.contains("canary help --all") && !help.contains("statusline"), "{help}");
+    assert_eq!(home.run(&["help"]), help);
+    assert_eq!(home.run(&["--help", "--all"]), home.run(&["help", "--all"]));
+}
+
+#[test]
 fn help_and_completions_know_the_hooks_too() {
     let home = Home::new();
-    assert!(home.run(&["--help"]).contains("statusline"));
+    assert!(home.run(&["help", "--all"]).contains("statusline"));
     assert!(home.run(&["prompt", "--help"]).contains("--ran-for"));
     for shell in ["zsh", "bash", "fish"] {
         assert!(home.run(&["completions", shell]).contains("statusline"));

@@ -29,6 +29,13 @@ fn the_list_gives_each_value_and_the_source_that_won() {
 }
 
 #[test]
+fn the_list_and_the_manual_say_what_each_setting_does() {
+    let home = Home::new();
+    assert!(home.run(&["config"]).contains("default\n    Draw on one row\nCANARY_DEAD_ABSOLUTE "));
+    assert!(home.run(&["man"]).contains(".B CANARY_COMPACT\n\\&Draw on one row\n"));
+}
+
+#[test]
 fn the_listed_defaults_are_the_real_ones() {
     let mut home = Home::new();
     home.write(".canary/history", "20520 80\n");

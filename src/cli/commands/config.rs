@@ -56,7 +56,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
 fn list(values: &Values) -> String {
     let row = |&name: &Name| {
         let (value, origin) = value_of(name, values);
-        format!("{:<22} {value:<9} {origin}\n", name.variable())
+        format!("{:<22} {value:<9} {origin}\n    {}\n", name.variable(), name.about())
     };
     Name::ALL.iter().map(row).collect()
 }
