@@ -1,3 +1,5 @@
+//! Appending to a file in the sandbox.
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;

@@ -46,7 +46,7 @@ pub enum Expectation {
 pub enum Test {
     Is(String),
     Compares(Ordering, f64),
-    /// Within two.
+    /// The value may be off by two.
     Near(f64),
 }
 

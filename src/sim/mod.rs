@@ -5,6 +5,7 @@ mod agents;
 mod append;
 mod audit;
 mod builtin;
+mod client;
 mod correction;
 mod expect;
 mod faults;
@@ -31,16 +32,16 @@ pub use self::scenario::Scenario;
 pub use self::soak::{News, soak};
 pub use self::spawner::Spawner;
 
-/// Shows the audience each line of the scenario, with the frames that it drew.
+/// Plays a scenario, and gives `show` each line with the frames that it drew.
 pub fn replay(
     scenario: &Scenario,
     spawner: Spawner,
-    mut audience: impl FnMut(&Line, &[CapturedFrame]) -> Result<()>,
+    mut show: impl FnMut(&Line, &[CapturedFrame]) -> Result<()>,
 ) -> Result<()> {
     let mut runner = Runner::new(spawner, &scenario.opening)?;
     for line in &scenario.lines {
         let (frames, outcome) = runner.play_line(line);
-        audience(line, &frames)?;
+        show(line, &frames)?;
         outcome.with_context(|| format!("{}:{}", scenario.name, line.number))?;
     }
     Ok(())

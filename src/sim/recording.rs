@@ -31,13 +31,13 @@ impl Recording {
             self.caption = escaped(comment.trim());
         }
         let Some(verb) = line.step.as_ref().and_then(Step::verb) else { return };
-        for shot in frames {
-            self.show(verb, &shot.frame);
+        for captured in frames {
+            self.show(verb, &captured.frame);
             // A status line refreshes in the same moment as the prompt is drawn.
             let is_simultaneous =
-                matches!(verb, Verb::Agent { .. }) && self.last_at == Some(shot.at);
+                matches!(verb, Verb::Agent { .. }) && self.last_at == Some(captured.at);
             let replaced = self.stills.pop_if(|_| is_simultaneous).map_or(GLIMPSE, |it| it.lasts);
-            let clock = shot.at.to_datetime().format("%a %H:%M");
+            let clock = captured.at.to_datetime().format("%a %H:%M");
             let mut rows = vec![format!("{clock}   {}", self.caption), String::new()];
             rows.extend(self.shell.iter().cloned());
             if !self.status_line.is_empty() {
@@ -46,14 +46,15 @@ impl Recording {
                 rows.extend(self.status_line.iter().cloned());
             }
 
-            let body = shot.frame.lines().find(|row| row.contains(['▐', '('])).map(String::from);
+            let body =
+                captured.frame.lines().find(|row| row.contains(['▐', '('])).map(String::from);
             let lasts = match &body {
                 body if *body == self.last_body => GLIMPSE,
-                _ if shot.frame.contains('⌐') => READ,
+                _ if captured.frame.contains('⌐') => READ,
                 _ => LOOK,
             };
             self.stills.push(Still { rows, lasts: lasts.max(replaced) });
-            (self.last_body, self.last_at) = (body, Some(shot.at));
+            (self.last_body, self.last_at) = (body, Some(captured.at));
         }
     }
 

@@ -1,4 +1,4 @@
-//! Takes a scenario's steps to the stage, under audit once it asks for one.
+//! Plays a scenario's steps in the sandbox, and audits them once the scenario asks for that.
 
 use anyhow::Result;
 
@@ -49,10 +49,10 @@ impl Runner {
 
     fn perform(&mut self, verb: &Verb, sink: FrameSink) -> Result<()> {
         let mut frame = None;
-        self.sandbox.perform(verb, &mut |shot| {
+        self.sandbox.perform(verb, &mut |captured| {
             let is_a_hook = !matches!(verb, Verb::Canary(_) | Verb::Correct(_));
-            frame = is_a_hook.then(|| shot.frame.clone());
-            sink(shot);
+            frame = is_a_hook.then(|| captured.frame.clone());
+            sink(captured);
         })?;
         self.audit.note_heres(&std::mem::take(&mut self.sandbox.heres));
         self.audit.after(verb, frame.as_deref(), &self.sandbox)

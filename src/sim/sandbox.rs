@@ -12,8 +12,9 @@ use chrono::NaiveTime;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::agents::{self, Client, Output};
+use super::agents::{self, Output};
 use super::append::append;
+use super::client::Client;
 use super::faults::{Harm, Target};
 use super::log::CapturedFrame;
 use super::scenario::{Death, Opening, Place, SessionVerb, Verb};
@@ -35,7 +36,7 @@ pub struct Sandbox {
     /// What the config file holds.
     configured: BTreeMap<&'static str, String>,
     sessions: BTreeMap<String, Transcript>,
-    /// Those in other agents than Claude Code.
+    /// The sessions in agents other than Claude Code.
     others: BTreeMap<String, agents::Session>,
     current_session: String,
     transcripts_made: u64,
@@ -44,7 +45,7 @@ pub struct Sandbox {
     backup: faults::Snapshot,
     /// While the person is at the screen, the next minute that a `here` is due for.
     next_here: Option<UnixTime>,
-    /// Those reported in passing, for the audit to take.
+    /// The times of the `here` reports made while time passed, for the audit to take.
     pub heres: Vec<Stamp>,
 }
 
@@ -223,12 +224,12 @@ impl Sandbox {
         sink: FrameSink,
     ) -> Result<()> {
         let client = session.client;
-        for output in session.play(verb, self.now) {
+        for output in agents::play(&mut session, verb, self.now) {
             match output {
                 Output::Line(line) => session.write(&line)?,
                 Output::Hook(payload) => {
                     let said = output_of(
-                        self.canary(&["hook", client.name], 0).stdin(self.piping(&payload)?),
+                        self.canary(&["hook", client.name()], 0).stdin(self.piping(&payload)?),
                     )?;
                     ensure!(said.is_empty(), "a hook printed `{said}`, which could reach a model");
                 }
@@ -351,7 +352,7 @@ impl Sandbox {
 
     /// The current session's agent, unless that is Claude Code.
     pub fn client(&self) -> Option<&'static str> {
-        self.others.get(&self.current_session).map(|it| it.client.name)
+        self.others.get(&self.current_session).map(|it| it.client.name())
     }
 
     pub fn session(&self) -> &str {

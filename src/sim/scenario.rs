@@ -2,7 +2,7 @@
 
 use chrono::NaiveTime;
 
-use super::agents::Client;
+use super::client::Client;
 use super::correction::Correction;
 use super::expect::Expectation;
 use super::faults::{Harm, Target};

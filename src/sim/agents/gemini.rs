@@ -1,6 +1,9 @@
+//! What Gemini writes to its log and sends to its hooks.
+
 use serde_json::{Value, json};
 
-use super::{Call, Output, Session};
+use super::call::Call;
+use super::session::{Output, Session};
 use crate::sim::scenario::{Ending, SessionVerb};
 use crate::sim::transcript::with;
 
@@ -48,7 +51,8 @@ fn call(session: &mut Session, call: &Call) -> Vec<Output> {
 }
 
 fn hook(session: &mut Session, event: &str, fields: Value) -> Output {
-    let (time, chat) = (session.timestamp(), session.file.with_file_name("chats/session.jsonl"));
+    let time = session.timestamp();
+    let chat = session.file.with_file_name("chats/session.jsonl");
     let envelope = json!({"session_id": session.id, "transcript_path": chat, "cwd": session.project, "hook_event_name": event, "timestamp": time});
     Output::Hook(with(fields, envelope))
 }

@@ -1,6 +1,9 @@
+//! What canary's plugin passes on from opencode.
+
 use serde_json::{Value, json};
 
-use super::{Call, Output, Session};
+use super::call::Call;
+use super::session::{Output, Session};
 use crate::sim::scenario::{Ending, SessionVerb};
 use crate::sim::transcript::with;
 

@@ -1,6 +1,9 @@
+//! What canary's extension passes on from pi.
+
 use serde_json::{Value, json};
 
-use super::{Call, Output, Session};
+use super::call::Call;
+use super::session::{Output, Session};
 use crate::sim::scenario::{Ending, SessionVerb};
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {

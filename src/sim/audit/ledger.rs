@@ -45,7 +45,7 @@ struct Session {
     last_command: Option<String>,
     last_work_slot: Option<i64>,
     keeps_no_file: bool,
-    /// None until a prompt tells.
+    /// Whether a person drives the session. It is None until a prompt shows that.
     is_a_persons: Option<bool>,
     /// Gemini tells of no refusal, so the next call in that turn passes for the one asked about.
     has_a_request_open: bool,
@@ -84,9 +84,9 @@ pub struct Ledger {
     reported: BTreeMap<UnixTime, Vec<Fact>>,
     sessions: BTreeMap<String, Session>,
     serial: u64,
-    /// Those that stand, in the order in which they were made.
+    /// The corrections that have not been undone, in the order in which they were made.
     claims: Vec<Claim>,
-    /// By date, of days that are known by nothing else.
+    /// The peaks, by date, of days of which nothing else is known.
     pub peaks: BTreeMap<i64, i64>,
 }
 

@@ -27,7 +27,7 @@ use super::scenario::{Death, SessionVerb, Verb};
 use crate::text::{cells, means_off};
 use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime};
 
-/// The dearer probes run when the clock divides by this, so dropping a step moves none of them.
+/// The costlier probes run when the clock divides by this, so dropping a step moves none of them.
 const PROBE_EVERY: Seconds = 30;
 /// Shorter text could turn up in a file by chance.
 const TELLING_TEXT_BYTES: usize = 12;

@@ -1,4 +1,4 @@
-//! The dearer checks, which ask the binary several questions at one instant.
+//! The costlier checks, which ask the binary several questions at one instant.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -15,7 +15,7 @@ use crate::time::{DAY, MINUTE, parse_rfc3339};
 
 const MAX_STATE_BYTES: usize = 2 << 20;
 const MAX_STATE_FILES: usize = 200;
-/// A frame with the score in it, whatever the scenario has set, that uses up no moment.
+/// A frame with the score in it, whatever the scenario has set. It uses up no chance to speak.
 const PLAINLY: [(&str, &str); 5] = [
     ("CANARY_QUIET", "1"),
     ("CANARY_SHOW_SCORE", "1"),

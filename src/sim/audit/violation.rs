@@ -1,3 +1,5 @@
+//! The error for an invariant that the audit finds broken.
+
 use std::fmt;
 
 use anyhow::Result;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::values::{number, place, time_of_day};
 use crate::settings::{Kind, Name};
-use crate::sim::agents::CLIENTS;
+use crate::sim::client::CLIENTS;
 use crate::sim::correction::Correction;
 use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
@@ -151,8 +151,8 @@ fn session(text: &str) -> Result<Verb> {
         return Ok(Verb::Session(text.into(), None));
     };
     let is_named = |name: &str| name.eq_ignore_ascii_case(unquoted(agent.trim()));
-    let client = CLIENTS.into_iter().find(|it| is_named(it.name));
-    let names = CLIENTS.map(|it| it.name).join(", ");
+    let client = CLIENTS.into_iter().find(|it| is_named(it.name()));
+    let names = CLIENTS.map(|client| client.name()).join(", ");
     ensure!(
         client.is_some() || is_named("claude"),
         "expected `session NAME in` one of: claude, {names}"

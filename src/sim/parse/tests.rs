@@ -1,3 +1,5 @@
+//! The messages for a scenario's bad lines, and the parser under random input.
+
 use proptest::prelude::*;
 
 use super::steps::VERBS;

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::people::{PEOPLE, Person};
-use crate::sim::agents::CLIENTS;
+use crate::sim::client::CLIENTS;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 const ZONES: [&str; 6] = [
@@ -45,10 +45,10 @@ pub struct Life {
     pub lines: Vec<String>,
     pub faults: u64,
     rng: Pcg32,
-    /// Since the first midnight.
+    /// The time since the midnight that the life begins at.
     elapsed: Seconds,
     forks: u32,
-    /// Those that stand.
+    /// The corrections that have not been undone.
     corrections: u32,
     /// When the window that was left with turns unread is looked at again.
     unread_until: Option<Seconds>,
@@ -211,7 +211,7 @@ impl Life {
         if person.share_in_others == 0.0 || !self.chance(person.share_in_others) {
             return self.act(person);
         }
-        let agent = self.pick(&CLIENTS).name;
+        let agent = self.pick(&CLIENTS).name();
         self.say(&format!("session {agent} in {agent}"));
         for _ in 0..self.rng.random_range(1..4) {
             let step = self.session_step();

@@ -36,7 +36,7 @@ pub enum News<'a> {
     },
 }
 
-/// One life, lived.
+/// The outcome of running one made-up life.
 struct Trial {
     seed: u64,
     days: u32,
