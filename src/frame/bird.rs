@@ -14,16 +14,16 @@ pub struct Bird {
 
 impl Bird {
     pub fn head(&self) -> &'static str {
-        let [healthy, worn, dead] = self.glyphs.heads;
         match self.band {
-            Band::Fresh | Band::Chirpy | Band::Tired => healthy,
-            Band::Worn => worn,
-            Band::Dead => dead,
+            Band::Fresh | Band::Chirpy | Band::Tired => self.glyphs.healthy_head,
+            Band::Worn => self.glyphs.worn_head,
+            Band::Dead => self.glyphs.dead_head,
         }
     }
 
     pub fn body(&self) -> String {
-        let ([left, right], (eye, beak)) = (self.glyphs.sides, self.eye_and_beak());
+        let [left, right] = self.glyphs.sides;
+        let (eye, beak) = self.eye_and_beak();
         format!("{left} {eye} {right}{beak}")
     }
 

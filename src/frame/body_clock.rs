@@ -20,7 +20,7 @@ pub fn draw_body_clock(clock: &BodyClock, set_offset: Option<i32>, ascii: bool) 
     let (offset, source) = match (set_offset, rhythm.offset()) {
         (Some(offset), _) => (offset, "set by CANARY_CHRONO_OFFSET".into()),
         (None, Ok(offset)) => (offset, "learned".into()),
-        (None, Err(doubt)) => (0, missing_evidence(doubt, &rhythm)),
+        (None, Err(reason)) => (0, missing_evidence(reason, &rhythm)),
     };
     let [from, to] = TROUGH_HOURS.map(|hour| (hour + i64::from(offset)).rem_euclid(24));
     rows.push(format!("offset  {offset:+} h, {source}"));
@@ -34,8 +34,8 @@ fn sparkline(counters: &[u32; 24], glyphs: &Glyphs) -> String {
     counters.iter().map(|counter| glyphs.bars[height(counter)]).collect()
 }
 
-fn missing_evidence(doubt: NoOffsetReason, rhythm: &Rhythm) -> String {
-    match doubt {
+fn missing_evidence(reason: NoOffsetReason, rhythm: &Rhythm) -> String {
+    match reason {
         NoOffsetReason::LittleEvidence => format!(
             "not enough evidence yet: {} of {}, about a working week",
             rhythm.total,

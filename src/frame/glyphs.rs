@@ -2,8 +2,9 @@
 //! widths, and look lopsided in CJK terminals.
 
 pub struct Glyphs {
-    /// Healthy, worn and dead.
-    pub heads: [&'static str; 3],
+    pub healthy_head: &'static str,
+    pub worn_head: &'static str,
+    pub dead_head: &'static str,
     pub sides: [char; 2],
     /// A rest, then notes with one, two and three strokes.
     pub notes: [char; 4],
@@ -21,7 +22,9 @@ impl Glyphs {
 }
 
 static UNICODE: Glyphs = Glyphs {
-    heads: ["▗███▖", "▗▓▓▓▖", "▗░░░▖"],
+    healthy_head: "▗███▖",
+    worn_head: "▗▓▓▓▖",
+    dead_head: "▗░░░▖",
     sides: ['▐', '▌'],
     notes: ['·', '♪', '♫', '♬'],
     separator: " · ",
@@ -31,7 +34,9 @@ static UNICODE: Glyphs = Glyphs {
 };
 
 static ASCII: Glyphs = Glyphs {
-    heads: [",###.", ",===.", ",---."],
+    healthy_head: ",###.",
+    worn_head: ",===.",
+    dead_head: ",---.",
     sides: ['(', ')'],
     // tmux would take a `#` in its status bar for a format.
     notes: ['.', '*', '%', '&'],

@@ -31,7 +31,7 @@ pub enum Surface {
     StatusLine {
         has_payload: bool,
     },
-    /// `canary status`, which was asked for and so always answers.
+    /// `canary status`, which draws the bird even below the minimum score.
     Report,
 }
 
@@ -53,7 +53,7 @@ impl Style {
     }
 }
 
-/// The line that a frame has room for.
+/// What a frame asks of a line: how wide it may be, and whether it must be ASCII.
 #[derive(Clone, Copy, Debug)]
 pub struct Fit {
     pub cells: usize,
@@ -64,7 +64,7 @@ impl Fit {
     pub fn takes(self, line: &str) -> bool {
         (1..=self.cells).contains(&cells(line))
             && (line.is_ascii() || !self.ascii)
-            && !line.contains(|it| is_disruptive(it) || it == char::REPLACEMENT_CHARACTER)
+            && !line.contains(|c| is_disruptive(c) || c == char::REPLACEMENT_CHARACTER)
     }
 }
 
@@ -81,7 +81,7 @@ impl<'a> Frame<'a> {
         } else {
             self.rows()
         };
-        let fitting = |choices: Choices| choices.into_iter().find(|it| cells(it) <= self.room());
+        let fitting = |choices: Choices| choices.into_iter().find(|row| cells(row) <= self.room());
         let mut text = rows.into_iter().filter_map(fitting).collect::<Vec<_>>().join("\n");
         if !text.is_empty() && !self.is_status_line() {
             text.push('\n');
@@ -114,15 +114,23 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Gives up the warnings' words first, then the figures, and the bird last.
+    /// The compact frame. As room runs out it drops the warnings' words, then the figures, and the
+    /// bird last.
     fn one_row(&self) -> Choices {
-        let (stats, body, warnings) = (self.stats(), self.body(), self.warnings());
+        let stats = self.stats();
+        let body = self.body();
+        let warnings = self.warnings();
         let score = self.prompt_score();
-        let (bird, score) = (body.first(), score.as_ref());
         let mut choices = Vec::new();
-        choices.extend(warnings.iter().map(|it| joined([stats.first(), bird, score, Some(it)])));
-        choices.extend(stats.iter().map(|it| joined([Some(it), bird, None, warnings.last()])));
-        choices.extend(body.iter().map(|it| joined([None, Some(it), score, warnings.last()])));
+        for warning in &warnings {
+            choices.push(joined([stats.first(), body.first(), score.as_ref(), Some(warning)]));
+        }
+        for figures in &stats {
+            choices.push(joined([Some(figures), body.first(), None, warnings.last()]));
+        }
+        for bird in &body {
+            choices.push(joined([None, Some(bird), score.as_ref(), warnings.last()]));
+        }
         choices.extend(body);
         choices
     }
@@ -195,21 +203,28 @@ impl<'a> Frame<'a> {
     /// The facts that are shown even when the bird is not.
     fn warnings(&self) -> Choices {
         let Reading { nights, weeks, past_stop, .. } = self.reading;
-        let wordings = |number: String, words: [&str; 3]| words.map(|it| it.replace('#', &number));
-        let streak = ["# nights in a row over 90", "# nights", "#"];
-        let facts = [
-            self.reading.is_on_a_streak().then(|| wordings(nights.to_string(), streak)),
-            weeks.are_long().then(|| {
-                wordings(weeks.hours.to_string(), ["# hours a week", "# hours a week", "#h"])
-            }),
-            past_stop.map(|time| wordings(clock(time), ["past #", "past #", "#"])),
-        ];
+        // Each fact has three wordings, from the fullest to the barest.
+        let mut facts = Vec::new();
+        if self.reading.is_on_a_streak() {
+            let full = format!("{nights} nights in a row over 90");
+            facts.push([full, format!("{nights} nights"), nights.to_string()]);
+        }
+        if weeks.are_long() {
+            let full = format!("{} hours a week", weeks.hours);
+            facts.push([full.clone(), full, format!("{}h", weeks.hours)]);
+        }
+        if let Some(time) = past_stop.map(clock) {
+            facts.push([format!("past {time}"), format!("past {time}"), time]);
+        }
+        if facts.is_empty() {
+            return Vec::new();
+        }
+        let Glyphs { cross, separator, .. } = self.glyphs();
         let row = |brevity: usize| {
-            let facts: Vec<_> = facts.iter().flatten().map(|it| it[brevity].as_str()).collect();
-            let Glyphs { cross, separator, .. } = self.glyphs();
-            (!facts.is_empty()).then(|| format!("{cross} {}", facts.join(separator)))
+            let words: Vec<_> = facts.iter().map(|fact| fact[brevity].as_str()).collect();
+            format!("{cross} {}", words.join(separator))
         };
-        (0..3).filter_map(row).collect()
+        (0..3).map(row).collect()
     }
 
     fn prompt_score(&self) -> Option<String> {

@@ -1,3 +1,5 @@
+//! Frames on each surface and at each width.
+
 use super::*;
 use crate::fatigue::{Band, Fold, Rules};
 use crate::time::Stamp;

@@ -52,7 +52,7 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
     Ok(read(path)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
 }
 
-/// Nothing, if the folder is missing or cannot be read.
+/// A folder's entries, or none if it is missing or cannot be read.
 pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }

@@ -15,12 +15,13 @@ pub fn read(path: &Path) -> Value {
 
 /// Puts spaces for a BOM, comments and trailing commas, so that every other byte keeps its place.
 pub fn without_comments(text: &str) -> String {
-    let (mut bare, mut rest) = (String::with_capacity(text.len()), text);
+    let mut bare = String::with_capacity(text.len());
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let comment = match first {
             '\u{feff}' => Some(first.len_utf8()),
             _ if rest.starts_with("//") => Some(rest.find(['\r', '\n']).unwrap_or(rest.len())),
-            _ => rest.strip_prefix("/*").and_then(|it| it.find("*/")).map(|end| end + 4),
+            _ => rest.strip_prefix("/*").and_then(|body| body.find("*/")).map(|end| end + 4),
         };
         let string = || {
             let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
@@ -31,10 +32,12 @@ pub fn without_comments(text: &str) -> String {
         });
         let (piece, later) = rest.split_at(length);
         match comment {
-            Some(_) => bare.extend(piece.bytes().map(|it| if it == b'\n' { '\n' } else { ' ' })),
+            Some(_) => {
+                bare.extend(piece.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }))
+            }
             None => bare += piece,
         }
-        // A comma that only a closing bracket follows is an extra too.
+        // A comma before a closing bracket is blanked too.
         if matches!(piece, "}" | "]") && bare[..bare.len() - 1].trim_end().ends_with(',') {
             let comma = bare.rfind(',').unwrap_or_default();
             bare.replace_range(comma..=comma, " ");

@@ -53,7 +53,8 @@ impl Position {
             }
             // A crash can leave a run of NULs, and the next entry follows it with no newline.
             for index in memchr::memchr2_iter(b'\n', 0, &chunk[..filled]) {
-                let (offset, end) = (self.offset, chunk_start + index as u64);
+                let offset = self.offset;
+                let end = chunk_start + index as u64;
                 if self.inside_long_line {
                     self.inside_long_line = false;
                 } else if let Some(start) = offset.checked_sub(chunk_start) {
@@ -80,7 +81,7 @@ impl Position {
     }
 }
 
-/// A line is measured before it is fetched, so one past the limit is never held in memory.
+/// Reads a range of a file. The caller checks its length, so that a huge line is never in memory.
 pub fn fetch(file: &File, range: Range<u64>) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; (range.end - range.start) as usize];
     file.read_exact_at(&mut bytes, range.start)?;

@@ -44,7 +44,7 @@ impl Drop for Lock {
     }
 }
 
-/// Makes the marker, unless a living process has.
+/// Creates the marker file. It returns false if a living process holds it.
 fn claim(marker: &Path) -> io::Result<bool> {
     if marker.metadata().is_ok_and(|file| !is_recent(&file, MARKER_LIFETIME)) {
         fs::remove_file(marker)?;

@@ -38,9 +38,10 @@ pub fn warn(message: &str) {
     warn_in_rows(&escaped(message));
 }
 
-/// A closed pipe is the reader's choice, and no failure.
+/// Reports an error and gives the exit code. A closed pipe is the reader's choice, and no failure.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
-    if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) {
+    if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     warn(&format!("{error:#}"));

@@ -1,4 +1,4 @@
-//! Listening to pipes and other programs without ever waiting long, and outliving a parent.
+//! Running other programs and reading pipes under a time limit, and detaching from a parent.
 
 use std::os::fd::{AsFd, RawFd};
 use std::os::unix::process::CommandExt;
@@ -19,8 +19,9 @@ pub fn output_briefly(command: &mut Command, timeout: Duration) -> Option<String
     let deadline = Deadline::after(timeout);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
     let mut child = command.spawn().ok()?;
-    let (group, pipe) = (Pid::from_child(&child), child.stdout.take());
-    // One stuck on a dead mount outlives even a kill, and must not hold the prompt.
+    let group = Pid::from_child(&child);
+    let pipe = child.stdout.take();
+    // A child that is stuck on a dead mount survives even a kill, so a thread waits for it.
     let (sender, ending) = mpsc::channel();
     std::thread::spawn(move || sender.send(child.wait().is_ok_and(|status| status.success())));
     let output = pipe.and_then(|pipe| read_briefly(pipe, MAX_OUTPUT_BYTES, timeout));
@@ -48,7 +49,7 @@ pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, timeout: Duration) -> Opt
     None
 }
 
-/// No signal is sent.
+/// Whether a process is there. No signal is sent to it.
 pub fn exists(pid: u32) -> bool {
     Pid::from_raw(pid.min(i32::MAX as u32) as i32).is_some_and(|pid| test_kill_process(pid).is_ok())
 }
@@ -58,8 +59,9 @@ pub fn exists(pid: u32) -> bool {
 pub fn detach() {
     let _ = rustix::process::setsid();
     let open = files::paths_in(Path::new("/dev/fd"));
-    let open: Vec<RawFd> = open.filter_map(|it| it.file_name()?.to_str()?.parse().ok()).collect();
-    for descriptor in open.into_iter().filter(|&it| it > 2) {
+    let open: Vec<RawFd> =
+        open.filter_map(|path| path.file_name()?.to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
         let _ = nix::unistd::close(descriptor);
     }
 }

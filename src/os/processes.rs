@@ -31,14 +31,14 @@ pub enum Owner {
     Anyone,
 }
 
-pub fn read(whose: Owner) -> Result<Vec<Process>> {
+pub fn read(owner: Owner) -> Result<Vec<Process>> {
     let read = if Path::new("/proc/self/stat").exists() { from_proc } else { from_ps };
-    let processes = read(whose)?;
+    let processes = read(owner)?;
     ensure!(!processes.is_empty(), "it lists no process");
     Ok(processes)
 }
 
-fn from_proc(whose: Owner) -> Result<Vec<Process>> {
+fn from_proc(owner: Owner) -> Result<Vec<Process>> {
     let booted_for: f64 =
         fs::read_to_string("/proc/uptime")?.split(' ').next().unwrap_or_default().parse()?;
     let user = rustix::process::getuid().as_raw();
@@ -46,7 +46,7 @@ fn from_proc(whose: Owner) -> Result<Vec<Process>> {
         from_folder(entry.file_name().to_str()?.parse().ok()?, &entry.path(), booted_for)
     };
     let is_wanted = |entry: &fs::DirEntry| {
-        whose == Owner::Anyone || entry.metadata().is_ok_and(|it| it.uid() == user)
+        owner == Owner::Anyone || entry.metadata().is_ok_and(|folder| folder.uid() == user)
     };
     Ok(fs::read_dir("/proc")?.flatten().filter(is_wanted).filter_map(process).collect())
 }
@@ -62,9 +62,11 @@ fn from_folder(pid: u32, folder: &Path, booted_for: f64) -> Option<Process> {
     let terminal = terminal_name(field(7)?);
     // Only a process with a terminal can be a session, so the others are spared two more reads.
     let command_line = terminal.as_ref().and_then(|_| fs::read(folder.join("cmdline")).ok());
-    let words = command_line
-        .map(|it| String::from_utf8_lossy(&it).split_terminator('\0').map(String::from).collect());
-    (fields[0] != "Z").then_some(Process {
+    let words = command_line.map(|bytes| {
+        String::from_utf8_lossy(&bytes).split_terminator('\0').map(String::from).collect()
+    });
+    let is_a_zombie = fields[0] == "Z";
+    let process = Process {
         pid,
         parent: field(4)? as u32,
         words: words.unwrap_or_else(|| vec![name.into()]),
@@ -74,10 +76,11 @@ fn from_folder(pid: u32, folder: &Path, booted_for: f64) -> Option<Process> {
         uptime: (booted_for - seconds(field(22)?)) as Seconds,
         cpu_seconds: seconds(field(14)? + field(15)?),
         memory_bytes: field(24)? * rustix::param::page_size() as u64,
-    })
+    };
+    if is_a_zombie { None } else { Some(process) }
 }
 
-/// From a Linux device number.
+/// The terminal's name as ps gives it, from a Linux device number.
 fn terminal_name(device: u64) -> Option<String> {
     const PSEUDO_TERMINALS: u64 = 136;
     let (major, minor) = ((device >> 8) & 0xfff, (device & 0xff) | (device >> 12) & !0xff);
@@ -85,9 +88,9 @@ fn terminal_name(device: u64) -> Option<String> {
         .then(|| format!("{}{minor}", if major == PSEUDO_TERMINALS { "pts/" } else { "tty" }))
 }
 
-fn from_ps(whose: Owner) -> Result<Vec<Process>> {
+fn from_ps(owner: Owner) -> Result<Vec<Process>> {
     let mut ps = Command::new("ps");
-    ps.arg(if whose == Owner::Own { "-xww" } else { "-Aww" });
+    ps.arg(if owner == Owner::Own { "-xww" } else { "-Aww" });
     ps.args(["-o", "pid=,ppid=,stat=,tty=,etime=,time=,rss=,args="]).env("LC_ALL", "C");
     let rows = output_briefly(&mut ps, Duration::from_secs(2)).context("cannot run ps")?;
     Ok(rows.lines().filter_map(from_row).collect())
@@ -98,7 +101,8 @@ fn from_row(row: &str) -> Option<Process> {
     let [pid, parent, state, terminal, uptime, cpu, kilobytes, words @ ..] = &columns[..] else {
         return None;
     };
-    (!state.starts_with('Z')).then_some(Process {
+    let is_a_zombie = state.starts_with('Z');
+    let process = Process {
         pid: pid.parse().ok()?,
         parent: parent.parse().ok()?,
         words: with_paths_whole(words),
@@ -108,7 +112,8 @@ fn from_row(row: &str) -> Option<Process> {
         cpu_seconds: clock_seconds(cpu)?,
         memory_bytes: kilobytes.parse::<u64>().ok()?.saturating_mul(1024),
         folder: None,
-    })
+    };
+    if is_a_zombie { None } else { Some(process) }
 }
 
 /// ps shows a space in a path as it does one between words, so only the disk can tell them apart.

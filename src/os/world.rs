@@ -43,15 +43,15 @@ impl World {
         world.zone = world.read_zone();
         let fake_now = world.parsed("CANARY_NOW", "Unix seconds or an RFC 3339 time", parse_now);
         world.clock_is_fake = fake_now.is_some();
-        world.now = world.zone.stamp(fake_now.unwrap_or_else(system_time));
+        world.now = world.zone.stamp(fake_now.unwrap_or_else(|| world.real_time()));
         let fixed_seed =
-            world.parsed("CANARY_SEED", "a whole number, 0 or more", |it| it.parse().ok());
+            world.parsed("CANARY_SEED", "a whole number, 0 or more", |text| text.parse().ok());
         world.seed = fixed_seed.unwrap_or_else(|| since_1970().as_nanos() as u64);
         world
     }
 
     pub fn variable(&self, name: &str) -> Option<&OsStr> {
-        self.variables.iter().find(|(it, _)| it == name).map(|(_, value)| value.as_os_str())
+        self.variables.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_os_str())
     }
 
     /// A variable for which empty is the same as unset.
@@ -63,7 +63,7 @@ impl World {
         self.variables.iter().map(|(name, _)| name.to_string_lossy())
     }
 
-    /// With no home at all, this is a path under which every write fails.
+    /// The home folder. If there is none, this is a path under which every write fails.
     pub fn home(&self) -> PathBuf {
         self.non_empty("HOME")
             .map(PathBuf::from)
@@ -71,10 +71,11 @@ impl World {
             .unwrap_or("/dev/null".into())
     }
 
-    /// For a path that no shell has read.
+    /// Expands a leading `~` or `$HOME`, for a path that no shell has expanded.
     pub fn expand_home(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = path.as_ref();
-        let below_home = ["~", "$HOME", "${HOME}"].iter().find_map(|it| path.strip_prefix(it).ok());
+        let below_home =
+            ["~", "$HOME", "${HOME}"].iter().find_map(|home| path.strip_prefix(home).ok());
         below_home.map_or_else(|| path.to_owned(), |rest| self.home().join(rest))
     }
 
@@ -99,8 +100,7 @@ impl World {
         if self.clock_is_fake { Duration::from_secs(60) } else { usual }
     }
 
-    /// Differs from one call to the next, whatever the fake clock and the seed are. A later call's
-    /// is the greater.
+    /// A number that grows from one call to the next, whatever the fake clock and the seed are.
     pub fn unique_number(&self) -> u64 {
         since_1970().as_nanos() as u64 + u64::from(std::process::id() % 1000)
     }
@@ -115,13 +115,13 @@ impl World {
             || self.variable("TZ").is_none() && is_a_container()
     }
 
-    /// For comparing with the times of files, which know nothing of `CANARY_NOW`.
+    /// The real time, for comparing with the times of files, which ignore `CANARY_NOW`.
     pub fn real_time(&self) -> UnixTime {
-        system_time()
+        (since_1970().as_secs() as UnixTime).min(*PLAUSIBLE_TIMES.end())
     }
 
     pub fn columns(&self) -> usize {
-        let columns = self.variable("COLUMNS").and_then(|it| it.to_str()?.trim().parse().ok());
+        let columns = self.variable("COLUMNS").and_then(|text| text.to_str()?.trim().parse().ok());
         let of_the_terminal = || Some(tcgetwinsize(io::stdout()).ok()?.ws_col.into());
         let is_known = |columns: &usize| *columns > 0;
         columns.filter(is_known).or_else(of_the_terminal).filter(is_known).unwrap_or(80)
@@ -147,7 +147,7 @@ impl World {
         let is_a_path = name.parent().is_some_and(|folder| folder != Path::new(""));
         let found = if is_a_path { Some(name.to_owned()) } else { self.on_the_path(name) };
         found
-            .filter(|it| files::is_executable(it))
+            .filter(|path| files::is_executable(path))
             .map_or_else(|| self.executable(), std::path::absolute)
     }
 
@@ -157,7 +157,7 @@ impl World {
 
     /// As in the C library, an empty or unknown TZ means UTC.
     fn read_zone(&mut self) -> Zone {
-        let Some(name) = self.variable("TZ").map(|it| it.to_string_lossy().into_owned()) else {
+        let Some(name) = self.variable("TZ").map(|name| name.to_string_lossy().into_owned()) else {
             return Zone::named("localtime").unwrap_or_else(Zone::utc);
         };
         let zone = Zone::named_in(&name, self.non_empty("TZDIR").and_then(OsStr::to_str));
@@ -183,7 +183,7 @@ pub fn machine_key() -> u64 {
     hash(&[rustix::system::uname().nodename().to_bytes()])
 }
 
-/// For a file's time, which knows nothing of `CANARY_NOW`.
+/// The real time, for setting a file's time.
 pub fn system_now() -> SystemTime {
     SystemTime::now()
 }
@@ -199,10 +199,6 @@ fn parse_now(text: &str) -> Option<UnixTime> {
 
 fn since_1970() -> Duration {
     SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
-}
-
-fn system_time() -> UnixTime {
-    (since_1970().as_secs() as UnixTime).min(*PLAUSIBLE_TIMES.end())
 }
 
 /// The two real clocks, in milliseconds. They drift apart over a suspend, or when one is set.

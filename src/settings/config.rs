@@ -47,11 +47,12 @@ impl Config {
 
 /// A config file's text with one setting changed or, with no value, taken out. Comments stay.
 pub fn edited(text: &str, name: Name, value: Option<&str>) -> String {
-    let (mark, text) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
+    let (byte_order_mark, text) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
     let written = value.map(|value| quoted(name, value));
-    let (mut result, mut was_there) = (String::from(mark), false);
-    for line in text.split_inclusive('\n').flat_map(own_lines) {
-        let sets_it = assignment(line.trim()).is_ok_and(|(it, _)| it == name);
+    let mut result = String::from(byte_order_mark);
+    let mut was_there = false;
+    for line in text.split_inclusive('\n').flat_map(split_at_bare_returns) {
+        let sets_it = assignment(line.trim()).is_ok_and(|(assigned, _)| assigned == name);
         let Some((start, rest)) = line.split_once('=').filter(|_| sets_it) else {
             result += line;
             continue;
@@ -63,7 +64,7 @@ pub fn edited(text: &str, name: Name, value: Option<&str>) -> String {
             None => result += after.trim_start(),
         }
     }
-    if let (Some(value), false) = (written, was_there) {
+    if !was_there && let Some(value) = written {
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let start = if text.is_empty() || text.ends_with(['\r', '\n']) { "" } else { newline };
         result += &format!("{start}{}={value}{newline}", name.variable());
@@ -72,12 +73,12 @@ pub fn edited(text: &str, name: Name, value: Option<&str>) -> String {
 }
 
 /// A carriage return alone ends a line too.
-fn own_lines(line: &str) -> Vec<&str> {
+fn split_at_bare_returns(line: &str) -> Vec<&str> {
     if line.ends_with("\r\n") { vec![line] } else { line.split_inclusive('\r').collect() }
 }
 
 fn quoted(name: Name, value: &str) -> String {
-    if value.chars().all(|it| it.is_alphanumeric() || "_-+.,:/~".contains(it)) {
+    if value.chars().all(|c| c.is_alphanumeric() || "_-+.,:/~".contains(c)) {
         value.into()
     } else if name.kind() == Kind::Command {
         format!("'{}'", value.replace('\'', r#"'"'"'"#))

@@ -18,7 +18,6 @@ pub fn load_from_files(world: &World) -> Settings {
 fn from_values(mut values: Values, world: &World) -> Settings {
     let folder = values.folders[0].clone();
     let reserved_columns = values.number(Name::ReserveCols).unwrap_or(0);
-    let modes = [PromptMode::Always, PromptMode::OnChange, PromptMode::Variable, PromptMode::Off];
     Settings {
         disabled: values.switch(Name::Disabled),
         reset: values.switch(Name::Reset),
@@ -31,18 +30,27 @@ fn from_values(mut values: Values, world: &World) -> Settings {
             columns: world.columns().saturating_sub(reserved_columns),
         },
         reserved_columns,
-        prompt_mode: values.choice(Name::Prompt, &modes).unwrap_or(PromptMode::Always),
+        prompt_mode: match values.word(Name::Prompt) {
+            Some("change") => PromptMode::OnChange,
+            Some("variable") => PromptMode::Variable,
+            Some("off") => PromptMode::Off,
+            _ => PromptMode::Always,
+        },
         on_change: values.text(Name::OnChange).filter(|command| !means_off(command)),
         speech: Speech {
             quiet: values.switch(Name::Quiet),
             language: values.text(Name::Lang).unwrap_or_default().to_lowercase(),
             phrase_dir: values.path(Name::PhraseDir),
             own_phrases: folder.join("phrases"),
-            more_phrases: values.folders.each_ref().map(|it| it.join(phrases::ADDITIONS)),
+            more_phrases: values.folders.each_ref().map(|folder| folder.join(phrases::ADDITIONS)),
         },
         agents: values.text(Name::Agents).map(|names| list(&names.to_lowercase())),
-        presence: values.choice(Name::Presence, &[Presence::On, Presence::Watch, Presence::Off]),
-        counts_calls: values.choice(Name::Calls, &[true, false]).unwrap_or(true),
+        presence: values.text(Name::Presence).map(|_| match values.word(Name::Presence) {
+            Some("watch") => Presence::Watch,
+            Some("off") => Presence::Off,
+            _ => Presence::On,
+        }),
+        counts_calls: values.word(Name::Calls) != Some("off"),
         no_animation: values.switch(Name::NoAnim) || world.non_empty("NO_COLOR").is_some(),
         paths: Paths {
             history: values.path(Name::HistoryFile).unwrap_or_else(|| folder.join("history")),
@@ -72,5 +80,5 @@ fn rules(values: &mut Values) -> Rules {
 }
 
 fn list(text: &str) -> Vec<String> {
-    text.split([',', ':', ' ']).filter(|it| !it.is_empty()).map(String::from).collect()
+    text.split([',', ':', ' ']).filter(|name| !name.is_empty()).map(String::from).collect()
 }

@@ -38,14 +38,14 @@ pub struct Settings {
     pub counts_calls: bool,
     pub no_animation: bool,
     pub paths: Paths,
-    /// Bad values, each replaced by its default. Hooks keep these to themselves.
+    /// Complaints about bad values, each of which was replaced by its default. Hooks print none.
     pub warnings: Vec<String>,
     /// Why a config file could not be read at all.
     pub unreadable_config: Option<anyhow::Error>,
 }
 
 impl Settings {
-    /// For a host that knows its own width, if it is not zero.
+    /// The style for a host that gives its own width. Zero means that it gave none.
     pub fn style_at(&self, columns: usize) -> Style {
         let columns = if columns == 0 {
             self.style.columns
@@ -61,7 +61,7 @@ impl Settings {
 pub enum PromptMode {
     Always,
     OnChange,
-    /// Never, but the hook puts it in a variable.
+    /// The hook draws nothing, and puts the bird in a shell variable.
     Variable,
     Off,
 }

@@ -82,7 +82,7 @@ names! {
     Reset = "CANARY_RESET", Switch,
         "Start today's score over at the next prompt (environment only)";
     RestHalfLife = "CANARY_REST_HALF_LIFE", Number,
-        "The seconds of rest that halve the work so far";
+        "The half-life of tiredness during a break, in seconds";
     Seed = "CANARY_SEED", Text, "A fixed random seed (environment only)";
     ShowScore = "CANARY_SHOW_SCORE", Switch, "Draw the score beside the bird";
     StopAt = "CANARY_STOP_AT", TimeOfDay,
@@ -94,14 +94,9 @@ names! {
 }
 
 impl Kind {
-    /// The value as a number: a count, hours, seconds since midnight, or a choice's place. None if it is not allowed.
+    /// The value as a count, hours, or seconds since midnight. None if it is not allowed.
     pub fn number(self, text: &str) -> Option<i64> {
         match self {
-            Self::OneOf(words) if means_off(text) => Some(words.len() as i64 - 1),
-            Self::OneOf(_) if means_on(text) => Some(0),
-            Self::OneOf(words) => {
-                (0..).zip(words).find(|it| it.1.eq_ignore_ascii_case(text)).map(|it| it.0)
-            }
             Self::TimeOfDay if means_off(text) => Some(-1),
             // A bare 10 could be the morning or the evening.
             Self::TimeOfDay if text.parse().is_ok_and(|hour: u8| hour <= 12) => None,
@@ -112,6 +107,19 @@ impl Kind {
         }
     }
 
+    /// Which of a `OneOf`'s words the text means. None if it is not allowed.
+    pub fn word(self, text: &str) -> Option<&'static str> {
+        let Self::OneOf(words) = self else { return None };
+        if means_off(text) {
+            words.last().copied()
+        } else if means_on(text) {
+            words.first().copied()
+        } else {
+            words.iter().copied().find(|word| word.eq_ignore_ascii_case(text))
+        }
+    }
+
+    /// What a message says that the setting takes.
     pub fn wanted(self) -> String {
         match self {
             Self::Switch => "on or off".into(),
@@ -135,8 +143,8 @@ impl Name {
         })
     }
 
-    /// A complaint, if a variable is a slip of the finger away from a setting. Other names with the
-    /// prefix belong to other programs.
+    /// A complaint, if a variable looks like a misspelt setting. Other names with the prefix may
+    /// belong to other programs.
     pub fn misspelt(variable: &str) -> Option<String> {
         let meant = nearest(&variable.to_ascii_uppercase(), Self::variables())?;
         (meant != variable).then(|| format!("{variable} is not a setting (did you mean {meant}?)"))
@@ -146,11 +154,13 @@ impl Name {
         Self::ALL.iter().map(|name| name.variable())
     }
 
-    /// Stricter than loading, which takes any unknown word for a switch that is on.
+    /// Checks a value that is about to be saved. This is stricter than loading, which takes any
+    /// unknown word to turn a switch on.
     pub fn check(self, value: &str) -> Result<()> {
         let is_allowed = match self.kind() {
             Kind::Switch => means_on(value) || means_off(value),
             Kind::Text | Kind::Path | Kind::Command => !value.contains(is_disruptive),
+            Kind::OneOf(_) => self.kind().word(value).is_some(),
             kind => kind.number(value).is_some(),
         };
         ensure!(is_allowed, "{} takes {}, not `{value}`", self.variable(), self.kind().wanted());

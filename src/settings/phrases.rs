@@ -14,17 +14,21 @@ pub const ADDITIONS: &str = "more-phrases";
 const MAX_DEPTH: usize = 4;
 /// A setting that points at the wrong folder must not have a hook read all of it.
 const MAX_ENTRIES: usize = 2000;
-/// Some 5,000 lines, which a hook can deal from without being felt.
+/// This is some 5,000 lines, which a hook can read without a delay that anyone would notice.
 const MAX_ADDED_BYTES: u64 = 256 << 10;
 
 /// The folder that replaces the shipped corpus, if one does.
 pub fn replacement(speech: &Speech) -> Option<PathBuf> {
-    speech.phrase_dir.clone().or_else(|| Some(speech.own_phrases.clone()).filter(|it| it.is_dir()))
+    speech
+        .phrase_dir
+        .clone()
+        .or_else(|| Some(speech.own_phrases.clone()).filter(|folder| folder.is_dir()))
 }
 
-/// With what had to be left out of the person's own lines.
+/// The corpus, and an error for each of the person's own files that had to be left out.
 pub fn in_use(speech: &Speech) -> Result<(Corpus, Vec<Error>)> {
-    let mut corpus = replacement(speech).map_or_else(|| Ok(Corpus::shipped()), |it| read(&it))?;
+    let mut corpus =
+        replacement(speech).map_or_else(|| Ok(Corpus::shipped()), |folder| read(&folder))?;
     let folders = speech.more_phrases.iter().filter(|folder| folder.exists());
     let left_out = folders.flat_map(|folder| add(&mut corpus, folder)).collect();
     Ok((corpus, left_out))
@@ -80,16 +84,19 @@ fn files_in(folder: &Path) -> Result<impl Iterator<Item = Result<(String, PathBu
     let entries: Vec<_> =
         walk.into_iter().filter_entry(is_for_the_bird).take(MAX_ENTRIES + 1).collect();
     ensure!(entries.len() <= MAX_ENTRIES, "{shown} has over {MAX_ENTRIES} files; is it a corpus?");
-    let files =
-        entries.into_iter().filter(|it| !it.as_ref().is_ok_and(|it| it.file_type().is_dir()));
+    let files = entries
+        .into_iter()
+        .filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
     Ok(files.map(move |entry| {
         let path = entry?.into_path();
         Ok((path.strip_prefix(folder)?.to_string_lossy().into_owned(), path))
     }))
 }
 
-/// A file that feeds no pool is known by its name alone.
+/// A file that feeds no pool is not read, because the linter needs only its name.
 fn text_of(name: &str, path: &Path) -> Result<String> {
-    Ok(if Corpus::has_a_pool_for(name) { files::read_text(path)? } else { None }
-        .unwrap_or_default())
+    if !Corpus::has_a_pool_for(name) {
+        return Ok(String::new());
+    }
+    Ok(files::read_text(path)?.unwrap_or_default())
 }

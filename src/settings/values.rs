@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::Name;
 use super::config::Config;
+use super::{Kind, Name};
 use crate::os::{World, ignoring};
 use crate::text::means_off;
 
@@ -24,31 +24,37 @@ impl<'a> Values<'a> {
             .non_empty(Name::Home.variable())
             .map_or_else(|| world.home().join(".canary"), |path| world.expand_home(path));
         let folders = [state, world.folder("XDG_CONFIG_HOME", ".config").join("canary")];
-        let (mut configs, mut warnings, mut unreadable) =
-            (Vec::new(), world.warnings.clone(), None);
+        let mut configs = Vec::new();
+        let mut unreadable = None;
         for folder in &folders {
             match Config::read(&folder.join("config")) {
                 Ok(config) => configs.push(config),
                 Err(error) => unreadable = Some(error),
             }
         }
+        let mut warnings = world.warnings.clone();
         warnings.extend(configs.iter().flat_map(|config| config.warnings.clone()));
         Self { world, heeds_the_environment: true, configs, folders, warnings, unreadable }
     }
 
-    /// With the file that it is in, unless it is in the environment. An empty value still
-    /// outranks another, and asks for the default.
+    /// A setting's value and the file that it is in, or no file if it is in the environment. An
+    /// empty value still outranks another, and asks for the default.
     pub fn find(&self, name: Name) -> Option<(&OsStr, Option<&Path>)> {
         if self.heeds_the_environment
             && let Some(value) = self.world.variable(name.variable())
         {
             return Some((value, None));
         }
-        self.configs.iter().find_map(|it| Some((it.get(name)?.as_ref(), Some(it.path.as_path()))))
+        self.configs
+            .iter()
+            .find_map(|config| Some((config.get(name)?.as_ref(), Some(config.path.as_path()))))
     }
 
     pub fn files_with(&self, name: Name) -> impl Iterator<Item = &Path> {
-        self.configs.iter().filter(move |it| it.get(name).is_some()).map(|it| it.path.as_path())
+        self.configs
+            .iter()
+            .filter(move |config| config.get(name).is_some())
+            .map(|config| config.path.as_path())
     }
 
     /// Where a new value goes: the file that has the setting, or else the first that exists.
@@ -58,7 +64,7 @@ impl<'a> Values<'a> {
         self.files_with(name).next().unwrap_or(existing).to_owned()
     }
 
-    /// As a program that has none of the shell's exports would see them.
+    /// The values as a program without the shell's exports would see them.
     pub fn without_the_environment(self) -> Self {
         Self { heeds_the_environment: false, ..self }
     }
@@ -73,18 +79,21 @@ impl<'a> Values<'a> {
     }
 
     pub(super) fn number<T: TryFrom<i64>>(&mut self, name: Name) -> Option<T> {
-        let text = self.text(name)?;
-        let number = name.kind().number(&text);
-        if number.is_none() {
-            self.warnings.push(ignoring(name.variable(), &text, &name.kind().wanted()));
-        }
-        number?.try_into().ok()
+        self.parsed(name, Kind::number)?.try_into().ok()
     }
 
-    /// `choices` are in the order of the setting's words. A bad value is the first.
-    pub(super) fn choice<T: Copy>(&mut self, name: Name, choices: &[T]) -> Option<T> {
-        self.text(name)?;
-        Some(choices[self.number(name).unwrap_or(0)])
+    pub(super) fn word(&mut self, name: Name) -> Option<&'static str> {
+        self.parsed(name, Kind::word)
+    }
+
+    /// None if the setting is not set, or if its value is bad, which also leaves a warning.
+    fn parsed<T>(&mut self, name: Name, parse: fn(Kind, &str) -> Option<T>) -> Option<T> {
+        let text = self.text(name)?;
+        let value = parse(name.kind(), &text);
+        if value.is_none() {
+            self.warnings.push(ignoring(name.variable(), &text, &name.kind().wanted()));
+        }
+        value
     }
 
     pub(super) fn path(&self, name: Name) -> Option<PathBuf> {

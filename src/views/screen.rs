@@ -29,14 +29,14 @@ pub enum Input {
 }
 
 pub struct Screen {
-    /// Dropping it would panic once the terminal has hung up, and `restore` does its work.
+    /// It is never dropped, because that panics once the terminal has hung up. `restore` cleans up.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>,
-    news: Receiver<News>,
+    messages: Receiver<Message>,
     /// The SIGCONT that is on its way has been acted on already.
     has_resumed: bool,
 }
 
-enum News {
+enum Message {
     Event(Event),
     Signal(i32),
 }
@@ -50,7 +50,7 @@ impl Screen {
         );
         restore_on_a_panic();
         let terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(stdout()))?);
-        let mut screen = Self { terminal, news: listen()?, has_resumed: false };
+        let mut screen = Self { terminal, messages: listen()?, has_resumed: false };
         screen.take_over()?;
         Ok(screen)
     }
@@ -76,24 +76,24 @@ impl Screen {
     }
 
     pub fn next_input(&mut self, timeout: Duration) -> Input {
-        match self.news.recv_timeout(timeout).ok() {
+        match self.messages.recv_timeout(timeout).ok() {
             _ if !stdin().is_terminal() => Input::Stop,
-            Some(News::Signal(SIGTSTP)) => {
+            Some(Message::Signal(SIGTSTP)) => {
                 restore();
                 let _ = emulate_default_handler(SIGTSTP);
                 self.has_resumed = true;
                 self.resume()
             }
-            // A second time could lose a key that was pressed in between.
-            Some(News::Signal(SIGCONT)) if take(&mut self.has_resumed) => Input::Nothing,
-            Some(News::Signal(SIGCONT)) => self.resume(),
-            Some(News::Signal(_)) => Input::Stop,
-            Some(News::Event(Event::Key(key)))
+            // Resuming twice could lose a key that was pressed in between.
+            Some(Message::Signal(SIGCONT)) if take(&mut self.has_resumed) => Input::Nothing,
+            Some(Message::Signal(SIGCONT)) => self.resume(),
+            Some(Message::Signal(_)) => Input::Stop,
+            Some(Message::Event(Event::Key(key)))
                 if key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL =>
             {
                 Input::CtrlC
             }
-            Some(News::Event(Event::Key(key))) => Input::Key(key.code),
+            Some(Message::Event(Event::Key(key))) => Input::Key(key.code),
             _ => Input::Nothing,
         }
     }
@@ -119,14 +119,18 @@ impl Drop for Screen {
 }
 
 /// Once the terminal has hung up, crossterm retries its read for ever, so it gets a thread of its own.
-fn listen() -> Result<Receiver<News>> {
-    let (keys, news) = mpsc::channel();
+fn listen() -> Result<Receiver<Message>> {
+    let (keys, messages) = mpsc::channel();
     let sender = keys.clone();
     let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT])?;
-    thread::spawn(move || signals.forever().try_for_each(|it| sender.send(News::Signal(it))));
-    let events = std::iter::from_fn(|| event::read().ok()).map(News::Event);
-    thread::spawn(move || events.chain([News::Signal(SIGHUP)]).try_for_each(|it| keys.send(it)));
-    Ok(news)
+    thread::spawn(move || {
+        signals.forever().try_for_each(|signal| sender.send(Message::Signal(signal)))
+    });
+    let events = std::iter::from_fn(|| event::read().ok()).map(Message::Event);
+    thread::spawn(move || {
+        events.chain([Message::Signal(SIGHUP)]).try_for_each(|message| keys.send(message))
+    });
+    Ok(messages)
 }
 
 /// A release build aborts on a panic, and so drops nothing.

@@ -1,4 +1,4 @@
-//! What is true at a moment, and so which pools may speak.
+//! What is true when the bird has a chance to speak, and so which pools it may use.
 
 use chrono::{Datelike, Timelike};
 
@@ -43,31 +43,38 @@ impl SpeechContext<'_> {
     }
 
     pub(super) fn common_pools(&self) -> Vec<Pool> {
-        let (band, direction) = (self.reading.band, self.direction);
+        let band = self.reading.band;
+        let direction = self.direction;
         let mut pools =
             vec![Pool::State(band), Pool::Heading(band, direction), Pool::Note(direction)];
-        pools.extend(self.reading.comeback.map(|comeback| {
+        if let Some(comeback) = self.reading.comeback {
             let limits = [20 * MINUTE, HOUR, 2 * DAY];
-            Pool::RETURNS[limits.partition_point(|&limit| limit <= comeback.away)]
-        }));
-        pools.extend(matches!(self.reading.at.hour(), 23 | 0..5).then_some(Pool::LATE));
+            pools.push(Pool::RETURNS[limits.partition_point(|&limit| limit <= comeback.away)]);
+        }
+        if matches!(self.reading.at.hour(), 23 | 0..5) {
+            pools.push(Pool::LATE);
+        }
         pools
     }
 
-    /// Those that the reading alone shows.
-    pub(super) fn triggers(&self) -> impl Iterator<Item = LiveTrigger> {
+    /// The triggers that need nothing but the reading.
+    pub(super) fn triggers(&self) -> Vec<LiveTrigger> {
         let Reading { stretch, weeks, past_stop, today, .. } = *self.reading;
-        let (hours, late_minutes) = (stretch / HOUR, today.late_seconds / 60);
-        let triggers = [
-            (Trigger::ThirdHour, hours >= 2, hours as u64),
-            (Trigger::LongWeeks, weeks.are_long(), weeks.hours.into()),
-            (Trigger::PastStop, past_stop.is_some() && late_minutes >= 2, late_minutes.into()),
-        ];
-        let live = triggers.into_iter().filter(|&(_, is_live, _)| is_live);
-        live.map(|(trigger, _, n)| LiveTrigger::counting(trigger, n))
+        let mut live = Vec::new();
+        if stretch >= 2 * HOUR {
+            live.push(LiveTrigger::counting(Trigger::ThirdHour, (stretch / HOUR) as u64));
+        }
+        if weeks.are_long() {
+            live.push(LiveTrigger::counting(Trigger::LongWeeks, weeks.hours.into()));
+        }
+        let late_minutes = today.late_seconds / 60;
+        if past_stop.is_some() && late_minutes >= 2 {
+            live.push(LiveTrigger::counting(Trigger::PastStop, late_minutes.into()));
+        }
+        live
     }
 
-    /// A worn bird has no breath for stories.
+    /// A bird that is worn or worse tells no stories.
     pub(super) fn lore_pools(&self) -> Vec<Pool> {
         if self.reading.band >= Band::Worn {
             return Vec::new();
@@ -77,7 +84,7 @@ impl SpeechContext<'_> {
         Pool::LORE.into_iter().chain(topical).collect()
     }
 
-    /// The best lines are bought with rest, so that a longer day never pays.
+    /// Rare lines come only after rest, so that nobody works longer to hear one.
     pub(super) fn rare_pools(&self, may_be_untranslated: bool) -> Vec<Pool> {
         if !self.reading.is_recovering() {
             return Vec::new();
@@ -88,11 +95,12 @@ impl SpeechContext<'_> {
 
     pub(super) fn ultra_pools(&self) -> Vec<Pool> {
         let now = self.reading.at.to_datetime();
-        let conditions = [
-            (now.month(), now.day()) == (12, 25),
-            (now.hour(), now.minute()) == (4, 4),
-            self.reading.sessions == 7,
+        let [christmas, four_oh_four, seventh_session] = Pool::ULTRA;
+        let pools = [
+            ((now.month(), now.day()) == (12, 25)).then_some(christmas),
+            ((now.hour(), now.minute()) == (4, 4)).then_some(four_oh_four),
+            (self.reading.sessions == 7).then_some(seventh_session),
         ];
-        Pool::ULTRA.into_iter().zip(conditions).filter(|it| it.1).map(|it| it.0).collect()
+        pools.into_iter().flatten().collect()
     }
 }

@@ -18,7 +18,7 @@ pub const UNTRANSLATED: &str = "mine";
 pub struct Corpus(BTreeMap<String, Vec<File>>);
 
 pub struct File {
-    /// As messages name it.
+    /// The path as messages show it.
     pub path: String,
     text: Cow<'static, str>,
 }
@@ -35,7 +35,7 @@ impl Corpus {
         self.0.insert(path.to_lowercase(), vec![File { path: path.into(), text: text.into() }]);
     }
 
-    /// The lines of a file below another root join those that are there.
+    /// Adds a file from another folder, beside any file that already has its path.
     pub fn join(&mut self, root: &str, path: &str, text: String) {
         let file = File { path: format!("{root}/{path}"), text: text.into() };
         self.0.entry(path.to_lowercase()).or_default().push(file);
@@ -56,9 +56,11 @@ impl Corpus {
 
     /// The folder for a setting such as `it` or `it_IT.UTF-8`; none if there is none.
     pub fn language_for<'a>(&self, setting: &'a str) -> Option<&'a str> {
-        let (languages, barest) = (self.languages(), without_region(setting));
+        let languages = self.languages();
+        let barest = without_region(setting);
         let with_region = setting.split(['.', '@']).next().unwrap_or_default();
-        let found = [setting, with_region, barest].into_iter().find(|it| languages.contains(it));
+        let found =
+            [setting, with_region, barest].into_iter().find(|name| languages.contains(name));
         found.or(matches!(barest, "" | "c" | "posix").then_some(ENGLISH))
     }
 
@@ -68,7 +70,8 @@ impl Corpus {
         let of = |file| File::phrases(file).map(|(_, phrase)| phrase);
         if pool == Pool::Untranslated {
             let own = format!("{UNTRANSLATED}/{}.txt", without_region(language));
-            let is_foreign = |key: &str| key != own && locate(key).is_some_and(|it| it.1 == pool);
+            let is_foreign =
+                |key: &str| key != own && locate(key).is_some_and(|(_, fed)| fed == pool);
             return self
                 .files()
                 .filter(|(key, _)| is_foreign(key))
@@ -85,7 +88,7 @@ impl Corpus {
 }
 
 impl File {
-    /// Each with its line number.
+    /// The file's phrases, each with its line number.
     pub fn phrases(&self) -> impl Iterator<Item = (usize, Phrase<'_>)> {
         meaningful_lines(&self.text).map(|(number, line)| (number, Phrase::new(line)))
     }

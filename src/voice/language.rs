@@ -19,7 +19,7 @@ impl Language {
     }
 }
 
-/// `it`, of `it_it.utf-8`.
+/// The language alone, such as `it` for `it_it.utf-8`.
 pub fn without_region(name: &str) -> &str {
     name.split(['.', '@', '_', '-']).next().unwrap_or_default()
 }

@@ -1,4 +1,5 @@
-//! The only times at which the bird may speak: a change of band, or a new day, with someone there.
+//! The bird's last chance to speak, and when it has the next: at a change of band or on a new day,
+//! and only if someone is there.
 
 use std::cmp::Ordering;
 
@@ -16,17 +17,17 @@ pub struct LastSpeech {
     at: UnixTime,
     day: Day,
     band: Band,
-    /// The band of the day's moment before this one.
+    /// The band at the chance before this one, if that was on the same day.
     came_from: Option<Band>,
     line: Option<String>,
     pub shown_above_a_prompt: bool,
 }
 
 impl LastSpeech {
-    /// The moment that this reading makes, if it makes one, as yet with no line.
+    /// The new chance to speak that this reading gives, if it gives one. It has no line yet.
     pub fn after(last: Option<&Self>, reading: &Reading) -> Option<(Self, Direction)> {
         let last_human = reading.present_since?;
-        // A moment far in the future was made under a wrong clock, and must not mute the bird.
+        // A time far in the future was saved under a wrong clock, and must not mute the bird.
         let last = last.filter(|last| last.at <= reading.at.unix + HOUR);
         if last.is_some_and(|last| last_human <= last.at || !last.is_outdated_by(reading)) {
             return None;
@@ -39,9 +40,9 @@ impl LastSpeech {
             _ => Direction::Unknown,
         };
         let Reading { at, day, band, .. } = *reading;
-        let moment =
+        let speech =
             Self { at: at.unix, day, band, came_from, line: None, shown_above_a_prompt: false };
-        Some((moment, direction))
+        Some((speech, direction))
     }
 
     pub fn saying(self, line: Option<String>) -> Self {

@@ -62,9 +62,9 @@ pub fn lint(corpus: &Corpus) -> Vec<Finding> {
 fn faults(text: &str, pool: Pool, language: &Language) -> Vec<String> {
     let spaced = format!(" {} ", words(text).join(" "));
     let says = |words: &&str| spaced.contains(&format!(" {words} "));
-    let first_letter = text.chars().find(|it| it.is_alphanumeric());
+    let first_letter = text.chars().find(|c| c.is_alphanumeric());
     let is_right_to_left =
-        |it| matches!(bidi_class(it), BidiClass::R | BidiClass::AL | BidiClass::AN);
+        |c| matches!(bidi_class(c), BidiClass::R | BidiClass::AL | BidiClass::AN);
     let checks = [
         (text.is_empty(), "nothing to say on one side of a `|`, or before the credit"),
         (first_letter.is_some_and(char::is_uppercase), "a leading capital"),
@@ -79,7 +79,7 @@ fn faults(text: &str, pool: Pool, language: &Language) -> Vec<String> {
         (text.contains(char::REPLACEMENT_CHARACTER), "unreadable bytes; save the file as UTF-8"),
     ];
     let mut faults: Vec<String> =
-        checks.into_iter().filter(|it| it.0).map(|it| it.1.into()).collect();
+        checks.into_iter().filter(|(fails, _)| *fails).map(|(_, fault)| fault.into()).collect();
     if cells(text) > MAX_CELLS {
         faults.push(format!("{} cells wide, and the limit is {MAX_CELLS}", cells(text)));
     }
@@ -97,7 +97,7 @@ fn faults(text: &str, pool: Pool, language: &Language) -> Vec<String> {
     faults
 }
 
-/// The colon of a time takes none.
+/// A mark that lacks the space that the language puts beside it. The colon in a time needs none.
 fn unspaced_mark(text: &str, language: &Language) -> Option<char> {
     let mut pairs = text.chars().zip(text.chars().skip(1));
     pairs.find_map(|pair| match pair {
@@ -116,7 +116,7 @@ fn is_emoji(character: char) -> bool {
 }
 
 fn words(text: &str) -> Vec<String> {
-    let words = text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.map(str::to_lowercase).collect()
 }
 
@@ -140,9 +140,9 @@ impl<'a> Twins<'a> {
             return None;
         }
         let here = (path, line);
-        let first = *self.exact.entry(key(&letters, None)).or_insert(here);
-        if first != here {
-            return Some(format!("a duplicate of {}:{}", first.0, first.1));
+        let (path, line) = *self.exact.entry(key(&letters, None)).or_insert(here);
+        if (path, line) != here {
+            return Some(format!("a duplicate of {path}:{line}"));
         }
         words.sort_unstable();
         let keys = variants(&words, Self::MIN_WORDS).chain(variants(&letters, Self::MIN_LETTERS));

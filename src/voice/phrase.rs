@@ -33,7 +33,7 @@ impl<'a> Phrase<'a> {
         Self(credited.map_or(line, |(text, _)| text).trim())
     }
 
-    /// Names the line in a bag, wherever an edit of the corpus moves it.
+    /// Identifies the line in the shuffle state, wherever an edit of the corpus moves it.
     pub fn id(self) -> u32 {
         shortened(hash(&[self.0.as_bytes()]))
     }
@@ -44,7 +44,7 @@ impl<'a> Phrase<'a> {
 
     /// The first alternative that can be filled and fits. A line is never cut.
     pub fn render(self, slots: &Slots, fit: Fit) -> Option<String> {
-        self.alternatives().filter_map(|it| slots.fill(it)).find(|line| fit.takes(line))
+        self.alternatives().filter_map(|text| slots.fill(text)).find(|line| fit.takes(line))
     }
 }
 
@@ -83,11 +83,8 @@ pub fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
             (_, Some((name, text))) => (Some(Piece::Slot(name)), text),
             (_, None) => (Some(Piece::Unclosed), part),
         };
-        slot.into_iter().chain([if text.contains('}') {
-            Piece::Unclosed
-        } else {
-            Piece::Text(text)
-        }])
+        let rest = if text.contains('}') { Piece::Unclosed } else { Piece::Text(text) };
+        slot.into_iter().chain([rest])
     })
 }
 

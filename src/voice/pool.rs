@@ -1,8 +1,7 @@
 //! The pools that lines are drawn from. All of a line's meaning is in its file's path.
 
-use super::Direction;
+use super::{Direction, Trigger};
 use crate::fatigue::Band;
-use crate::voice::Trigger;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pool {
@@ -71,7 +70,7 @@ impl Pool {
 
     pub fn named(name: &str) -> Option<Self> {
         let living = Band::ALL.into_iter().filter(|&band| band != Band::Dead);
-        let headings = living.flat_map(|band| Direction::ALL.map(|it| Self::Heading(band, it)));
+        let headings = living.flat_map(|band| Direction::ALL.map(|way| Self::Heading(band, way)));
         let year = name.strip_prefix("ephemeral/").and_then(|year| year.parse().ok());
         let optional =
             Trigger::ALL.map(Self::Trigger).into_iter().chain([Self::GOODBYE]).chain(headings);

@@ -1,5 +1,5 @@
-//! What has been said, so that nothing comes again too soon. Lines are known by their hashes,
-//! which lets the bags outlive edits of the corpus.
+//! What has been said, so that nothing comes again too soon. Lines are known by their hashes, so
+//! this state outlives edits of the corpus.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -13,14 +13,14 @@ const RECENT_KEPT: usize = 10;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ShuffleState {
-    /// For each pool, the lines dealt in its current round.
+    /// For each pool, the lines used so far. Once all have been used, a new round begins.
     dealt: BTreeMap<String, BTreeSet<u32>>,
-    /// Oldest first.
+    /// The latest lines said, oldest first.
     recent: VecDeque<u32>,
     pub(super) ultra_on: Option<Day>,
     pub(super) untranslated_on: Option<Day>,
     pub(super) goodbye_on: Option<Day>,
-    /// A goodbye comes at no moment, so the next moment's line is given up for it.
+    /// A goodbye is an extra line, so the bird skips its next one to speak no more often overall.
     pub(super) owes_a_silence: bool,
 }
 
@@ -30,41 +30,41 @@ pub struct Candidate {
     pub text: String,
 }
 
-/// The cards that a pool has left to deal.
+/// The lines that a pool has left in its current round.
 pub struct Candidates {
     pub pool: Pool,
-    pub cards: Vec<Candidate>,
-    /// The pool's dealt lines that stay dealt: not those since deleted, nor a finished round's.
-    still_dealt: BTreeSet<u32>,
+    pub lines: Vec<Candidate>,
+    /// The pool's used lines, less those since deleted and those of a round that has finished.
+    still_used: BTreeSet<u32>,
 }
 
 impl ShuffleState {
-    /// `all` is the whole pool, and `cards` the part of it that can be filled and fits.
-    pub(super) fn hand(
+    /// `all` is the whole pool, and `lines` the part of it that can be filled and fits.
+    pub(super) fn candidates(
         &self,
         pool: Pool,
         all: impl Iterator<Item = u32>,
-        mut cards: Vec<Candidate>,
+        mut lines: Vec<Candidate>,
     ) -> Candidates {
         let dealt = self.dealt.get(&pool.name());
-        let mut still_dealt: BTreeSet<u32> =
-            all.filter(|id| dealt.is_some_and(|it| it.contains(id))).collect();
-        if cards.iter().all(|card| still_dealt.contains(&card.id)) {
-            cards.iter().for_each(|card| _ = still_dealt.remove(&card.id));
+        let mut still_used: BTreeSet<u32> =
+            all.filter(|id| dealt.is_some_and(|dealt| dealt.contains(id))).collect();
+        if lines.iter().all(|line| still_used.contains(&line.id)) {
+            still_used.retain(|&id| lines.iter().all(|line| line.id != id));
         }
-        cards.retain(|card| !still_dealt.contains(&card.id));
-        Candidates { pool, cards, still_dealt }
+        lines.retain(|line| !still_used.contains(&line.id));
+        Candidates { pool, lines, still_used }
     }
 
     /// None for a line that is not among the last ten, and otherwise higher the more recent it is.
-    pub(super) fn recency(&self, card: &Candidate) -> Option<usize> {
-        self.recent.iter().rposition(|&id| id == card.id)
+    pub(super) fn recency(&self, line: &Candidate) -> Option<usize> {
+        self.recent.iter().rposition(|&id| id == line.id)
     }
 
-    pub(super) fn deal(&mut self, hand: &Candidates, card: &Candidate) {
-        let dealt = hand.still_dealt.iter().copied().chain([card.id]);
-        self.dealt.insert(hand.pool.name(), dealt.collect());
-        self.recent.push_back(card.id);
+    pub(super) fn mark_as_said(&mut self, candidates: &Candidates, line: &Candidate) {
+        let dealt = candidates.still_used.iter().copied().chain([line.id]);
+        self.dealt.insert(candidates.pool.name(), dealt.collect());
+        self.recent.push_back(line.id);
         self.recent.drain(..self.recent.len().saturating_sub(RECENT_KEPT));
     }
 }

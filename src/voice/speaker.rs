@@ -1,4 +1,4 @@
-//! Rolls for a tier, and deals a line from it.
+//! Chooses a tier at random, and picks a line from it.
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -6,12 +6,11 @@ use rand_pcg::Pcg32;
 
 use super::pool::Pool;
 use super::shuffle::{Candidate, Candidates};
-use super::{Corpus, Direction, ShuffleState, Slots, SpeechContext};
+use super::{Corpus, Direction, LiveTrigger, ShuffleState, Slots, SpeechContext};
 use crate::fatigue::{Band, Reading};
 use crate::frame::Fit;
 use crate::hash::hash;
 use crate::time::UnixTime;
-use crate::voice::LiveTrigger;
 
 #[derive(Clone, Copy)]
 enum Tier {
@@ -25,7 +24,7 @@ pub struct Speaker<'a> {
     pub corpus: &'a Corpus,
     pub language: &'a str,
     pub fit: Fit,
-    pub bags: &'a mut ShuffleState,
+    pub shuffle: &'a mut ShuffleState,
     pub rng: Pcg32,
 }
 
@@ -44,11 +43,11 @@ impl Speaker<'_> {
     /// `triggers` may be costly, and is called only if the roll lands on their tier.
     pub fn speak(
         &mut self,
-        occasion: &SpeechContext,
+        context: &SpeechContext,
         triggers: impl FnOnce() -> Vec<LiveTrigger>,
     ) -> Option<String> {
-        let reading = occasion.reading;
-        let slots = occasion.slots();
+        let reading = context.reading;
+        let slots = context.slots();
         if reading.band == Band::Dead {
             let last_words = self.corpus.phrases(Pool::State(Band::Dead), self.language);
             return last_words.choose(&mut self.rng)?.render(&slots, self.fit);
@@ -56,27 +55,27 @@ impl Speaker<'_> {
 
         let today = Some(reading.day);
         let tier = self.roll()?;
-        if self.bags.owes_a_silence {
-            self.bags.owes_a_silence = false;
+        if self.shuffle.owes_a_silence {
+            self.shuffle.owes_a_silence = false;
             return None;
         }
         let special = match tier {
-            Tier::Ultra if self.bags.ultra_on != today => {
-                self.deal_from(&occasion.ultra_pools(), &slots)
+            Tier::Ultra if self.shuffle.ultra_on != today => {
+                self.pick_from(&context.ultra_pools(), &slots)
             }
             Tier::Rare => {
-                self.deal_from(&occasion.rare_pools(self.bags.untranslated_on != today), &slots)
+                self.pick_from(&context.rare_pools(self.shuffle.untranslated_on != today), &slots)
             }
             Tier::Uncommon => self
-                .deal_a_trigger(triggers().into_iter().chain(occasion.triggers()), &slots)
-                .or_else(|| self.deal_from(&occasion.lore_pools(), &slots)),
+                .pick_a_trigger(triggers().into_iter().chain(context.triggers()), &slots)
+                .or_else(|| self.pick_from(&context.lore_pools(), &slots)),
             Tier::Ultra | Tier::Common => None,
         };
-        let (pool, line) = special.or_else(|| self.deal_from(&occasion.common_pools(), &slots))?;
+        let (pool, line) = special.or_else(|| self.pick_from(&context.common_pools(), &slots))?;
         if pool == Pool::Untranslated {
-            self.bags.untranslated_on = today;
+            self.shuffle.untranslated_on = today;
         } else if Pool::ULTRA.contains(&pool) {
-            self.bags.ultra_on = today;
+            self.shuffle.ultra_on = today;
         }
         Some(line)
     }
@@ -84,27 +83,30 @@ impl Speaker<'_> {
     /// `is_a_clean_close` may be costly, and is called last.
     pub fn goodbye(
         &mut self,
-        occasion: &SpeechContext,
+        context: &SpeechContext,
         is_a_clean_close: impl FnOnce() -> bool,
     ) -> Option<String> {
-        let today = Some(occasion.reading.day);
-        if self.bags.goodbye_on == today || self.bags.owes_a_silence || !is_a_clean_close() {
+        let today = Some(context.reading.day);
+        if self.shuffle.goodbye_on == today || self.shuffle.owes_a_silence || !is_a_clean_close() {
             return None;
         }
-        let (_, line) = self.deal_from(&[Pool::GOODBYE], &occasion.slots())?;
-        (self.bags.goodbye_on, self.bags.owes_a_silence) = (today, true);
+        let (_, line) = self.pick_from(&[Pool::GOODBYE], &context.slots())?;
+        self.shuffle.goodbye_on = today;
+        self.shuffle.owes_a_silence = true;
         Some(line)
     }
 
-    /// A line for a band, or for a direction in it, with no roll and no occasion.
+    /// A line for a band, or for a direction in it, for `demo` and `preview`. It skips the roll for
+    /// a tier.
     pub fn sample(&mut self, band: Band, direction: Option<Direction>) -> Option<String> {
         let directed = match direction {
-            Some(it) if band != Band::Dead => {
-                self.deal_from(&[Pool::Heading(band, it), Pool::Note(it)], &Slots::examples())
-            }
+            Some(direction) if band != Band::Dead => self.pick_from(
+                &[Pool::Heading(band, direction), Pool::Note(direction)],
+                &Slots::examples(),
+            ),
             _ => None,
         };
-        Some(directed.or_else(|| self.deal_from(&[Pool::State(band)], &Slots::default()))?.1)
+        Some(directed.or_else(|| self.pick_from(&[Pool::State(band)], &Slots::default()))?.1)
     }
 
     /// None is silence.
@@ -119,42 +121,43 @@ impl Speaker<'_> {
         })
     }
 
-    fn deal_a_trigger(
+    fn pick_a_trigger(
         &mut self,
         triggers: impl Iterator<Item = LiveTrigger>,
         slots: &Slots,
     ) -> Option<(Pool, String)> {
-        let hand = |live: LiveTrigger| {
+        let of_trigger = |live: LiveTrigger| {
             let slots = Slots { n: Some(live.n), file: live.file, ..slots.clone() };
-            self.hand(Pool::Trigger(live.trigger), &slots)
+            self.candidates(Pool::Trigger(live.trigger), &slots)
         };
-        self.deal(&triggers.map(hand).collect::<Vec<_>>())
+        self.pick(&triggers.map(of_trigger).collect::<Vec<_>>())
     }
 
-    fn deal_from(&mut self, pools: &[Pool], slots: &Slots) -> Option<(Pool, String)> {
-        self.deal(&pools.iter().map(|&pool| self.hand(pool, slots)).collect::<Vec<_>>())
+    fn pick_from(&mut self, pools: &[Pool], slots: &Slots) -> Option<(Pool, String)> {
+        self.pick(&pools.iter().map(|&pool| self.candidates(pool, slots)).collect::<Vec<_>>())
     }
 
-    fn hand(&self, pool: Pool, slots: &Slots) -> Candidates {
+    fn candidates(&self, pool: Pool, slots: &Slots) -> Candidates {
         let phrases = self.corpus.phrases(pool, self.language);
-        let cards = phrases
-            .iter()
-            .filter_map(|it| Some(Candidate { id: it.id(), text: it.render(slots, self.fit)? }));
-        self.bags.hand(pool, phrases.iter().map(|phrase| phrase.id()), cards.collect())
+        let lines = phrases.iter().filter_map(|phrase| {
+            Some(Candidate { id: phrase.id(), text: phrase.render(slots, self.fit)? })
+        });
+        self.shuffle.candidates(pool, phrases.iter().map(|phrase| phrase.id()), lines.collect())
     }
 
     /// Picks a pool evenly, then a line that is not among the last ten; failing that, the oldest.
-    fn deal(&mut self, hands: &[Candidates]) -> Option<(Pool, String)> {
-        let oldest = hands.iter().flat_map(|it| &it.cards).map(|it| self.bags.recency(it)).min()?;
-        let is_oldest = |card: &&Candidate| self.bags.recency(card) == oldest;
-        let choices: Vec<(&Candidates, Vec<&Candidate>)> = hands
+    fn pick(&mut self, pools: &[Candidates]) -> Option<(Pool, String)> {
+        let all = pools.iter().flat_map(|pool| &pool.lines);
+        let oldest = all.map(|line| self.shuffle.recency(line)).min()?;
+        let is_oldest = |line: &&Candidate| self.shuffle.recency(line) == oldest;
+        let choices: Vec<(&Candidates, Vec<&Candidate>)> = pools
             .iter()
-            .map(|hand| (hand, hand.cards.iter().filter(is_oldest).collect::<Vec<_>>()))
-            .filter(|(_, cards)| !cards.is_empty())
+            .map(|pool| (pool, pool.lines.iter().filter(is_oldest).collect::<Vec<_>>()))
+            .filter(|(_, lines)| !lines.is_empty())
             .collect();
-        let (hand, cards) = choices.choose(&mut self.rng)?;
-        let card = cards.choose(&mut self.rng)?;
-        self.bags.deal(hand, card);
-        Some((hand.pool, card.text.clone()))
+        let (candidates, lines) = choices.choose(&mut self.rng)?;
+        let line = lines.choose(&mut self.rng)?;
+        self.shuffle.mark_as_said(candidates, line);
+        Some((candidates.pool, line.text.clone()))
     }
 }

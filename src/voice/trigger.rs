@@ -25,7 +25,8 @@ pub struct LiveTrigger {
 }
 
 impl Trigger {
-    /// Those of version 0.1.
+    /// The triggers that a corpus must have lines for. The later ones are optional, so that a
+    /// corpus written for version 0.1 still passes the linter.
     pub const REQUIRED: &[Self] = Self::ALL.split_at(6).0;
     pub const ALL: [Self; 12] = [
         Self::SameFile,

@@ -1,3 +1,5 @@
+//! `canary aviary`: every agent session on one screen, or as a table or JSON.
+
 use anyhow::Result;
 use serde_json::json;
 

@@ -1,3 +1,5 @@
+//! `canary chrono`: shows the body clock, or learns it from the shell's history.
+
 use anyhow::Result;
 
 use crate::frame::draw_body_clock;

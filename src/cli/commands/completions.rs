@@ -1,3 +1,5 @@
+//! `canary completions`: prints a shell's completion script.
+
 use anyhow::Result;
 
 use crate::os::output;

@@ -1,3 +1,5 @@
+//! `canary config`: lists, shows, sets and unsets the settings.
+
 use std::path::{Path, absolute};
 
 use anyhow::{Context, Result};
@@ -37,7 +39,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     if let (Name::Lang, Some(language)) = (name, &args.value) {
         phrases::check_language(&phrases::in_use(&settings.speech)?.0, &language.to_lowercase())?;
     }
-    let said = match &args.value {
+    let report = match &args.value {
         Some(value) => set(name, value.trim(), &values, world),
         None => unset(name, &values),
     }?;
@@ -50,7 +52,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     if world.variable(name.variable()).is_some() {
         output::warn(&format!("{} is set in the environment, and that wins", name.variable()));
     }
-    output::print(output::rows(&said))
+    output::print(output::rows(&report))
 }
 
 fn list(values: &Values) -> String {
@@ -61,12 +63,12 @@ fn list(values: &Values) -> String {
     Name::ALL.iter().map(row).collect()
 }
 
-/// With where it came from.
+/// A setting's value, and where it came from.
 fn value_of(name: Name, values: &Values) -> (String, String) {
     let Some((text, (_, file))) = values.text(name).zip(values.find(name)) else {
-        let usual =
+        let default =
             if name == Name::Agents { agents::names().join(",") } else { name.default_value() };
-        return (usual, "default".into());
+        return (default, "default".into());
     };
     let origin = file.map_or("environment".into(), Path::to_string_lossy);
     (escaped(&text), escaped(&origin))
@@ -77,23 +79,22 @@ fn set(name: Name, value: &str, values: &Values, world: &World) -> Result<String
     // A hook would take a relative path from whichever folder it ran in.
     let is_relative = name.kind() == Kind::Path && world.expand_home(value).is_relative();
     let value =
-        &if is_relative { absolute(value)?.to_string_lossy().into() } else { value.to_owned() };
+        if is_relative { absolute(value)?.to_string_lossy().into() } else { value.to_owned() };
     let file = values.file_for(name);
-    change(&file, name, Some(value))?;
+    change(&file, name, Some(&value))?;
     Ok(format!("{}={value} is in {}", name.variable(), file.display()))
 }
 
 fn unset(name: Name, values: &Values) -> Result<String> {
-    let mut said = Vec::new();
+    let mut report = Vec::new();
     for file in values.files_with(name) {
         change(file, name, None)?;
-        said.push(format!("{} is out of {}", name.variable(), file.display()));
+        report.push(format!("{} is out of {}", name.variable(), file.display()));
     }
-    Ok(if said.is_empty() {
-        format!("{} was in no file", name.variable())
-    } else {
-        said.join("\n")
-    })
+    if report.is_empty() {
+        return Ok(format!("{} was in no file", name.variable()));
+    }
+    Ok(report.join("\n"))
 }
 
 fn change(file: &Path, name: Name, value: Option<&str>) -> Result<()> {

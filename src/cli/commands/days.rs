@@ -1,3 +1,5 @@
+//! `canary days`: when the person worked and for how long, by day and by week.
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};

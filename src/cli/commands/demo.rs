@@ -1,3 +1,5 @@
+//! `canary demo`: plays the five bands.
+
 use std::io::{IsTerminal, stdout};
 use std::time::Duration;
 

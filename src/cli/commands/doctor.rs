@@ -1,3 +1,5 @@
+//! `canary doctor`: checks the installation, and says why the bird is missing.
+
 use std::process::ExitCode;
 
 use anyhow::Result;

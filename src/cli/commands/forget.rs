@@ -1,3 +1,5 @@
+//! `canary forget`: deletes the days before a date.
+
 use std::io::{IsTerminal, stdin};
 
 use anyhow::{Result, ensure};

@@ -1,3 +1,5 @@
+//! `canary init`: prints the hook that a shell's start-up file evaluates.
+
 use anyhow::{Context, Result};
 
 use crate::os::{World, output};

@@ -1,3 +1,5 @@
+//! `canary inspect`: counts what an agent's transcript holds.
+
 use std::path::Path;
 
 use anyhow::{Result, anyhow};

@@ -1,3 +1,5 @@
+//! `canary lint`: checks a corpus of the bird's lines.
+
 use std::path::{Path, PathBuf, absolute};
 use std::process::ExitCode;
 

@@ -1,3 +1,5 @@
+//! `canary mcp`: the MCP server's loop over standard input and output.
+
 use std::io::{BufRead, Read, stdin};
 
 use anyhow::Result;

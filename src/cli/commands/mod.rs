@@ -47,7 +47,7 @@ fn look(world: &World) -> Result<(Settings, CurrentState)> {
     Ok((settings, look))
 }
 
-/// A line from the corpus for the frame's band. It is dealt from new bags, and uses nothing up.
+/// A line from the corpus for the frame's band. It leaves the stored shuffle state alone.
 fn sample_line(
     world: &World,
     settings: &Settings,
@@ -60,7 +60,7 @@ fn sample_line(
         corpus: &corpus,
         language: &settings.speech.language,
         fit: frame.fit(),
-        bags: &mut ShuffleState::default(),
+        shuffle: &mut ShuffleState::default(),
         rng: rng(world.seed, frame.reading.at.unix),
     };
     Ok(speaker.sample(frame.reading.band, direction))

@@ -1,3 +1,5 @@
+//! The hidden `canary on-change`, which starts the person's ON_CHANGE command, detached.
+
 use std::process::Command;
 
 use anyhow::Result;

@@ -1,3 +1,5 @@
+//! `canary preview`: draws one frame, to show how a line looks.
+
 use anyhow::Result;
 
 use crate::fatigue::{Band, example_day};

@@ -1,3 +1,5 @@
+//! `canary reset`: starts today's score over.
+
 use anyhow::Result;
 
 use crate::os::{World, output};

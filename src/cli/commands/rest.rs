@@ -1,3 +1,5 @@
+//! `canary rest`: the break screen, or a recording of it.
+
 use std::path::PathBuf;
 
 use anyhow::Result;

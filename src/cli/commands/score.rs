@@ -1,3 +1,5 @@
+//! `canary score`: prints the score alone.
+
 use anyhow::Result;
 
 use crate::os::{World, output};

@@ -1,3 +1,5 @@
+//! `canary setup` and `canary settings`: put the bird in shells and agents, or take it out.
+
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};

@@ -1,3 +1,5 @@
+//! `canary sim`: lists, replays and records scenarios.
+
 use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 

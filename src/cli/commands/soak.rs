@@ -1,4 +1,4 @@
-//! `canary sim --soak`.
+//! `canary sim --soak`: runs made-up lives through the binary, and reports what fails.
 
 use std::io::{IsTerminal, Write, stderr};
 

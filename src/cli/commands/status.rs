@@ -1,3 +1,5 @@
+//! `canary status`, which is also `canary` alone: the bird with today's counts, or JSON.
+
 use anyhow::Result;
 
 use crate::frame::{Frame, Surface};

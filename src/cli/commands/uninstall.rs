@@ -1,3 +1,5 @@
+//! `canary uninstall`: takes canary off this machine.
+
 use std::path::Path;
 use std::process::ExitCode;
 

@@ -1,3 +1,5 @@
+//! `canary watch`: runs or controls the watcher, which notes input and calls.
+
 use anyhow::Result;
 
 use crate::cli::hooks::on_change::announce_a_change;

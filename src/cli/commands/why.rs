@@ -1,3 +1,5 @@
+//! `canary why`: explains the score.
+
 use anyhow::Result;
 
 use crate::os::{World, output};

@@ -1,4 +1,5 @@
-//! What an agent's hook and its status line share: taking in a payload.
+//! `canary hook AGENT`, and the step that it shares with the status line: turning an agent's
+//! payload into events in the journal.
 
 use std::time::Duration;
 
@@ -15,28 +16,29 @@ const READING_TIME: Duration = Duration::from_millis(20);
 /// `canary hook AGENT`. It prints nothing, since that could reach a model.
 pub fn run(context: &Context, name: &str) {
     let Context { world, settings, store } = context;
-    let sent = agents::named(name).and_then(|agent| PayloadBody::from_stdin(world, Some(agent)));
-    let Some(PayloadBody { agent, payload }) = sent else { return };
+    let body = agents::named(name).and_then(|agent| PayloadBody::from_stdin(world, Some(agent)));
+    let Some(PayloadBody { agent, payload }) = body else { return };
     let Some(payload) = payload else {
         return store.save_session_file(SessionFile::UnknownPayload(agent.name()), &world.now.unix);
     };
-    if let Intake { has_events: true, has_a_human_event, .. } =
-        take_in(context, agent, payload, READING_TIME, true)
-    {
-        watcher::autostart::in_an_agent(world, settings, store, has_a_human_event);
+    let intake = take_in(context, agent, payload, READING_TIME, true);
+    if intake.has_events {
+        watcher::autostart::in_an_agent(world, settings, store, intake.has_a_human_event);
     }
 }
 
+/// What came of one payload.
 #[derive(Default)]
 pub struct Intake {
-    pub cursor: SessionState,
+    pub session: SessionState,
     /// The events that the journal could not take.
     pub unstored: Vec<Event>,
     has_events: bool,
     has_a_human_event: bool,
 }
 
-/// Appends first and moves the cursor second, so a call killed between the two loses nothing.
+/// Appends the events before it saves the session's state, so a call that is killed between the two
+/// loses nothing. `is_unshown` is true for a hook, which has nowhere to draw the bird.
 pub fn take_in(
     context: &Context,
     agent: &dyn Agent,
@@ -45,18 +47,21 @@ pub fn take_in(
     is_unshown: bool,
 ) -> Intake {
     let Context { world, store, .. } = context;
-    let Some(mut feed) = HookCall::of(agent, payload, &world.zone, world.now.unix) else {
+    let Some(mut call) = HookCall::of(agent, payload, &world.zone, world.now.unix) else {
         return Default::default();
     };
-    feed.deadline = Some(Deadline::after(world.timeout(timeout)));
-    note_for_the_aviary(context, &feed, is_unshown);
-    let key = feed.window().key();
-    let (file, disabled) = (SessionFile::SessionState(key), store.note_enabled(Some(key)));
-    let mut cursor: SessionState = store.session_file(file).unwrap_or_default();
-    let Some(mut events) = cursor.advance(feed) else {
-        return Intake { cursor, ..Intake::default() };
+    call.deadline = Some(Deadline::after(world.timeout(timeout)));
+    if !is_unshown {
+        note_for_the_aviary(context, &call);
+    }
+    let key = call.window().key();
+    let file = SessionFile::SessionState(key);
+    let disabled = store.note_enabled(Some(key));
+    let mut session: SessionState = store.session_file(file).unwrap_or_default();
+    let Some(mut events) = session.advance(call) else {
+        return Intake { session, ..Intake::default() };
     };
-    let first_seen = cursor.began.unwrap_or(world.now.unix);
+    let first_seen = session.began.unwrap_or(world.now.unix);
     events.retain(|event| !disabled.cover(event.at.unix, key, first_seen));
 
     let is_a_turn =
@@ -64,22 +69,23 @@ pub fn take_in(
     if events.iter().any(is_a_turn) {
         store.delete_session_file(SessionFile::UnknownPayload(agent.name()));
     }
-    let (has_events, has_a_human_event) =
-        (!events.is_empty(), events.iter().any(|it| it.kind.is_human()));
+    let has_events = !events.is_empty();
+    let has_a_human_event = events.iter().any(|event| event.kind.is_human());
     if store.record(events.clone()).is_ok() {
         events.clear();
-        cursor.is_unshown = is_unshown;
-        store.save_session_file(file, &cursor);
+        session.is_unshown = is_unshown;
+        store.save_session_file(file, &session);
     }
-    Intake { cursor, unstored: events, has_events, has_a_human_event }
+    Intake { session, unstored: events, has_events, has_a_human_event }
 }
 
-/// A status line shows which session its process has open. That changes once or twice in its life.
-fn note_for_the_aviary(Context { store, .. }: &Context, feed: &HookCall, is_unshown: bool) {
-    let window = feed.window();
-    if let (Some(pid), Some(_), false) = (window.pid, &window.transcript, is_unshown)
-        && store.session_file(SessionFile::Window(pid)).as_ref() != Some(window)
+/// Notes which session a status line's process has open. That seldom changes, so this seldom writes.
+fn note_for_the_aviary(Context { store, .. }: &Context, call: &HookCall) {
+    let info = call.window();
+    if let Some(pid) = info.pid
+        && info.transcript.is_some()
+        && store.session_file(SessionFile::Window(pid)).as_ref() != Some(info)
     {
-        store.save_session_file(SessionFile::Window(pid), window);
+        store.save_session_file(SessionFile::Window(pid), info);
     }
 }

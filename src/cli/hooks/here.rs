@@ -1,3 +1,5 @@
+//! `canary here`, and the status line's own check of whether the person is at the screen.
+
 use std::time::Duration;
 
 use super::Context;
@@ -15,9 +17,9 @@ pub fn run(Context { world, store, .. }: &Context, is_a_call: bool) {
     let _ = store.record(vec![Event::in_the_minute_of(world.now.unix, kind, &world.zone)]);
 }
 
-/// A status line's part. However many windows are open, one of them asks, once a minute.
+/// Asks the desktop for recent input. However many status lines run, one asks, once a minute.
 pub fn ask_the_desktop(Context { world, settings, store }: &Context) -> Option<Event> {
-    // The watcher can tell input from what only looks like it, and a single question cannot.
+    // A running watcher is left to it, because it can tell real input from a wake-up or a script.
     if settings.presence == Some(Presence::Off)
         || world.clock_is_fake
         || settings.presence == Some(Presence::Watch) && store.is_watched()
@@ -29,10 +31,11 @@ pub fn ask_the_desktop(Context { world, settings, store }: &Context) -> Option<E
     if desktop.backends.is_empty() {
         return None;
     }
-    let (file, now) = (SessionFile::Asked(desktop.key()), Clocks::now());
+    let file = SessionFile::Asked(desktop.key());
+    let now = Clocks::now();
     let before: Option<Clocks> = store.session_file(file);
     let is_due =
-        before.is_none_or(|it| !(0..ASK_EVERY_MILLISECONDS).contains(&(now.wall - it.wall)));
+        before.is_none_or(|then| !(0..ASK_EVERY_MILLISECONDS).contains(&(now.wall - then.wall)));
     if !is_due || !store.claim(file, before, &now) {
         return None;
     }

@@ -1,3 +1,5 @@
+//! `canary line`: the bird on one row, for tmux and other status bars.
+
 use std::ffi::OsString;
 
 use anyhow::{Result, ensure};
@@ -8,7 +10,8 @@ use crate::voice::{Piece, pieces};
 
 const SLOTS: [&str; 5] = ["bird", "band", "score", "minutes", "say"];
 
-/// A status bar polls whether or not anyone is there, so this reports nothing and rolls no line.
+/// A status bar polls whether or not anyone is there, so this records no work and picks no new
+/// line.
 pub fn run(context: &Context, flags: &[OsString]) -> String {
     let reading = context.store.load_for_a_hook().reading();
     let style = Style { compact: true, ..context.settings.style };
@@ -28,10 +31,12 @@ fn format_in(flags: &[OsString]) -> Option<String> {
 
 fn fill(format: &str, frame: &Frame, Context { settings, store, .. }: &Context) -> String {
     let reading = frame.reading;
-    let moment = if settings.speech.quiet { None } else { store.last_moment() };
+    let last_speech = if settings.speech.quiet { None } else { store.last_moment() };
     // tmux would take a `#` in a file's name for a format.
-    let line =
-        moment.as_ref().and_then(|it| it.current_line(reading)).filter(|it| !it.contains('#'));
+    let line = last_speech
+        .as_ref()
+        .and_then(|last| last.current_line(reading))
+        .filter(|line| !line.contains('#'));
     let (bird, say) = Frame { line, ..*frame }.bird_and_voice();
     let minutes = reading.today.active_minutes().to_string();
     let values = [bird, reading.band.name().into(), reading.score.to_string(), minutes, say];

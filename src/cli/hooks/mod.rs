@@ -51,15 +51,15 @@ impl<'a> Hook<'a> {
             "line" => Some(Self::Line(rest)),
             "touch" => Some(Self::Touch),
             "hook" => {
-                Some(Self::Agent(rest.first().and_then(|it| it.to_str()).unwrap_or_default()))
+                Some(Self::Agent(rest.first().and_then(|name| name.to_str()).unwrap_or_default()))
             }
             "here" => Some(Self::Here { is_a_call: rest.iter().any(|flag| flag == "--call") }),
             _ => None,
         }
     }
 
-    /// With a terminal for its standard error, a person is there to be told of a bad argument.
-    /// Whatever follows `record` is the command's text.
+    /// Whether a person ran the hook by hand, and so should be told of a bad argument. `record` has
+    /// no bad arguments, because whatever follows it is the command's text.
     pub fn was_typed(&self) -> bool {
         !matches!(self, Self::Record(_)) && std::io::stderr().is_terminal()
     }
@@ -67,8 +67,8 @@ impl<'a> Hook<'a> {
     pub fn run(&self, world: &World) {
         leave_quietly_on_a_panic();
         let settings = settings::load(world);
-        let is_a_shells = matches!(self, Self::Prompt(_) | Self::Record(_));
-        if is_a_shells && agent_mark(world).is_some() {
+        let is_from_a_shell = matches!(self, Self::Prompt(_) | Self::Record(_));
+        if is_from_a_shell && agent_mark(world).is_some() {
             return;
         }
         let store = Store::open(world, &settings);
@@ -90,9 +90,10 @@ impl<'a> Hook<'a> {
         on_change::announce_a_change(world, &settings, &context.store);
     }
 
-    /// An exported setting holds only for the session that has it.
+    /// Notes that the bird is disabled: for every session if a config file says so, and for this
+    /// session alone if its environment does.
     fn note_being_disabled(&self, Context { world, store, .. }: &Context) {
-        let sent = match self {
+        let body = match self {
             _ if world.variable(Name::Disabled.variable()).is_none() => {
                 return store.note_disabled(None);
             }
@@ -100,14 +101,16 @@ impl<'a> Hook<'a> {
             Self::Agent(name) => PayloadBody::from_stdin(world, agents::named(name)),
             _ => None,
         };
-        let window = sent.and_then(|sent| sent.payload?.window(sent.agent));
-        if let Some(window) = window.filter(|window| window.transcript.is_some()) {
-            store.note_disabled(Some(window.key()));
+        if let Some(info) = body.and_then(|body| body.payload?.window(body.agent))
+            && info.transcript.is_some()
+        {
+            store.note_disabled(Some(info.key()));
         }
     }
 }
 
-/// The bird for Codex's footer. Its server outlives any one look at the clock and the config file.
+/// The bird for Codex's footer. That server runs for hours, so each call reads the clock and the
+/// settings afresh.
 pub fn footer(payload: &str) -> String {
     let world = &World::observe();
     let settings = &settings::load(world);

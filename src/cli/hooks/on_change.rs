@@ -28,9 +28,12 @@ pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
     if settings.on_change.is_none() {
         return;
     }
-    // Read before the look, or a change that another process has just told would be told backwards.
+    // This is read before the score is. Otherwise a change that another process announces in
+    // between would be announced again, backwards.
     let last: Option<Announced> = store.session_file(SessionFile::Announced);
-    let (now, configured) = (world.now.unix, settings::load_from_files(world).rules);
+    let now = world.now.unix;
+    let configured = settings::load_from_files(world).rules;
+    // A process with a later clock has already announced, so this one is out of date.
     if last.is_some_and(|last| (1..MINUTE).contains(&(last.at - now))) {
         return;
     }
@@ -51,9 +54,10 @@ pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
     };
     let Announced { band: was, came_from, at, .. } = last.unwrap_or(first);
     let is_news = was.is_left_for_good(came_from, reading.band, reading.score);
-    let next = match is_news {
-        true => Announced { came_from: Some(was), ..first },
-        false => Announced { band: was, came_from, at, ..first },
+    let next = if is_news {
+        Announced { came_from: Some(was), ..first }
+    } else {
+        Announced { band: was, came_from, at, ..first }
     };
     if last != Some(next) && store.claim(SessionFile::Announced, last, &next) && is_news {
         // There is nobody to tell of a failure.
@@ -61,13 +65,14 @@ pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
     }
 }
 
-/// In the zone of the latest event, which is the same for every window.
+/// The reading in the zone of the latest event, because that is the same for every window.
 fn reading_under(rules: Rules, world: &World, settings: &Settings) -> Reading {
     let fold = Store::open(world, settings).with_rules(rules).load_for_a_hook().fold;
     fold.reading(Stamp { utc_offset: fold.utc_offset().unwrap_or(0), ..world.now })
 }
 
-/// The launcher leaves at once, so the command is nobody's child and holds nothing of the hook's.
+/// Starts the command through `canary on-change`, which exits at once. The command is then not the
+/// hook's child, and holds none of its pipes open.
 fn launch(world: &World, reading: &Reading, was: Band) -> Result<()> {
     let mut launcher = Command::new(world.executable()?);
     launcher.arg("on-change").env("CANARY_BAND", reading.band.name()).env("CANARY_WAS", was.name());

@@ -1,8 +1,10 @@
+//! `canary prompt`: records the command that has just run, and draws the bird above the prompt.
+
 use std::io::stdin;
 use std::path::Path;
 
 use super::Context;
-use super::speech::{self, Workplace};
+use super::speech::{self, Surroundings};
 use crate::fatigue::{Event, Fold, Kind};
 use crate::frame::{Frame, Style, Surface};
 use crate::hash::shortened;
@@ -63,9 +65,10 @@ fn line(
     fold: &Fold,
     interactive_since: Option<UnixTime>,
 ) -> Option<String> {
-    let place = Workplace { folder: Some(Path::new(".")), habits: None };
-    speech::line(context, frame, &place).or_else(|| {
-        let (started, day_began) = (interactive_since?, fold.today_began(frame.reading.at));
+    let surroundings = Surroundings { folder: Some(Path::new(".")), trigger_stats: None };
+    speech::line(context, frame, &surroundings).or_else(|| {
+        let started = interactive_since?;
+        let day_began = fold.today_began(frame.reading.at);
         let would_be_seen = context.settings.prompt_mode != PromptMode::Off;
         if would_be_seen && may_say_goodbye(frame.reading, day_began) {
             speech::goodbye(context, frame, started)

@@ -1,3 +1,5 @@
+//! `canary record`: records one command, of which only the length is kept.
+
 use std::ffi::{OsStr, OsString};
 
 use super::Context;
@@ -9,9 +11,10 @@ pub fn run(Context { world, store, .. }: &Context, words: &[OsString]) {
     let text = text.to_string_lossy();
     // A bare Enter is no command.
     if !text.trim().is_empty() {
-        let (id, length) = (shortened(world.unique_number()), Length::of(text.chars().count()));
+        let id = shortened(world.unique_number());
+        let length = Length::of(text.chars().count());
+        let command = Kind::Command { id, length, interactive: None };
         store.note_whether_remote();
-        let _ = store
-            .record(vec![Event::new(world.now, Kind::Command { id, length, interactive: None })]);
+        let _ = store.record(vec![Event::new(world.now, command)]);
     }
 }

@@ -1,4 +1,4 @@
-//! Gives a frame its line, if there is one to say. Any fault here is a silent bird.
+//! Finds the line, if any, that the bird says in a frame. After any fault here it stays silent.
 
 use std::path::Path;
 
@@ -13,109 +13,117 @@ use crate::time::{MINUTE, Seconds, UnixTime};
 use crate::voice::{Direction, LastSpeech, LiveTrigger, Speaker, SpeechContext, Trigger, rng};
 
 const IN_USE_FOR: Seconds = 15 * MINUTE;
-const CURSORS_TRIED: usize = 32;
+const MAX_SESSIONS_READ: usize = 32;
 const MANY_AGENTS: u64 = 3;
 
-/// Where the person is working.
-pub struct Workplace<'a> {
+/// What a line may remark on: the folder that the person works in, and what their session shows.
+pub struct Surroundings<'a> {
     pub folder: Option<&'a Path>,
-    pub habits: Option<&'a TriggerStats>,
+    pub trigger_stats: Option<&'a TriggerStats>,
 }
 
-pub fn line(context: &Context, frame: &Frame, place: &Workplace) -> Option<String> {
+pub fn line(context: &Context, frame: &Frame, surroundings: &Surroundings) -> Option<String> {
     let reading = frame.reading;
     if is_mute(context, frame) {
         return None;
     }
     let at_a_prompt = frame.surface == Surface::Prompt;
-    let to_show = |moment: &LastSpeech| {
-        if at_a_prompt && moment.shown_above_a_prompt {
+    let to_show = |speech: &LastSpeech| {
+        if at_a_prompt && speech.shown_above_a_prompt {
             return None;
         }
-        moment.current_line(reading).filter(|line| frame.fit().takes(line)).map(String::from)
+        speech.current_line(reading).filter(|line| frame.fit().takes(line)).map(String::from)
     };
 
     // Almost every frame ends here, with no lock taken and nothing written.
-    let seen = context.store.last_moment();
-    let due = LastSpeech::after(seen.as_ref(), reading);
-    let still_shown = seen.as_ref().and_then(to_show);
+    let last = context.store.last_moment();
+    let due = LastSpeech::after(last.as_ref(), reading);
+    let still_shown = last.as_ref().and_then(to_show);
     if due.is_none() && !(at_a_prompt && still_shown.is_some()) {
         return still_shown;
     }
 
-    let lock = context.store.try_speech_lock(seen.as_ref())?;
-    let mut moment = match due {
-        Some((moment, direction)) => moment.saying(roll(context, &lock, frame, place, direction)),
-        None => seen?,
+    let lock = context.store.try_speech_lock(last.as_ref())?;
+    let mut speech = match due {
+        Some((speech, direction)) => {
+            speech.saying(new_line(context, &lock, frame, surroundings, direction))
+        }
+        None => last?,
     };
-    let line = to_show(&moment);
-    moment.shown_above_a_prompt |= at_a_prompt && line.is_some();
-    // Unless it is written down, the bird would say it at every prompt.
-    lock.save_moment(&moment).and(line)
+    let line = to_show(&speech);
+    speech.shown_above_a_prompt |= at_a_prompt && line.is_some();
+    // A line that cannot be saved is not said, or the bird would say it at every prompt.
+    lock.save_moment(&speech).and(line)
 }
 
-/// For the prompt that follows a program which ran in this terminal since `started`.
+/// A goodbye, if an agent's session in this repository has closed since `started`, which is when
+/// the last command began.
 pub fn goodbye(context: &Context, frame: &Frame, started: UnixTime) -> Option<String> {
     if is_mute(context, frame) {
         return None;
     }
     let repository = Repository::around(Path::new("."))?;
-    let is_here =
-        |it: &SessionState| it.window.folder.as_deref().is_some_and(|it| repository.holds(it));
-    recent_cursors(context).find(|it| is_here(it) && it.has_closed_since(started))?;
+    let has_closed_here = |session: SessionState| {
+        session.window.folder.as_deref().is_some_and(|folder| repository.holds(folder))
+            && session.has_closed_since(started)
+    };
+    if !recent_sessions(context).any(has_closed_here) {
+        return None;
+    }
 
     let lock = context.store.try_speech_lock(context.store.last_moment().as_ref())?;
-    let occasion = SpeechContext {
+    let speech_context = SpeechContext {
         reading: frame.reading,
         direction: Direction::Unknown,
         repo: repository.name(),
     };
     let is_clean = || repository.is_all_committed(started, context.world) == Some(true);
-    deal(context, &lock, frame, |speaker| speaker.goodbye(&occasion, is_clean))
+    with_speaker(context, &lock, frame, |speaker| speaker.goodbye(&speech_context, is_clean))
 }
 
-fn roll(
+fn new_line(
     context: &Context,
     lock: &SpeechLock,
     frame: &Frame,
-    place: &Workplace,
+    surroundings: &Surroundings,
     direction: Direction,
 ) -> Option<String> {
-    let repository = place.folder.and_then(Repository::around);
+    let repository = surroundings.folder.and_then(Repository::around);
     let repo = repository.as_ref().and_then(Repository::name);
     let triggers = || {
-        let mut live = triggers_of_sessions(context, frame.surface, place);
-        live.extend(repository.as_ref().and_then(|it| it.uncommitted(context.world)));
+        let mut live = triggers_of_sessions(context, frame.surface, surroundings);
+        live.extend(repository.as_ref().and_then(|repo| repo.uncommitted(context.world)));
         live
     };
-    let occasion = SpeechContext { reading: frame.reading, direction, repo };
-    deal(context, lock, frame, |speaker| speaker.speak(&occasion, triggers))
+    let speech_context = SpeechContext { reading: frame.reading, direction, repo };
+    with_speaker(context, lock, frame, |speaker| speaker.speak(&speech_context, triggers))
 }
 
-/// Lends out the corpus and the bags, and saves what was dealt.
-fn deal(
+/// Runs `say` with a speaker, and saves which lines it has used.
+fn with_speaker(
     context: &Context,
     lock: &SpeechLock,
     frame: &Frame,
     say: impl FnOnce(&mut Speaker) -> Option<String>,
 ) -> Option<String> {
-    let (speech, reading) = (&context.settings.speech, frame.reading);
+    let speech = &context.settings.speech;
+    let reading = frame.reading;
     let stored = lock.bags();
-    let mut bags = stored.clone().unwrap_or_default();
+    let mut shuffle = stored.clone().unwrap_or_default();
     if stored.is_none() && reading.band != Band::Dead {
-        // With no memory of what was said, anything could be a repeat. Start afresh next time.
-        lock.save_bags(&bags);
+        // The shuffle state is damaged, so any line could be a repeat. It starts afresh next time.
+        lock.save_bags(&shuffle);
         return None;
     }
     let line = say(&mut Speaker {
         corpus: &phrases::in_use(speech).ok()?.0,
         language: &speech.language,
         fit: frame.fit(),
-        bags: &mut bags,
+        shuffle: &mut shuffle,
         rng: rng(context.world.seed, reading.at.unix),
     });
-    if stored.is_some_and(|stored| stored != bags) {
-        lock.save_bags(&bags)?;
+    if stored.is_some_and(|stored| stored != shuffle) {
+        lock.save_bags(&shuffle)?;
     }
     line
 }
@@ -123,23 +131,27 @@ fn deal(
 fn triggers_of_sessions(
     context: &Context,
     surface: Surface,
-    place: &Workplace,
+    surroundings: &Surroundings,
 ) -> Vec<LiveTrigger> {
-    let (now, cursors) = (context.world.now.unix, Vec::from_iter(recent_cursors(context)));
-    // A prompt speaks for an agent that has nowhere to draw the bird, while that is in use.
-    let is_in_use = |it: &&SessionState| {
+    let now = context.world.now.unix;
+    let sessions: Vec<_> = recent_sessions(context).collect();
+    // An agent with no status line cannot show the bird, so the prompt uses its triggers.
+    let is_in_use = |session: &&SessionState| {
         surface == Surface::Prompt
-            && it.is_unshown
-            && (0..=IN_USE_FOR).contains(&(now - it.read_at))
+            && session.is_unshown
+            && (0..=IN_USE_FOR).contains(&(now - session.read_at))
     };
-    let unshown = cursors.iter().filter(is_in_use).max_by_key(|it| (it.read_at, it.window.key()));
-    let habits = place.habits.or(unshown.and_then(SessionState::habits));
-    let mut live = habits.map(|it| it.live(now)).unwrap_or_default();
+    let unshown = sessions
+        .iter()
+        .filter(is_in_use)
+        .max_by_key(|session| (session.read_at, session.window.key()));
+    let trigger_stats = surroundings.trigger_stats.or(unshown.and_then(SessionState::habits));
+    let mut live = trigger_stats.map(|stats| stats.live(now)).unwrap_or_default();
 
-    let at_work = cursors.iter().filter(|it| it.is_at_work(now)).count() as u64;
-    live.extend(
-        (at_work >= MANY_AGENTS).then(|| LiveTrigger::counting(Trigger::ManyAgents, at_work)),
-    );
+    let at_work = sessions.iter().filter(|session| session.is_at_work(now)).count() as u64;
+    if at_work >= MANY_AGENTS {
+        live.push(LiveTrigger::counting(Trigger::ManyAgents, at_work));
+    }
     live
 }
 
@@ -147,6 +159,6 @@ fn is_mute(context: &Context, frame: &Frame) -> bool {
     context.settings.speech.quiet || !frame.shows_the_bird()
 }
 
-fn recent_cursors(context: &Context) -> impl Iterator<Item = SessionState> {
-    context.store.cursors().take(CURSORS_TRIED).map(|(_, cursor)| cursor)
+fn recent_sessions(context: &Context) -> impl Iterator<Item = SessionState> {
+    context.store.cursors().take(MAX_SESSIONS_READ).map(|(_, session)| session)
 }

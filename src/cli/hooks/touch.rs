@@ -1,3 +1,5 @@
+//! `canary touch`: records that the person is at work, for an editor to call.
+
 use super::Context;
 use crate::fatigue::{Event, Kind};
 

@@ -6,35 +6,37 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::Session;
+use super::session::Session;
 use crate::os::process::output_briefly;
+use crate::os::processes::Process;
 use crate::text::first_word;
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Fails with where the session is, if it cannot be reached.
+/// If the session cannot be reached, the error says where it is.
 pub fn jump(session: &Session) -> Result<()> {
-    let (kind, pid) = (&session.kind, session.pid);
+    let Session { kind, pid, .. } = session;
     if let Some(pane) = tmux_pane(session) {
         let advice = || format!("{kind} {pid} is in a tmux with no client: tmux attach -t {pane}");
         return show_in_tmux(&pane).with_context(advice);
     }
     to_vs_code(session).with_context(|| {
-        let folder = session.folder.as_ref().map(|it| format!(", in {it}")).unwrap_or_default();
+        let folder = session.folder.as_ref().map(|path| format!(", in {path}")).unwrap_or_default();
         format!("{kind} {pid} is on {}{folder}", session.terminal.as_deref().unwrap_or_default())
     })
 }
 
 fn tmux_pane(session: &Session) -> Option<String> {
     let panes = tmux(&["list-panes", "-a", "-F", "#{pane_pid} #{pane_id}"])?;
-    let holds_it =
-        |(pid, _): &(&str, &str)| session.lineage.iter().any(|(it, _)| it.to_string() == *pid);
+    let holds_it = |(pid, _): &(&str, &str)| {
+        session.lineage.iter().any(|process| process.pid.to_string() == *pid)
+    };
     let (_, pane) = panes.lines().filter_map(|row| row.split_once(' ')).find(holds_it)?;
     Some(pane.into())
 }
 
-/// In one call, or a later step would undo a key pressed meanwhile. Without a client the last step
-/// fails, and the pane stays selected for whoever attaches.
+/// The steps go to tmux in one call, or a later step would undo a key pressed meanwhile. Without a
+/// client the last step fails, and the pane stays selected for whoever attaches.
 fn show_in_tmux(pane: &str) -> Option<()> {
     let steps = ["select-window", "select-pane", "switch-client"].map(|step| [step, "-t", pane]);
     tmux(&steps.map(Vec::from).join(&";")).map(drop)
@@ -46,12 +48,13 @@ fn tmux(args: &[&str]) -> Option<String> {
 
 /// Asked to open a folder that it has open, VS Code raises that window.
 fn to_vs_code(session: &Session) -> Option<()> {
-    let is_vs_code = |(_, command): &(u32, String)| {
+    let is_vs_code = |process: &Process| {
+        let command = &process.words.join(" ");
         Path::new(first_word(command).0).ends_with("code") || command.contains("Code Helper")
     };
     let folder = session
         .project
         .as_ref()
-        .filter(|it| it.is_absolute() && session.lineage.iter().any(is_vs_code))?;
+        .filter(|path| path.is_absolute() && session.lineage.iter().any(is_vs_code))?;
     output_briefly(Command::new("code").arg(folder), TIMEOUT).map(drop)
 }

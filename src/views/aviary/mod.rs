@@ -10,7 +10,5 @@ mod table;
 mod view;
 mod watch;
 
-use self::session::{Session, State};
-use self::survey::Aviary;
 pub use self::table::table;
 pub use self::watch::Watch;

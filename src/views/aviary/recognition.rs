@@ -7,21 +7,24 @@ const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "sh
 const NOT_SESSIONS: &str = "mcp mcp-server app-server serve acp auth login logout config doctor install \
     update upgrade plugin completion exec run -p --print --version --help";
 
-/// Each with its agent's name. A launcher and the program that it starts are one session.
+/// The processes that are sessions, each with its agent's name. A launcher and the program that it
+/// starts are one session.
 pub fn sessions<'a>(
     table: &'a [Process],
     agents: &'a [String],
 ) -> impl Iterator<Item = (&'a Process, &'a str)> {
     let is_a_launcher = move |process: &Process, name: &str| {
-        let mut children = table.iter().filter(|it| it.parent == process.pid);
-        children.any(|it| it.terminal == process.terminal && kind(it, agents) == Some(name))
+        let mut children = table.iter().filter(|child| child.parent == process.pid);
+        children.any(|child| {
+            child.terminal == process.terminal && agent_of(child, agents) == Some(name)
+        })
     };
-    let named = table.iter().filter_map(|process| Some((process, kind(process, agents)?)));
+    let named = table.iter().filter_map(|process| Some((process, agent_of(process, agents)?)));
     named.filter(move |(process, name)| !is_a_launcher(process, name))
 }
 
 /// The agent's name, if the process is a session of one.
-fn kind<'a>(process: &Process, agents: &'a [String]) -> Option<&'a str> {
+fn agent_of<'a>(process: &Process, agents: &'a [String]) -> Option<&'a str> {
     let name = |word: &String| {
         word.rsplit('/').next().unwrap_or_default().trim_end_matches(".js").to_lowercase()
     };
@@ -30,19 +33,15 @@ fn kind<'a>(process: &Process, agents: &'a [String]) -> Option<&'a str> {
         .iter()
         .skip_while(|word| INTERPRETERS.contains(&name(word).as_str()) || word.starts_with("--"));
     let program = name(words.next()?);
-    let is_a_session =
-        words.next().is_none_or(|first| !NOT_SESSIONS.split(' ').any(|it| it == first));
-    agents
-        .iter()
-        .find(|&agent| *agent == program && is_a_session && process.terminal.is_some())
-        .map(String::as_str)
+    let is_a_session = process.terminal.is_some()
+        && words.next().is_none_or(|first| !NOT_SESSIONS.split(' ').any(|word| word == first));
+    agents.iter().find(|&agent| is_a_session && *agent == program).map(String::as_str)
 }
 
-/// The pid and command line of the process itself, then of its parent, and so on.
-pub fn lineage(process: &Process, table: &[Process]) -> Vec<(u32, String)> {
-    let parent = |child: &&Process| table.iter().find(|it| it.pid == child.parent);
-    let lineage = std::iter::successors(Some(process), parent).take(64);
-    lineage.map(|it| (it.pid, it.words.join(" "))).collect()
+/// The process itself, then its parent, and so on.
+pub fn lineage(process: &Process, table: &[Process]) -> Vec<Process> {
+    let parent = |child: &&Process| table.iter().find(|other| other.pid == child.parent);
+    std::iter::successors(Some(process), parent).take(64).cloned().collect()
 }
 
 #[cfg(test)]
@@ -52,18 +51,18 @@ mod tests {
     #[test]
     fn a_session_is_an_agents_program_with_a_terminal_and_no_other_errand() {
         let agents = ["claude".to_owned(), "gemini".into(), "pi".into()];
-        let kind = |line: &str, terminal: Option<&str>| {
+        let agent_of = |line: &str, terminal: Option<&str>| {
             let words = line.split(' ').map(String::from).collect();
-            kind(
+            agent_of(
                 &Process { words, terminal: terminal.map(String::from), ..Process::default() },
                 &agents,
             )
         };
-        assert_eq!(kind("/opt/claude --resume", Some("pts/1")), Some("claude"));
-        assert_eq!(kind("node --no-warnings /opt/bin/gemini", Some("pts/1")), Some("gemini"));
-        assert_eq!(kind("claude", None), None);
+        assert_eq!(agent_of("/opt/claude --resume", Some("pts/1")), Some("claude"));
+        assert_eq!(agent_of("node --no-warnings /opt/bin/gemini", Some("pts/1")), Some("gemini"));
+        assert_eq!(agent_of("claude", None), None);
         for line in ["claude mcp serve", "claude -p hello", "vim claude", "pip install", "bash"] {
-            assert_eq!(kind(line, Some("pts/1")), None, "{line}");
+            assert_eq!(agent_of(line, Some("pts/1")), None, "{line}");
         }
     }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::os::processes::Process;
 use crate::time::{Seconds, Stamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -35,7 +36,7 @@ pub struct Session {
     /// The folder that it was started in, which is the one that an editor has open.
     #[serde(skip)]
     pub project: Option<PathBuf>,
-    /// Its own pid and command line, then each ancestor's.
+    /// Its own process, then each ancestor.
     #[serde(skip)]
-    pub lineage: Vec<(u32, String)>,
+    pub lineage: Vec<Process>,
 }

@@ -1,6 +1,6 @@
 //! Whether a session works or waits, and since when. Pure.
 
-use super::{Session, State};
+use super::session::{Session, State};
 use crate::os::processes::Process;
 use crate::sources::agents::{Activity, Doing};
 use crate::store::Marks;
@@ -9,7 +9,7 @@ use crate::time::{Seconds, UnixTime};
 /// An agent that only sits at its prompt uses less of a core than this.
 const BUSY_PERCENT: f64 = 5.0;
 /// A call that has started no process after this long is probably asking for permission.
-const CALL_PATIENCE: Seconds = 8;
+const PERMISSION_GUESS_AFTER: Seconds = 8;
 
 pub struct StateSince {
     pub state: State,
@@ -20,19 +20,19 @@ pub struct StateSince {
 impl StateSince {
     pub const STOPPED: Self = Self { state: State::Stopped, since: None, guessed: false };
 
-    pub fn from_records(
+    pub fn from_activity(
         activity: &Activity,
         process: &Process,
         table: &[Process],
         now: UnixTime,
     ) -> Self {
         let has_started_something = |time: UnixTime| {
-            table.iter().any(|it| it.parent == process.pid && it.uptime <= now - time + 1)
+            table.iter().any(|child| child.parent == process.pid && child.uptime <= now - time + 1)
         };
         let known = |state, since| Self { state, since, guessed: false };
         match activity.latest {
             Some((Doing::Calling, time))
-                if now - time > CALL_PATIENCE && !has_started_something(time) =>
+                if now - time > PERMISSION_GUESS_AFTER && !has_started_something(time) =>
             {
                 Self { state: State::Waiting, since: Some(time), guessed: true }
             }
@@ -52,10 +52,11 @@ impl StateSince {
         marks: &mut Marks,
         now: UnixTime,
     ) -> Self {
-        let was_busy = before.iter().find(|it| it.pid == pid && it.state == State::Working);
+        let was_busy =
+            before.iter().find(|session| session.pid == pid && session.state == State::Working);
         if cpu_percent >= BUSY_PERCENT {
             marks.went_quiet.remove(&pid);
-            let since = was_busy.and_then(|it| it.since).map_or(now, |it| it.unix);
+            let since = was_busy.and_then(|session| session.since).map_or(now, |since| since.unix);
             return Self { state: State::Working, since: Some(since), guessed: true };
         }
         if was_busy.is_some() {

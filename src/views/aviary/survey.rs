@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::pairing::{self, Pair};
+use super::recognition;
+use super::session::{Session, State};
 use super::state::StateSince;
-use super::{Session, State, recognition};
 use crate::fatigue::{AgentEventKind, Entry, Event, EventId, Kind, SessionId};
 use crate::os::processes::Process;
 use crate::sources::agents::{AGENTS, Activity, Doing, SessionInfo, SessionState, named};
@@ -32,6 +33,7 @@ pub struct Memory {
     cpu_seconds: BTreeMap<u32, f64>,
 }
 
+/// What one survey of the sessions needs.
 pub struct Survey<'a> {
     pub store: &'a Store<'a>,
     pub agents: &'a [String],
@@ -42,7 +44,7 @@ pub struct Survey<'a> {
 }
 
 /// Each of today's turns and errors once, with its session.
-struct Acts(BTreeSet<(SessionId, AgentEventKind, EventId)>);
+struct TodaysEvents(BTreeSet<(SessionId, AgentEventKind, EventId)>);
 
 impl Aviary {
     pub fn survey(&mut self, table: Result<Vec<Process>>, survey: &Survey) {
@@ -55,7 +57,8 @@ impl Aviary {
     /// The marks are stored, so that every open aviary drops them.
     pub fn dismiss(&mut self, pids: &[u32], store: &Store) -> Result<()> {
         let mut marks: Marks = store.note();
-        let is_meant = |it: &&mut Session| it.state == State::Waiting && pids.contains(&it.pid);
+        let is_meant =
+            |session: &&mut Session| session.state == State::Waiting && pids.contains(&session.pid);
         for session in self.sessions.iter_mut().filter(is_meant) {
             marks.dismissed.extend(session.since.map(|since| (session.pid, since.unix)));
             session.state = State::Idle;
@@ -64,46 +67,51 @@ impl Aviary {
     }
 
     pub fn waiting(&self) -> Vec<u32> {
-        self.sessions.iter().filter(|it| it.state == State::Waiting).map(|it| it.pid).collect()
+        self.sessions
+            .iter()
+            .filter(|session| session.state == State::Waiting)
+            .map(|session| session.pid)
+            .collect()
     }
 
     fn take_in(&mut self, table: &[Process], survey: &Survey) {
         let mut marks: Marks = survey.store.note();
         let mut before = std::mem::take(&mut self.memory);
-        let acts = LazyCell::new(|| Acts::of_today(survey));
+        let events = LazyCell::new(|| TodaysEvents::load(survey));
         let mut sessions = Vec::new();
         let running: Vec<_> = recognition::sessions(table, survey.agents).collect();
-        let pairs = pairing::pair(&running, survey);
+        let pairs = pairing::pair(&running, survey.store, survey.real_now);
         for (process, kind) in running {
-            let (pid, now) = (process.pid, survey.now.unix);
+            let pid = process.pid;
+            let now = survey.now.unix;
             self.memory.cpu_seconds.insert(pid, process.cpu_seconds);
             let used = before.cpu_seconds.get(&pid).map_or(0.0, |then| process.cpu_seconds - then);
             let cpu_percent = (100.0 * used / survey.seconds_since_the_last).max(0.0).round();
             let pair = pairs.get(&pid);
             let StateSince { state, since, guessed } = match pair {
                 _ if process.is_stopped => StateSince::STOPPED,
-                Some(Pair { cursor, .. }) => {
-                    let activity = self.memory.activity_of(cursor, &mut before);
-                    StateSince::from_records(&activity, process, table, now)
+                Some(Pair { session, .. }) => {
+                    let activity = self.memory.activity_of(session, &mut before);
+                    StateSince::from_activity(&activity, process, table, now)
                 }
                 None => StateSince::guess(pid, cpu_percent, &self.sessions, &mut marks, now),
             };
             let is_dismissed =
                 state == State::Waiting && marks.dismissed.get(&pid) >= since.as_ref();
-            let window = pair.map(|it| &it.cursor.window);
-            let folder = window.and_then(|it| it.folder.as_ref()).or(process.folder.as_ref());
-            let project = window.and_then(|it| it.project.as_ref()).or(process.folder.as_ref());
+            let window = pair.map(|pair| &pair.session.window);
+            let folder = window.and_then(|info| info.folder.as_ref()).or(process.folder.as_ref());
+            let project = window.and_then(|info| info.project.as_ref()).or(process.folder.as_ref());
             sessions.push(Session {
                 state: if is_dismissed { State::Idle } else { state },
-                guessed: guessed || pair.is_some_and(|it| it.is_a_guess),
+                guessed: guessed || pair.is_some_and(|pair| pair.is_a_guess),
                 since: since.map(|time| survey.zone.stamp(time)),
                 kind: kind.into(),
-                model: window.and_then(|it| it.model.clone()),
-                folder: folder.map(|it| it.to_string_lossy().into()),
-                branch: folder.and_then(|it| Repository::around(it)?.branch()),
+                model: window.and_then(|info| info.model.clone()),
+                folder: folder.map(|path| path.to_string_lossy().into()),
+                branch: folder.and_then(|path| Repository::around(path)?.branch()),
                 project: project.or(folder).cloned(),
-                turns: window.map(|it| acts.count(it, AgentEventKind::Turn)),
-                errors: window.map(|it| acts.count(it, AgentEventKind::Error)),
+                turns: window.map(|info| events.count(info, AgentEventKind::Turn)),
+                errors: window.map(|info| events.count(info, AgentEventKind::Error)),
                 cpu_percent,
                 memory_bytes: process.memory_bytes,
                 uptime_seconds: process.uptime,
@@ -112,8 +120,12 @@ impl Aviary {
                 lineage: recognition::lineage(process, table),
             });
         }
-        sessions.sort_unstable_by_key(|it| {
-            (it.state, if it.state == State::Waiting { it.since } else { None }, it.pid)
+        sessions.sort_unstable_by_key(|session| {
+            (
+                session.state,
+                if session.state == State::Waiting { session.since } else { None },
+                session.pid,
+            )
         });
         self.sessions = sessions;
         save_guesses(marks, table, survey.store);
@@ -124,7 +136,7 @@ impl Aviary {
 fn save_guesses(guessed: Marks, table: &[Process], store: &Store) {
     let mut marks = Marks { went_quiet: guessed.went_quiet, ..store.note() };
     for times in [&mut marks.went_quiet, &mut marks.dismissed] {
-        times.retain(|pid, _| table.iter().any(|it| it.pid == *pid));
+        times.retain(|pid, _| table.iter().any(|process| process.pid == *pid));
     }
     // The list is right without them, and the next survey tries again.
     let _ = store.save_note(&marks);
@@ -132,18 +144,18 @@ fn save_guesses(guessed: Marks, table: &[Process], store: &Store) {
 
 impl Memory {
     /// A transcript is more up to date than the last hook, but shows no request for permission.
-    fn activity_of(&mut self, cursor: &SessionState, before: &mut Self) -> Activity {
-        let format = named(&cursor.window.agent).unwrap_or(AGENTS[0]).transcripts();
-        let mut activity = cursor.activity.clone();
-        if let Some((format, path)) = format.zip(cursor.window.transcript.as_ref()) {
+    fn activity_of(&mut self, session: &SessionState, before: &mut Self) -> Activity {
+        let format = named(&session.window.agent).unwrap_or(AGENTS[0]).transcripts();
+        let mut activity = session.activity.clone();
+        if let Some((format, path)) = format.zip(session.window.transcript.as_ref()) {
             let known = || before.activities.remove(path).unwrap_or_default();
             let followed = self.activities.entry(path.clone()).or_insert_with(known);
             // A transcript appears only with its first entry.
             let _ = followed.follow(format, path);
             activity = followed.clone();
         }
-        if let Some(since) =
-            cursor.asking_since().filter(|&it| activity.latest.is_none_or(|(_, time)| time <= it))
+        if let Some(since) = session.asking_since()
+            && activity.latest.is_none_or(|(_, time)| time <= since)
         {
             activity.latest = Some((Doing::Waiting, since));
         }
@@ -151,20 +163,22 @@ impl Memory {
     }
 }
 
-impl Acts {
-    fn of_today(survey: &Survey) -> Self {
-        let look = survey.store.load_for_a_hook();
-        let began = look.fold.today_began(look.now);
-        let dates = Day::of(began).through(Day::of(look.now.unix));
+impl TodaysEvents {
+    fn load(survey: &Survey) -> Self {
+        let state = survey.store.load_for_a_hook();
+        let began = state.fold.today_began(state.now);
+        let dates = Day::of(began).through(Day::of(state.now.unix));
         let entries = dates.flat_map(|date| survey.store.entries_on(date)).flatten();
-        let act =
-            |entry: Entry| match entry {
-                Entry::Event(Event {
-                    at, kind: Kind::Session { act, session, id, .. }, ..
-                }) if (began..=look.now.unix).contains(&at.unix) => Some((session, act, id?)),
-                _ => None,
-            };
-        Self(entries.filter_map(act).collect())
+        let todays = |entry: Entry| {
+            let Entry::Event(Event { at, kind, .. }) = entry else { return None };
+            let Kind::Session { act, session, id, .. } = kind else { return None };
+            if (began..=state.now.unix).contains(&at.unix) {
+                Some((session, act, id?))
+            } else {
+                None
+            }
+        };
+        Self(entries.filter_map(todays).collect())
     }
 
     fn count(&self, window: &SessionInfo, act: AgentEventKind) -> usize {

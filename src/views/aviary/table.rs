@@ -1,6 +1,6 @@
 //! The sessions as rows, in as many columns as there is room for.
 
-use super::{Session, State};
+use super::session::{Session, State};
 use crate::text::{cells, cut_to, is_disruptive};
 use crate::time::{DAY, HOUR, MINUTE, Seconds, UnixTime};
 
@@ -8,7 +8,8 @@ const HEADINGS: [&str; 12] = [
     "state", "for", "kind", "folder", "branch", "model", "turns", "errors", "cpu", "memory", "up",
     "pid",
 ];
-/// The order in which columns give way. The state and the folder never do.
+/// The order in which columns are dropped, as indices into `HEADINGS`. The state and the folder
+/// always stay.
 const EXPENDABLE: [usize; 10] = [10, 9, 11, 8, 7, 5, 6, 4, 2, 1];
 const MAX_CELL: usize = 24;
 
@@ -17,7 +18,7 @@ pub fn table(sessions: &[&Session], now: UnixTime, room: usize) -> Vec<String> {
     let tidy = |text: String| cut_to(&text.replace(is_disruptive, ""), MAX_CELL);
     let rows: Vec<_> = [HEADINGS.map(String::from)]
         .into_iter()
-        .chain(sessions.iter().map(|it| row(it, now).map(tidy)))
+        .chain(sessions.iter().map(|session| row(session, now).map(tidy)))
         .collect();
     let mut widths: [usize; 12] = std::array::from_fn(|column| {
         rows.iter().map(|row| cells(&row[column]) + 2).max().unwrap_or(0)
@@ -49,11 +50,11 @@ fn row(session: &Session, now: UnixTime) -> [String; 12] {
         format!("{state}{}", if session.guessed { "?" } else { "" }),
         known(session.since.map(|since| age(now - since.unix))),
         session.kind.clone(),
-        known(folder.rsplit('/').find(|it| !it.is_empty()).map(String::from)),
+        known(folder.rsplit('/').find(|part| !part.is_empty()).map(String::from)),
         known(session.branch.clone()),
         known(session.model.clone()),
-        known(session.turns.map(|it| it.to_string())),
-        known(session.errors.map(|it| it.to_string())),
+        known(session.turns.map(|count| count.to_string())),
+        known(session.errors.map(|count| count.to_string())),
         format!("{}%", session.cpu_percent),
         format!("{}M", session.memory_bytes >> 20),
         age(session.uptime_seconds),
@@ -64,7 +65,7 @@ fn row(session: &Session, now: UnixTime) -> [String; 12] {
 fn age(seconds: Seconds) -> String {
     let (unit, name) = [(DAY, 'd'), (HOUR, 'h'), (MINUTE, 'm')]
         .into_iter()
-        .find(|it| seconds >= it.0)
+        .find(|&(unit, _)| seconds >= unit)
         .unwrap_or((1, 's'));
     format!("{}{name}", seconds.max(0) / unit)
 }

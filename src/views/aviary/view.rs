@@ -2,7 +2,9 @@
 
 use ratatui::crossterm::event::KeyCode;
 
-use super::{Aviary, Session, table};
+use super::session::Session;
+use super::survey::Aviary;
+use super::table::table;
 use crate::text::{Size, cut_to, escaped};
 use crate::time::UnixTime;
 
@@ -40,24 +42,27 @@ impl View {
         self.message = None;
         let was_helping = std::mem::take(&mut self.shows_help);
         match (self.is_typing, key) {
-            (_, KeyCode::Esc) => (self.is_typing, self.filter) = (false, String::new()),
+            (_, KeyCode::Esc) => {
+                self.is_typing = false;
+                self.filter.clear();
+            }
             (true, KeyCode::Enter) => self.is_typing = false,
             (true, KeyCode::Backspace) => _ = self.filter.pop(),
             (true, KeyCode::Char(character)) => self.filter.push(character),
             (_, KeyCode::Char('q')) => return Some(Request::Quit),
             _ if was_helping => {}
             (_, KeyCode::Down | KeyCode::Char('j')) => {
-                self.selected = shown.get(index + 1).or(shown.last()).map(|it| it.pid)
+                self.selected = shown.get(index + 1).or(shown.last()).map(|session| session.pid)
             }
             (_, KeyCode::Up | KeyCode::Char('k')) => {
-                self.selected = shown.get(index.saturating_sub(1)).map(|it| it.pid)
+                self.selected = shown.get(index.saturating_sub(1)).map(|session| session.pid)
             }
             (_, KeyCode::Enter) => {
                 return Some(Request::Visit(Box::new((*shown.get(index)?).clone())));
             }
             (_, KeyCode::Char('c')) => return Some(Request::Dismiss(vec![shown.get(index)?.pid])),
             (_, KeyCode::Char('C')) => {
-                return Some(Request::Dismiss(shown.iter().map(|it| it.pid).collect()));
+                return Some(Request::Dismiss(shown.iter().map(|session| session.pid).collect()));
             }
             (_, KeyCode::Char('/')) => self.is_typing = true,
             (_, KeyCode::Char('?')) => self.shows_help = true,
@@ -77,13 +82,12 @@ impl View {
         if self.shows_help {
             rows.extend(HELP.map(String::from));
         } else if shown.is_empty() {
-            rows.push(
-                if self.filter.is_empty() { "No agent is running." } else { "No session matches." }
-                    .into(),
-            );
+            let why =
+                if self.filter.is_empty() { "No agent is running." } else { "No session matches." };
+            rows.push(why.into());
         } else {
-            let (table, index) =
-                (table(&shown, now, size.columns.saturating_sub(2)), self.index(&shown));
+            let table = table(&shown, now, size.columns.saturating_sub(2));
+            let index = self.index(&shown);
             let room = size.rows.saturating_sub(rows.len() + 2).max(1);
             rows.push(format!("  {}", table[0]));
             let marked = table[1..]
@@ -99,8 +103,11 @@ impl View {
 
     fn footer(&self, aviary: &Aviary) -> String {
         let waiting = aviary.waiting().len();
-        let guesses =
-            if aviary.sessions.iter().any(|it| it.guessed) { "   state? is a guess" } else { "" };
+        let guesses = if aviary.sessions.iter().any(|session| session.guessed) {
+            "   state? is a guess"
+        } else {
+            ""
+        };
         match &self.message {
             Some(message) => message.clone(),
             None if self.is_typing || !self.filter.is_empty() => format!("/{}", self.filter),
@@ -111,7 +118,7 @@ impl View {
     fn shown<'a>(&self, aviary: &'a Aviary) -> Vec<&'a Session> {
         let matches = |session: &&Session| {
             let known = [&session.folder, &session.branch, &session.model]
-                .map(|it| it.as_deref().unwrap_or_default())
+                .map(|text| text.as_deref().unwrap_or_default())
                 .join(" ");
             format!("{known} {} {}", session.kind, session.pid)
                 .to_lowercase()
@@ -121,7 +128,7 @@ impl View {
     }
 
     fn index(&self, shown: &[&Session]) -> usize {
-        shown.iter().position(|it| Some(it.pid) == self.selected).unwrap_or(0)
+        shown.iter().position(|session| Some(session.pid) == self.selected).unwrap_or(0)
     }
 }
 
@@ -129,7 +136,7 @@ impl View {
 mod tests {
     use super::*;
     use crate::time::Stamp;
-    use crate::views::aviary::State;
+    use crate::views::aviary::session::State;
 
     #[test]
     fn the_screen_at_each_size_matches_its_golden() {

@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::{Error, Result};
 
 use super::jump::jump;
-use super::survey::Survey;
+use super::session::Session;
+use super::survey::{Aviary, Survey};
 use super::view::{Request, View};
-use super::{Aviary, Session};
 use crate::frame::{Frame, Style, Surface};
 use crate::os::processes::{self, Owner};
 use crate::os::{Deadline, World, output};
@@ -18,10 +18,10 @@ use crate::time::Stamp;
 use crate::views::screen::{Input, Screen};
 
 const SURVEY_EVERY: Duration = Duration::from_secs(2);
-/// The use of a processor takes two looks to tell.
+/// Processor use is measured between two surveys.
 const FIRST_SURVEYS_APART: Duration = Duration::from_millis(400);
 /// A signal is noticed within this long.
-const KEY_PATIENCE: Duration = Duration::from_millis(500);
+const KEY_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Watch<'a> {
     world: &'a World,
@@ -39,7 +39,7 @@ impl<'a> Watch<'a> {
         self.survey();
         std::thread::sleep(FIRST_SURVEYS_APART);
         self.survey();
-        self.aviary.trouble.map(Error::msg).map_or(Ok(self.aviary.sessions), Err)
+        self.aviary.trouble.map_or(Ok(self.aviary.sessions), |trouble| Err(Error::msg(trouble)))
     }
 
     pub fn show(mut self, bell: bool) -> Result<()> {
@@ -59,7 +59,7 @@ impl<'a> Watch<'a> {
             let now = self.world.later();
             let bird = |columns| self.bird(now, columns);
             screen.draw(|size| view.rows(&self.aviary, &bird(size.columns), now.unix, size))?;
-            let request = match screen.next_input(next_survey.remaining().min(KEY_PATIENCE)) {
+            let request = match screen.next_input(next_survey.remaining().min(KEY_TIMEOUT)) {
                 Input::Stop | Input::CtrlC => Some(Request::Quit),
                 Input::Key(key) => view.press(key, &self.aviary),
                 Input::Nothing => None,
@@ -77,7 +77,8 @@ impl<'a> Watch<'a> {
     }
 
     fn survey(&mut self) {
-        let (now, running) = (self.world.later(), self.world.time_running());
+        let now = self.world.later();
+        let running = self.world.time_running();
         let survey = Survey {
             store: &Store::open_at(self.world, self.settings, now.unix),
             agents: &self.settings.agents.clone().unwrap_or_else(agents::names),

@@ -21,8 +21,8 @@ pub fn encode(stills: &[Still], columns: usize, rows: usize) -> Result<Vec<u8>> 
             let scan_lines = canvas.pixels.chunks(width).zip(shown.pixels.chunks(width));
             scan_lines.map(|(new, old)| index == 0 || new != old)
         };
-        let top = changed().position(|it| it).unwrap_or(0);
-        let bottom = changed().rposition(|it| it).unwrap_or(0) + 1;
+        let top = changed().position(|differs| differs).unwrap_or(0);
+        let bottom = changed().rposition(|differs| differs).unwrap_or(0) + 1;
         encoder.write_frame(&Frame {
             delay: (still.lasts.as_millis() / 10) as u16,
             top: top as u16,

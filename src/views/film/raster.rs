@@ -26,8 +26,7 @@ impl Canvas {
         let width = (columns + 4) * CELL.x as usize;
         let mut canvas = Self { width, pixels: vec![0; width * (rows + 2) * CELL.y as usize] };
         for (y, row) in (1..).zip(text.iter().take(rows)) {
-            for (x, character) in (2..).zip(row.chars().take(columns)).filter(|&(_, it)| it != ' ')
-            {
+            for (x, character) in (2..).zip(row.chars().take(columns)).filter(|&(_, c)| c != ' ') {
                 let Ok(()) = canvas.draw_character(character, Point::new(x * CELL.x, y * CELL.y));
             }
         }

@@ -1,5 +1,5 @@
-//! Reynolds' three rules, with a limited rate of turn. Neighbours are met as sums over the cells of
-//! a grid, so a bird costs the same however many others crowd round it.
+//! How the flock flies: Reynolds' three rules, with a limited rate of turn. Neighbours are summed
+//! over the cells of a grid, so a bird costs the same however many others crowd round it.
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -30,7 +30,7 @@ struct Bird {
 pub struct Flock {
     birds: Vec<Bird>,
     hawks: Vec<Bird>,
-    dice: Pcg32,
+    rng: Pcg32,
     age: u32,
 }
 
@@ -53,12 +53,12 @@ impl Flock {
             at: Vector::new(-20.0 * index as f32, 0.0),
             heading: Vector::new(1.0, 0.0),
         };
-        let mut dice = Pcg32::seed_from_u64(seed);
+        let mut rng = Pcg32::seed_from_u64(seed);
         Self {
             birds: Vec::new(),
             hawks: (0..hawks).map(hawk).collect(),
-            age: dice.random_range(0..10_000),
-            dice,
+            age: rng.random_range(0..10_000),
+            rng,
         }
     }
 
@@ -73,19 +73,20 @@ impl Flock {
         self.birds.iter().map(|bird| bird.at).chain(self.hawks.iter().flat_map(wings))
     }
 
-    /// One frame, for `count` birds, which is at least one. Given perches, each makes for its own.
+    /// Moves `count` birds, at least one, on by a frame. If there are perches, each flies to its
+    /// own.
     pub fn fly(&mut self, sky: Vector, count: usize, perches: &[Vector]) {
         let scale = ((sky.x * sky.y / 160.0 / USUAL_SKY).sqrt()).max(0.2);
         self.age += 1;
         self.birds.truncate(count);
         while self.birds.len() < count {
             let spread =
-                |dice: &mut Pcg32| dice.random_range(-0.12..0.12) + dice.random_range(-0.12..0.12);
+                |rng: &mut Pcg32| rng.random_range(-0.12..0.12) + rng.random_range(-0.12..0.12);
             let spot = Vector::new(
-                (0.3 + spread(&mut self.dice)) * sky.x,
-                (0.5 + spread(&mut self.dice)) * sky.y,
+                (0.3 + spread(&mut self.rng)) * sky.x,
+                (0.5 + spread(&mut self.rng)) * sky.y,
             );
-            let heading = Vector::new(1.0, self.dice.random_range(-0.6..0.6)).unit();
+            let heading = Vector::new(1.0, self.rng.random_range(-0.6..0.6)).unit();
             self.birds.push(Bird { at: spot, heading });
         }
 
@@ -101,8 +102,8 @@ impl Flock {
                 bird.at = bird.at + way.unit() * way.length().min(2.0 * SPEED * scale);
                 continue;
             }
-            let ((neighbours, company), (nearest, _)) =
-                (around.mean_at(bird.at), near.mean_at(bird.at));
+            let (neighbours, company) = around.mean_at(bird.at);
+            let (nearest, _) = near.mean_at(bird.at);
             let crush = (company / (COMFORT * count as f32)).min(4.0);
             let elbow = ((bird.at - neighbours.at).unit() + (bird.at - nearest.at).unit() * 0.6)
                 * (SEPARATION * crush);

@@ -1,4 +1,4 @@
-//! Words as places for birds to perch.
+//! Lays words out as dots, for the birds of the flock to perch on.
 
 use anyhow::{Result, ensure};
 
@@ -11,7 +11,7 @@ const MAX_ZOOM: usize = 3;
 
 /// The dots of the text, wrapped, centred and as large as fits.
 pub fn letter(text: &str, size: Size) -> Result<Vec<Vector>> {
-    let is_in_the_font = |it: char| matches!(it, ' '..='~' | '\u{a1}'..='\u{ff}');
+    let is_in_the_font = |c: char| matches!(c, ' '..='~' | '\u{a1}'..='\u{ff}');
     ensure!(
         !text.trim().is_empty() && text.chars().all(is_in_the_font),
         "the flock can form only Latin letters, digits and signs"

@@ -16,8 +16,10 @@ pub struct Scene {
     /// The raw score when the rest began.
     first_raw: u32,
     style: Style,
-    /// The words that the flock is forming, the size that they were laid out for, and their dots.
-    words: Option<(String, Size, Vec<Vector>)>,
+    /// The words that the flock is forming, and the size that they were laid out for.
+    words: Option<(String, Size)>,
+    /// The dots of those words.
+    perches: Vec<Vector>,
 }
 
 impl Scene {
@@ -28,6 +30,7 @@ impl Scene {
             first_raw: first.terms.raw(),
             style,
             words: None,
+            perches: Vec::new(),
         }
     }
 
@@ -39,13 +42,12 @@ impl Scene {
         outlook: &str,
         words: Option<&str>,
     ) -> Vec<String> {
-        if self.words.as_ref().map(|(text, size, _)| (text.as_str(), *size))
-            != words.map(|text| (text, size))
-        {
-            self.words =
-                words.map(|text| (text.into(), size, letter(text, size).unwrap_or_default()));
+        let wanted = words.map(|text| (text.to_owned(), size));
+        if self.words != wanted {
+            self.words = wanted;
+            self.perches = words.and_then(|text| letter(text, size).ok()).unwrap_or_default();
         }
-        let perches = self.words.as_ref().map_or(&[][..], |(.., dots)| dots);
+        let perches = &self.perches;
         let still_tired = (reading.terms.raw() as f32 / self.first_raw.max(1) as f32).min(1.0);
         let arrived =
             (self.birds as f32 * (1.0 - (1.0 - FIRST_ARRIVALS) * still_tired)).ceil() as usize;
@@ -53,11 +55,9 @@ impl Scene {
         self.flock.fly(sky, if perches.is_empty() { arrived } else { perches.len() }, perches);
 
         let mut cells = vec![0; size.columns * size.rows];
-        for dot in self
-            .flock
-            .dots()
-            .filter(|it| it.x >= 0.0 && it.y >= 0.0 && it.x < sky.x && it.y < sky.y)
-        {
+        let is_in_sight =
+            |dot: &Vector| (0.0..sky.x).contains(&dot.x) && (0.0..sky.y).contains(&dot.y);
+        for dot in self.flock.dots().filter(is_in_sight) {
             let (x, y) = (dot.x as usize, dot.y as usize);
             cells[y / 4 * size.columns + x / 2] |= BRAILLE_DOTS[y % 4][x % 2];
         }

@@ -18,7 +18,7 @@ use crate::views::screen::{Input, Screen};
 const FRAMES_A_SECOND: Seconds = 12;
 const FRAME_TIME: Duration = Duration::from_millis(1000 / FRAMES_A_SECOND as u64);
 /// The keystroke that opened the screen, and its repeats, must not close it.
-const DEAF_FRAMES: u32 = 10;
+const FRAMES_BEFORE_KEYS_COUNT: u32 = 10;
 const RECORDING_SIZE: Size = Size { columns: 80, rows: 24 };
 const RECORDING_SECONDS: Seconds = 10;
 const MAX_RECORDING_SECONDS: Seconds = 10 * MINUTE;
@@ -49,25 +49,28 @@ pub struct Show<'a> {
 
 impl<'a> Show<'a> {
     pub fn new(world: &'a World, settings: &'a Settings, plan: Plan) -> Self {
-        let (reading, outlook) = look(world, settings, world.now);
+        let (reading, outlook) = read_the_bird(world, settings, world.now);
         let scene = Scene::new(plan.seed, plan.birds, plan.hawks, &reading, settings.style);
         Self { world, settings, plan, scene, reading, outlook }
     }
 
-    /// Says whether a key ended it.
+    /// Plays in the terminal, and returns whether a key ended it.
     pub fn play(&mut self) -> Result<bool> {
         let mut screen = Screen::open("--record FILE works without one")?;
         self.check_words(screen.size()?)?;
         let mut quiet_frames = 0;
         loop {
-            let (next_frame, now) = (Deadline::after(FRAME_TIME), self.world.later());
+            let next_frame = Deadline::after(FRAME_TIME);
+            let now = self.world.later();
             screen.draw(|size| self.frame(size, now))?;
             if self.plan.lasting.is_some_and(|lasting| now.unix - self.world.now.unix >= lasting) {
                 return Ok(false);
             }
             match screen.next_input(next_frame.remaining()) {
                 Input::Stop => return Ok(false),
-                Input::Key(_) | Input::CtrlC if quiet_frames >= DEAF_FRAMES => return Ok(true),
+                Input::Key(_) | Input::CtrlC if quiet_frames >= FRAMES_BEFORE_KEYS_COUNT => {
+                    return Ok(true);
+                }
                 input => quiet_frames += u32::from(matches!(input, Input::Nothing)),
             }
         }
@@ -89,7 +92,7 @@ impl<'a> Show<'a> {
 
     fn frame(&mut self, size: Size, now: Stamp) -> Vec<String> {
         if self.reading.at != now {
-            (self.reading, self.outlook) = look(self.world, self.settings, now);
+            (self.reading, self.outlook) = read_the_bird(self.world, self.settings, now);
         }
         let words = self.words();
         self.scene.frame(size, &self.reading, &self.outlook, words.as_deref())
@@ -108,7 +111,7 @@ impl<'a> Show<'a> {
 }
 
 /// The reading, and how long it is until the next band.
-fn look(world: &World, settings: &Settings, now: Stamp) -> (Reading, String) {
+fn read_the_bird(world: &World, settings: &Settings, now: Stamp) -> (Reading, String) {
     let CurrentState { fold, now, zone, .. } =
         Store::open_at(world, settings, now.unix).load_for_a_hook();
     let reading = fold.reading(now);

@@ -1,3 +1,5 @@
+//! The shipped corpus.
+
 use super::*;
 
 #[test]

@@ -1,8 +1,8 @@
 //! The voice as a whole, with the shipped corpus where that matters.
 
 mod corpus;
-mod dealing;
-mod moments;
+mod last_speech;
+mod picking;
 mod tiers;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +17,7 @@ use crate::time::{DAY, Day, HOUR, Stamp, parse_rfc3339};
 use crate::voice::{LiveTrigger, Trigger};
 
 const ROOMY: Fit = Fit { cells: 70, ascii: false };
-const MOMENTS: u32 = 100_000;
+const CHANCES: u32 = 100_000;
 
 fn reading(band: Band, time: &str, recovering: bool) -> Reading {
     let at = Stamp { unix: parse_rfc3339(time).unwrap(), utc_offset: 0 };
@@ -29,15 +29,15 @@ const LANGUAGES: [&str; 3] = ["en", "it", "fr"];
 
 fn say(
     (corpus, language): (&Corpus, &str),
-    bags: &mut ShuffleState,
+    shuffle: &mut ShuffleState,
     seed: u32,
     reading: &Reading,
     live: &[LiveTrigger],
 ) -> Option<String> {
-    let occasion =
+    let context =
         SpeechContext { reading, direction: Direction::Recovering, repo: Some("colliery".into()) };
     let rng = rng(seed.into(), reading.at.unix);
-    Speaker { corpus, language, fit: ROOMY, bags, rng }.speak(&occasion, || live.to_vec())
+    Speaker { corpus, language, fit: ROOMY, shuffle, rng }.speak(&context, || live.to_vec())
 }
 
 fn live(trigger: Trigger) -> LiveTrigger {

@@ -1,3 +1,5 @@
+//! How lines are picked, so that none comes again too soon.
+
 use super::*;
 
 #[test]
@@ -12,17 +14,17 @@ fn nothing_repeats_in(language: &str) {
         .flat_map(|pool| corpus.phrases(pool, language))
         .filter_map(|phrase| phrase.render(&Slots::examples(), ROOMY))
         .collect();
-    let (mut bags, mut said) = (ShuffleState::default(), Vec::new());
+    let (mut shuffle, mut said) = (ShuffleState::default(), Vec::new());
     let mut rare_lines = 0;
     let readings =
         [false, true].map(|it| Band::ALL.map(|band| reading(band, "2026-03-09T12:00:00Z", it)));
-    for seed in 0..MOMENTS {
-        // Long runs of one occasion are the hardest case.
+    for seed in 0..CHANCES {
+        // Long runs of one context are the hardest case.
         let run = seed as usize / 500;
         let (recovering, triggers) =
             (run.is_multiple_of(3), Trigger::ALL.get(run % 11).copied().map(live));
         let reading = &readings[usize::from(recovering)][run % 4];
-        let Some(line) = say((&corpus, language), &mut bags, seed, reading, triggers.as_slice())
+        let Some(line) = say((&corpus, language), &mut shuffle, seed, reading, triggers.as_slice())
         else {
             continue;
         };
@@ -34,31 +36,35 @@ fn nothing_repeats_in(language: &str) {
     assert!(rare_lines > 400, "{rare_lines}");
 }
 
-fn deal(text: &str, bags: &mut ShuffleState, seed: u64) -> String {
+fn pick(text: &str, shuffle: &mut ShuffleState, seed: u64) -> String {
     let mut corpus = Corpus::default();
     corpus.insert("en/states/fresh.txt", text.to_owned());
     corpus.insert("de/states/fresh.txt", "# nichts");
     let mut speaker =
-        Speaker { corpus: &corpus, language: "de", fit: ROOMY, bags, rng: rng(seed, 0) };
+        Speaker { corpus: &corpus, language: "de", fit: ROOMY, shuffle, rng: rng(seed, 0) };
     speaker.sample(Band::Fresh, None).unwrap()
 }
 
 #[test]
 fn a_pool_deals_every_line_before_any_comes_again_across_restarts_and_edits() {
     let lines = |range: std::ops::Range<u32>| range.map(|n| format!("{n}\n")).collect::<String>();
-    let mut bags = ShuffleState::default();
-    let mut said: BTreeSet<_> = (0..20).map(|seed| deal(&lines(0..30), &mut bags, seed)).collect();
-    let mut bags = serde_json::from_str(&serde_json::to_string(&bags).unwrap()).unwrap();
+    let mut shuffle = ShuffleState::default();
+    let mut said: BTreeSet<_> =
+        (0..20).map(|seed| pick(&lines(0..30), &mut shuffle, seed)).collect();
+    let mut shuffle = serde_json::from_str(&serde_json::to_string(&shuffle).unwrap()).unwrap();
     let edited = format!("# reordered\n{}{}{{n}} cannot be filled", lines(15..35), lines(0..15));
-    said.extend((0..15).map(|seed| deal(&edited, &mut bags, seed)));
+    said.extend((0..15).map(|seed| pick(&edited, &mut shuffle, seed)));
     assert_eq!(said.len(), 35);
-    assert_eq!((0..35).map(|seed| deal(&edited, &mut bags, seed)).collect::<BTreeSet<_>>(), said);
+    assert_eq!(
+        (0..35).map(|seed| pick(&edited, &mut shuffle, seed)).collect::<BTreeSet<_>>(),
+        said
+    );
 }
 
 #[test]
 fn a_pool_with_nothing_else_left_falls_to_its_oldest() {
-    let mut bags = ShuffleState::default();
-    let said: Vec<_> = (0..9).map(|seed| deal("a\nb\nc", &mut bags, seed)).collect();
+    let mut shuffle = ShuffleState::default();
+    let said: Vec<_> = (0..9).map(|seed| pick("a\nb\nc", &mut shuffle, seed)).collect();
     assert_eq!(said[..6], said[3..]);
 }
 
@@ -68,18 +74,23 @@ fn slots_hold_the_real_facts_when_the_bird_speaks_and_examples_when_it_is_sample
     corpus.insert("en/states/dead.txt", "{repo} at {time}");
     corpus.insert("en/triggers/same-file.txt", "{n} of {file} in {repo}");
     corpus.insert("en/notes/rising.txt", "{n} of {file} at {time}");
-    let mut bags = ShuffleState::default();
+    let mut shuffle = ShuffleState::default();
     let mut first_line = |band| {
         let reading = reading(band, "2026-03-09T12:00:00Z", false);
         (0..99).find_map(|seed| {
-            say((&corpus, "en"), &mut bags, seed, &reading, &[live(Trigger::SameFile)])
+            say((&corpus, "en"), &mut shuffle, seed, &reading, &[live(Trigger::SameFile)])
         })
     };
     assert_eq!(first_line(Band::Dead).unwrap(), "colliery at 12:00");
     assert_eq!(first_line(Band::Fresh).unwrap(), "7 of main.rs in colliery");
 
-    let mut speaker =
-        Speaker { corpus: &corpus, language: "en", fit: ROOMY, bags: &mut bags, rng: rng(0, 0) };
+    let mut speaker = Speaker {
+        corpus: &corpus,
+        language: "en",
+        fit: ROOMY,
+        shuffle: &mut shuffle,
+        rng: rng(0, 0),
+    };
     let samples =
         [Band::Fresh, Band::Dead].map(|band| speaker.sample(band, Some(Direction::Recovering)));
     assert_eq!(samples, [Some("7 of main.rs at 23:40".into()), None]);
@@ -89,19 +100,19 @@ fn slots_hold_the_real_facts_when_the_bird_speaks_and_examples_when_it_is_sample
 fn a_goodbye_costs_the_next_line() {
     let (corpus, reading) =
         (Corpus::shipped(), reading(Band::Fresh, "2026-03-09T12:00:00Z", false));
-    let occasion = SpeechContext { reading: &reading, direction: Direction::Unknown, repo: None };
+    let context = SpeechContext { reading: &reading, direction: Direction::Unknown, repo: None };
     let lines_after = |is_a_clean_close: bool| {
-        let mut bags = ShuffleState::default();
+        let mut shuffle = ShuffleState::default();
         let mut speaker = Speaker {
             corpus: &corpus,
             language: "en",
             fit: ROOMY,
-            bags: &mut bags,
+            shuffle: &mut shuffle,
             rng: rng(0, 0),
         };
-        let goodbyes = [(); 2].map(|()| speaker.goodbye(&occasion, || is_a_clean_close).is_some());
+        let goodbyes = [(); 2].map(|()| speaker.goodbye(&context, || is_a_clean_close).is_some());
         assert_eq!(goodbyes, [is_a_clean_close, false]);
-        (0..50).filter_map(|seed| say((&corpus, "en"), &mut bags, seed, &reading, &[])).count()
+        (0..50).filter_map(|seed| say((&corpus, "en"), &mut shuffle, seed, &reading, &[])).count()
     };
     assert_eq!(lines_after(true), lines_after(false) - 1);
 }

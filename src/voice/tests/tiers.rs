@@ -1,20 +1,22 @@
+//! How often each tier speaks, and from which pools.
+
 use super::*;
 
 /// How often each pool speaks, from a corpus in which each line is its pool's name.
 fn census(
     reading: &Reading,
     live: &[LiveTrigger],
-    moments: u32,
+    chances: u32,
     new_day_each_time: bool,
 ) -> BTreeMap<String, u32> {
-    census_in("en", reading, live, moments, new_day_each_time)
+    census_in("en", reading, live, chances, new_day_each_time)
 }
 
 fn census_in(
     language: &str,
     reading: &Reading,
     live: &[LiveTrigger],
-    moments: u32,
+    chances: u32,
     new_day_each_time: bool,
 ) -> BTreeMap<String, u32> {
     let mut corpus = Corpus::default();
@@ -22,13 +24,13 @@ fn census_in(
     for (key, _) in Corpus::shipped().files().filter(|(key, _)| is_its_own(key)) {
         corpus.insert(key, locate(key).unwrap().1.name());
     }
-    let (mut bags, mut counts) = (ShuffleState::default(), BTreeMap::new());
-    for seed in 0..moments {
+    let (mut shuffle, mut counts) = (ShuffleState::default(), BTreeMap::new());
+    for seed in 0..chances {
         let reading = Reading {
             day: Day(if new_day_each_time { seed as i32 } else { 0 }),
             ..reading.clone()
         };
-        let line = say((&corpus, language), &mut bags, seed, &reading, live);
+        let line = say((&corpus, language), &mut shuffle, seed, &reading, live);
         *counts.entry(line.unwrap_or("silence".into())).or_default() += 1;
     }
     counts
@@ -41,7 +43,7 @@ fn count(census: &BTreeMap<String, u32>, prefixes: &[&str]) -> u32 {
 
 #[track_caller]
 fn assert_share(found: u32, share: f64) {
-    let expected = f64::from(MOMENTS) * share;
+    let expected = f64::from(CHANCES) * share;
     let standard_error = (expected * (1.0 - share)).sqrt();
     assert!(
         (f64::from(found) - expected).abs() <= 3.5 * standard_error,
@@ -63,7 +65,7 @@ fn each_tier_has_its_share_in(language: &str) {
         language,
         &reading(Band::Chirpy, "2026-12-25T12:00:00Z", true),
         &[],
-        MOMENTS,
+        CHANCES,
         true,
     );
     assert_share(census["silence"], 0.65);
@@ -77,7 +79,7 @@ fn each_tier_has_its_share_in(language: &str) {
 fn an_ineligible_tiers_share_goes_to_common_and_live_triggers_split_theirs_evenly() {
     let triggers = [live(Trigger::SameFile), live(Trigger::Compacted)];
     let census =
-        census(&reading(Band::Chirpy, "2026-03-09T12:00:00Z", false), &triggers, MOMENTS, true);
+        census(&reading(Band::Chirpy, "2026-03-09T12:00:00Z", false), &triggers, CHANCES, true);
     assert_eq!(count(&census, &[RARE, LORE, &["ultra/", "returns/", "time/"]].concat()), 0);
     assert_share(census["triggers/same-file"], 1.0 / 16.0);
     assert_share(census["triggers/compacted"], 1.0 / 16.0);
@@ -119,13 +121,9 @@ fn pools_that_depend_on_the_clock_or_the_break_open_at_their_edges() {
             sessions,
             ..reading(Band::Fresh, &format!("2026-12-{time}Z"), false)
         };
-        let occasion =
-            SpeechContext { reading: &reading, direction: Direction::Steady, repo: None };
-        let pools = [
-            occasion.common_pools().split_off(3),
-            occasion.ultra_pools(),
-            occasion.rare_pools(true),
-        ];
+        let context = SpeechContext { reading: &reading, direction: Direction::Steady, repo: None };
+        let pools =
+            [context.common_pools().split_off(3), context.ultra_pools(), context.rare_pools(true)];
         pools.concat().into_iter().map(Pool::name).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(names("24T22:59:59", 1199, 6), "returns/short");
