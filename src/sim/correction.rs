@@ -33,7 +33,7 @@ impl Correction {
         Ok(Self { is_work, span })
     }
 
-    /// What the person types.
+    /// The arguments that the person types for this correction.
     pub fn arguments(&self, now: Stamp) -> Vec<String> {
         let command = if self.is_work { "worked" } else { "rested" }.into();
         match self.span {
@@ -46,7 +46,7 @@ impl Correction {
         }
     }
 
-    /// What the person means: its start and its end.
+    /// The start and the end of the time that the person means.
     pub fn span(&self, now: Stamp, zone: &Zone) -> [UnixTime; 2] {
         match self.span {
             Span::EndingNow(length) => [now.unix - length, now.unix],

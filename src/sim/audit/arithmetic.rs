@@ -50,7 +50,7 @@ pub fn check_the_status(status: &Status, model: &Model, days: &Days, now: Stamp)
     agree("the band's KSS", &status.kss.into(), verdict.kss)
 }
 
-/// The checks that take another call or another walk.
+/// The checks that need another call of the binary, or another pass of the model.
 pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
     // No life is awake at every hour, so its body clock is turned to each in turn.
     let now = sandbox.stamp();
@@ -87,7 +87,7 @@ pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> 
     })
 }
 
-/// A day with no work may have noughts or nulls.
+/// Checks one row of `canary days`. A day with no work may have zeros or nulls.
 fn check_the_row(date: &str, row: &Value, record: &DayRecord) -> Result<()> {
     for (name, expected) in [
         ("first", record.first.unwrap_or(0)),

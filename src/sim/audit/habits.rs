@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use super::model::Model;
 use crate::time::{Seconds, UnixTime};
 
-/// All of one date, which a reset leaves alone.
+/// What happened on one date. A reset leaves it alone.
 #[derive(Clone, Default)]
 pub struct DayRecord {
     /// None for a day that is known only by its peak.
@@ -26,15 +26,15 @@ pub struct DayRecord {
     pub hours: BTreeSet<usize>,
 }
 
-/// By date.
+/// The records by date.
 pub type DayRecords = BTreeMap<i64, DayRecord>;
 
 #[derive(Clone, Copy, Default)]
 pub struct Habits {
-    /// Of actions, and of errors.
+    /// The weights of actions and of errors, in that order.
     pub shares: [f64; 2],
     pub most_for_actions: i64,
-    /// In whole hours.
+    /// The body clock's offset, in whole hours.
     pub offset: i64,
 }
 
@@ -46,7 +46,7 @@ pub struct Verdict {
     pub kss: i64,
 }
 
-/// The latest first.
+/// The days that are still remembered, the latest first.
 fn remembered(
     records: &DayRecords,
     date: i64,

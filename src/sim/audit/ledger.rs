@@ -80,7 +80,7 @@ impl Session {
 
 #[derive(Default)]
 pub struct Ledger {
-    /// By second, and within it in the order of arrival.
+    /// The reported facts by second, and within a second in the order of arrival.
     reported: BTreeMap<UnixTime, Vec<Fact>>,
     sessions: BTreeMap<String, Session>,
     serial: u64,
@@ -97,7 +97,7 @@ impl FactKind {
 }
 
 impl Fact {
-    /// When the person was last known to be busy with it.
+    /// When the person was last known to be busy with this fact.
     pub fn busy_until(&self) -> UnixTime {
         self.at.unix
             + if let FactKind::Command { typed_into_for, .. } = self.what {
@@ -109,13 +109,13 @@ impl Fact {
 }
 
 impl Ledger {
-    /// Something outside any session, reported at once.
+    /// Notes something that happened outside any session, and so is reported at once.
     pub fn tell(&mut self, at: Stamp, what: FactKind) {
         let fact = Fact { at, what, session: None, serial: self.next_serial() };
         self.reported.entry(at.unix).or_default().push(fact);
     }
 
-    /// For what is stored only once in its second.
+    /// Notes a fact of a kind that is stored at most once a second.
     pub fn tell_once(&mut self, at: Stamp, what: FactKind) {
         let mut known = self.reported.get(&at.unix).into_iter().flatten();
         if !known.any(|it| it.what == what && it.session.is_none()) {
@@ -211,7 +211,7 @@ impl Ledger {
         self.reported.range(time + 1..=time + within).next().is_some()
     }
 
-    /// Everything from the very first, as corrected, in order.
+    /// Every fact up to `now`, in order, with the corrections applied.
     pub fn facts_until(&self, now: UnixTime) -> Vec<Fact> {
         let reported = self.reported.range(..=now).flat_map(|(_, facts)| facts).copied();
         let mut facts = claims::applied(&self.claims, reported);

@@ -36,7 +36,7 @@ const TELLING_TEXT_BYTES: usize = 12;
 const UNDERSTOOD: [&str; 10] =
     ["status", "score", "why", "days", "chrono", "line", "touch", "here", "reset", "undo"];
 
-/// It takes notes from the first step, so that checks may begin at any.
+/// The audit takes notes from the first step, so that its checks may begin at any step.
 #[derive(Default)]
 pub struct Audit {
     has_begun: bool,
@@ -241,7 +241,7 @@ impl Audit {
         }
     }
 
-    /// Time at the desk: a frame stands for at most a quarter of an hour.
+    /// Adds up the time at the desk. A frame stands for at most a quarter of an hour.
     fn measure(&mut self, status: &Status, date: i64, now: UnixTime) {
         if let Some((then, band)) = self.last_seen.take() {
             self.seconds_in_band[band] += (now - then).clamp(0, 15 * MINUTE);

@@ -29,7 +29,7 @@ pub struct Model {
 
 #[derive(Clone, Copy, Default)]
 pub struct Counters {
-    /// As rest has left them, in a load.
+    /// The seconds of work. In a load, they are what rest has left of them.
     pub seconds: f64,
     total_seconds: f64,
     pub commands: f64,
@@ -44,28 +44,28 @@ pub struct Day {
     pub date: i64,
     began: UnixTime,
     habits: Habits,
-    /// Those that counted, oldest first.
+    /// The facts that counted, oldest first.
     pub facts: Vec<Fact>,
     pub counts: Counters,
     pub peak: i64,
     load: Counters,
     last_event: UnixTime,
     last_sign_of_work: UnixTime,
-    /// Those since the last active moment.
+    /// The gaps since the last active moment.
     gaps: Vec<Gap>,
     /// How long the last event was typed into, if it was alone in its second.
     typed_into_for: Seconds,
     ran_for: Seconds,
     /// Active time since the last break.
     stretch: Seconds,
-    /// By a reset or a rest, since the last event.
+    /// Whether a reset or a rest has come since the last event.
     was_interrupted: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Gap {
     is_a_break: bool,
-    /// Of time at the screen, if it is no break.
+    /// The time at the screen in this gap, if the gap is no break.
     seconds: Seconds,
     late: Seconds,
     /// What later breaks have left of those seconds.
@@ -174,7 +174,7 @@ impl Model {
         Day { habits: self.habits(records, next.date), ..next }
     }
 
-    /// The facts of one second.
+    /// Adds the facts of one second to the day.
     fn add(&self, day: &mut Day, record: &mut DayRecord, facts: &[Fact]) {
         let at = facts[0].at;
         let gap = day.gap_to_an_event(at.unix);
@@ -234,7 +234,7 @@ impl Model {
     }
 
     fn terms(&self, load: &Counters, habits: Habits, at: Stamp) -> Terms {
-        // What is whole on paper may be a hair short in floating point.
+        // A number that is whole on paper may fall just short of that in floating point.
         let whole = |value: f64| (value + 1e-9) as i64;
         let local_hour = (at.unix + i64::from(at.utc_offset)).div_euclid(HOUR);
         let curve = match (local_hour - habits.offset).rem_euclid(24) {

@@ -147,7 +147,8 @@ impl Life {
         }
     }
 
-    /// Mostly a meeting or a film, and now and then a slip that reaches into the night.
+    /// Makes a correction: mostly for a meeting or a film, and now and then a mistaken one that
+    /// reaches into the night.
     fn correct(&mut self) {
         if self.corrections > 0 && self.chance(0.2) {
             self.corrections -= 1;
@@ -273,7 +274,8 @@ impl Life {
         }
     }
 
-    /// The first kinds may cost no event. The rest may, and happen only on an unlucky day.
+    /// Causes a fault. The first kinds can lose no event. The rest can, and so happen only on an
+    /// unlucky day.
     fn fault(&mut self, person: &Person, is_unlucky: bool) {
         self.faults += 1;
         let (harm, verb) = (self.pick(&["damage", "truncate", "delete"]), self.session_step());
