@@ -1,4 +1,4 @@
-//! Takes a scenario's steps to the stage, under audit once it asks for one.
+//! Plays a scenario's steps in the sandbox, and audits them once the scenario asks for that.
 
 use anyhow::Result;
 
@@ -54,10 +54,10 @@ impl Runner {
     fn perform(&mut self, verb: &Verb, sink: FrameSink) -> Result<()> {
         let Machine { sandbox, audit, .. } = &mut self.machines.current;
         let mut frame = None;
-        sandbox.perform(verb, &mut |shot| {
+        sandbox.perform(verb, &mut |captured| {
             let is_a_hook = !matches!(verb, Verb::Canary(_) | Verb::Correct(_));
-            frame = is_a_hook.then(|| shot.frame.clone());
-            sink(shot);
+            frame = is_a_hook.then(|| captured.frame.clone());
+            sink(captured);
         })?;
         audit.note_heres(&std::mem::take(&mut sandbox.heres));
         audit.after(verb, frame.as_deref(), sandbox)

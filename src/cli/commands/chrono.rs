@@ -1,4 +1,4 @@
-//! `canary chrono`.
+//! `canary chrono`: shows the body clock.
 
 use anyhow::Result;
 

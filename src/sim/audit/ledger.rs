@@ -47,7 +47,7 @@ struct Session {
     last_command: Option<String>,
     last_work_slot: Option<i64>,
     keeps_no_file: bool,
-    /// None until a prompt tells.
+    /// Whether a person drives the session. It is None until a prompt shows that.
     is_a_persons: Option<bool>,
     /// Gemini tells of no refusal, so the next call in that turn passes for the one asked about.
     has_a_request_open: bool,
@@ -82,16 +82,16 @@ impl Session {
 
 #[derive(Default)]
 pub struct Ledger {
-    /// By second, and within it in the order of arrival.
+    /// The reported facts by second, and within a second in the order of arrival.
     reported: BTreeMap<UnixTime, Vec<Fact>>,
     sessions: BTreeMap<String, Session>,
     serial: u64,
-    /// Those that stand, in the order in which they were made.
+    /// The corrections that have not been undone, in the order in which they were made.
     claims: Vec<Claim>,
     /// The serials of those that were taken back.
     undone: BTreeSet<u64>,
     is_remote: bool,
-    /// By date, of days that are known by nothing else.
+    /// The peaks, by date, of days of which nothing else is known.
     pub peaks: BTreeMap<i64, i64>,
 }
 
@@ -102,7 +102,7 @@ impl FactKind {
 }
 
 impl Fact {
-    /// When the person was last known to be busy with it.
+    /// When the person was last known to be busy with this fact.
     pub fn busy_until(&self) -> UnixTime {
         self.at.unix
             + if let FactKind::Command { typed_into_for, .. } = self.what {
@@ -114,14 +114,14 @@ impl Fact {
 }
 
 impl Ledger {
-    /// Something outside any session, reported at once.
+    /// Notes something that happened outside any session, and so is reported at once.
     pub fn tell(&mut self, at: Stamp, what: FactKind) {
         let fact =
             Fact { at, what, session: None, serial: self.next_serial(), is_remote: self.is_remote };
         self.reported.entry(at.unix).or_default().push(fact);
     }
 
-    /// For what is stored only once in its second.
+    /// Notes a fact of a kind that is stored at most once a second.
     pub fn tell_once(&mut self, at: Stamp, what: FactKind) {
         let mut known = self.reported.get(&at.unix).into_iter().flatten();
         if !known.any(|it| it.what == what && it.session.is_none()) {
@@ -259,7 +259,7 @@ impl Ledger {
         self.reported.range(time + 1..=time + within).next().is_some()
     }
 
-    /// Everything from the very first, as corrected, in order.
+    /// Every fact up to `now`, in order, with the corrections applied.
     pub fn facts_until(&self, now: UnixTime) -> Vec<Fact> {
         let reported = self.reported.range(..=now).flat_map(|(_, facts)| facts).copied();
         let standing = reported.filter(|fact| !self.undone.contains(&fact.serial));
