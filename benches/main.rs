@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "it measures real time")]
 
 mod memory;
+mod past;
 mod presence;
 mod race;
 mod shells;
@@ -25,6 +26,7 @@ fn main() {
         [flag, call @ ..] if flag == memory::AS_A_PARENT => memory::be_the_parent(call),
         [part, installed] if part == "journal" => years::measure(Path::new(installed)),
         [part, installed] if part == "watcher" => presence::measure(Path::new(installed)),
+        [part, installed] if part == "past" => past::measure(Path::new(installed)),
         [plain, installed, starship] => everything([plain, installed, starship].map(Path::new)),
         _ => panic!("ci/bench runs this"),
     }
@@ -46,6 +48,7 @@ fn everything([plain, installed, starship]: [&Path; 3]) {
         presence::measure(installed);
     }
     years::measure(installed);
+    past::measure(installed);
     views::measure(plain);
     soak(plain);
 }

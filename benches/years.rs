@@ -9,7 +9,7 @@ use crate::race::{Entrant, race, time};
 use crate::workload::{DAY, MORNING, Person, WORKDAY};
 use crate::{MEGABYTE, ROUNDS};
 
-const FIVE_YEARS: i64 = 1826;
+pub const FIVE_YEARS: i64 = 1826;
 /// The 1,541 events of a day with 200 commands, the watcher and one agent. `#` stands for an id.
 const TYPICAL_DAY: [(i64, &str); 6] = [
     (200, "command 24 id=#"),
@@ -58,7 +58,7 @@ pub fn measure(binary: &Path) {
 
 /// At the end of the last of so many days, each with this many times the typical day's events.
 /// Millions of calls would take an hour, so the journal is written here.
-fn lived(binary: &Path, days: i64, times: i64) -> Person {
+pub fn lived(binary: &Path, days: i64, times: i64) -> Person {
     let person = Person::new(binary);
     let folder = person.home().join(".canary/journal");
     fs::create_dir_all(&folder).unwrap();

@@ -60,3 +60,18 @@ pub fn is_recent(file: &fs::Metadata, within: Duration) -> bool {
     let age = file.modified().map(|time| time.elapsed().unwrap_or_else(|ahead| ahead.duration()));
     age.is_ok_and(|age| age <= within)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_from_a_clock_that_is_a_little_ahead_is_recent() {
+        let file = tempfile::tempfile().unwrap();
+        let is_recent_if_ahead_by = |seconds| {
+            file.set_modified(crate::os::system_now() + Duration::from_secs(seconds)).unwrap();
+            is_recent(&file.metadata().unwrap(), Duration::from_secs(600))
+        };
+        assert_eq!([300, 6000].map(is_recent_if_ahead_by), [true, false]);
+    }
+}

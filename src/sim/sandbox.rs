@@ -94,10 +94,12 @@ impl Sandbox {
         other.environment.clone_from(&self.environment);
         other.environment.remove(SSH);
         other.environment.extend(is_over_ssh.then(|| (SSH, "yes".into())));
-        for (variable, value) in &self.configured {
-            other.perform(&Verb::Config { variable, value: value.clone() }, &mut |_| {})?;
-        }
-        Ok(other)
+        other.configured.clone_from(&self.configured);
+        let config =
+            self.configured.iter().map(|(variable, value)| format!("{variable}={value}\n"));
+        other.append_to_state("config", &config.collect::<String>())?;
+        // Logging in draws a prompt, by which the machine learns whether it is remote.
+        other.query(&["prompt"], 0, &[("CANARY_QUIET", "1")]).map(|_| other)
     }
 
     pub fn keep_time_with(&mut self, other: &Self) -> Result<()> {

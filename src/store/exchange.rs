@@ -71,7 +71,7 @@ impl Store<'_> {
             known.insert(date.0, (version, digest));
         }
         if known != before {
-            self.save_session_file(SessionFile::Digests, &known);
+            self.wait_and_save_session_file(SessionFile::Digests, &known);
         }
         Ok(known.into_iter().filter_map(|(date, (_, digest))| Some((Day(date), digest?))).collect())
     }

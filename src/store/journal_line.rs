@@ -60,8 +60,8 @@ fn write_line(line: &mut String, entry: &Entry) -> fmt::Result {
         Entry::Event(event) => write_event(line, event.kind).map(|()| event.is_remote),
         Entry::Correction(it) => write_correction(line, it).map(|()| it.is_remote),
         Entry::StoredFact(_, knowledge) => fact_line::write(line, knowledge).map(|()| false),
-    }?;
-    writeln!(line, "{}", if is_remote { " remote=1" } else { "" })
+    };
+    writeln!(line, "{}", if is_remote? { " remote=1" } else { "" })
 }
 
 fn write_event(line: &mut String, kind: Kind) -> fmt::Result {
@@ -94,13 +94,13 @@ fn write_correction(
     line: &mut String,
     Correction { claim, made, id, .. }: &Correction,
 ) -> fmt::Result {
-    match claim {
-        Claim::Worked(seconds) => write!(line, "worked {seconds}"),
-        Claim::Rested(seconds) => write!(line, "rested {seconds}"),
-        Claim::Reset(before) => write!(line, "reset after={}", list(before)),
-        Claim::Undo => write!(line, "undo"),
-    }?;
-    write!(line, " id={id:x} made={made}")
+    let claim = match claim {
+        Claim::Worked(seconds) => format!("worked {seconds}"),
+        Claim::Rested(seconds) => format!("rested {seconds}"),
+        Claim::Reset(before) => format!("reset after={}", list(before)),
+        Claim::Undo => "undo".into(),
+    };
+    write!(line, "{claim} id={id:x} made={made}")
 }
 
 pub fn parse_line(line: &str) -> Option<Entry> {

@@ -65,6 +65,12 @@ impl Store<'_> {
         }
     }
 
+    /// For a caller that is no hook, and so can wait for the lock.
+    pub fn wait_and_save_session_file(&self, file: SessionFile, value: &impl Serialize) {
+        let _ =
+            self.wait_for_the_writer().map(|writer| self.write_session_file(&writer, file, value));
+    }
+
     /// For a turn that only one process may take: saves `new` if the file still holds `seen`.
     pub fn claim<T>(&self, file: SessionFile, seen: Option<T>, new: &T) -> bool
     where

@@ -53,7 +53,7 @@ pub fn sync(folder: &Path, store: &Store, may_make_it: bool, traffic: &mut Traff
         agreed.insert(name, state);
     }
     if agreed != before {
-        store.save_session_file(note, &agreed);
+        store.wait_and_save_session_file(note, &agreed);
     }
     Ok(())
 }
@@ -89,7 +89,7 @@ impl Month {
             let mut text = Vec::new();
             let read = files::open(path)
                 .and_then(|(file, _)| file.take(MAX_BYTES_A_MONTH).read_to_end(&mut text));
-            read.map_err(|error| files::unusable(path, &error))?;
+            read.context(format!("cannot read {}", path.display()))?;
             for (date, line) in shareable_lines(&text, since) {
                 there.entry(date).or_default().insert(line.into_owned());
             }

@@ -38,9 +38,8 @@ fn answer_all(link: &mut Link<impl BufRead, impl Write>) -> Result<()> {
                 link.send(&format!("state {since} {total} {}", world.later().unix))?;
             }
             Some("dates") => {
-                link.send_list(
-                    store.digests(since)?.iter().map(|(date, it)| format!("{date} {it}")),
-                )?;
+                let digests = store.digests(since)?;
+                link.send_list(digests.iter().map(|(date, digest)| format!("{date} {digest}")))?;
             }
             Some("merge") => {
                 let date = date_in(fields::<1>(&request, "merge")?[0])?;

@@ -36,7 +36,7 @@ impl PeerStatus {
             clock_difference: clock_difference.unwrap_or(0),
             ..before
         };
-        store.save_session_file(file_of(name), &status);
+        store.wait_and_save_session_file(file_of(name), &status);
     }
 
     /// An error, or a clock that would put its work at the wrong time.

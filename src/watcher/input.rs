@@ -64,7 +64,7 @@ impl InputPoller {
         let idle = self.desktops.values().filter_map(|polled| Some(polled.answer?.0.idle)).min();
         let on_the_desktop = idle.map(|idle| now.saturating_sub_unsigned(idle.as_secs()));
         let has_had_a_prompt = |key| store.written_at(SessionFile::Terminal(key)).is_some();
-        let typed = self.terminals.typing(now, on_the_desktop, has_had_a_prompt);
+        let typed = self.terminals.typing(now, on_the_desktop, &has_had_a_prompt);
 
         let here = input.map(|time| Event::in_the_minute_of(time, Kind::Here, zone));
         let touch = typed.map(|time| Event::new(zone.stamp(time), Kind::Touch));
@@ -94,5 +94,37 @@ impl PolledDesktop {
         self.new_input = answer.and_then(|answer| new_input(answer.idle, before, now));
         self.answer = answer.map(|answer| (answer, now));
         self.silent_rounds = if answer.is_some() { 0 } else { self.silent_rounds + 1 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::{self, Paths};
+    use crate::sources::presence::IdleBackend;
+
+    #[test]
+    fn a_desktop_that_never_answers_is_forgotten_and_another_machines_is_never_asked() {
+        let (world, home) = (World::observe(), tempfile::tempdir().unwrap());
+        let [folder, history, chrono, socket] =
+            ["state", "history", "chrono", "socket"].map(|name| home.path().join(name));
+        let settings = settings::Settings {
+            paths: Paths { folder, history, chrono },
+            ..settings::load(&world)
+        };
+        let store = Store::open(&world, &settings);
+        for machine in [machine_key(), 0] {
+            let desktop = Desktop {
+                machine,
+                backends: vec![IdleBackend::Wayland { socket: socket.clone() }],
+            };
+            store.save_session_file(SessionFile::Desktop(desktop.key()), &desktop);
+        }
+        let mut poller = InputPoller::default();
+        let mut after = |rounds| {
+            (0..rounds).for_each(|_| poller.ask_the_desktops(&store));
+            (poller.desktops().len(), store.desktops::<Desktop>().count())
+        };
+        assert_eq!([after(ROUNDS_TRIED), after(1)], [(1, 2), (0, 1)]);
     }
 }

@@ -131,7 +131,8 @@ impl Watcher {
         self.peers.follow(settings);
         if info.only_syncs {
             self.input = InputPoller::default();
-        } else if self.lock.is_still_held() {
+        }
+        if !info.only_syncs && self.lock.is_still_held() {
             let mut events = self.input.events(world, store);
             events.extend(info.counts_calls.then(|| self.calls.event(world, store)).flatten());
             // Doctor tells of a state folder that takes no writes.

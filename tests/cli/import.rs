@@ -295,7 +295,9 @@ fn what_cannot_or_should_not_be_taken_is_left_out_and_named() {
     assert!(home.failure(&["import", "old-zsh"]).contains("no history with times"));
     assert!(home.failure(&["import", ".canary"]).contains("cannot read .canary"));
     home.write(".claude/projects/work/a.jsonl/in the way", "");
-    assert!(home.run(&["import"]).contains("claude: cannot read"));
+    home.write(".pi/agent/sessions/work/a.jsonl/in the way", "");
+    let said = home.run(&["import"]);
+    assert!(said.contains("claude: cannot read") && said.contains("pi: cannot read"), "{said}");
 }
 
 #[test]
@@ -303,15 +305,11 @@ fn summarised_forgotten_disabled_and_rested_times_stay_as_they_are() {
     let mut home = Home::new();
     home.write(".canary/history", "20519 40\n");
     home.run(&["rested", "09:00-13:00", "--day", "yesterday"]);
-    home.write(
-        ".canary/journal/2026-03-05",
-        format!(
-            "{} 0 clock through=2026-03-05 made=1 hours={}0\n {} 0 summary ",
-            NINE - 4 * DAY,
-            "0,".repeat(23),
-            1
-        ),
+    let others = format!(
+        "{0} 0 here\n{0} 0 pace through=2026-03-07 made=1 actions=1 errors=0 busy=1\n",
+        NINE - 2 * DAY
     );
+    home.append(".canary/journal/2026-03-07", others);
     home.sh(&format!(
         "'{BINARY}' config disabled on; CANARY_NOW={} '{BINARY}' config disabled off",
         NINE + 600
@@ -335,6 +333,40 @@ fn an_import_that_is_cut_short_is_finished_by_the_next_and_one_that_cannot_write
     assert!(terminal.last_screen().starts_with("zsh: 100100 commands"));
     assert!(terminal.everything_written().contains("zsh: file 1 of 1"));
     assert_eq!(total(&home, "commands"), 100_100);
+}
+
+#[test]
+fn a_whole_transcript_gives_the_very_lines_that_its_status_line_stores() {
+    let mut home = Home::new();
+    home.now += 365 * DAY;
+    let transcript = ".claude/projects/work/session.jsonl";
+    home.write(
+        transcript,
+        std::fs::read(crate::support::in_repository("tests/fixtures/session.jsonl")).unwrap(),
+    );
+    home.refresh(transcript);
+    let sorted = |home: &Home| {
+        home.journal().lines().map(String::from).collect::<std::collections::BTreeSet<_>>()
+    };
+    let live = sorted(&home);
+    home.sh("rm -r .canary");
+    home.run(&["import"]);
+    assert!(live.len() > 20);
+    assert_eq!(sorted(&home), live);
+}
+
+#[test]
+fn the_installer_leaves_what_is_slow_to_a_later_import() {
+    let mut home = Home::new();
+    home.write(".local/share/atuin/history.db", "");
+    home.write_script("bin/sqlite3", "sleep 5; false");
+    home.write(".claude/projects/work/a.jsonl", turn(NINE, "a"));
+    home.write(".claude/projects/work/b.jsonl", turn(NINE, "b"));
+    let said = home.on_the_real_clock().run(&["settings", "first-day"]);
+    assert!(
+        said.contains("claude: 1 prompt") && said.contains("`canary import` reads 1 file more"),
+        "{said}"
+    );
 }
 
 #[test]

@@ -39,11 +39,12 @@ fn each_listed_tool_answers_from_the_model_and_writes_nothing() {
     let tools = result(&home, "tools/list", json!({}))["tools"].take();
     let answers: Vec<_> =
         tools.as_array().unwrap().iter().map(|tool| call(&tool["name"], json!({}))).collect();
+    let may_be_null = ["damage", "usual_week_minutes", "last_week_off"];
     for answer in &answers {
         assert_eq!(answer["content"][0]["text"], answer["structuredContent"].to_string());
         let fields = answer["structuredContent"].as_object().unwrap();
         assert!(
-            fields.iter().all(|(name, value)| !value.is_null() || name == "damage"),
+            fields.iter().all(|(name, value)| !value.is_null() || may_be_null.contains(&&**name)),
             "{answer}"
         );
     }

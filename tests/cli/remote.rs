@@ -61,3 +61,19 @@ fn a_container_is_remote_unless_it_was_given_a_zone() {
     home.sh(&format!("unset TZ; '{}' record ls", crate::support::BINARY));
     assert!(home.journal().ends_with(" remote=1\n"));
 }
+
+#[test]
+fn with_no_zone_named_a_containers_own_files_tell() {
+    let home = Home::new();
+    assert!(
+        home.command(crate::support::BINARY)
+            .arg("touch")
+            .env_remove("TZ")
+            .status()
+            .unwrap()
+            .success()
+    );
+    let is_a_container =
+        ["/.dockerenv", "/run/.containerenv"].iter().any(|it| std::path::Path::new(it).exists());
+    assert_eq!(home.journal().contains("remote=1"), is_a_container);
+}

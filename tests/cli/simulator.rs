@@ -209,7 +209,10 @@ fn play_shows_the_day_in_place() {
     assert!(home.failure(&["sim", "reset", "--play"]).contains("needs a terminal"));
     home.write(
         "my.day",
-        format!("# A {} day.\naudit\nset QUIET=1\nevery 1m for 3m shell ls", "long ".repeat(30)),
+        format!(
+            "# A {} day.\naudit\nset QUIET=1\nevery 1m during 09:00-09:03 shell ls",
+            "long ".repeat(30)
+        ),
     );
     let screen = Terminal::script(&home, "$0 sim my.day --play").last_screen();
     assert!(

@@ -277,18 +277,18 @@ fn the_installer_makes_no_config_file_that_would_outrank_the_persons() {
 }
 
 #[test]
-fn the_first_day_is_at_the_persons_pace_unless_a_body_clock_is_stored() {
-    for (args, chrono, share) in
-        [(&[][..], false, 0.1), (&["--binary-only"], false, 1.0), (&[], true, 1.0)]
+fn the_past_is_imported_unless_some_is_known_already() {
+    for (args, chrono, commands) in
+        [(&[][..], false, 40), (&["--binary-only"], false, 0), (&[], true, 0)]
     {
         let home = home_with_releases();
-        let history = (0..40).map(|n| format!("#{}\nls\n", home.now - 3600 + n));
+        let history = (0..40).map(|n| format!("#{}\nls\n", home.now - 3600 + 60 * n));
         home.write(".bash_history", history.collect::<String>());
         if chrono {
             home.write(".canary/chrono", format!("hours={}\n", ["9"; 24].join(",")));
         }
         succeeds(&home, "install.sh", args);
-        assert_eq!(home.status()["pace"]["actions"].as_f64(), Some(share));
+        assert_eq!(home.today("commands"), commands);
     }
 }
 

@@ -145,3 +145,17 @@ fn a_backup_is_out_of_reach_of_git_and_other_users_and_so_is_an_earlier_releases
     home.run(&["setup", "--remove"]);
     assert_eq!(home.read(SETTINGS), secret);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_cannot_be_deleted_is_named() {
+    let home = Home::new();
+    home.sh(&format!(
+        "mkdir -p .local/share/man/man1; '{BINARY}' man > .local/share/man/man1/canary.1"
+    ));
+    let mut strace = home.command("strace");
+    strace.args("-o /dev/null -e trace=/^unlink -e inject=/^unlink:error=EACCES".split(' '));
+    let stderr =
+        String::from_utf8(strace.args([BINARY, "uninstall"]).output().unwrap().stderr).unwrap();
+    assert!(stderr.contains("cannot delete") && stderr.contains("canary.1"), "{stderr}");
+}

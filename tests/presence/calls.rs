@@ -109,17 +109,38 @@ fn pipewire_does_the_same() {
 fn pactl_is_sent_only_to_a_local_server_that_is_running() {
     let mut home = with_a_runtime_folder(watched_home());
     home.write_script("bin/pactl", "echo \"$PULSE_SERVER\" > ~/asked");
-    for (named, asked) in [
-        ("tcp:far", "run/pulse/native"),
-        ("/a tcp:far", "run/pulse/native"),
-        ("unix:/wsl", "unix:/wsl"),
-    ] {
+    for (named, asked) in
+        [("tcp:far", "run/pulse/native"), ("/a tcp:far", "run/pulse/native"), ("unix:/wsl", "/wsl")]
+    {
         assert_eq!(word_on_calls(home.set("PULSE_SERVER", named)), NOT_IN_USE);
         assert!(home.read("asked").trim_end().ends_with(asked), "{named}");
     }
     home.unset("PULSE_SERVER").sh("rm asked; mkdir run/systemd run/pulse; : > run/pulse/native");
     assert_eq!(word_on_calls(&home), "calls cannot be seen: no sound server is running");
+    // PipeWire leaves its pid behind.
+    home.sh("sh -c 'echo $$' > run/pulse/pid");
+    assert_eq!(word_on_calls(&home), "calls cannot be seen: no sound server is running");
     assert_eq!(home.read("asked"), "");
+    home.write("run/pulse/pid", format!("{}\n", std::process::id()));
+    assert_eq!(word_on_calls(&home), NOT_IN_USE);
+}
+
+#[test]
+fn a_paused_stream_is_no_call_though_a_meter_keeps_its_source_running() {
+    let home = watched_home();
+    home.write_script("bin/pactl", "cat ~/\"$*\"");
+    home.write(
+        "list short source-outputs",
+        "7\t1\t4\tnative\ts16le 1ch 48000Hz\n8\t1\t5\tnative\tfloat32le 1ch 25Hz\n",
+    );
+    home.write("list short sources", "1\tmic\tnull\ts16le 2ch 44100Hz\tRUNNING\n");
+    for (corked, expected) in [("yes", NOT_IN_USE), ("no", IN_USE)] {
+        home.write(
+            "list source-outputs",
+            format!("Source Output #7\n\tCorked: {corked}\n\nSource Output #8\n\tCorked: no\n"),
+        );
+        assert_eq!(word_on_calls(&home), expected);
+    }
 }
 
 #[test]
@@ -177,8 +198,8 @@ fn in_a_call_on_a_mac() -> Home {
 #[test]
 fn on_macos_playback_a_tap_and_siri_are_no_call() {
     let (own, siri_home) = (std::process::id(), home());
-    let siri =
-        start(&siri_home, "bash -c 'exec -a /System/Library/CoreSpeech/corespeechd sleep 600'");
+    siri_home.sh("cp /bin/sleep corespeechd");
+    let siri = start(&siri_home, "./corespeechd 600");
     let others = with_pmset(&[
         (own, "BuiltInSpeakerDevice", "audio-out BuiltInSpeakerDevice"),
         (own, "AudioTap-7", "audio-in 0A1B2C3D-0000-4000-8000-000000000000"),

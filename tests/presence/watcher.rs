@@ -150,6 +150,8 @@ fn a_status_line_brings_back_one_that_gave_up_only_when_somebody_is_there() {
     let file = lock_file(&home).unwrap();
     stop(&home);
     std::fs::write(file, r#"{"gave_up":true}"#).unwrap();
+    // It may have seen another test's typing.
+    home.sh("rm -rf .canary/journal");
     home.run(&["statusline"]);
     assert!(home.fingerprint(".canary/local/started").is_empty() && pid(&home).is_none());
     home.record();

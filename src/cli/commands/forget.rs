@@ -29,9 +29,9 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     ensure!(date <= today, "{date} has yet to come; `canary uninstall --purge` deletes everything");
     if !args.yes {
         ensure!(stdin().is_terminal(), "this cannot be undone, so it needs a terminal or --yes");
-        output::print(format!(
-            "Delete every day before {date} from this machine, for good? [y/N] "
-        ))?;
+        let question =
+            format!("Delete every day before {date} from this machine, for good? [y/N] ");
+        output::print(question)?;
         let mut answer = String::new();
         stdin().read_line(&mut answer)?;
         ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");

@@ -29,12 +29,13 @@ pub fn run(world: &World, args: Args) -> Result<ExitCode> {
     let options =
         Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, deadline: None };
     let totals = import_and_report(world, &options)?;
-    output::print(match totals {
+    let last_word = match totals {
         Totals { sources: 0, .. } => "found no history of a shell or an agent\n",
         Totals { new: 0, .. } => "",
         _ if args.dry_run => "nothing was added, since this is a dry run\n",
         _ => "`canary weeks` and `canary days` show it\n",
-    })?;
+    };
+    output::print(last_word)?;
     // A source that the person did not ask for is no failure.
     let has_failed = totals.problems > 0 && !options.wanted.is_empty();
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })

@@ -42,11 +42,8 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
             .iter()
             .map(|name| PeerStatus::of(&store, name).describe(world.now.unix))
             .collect();
-        output::print(output::rows(&if rows.is_empty() {
-            NO_PEER.into()
-        } else {
-            rows.join("\n")
-        }))?;
+        let text = if rows.is_empty() { NO_PEER.into() } else { rows.join("\n") };
+        output::print(output::rows(&text))?;
         return Ok(ExitCode::SUCCESS);
     }
     let named: Vec<_> =

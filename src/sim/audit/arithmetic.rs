@@ -93,7 +93,7 @@ fn check_the_row(date: &str, row: &Value, record: &DayRecord) -> Result<()> {
         ("first", record.first.unwrap_or(0)),
         ("last", record.last.unwrap_or(0)),
         ("active_minutes", record.active / 60),
-        ("call_minutes", record.call_minutes),
+        ("call_minutes", record.call_minutes.min(record.active / 60)),
         ("late_minutes", record.late / 60),
         ("longest_stretch_minutes", record.longest / 60),
         ("breaks", record.breaks),

@@ -1,13 +1,12 @@
 //! PulseAudio, and PipeWire in its guise, through `pactl`. Its JSON breaks on names that are not
-//! ASCII, so the short lists are read.
+//! ASCII, so its plain lists are read.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::os::World;
+use crate::os::{World, files, process};
 
 /// A level meter samples far more slowly than any call.
 const LOWEST_RATE: u32 = 8000;
@@ -16,42 +15,60 @@ pub fn is_in_use(world: &World) -> Result<bool> {
     let pactl = world.on_the_path("pactl".as_ref()).context("pactl is not installed")?;
     // Given a server, pactl neither starts one nor follows its config to another machine.
     let server = server(world)?;
-    let list = |what: &str| {
+    let list = |what: &[&str]| {
         let mut command = Command::new(&pactl);
-        command.args(["list", "short", what]).env("PULSE_SERVER", &server).env_remove("DISPLAY");
+        command.arg("list").args(what).env("PULSE_SERVER", &server).env_remove("DISPLAY");
         super::output_of(&mut command, "pactl")
     };
-    let streams = list("source-outputs")?;
-    let recorded: Vec<&str> = streams.lines().filter_map(recorded_source).collect();
-    if recorded.is_empty() {
+    let streams = list(&["short", "source-outputs"])?;
+    let mut streams: Vec<Stream> = streams.lines().filter_map(recording).collect();
+    if streams.is_empty() {
         return Ok(false);
     }
-    Ok(list("sources")?.lines().filter_map(running_microphone).any(|id| recorded.contains(&id)))
+    let sources = list(&["short", "sources"])?;
+    streams.retain(|stream| {
+        sources.lines().filter_map(running_microphone).any(|id| id == stream.source)
+    });
+    // A level meter keeps the source running beside a paused stream, and only the long list tells.
+    let details = list(&["source-outputs"]).unwrap_or_default();
+    Ok(streams.iter().any(|stream| !is_paused(stream, &details)))
+}
+
+struct Stream<'a> {
+    id: &'a str,
+    source: &'a str,
 }
 
 /// Always a socket on this machine.
-fn server(world: &World) -> Result<OsString> {
-    let named = world.non_empty("PULSE_SERVER").and_then(|name| name.to_str());
-    if let Some(name) =
-        named.filter(|it| it.trim_start_matches("unix:").starts_with('/') && !it.contains(' '))
-    {
-        return Ok(name.into());
-    }
+fn server(world: &World) -> Result<PathBuf> {
     let usual = format!("/run/user/{}", rustix::process::getuid().as_raw());
-    let folder = world.non_empty("XDG_RUNTIME_DIR").map_or(usual.into(), PathBuf::from);
+    let folder = std::path::absolute(world.non_empty("XDG_RUNTIME_DIR").unwrap_or(usual.as_ref()))?;
+    let own = folder.join("pulse/native");
+    let named = world.non_empty("PULSE_SERVER").and_then(|name| name.to_str());
+    let named = named.map(|name| name.trim_start_matches("unix:"));
+    let socket = named
+        .filter(|it| it.starts_with('/') && !it.contains(' '))
+        .map_or(own.clone(), PathBuf::from);
+
     // systemd listens for a server that is not running, and starts it at the first connection.
-    let is_dormant = folder.join("systemd").exists()
-        && folder.join("pulse/native").exists()
-        && !folder.join("pulse/pid").exists();
-    ensure!(!is_dormant, "no sound server is running");
-    Ok(std::path::absolute(folder.join("pulse/native"))?.into())
+    let pid = files::read_text(&folder.join("pulse/pid")).ok().flatten().unwrap_or_default();
+    let is_running = pid.trim().parse().is_ok_and(process::exists);
+    let would_be_started = socket == own && own.exists() && folder.join("systemd").exists();
+    ensure!(is_running || !would_be_started, "no sound server is running");
+    Ok(socket)
 }
 
-/// The source of a stream that a program records. A loopback has no client.
-fn recorded_source(row: &str) -> Option<&str> {
-    let [_, source, client, _, format] = *row.split('\t').collect::<Vec<_>>().first_chunk()?;
+/// A stream that a program records. A loopback has no client.
+fn recording(row: &str) -> Option<Stream<'_>> {
+    let [id, source, client, _, format] = *row.split('\t').collect::<Vec<_>>().first_chunk()?;
     let rate: u32 = format.rsplit(' ').next()?.strip_suffix("Hz")?.parse().ok()?;
-    (client != "-" && rate >= LOWEST_RATE).then_some(source)
+    (client != "-" && rate >= LOWEST_RATE).then_some(Stream { id, source })
+}
+
+fn is_paused(stream: &Stream, details: &str) -> bool {
+    let mut blocks = details.split("Source Output #");
+    let block = blocks.find(|block| block.lines().next() == Some(stream.id));
+    block.is_some_and(|block| block.contains("\n\tCorked: yes\n"))
 }
 
 /// A monitor is what the speakers play.

@@ -51,7 +51,7 @@ impl Terminals {
         &mut self,
         now: UnixTime,
         on_the_desktop: Option<UnixTime>,
-        has_had_a_prompt: impl Fn(u64) -> bool,
+        has_had_a_prompt: &dyn Fn(u64) -> bool,
     ) -> Option<UnixTime> {
         self.look_at(own_terminals(), now, on_the_desktop, has_had_a_prompt)
     }
@@ -61,7 +61,7 @@ impl Terminals {
         mut terminals: BTreeMap<String, Terminal>,
         now: UnixTime,
         on_the_desktop: Option<UnixTime>,
-        has_had_a_prompt: impl Fn(u64) -> bool,
+        has_had_a_prompt: &dyn Fn(u64) -> bool,
     ) -> Option<UnixTime> {
         let mut latest = None;
         for (name, terminal) in &mut terminals {

@@ -39,7 +39,7 @@ impl<'a> Watch<'a> {
         self.survey();
         std::thread::sleep(FIRST_SURVEYS_APART);
         self.survey();
-        self.aviary.trouble.map_or(Ok(self.aviary.sessions), |trouble| Err(Error::msg(trouble)))
+        self.aviary.trouble.map(Error::msg).map_or(Ok(self.aviary.sessions), Err)
     }
 
     pub fn show(mut self, bell: bool) -> Result<()> {

@@ -114,7 +114,7 @@ impl Days {
 }
 
 fn week_bars(weeks: &Weeks) -> String {
-    const ROOM: usize = 220;
+    const ROOM: usize = 200;
     let length = |minutes: u32| ROOM * minutes as usize / weeks.longest_minutes();
     let (left, row_height) = (LEFT + 10, 9);
     let height = TOP + row_height * weeks.weeks.len();

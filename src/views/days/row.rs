@@ -63,7 +63,7 @@ impl Row {
             errors: entry.map(|it| it.errors),
             peak: day.or(entry).map(|it| it.peak),
             late_minutes: entry.filter(|it| it.stored_at.is_none()).map(|it| it.late / 60),
-            call_minutes: entry.map(|it| it.call_minutes),
+            call_minutes: entry.map(|it| it.call_minutes.min(it.active / 60)),
             imported: day.is_some_and(|day| day.is_imported == Some(true)),
             is_a_day_at_work: day.is_some_and(DaySummary::is_a_day_at_work),
         }

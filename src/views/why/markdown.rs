@@ -3,7 +3,7 @@
 use super::Explanation;
 use super::page::describe;
 
-const CHANGES_SHOWN: usize = 3;
+const CHANGES_SHOWN: usize = 2;
 
 impl Explanation {
     pub fn markdown(&self) -> String {
@@ -25,10 +25,7 @@ impl Explanation {
         sentences
             .extend((!peaks.is_empty()).then(|| format!("Earlier peaks: {}.", peaks.join(" "))));
         sentences.extend(self.damage.iter().map(|_| "Some state could not be read.".into()));
-        sentences.push(
-            "The score measures how long and how hard someone has worked, not how they feel."
-                .into(),
-        );
+        sentences.push("This measures work, not how anyone feels.".into());
         format!("{text}\n{}\n", sentences.join(" "))
     }
 }

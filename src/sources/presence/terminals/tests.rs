@@ -67,7 +67,7 @@ fn typed_into(name: &str, desktop_idle: Option<Seconds>, has_had_a_prompt: bool)
     terminals.retain(|it, _| it == name);
     assert_eq!(terminals.len(), 1);
     Terminals::default()
-        .look_at(terminals, now, desktop_idle.map(|it| now - it), |_| has_had_a_prompt)
+        .look_at(terminals, now, desktop_idle.map(|it| now - it), &|_| has_had_a_prompt)
         .is_some()
 }
 
@@ -116,7 +116,7 @@ fn an_input_is_told_once_and_never_if_it_is_stale_or_from_another_clock() {
     let mut terminals = Terminals::default();
     let mut look = |read, now| {
         let console = Terminal { device: 0, made: 0, read, keys: None };
-        terminals.look_at([("tty63".into(), console)].into(), now, Some(0), |_| false)
+        terminals.look_at([("tty63".into(), console)].into(), now, Some(0), &|_| false)
     };
     assert_eq!([look(100, 105), look(100, 115), look(120, 150)], [Some(100), None, Some(120)]);
     assert_eq!([look(160, 191), look(900, 200), look(900, 905)], [None; 3]);
