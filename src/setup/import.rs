@@ -152,11 +152,11 @@ impl Outcome {
                 format!("{found} from {} to {}", date(first), date(last)),
                 counted(self.new as u32, "new event"),
             ],
-            None if self.problems.is_empty() => ["no times found"]
-                .into_iter()
-                .chain(self.source.advice())
-                .map(String::from)
-                .collect(),
+            None if self.problems.is_empty() => {
+                vec![self.source.advice().map_or("nothing of yours to add".into(), |advice| {
+                    format!("no times found; {advice}")
+                })]
+            }
             None => Vec::new(),
         };
         if self.absurd > 0 {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Store;
 use super::disabled::DisabledSpans;
 use crate::fatigue::{Entry, Event, Kind, SAME_ACTION, StoredFact};
-use crate::time::{Day, UnixTime};
+use crate::time::{Day, MINUTE, Stamp, UnixTime};
 
 pub struct Importer<'a> {
     store: &'a Store<'a>,
@@ -62,7 +62,6 @@ impl<'a> Importer<'a> {
             && !self.disabled.ever_covered(event.at.unix)
     }
 
-    /// The fold would count the rest once in any case. This keeps the journal and the count true.
     fn keep_the_new(&self, date: Day, events: &mut Vec<Event>) -> Result<()> {
         let (mut known, mut actions) = (BTreeSet::new(), BTreeSet::new());
         let mut is_new = |event: &Event| {
@@ -77,15 +76,40 @@ impl<'a> Importer<'a> {
             }
             known.insert((time, without_its_session(event.kind)))
         };
-        for entry in self.store.journal.read(date)? {
-            if let Entry::Event(event) = entry {
-                is_new(&event);
-            }
-        }
+        let stored: Vec<Event> =
+            self.store.journal.read(date)?.into_iter().filter_map(as_an_event).collect();
+        stored.iter().for_each(|event| _ = is_new(event));
         events.sort_unstable();
+        drop_early_copies(events, &stored);
         events.retain(is_new);
         Ok(())
     }
+}
+
+fn as_an_event(entry: Entry) -> Option<Event> {
+    if let Entry::Event(event) = entry { Some(event) } else { None }
+}
+
+/// Some histories date an action further from the live record than the fold allows for. bash dates
+/// a command of several lines at its first, and an agent dates a queued prompt when it takes it up.
+fn drop_early_copies(events: &mut Vec<Event>, stored: &[Event]) {
+    let listed: BTreeSet<UnixTime> = events.iter().map(|event| event.at.unix).collect();
+    let mut seen_live = BTreeSet::new();
+    for &Event { at: Stamp { unix: time, .. }, kind, .. } in stored {
+        let is_listed = listed.range(time - SAME_ACTION..=time + SAME_ACTION).next().is_some();
+        match kind {
+            Kind::Command { length, .. } | Kind::LateLength { length, .. } if !is_listed => {
+                seen_live.insert((Kind::ImportedCommand(length), time));
+            }
+            Kind::Session { agent, .. } => {
+                _ = seen_live.insert((Kind::ImportedPrompt(agent), time))
+            }
+            _ => {}
+        }
+    }
+    events.retain(|&Event { at, kind, .. }| {
+        seen_live.range((kind, at.unix - MINUTE)..=(kind, at.unix + MINUTE)).next().is_none()
+    });
 }
 
 /// A transcript that has been moved or copied is another session, with the same events.

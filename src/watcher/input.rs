@@ -108,10 +108,8 @@ mod tests {
         let (world, home) = (World::observe(), tempfile::tempdir().unwrap());
         let [folder, history, chrono, socket] =
             ["state", "history", "chrono", "socket"].map(|name| home.path().join(name));
-        let settings = settings::Settings {
-            paths: Paths { folder, history, chrono },
-            ..settings::load(&world)
-        };
+        let mut settings = settings::load(&world);
+        settings.paths = Paths { folder, history, chrono };
         let store = Store::open(&world, &settings);
         for machine in [machine_key(), 0] {
             let desktop = Desktop {

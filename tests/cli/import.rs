@@ -149,6 +149,28 @@ fn a_transcript_wins_over_the_list_of_prompts_and_adds_nothing_to_what_its_hooks
 }
 
 #[test]
+fn a_command_of_several_lines_and_a_queued_prompt_count_once_though_dated_apart() {
+    let home = Home::new();
+    home.run(&["record", "--", "for a in b; do c; done"]);
+    home.run(&["rested", "07:00-08:00"]);
+    home.write(
+        ".bash_history",
+        format!("#{}\nunseen\n#{}\nfor a in b; do c; done\n", NINE - 20, NINE - 8),
+    );
+    home.write("expired", turn(NINE - 30, "a"));
+    home.refresh("expired");
+    let listed = |(text, time): (&str, i64)| {
+        json!({"display": text, "timestamp": time * 1000}).to_string() + "\n"
+    };
+    home.write(
+        ".claude/history.jsonl",
+        [("queued", NINE - 27), ("/cost", NINE - 600)].map(listed).concat(),
+    );
+    home.run(&["import"]);
+    assert_eq!((home.today("commands"), home.today("turns")), (2, 1));
+}
+
+#[test]
 fn the_other_agents_give_what_a_person_typed_and_not_what_a_script_did() {
     let mut home = Home::new();
     home.now += 3600;
@@ -220,7 +242,7 @@ fn atuins_rows_count_from_any_machine_unless_an_agent_ran_them() {
     assert!(home.run(&["import", "moved/history.db"]).starts_with("atuin: 1 command"));
     assert_eq!(
         home.set("ATUIN_DB_PATH", "gone").run(&["import", "atuin"]),
-        "atuin: no times found\n"
+        "atuin: nothing of yours to add\n"
     );
     let output = home.unset("ATUIN_DB_PATH").set("PATH", "/none").run(&["import"]);
     assert_eq!(

@@ -39,13 +39,16 @@ pub const COPILOT: AgentHistory = AgentHistory {
     marks: &["\"type\":\"session.start\""],
 };
 
-/// A line of that list. Claude Code counts milliseconds, and Codex seconds.
+/// A line of that list. Claude Code counts milliseconds, and Codex seconds. Slash commands are
+/// listed too, and most of them send no prompt.
 #[derive(Deserialize)]
 struct ListedPrompt {
     timestamp: Option<i64>,
     ts: Option<i64>,
     #[serde(default, alias = "sessionId")]
     session_id: String,
+    #[serde(default, alias = "display")]
+    text: String,
 }
 
 impl Source for AgentHistory {
@@ -78,9 +81,9 @@ impl Source for AgentHistory {
         };
         let transcribed: BTreeSet<String> = self.transcripts(world).iter().filter_map(id).collect();
         for_each_line(path, |line| {
-            let prompt = serde_json::from_slice(line)
-                .ok()
-                .filter(|it: &ListedPrompt| !transcribed.contains(&it.session_id));
+            let prompt = serde_json::from_slice(line).ok().filter(|it: &ListedPrompt| {
+                !transcribed.contains(&it.session_id) && !it.text.starts_with('/')
+            });
             if let Some(time) = prompt.and_then(|it| it.ts.or(it.timestamp.map(|time| time / 1000)))
             {
                 sink(time, prompt_to(self.name));

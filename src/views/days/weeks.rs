@@ -164,7 +164,7 @@ impl Weeks {
                 .map(|minutes| format!("Your usual week has {} of work.", hours(minutes))),
             self.longest_run.map(|run| {
                 format!(
-                    "Your longest run with no day off was {}, up to {}.",
+                    "The longest run here with no day off was {}, up to {}.",
                     counted(run.days, "day"),
                     date(run.until)
                 )
