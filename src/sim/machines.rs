@@ -11,8 +11,8 @@ use super::audit::{Audit, Ledger};
 use super::faults;
 use super::sandbox::{FrameSink, Sandbox};
 
-/// A cut connection lets this much of the other side's answers through.
-const BYTES_BEFORE_THE_CUT: u32 = 300;
+/// A cut connection lets this much through to the other side.
+const BYTES_BEFORE_THE_CUT: u32 = 400;
 
 #[derive(Clone, Debug)]
 pub enum MachineStep {
@@ -132,9 +132,7 @@ impl Machines {
         other.sandbox.keep_time_with(sandbox)?;
         let via = other.sandbox.as_a_peer()?;
         if is_cut {
-            let cut = format!(
-                "cut() {{ {via} \"$@\" | dd bs=1 count={BYTES_BEFORE_THE_CUT} 2>/dev/null; }}; cut"
-            );
+            let cut = format!("dd bs=1 count={BYTES_BEFORE_THE_CUT} 2>/dev/null | {via}");
             // It fails unless there was little to send.
             let _ = sandbox.query(&["sync", "--via", &cut], 0, &[]);
         }

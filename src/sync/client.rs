@@ -78,14 +78,18 @@ impl Client {
             || self.transport.deadline.set(Deadline::after(ANSWER_TIME.min(end.remaining())));
         let mut link = self.conversation();
         allow_an_answer();
-        link.send(&format!("since {}", store.remembered_from()))?;
+        let own_since = store.remembered_from();
+        link.send(&format!("since {own_since}"))?;
+        // Both sides go through their files at the same time.
+        let own = store.digests(own_since)?;
+        allow_an_answer();
         let state = link.receive()?;
         let [since, total, time] = fields(&state, "state")?;
         let in_range =
             |time: UnixTime| time.clamp(*PLAUSIBLE_TIMES.start(), *PLAUSIBLE_TIMES.end());
-        let since = in_range(store.remembered_from().max(number_in(since)?));
+        let since = in_range(own_since.max(number_in(since)?));
         let their_time = in_range(number_in(time)?);
-        let ours = store.digests(since)?;
+        let ours = if since == own_since { own } else { store.digests(since)? };
         if plan::total(&ours) != number_in::<u64>(total)? {
             allow_an_answer();
             link.send("dates")?;

@@ -74,8 +74,7 @@ impl Explanation {
     fn sources(&self) -> Option<String> {
         let mut agents: Vec<_> = self.reading.turns_by_agent.iter().collect();
         agents.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let agents: Vec<_> =
-            agents.iter().map(|(name, count)| format!("{count} to {name}")).collect();
-        (!agents.is_empty()).then(|| format!("Your prompts: {}.", agents.join(", ")))
+        let agents: Vec<_> = agents.iter().map(|(name, count)| format!("{name} {count}")).collect();
+        (!agents.is_empty()).then(|| format!("Prompts by agent: {}.", agents.join(", ")))
     }
 }
