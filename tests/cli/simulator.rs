@@ -253,3 +253,19 @@ fn a_hook_that_fails_or_prints_stops_a_session_in_another_agent() {
         assert!(home.failure(&["sim", "my.day"]).contains(message));
     }
 }
+
+#[test]
+fn a_sync_stops_the_replay_if_the_machine_is_unknown_or_the_two_then_differ() {
+    let home = Home::new();
+    home.write("my.day", "machine second\nsync third\n");
+    assert!(home.failure(&["sim", "my.day"]).contains("there is no other machine called third"));
+
+    let own_days = r#"echo "{\"days\":[{\"first\":\"$HOME\"}]}""#;
+    home.write_script(
+        "odd",
+        &format!("if [ \"$1 $2\" = 'days 100' ]; then {own_days}; else exec {BINARY} \"$@\"; fi"),
+    );
+    home.write("my.day", "audit\nshell ls\nmachine second\nsync first\n");
+    let failure = home.failure(&["sim", "my.day", "--binary", "odd"]);
+    assert!(failure.contains("machines that have synced agree"), "{failure}");
+}

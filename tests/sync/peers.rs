@@ -140,3 +140,13 @@ fn a_fault_on_the_other_side_is_told_here_also_in_a_terminal() {
         Terminal::script(&here, "$0 sync \"$(cat peer)\" | cat; :").last_screen().replace('\n', "");
     assert!(screen.contains("on the other side: cannot write"), "{screen}");
 }
+
+#[test]
+fn a_side_that_leaves_with_words_unread_has_simply_broken_off() {
+    let home = Home::new();
+    home.write_script("peer", "dd bs=1 count=1 >/dev/null 2>&1");
+    assert_eq!(
+        home.failure(&["sync", "--via", "./peer"]),
+        "canary: via:./peer: the connection broke off\n"
+    );
+}

@@ -10,6 +10,8 @@ fn home_with_an_agent() -> (Home, String) {
     let mut home = Home::new();
     let name =
         home.path("").file_name().unwrap().to_str().unwrap().replace('.', "agent").to_lowercase();
+    // A random name must not match the filter "tw" that a test types.
+    let name = name.replace('w', "v");
     home.write_script(
         &format!("bin/{name}"),
         "echo pid $$ up; while read line; do while [ -e ~/busy ]; do :; done; done",
