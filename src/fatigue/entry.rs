@@ -74,12 +74,24 @@ pub struct KnownPace {
 }
 
 impl Entry {
+    pub fn event(&self) -> Option<&Event> {
+        if let Self::Event(event) = self { Some(event) } else { None }
+    }
+
     pub fn at(&self) -> Stamp {
         match self {
             Self::Event(Event { at, .. })
             | Self::Correction(Correction { at, .. })
             | Self::StoredFact(at, _) => *at,
         }
+    }
+}
+
+impl Claim {
+    /// A reset at `time`, which comes after those of these events that are of the same second.
+    pub fn reset_after(entries: &[Entry], time: UnixTime) -> Self {
+        let events = entries.iter().filter_map(Entry::event);
+        Self::Reset(events.filter(|event| event.at.unix == time).map(Event::key).collect())
     }
 }
 

@@ -77,8 +77,8 @@ impl Fold {
         step
     }
 
-    pub(super) fn learn(&mut self, knowledge: StoredFact) {
-        self.days.learn(knowledge);
+    pub(super) fn learn(&mut self, fact: StoredFact) {
+        self.days.learn(fact);
         if let Some(day) = &self.day {
             self.scoring = self.days.before(day.date).scoring(&self.rules);
         }

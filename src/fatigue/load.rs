@@ -64,6 +64,11 @@ pub struct Terms {
 }
 
 impl EventCounts {
+    /// A call's first minute is reported before any of it is active time.
+    pub fn minutes_in_calls(&self) -> u32 {
+        self.call_minutes.min(self.active_minutes())
+    }
+
     pub fn add(&mut self, more: &Self) {
         self.active_seconds += more.active_seconds;
         self.commands += more.commands;

@@ -79,8 +79,8 @@ impl RecentDays {
 
     /// Of several that say the same kind of thing, the latest serves. A tie goes by what they say,
     /// so that their order cannot matter.
-    pub(super) fn learn(&mut self, knowledge: StoredFact) {
-        match knowledge {
+    pub(super) fn learn(&mut self, fact: StoredFact) {
+        match fact {
             StoredFact::Summary(summary) => self.keep(&summary),
             StoredFact::Scoring(date, scoring) => {
                 let rank = |it: &Scoring| (it.shares.actions, it.shares.errors, it.offset);

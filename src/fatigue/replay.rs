@@ -15,7 +15,7 @@ pub struct Replay {
     events: Vec<Event>,
     /// Those whose spans have yet to end.
     corrections: Vec<Correction>,
-    knowledge: Vec<(Stamp, Box<StoredFact>)>,
+    facts: Vec<(Stamp, Box<StoredFact>)>,
 }
 
 impl Replay {
@@ -25,7 +25,7 @@ impl Replay {
 
     /// What was `waiting` has to be added again.
     pub fn resume(fold: Fold, through: UnixTime) -> Self {
-        Self { fold, through, events: Vec::new(), corrections: Vec::new(), knowledge: Vec::new() }
+        Self { fold, through, events: Vec::new(), corrections: Vec::new(), facts: Vec::new() }
     }
 
     pub fn add(&mut self, entries: impl IntoIterator<Item = Entry>) {
@@ -33,7 +33,7 @@ impl Replay {
             match entry {
                 Entry::Event(event) => self.events.push(event),
                 Entry::Correction(correction) => self.corrections.push(correction),
-                Entry::StoredFact(at, knowledge) => self.knowledge.push((at, knowledge)),
+                Entry::StoredFact(at, fact) => self.facts.push((at, fact)),
             }
         }
     }
@@ -41,8 +41,8 @@ impl Replay {
     /// The entries that the fold has yet to take, or to finish with.
     pub fn waiting(&self) -> impl Iterator<Item = Entry> {
         let events = self.events.iter().copied().map(Entry::Event);
-        let knowledge = self.knowledge.iter().cloned().map(|(at, it)| Entry::StoredFact(at, it));
-        events.chain(self.corrections.iter().cloned().map(Entry::Correction)).chain(knowledge)
+        let facts = self.facts.iter().cloned().map(|(at, it)| Entry::StoredFact(at, it));
+        events.chain(self.corrections.iter().cloned().map(Entry::Correction)).chain(facts)
     }
 
     /// The time of the event that has this many after it, of those waiting that are due by `now`.
@@ -83,20 +83,20 @@ impl Replay {
         let next: Vec<Event> = self.events.iter().filter(is_next).copied().collect();
         self.fold.duplicates.sift(&mut events, &next);
 
-        let mut knowledge: Vec<_> = self.knowledge.extract_if(.., |it| it.0.unix <= time).collect();
-        knowledge.retain(|(at, it)| {
+        let mut facts: Vec<_> = self.facts.extract_if(.., |it| it.0.unix <= time).collect();
+        facts.retain(|(at, it)| {
             !matches!(**it, StoredFact::Summary(_)) || !corrections.strike_out(at.unix)
         });
-        knowledge.sort_by_key(|(at, _)| at.unix);
+        facts.sort_by_key(|(at, _)| at.unix);
 
-        let mut knowledge = knowledge.into_iter().peekable();
+        let mut facts = facts.into_iter().peekable();
         for second in events.chunk_by(|a, b| a.at.unix == b.at.unix) {
-            while let Some((_, known)) = knowledge.next_if(|(at, _)| at.unix <= second[0].at.unix) {
+            while let Some((_, known)) = facts.next_if(|(at, _)| at.unix <= second[0].at.unix) {
                 self.fold.learn(*known);
             }
             observer(&mut self.fold, second);
         }
-        knowledge.for_each(|(_, known)| self.fold.learn(*known));
+        facts.for_each(|(_, known)| self.fold.learn(*known));
 
         self.corrections.retain(|correction| correction.end() > time);
         self.through = self.through.max(time);

@@ -50,7 +50,13 @@ pub struct Setup<'a> {
 impl<'a> Setup<'a> {
     pub fn begin(world: &'a World, store: &'a Store<'a>, is_dry_run: bool) -> Result<Self> {
         store.check_ownership()?;
-        Ok(Self { world, store, installed: store.wiring(), is_dry_run, wants_the_footer: false })
+        Ok(Self {
+            world,
+            store,
+            installed: store.install_record(),
+            is_dry_run,
+            wants_the_footer: false,
+        })
     }
 
     /// With no targets: the person's shell, and each agent that is installed.

@@ -12,7 +12,7 @@ use crate::time::{Day, MINUTE, Stamp};
 const FUTURE_DATES_TAKEN: usize = 24;
 
 impl Store<'_> {
-    /// Appends the events, then glances. Events that cannot be stored still count in this look.
+    /// Appends the events and loads the state. Events that cannot be stored still count in it.
     pub fn report(&self, events: Vec<Event>) -> CurrentState {
         let entries = self.marked(events);
         match self.append(&entries) {
@@ -48,12 +48,8 @@ impl Store<'_> {
 
     /// A reset of all that has been reported so far.
     pub fn reset(&self) -> Result<()> {
-        let keys =
-            self.journal.read(self.journal.today)?.into_iter().filter_map(|entry| match entry {
-                Entry::Event(event) if event.at.unix == self.now => Some(event.key()),
-                _ => None,
-            });
-        let reset = self.correction(self.world.zone.stamp(self.now), Claim::Reset(keys.collect()));
+        let claim = Claim::reset_after(&self.journal.read(self.journal.today)?, self.now);
+        let reset = self.correction(self.world.zone.stamp(self.now), claim);
         self.append(&[Entry::Correction(reset)])
     }
 

@@ -53,8 +53,8 @@ impl Snapshot {
 
 impl Store<'_> {
     /// None if it is missing or damaged.
-    pub(super) fn snapshot(&self, moment: SnapshotTime) -> Option<Snapshot> {
-        let bytes = files::read(&self.snapshot_path(moment)).ok()??;
+    pub(super) fn snapshot(&self, time: SnapshotTime) -> Option<Snapshot> {
+        let bytes = files::read(&self.snapshot_path(time)).ok()??;
         let (checksum, body) = bytes.split_first_chunk()?;
         if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
             return None;
@@ -63,12 +63,12 @@ impl Store<'_> {
     }
 
     /// What cannot be saved now is made again by the next look.
-    pub(super) fn save_snapshot(&self, moment: SnapshotTime, snapshot: &Snapshot) -> Option<()> {
+    pub(super) fn save_snapshot(&self, time: SnapshotTime, snapshot: &Snapshot) -> Option<()> {
         // With no journal there is nothing to keep, and a look should not make the state folder.
         if !self.journal.folder.is_dir() {
             return None;
         }
-        let (writer, path) = (self.try_writer()?, self.snapshot_path(moment));
+        let (writer, path) = (self.try_writer()?, self.snapshot_path(time));
         if !path.exists() {
             sessions::make_room_in(&self.cache_folder(), FILES_KEPT, is_a_snapshot);
         }
@@ -90,9 +90,9 @@ impl Store<'_> {
         self.paths.folder.join("cache")
     }
 
-    fn snapshot_path(&self, moment: SnapshotTime) -> PathBuf {
+    fn snapshot_path(&self, time: SnapshotTime) -> PathBuf {
         let key = self.cache_key();
-        self.cache_folder().join(match moment {
+        self.cache_folder().join(match time {
             SnapshotTime::Latest => format!("{key:016x}-latest"),
             SnapshotTime::Start(date) => format!("{key:016x}-{date}"),
         })
@@ -107,8 +107,8 @@ impl Store<'_> {
 /// The state folder may be any folder, and so have a `cache` of somebody else's.
 pub fn is_a_snapshot(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.trim_end_matches(".draft").split_once('-').is_some_and(|(key, moment)| {
+    name.trim_end_matches(".draft").split_once('-').is_some_and(|(key, time)| {
         let is_a_key = key.len() == 16 && u64::from_str_radix(key, 16).is_ok();
-        is_a_key && (moment == "latest" || Day::from_date(moment).is_some())
+        is_a_key && (time == "latest" || Day::from_date(time).is_some())
     })
 }

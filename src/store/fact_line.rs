@@ -9,8 +9,8 @@ use crate::fatigue::{
 };
 use crate::time::{DAY, Day, Stamp, UTC_OFFSETS};
 
-pub fn write(line: &mut String, knowledge: &StoredFact) -> fmt::Result {
-    match knowledge {
+pub fn write(line: &mut String, fact: &StoredFact) -> fmt::Result {
+    match fact {
         StoredFact::Summary(day) => write_summary(line, day),
         StoredFact::Scoring(date, Scoring { shares, offset, .. }) => {
             write!(

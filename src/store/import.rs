@@ -77,17 +77,13 @@ impl<'a> Importer<'a> {
             known.insert((time, without_its_session(event.kind)))
         };
         let stored: Vec<Event> =
-            self.store.journal.read(date)?.into_iter().filter_map(as_an_event).collect();
+            self.store.journal.read(date)?.iter().filter_map(Entry::event).copied().collect();
         stored.iter().for_each(|event| _ = is_new(event));
         events.sort_unstable();
         drop_early_copies(events, &stored);
         events.retain(is_new);
         Ok(())
     }
-}
-
-fn as_an_event(entry: Entry) -> Option<Event> {
-    if let Entry::Event(event) = entry { Some(event) } else { None }
 }
 
 /// Some histories date an action further from the live record than the fold allows for. bash dates

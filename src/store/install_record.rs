@@ -56,7 +56,7 @@ impl InstallRecord {
 }
 
 impl Store<'_> {
-    pub fn wiring(&self) -> InstallRecord {
+    pub fn install_record(&self) -> InstallRecord {
         let path = self.own_file(InstallRecord::FILE);
         let lost = || InstallRecord { was_damaged: path.exists(), ..InstallRecord::default() };
         let mut note = checksummed::value(&path).unwrap_or_else(lost);

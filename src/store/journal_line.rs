@@ -59,7 +59,7 @@ fn write_line(line: &mut String, entry: &Entry) -> fmt::Result {
     let is_remote = match entry {
         Entry::Event(event) => write_event(line, event.kind).map(|()| event.is_remote),
         Entry::Correction(it) => write_correction(line, it).map(|()| it.is_remote),
-        Entry::StoredFact(_, knowledge) => fact_line::write(line, knowledge).map(|()| false),
+        Entry::StoredFact(_, fact) => fact_line::write(line, fact).map(|()| false),
     };
     writeln!(line, "{}", if is_remote? { " remote=1" } else { "" })
 }

@@ -71,15 +71,15 @@ impl Store<'_> {
         self.hold_back(&mut progress.replay);
         let snapshot =
             Snapshot::of(&progress.replay, basis, progress.bookmark, progress.is_partial);
-        let mut look = self.finish(progress, None);
-        if hooks.is_none_or(|hooks| hooks.fold != look.fold) {
+        let mut state = self.finish(progress, None);
+        if hooks.is_none_or(|hooks| hooks.fold != state.fold) {
             self.save_snapshot(SnapshotTime::Latest, &snapshot);
         }
-        look.problem = self.migration_problem().or(look.problem);
-        look
+        state.problem = self.migration_problem().or(state.problem);
+        state
     }
 
-    /// As `glance`, with entries that could not be stored.
+    /// As `load_for_a_hook`, with entries that could not be stored.
     pub(super) fn load_with(&self, entries: Vec<Entry>) -> CurrentState {
         let from = entries.iter().map(|entry| entry.at().unix).fold(self.now, UnixTime::min);
         let mut progress = self.replay(Day::of(from), self.now, true, entries, &mut advance);
@@ -94,10 +94,10 @@ impl Store<'_> {
         replay.fold
     }
 
-    /// Every day from `first` to `last` that is known. `look` has the recent ones already.
+    /// Every day from `first` to `last` that is known. `state` has the recent ones already.
     pub fn days(
         &self,
-        look: &CurrentState,
+        state: &CurrentState,
         first: Day,
         last: Day,
     ) -> Result<BTreeMap<Day, DaySummary>> {
@@ -121,7 +121,7 @@ impl Store<'_> {
             replay.advance_to(read.end().next().start() - 1);
             take(&replay.fold, first.max(unfinished));
         }
-        take(&look.fold, first.max(remembered));
+        take(&state.fold, first.max(remembered));
         Ok(days)
     }
 

@@ -73,7 +73,7 @@ impl Transport {
         complaints.lines().map(str::trim).rfind(|line| !line.is_empty()).map(String::from)
     }
 
-    fn in_time(&self, act: &mut dyn FnMut(&UnixStream) -> io::Result<usize>) -> io::Result<usize> {
+    fn in_time(&self, act: impl FnOnce(&UnixStream) -> io::Result<usize>) -> io::Result<usize> {
         let timeout = Some(self.deadline.get().remaining());
         let outcome = self
             .socket
@@ -93,13 +93,13 @@ impl Transport {
 
 impl Read for &Transport {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.in_time(&mut |mut socket| socket.read(buffer))
+        self.in_time(|mut socket| socket.read(buffer))
     }
 }
 
 impl Write for &Transport {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.in_time(&mut |mut socket| socket.write(bytes))
+        self.in_time(|mut socket| socket.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -120,7 +120,7 @@ fn nothing_that_was_seen_live_or_is_in_two_histories_counts_twice() {
 #[test]
 fn a_transcript_wins_over_the_list_of_prompts_and_adds_nothing_to_what_its_hooks_stored() {
     let home = Home::new();
-    let transcript = format!(".claude/projects/work/{SESSION}.jsonl");
+    let transcript = format!(".claude/projects/shop/{SESSION}.jsonl");
     home.write(
         &transcript,
         turn(NINE - 600, "a") + &failure(NINE - 590, "b") + &failure(NINE - 589, "c") + "junk\n",
@@ -182,21 +182,21 @@ fn the_other_agents_give_what_a_person_typed_and_not_what_a_script_did() {
     let typed =
         |text: &str, time| json!({"messageId": 0, "message": text, "timestamp": rfc3339(time)});
     home.write(
-        ".gemini/tmp/work/logs.json",
+        ".gemini/tmp/shop/logs.json",
         json!([typed("go", NINE + 60), typed("/quit", NINE + 70)]).to_string(),
     );
     home.write(".gemini/tmp/torn/logs.json", "[");
     let said_by =
         |role: &str, time: i64| json!({"message": {"role": role, "timestamp": time * 1000}});
     home.write(
-        ".pi/agent/sessions/work/a.jsonl",
+        ".pi/agent/sessions/shop/a.jsonl",
         lines(&[
             said_by("user", NINE + 120),
             said_by("assistant", NINE + 130),
             said_by("user", NINE + 180),
         ]),
     );
-    home.write(".pi/agent/sessions/work/script.jsonl", lines(&[said_by("user", NINE + 200)]));
+    home.write(".pi/agent/sessions/shop/script.jsonl", lines(&[said_by("user", NINE + 200)]));
     let event = |kind: &str, time: i64| json!({"type": kind, "id": time.to_string(), "timestamp": rfc3339(time), "data": {"content": "go"}});
     let runs = [
         ("session.start", 300),
@@ -316,8 +316,8 @@ fn what_cannot_or_should_not_be_taken_is_left_out_and_named() {
     );
     assert!(home.failure(&["import", "old-zsh"]).contains("no history with times"));
     assert!(home.failure(&["import", ".canary"]).contains("cannot read .canary"));
-    home.write(".claude/projects/work/a.jsonl/in the way", "");
-    home.write(".pi/agent/sessions/work/a.jsonl/in the way", "");
+    home.write(".claude/projects/shop/a.jsonl/in the way", "");
+    home.write(".pi/agent/sessions/shop/a.jsonl/in the way", "");
     let said = home.run(&["import"]);
     assert!(said.contains("claude: cannot read") && said.contains("pi: cannot read"), "{said}");
 }
@@ -361,7 +361,7 @@ fn an_import_that_is_cut_short_is_finished_by_the_next_and_one_that_cannot_write
 fn a_whole_transcript_gives_the_very_lines_that_its_status_line_stores() {
     let mut home = Home::new();
     home.now += 365 * DAY;
-    let transcript = ".claude/projects/work/session.jsonl";
+    let transcript = ".claude/projects/shop/session.jsonl";
     home.write(
         transcript,
         std::fs::read(crate::support::in_repository("tests/fixtures/session.jsonl")).unwrap(),
@@ -382,8 +382,8 @@ fn the_installer_leaves_what_is_slow_to_a_later_import() {
     let mut home = Home::new();
     home.write(".local/share/atuin/history.db", "");
     home.write_script("bin/sqlite3", "sleep 5; false");
-    home.write(".claude/projects/work/a.jsonl", turn(NINE, "a"));
-    home.write(".claude/projects/work/b.jsonl", turn(NINE, "b"));
+    home.write(".claude/projects/shop/a.jsonl", turn(NINE, "a"));
+    home.write(".claude/projects/shop/b.jsonl", turn(NINE, "b"));
     let said = home.on_the_real_clock().run(&["settings", "first-day"]);
     assert!(
         said.contains("claude: 1 prompt") && said.contains("`canary import` reads 1 file more"),

@@ -10,7 +10,7 @@ pub fn run(world: &World, bootstrap: bool) -> Result<()> {
     if bootstrap {
         super::import::import_and_report(world, &Options::default())?;
     }
-    let (settings, state) = super::look(world)?;
+    let (settings, state) = super::load_state(world)?;
     let clock = state.fold.days.before(state.reading().day).body_clock();
     output::print(draw_body_clock(&clock, settings.rules.chrono_offset, settings.style.ascii))
 }

@@ -33,37 +33,37 @@ pub fn rested(world: &World, args: &Args) -> Result<()> {
 fn correct(world: &World, args: &Args, claim: fn(Seconds) -> Claim) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let store = Store::open(world, &settings);
-    let look = store.load().strict()?;
-    let today = look.reading().day;
+    let state = store.load().strict()?;
+    let today = state.reading().day;
     let day = args.day.as_deref().map(|text| Day::parse(text, today)).transpose()?;
     let [start, end] = match args.span {
         Some(span) => {
-            let span = span.place(day, today, look.now, &look.zone)?;
-            check_that_events_are_kept(&store, &look, span)?;
+            let span = span.place(day, today, state.now, &state.zone)?;
+            check_that_events_are_kept(&store, &state, span)?;
             span
         }
-        None => whole_day(&store, &look, day.unwrap_or(today))?,
+        None => whole_day(&store, &state, day.unwrap_or(today))?,
     };
     ensure!(start.unix >= store.remembered_from(), "that time has been forgotten");
     let correction = store.correction(start, claim(end.unix - start.unix));
-    let effect = effect_of(&store, &look, correction.clone(), end)?;
-    output::print(format!("{}: {effect}\n", name(&correction, &look)))
+    let effect = effect_of(&store, &state, correction.clone(), end)?;
+    output::print(format!("{}: {effect}\n", name(&correction, &state)))
 }
 
 pub fn undo(world: &World) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let store = Store::open(world, &settings);
-    let look = store.load().strict()?;
+    let state = store.load().strict()?;
     let latest =
         store.latest_correction()?.context("there is no worked, rested or reset to undo")?;
     let undoing = Correction { claim: Claim::Undo, made: world.now.unix, ..latest };
-    let effect = effect_of(&store, &look, undoing, look.zone.stamp(latest.end()))?;
-    output::print(format!("took back \"{}\": {effect}\n", name(&latest, &look)))
+    let effect = effect_of(&store, &state, undoing, state.zone.stamp(latest.end()))?;
+    output::print(format!("took back \"{}\": {effect}\n", name(&latest, &state)))
 }
 
 /// From its first event to its last.
-fn whole_day(store: &Store, look: &CurrentState, date: Day) -> Result<[Stamp; 2]> {
-    let day = store.days(look, date, date)?.remove(&date);
+fn whole_day(store: &Store, state: &CurrentState, date: Day) -> Result<[Stamp; 2]> {
+    let day = store.days(state, date, date)?.remove(&date);
     let [start, end] =
         day.as_ref().and_then(extent).with_context(|| format!("{date} has no work"))?;
     Ok([start, Stamp { unix: end.unix.max(start.unix + 1), ..end }])
@@ -78,11 +78,11 @@ fn extent(day: &DaySummary) -> Option<[Stamp; 2]> {
 
 fn check_that_events_are_kept(
     store: &Store,
-    look: &CurrentState,
+    state: &CurrentState,
     [start, end]: [Stamp; 2],
 ) -> Result<()> {
     let date = start.waking_day();
-    for day in store.days(look, date.plus(-1), date.next())?.values() {
+    for day in store.days(state, date.plus(-1), date.next())?.values() {
         let overlaps = extent(day)
             .is_some_and(|[first, last]| first.unix <= end.unix && start.unix <= last.unix);
         if day.stored_at.is_some() && (day.date == date || overlaps) {
@@ -135,8 +135,8 @@ fn effect_of(
     ))
 }
 
-fn name(correction: &Correction, look: &CurrentState) -> String {
-    let span = [correction.at.unix, correction.end()].map(|time| look.zone.stamp(time));
+fn name(correction: &Correction, state: &CurrentState) -> String {
+    let span = [correction.at.unix, correction.end()].map(|time| state.zone.stamp(time));
     match correction.claim {
         Claim::Worked(_) => format!("worked {}", describe(span)),
         Claim::Rested(_) => format!("rested {}", describe(span)),

@@ -23,8 +23,8 @@ pub struct Args {
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let store = Store::open(world, &settings);
-    let look = store.load().strict()?;
-    let today = look.reading().day;
+    let state = store.load().strict()?;
+    let today = state.reading().day;
     let date = Day::parse(&args.before, today)?;
     ensure!(date <= today, "{date} has yet to come; `canary uninstall --purge` deletes everything");
     if !args.yes {
@@ -36,7 +36,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         stdin().read_line(&mut answer)?;
         ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");
     }
-    store.forget_before(beginning_of(date, &store, &look)?)?;
+    store.forget_before(beginning_of(date, &store, &state)?)?;
     let synced = store.peers().filter(|peer: &PeerStatus| peer.last_success.is_some());
     let copies: String = synced.map(|peer| format!("\n{} still has copies", peer.name)).collect();
     output::print(output::rows(&format!(
@@ -45,11 +45,11 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
 }
 
 /// A night's work goes with the evening before, however late it ran.
-fn beginning_of(date: Day, store: &Store, look: &CurrentState) -> Result<UnixTime> {
-    let days = store.days(look, date.plus(-1), date)?;
+fn beginning_of(date: Day, store: &Store, state: &CurrentState) -> Result<UnixTime> {
+    let days = store.days(state, date.plus(-1), date)?;
     let span_of = |date: Day| days.get(&date).and_then(DaySummary::first_and_last);
-    let turn = look.zone.time_on(date, DAY_TURNS_AT).unix;
+    let turn = state.zone.time_on(date, DAY_TURNS_AT).unix;
     let after_the_night = span_of(date.plus(-1)).map_or(turn, |[_, last]| turn.max(last.unix + 1));
-    let first_event = span_of(date).map_or(look.now.unix, |[first, _]| first.unix);
+    let first_event = span_of(date).map_or(state.now.unix, |[first, _]| first.unix);
     Ok(after_the_night.min(first_event))
 }

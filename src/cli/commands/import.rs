@@ -60,7 +60,7 @@ pub fn import_and_report(world: &World, options: &Options) -> Result<Totals> {
         output::print(output::rows(&outcome.describe(world)))
     };
     import(world, &store, options, &mut report)?;
-    if totals.new > 0 {
+    if totals.new > 0 && !options.is_a_dry_run {
         // The next prompt is spared the replay.
         store.load();
     }

@@ -44,10 +44,10 @@ fn checked_settings(world: &World) -> Result<Settings> {
     settings.unreadable_config.take().map_or(Ok(settings), Err)
 }
 
-fn look(world: &World) -> Result<(Settings, CurrentState)> {
+fn load_state(world: &World) -> Result<(Settings, CurrentState)> {
     let settings = checked_settings(world)?;
-    let look = Store::open(world, &settings).load().strict()?;
-    Ok((settings, look))
+    let state = Store::open(world, &settings).load().strict()?;
+    Ok((settings, state))
 }
 
 /// A line from the corpus for the frame's band. It leaves the stored shuffle state alone.

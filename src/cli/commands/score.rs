@@ -5,6 +5,6 @@ use anyhow::Result;
 use crate::os::{World, output};
 
 pub fn run(world: &World) -> Result<()> {
-    let (_, look) = super::look(world)?;
-    output::print(format!("{}\n", look.reading().score))
+    let (_, state) = super::load_state(world)?;
+    output::print(format!("{}\n", state.reading().score))
 }

@@ -112,9 +112,9 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
 }
 
 fn onboarding(world: &World, is_an_upgrade: bool) -> Result<ExitCode> {
-    let (settings, look) = super::look(world)?;
+    let (settings, state) = super::load_state(world)?;
     let say = |text: Option<String>| text.map_or(Ok(()), |it| output::print(output::rows(&it)));
-    if look.fold.days.before(look.reading().day).body_clock().rhythm().total == 0 {
+    if state.fold.days.before(state.reading().day).body_clock().rhythm().total == 0 {
         let deadline = Some(Deadline::after(world.timeout(IMPORT_TIME)));
         super::import::import_and_report(world, &Options { deadline, ..Options::default() })?;
     }

@@ -8,19 +8,19 @@ use crate::settings::{DISABLED_NOTICE, phrases};
 use crate::views::why::{SPARED, Status};
 
 pub fn run(world: &World, json: bool) -> Result<()> {
-    let (settings, look) = super::look(world)?;
+    let (settings, state) = super::load_state(world)?;
     if !settings.speech.language.is_empty()
         && let Ok((corpus, _)) = phrases::in_use(&settings.speech)
         && let Err(error) = phrases::check_language(&corpus, &settings.speech.language)
     {
         output::warn(&error.to_string());
     }
-    let reading = look.reading();
+    let reading = state.reading();
     if json {
         return output::print_json(&Status::of(
-            &look.fold,
+            &state.fold,
             &reading,
-            &look.zone,
+            &state.zone,
             settings.disabled,
         ));
     }

@@ -31,7 +31,7 @@ fn format_in(flags: &[OsString]) -> Option<String> {
 
 fn fill(format: &str, frame: &Frame, Context { settings, store, .. }: &Context) -> String {
     let reading = frame.reading;
-    let last_speech = if settings.speech.quiet { None } else { store.last_moment() };
+    let last_speech = if settings.speech.quiet { None } else { store.last_speech() };
     // tmux would take a `#` in a file's name for a format.
     let line = last_speech
         .as_ref()

@@ -36,7 +36,7 @@ pub fn line(context: &Context, frame: &Frame, surroundings: &Surroundings) -> Op
     };
 
     // Almost every frame ends here, with no lock taken and nothing written.
-    let last = context.store.last_moment();
+    let last = context.store.last_speech();
     let due = LastSpeech::after(last.as_ref(), reading);
     let still_shown = last.as_ref().and_then(to_show);
     if due.is_none() && !(at_a_prompt && still_shown.is_some()) {
@@ -53,7 +53,7 @@ pub fn line(context: &Context, frame: &Frame, surroundings: &Surroundings) -> Op
     let line = to_show(&speech);
     speech.shown_above_a_prompt |= at_a_prompt && line.is_some();
     // A line that cannot be saved is not said, or the bird would say it at every prompt.
-    lock.save_moment(&speech).and(line)
+    lock.save_last_speech(&speech).and(line)
 }
 
 /// A goodbye, if an agent's session in this repository has closed since `started`, which is when
@@ -71,7 +71,7 @@ pub fn goodbye(context: &Context, frame: &Frame, started: UnixTime) -> Option<St
         return None;
     }
 
-    let lock = context.store.try_speech_lock(context.store.last_moment().as_ref())?;
+    let lock = context.store.try_speech_lock(context.store.last_speech().as_ref())?;
     let speech_context = SpeechContext {
         reading: frame.reading,
         direction: Direction::Unknown,
@@ -108,11 +108,11 @@ fn with_speaker(
 ) -> Option<String> {
     let speech = &context.settings.speech;
     let reading = frame.reading;
-    let stored = lock.bags();
+    let stored = lock.shuffle_state();
     let mut shuffle = stored.clone().unwrap_or_default();
     if stored.is_none() && reading.band != Band::Dead {
         // The shuffle state is damaged, so any line could be a repeat. It starts afresh next time.
-        lock.save_bags(&shuffle);
+        lock.save_shuffle_state(&shuffle);
         return None;
     }
     let line = say(&mut Speaker {
@@ -123,7 +123,7 @@ fn with_speaker(
         rng: rng(context.world.seed, reading.at.unix),
     });
     if stored.is_some_and(|stored| stored != shuffle) {
-        lock.save_bags(&shuffle)?;
+        lock.save_shuffle_state(&shuffle)?;
     }
     line
 }
@@ -145,7 +145,8 @@ fn triggers_of_sessions(
         .iter()
         .filter(is_in_use)
         .max_by_key(|session| (session.read_at, session.window.key()));
-    let trigger_stats = surroundings.trigger_stats.or(unshown.and_then(SessionState::habits));
+    let trigger_stats =
+        surroundings.trigger_stats.or(unshown.and_then(SessionState::trigger_stats));
     let mut live = trigger_stats.map(|stats| stats.live(now)).unwrap_or_default();
 
     let at_work = sessions.iter().filter(|session| session.is_at_work(now)).count() as u64;

@@ -27,6 +27,7 @@ pub fn draw(context: &Context, body: Option<PayloadBody>) -> String {
     let reading = store.report(unstored).reading();
     watcher::autostart::in_an_agent(world, settings, store, reading.present_since.is_some());
     let frame = Frame::silent(&reading, settings.style_at(columns.unwrap_or(0)), surface);
-    let surroundings = Surroundings { folder: folder.as_deref(), trigger_stats: session.habits() };
+    let surroundings =
+        Surroundings { folder: folder.as_deref(), trigger_stats: session.trigger_stats() };
     Frame { line: speech::line(context, &frame, &surroundings).as_deref(), ..frame }.draw()
 }

@@ -65,8 +65,8 @@ fn correction(seconds: i64, claim: Claim, made: i64) -> Entry {
     })
 }
 
-fn known(seconds: i64, knowledge: StoredFact) -> Entry {
-    Entry::StoredFact(at(seconds), Box::new(knowledge))
+fn known(seconds: i64, fact: StoredFact) -> Entry {
+    Entry::StoredFact(at(seconds), Box::new(fact))
 }
 
 fn stored_peak(days_ago: i32, peak: Score) -> Entry {

@@ -106,7 +106,7 @@ impl SessionState {
     }
 
     /// None until the whole transcript has been read, since the counts could be too low till then.
-    pub fn habits(&self) -> Option<&TriggerStats> {
+    pub fn trigger_stats(&self) -> Option<&TriggerStats> {
         (self.finished.is_some() || self.position.offset == 0).then_some(&self.trigger_stats)
     }
 

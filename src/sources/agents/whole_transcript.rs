@@ -11,7 +11,7 @@ use super::transcript_entry::{Parsed, Signal};
 use crate::fatigue::{AgentEventKind, AgentName, Kind, SessionId};
 use crate::hash::hash;
 use crate::os::files;
-use crate::os::lines::Position;
+use crate::os::lines::{Line, Position};
 use crate::time::UnixTime;
 
 /// Gives the events that the agent's hooks would have stored.
@@ -29,36 +29,34 @@ pub fn read_whole_transcript(
     // are held until it has had a second.
     let mut held: Option<Vec<(UnixTime, Kind)>> = None;
     let mut turns_in_the_run = 0;
-    Position::default()
-        .scan(&files::open(path)?.0, None, |line| {
-            let Parsed::Entry(entry) = parse(format, line, &mut reader.parser) else {
-                return true;
-            };
-            if let Some((_, Signal::RunBegan)) = entry.signals.first() {
-                (held, turns_in_the_run) = (Some(Vec::new()), 0);
+    let read_line = |line: Line| {
+        let Parsed::Entry(entry) = parse(format, line, &mut reader.parser) else {
+            return true;
+        };
+        if let Some((_, Signal::RunBegan)) = entry.signals.first() {
+            (held, turns_in_the_run) = (Some(Vec::new()), 0);
+        }
+        reader.read(entry, |finding| {
+            let Signal::Event(act) = finding.signal else { return };
+            let slot = finding.time / WORK_SLOT;
+            if act == AgentEventKind::Work && last_work_slot.replace(slot) == Some(slot) {
+                return;
             }
-            reader.read(entry, |finding| {
-                let Signal::Event(act) = finding.signal else { return };
-                let slot = finding.time / WORK_SLOT;
-                if act == AgentEventKind::Work && last_work_slot.replace(slot) == Some(slot) {
-                    return;
-                }
-                turns_in_the_run += u32::from(act == AgentEventKind::Turn);
-                let event = (
-                    finding.time,
-                    Kind::Session { act, session, id: finding.event_id(act), agent },
-                );
-                match &mut held {
-                    Some(events) if turns_in_the_run < 2 => events.push(event),
-                    _ => held
-                        .take()
-                        .into_iter()
-                        .flatten()
-                        .chain([event])
-                        .for_each(|(time, kind)| sink(time, kind)),
-                }
-            });
-            true
-        })
-        .map(drop)
+            turns_in_the_run += u32::from(act == AgentEventKind::Turn);
+            let event =
+                (finding.time, Kind::Session { act, session, id: finding.event_id(act), agent });
+            match &mut held {
+                Some(events) if turns_in_the_run < 2 => events.push(event),
+                _ => held
+                    .take()
+                    .into_iter()
+                    .flatten()
+                    .chain([event])
+                    .for_each(|(time, kind)| sink(time, kind)),
+            }
+        });
+        true
+    };
+    Position::default().scan(&files::open(path)?.0, None, read_line)?;
+    Ok(())
 }

@@ -23,7 +23,7 @@ pub fn drop_stray_nights(entries: &mut Vec<Entry>, stored: &Days) {
 
 /// A summary for each day that lacks events, and the scoring of each that has any. `offset` is the
 /// body clock's latest.
-pub fn knowledge(
+pub fn facts(
     events: &[Entry],
     stored: &Days,
     shares: &BTreeMap<Day, PaceWeights>,
@@ -52,7 +52,7 @@ pub fn knowledge(
             let kept: u32 = commands.range(first.unix..=last.unix).map(|(_, count)| count).sum();
             has_both_ends && kept >= day.commands
         });
-        let mut know = |at, knowledge| entries.push(Entry::StoredFact(at, Box::new(knowledge)));
+        let mut know = |at, fact| entries.push(Entry::StoredFact(at, Box::new(fact)));
         if let Some(&began) = began {
             let shares = shares.get(&day.date).copied().unwrap_or_default();
             know(

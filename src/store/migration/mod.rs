@@ -92,10 +92,10 @@ impl Store<'_> {
         let Stored { mut entries, days, shares, body_clock, surveyed } = stored;
         let offset =
             body_clock.as_ref().and_then(|(_, clock)| clock.rhythm().offset().ok()).unwrap_or(0);
-        let known = |at: Stamp, knowledge| Entry::StoredFact(at, Box::new(knowledge));
+        let known = |at: Stamp, fact| Entry::StoredFact(at, Box::new(fact));
         closed_days::drop_stray_nights(&mut entries, &days);
         let first_date = entries.iter().map(|entry| entry.at().waking_day()).min();
-        entries.extend(closed_days::knowledge(&entries, &days, &shares, offset, &self.world.zone));
+        entries.extend(closed_days::facts(&entries, &days, &shares, offset, &self.world.zone));
 
         // As of the end of the last closed day.
         let as_of = |through: Day| {
@@ -106,14 +106,14 @@ impl Store<'_> {
         let last_closed = days.keys().next_back().copied();
         if let Some((through, clock)) = body_clock {
             let through = through.or(last_closed).unwrap_or(self.journal.today.plus(-1));
-            let knowledge = KnownBodyClock { through, made: as_of(through).unix, clock };
-            entries.push(known(as_of(through), StoredFact::BodyClock(knowledge)));
+            let fact = KnownBodyClock { through, made: as_of(through).unix, clock };
+            entries.push(known(as_of(through), StoredFact::BodyClock(fact)));
         }
         if let Some(counts) = surveyed {
             let before_any = first_date.unwrap_or(self.journal.today).plus(-1);
             let through = last_closed.unwrap_or(before_any);
-            let knowledge = KnownPace { through, made: as_of(through).unix, counts };
-            entries.push(known(as_of(through), StoredFact::Pace(knowledge)));
+            let fact = KnownPace { through, made: as_of(through).unix, counts };
+            entries.push(known(as_of(through), StoredFact::Pace(fact)));
         }
         entries
     }

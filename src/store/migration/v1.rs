@@ -121,11 +121,7 @@ fn events_in(file: &[u8]) -> Vec<Entry> {
             endings.iter().find_map(|ending| journal_line::parse_line(&format!("{line}{ending}")));
         let entry = match entry {
             Some(Entry::Correction(reset)) => {
-                let before = entries.iter().filter_map(|entry| match entry {
-                    Entry::Event(event) if event.at.unix == reset.at.unix => Some(event.key()),
-                    _ => None,
-                });
-                let claim = Claim::Reset(before.collect());
+                let claim = Claim::reset_after(&entries, reset.at.unix);
                 Some(Entry::Correction(Correction { claim, made: reset.at.unix, ..reset }))
             }
             other => other,

@@ -41,13 +41,13 @@ pub struct Days {
 impl Days {
     /// The last `count` days, or as many as there have been since the first that is known.
     pub fn load(store: &Store, count: u32) -> Result<Self> {
-        let look = store.load().strict()?;
-        let reading = look.reading();
+        let state = store.load().strict()?;
+        let reading = state.reading();
         let today = reading.day;
         let asked = today.plus(1 - count as i32);
         // Whole weeks, and the evening before them.
         let from = asked.monday().min(today.monday().plus(-7));
-        let known = store.days(&look, from.plus(-1), today)?;
+        let known = store.days(&state, from.plus(-1), today)?;
         let has_earlier = store.dates()?.first().is_some_and(|&date| date < from.plus(-2));
         let first_known = known.keys().next().copied().unwrap_or(today);
         let first = if has_earlier { asked } else { asked.max(first_known) };
@@ -68,7 +68,7 @@ impl Days {
                 *cell = Some(score).max(*cell);
             }
         }
-        Ok(Self { days, strips, weeks, rules: look.fold.rules, reading })
+        Ok(Self { days, strips, weeks, rules: state.fold.rules, reading })
     }
 
     pub fn csv(&self) -> String {

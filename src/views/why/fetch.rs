@@ -13,14 +13,14 @@ impl Explanation {
     /// Of today, or of an earlier day as of its last event.
     pub fn load(world: &World, settings: &Settings, date: Option<&str>) -> Result<Self> {
         let store = Store::open(world, settings);
-        let look = store.load();
-        let today = look.reading().day;
+        let state = store.load();
+        let today = state.reading().day;
         let date = date.map_or(Ok(today), |text| Day::parse(text, today))?;
 
-        let day = store.days(&look, date, date)?.remove(&date);
+        let day = store.days(&state, date, date)?.remove(&date);
         let span = day.as_ref().and_then(DaySummary::first_and_last);
         let [first, end] = if date == today {
-            [span.map_or(look.now, |[first, _]| first), look.now]
+            [span.map_or(state.now, |[first, _]| first), state.now]
         } else {
             let day =
                 day.with_context(|| format!("{date} has no work; `canary days` lists the days"))?;
@@ -30,10 +30,10 @@ impl Explanation {
                 )
             })?
         };
-        let mut builder = TimelineBuilder::of(date, &look.zone);
+        let mut builder = TimelineBuilder::of(date, &state.zone);
         let fold =
             store.observe(first.unix, end.unix, &mut |fold, events| builder.take(fold, events));
-        let damage = look.problem.map(|error| format!("{error:#}"));
-        Ok(Self::new(builder.finish(fold, end), today, &look.zone, damage, settings.disabled))
+        let damage = state.problem.map(|error| format!("{error:#}"));
+        Ok(Self::new(builder.finish(fold, end), today, &state.zone, damage, settings.disabled))
     }
 }

@@ -44,7 +44,7 @@ fn facts(part: Part, reading: &Reading, fold: &Fold) -> String {
     let scaled = |share: f64| if share < 1.0 { " (less, at your usual pace)" } else { "" };
     match part {
         Part::Time => {
-            let calls = match today.call_minutes.min(today.active_minutes()) {
+            let calls = match today.minutes_in_calls() {
                 0 => String::new(),
                 minutes => format!(" ({} in calls)", span(i64::from(minutes) * 60)),
             };

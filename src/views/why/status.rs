@@ -63,7 +63,7 @@ impl Status {
             terms: TermsAndDebt { terms: reading.terms, debt: reading.debt },
             today: Today {
                 active_minutes: reading.today.active_minutes(),
-                call_minutes: reading.today.call_minutes.min(reading.today.active_minutes()),
+                call_minutes: reading.today.minutes_in_calls(),
                 commands: reading.today.commands,
                 turns: reading.today.turns,
                 errors: reading.today.errors,

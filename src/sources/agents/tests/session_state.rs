@@ -70,7 +70,7 @@ fn a_refresh_reads_only_what_is_new_unless_the_file_is_another() {
     let [a, b, c] = [0, 1, 2].map(|n| prompt(NOW + n, &n.to_string(), "go"));
     assert_eq!(following.acts_in(std::slice::from_ref(&a)), [(0, AgentEventKind::Turn)]);
     assert_eq!(following.refresh(NOW + HOUR), None);
-    assert!(following.state.habits().is_some());
+    assert!(following.state.trigger_stats().is_some());
     assert_eq!(following.acts_in(&[a.clone(), b.clone()]), [(1, AgentEventKind::Turn)]);
     assert_eq!(following.acts_in(&[c, b, a]).len(), 3);
 }

@@ -13,7 +13,7 @@ fn live(entries: &[Value], later: UnixTime) -> Vec<String> {
         .advance(HookCall::of(&ClaudeCode, naming(file.path()), &Zone::utc(), NOW).unwrap())
         .is_some()
     {}
-    let live = state.habits().unwrap().live(NOW + later).into_iter();
+    let live = state.trigger_stats().unwrap().live(NOW + later).into_iter();
     live.map(|it| format!("{} {}{}", it.trigger.name(), it.n, it.file.unwrap_or_default()))
         .collect()
 }

@@ -1,142 +1,27 @@
-//! Where a scenario is played: a throwaway home, a fake clock, a shell and some sessions.
+//! What each verb of a scenario does in the sandbox.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File, FileTimes};
 use std::io;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveTime;
 use serde_json::Value;
-use tempfile::TempDir;
 
-use super::agents::{self, Output};
-use super::append::append;
-use super::client::Client;
-use super::faults::{Harm, Target};
-use super::log::CapturedFrame;
-use super::scenario::{Death, Opening, Place, SessionVerb, Verb};
-use super::spawner::{Spawner, output_of};
-use super::transcript::Transcript;
-use super::{builtin, faults, project};
-use crate::hash::hash;
-use crate::time::{MINUTE, PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime, Zone};
-
-const SSH: &str = "SSH_CONNECTION";
-
-pub type FrameSink<'a> = &'a mut dyn FnMut(CapturedFrame);
-
-pub struct Sandbox {
-    spawner: Spawner,
-    home: TempDir,
-    seed: u64,
-    place: Place,
-    now: UnixTime,
-    /// How far that is ahead of the true time.
-    pub clock_error: Seconds,
-    environment: BTreeMap<&'static str, String>,
-    /// What the config file holds.
-    configured: BTreeMap<&'static str, String>,
-    sessions: BTreeMap<String, Transcript>,
-    /// The sessions in agents other than Claude Code.
-    others: BTreeMap<String, agents::Session>,
-    current_session: String,
-    transcripts_made: u64,
-    last_frame: String,
-    /// The journal as it was before each harm.
-    backup: faults::Snapshot,
-    /// While the person is at the screen, the next minute that a `here` is due for.
-    next_here: Option<UnixTime>,
-    /// The times of the `here` reports made while time passed, for the audit to take.
-    pub heres: Vec<Stamp>,
-}
+use super::{FrameSink, Sandbox};
+use crate::sim::agents::{self, Output};
+use crate::sim::append::append;
+use crate::sim::client::Client;
+use crate::sim::faults::{self, Harm, Target};
+use crate::sim::log::CapturedFrame;
+use crate::sim::project;
+use crate::sim::scenario::{Death, SessionVerb, Verb};
+use crate::sim::spawner::output_of;
+use crate::sim::transcript::Transcript;
+use crate::time::{Seconds, UnixTime};
 
 impl Sandbox {
-    pub fn new(spawner: Spawner, opening: &Opening) -> Result<Self> {
-        let home = TempDir::with_prefix("canary-sim-")
-            .context("cannot make a throwaway home; set TMPDIR to a folder that can be written")?;
-        for (path, text) in builtin::frozen_corpus() {
-            append(&home.path().join(".canary").join(path), text.as_bytes())?;
-        }
-        // Marks the project's root, so that no repository around the throwaway home is found.
-        fs::create_dir_all(home.path().join("project/.git"))?;
-        Ok(Self {
-            spawner,
-            environment: BTreeMap::new(),
-            configured: BTreeMap::new(),
-            home,
-            seed: opening.seed,
-            place: opening.place.clone(),
-            now: opening.start,
-            clock_error: 0,
-            sessions: BTreeMap::new(),
-            others: BTreeMap::new(),
-            current_session: "main".into(),
-            transcripts_made: 0,
-            last_frame: String::new(),
-            backup: Vec::new(),
-            next_here: None,
-            heres: Vec::new(),
-        })
-    }
-
-    /// A new machine with the same settings. One that is reached over ssh keeps UTC.
-    pub fn another(&self, is_over_ssh: bool) -> Result<Self> {
-        let place = if is_over_ssh {
-            Place { name: "UTC".into(), zone: Zone::utc() }
-        } else {
-            self.place.clone()
-        };
-        let mut other =
-            Self::new(self.spawner.clone(), &Opening { seed: self.seed, place, start: self.now })?;
-        other.environment.clone_from(&self.environment);
-        other.environment.remove(SSH);
-        other.environment.extend(is_over_ssh.then(|| (SSH, "yes".into())));
-        other.configured.clone_from(&self.configured);
-        let config =
-            self.configured.iter().map(|(variable, value)| format!("{variable}={value}\n"));
-        other.append_to_state("config", &config.collect::<String>())?;
-        // Logging in draws a prompt, by which the machine learns whether it is remote.
-        other.query(&["prompt"], 0, &[("CANARY_QUIET", "1")]).map(|_| other)
-    }
-
-    pub fn keep_time_with(&mut self, other: &Self) -> Result<()> {
-        self.next_here = None;
-        self.move_clock_to(other.now - other.clock_error + self.clock_error)
-    }
-
-    pub fn is_over_ssh(&self) -> bool {
-        self.setting(SSH).is_some()
-    }
-
-    /// A command that runs its arguments on this machine.
-    pub fn as_a_peer(&self) -> Result<String> {
-        let bin = self.home().join(".local/bin");
-        if !bin.exists() {
-            fs::create_dir_all(&bin)?;
-            std::os::unix::fs::symlink(&self.spawner.program, bin.join("canary"))?;
-        }
-        let variables = [
-            format!("HOME={}", self.home().display()),
-            format!("TZ={}", self.place.name),
-            format!("CANARY_NOW={}", self.now),
-        ];
-        Ok(format!("env {}", shlex::try_join(variables.iter().map(String::as_str))?))
-    }
-
-    /// The peer's name is left out of the frame, since it differs from run to run.
-    pub fn sync(&mut self, peer: &str, sink: FrameSink) -> Result<()> {
-        self.last_frame = self.query(&["sync", peer], 0, &[])?.replace(&format!("{peer}: "), "");
-        sink(CapturedFrame { at: self.stamp(), frame: self.last_frame.clone() });
-        Ok(())
-    }
-
-    pub fn home(&self) -> &Path {
-        self.home.path()
-    }
-
     pub fn perform(&mut self, verb: &Verb, sink: FrameSink) -> Result<()> {
         let needs_a_transcript = matches!(
             verb,
@@ -344,86 +229,9 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Runs a command on the side, `later` seconds from now and with some settings overridden.
-    pub fn query(
-        &self,
-        args: &[&str],
-        later: Seconds,
-        settings: &[(&str, &str)],
-    ) -> Result<String> {
-        output_of(self.canary(args, later).envs(settings.iter().copied()))
-    }
-
-    pub fn json(&self, args: &[&str], settings: &[(&str, &str)]) -> Result<Value> {
-        Ok(serde_json::from_str(&self.query(args, 0, settings)?)?)
-    }
-
-    /// The seed follows the simulated time and not the count of calls, so that adding a step
-    /// moves nothing else.
-    fn canary(&self, args: &[&str], later: Seconds) -> Command {
-        let seed = hash(&[&self.seed.to_le_bytes(), &self.now.to_le_bytes()]);
-        let mut command = self.spawner.canary();
-        command.args(args).current_dir(self.project()).envs(&self.environment);
-        command.env("HOME", self.home.path()).env("TZ", &self.place.name);
-        command.env("CANARY_NOW", (self.now + later).to_string());
-        command.env("CANARY_SEED", seed.to_string());
-        command
-    }
-
-    fn project(&self) -> PathBuf {
-        self.home.path().join("project")
-    }
-
-    fn append_to_state(&self, file: &str, text: &str) -> Result<()> {
-        Ok(append(&self.state().join(file), text.as_bytes())?)
-    }
-
-    pub fn move_clock_to(&mut self, time: UnixTime) -> Result<()> {
-        ensure!(PLAUSIBLE_TIMES.contains(&time), "the clock must stay between 1970 and 9999");
-        while let Some(due) = self.next_here.filter(|&due| due <= time) {
-            self.now = due;
-            self.query(&["here"], 0, &[])?;
-            self.heres.push(self.stamp_at(due - due % MINUTE));
-            self.next_here = Some(due - due % MINUTE + MINUTE);
-        }
-        self.now = time;
-        Ok(())
-    }
-
     fn next_time_it_is(&self, time: NaiveTime) -> Result<UnixTime> {
         let dates = self.stamp().to_datetime().date_naive().iter_days().take(3);
         let mut instants = dates.filter_map(|date| self.place.zone.instant_of(date.and_time(time)));
         instants.find(|&instant| instant >= self.now).context("this zone's clocks skip that time")
-    }
-
-    pub fn stamp(&self) -> Stamp {
-        self.stamp_at(self.now)
-    }
-
-    pub fn stamp_at(&self, time: UnixTime) -> Stamp {
-        self.place.zone.stamp(time)
-    }
-
-    pub fn zone(&self) -> &Zone {
-        &self.place.zone
-    }
-
-    pub fn state(&self) -> PathBuf {
-        self.home.path().join(".canary")
-    }
-
-    /// The current session's agent, unless that is Claude Code.
-    pub fn client(&self) -> Option<&'static str> {
-        self.others.get(&self.current_session).map(|it| it.client.name())
-    }
-
-    pub fn session(&self) -> &str {
-        &self.current_session
-    }
-
-    /// A setting that the scenario has made, unless it is empty.
-    pub fn setting(&self, variable: &str) -> Option<&str> {
-        let value = self.environment.get(variable).or(self.configured.get(variable));
-        value.map(String::as_str).filter(|it| !it.is_empty())
     }
 }
