@@ -1,16 +1,25 @@
 #!/bin/sh
-# Installs canary in ~/.local/bin, and has it wire your shell and Claude Code's status line.
-#
-#   --claude-only        leave the shell alone (or set CANARY_CLAUDE_ONLY=1)
-#   --no-watch           keep the watcher, which notes input and calls, off from now on
-#   --binary-only [DIR]  wire nothing, and switch nothing on
-#
-# It downloads from CANARY_RELEASE_URL if that is set, and otherwise builds the checkout it is in.
+# Puts canary in ~/.local/bin, and runs `canary setup`. `install.sh --help` lists the options.
 set -eu
 
 die() {
   printf 'canary: %s\n' "$*" >&2
   exit 1
+}
+
+usage() {
+  cat <<'END'
+usage: install.sh [OPTION...]
+
+Puts canary in ~/.local/bin, and runs `canary setup`. It downloads from CANARY_RELEASE_URL if that
+is set. Otherwise it builds the checkout that it is in, or takes the binary of its release archive.
+
+  --binary FILE        install this ready binary
+  --binary-only [DIR]  install the binary, and set nothing up
+  --no-watch           keep the background watcher off
+  --no-import          leave your shells' and agents' history unread
+  --claude-only        leave your shell and other agents alone (or set CANARY_CLAUDE_ONLY=1)
+END
 }
 
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -58,8 +67,8 @@ hush() {
 }
 
 build() {
-  target=${CARGO_TARGET_DIR:-$checkout/target}
-  set -- cargo rustc --release --locked --bin canary --manifest-path "$checkout/Cargo.toml" --target-dir "$target"
+  target=${CARGO_TARGET_DIR:-$here/target}
+  set -- cargo rustc --release --locked --bin canary --manifest-path "$here/Cargo.toml" --target-dir "$target"
   # With nothing to load or relocate it starts in two thirds of the time, but not every Linux has a static C library.
   { [ "$system" = linux ] && "$@" -- -C target-feature=+crt-static -C relocation-model=static; } || "$@" || return
   cp "$target/release/canary" "$work/canary"
@@ -75,18 +84,16 @@ download() {
   tar -xzf "$work/$archive" -C "$work" canary
 }
 
-# `canary uninstall` deletes the files that are noted, and the folders if they are empty again.
-note() { (umask 077 && mkdir -p "$state" && printf '%s\n' "$1" >>"$state/installed"); }
-
+# `canary uninstall` deletes the folders that are noted, if they are empty again.
 make_folder() {
   [ ! -d "$1" ] || return 0
   make_folder "$(dirname "$1")"
   mkdir "$1" || return
-  [ -z "$targets" ] || note "made $1" || :
+  [ -n "$binary_only" ] || (umask 077 && mkdir -p "$state" && printf 'made %s\n' "$1" >>"$state/installed") || :
 }
 
-# usage: is_free PATH WORDS   Nothing is there, or a file of canary's, known by words that every release's has.
-is_free() { { [ ! -e "$1" ] && [ ! -L "$1" ]; } || { [ -f "$1" ] && grep -qs "$2" "$1"; }; }
+# Every release has these words. Another program of the name must not be run to find out.
+is_canary() { [ -f "$1" ] && LC_ALL=C grep -qs 'A fatigue gauge in the shape of a bird' "$1"; }
 
 # The new binary has to say a line from its corpus before it takes the old one's place.
 put_in_place() {
@@ -100,26 +107,37 @@ put_in_place() {
   esac
 }
 
-# usage: put_data PATH ARGUMENTS...   Writes what canary prints, unless another program has a file there.
-put_data() {
-  file=${XDG_DATA_HOME:-$HOME/.local/share}/$1
-  shift
-  [ ! -L "$file" ] && is_free "$file" aviary && make_folder "$(dirname "$file")" || return 0
-  grep -qsFx "file $file" "$state/installed" || note "file $file" || return 0
-  "$folder/canary" "$@" >"$file" || :
+get_binary() {
+  here=$(dirname "$0")
+  if [ -n "$ready" ]; then
+    is_canary "$ready" || die "$ready is not a canary binary"
+    cat <"$ready" >"$work/canary"
+  elif [ -n "${CANARY_RELEASE_URL-}" ]; then
+    step downloading download
+  elif [ -f "$0" ] && grep -qsx 'name = "canary"' "$here/Cargo.toml"; then
+    have cargo || die "cargo is missing; install Rust, or pass --binary FILE"
+    step building build
+  elif [ -f "$0" ] && is_canary "$here/canary"; then
+    cat <"$here/canary" >"$work/canary"
+  else
+    die "there is nothing to install; pass --binary FILE, or set CANARY_RELEASE_URL to a folder of releases"
+  fi
 }
 
 # Everything runs from here, so a script cut short in a pipe does nothing at all.
 main() {
-  folder=$HOME/.local/bin state=${CANARY_HOME:-$HOME/.canary} targets='shell claude' no_watch='' upgrade='' singer='' draft=''
-  if is_on "${CANARY_CLAUDE_ONLY-}"; then targets=claude; fi
+  folder=$HOME/.local/bin state=${CANARY_HOME:-$HOME/.canary}
+  ready='' binary_only='' claude_only='' no_watch='' no_import='' singer='' draft=''
+  if is_on "${CANARY_CLAUDE_ONLY-}"; then claude_only=--claude-only; fi
   while [ $# != 0 ]; do
     case $1 in
       '') ;;
-      --claude-only) targets=${targets:+claude} ;;
+      --binary) if [ -n "${2-}" ]; then ready=$2 && shift; else die "--binary needs a file"; fi ;;
+      --binary-only) binary_only=$1 && case ${2:--} in -*) ;; *) folder=$2 && shift ;; esac ;;
+      --claude-only) claude_only=$1 ;;
       --no-watch) no_watch=$1 ;;
-      --binary-only) targets='' && case ${2:--} in -*) ;; *) folder=$2 && shift ;; esac ;;
-      -h | --help) echo 'usage: install.sh [--claude-only] [--no-watch] [--binary-only [DIR]]' && return ;;
+      --no-import) no_import=$1 ;;
+      -h | --help) usage && return ;;
       *) die "unknown option $1; try --help" ;;
     esac
     shift
@@ -127,7 +145,7 @@ main() {
   [ "$(id -u)" != 0 ] || [ -z "${SUDO_USER-}" ] || [ -n "$(find "$HOME/." -prune -user 0)" ] ||
     die "this would leave root's files in $HOME; run it without sudo"
 
-  is_free "$folder/canary" 'A fatigue gauge in the shape of a bird' ||
+  { [ ! -e "$folder/canary" ] && [ ! -L "$folder/canary" ]; } || is_canary "$folder/canary" ||
     die "$folder/canary is another program, so nothing was changed; move it away, or use --binary-only DIR and then DIR/canary setup"
 
   case $(uname -s) in Linux) system=linux ;; Darwin) system=macos ;; *) die "only Linux and macOS are supported" ;; esac
@@ -137,28 +155,15 @@ main() {
   work=$(mktemp -d)
   trap 'hush; rm -rf "$work" ${draft:+"$draft"}' EXIT
   trap 'exit 130' INT TERM HUP
-  checkout=$(dirname "$0")
-  if [ -n "${CANARY_RELEASE_URL-}" ]; then
-    step downloading download
-  elif [ ! -f "$0" ] || ! grep -qsx 'name = "canary"' "$checkout/Cargo.toml"; then
-    die "outside a checkout there is nothing to build; set CANARY_RELEASE_URL to a folder of releases"
-  elif have cargo; then
-    step building build
-  else
-    die "cargo is missing; install Rust, or set CANARY_RELEASE_URL to a folder of releases"
-  fi
+  get_binary
   put_in_place
-  [ -z "$no_watch" ] || "$folder/canary" settings no-watch </dev/null
-  [ -n "$targets" ] || return 0
-
-  if grep -qs '^file ' "$state/installed"; then upgrade=--upgrade; fi
-  put_data man/man1/canary.1 man
-  put_data bash-completion/completions/canary completions bash
-  put_data fish/vendor_completions.d/canary.fish completions fish
-  # shellcheck disable=SC2086 # Each target is a word. What setup cannot do, it tells how to do by hand.
-  "$folder/canary" setup $targets </dev/null || [ "$targets" != claude ]
-  "$folder/canary" settings first-day ${upgrade:+"$upgrade"} </dev/null || :
-  "$folder/canary" preview --state fresh || :
+  set -- setup ${claude_only:+"$claude_only"} ${no_watch:+"$no_watch"} ${no_import:+"$no_import"}
+  if [ -n "$binary_only" ]; then
+    printf 'nothing is set up yet; the next step is: %s\n' "$folder/canary $*"
+  else
+    # What setup cannot do, it tells how to do by hand.
+    "$folder/canary" "$@" </dev/null || [ -z "$claude_only" ]
+  fi
 }
 
 main "$@"

@@ -5,7 +5,7 @@
 set -eu
 
 # Another program may have the name, and must not be run to find out.
-can_uninstall() { grep -qs 'Take canary off this machine' "$1"; }
+can_uninstall() { LC_ALL=C grep -qs 'Take canary off this machine' "$1"; }
 
 main() {
   case ${1-} in

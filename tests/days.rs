@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::support::{Home, files_below, in_repository};
 
 /// The goldens that no scenario draws. They are in goldens/other/.
-const OTHER_GOLDENS: [&str; 6] = ["aviary", "days-page", "demo", "every-line", "rest", "weeks"];
+const OTHER_GOLDENS: [&str; 7] =
+    ["aviary", "days-page", "demo", "every-line", "rest", "setup", "weeks"];
 
 fn stems(folder: &str, extension: &str) -> BTreeSet<String> {
     let files = files_below(&in_repository(folder));

@@ -34,7 +34,7 @@ if [ "${1-}" = --build ]; then
 fi
 
 # Another program of that name is neither run nor replaced.
-if { [ -e "$binary" ] || [ -L "$binary" ]; } && ! grep -qs 'A fatigue gauge in the shape of a bird' "$binary"; then
+if { [ -e "$binary" ] || [ -L "$binary" ]; } && ! LC_ALL=C grep -qs 'A fatigue gauge in the shape of a bird' "$binary"; then
   tell 'the canary in ~/.local/bin is another program; move it away, or uninstall this plugin'
   # The plugin's other hooks look for this file.
   (umask 077 && mkdir -p "$setup" && : >"$setup/name-taken") 2>/dev/null
@@ -70,6 +70,6 @@ else
   # shellcheck disable=SC2046 # setsid, which macOS lacks, keeps the build alive when Claude Code exits.
   (trap '' HUP && exec $(command -v setsid) nice sh "$0" --build) </dev/null >/dev/null 2>&1 &
   ln -sfn $! "$setup/building"
-  tell 'building in the background; the bird will appear in a few minutes'
+  tell 'building in the background; the bird will appear in a few minutes. Then, to count your shell, your meetings and your past too, run: ~/.local/bin/canary setup'
 fi
 exit 0

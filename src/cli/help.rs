@@ -22,7 +22,7 @@ const OTHERS: &[Group] = &[
 ];
 
 const FIRST_STEPS: &str = "\
-`canary setup` puts the bird above your prompt. Some settings to try:
+`canary setup` is the first step, and puts the bird above your prompt. Some settings to try:
   canary config prompt change   draw only when something has changed
   canary config compact on      draw on one row
   canary config show_score on   add the number

@@ -68,7 +68,7 @@ enum Command {
         #[arg(long)]
         bootstrap: bool,
     },
-    /// Put the bird in your shell and your agents, or take it out
+    /// Put the bird in your shell and agents, import your past, and start the watcher
     Setup(commands::setup::Args),
     /// Take canary off this machine, and keep your days, config and own lines
     Uninstall {

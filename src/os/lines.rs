@@ -31,6 +31,11 @@ pub enum Stopped {
 }
 
 impl Position {
+    /// The first line that begins after this byte.
+    pub fn after(offset: u64) -> Self {
+        Self { offset, inside_long_line: true }
+    }
+
     /// Visits each line. `visit` says whether it could read the line: a last line with no newline
     /// is passed only if so, since it may be half-written.
     pub fn scan(

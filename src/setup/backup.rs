@@ -42,7 +42,7 @@ impl Setup<'_> {
         is_an_upgrade: bool,
     ) -> Result<String> {
         if self.is_dry_run || !file.exists() {
-            return self.write(file, text.as_bytes()).map(|()| String::new());
+            return self.write_wired(file, text.as_bytes()).map(|()| String::new());
         }
         file.check_writable()?;
         let had_a_backup = self.backup_of(&file.path).is_some();
@@ -51,7 +51,7 @@ impl Setup<'_> {
             saved.context("its backup cannot be written")?;
         }
         let backup = self.store.backup_path(&file.path);
-        let written = self.write(file, text.as_bytes());
+        let written = self.write_wired(file, text.as_bytes());
         if written.is_err() && !had_a_backup {
             let _ = std::fs::remove_file(&backup);
         }

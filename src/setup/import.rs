@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -16,6 +17,9 @@ use crate::time::UnixTime;
 const EARLIEST: UnixTime = 631_152_000;
 /// Events are stored this many at a time, which bounds the memory.
 const BATCH: usize = 100_000;
+/// In a quick import, a source starts on no further file after this long. Each has its own time,
+/// so that one with years of transcripts does not cost another its latest days.
+const QUICK_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Options {
@@ -23,8 +27,8 @@ pub struct Options {
     pub wanted: Vec<PathBuf>,
     pub since: UnixTime,
     pub is_a_dry_run: bool,
-    /// After it, each source gets only its first file read.
-    pub deadline: Option<Deadline>,
+    /// Leaves what is slow, and so what is oldest, for a later import.
+    pub is_quick: bool,
 }
 
 pub struct Outcome {
@@ -34,7 +38,7 @@ pub struct Outcome {
     span: Option<[UnixTime; 2]>,
     pub new: usize,
     absurd: u32,
-    unread_files: u32,
+    is_partial: bool,
     pub problems: Vec<anyhow::Error>,
 }
 
@@ -54,18 +58,19 @@ pub fn import(
             span: None,
             new: 0,
             absurd: 0,
-            unread_files: 0,
+            is_partial: false,
             problems: Vec::new(),
         };
         let mut batch = Vec::new();
         let mut stored = Ok(0);
+        let deadline = Deadline::after(world.timeout(QUICK_TIME));
         for (index, path) in paths.iter().enumerate() {
-            if index > 0 && options.deadline.is_some_and(Deadline::has_passed) {
-                outcome.unread_files += 1;
-                continue;
+            if options.is_quick && deadline.has_passed() {
+                outcome.is_partial = true;
+                break;
             }
             output::progress(&format!("{}: file {} of {}", source.name(), index + 1, paths.len()));
-            let read = source.read(path, world, &mut |time, kind| {
+            let mut take = |time, kind| {
                 if !(EARLIEST..=world.now.unix).contains(&time) {
                     outcome.absurd += 1;
                 } else if time >= options.since {
@@ -75,8 +80,15 @@ pub fn import(
                 if let (Ok(count), BATCH..) = (&stored, batch.len()) {
                     stored = importer.add(std::mem::take(&mut batch)).map(|more| count + more);
                 }
-            });
-            outcome.problems.extend(read.err());
+            };
+            let read = match options.is_quick {
+                true => source.read_quickly(path, world, &mut take),
+                false => source.read(path, world, &mut take).map(|()| true),
+            };
+            match read {
+                Ok(is_whole) => outcome.is_partial |= !is_whole,
+                Err(problem) => outcome.problems.push(problem),
+            }
         }
         output::progress("");
         outcome.new = stored? + importer.add(batch)?;
@@ -152,7 +164,7 @@ impl Outcome {
                 format!("{found} from {} to {}", date(first), date(last)),
                 counted(self.new as u32, "new event"),
             ],
-            None if self.problems.is_empty() => {
+            None if self.problems.is_empty() && !self.is_partial => {
                 vec![self.source.advice().map_or("nothing of yours to add".into(), |advice| {
                     format!("no times found; {advice}")
                 })]
@@ -162,9 +174,8 @@ impl Outcome {
         if self.absurd > 0 {
             facts.push(format!("left out {}", counted(self.absurd, "impossible time")));
         }
-        if self.unread_files > 0 {
-            facts
-                .push(format!("`canary import` reads {} more", counted(self.unread_files, "file")));
+        if self.is_partial {
+            facts.push("there is more, which `canary import` reads".into());
         }
         facts.extend(self.problems.iter().take(3).map(|problem| format!("{problem:#}")));
         format!("{}: {}", self.source.name(), facts.join("; "))

@@ -5,20 +5,22 @@ mod backup;
 mod binary;
 pub mod config_file;
 pub mod doctor;
+mod help_files;
 pub mod import;
 mod json_edit;
-pub mod onboarding;
 mod rc;
 pub mod status_line;
 mod toml_statements;
 pub mod uninstall;
 mod user_file;
+mod watcher_choice;
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use self::help_files::HelpFiles;
 use self::user_file::UserFile;
 use crate::os::World;
 use crate::sources::agents::AGENTS;
@@ -59,7 +61,7 @@ impl<'a> Setup<'a> {
         })
     }
 
-    /// With no targets: the person's shell, and each agent that is installed.
+    /// With no targets: the person's shell, and each agent that is installed and was not refused.
     pub fn wire(&mut self, targets: &[String]) -> Vec<Outcome> {
         let shells = self.shells_among(targets);
         let mut outcomes: Vec<_> = shells.iter().map(|&shell| rc::wire(self, shell)).collect();
@@ -67,9 +69,14 @@ impl<'a> Setup<'a> {
             outcomes.push(Ok("SHELL names none of zsh, bash and fish, which have hooks".into()));
         }
         for &agent in AGENTS {
-            if has(targets, agent.name())
-                || targets.is_empty() && agent::is_installed(self.world, agent)
-            {
+            let (name, title) = (agent.name(), agent.title());
+            let is_found = targets.is_empty() && agent::is_installed(self.world, agent);
+            if is_found && self.installed.refused_agents.contains(name) {
+                outcomes.push(Ok(format!(
+                    "{title} is left out, as you asked before; `canary setup {name}` adds it"
+                )));
+            } else if is_found || has(targets, name) {
+                self.installed.refused_agents.remove(name);
                 outcomes.extend(agent::wire(self, agent).unwrap_or_else(|error| vec![Err(error)]));
             }
         }
@@ -85,6 +92,9 @@ impl<'a> Setup<'a> {
         let mut outcomes = rc::unwire(self, &shells);
         for &agent in AGENTS.iter().filter(|agent| targets.is_empty() || has(targets, agent.name()))
         {
+            if !targets.is_empty() && !self.wants_the_footer {
+                self.installed.refused_agents.insert(agent.name().into());
+            }
             let earlier =
                 self.installed.agent_folders.iter().filter(|(name, _)| name == agent.name());
             let mut folders: BTreeSet<_> = earlier.map(|(_, folder)| folder.clone()).collect();
@@ -97,11 +107,25 @@ impl<'a> Setup<'a> {
             }
         }
         outcomes.extend(settings.iter().map(|path| status_line::unwire(self, path)));
-        // A suspended watcher does not answer, but it has been told to stop, so an error counts.
-        if targets.is_empty() && !self.is_dry_run && self.store.stop_the_watcher().unwrap_or(true) {
-            outcomes.push(Ok("the watcher is stopped".into()));
+        if targets.is_empty() {
+            outcomes.extend(self.remove_help_files());
+            // A suspended watcher does not answer, but it has been told to stop, so an error counts.
+            if !self.is_dry_run && self.store.stop_the_watcher().unwrap_or(true) {
+                outcomes.push(Ok("the watcher is stopped".into()));
+            }
         }
         outcomes
+    }
+
+    /// Whether the past may be imported. A refusal is kept, so that it outlasts the next upgrade.
+    pub fn may_import(&mut self, is_refused_now: bool) -> bool {
+        self.installed.refused_import |= is_refused_now;
+        !self.installed.refused_import
+    }
+
+    /// The folders that setup or the installer had to create, each before those within it.
+    pub fn folders_made(&self) -> BTreeSet<PathBuf> {
+        &self.installed.made | &self.store.installed("made")
     }
 
     /// Stores the record of what was added.
@@ -121,6 +145,13 @@ impl<'a> Setup<'a> {
             .collect()
     }
 
+    /// Writes a file that canary has been added to.
+    fn write_wired(&mut self, file: &UserFile, contents: &[u8]) -> Result<()> {
+        self.write(file, contents)?;
+        self.installed.wired_at = Some(self.world.now.unix);
+        Ok(())
+    }
+
     /// Writes a file, and records it and its folders if they are new.
     fn write(&mut self, file: &UserFile, contents: &[u8]) -> Result<()> {
         if self.is_dry_run {
@@ -135,10 +166,16 @@ impl<'a> Setup<'a> {
     /// Writes a file that canary has been taken out of. If setup created the file and only `blank`
     /// is left, deletes it instead, with the folders that setup created for it.
     fn write_back(&mut self, file: &UserFile, contents: &[u8], blank: &[u8]) -> Result<()> {
-        let real_path = file.real_path();
-        if self.is_dry_run || contents != blank || !self.installed.made.contains(&real_path) {
+        if self.is_dry_run || contents != blank || !self.installed.made.contains(&file.real_path())
+        {
             return self.write(file, contents);
         }
+        self.delete(file)
+    }
+
+    /// Deletes a file, with the folders that setup created for it.
+    fn delete(&mut self, file: &UserFile) -> Result<()> {
+        let real_path = file.real_path();
         file.delete()?;
         self.installed.made.remove(&real_path);
         for folder in real_path.ancestors() {

@@ -1,5 +1,5 @@
-//! Deletes what the installer put in place. A file's name is no proof that it is canary's, so each
-//! is known by what it holds.
+//! Deletes the binary that the installer put in place. A file's name is no proof that it is
+//! canary's, so it is known by what it holds.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -12,34 +12,18 @@ use super::binary::USUAL_FOLDER;
 use crate::os::{World, files};
 use crate::sources::agents::AGENTS;
 use crate::sources::shell::Shell;
-use crate::store::Store;
 
-/// The manual page and the completions, relative to `XDG_DATA_HOME`.
-const HELP_FILES: [&str; 3] = [
-    "man/man1/canary.1",
-    "bash-completion/completions/canary",
-    "fish/vendor_completions.d/canary.fish",
-];
-/// Words that these files contain in every release. install.sh looks for the same ones.
-const IN_A_HELP_FILE: &str = "aviary";
+/// Words that the binary has had in every release. install.sh looks for the same ones.
 const IN_THE_BINARY: &str = "A fatigue gauge in the shape of a bird";
 
-/// Deletes the manual page, the completions and the installer's binary.
-pub fn delete_installed_files(world: &World, store: &Store) -> Vec<Outcome> {
-    let data = world.folder("XDG_DATA_HOME", ".local/share");
-    let mut help_files = store.installed("file");
-    help_files.extend(HELP_FILES.map(|name| data.join(name)));
-    let mut paths: Vec<_> =
-        help_files.into_iter().filter(|path| holds(path, IN_A_HELP_FILE)).collect();
+/// None if the installer's place has no canary.
+pub fn delete_the_binary(world: &World) -> Option<Outcome> {
     let binary = world.expand_home(USUAL_FOLDER).join("canary");
-    paths.extend(holds(&binary, IN_THE_BINARY).then_some(binary));
-    paths.iter().map(|path| delete(path)).collect()
-}
-
-fn delete(path: &Path) -> Outcome {
-    let shown = path.display();
-    fs::remove_file(path).with_context(|| format!("cannot delete {shown}"))?;
-    Ok(format!("deleted {shown}"))
+    let shown = binary.display();
+    holds(&binary, IN_THE_BINARY).then(|| {
+        fs::remove_file(&binary).with_context(|| format!("cannot delete {shown}"))?;
+        Ok(format!("{shown} is deleted"))
+    })
 }
 
 /// How to remove each copy that is left, and what else would bring the bird back.
@@ -72,7 +56,7 @@ fn way_to_remove(binary: &Path) -> Result<String> {
     Ok(format!("the installer did not put {} there; to remove it: {command}", binary.display()))
 }
 
-fn holds(path: &Path, words: &str) -> bool {
+pub(super) fn holds(path: &Path, words: &str) -> bool {
     let bytes = files::open(path).and_then(|_| fs::read(path));
     bytes.is_ok_and(|bytes| memchr::memmem::find(&bytes, words.as_bytes()).is_some())
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::notes::Note;
 use super::{Store, checksummed};
 use crate::os::files;
+use crate::time::UnixTime;
 
 const INSTALLED: &str = "installed";
 
@@ -25,6 +26,15 @@ pub struct InstallRecord {
     pub newline_added: BTreeSet<PathBuf>,
     /// Files and folders that had to be created.
     pub made: BTreeSet<PathBuf>,
+    /// The manual page and the completions.
+    pub help_files: BTreeSet<PathBuf>,
+    /// When canary was last added to a shell's or an agent's file.
+    pub wired_at: Option<UnixTime>,
+    /// Agents that the person took canary out of by name. A bare `canary setup` leaves them out.
+    pub refused_agents: BTreeSet<String>,
+    pub refused_import: bool,
+    /// The watcher is switched on only once, so that deleting its setting keeps it off.
+    pub has_offered_the_watcher: bool,
     /// An earlier record could not be read, so any settings file may have been in it.
     was_damaged: bool,
     has_installers_notes: bool,
@@ -68,7 +78,8 @@ impl Store<'_> {
         note
     }
 
-    /// The paths that install.sh noted under this word: `file`, or `made` for a folder.
+    /// The paths that install.sh noted under this word: `made` for a folder, or in version 0.2
+    /// `file` for a manual page or completions.
     pub fn installed(&self, kind: &str) -> BTreeSet<PathBuf> {
         let notes = files::read_text(&self.paths.folder.join(INSTALLED)).ok().flatten();
         let path = |line: &str| Some(line.strip_prefix(kind)?.strip_prefix(' ')?.into());

@@ -2,15 +2,19 @@
 
 use std::path::absolute;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::{WatcherInfo, is_wanted};
-use crate::os::World;
+use crate::os::{Deadline, World};
 use crate::settings::{Name, Presence, Settings};
 use crate::sources::presence::{Desktop, own_terminal_key};
 use crate::store::{SessionFile, Store};
 use crate::time::{MINUTE, UnixTime};
+
+const STARTING_TIME: Duration = Duration::from_secs(3);
+const RETRY_EVERY: Duration = Duration::from_millis(20);
 
 /// An exported setting is one that the watcher and the agents may never see, so a shell's refusal
 /// is written down, and holds until a prompt asks for the watcher again.
@@ -42,7 +46,7 @@ pub fn at_a_prompt(world: &World, settings: &Settings, store: &Store) {
 
 /// An agent runs with nobody there, and must not bring back a watcher that has left for that very
 /// reason.
-pub fn in_an_agent(world: &World, settings: &Settings, store: &Store, is_anybody_there: bool) {
+pub fn without_a_prompt(world: &World, settings: &Settings, store: &Store, is_anybody_there: bool) {
     if !is_wanted(settings) || world.clock_is_fake {
         return;
     }
@@ -50,6 +54,21 @@ pub fn in_an_agent(world: &World, settings: &Settings, store: &Store, is_anybody
     let is_refused = store.written_at(SessionFile::WatcherRefused).is_some();
     if !is_refused && (is_anybody_there || !store.watcher_info::<WatcherInfo>().gave_up) {
         start_if_needed(world, settings, store);
+    }
+}
+
+/// Waits until it runs, so that the next command finds it.
+pub fn after_setup(world: &World, settings: &Settings, store: &Store) {
+    if !is_wanted(settings) || settings.disabled || world.clock_is_fake {
+        return;
+    }
+    at_a_prompt(world, settings, store);
+    let deadline = Deadline::after(STARTING_TIME);
+    loop {
+        std::thread::sleep(RETRY_EVERY);
+        if store.is_watched() || deadline.has_passed() {
+            return;
+        }
     }
 }
 

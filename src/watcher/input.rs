@@ -79,7 +79,7 @@ impl InputPoller {
 impl PolledDesktop {
     fn new(desktop: Desktop) -> Self {
         Self {
-            connection: Connection::to(desktop.backends),
+            connection: Connection::to(desktop.backends, TIMEOUT),
             answer: None,
             new_input: None,
             silent_rounds: 0,
@@ -88,7 +88,7 @@ impl PolledDesktop {
 
     fn ask(&mut self) {
         let is_due = self.silent_rounds.is_multiple_of(ROUNDS_A_TRY);
-        let answer = is_due.then(|| self.connection.ask(TIMEOUT).ok()).flatten();
+        let answer = is_due.then(|| self.connection.ask().ok()).flatten();
         let (before, now) = (self.answer.map(|(_, asked)| asked), Clocks::now());
         // After a silence, as at the start of a watcher, the first answer is believed.
         self.new_input = answer.and_then(|answer| new_input(answer.idle, before, now));

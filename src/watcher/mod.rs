@@ -100,10 +100,13 @@ impl Watcher {
             let store = Store::open(&world, &settings);
             self.report(&world, &settings, &store);
             after_a_round(&world, &settings, &store);
-            // A machine that is renamed, as a Mac is by some networks, gets a new watcher.
-            let may_stay = !self.info.gave_up && self.lock.path == store.watcher_file();
+            // A Mac takes its name from the network, and the watcher's files go by that name.
+            if self.lock.path != store.watcher_file() {
+                autostart::without_a_prompt(&world, &settings, &store, true);
+                return "the machine was renamed";
+            }
             for _ in 0..TICKS_A_ROUND {
-                if !may_stay || !self.lock.is_still_held() {
+                if self.info.gave_up || !self.lock.is_still_held() {
                     return if self.info.gave_up { NOBODY_THERE } else { "it was stopped" };
                 }
                 std::thread::sleep(TICK);

@@ -56,28 +56,29 @@ impl PresenceStatus {
                 .is_some_and(|info| info.desktops.iter().all(|(key, _)| *key != desktop.key()));
         let only_the_watchers =
             desktop.backends.iter().find(|it| it.needs_the_watcher()).map(IdleBackend::name);
-        let (seen, remedy, misses_a_desktop) = match Connection::to(desktop.backends.clone())
-            .ask(TIMEOUT)
-        {
-            Ok(_) if is_on_its_way => ("it is about to ask this desktop".into(), None, false),
-            Ok(_) if watcher.is_some() => {
-                (format!("it does not see this desktop, so {BLIND}"), Some(start.into()), true)
-            }
-            Ok(answer) if Some(answer.source) == only_the_watchers => {
-                (format!("only it can ask {}, so {BLIND}", answer.source), Some(start.into()), true)
-            }
-            Ok(answer) => (
-                format!("{} is asked only while a status line is open", answer.source),
-                Some(start.into()),
-                false,
-            ),
-            Err(cause) => {
-                let terminals =
-                    watcher.is_none().then(|| format!("; for ssh, vim and tmux, {start}"));
-                let remedy = format!("{WITHOUT_A_DESKTOP}{}", terminals.unwrap_or_default());
-                (format!("{cause:#}, so {BLIND}"), Some(remedy), has_a_desktop)
-            }
-        };
+        let (seen, remedy, misses_a_desktop) =
+            match Connection::to(desktop.backends.clone(), TIMEOUT).ask() {
+                Ok(_) if is_on_its_way => ("it is about to ask this desktop".into(), None, false),
+                Ok(_) if watcher.is_some() => {
+                    (format!("it does not see this desktop, so {BLIND}"), Some(start.into()), true)
+                }
+                Ok(answer) if Some(answer.source) == only_the_watchers => (
+                    format!("only it can ask {}, so {BLIND}", answer.source),
+                    Some(start.into()),
+                    true,
+                ),
+                Ok(answer) => (
+                    format!("{} is asked only while a status line is open", answer.source),
+                    Some(start.into()),
+                    false,
+                ),
+                Err(cause) => {
+                    let terminals =
+                        watcher.is_none().then(|| format!("; for ssh, vim and tmux, {start}"));
+                    let remedy = format!("{WITHOUT_A_DESKTOP}{}", terminals.unwrap_or_default());
+                    (format!("{cause:#}, so {BLIND}"), Some(remedy), has_a_desktop)
+                }
+            };
         Self { seen: format!("{state}; {seen}"), remedy, misses_a_desktop }
     }
 }

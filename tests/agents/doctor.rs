@@ -16,11 +16,14 @@ fn findings(home: &Home) -> String {
 
 #[test]
 fn an_installed_agent_is_followed_from_unwired_to_working_to_changed() {
-    let home = Home::new();
+    let mut home = Home::new();
     assert_eq!(findings(&home), "");
     home.write(".codex/auth.json", "");
     assert!(findings(&home).starts_with("agent-wiring: Codex is installed, but canary is not in "));
     home.run(&["setup", "codex"]);
+    home.now += 86_399;
+    assert_eq!(findings(&home), "");
+    home.now += 1;
     assert_eq!(findings(&home), "agent-reports: Codex is wired, but has never reported\n");
     assert!(home.run(&["doctor"]).contains("accept canary's hooks"));
 

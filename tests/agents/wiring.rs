@@ -49,20 +49,13 @@ fn each_installed_agent_is_wired_and_removal_leaves_no_trace() {
         .filter(|&&it| it != "gemini")
         .for_each(|name| home.write_script(&format!("bin/{name}"), "true"));
     let before = others_files(&home);
-    assert!(
-        home.run(&["settings", "first-day"])
-            .contains("run: canary setup codex gemini copilot opencode pi\n")
-    );
     let said = home.run(&["setup"]);
     assert!(
         said.contains("one step is yours: start codex")
             && !home.path(CONFIG).exists()
             && !home.path(".claude").exists()
     );
-    assert!(
-        NAMES.iter().all(|name| said.contains(name))
-            && !home.run(&["settings", "first-day"]).contains("agents")
-    );
+    assert!(NAMES.iter().all(|name| said.contains(name)));
     home.run(&["setup", "codex", "--footer"]);
     home.run(&["setup", "--remove"]);
     assert!(others_files(&home) == before);

@@ -167,9 +167,14 @@ fn the_environment_and_an_untrusted_folder_are_checked_too() {
 }
 
 #[test]
-fn a_wired_surface_that_never_reported_is_a_finding() {
-    let home = wired_home();
-    assert_eq!(troubles(&home).len(), 2);
+fn a_day_after_setup_silence_is_a_finding_whatever_was_imported() {
+    let mut home = wired_home();
+    assert_eq!(troubles(&home), [""; 0]);
+    home.run(&["settings", "remove"]);
+    home.set("CANARY_NOW", NINE + 3600).run(&["settings", "install"]);
+    home.write(TRANSCRIPT, turn(NINE, "a") + &answer(NINE, "b", "ok"));
+    assert!(home.run(&["import"]).starts_with("claude: 1 prompt"));
+    assert_eq!(troubles(home.on_the_real_clock()).len(), 2);
     home.record();
     assert_only(&home, "status-line-reports finding", "never reported");
 }

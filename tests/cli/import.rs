@@ -378,20 +378,6 @@ fn a_whole_transcript_gives_the_very_lines_that_its_status_line_stores() {
 }
 
 #[test]
-fn the_installer_leaves_what_is_slow_to_a_later_import() {
-    let mut home = Home::new();
-    home.write(".local/share/atuin/history.db", "");
-    home.write_script("bin/sqlite3", "sleep 5; false");
-    home.write(".claude/projects/shop/a.jsonl", turn(NINE, "a"));
-    home.write(".claude/projects/shop/b.jsonl", turn(NINE, "b"));
-    let said = home.on_the_real_clock().run(&["settings", "first-day"]);
-    assert!(
-        said.contains("claude: 1 prompt") && said.contains("`canary import` reads 1 file more"),
-        "{said}"
-    );
-}
-
-#[test]
 fn each_moved_history_is_noted_once() {
     let mut home = Home::new();
     for name in ["one", "two", "one"] {

@@ -1,5 +1,6 @@
 //! Everything between a stranger and a working bird.
 
+mod first_run;
 mod plugin;
 mod scripts;
 mod setup;

@@ -5,6 +5,8 @@ use serde_json::Value;
 use super::{INSTALLED, OLD_CANARY, SETTINGS, home_with_releases, stand_in_for_cargo};
 use crate::support::{Home, eventually, in_repository};
 
+const NEXT_STEP: &str = "run: ~/.local/bin/canary setup";
+
 fn home_with_the_plugin() -> Home {
     let home = home_with_releases();
     home.copy_in(in_repository("plugin"), "the cache");
@@ -46,7 +48,7 @@ fn the_plugins_and_the_crate_have_one_version() {
 #[test]
 fn it_fetches_and_wires_once_and_respects_a_removal() {
     let home = home_with_the_plugin();
-    assert_eq!(start_session(&home), "");
+    assert!(start_session(&home).ends_with(NEXT_STEP));
     assert!(home.status_line(SETTINGS, "{}").contains('▐') && !home.path(".bashrc").exists());
     let settled = home.fingerprint("");
     assert_eq!((start_session(&home), home.fingerprint("")), (String::new(), settled));
@@ -65,9 +67,8 @@ fn once_wired_it_never_wires_again_whatever_takes_the_line_over() {
         home.write(SETTINGS, "{,}");
         assert!(start_session(&home).contains("add this by hand"));
         home.write(SETTINGS, "{}");
-        assert_eq!(
-            (start_session(&home), home.read(SETTINGS).contains("canary")),
-            (String::new(), true)
+        assert!(
+            start_session(&home).ends_with(NEXT_STEP) && home.read(SETTINGS).contains("canary")
         );
         home.write(SETTINGS, theirs);
         home.sh(&format!("rm -r {forgotten}"));
@@ -97,7 +98,7 @@ fn an_older_binary_is_replaced_and_a_newer_one_is_not() {
     ] {
         let home = home_with_the_plugin();
         home.write_script(INSTALLED, &format!("{OLD_CANARY}\n{body}"));
-        assert_eq!(start_session(&home), "");
+        assert_eq!(start_session(&home).ends_with(NEXT_STEP), is_replaced);
         assert_eq!(!home.read(INSTALLED).contains(body), is_replaced, "{body}");
     }
 }

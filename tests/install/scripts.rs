@@ -7,7 +7,7 @@ use super::{
     INSTALLED, OLD_CANARY, RELEASES, SETTINGS, both_streams, home_with_releases, stand_in_for_cargo,
 };
 use crate::shells::{BIRD, Flavour, Shell, Terminal, on_path};
-use crate::support::{Home, in_repository};
+use crate::support::{BINARY, Home, in_repository};
 
 in_shells!(all: the_bird_appears_and_uninstall_leaves_every_file_as_it_was);
 
@@ -41,7 +41,7 @@ fn the_bird_appears_and_uninstall_leaves_every_file_as_it_was(flavour: Flavour) 
         home.link(rc, home.path("dotfiles/rc"));
     }
 
-    assert!(succeeds(&home, "install.sh", &[]).contains("▐ O ▌>  ⌐ "));
+    assert!(succeeds(&home, "install.sh", &[]).contains("▐ O ▌>  ♪\nfresh 0"));
     let wired = home.read("dotfiles/rc");
     succeeds(&home, "install.sh", &[]);
     assert_eq!(home.read("dotfiles/rc"), wired);
@@ -93,6 +93,7 @@ fn each_shells_rc_is_found_where_its_owner_keeps_it() {
 fn claude_only_and_an_unknown_shell_leave_the_rc_alone() {
     for (name, value) in [("CANARY_CLAUDE_ONLY", "1"), ("SHELL", "/bin/tcsh")] {
         let mut home = home_with_releases();
+        home.write_script("bin/claude", "true");
         assert_a_round_trip_leaves_no_trace(home.set(name, value), |_| {});
         succeeds(&home, "install.sh", &[]);
         assert!(home.read(SETTINGS).contains("canary") && !home.path(".bashrc").exists());
@@ -178,7 +179,7 @@ fn a_checkout_is_built_statically_or_else_plainly_while_the_note_moves() {
     terminal.wait_until("the note moving", |screen| screen.ends_with("▐ O ▌>  ·♪·  building"));
     home.write("go", "");
     let screen = terminal.last_screen();
-    assert!(screen.contains('⌐') && !screen.contains("building"), "{screen}");
+    assert!(screen.contains("fresh 0") && !screen.contains("building"), "{screen}");
 }
 
 #[test]
@@ -216,6 +217,7 @@ fn uninstall_leaves_no_empty_if_and_finds_settings_wherever_they_were_wired() {
     let mut home = home_with_releases();
     home.write(".bashrc", "if true; then\n");
     home.link(".bash_profile", ".bashrc");
+    home.write_script("bin/claude", "true");
     let elsewhere = home.path("work");
     succeeds(home.set("CLAUDE_CONFIG_DIR", elsewhere.display()), "install.sh", &[]);
     home.append(".bashrc", "fi");
@@ -227,80 +229,45 @@ fn uninstall_leaves_no_empty_if_and_finds_settings_wherever_they_were_wired() {
 }
 
 #[test]
-fn the_watcher_is_switched_on_unless_the_person_has_a_say() {
-    const WATCH: &str = "CANARY_PRESENCE=watch";
-    for (args, variable, config, after) in [
-        (&[][..], "", "", format!("{WATCH}\n")),
-        (&["--claude-only"], "", "A=1\r\nASCII=1", format!("A=1\r\nASCII=1\r\n{WATCH}\r\n")),
-        (&["--claude-only", "--no-watch"], "", "", "CANARY_PRESENCE=on\n".into()),
-        (&["--binary-only", "--no-watch"], "off", "presence=watch", "presence=on".into()),
-        (&["--no-watch"], "watch", "presence=off", "presence=off".into()),
-        (&["--binary-only"], "", "", String::new()),
-        (&[], "on", "", String::new()),
-        (&[], "", "presence = 'Off'", "presence = 'Off'".into()),
+fn its_options_reach_setup_and_binary_only_sets_nothing_up() {
+    for (args, presence, commands) in [
+        (&[][..], "watch\n", 1),
+        (&["--claude-only"], "watch\n", 1),
+        (&["--no-watch", "--no-import"], "on\n", 0),
+        (&["--binary-only", "--no-watch"], "on\n", 0),
     ] {
-        let mut home = home_with_releases();
-        home.write(".canary/config", config);
-        if !variable.is_empty() {
-            home.set("CANARY_PRESENCE", variable);
-        }
-        let said = both_streams(&script(&home, "install.sh", args));
-        assert_eq!(home.read(".canary/config"), after);
-        assert_eq!(said.contains("set CANARY_PRESENCE=off in"), after.contains(WATCH), "{said}");
-    }
-
-    let home = home_with_releases();
-    home.write(".canary/config", b"\xff\xfe#\0");
-    let said = both_streams(&script(&home, "install.sh", &[]));
-    assert!(said.contains("add CANARY_PRESENCE=watch to it by hand: it is not UTF-8"), "{said}");
-}
-
-#[test]
-fn an_upgrade_never_switches_the_watcher_on() {
-    let home = home_with_releases();
-    succeeds(&home, "install.sh", &["--no-watch"]);
-    succeeds(&home, "install.sh", &[]);
-    assert_eq!(home.run(&["config", "presence"]), "on\n");
-    // Version 0.2 wrote no refusal down.
-    home.sh("rm .canary/config");
-    assert!(succeeds(&home, "install.sh", &[]).contains("the watcher stays off"));
-    assert_eq!(home.run(&["config", "presence"]), "on\n");
-}
-
-#[test]
-fn the_installer_makes_no_config_file_that_would_outrank_the_persons() {
-    let home = home_with_releases();
-    home.write(".config/canary/config", "quiet=1\n");
-    succeeds(&home, "install.sh", &[]);
-    assert_eq!(home.read(".config/canary/config"), "quiet=1\nCANARY_PRESENCE=watch\n");
-    assert!(!home.path(".canary/config").exists());
-}
-
-#[test]
-fn the_past_is_imported_unless_some_is_known_already() {
-    for (args, chrono, commands) in
-        [(&[][..], false, 40), (&["--binary-only"], false, 0), (&[], true, 0)]
-    {
         let home = home_with_releases();
-        let history = (0..40).map(|n| format!("#{}\nls\n", home.now - 3600 + 60 * n));
-        home.write(".bash_history", history.collect::<String>());
-        if chrono {
-            home.write(".canary/chrono", format!("hours={}\n", ["9"; 24].join(",")));
-        }
-        succeeds(&home, "install.sh", args);
-        assert_eq!(home.today("commands"), commands);
+        home.write(".bash_history", format!("#{}\nls\n", home.now - 60));
+        let said = succeeds(&home, "install.sh", args);
+        assert_eq!(
+            (&*home.run(&["config", "presence"]), home.today("commands")),
+            (presence, commands)
+        );
+        assert_eq!(said.ends_with("/canary setup --no-watch\n"), args.contains(&"--binary-only"));
     }
 }
 
 #[test]
-fn a_manual_page_and_completions_come_and_go_and_another_programs_stay() {
-    let home = home_with_releases();
-    let theirs = ".local/share/bash-completion/completions/canary";
-    home.write(theirs, "theirs");
-    assert_a_round_trip_leaves_no_trace(&home, |_| {
-        let page = home.read(".local/share/man/man1/canary.1");
-        assert!(page.starts_with(".TH CANARY 1") && page.contains(r"\-\-html <FILE>"), "{page}");
-        assert!(home.read(".local/share/fish/vendor_completions.d/canary.fish").contains("aviary"));
-        assert_eq!(home.read(theirs), "theirs");
-    });
+fn a_ready_binary_is_installed_when_it_is_named_or_lies_beside_the_script() {
+    let mut home = Home::new();
+    home.set("SHELL", "/bin/zsh").set("INSTALLER", in_repository("install.sh").display());
+    home.sh(&format!("mkdir 'an archive' && cp '{BINARY}' \"$INSTALLER\" 'an archive'"));
+    for way_in in [
+        "sh 'an archive/install.sh'",
+        r#"chmod -x 'an archive/canary'; sh "$INSTALLER" --binary 'an archive/canary'"#,
+    ] {
+        home.sh(&format!("{way_in}; grep -q .local/bin/canary .zshrc; {INSTALLED} uninstall"));
+        assert!(!home.path(".local").exists());
+    }
+
+    home.write_script("other", "touch ~/ran");
+    for (args, cause) in [
+        (&["--binary", "other"][..], "other is not a canary binary"),
+        (&["--binary", "gone"], "gone is not a canary binary"),
+        (&["--binary"], "needs a file"),
+    ] {
+        let output = script(&home, "install.sh", args);
+        assert!(!output.status.success() && both_streams(&output).contains(cause));
+    }
+    assert!(!home.path("ran").exists() && !home.path(".local").exists());
 }

@@ -40,10 +40,15 @@ fn a_binary_at_any_path_is_wired_and_unwired_with_no_checkout(flavour: Flavour) 
 fn a_dry_run_says_what_would_change_and_changes_nothing() {
     let home = home();
     home.write(SETTINGS, "{}");
-    for (flags, said) in [(&[][..], "would be above zsh's"), (&["--remove"], "would be out of")] {
+    home.write(".zsh_history", format!(": {}:0;ls\n", home.now - 60));
+    for (flags, said, count) in [
+        (&[][..], "would be above zsh's", 4),
+        (&["--no-watch"], "the watcher would be off", 2),
+        (&["--remove"], "would be out of", 5),
+    ] {
         let before = home.everything();
         let text = home.run(&[&["setup", "--dry-run"], flags].concat());
-        assert!(text.contains(said) && text.matches("would be").count() == 2, "{text}");
+        assert!(text.contains(said) && text.matches("would be").count() == count, "{text}");
         assert!(home.everything() == before);
         home.run(&[&["setup"], flags].concat());
     }
@@ -70,7 +75,7 @@ fn a_shell_that_the_rc_hands_over_to_is_wired_too() {
     let home = home();
     home.write(RC, "[[ -o interactive ]] && exec fish\n");
     home.write(".config/fish/config.fish", "test -n \"$BACK\"; and exec zsh\n");
-    assert_eq!(home.run(&["setup"]).lines().count(), 2);
+    assert_eq!(home.run(&["setup", "shell"]).lines().count(), 2);
     assert!(home.read(".config/fish/config.fish").contains("init fish"));
 }
 
@@ -151,7 +156,7 @@ fn on_a_full_disk_every_file_stays_whole_and_no_draft_is_left() {
             files.retain(|path, _| !path.starts_with(home.path(".canary")));
             files
         };
-        let (before, args) = (outside_the_state(), [&["setup"], flags].concat());
+        let (before, args) = (outside_the_state(), [&["setup", "zsh", "claude"], flags].concat());
         let output = home.with_files_limited_to(flags.is_empty().into(), &args);
         assert_eq!(
             both_streams(&output).matches(" by hand").count(),

@@ -9,6 +9,7 @@ const MANUAL: &str = ".local/share/man/man1/canary.1";
 
 fn lived_in() -> Home {
     let home = home_with_releases();
+    home.sh("mkdir .claude");
     succeeds(&home, "install.sh", &[]);
     home.record();
     home.write(OWN_LINES, "a line of my own");

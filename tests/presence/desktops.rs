@@ -105,6 +105,12 @@ fn macos_is_read_from_a_stand_in_for_ioreg() {
 }
 
 #[test]
+fn an_ioreg_that_is_too_slow_for_a_status_line_is_waited_for_elsewhere() {
+    let home = with_ioreg(r#"sleep 0.3; echo '"HIDIdleTime" = 1'"#);
+    until_doctor_says(&home, &["macOS is asked"]);
+}
+
+#[test]
 fn a_junk_idle_time_makes_no_event() {
     for junk in ["-5000000000", "soon", "18446744073709551615", "99999999999999999999999"] {
         let home = with_ioreg(&format!(r#"echo '"HIDIdleTime" = {junk}'"#));

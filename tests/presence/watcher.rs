@@ -79,9 +79,27 @@ fn a_shells_exported_refusal_ends_it_and_no_status_line_brings_it_back() {
 
     home.run(&["prompt"]);
     let second = successor_of(&home, Some(first));
-    assert!(home.run(&["settings", "no-watch"]).starts_with("the watcher is off"));
+    assert!(home.run(&["setup", "--no-watch"]).contains("the watcher is off"));
     until_gone(second);
     assert_eq!(home.run(&["config", "presence"]), "on\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn when_the_machine_is_renamed_another_takes_over_with_no_prompt() {
+    let home = watched_home();
+    let script = r#""$0" watch & read -r _; hostname renamed; wait"#;
+    let mut machine = home.command("unshare");
+    machine.args(["--map-root-user", "--uts", "sh", "-c", script, BINARY]);
+    let mut machine = machine.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    successor_of(&home, None);
+    let first = lock_file(&home).unwrap();
+    drop(machine.stdin.take());
+    assert!(last_words(machine).ends_with("the machine was renamed\n"));
+    std::fs::remove_file(first).unwrap();
+    let second = successor_of(&home, None);
+    std::fs::remove_file(lock_file(&home).unwrap()).unwrap();
+    until_gone(second);
 }
 
 #[test]

@@ -4,9 +4,12 @@ use anyhow::Result;
 
 use crate::os::output;
 
-pub fn run(shell: clap_complete::Shell, mut grammar: clap::Command) -> Result<()> {
-    // The generator panics on a closed pipe, so it gets a buffer.
+pub fn run(shell: clap_complete::Shell, grammar: clap::Command) -> Result<()> {
+    output::print(script(shell, grammar))
+}
+
+pub fn script(shell: clap_complete::Shell, mut grammar: clap::Command) -> Vec<u8> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut grammar, "canary", &mut script);
-    output::print(script)
+    script
 }

@@ -27,10 +27,10 @@ pub fn run(world: &World, args: Args) -> Result<ExitCode> {
     let since = args.since.map(|text| Day::parse(&text, world.now.waking_day())).transpose()?;
     let since = since.map_or(0, |date| world.zone.time_on(date, 0).unix);
     let options =
-        Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, deadline: None };
-    let totals = import_and_report(world, &options)?;
+        Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, is_quick: false };
+    let settings = super::checked_settings(world)?;
+    let totals = import_and_report(world, &Store::open(world, &settings), &options)?;
     let last_word = match totals {
-        Totals { sources: 0, .. } => "found no history of a shell or an agent\n",
         Totals { new: 0, .. } => "",
         _ if args.dry_run => "nothing was added, since this is a dry run\n",
         _ => "`canary weeks` and `canary days` show it\n",
@@ -49,9 +49,7 @@ pub struct Totals {
 }
 
 /// Prints a line for each source.
-pub fn import_and_report(world: &World, options: &Options) -> Result<Totals> {
-    let settings = super::checked_settings(world)?;
-    let store = Store::open(world, &settings);
+pub fn import_and_report(world: &World, store: &Store, options: &Options) -> Result<Totals> {
     let mut totals = Totals::default();
     let mut report = |outcome: Outcome| {
         totals.sources += 1;
@@ -59,7 +57,10 @@ pub fn import_and_report(world: &World, options: &Options) -> Result<Totals> {
         totals.problems += outcome.problems.len();
         output::print(output::rows(&outcome.describe(world)))
     };
-    import(world, &store, options, &mut report)?;
+    import(world, store, options, &mut report)?;
+    if totals.sources == 0 {
+        output::print("found no history of a shell or an agent\n")?;
+    }
     if totals.new > 0 && !options.is_a_dry_run {
         // The next prompt is spared the replay.
         store.load();

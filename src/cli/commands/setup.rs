@@ -1,30 +1,43 @@
 //! `canary setup` and `canary settings`: put the bird in shells and agents, or take it out.
 
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use clap_complete::Shell;
 use serde_json::json;
 
-use crate::os::{Deadline, World, output};
+use super::completions::script;
+use super::import::import_and_report;
+use crate::cli::{grammar, help};
+use crate::frame::{Frame, Surface};
+use crate::os::{World, output};
 use crate::settings;
 use crate::setup::import::Options;
-use crate::setup::{Outcome, Setup, agent, onboarding, targets};
+use crate::setup::{HelpFiles, Outcome, Setup, agent, targets};
 use crate::sources::agents::{self, AGENTS, Agent};
 use crate::store::Store;
+use crate::views::days::Days;
+use crate::watcher::autostart;
 
-/// The agent that `canary settings` and the plugin are for.
-const PLUGIN_HOST: &dyn Agent = AGENTS[0];
-
-/// What would take longer is left to `canary import`.
-const IMPORT_TIME: Duration = Duration::from_secs(5);
+/// The agent that `canary settings`, `--claude-only` and the plugin are for.
+const CLAUDE_CODE: &dyn Agent = AGENTS[0];
+const DAYS_SHOWN: u32 = 14;
 
 #[derive(Default, clap::Args)]
 pub struct Args {
-    /// [default: your shell and each agent that is installed; with --remove, all of them]
+    /// Add the bird to these alone, and do nothing else [default: your shell and each agent that is installed]
     #[arg(value_name = "TARGET", ignore_case = true, value_parser = targets())]
     targets: Vec<String>,
-    /// Take out what setup added, and nothing else
+    /// Keep the background watcher off, now and at later upgrades
+    #[arg(long, conflicts_with = "remove")]
+    no_watch: bool,
+    /// Leave your shells' and agents' history unread, now and at later upgrades
+    #[arg(long, conflicts_with = "remove")]
+    no_import: bool,
+    /// Set everything up, but leave your shell and the other agents alone
+    #[arg(long, conflicts_with_all = ["remove", "targets"])]
+    claude_only: bool,
+    /// Take out what setup added, from the targets or from everywhere
     #[arg(long)]
     remove: bool,
     /// Only say what would change
@@ -44,15 +57,6 @@ pub enum SettingsAction {
     /// The plugin's SessionStart hook: install, unless that has ever been done
     #[command(hide = true)]
     SessionStart,
-    /// The installer's last step: import the past, and switch the watcher on
-    #[command(hide = true)]
-    FirstDay {
-        #[arg(long)]
-        upgrade: bool,
-    },
-    /// The installer's --no-watch
-    #[command(hide = true)]
-    NoWatch,
 }
 
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
@@ -66,16 +70,70 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         "--footer goes with the target codex"
     );
     setup.wants_the_footer = args.footer;
-    let mut outcomes =
-        if args.remove { setup.unwire(&args.targets) } else { setup.wire(&args.targets) };
-    // The files have been changed by now, so this is no failure of the command.
-    if let Err(error) = setup.finish() {
-        output::warn(&format!("{error:#}"));
+    let mut wiring = match args {
+        Args { remove: true, .. } => setup.unwire(&args.targets),
+        Args { claude_only: true, .. } => setup.wire(&[CLAUDE_CODE.name().into()]),
+        _ => setup.wire(&args.targets),
+    };
+    if wiring.is_empty() {
+        wiring.push(Ok("canary was in none of their files".into()));
     }
-    if outcomes.is_empty() {
-        outcomes.push(Ok("canary was in none of their files".into()));
+
+    let is_whole = args.targets.is_empty() && !args.remove;
+    let help_files = is_whole.then(|| setup.install_help_files(&help_files()));
+    let watcher = match args.no_watch {
+        true => Some(setup.switch_the_watcher_off()),
+        false => is_whole.then(|| setup.switch_the_watcher_on()),
+    };
+    let may_import = setup.may_import(args.no_import);
+    // Before anything is printed, since a closed pipe ends the command.
+    let record = setup.finish();
+
+    // Only the wiring decides the status: the bird is drawn without the rest.
+    let status = report(&wiring)?;
+    report(help_files.as_slice())?;
+    report(watcher.as_slice())?;
+    warn_if_failed(record);
+    if is_whole && may_import {
+        warn_if_failed(import_the_past(world, &store, args.dry_run));
+    } else if is_whole {
+        output::print("your history stays unread, as you chose; `canary import` reads it\n")?;
     }
-    report(&outcomes)
+    if is_whole && !args.dry_run {
+        warn_if_failed(start_and_show(world));
+    }
+    Ok(status)
+}
+
+fn help_files() -> HelpFiles {
+    HelpFiles {
+        manual: help::man_page(grammar()).into(),
+        for_bash: script(Shell::Bash, grammar()),
+        for_fish: script(Shell::Fish, grammar()),
+    }
+}
+
+fn import_the_past(world: &World, store: &Store, is_a_dry_run: bool) -> Result<()> {
+    let verb = if is_a_dry_run { "would import" } else { "importing" };
+    output::print(format!("{verb} when you worked, never what you typed:\n"))?;
+    let options = Options { is_a_dry_run, is_quick: true, ..Options::default() };
+    import_and_report(world, store, &options).map(drop)
+}
+
+/// The settings are read again, since setup may have changed them.
+fn start_and_show(world: &World) -> Result<()> {
+    let settings = super::checked_settings(world)?;
+    let store = Store::open(world, &settings);
+    autostart::after_setup(world, &settings, &store);
+    let days = Days::load(&store, DAYS_SHOWN)?;
+    let bird = Frame::silent(days.reading(), settings.style, Surface::Report).draw();
+    output::print(format!("\n{}\n{bird}", days.strips(settings.style.ascii, world.columns())))
+}
+
+fn warn_if_failed(step: Result<()>) {
+    if let Err(error) = step {
+        output::fail(&error);
+    }
 }
 
 /// Prints each outcome, and fails if any is an error.
@@ -90,43 +148,32 @@ pub fn report(outcomes: &[Outcome]) -> Result<ExitCode> {
 }
 
 pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
-    let claude = Args { targets: vec![PLUGIN_HOST.name().into()], ..Args::default() };
+    let claude = Args { targets: vec![CLAUDE_CODE.name().into()], ..Args::default() };
     match action {
         SettingsAction::Install => run(world, &claude),
         SettingsAction::Remove => run(world, &Args { remove: true, ..claude }),
-        SettingsAction::FirstDay { upgrade } => onboarding(world, upgrade),
-        SettingsAction::NoWatch => {
-            let settings = settings::load(world);
-            let store = Store::open(world, &settings);
-            output::print(output::rows(&onboarding::switch_the_watcher_off(world, &store)?))?;
-            Ok(ExitCode::SUCCESS)
-        }
         SettingsAction::SessionStart => {
-            if let Err(error) = start_session(world) {
+            let message = start_session(world).unwrap_or_else(|error| Some(format!("{error:#}")));
+            if let Some(message) = message {
                 // Plain output would go into the model's context. This goes to the person.
-                output::print(json!({"systemMessage": format!("canary: {error:#}")}).to_string())?;
+                output::print(json!({"systemMessage": format!("canary: {message}")}).to_string())?;
             }
             Ok(ExitCode::SUCCESS)
         }
     }
 }
 
-fn onboarding(world: &World, is_an_upgrade: bool) -> Result<ExitCode> {
-    let (settings, state) = super::load_state(world)?;
-    let say = |text: Option<String>| text.map_or(Ok(()), |it| output::print(output::rows(&it)));
-    if state.fold.days.before(state.reading().day).body_clock().rhythm().total == 0 {
-        let deadline = Some(Deadline::after(world.timeout(IMPORT_TIME)));
-        super::import::import_and_report(world, &Options { deadline, ..Options::default() })?;
-    }
-    say(onboarding::agents_to_wire(world))?;
-    say(onboarding::switch_the_watcher_on(world, &settings, is_an_upgrade)?)?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn start_session(world: &World) -> Result<()> {
+/// A plugin has no business in rc files or in other programs' history, so at the first session it
+/// names the command that does the rest.
+fn start_session(world: &World) -> Result<Option<String>> {
     let settings = settings::load(world);
     let store = Store::open(world, &settings);
+    let before = store.install_record().wired_at;
     let mut setup = Setup::begin(world, &store, false)?;
-    agent::wire_once(&mut setup, PLUGIN_HOST)?;
-    setup.finish()
+    agent::wire_once(&mut setup, CLAUDE_CODE)?;
+    setup.finish()?;
+    let is_the_first = before.is_none() && store.install_record().wired_at.is_some();
+    let rest =
+        "to count your shell, your meetings and your past too, run: ~/.local/bin/canary setup";
+    Ok(is_the_first.then(|| format!("the bird is in your status line; {rest}")))
 }

@@ -16,6 +16,7 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
     let store = Store::open(world, &settings);
     let mut setup = Setup::begin(world, &store, false)?;
     let mut outcomes = setup.unwire(&[]);
+    let made = setup.folders_made();
     // The files have been changed by now, and only the plugin would miss the record.
     let _ = setup.finish();
     if !outcomes.iter().all(Result::is_ok) {
@@ -23,8 +24,7 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
         return report(&outcomes);
     }
 
-    outcomes.extend(uninstall::delete_installed_files(world, &store));
-    let made = store.installed("made");
+    outcomes.extend(uninstall::delete_the_binary(world));
     store.forget_the_install();
     for folder in Values::read(world).folders {
         if purge {

@@ -23,7 +23,7 @@ pub fn run(context: &Context, name: &str) {
     };
     let intake = take_in(context, agent, payload, READING_TIME, true);
     if intake.has_events {
-        watcher::autostart::in_an_agent(world, settings, store, intake.has_a_human_event);
+        watcher::autostart::without_a_prompt(world, settings, store, intake.has_a_human_event);
     }
 }
 

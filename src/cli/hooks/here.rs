@@ -39,7 +39,7 @@ pub fn ask_the_desktop(Context { world, settings, store }: &Context) -> Option<E
     if !is_due || !store.claim(file, before, &now) {
         return None;
     }
-    let idle = Connection::to(desktop.backends).ask(TIMEOUT).ok()?.idle;
+    let idle = Connection::to(desktop.backends, TIMEOUT).ask().ok()?.idle;
     let input = new_input(idle, before, now)?.min(world.now.unix);
     Some(Event::in_the_minute_of(input, Kind::Here, &world.zone))
 }

@@ -25,7 +25,7 @@ pub fn draw(context: &Context, body: Option<PayloadBody>) -> String {
     let Intake { session, mut unstored, .. } = sent.map(take_in).unwrap_or_default();
     unstored.extend(here::ask_the_desktop(context));
     let reading = store.report(unstored).reading();
-    watcher::autostart::in_an_agent(world, settings, store, reading.present_since.is_some());
+    watcher::autostart::without_a_prompt(world, settings, store, reading.present_since.is_some());
     let frame = Frame::silent(&reading, settings.style_at(columns.unwrap_or(0)), surface);
     let surroundings =
         Surroundings { folder: folder.as_deref(), trigger_stats: session.trigger_stats() };

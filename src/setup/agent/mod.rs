@@ -125,7 +125,7 @@ fn add(
     if is_shared && !is_an_upgrade {
         return setup.write_with_backup(&file, str::from_utf8(&wired)?, false).map(Some);
     }
-    setup.write(&file, &wired).map(|()| Some(String::new()))
+    setup.write_wired(&file, &wired).map(|()| Some(String::new()))
 }
 
 /// One outcome for each file that has anything of canary's in it.

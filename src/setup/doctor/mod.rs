@@ -69,7 +69,7 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
     let is_wired = |outcome: &Outcome| matches!(outcome, Ok(Verdict::Passed(_)));
     let hook = shell::check(world);
     let mut checks = vec![
-        (Check::ShellReports, signals::shell_reports(store, is_wired(&hook))),
+        (Check::ShellReports, signals::shell_reports(world, store, is_wired(&hook))),
         (Check::ShellHook, hook),
         (Check::StateFolder, state_folder(settings, store)),
         (Check::Settings, values(world, settings)),
@@ -80,18 +80,23 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
     checks.extend(
         settings.peers.iter().map(|name| (Check::Sync, sync(world, &PeerStatus::of(store, name)))),
     );
-    for &agent in AGENTS {
+    let refused = store.install_record().refused_agents;
+    for &agent in AGENTS.iter().filter(|&&agent| is_installed(world, agent)) {
         let (install_check, reports_check, outcome) = match agent.status_line_here(world) {
             Some(line) => {
                 let outcome = line.and_then(|line| status_line::check(world, agent, line));
                 (Check::StatusLine, Check::StatusLineReports, outcome)
             }
-            None if is_installed(world, agent) => {
-                (Check::AgentWiring, Check::AgentReports, agent_files(world, agent))
-            }
-            None => continue,
+            None => (Check::AgentWiring, Check::AgentReports, agent_files(world, agent)),
         };
-        checks.push((reports_check, signals::agent_reports(store, agent, is_wired(&outcome))));
+        if refused.contains(agent.name()) && !is_wired(&outcome) {
+            let (title, name) = (agent.title(), agent.name());
+            let detail = format!("you took canary out of {title}; `canary setup {name}` adds it");
+            checks.push((install_check, passed(detail)));
+            continue;
+        }
+        checks
+            .push((reports_check, signals::agent_reports(world, store, agent, is_wired(&outcome))));
         checks.push((install_check, outcome));
         if let Some(format) = agent.transcripts() {
             checks.extend(transcripts::check(world, agent, format));

@@ -1,20 +1,25 @@
-//! Whether the shell hook and each agent have ever reported anything to canary.
+//! Whether the shell hook and each agent have reported anything to canary.
 
 use anyhow::Result;
 
 use super::{Outcome, finding, passed};
-use crate::fatigue::{AgentEventKind, Entry, Kind};
+use crate::fatigue::{AgentEventKind, Entry, Event, Kind};
+use crate::os::World;
 use crate::sources::agents::{Agent, SessionState};
 use crate::store::{SessionFile, Store};
+use crate::time::{DAY, Seconds};
 
 const DATES_READ: usize = 14;
+/// For this long after setup, silence only means that the person has not used it yet.
+const TIME_TO_REPORT: Seconds = DAY;
 
-pub fn shell_reports(store: &Store, is_wired: bool) -> Outcome {
-    let has_reported = || any_event(store, |kind| matches!(kind, Kind::Command { .. }));
-    reports("the shell hook", is_wired, has_reported, "open a new shell and run any command")
+pub fn shell_reports(world: &World, store: &Store, is_wired: bool) -> Outcome {
+    let has_reported = || any_event(store, |event| matches!(event.kind, Kind::Command { .. }));
+    let remedy = "open a new shell and run any command";
+    reports(world, store, "the shell hook", is_wired, has_reported, remedy)
 }
 
-pub fn agent_reports(store: &Store, agent: &dyn Agent, is_wired: bool) -> Outcome {
+pub fn agent_reports(world: &World, store: &Store, agent: &dyn Agent, is_wired: bool) -> Outcome {
     let name = agent.name();
     let title = agent.title();
     if is_wired && store.written_at(SessionFile::UnknownPayload(name)).is_some() {
@@ -23,14 +28,19 @@ pub fn agent_reports(store: &Store, agent: &dyn Agent, is_wired: bool) -> Outcom
             changed_format(title),
         );
     }
-    let is_its_turn = |kind| matches!(kind, Kind::Session { act: AgentEventKind::Turn, agent, .. } if agent.as_str() == name);
+    // Turns from before setup may have been imported, and prove nothing about the wiring.
+    let wired_at = store.install_record().wired_at;
+    let is_its_turn = |event: &Event| {
+        Some(event.at.unix) >= wired_at
+            && matches!(event.kind, Kind::Session { act: AgentEventKind::Turn, agent, .. } if agent.as_str() == name)
+    };
     let is_its_session = |(_, state): (_, SessionState)| {
         state.window.agent == name && state.activity.asked_at.is_some() && state.is_attended()
     };
     let has_reported = || Ok(store.cursors().any(is_its_session) || any_event(store, is_its_turn)?);
     let step = agent.last_step().map(|step| format!("{step}; then ")).unwrap_or_default();
     let remedy = format!("{step}send a prompt in {title}. If you have, {}", changed_format(title));
-    reports(title, is_wired, has_reported, &remedy)
+    reports(world, store, title, is_wired, has_reported, &remedy)
 }
 
 pub fn changed_format(title: &str) -> String {
@@ -38,23 +48,28 @@ pub fn changed_format(title: &str) -> String {
 }
 
 fn reports(
+    world: &World,
+    store: &Store,
     surface: &str,
     is_wired: bool,
     has_reported: impl Fn() -> Result<bool>,
     remedy: &str,
 ) -> Outcome {
+    let is_recent = |time| (0..TIME_TO_REPORT).contains(&(world.now.unix - time));
     if !is_wired {
         passed(format!("{surface} is not wired, so none are expected"))
     } else if has_reported()? {
         passed(format!("{surface} has reported"))
+    } else if store.install_record().wired_at.is_some_and(is_recent) {
+        passed(format!("{surface} has not reported since setup. To try it: {remedy}"))
     } else {
         finding(format!("{surface} is wired, but has never reported"), remedy)
     }
 }
 
 /// Whether the latest dates of the journal hold such an event.
-fn any_event(store: &Store, wanted: impl Fn(Kind) -> bool) -> Result<bool> {
-    let is_wanted = |entry: &Entry| matches!(entry, Entry::Event(event) if wanted(event.kind));
+fn any_event(store: &Store, wanted: impl Fn(&Event) -> bool) -> Result<bool> {
+    let is_wanted = |entry: &Entry| matches!(entry, Entry::Event(event) if wanted(event));
     for &date in store.dates()?.iter().rev().take(DATES_READ) {
         if store.entries_on(date)?.iter().any(is_wanted) {
             return Ok(true);

@@ -57,7 +57,7 @@ fn add(setup: &mut Setup, shell: Shell, path: &Path, ours: &[String]) -> Outcome
     }
 
     if text != file.bytes() {
-        setup.write(&file, &text)?;
+        setup.write_wired(&file, &text)?;
         setup.installed.rc_files.insert(file.path.clone());
     }
     if needs_a_newline {

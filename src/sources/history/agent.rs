@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::{Sink, Source, files_below, for_each_line};
 use crate::fatigue::{AgentName, Kind};
+use crate::os::lines::Position;
 use crate::os::{World, files};
 use crate::sources::agents::{self, Agent};
 
@@ -80,7 +81,7 @@ impl Source for AgentHistory {
             Some(name.get(name.len().saturating_sub(ID_LENGTH)..)?.to_owned())
         };
         let transcribed: BTreeSet<String> = self.transcripts(world).iter().filter_map(id).collect();
-        for_each_line(path, |line| {
+        for_each_line(path, Position::default(), |line| {
             let prompt = serde_json::from_slice(line).ok().filter(|it: &ListedPrompt| {
                 !transcribed.contains(&it.session_id) && !it.text.starts_with('/')
             });

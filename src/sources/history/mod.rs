@@ -21,6 +21,8 @@ use crate::os::{World, files};
 use crate::time::{DAY, MINUTE, UnixTime};
 
 const FIRST_BYTES: u64 = 64 << 10;
+/// A transcript or a database of this size takes about a second to read.
+const LARGEST_QUICK_FILE: u64 = 256 << 20;
 
 pub const SOURCES: &[&dyn Source] = &[
     &shell::ZSH,
@@ -51,6 +53,14 @@ pub trait Source {
 
     fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()>;
 
+    /// Reads as much as can be read in about a second. Returns whether that was the whole file.
+    fn read_quickly(&self, path: &Path, world: &World, sink: Sink) -> Result<bool> {
+        if size_of(path) > LARGEST_QUICK_FILE {
+            return Ok(false);
+        }
+        self.read(path, world, sink).map(|()| true)
+    }
+
     /// What to do if it holds no times.
     fn advice(&self) -> Option<&'static str> {
         None
@@ -70,10 +80,14 @@ pub fn source_of(path: &Path) -> Result<&'static dyn Source> {
     source.with_context(|| format!("{} is no history with times that canary knows", path.display()))
 }
 
+fn size_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| file.len())
+}
+
 /// In bounded memory, without their ends or a BOM. An overlong line is passed over.
-fn for_each_line(path: &Path, mut visit: impl FnMut(&[u8])) -> Result<()> {
+fn for_each_line(path: &Path, mut from: Position, mut visit: impl FnMut(&[u8])) -> Result<()> {
     let scan = |(file, _)| {
-        Position::default().scan(&file, None, |line| {
+        from.scan(&file, None, |line| {
             if let Line::Bytes { bytes, .. } = line {
                 let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
                 visit(bytes.strip_suffix(b"\r").unwrap_or(bytes));

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::agent::{folder_of, prompt_to};
 use super::{Sink, Source, files_below, for_each_line};
 use crate::os::World;
+use crate::os::lines::Position;
 
 pub struct Pi;
 
@@ -37,7 +38,7 @@ impl Source for Pi {
 
     fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
         let mut prompts = Vec::new();
-        for_each_line(path, |line| {
+        for_each_line(path, Position::default(), |line| {
             let entry =
                 serde_json::from_slice(line).ok().filter(|it: &Entry| it.message.role == "user");
             prompts.extend(entry.map(|entry| entry.message.timestamp / 1000));

@@ -4,15 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Sink, Source, files_below, for_each_line};
+use super::{Sink, Source, files_below, for_each_line, size_of};
 use crate::fatigue::{Kind, Length};
 use crate::os::World;
+use crate::os::lines::Position;
 use crate::sources::shell::zsh_folder;
 use crate::time::UnixTime;
 
 /// When times are switched on, a shell gives all its older lines the same one. Nobody types this
 /// many commands in a second.
 const MOST_IN_A_SECOND: usize = 8;
+/// A quick read takes this much from a history's end: about half a million commands.
+const QUICK_BYTES: u64 = 16 << 20;
 /// zsh writes this before a byte that it has a use for, and flips a bit of that byte.
 const ZSH_ESCAPE: u8 = 0x83;
 
@@ -83,9 +86,26 @@ impl Source for ShellHistory {
     }
 
     fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
+        self.read_from(path, Position::default(), sink)
+    }
+
+    fn read_quickly(&self, path: &Path, world: &World, sink: Sink) -> Result<bool> {
+        match size_of(path).saturating_sub(QUICK_BYTES) {
+            0 => self.read(path, world, sink).map(|()| true),
+            skipped => self.read_from(path, Position::after(skipped), sink).map(|()| false),
+        }
+    }
+
+    fn advice(&self) -> Option<&'static str> {
+        self.advice
+    }
+}
+
+impl ShellHistory {
+    fn read_from(&self, path: &Path, start: Position, sink: Sink) -> Result<()> {
         let mut before = Vec::new();
         let mut second = SameSecond::default();
-        for_each_line(path, |line| {
+        for_each_line(path, start, |line| {
             if let Some((time, text)) = (self.entry)(&before, line) {
                 if time != second.time {
                     std::mem::replace(&mut second, SameSecond { time, ..SameSecond::default() })
@@ -102,12 +122,6 @@ impl Source for ShellHistory {
         Ok(())
     }
 
-    fn advice(&self) -> Option<&'static str> {
-        self.advice
-    }
-}
-
-impl ShellHistory {
     fn length_of(&self, text: &[u8]) -> Length {
         let (mut bytes, mut plain) = (text.iter(), Vec::new());
         while let Some(&byte) = bytes.next() {

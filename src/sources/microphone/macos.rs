@@ -28,7 +28,7 @@ fn recorders(report: &str) -> Vec<u32> {
         let field = |name| assertion.lines().find_map(|line| line.trim().strip_prefix(name));
         let resources = field("Resources:")?;
         let is_playback = assertion.contains("AudioTap") || resources.contains("Speaker");
-        let pid = field("Created for PID:")?.trim_matches([' ', '.']).parse().ok();
+        let pid = field("Created for PID:")?.split('.').next()?.trim().parse().ok();
         pid.filter(|_| resources.contains("audio-in") && !is_playback)
     };
     report.split("(coreaudiod): ").skip(1).filter_map(recorder).collect()

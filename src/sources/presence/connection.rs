@@ -18,34 +18,39 @@ pub struct Answer {
 pub struct Connection {
     questions: Sender<()>,
     answers: Receiver<Result<Answer>>,
+    timeout: Duration,
     is_overdue: bool,
 }
 
 type OpenSource = (&'static str, Box<dyn IdleSource>);
 
 impl Connection {
-    pub fn to(backends: Vec<IdleBackend>) -> Self {
+    pub fn to(backends: Vec<IdleBackend>, timeout: Duration) -> Self {
         let ((questions, asked), (answer, answers)) = (mpsc::channel(), mpsc::channel());
         // With no thread to be had, no answer comes.
         let _ = std::thread::Builder::new().spawn(move || {
             let mut open = None;
-            asked.iter().try_for_each(|()| answer.send(ask_any(&backends, &mut open)))
+            asked.iter().try_for_each(|()| answer.send(ask_any(&backends, timeout, &mut open)))
         });
-        Self { questions, answers, is_overdue: false }
+        Self { questions, answers, timeout, is_overdue: false }
     }
 
-    pub fn ask(&mut self, timeout: Duration) -> Result<Answer> {
+    pub fn ask(&mut self) -> Result<Answer> {
         // An overdue answer is about another moment, and is thrown away.
         ensure!(!self.is_overdue || self.answers.try_recv().is_ok(), TOO_SLOW);
         let _ = self.questions.send(());
-        let answer = self.answers.recv_timeout(timeout);
+        let answer = self.answers.recv_timeout(self.timeout);
         self.is_overdue = answer.is_err();
         answer.ok().context(TOO_SLOW)?
     }
 }
 
-fn ask_any(backends: &[IdleBackend], open: &mut Option<OpenSource>) -> Result<Answer> {
-    let connect = |backend: &IdleBackend| (backend.name(), backend.connect());
+fn ask_any(
+    backends: &[IdleBackend],
+    timeout: Duration,
+    open: &mut Option<OpenSource>,
+) -> Result<Answer> {
+    let connect = |backend: &IdleBackend| (backend.name(), backend.connect(timeout));
     let known = open.take().map(|(name, source)| (name, Ok(source)));
     let mut faults = Vec::new();
     for (name, source) in known.into_iter().chain(backends.iter().map(connect)) {

@@ -10,10 +10,11 @@ use super::{IdleBackend, IdleSource};
 use crate::os::World;
 use crate::os::process::output_briefly;
 
-/// Less than a hook waits, so that a hung one is killed and not left behind.
-const TIMEOUT: Duration = Duration::from_millis(120);
-
-pub struct Ioreg(pub PathBuf);
+pub struct Ioreg {
+    pub program: PathBuf,
+    /// How long the caller waits. ioreg walks the whole registry, which takes a busy Mac a while.
+    pub timeout: Duration,
+}
 
 pub fn find(world: &World) -> Option<IdleBackend> {
     let usual = cfg!(target_os = "macos").then_some("/usr/sbin/ioreg".into());
@@ -22,8 +23,10 @@ pub fn find(world: &World) -> Option<IdleBackend> {
 
 impl IdleSource for Ioreg {
     fn idle(&mut self) -> Result<Duration> {
-        let mut ioreg = Command::new(&self.0);
-        let output = output_briefly(ioreg.args(["-r", "-d", "1", "-c", "IOHIDSystem"]), TIMEOUT);
+        let mut ioreg = Command::new(&self.program);
+        // A hung one has to be killed before the caller gives up, or a hook would leave it behind.
+        let timeout = self.timeout * 4 / 5;
+        let output = output_briefly(ioreg.args(["-r", "-d", "1", "-c", "IOHIDSystem"]), timeout);
         let value = |row: &str| row.split_once("\"HIDIdleTime\" = ")?.1.trim().parse().ok();
         let nanoseconds = output.unwrap_or_default().lines().find_map(value);
         nanoseconds.map(Duration::from_nanos).context("ioreg gave no idle time")

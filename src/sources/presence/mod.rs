@@ -74,12 +74,12 @@ impl IdleBackend {
         !matches!(self, Self::Gnome { .. })
     }
 
-    fn connect(&self) -> Result<Box<dyn IdleSource>> {
+    fn connect(&self, timeout: Duration) -> Result<Box<dyn IdleSource>> {
         Ok(match self {
             Self::X11 { display, authority } => Box::new(x11::connect(display, authority)?),
             Self::Gnome { bus } => Box::new(gnome::connect(bus)?),
             Self::Wayland { socket } => Box::new(wayland::connect(socket)?),
-            Self::MacOs { ioreg } => Box::new(macos::Ioreg(ioreg.clone())),
+            Self::MacOs { ioreg } => Box::new(macos::Ioreg { program: ioreg.clone(), timeout }),
         })
     }
 }

@@ -38,6 +38,8 @@ pub struct Terminals(BTreeMap<String, Terminal>);
 #[derive(Clone, Copy)]
 struct Terminal {
     device: u64,
+    /// With `made`, it tells a new terminal from an earlier one of the same name.
+    inode: u64,
     made: UnixTime,
     read: UnixTime,
     /// Finding out takes the whole process table, so it waits for input.
@@ -65,7 +67,10 @@ impl Terminals {
     ) -> Option<UnixTime> {
         let mut latest = None;
         for (name, terminal) in &mut terminals {
-            let known = self.0.get(name).filter(|it| it.made == terminal.made);
+            let known = self
+                .0
+                .get(name)
+                .filter(|it| (it.inode, it.made) == (terminal.inode, terminal.made));
             terminal.keys = known.and_then(|it| it.keys);
             let has_moved =
                 known.map_or(terminal.read > terminal.made, |it| it.read != terminal.read);
@@ -107,9 +112,18 @@ fn own_terminals() -> BTreeMap<String, Terminal> {
         let number = ["pts/", "ttys", "tty"].iter().find_map(|kind| name.strip_prefix(kind))?;
         number.parse::<u32>().ok()?;
         let device = path.symlink_metadata().ok().filter(|it| it.uid() == user)?;
-        // On macOS all output moves a terminal's change time.
+        // On macOS all output moves a terminal's change time, but each new one has a new inode.
         let made = if cfg!(target_os = "macos") { 0 } else { device.ctime() };
-        Some((name, Terminal { device: device.rdev(), made, read: device.atime(), keys: None }))
+        Some((
+            name,
+            Terminal {
+                device: device.rdev(),
+                inode: device.ino(),
+                made,
+                read: device.atime(),
+                keys: None,
+            },
+        ))
     };
     let paths = ["/dev/pts", "/dev"].map(Path::new).into_iter().flat_map(files::paths_in);
     paths.filter_map(terminal).collect()

@@ -2,11 +2,6 @@
 if status is-interactive
     set -gu __canary_bin '@CANARY@'
 
-    # macOS dates the Enter at the next look at the terminal, which must not be the command's end.
-    function __canary_preexec --on-event fish_preexec
-        test -c /dev/stdin; or true
-    end
-
     function __canary_postexec --on-event fish_postexec
         string match -qr '\S' -- $argv[1]; or return 0
         # Midnight Commander types into a shell of its own, and starts its lines with a space.

@@ -7,8 +7,6 @@ if [[ -o interactive ]]; then
     emulate -L zsh
     # Midnight Commander types into a shell of its own, and starts its lines with a space.
     [[ -z ${MC_SID-} || ${1-} != ' '* ]] || return 0
-    # macOS dates the Enter at the next look at the terminal, which must not be the command's end.
-    [[ -c ${TTY-} ]] || :
     # The first argument is empty while history is off.
     typeset -g +x __canary_started=${EPOCHSECONDS:-0} __canary_length=${#${1:-${3-}}}
   }

@@ -76,10 +76,8 @@ impl Report {
         let late =
             self.late.map(|late| (late.started, Kind::LateLength { id, length: late.length }));
         let command = self.started(now).map(|started| {
-            // Only bash asks for receipts, and it cannot settle macOS's access time before a command.
-            let can_tell = !(cfg!(target_os = "macos") && self.receipt);
-            let input = can_tell.then(last_input).flatten();
-            let interactive = input.and_then(|at| InteractiveCommand::observed(started, now, at));
+            let interactive =
+                last_input().and_then(|at| InteractiveCommand::observed(started, now, at));
             let length = Length::of(self.length.unwrap_or(0));
             (started, Kind::Command { id, length, interactive })
         });

@@ -75,6 +75,10 @@ impl Days {
         row::csv(&Row::COLUMNS, &self.days)
     }
 
+    pub fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
     fn today(&self) -> Day {
         self.reading.day
     }

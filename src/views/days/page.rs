@@ -19,6 +19,11 @@ struct Shading {
 
 impl Days {
     pub fn page(&self, ascii: bool, columns: usize) -> String {
+        self.strips(ascii, columns) + "\n" + &self.two_weeks()
+    }
+
+    /// A row for each day, and the key to them.
+    pub fn strips(&self, ascii: bool, columns: usize) -> String {
         let shading = Shading {
             shades: if ascii {
                 ['.', '-', '=', '*', '#', 'x']
@@ -43,7 +48,7 @@ impl Days {
         if self.days.iter().any(|day| day.imported) {
             text += &format!("{:11}{ESTIMATE_NOTE}\n", "");
         }
-        text + "\n" + &self.two_weeks()
+        text
     }
 
     fn two_weeks(&self) -> String {

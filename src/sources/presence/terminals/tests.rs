@@ -115,9 +115,19 @@ fn keys_come_from_whatever_started_the_terminal() {
 fn an_input_is_told_once_and_never_if_it_is_stale_or_from_another_clock() {
     let mut terminals = Terminals::default();
     let mut look = |read, now| {
-        let console = Terminal { device: 0, made: 0, read, keys: None };
+        let console = Terminal { device: 0, inode: 0, made: 0, read, keys: None };
         terminals.look_at([("tty63".into(), console)].into(), now, Some(0), &|_| false)
     };
     assert_eq!([look(100, 105), look(100, 115), look(120, 150)], [Some(100), None, Some(120)]);
     assert_eq!([look(160, 191), look(900, 200), look(900, 905)], [None; 3]);
+}
+
+#[test]
+fn a_terminal_that_takes_over_a_name_is_judged_afresh() {
+    let pane = Terminal { device: 0, inode: 1, made: 0, read: 90, keys: Some(Keys::Pane) };
+    let typing_at = |inode| {
+        let now = [("tty63".into(), Terminal { inode, read: 100, ..pane })].into();
+        Terminals([("tty63".into(), pane)].into()).look_at(now, 105, None, &|_| false)
+    };
+    assert_eq!([1, 2].map(typing_at), [None, Some(100)]);
 }
