@@ -1,6 +1,6 @@
 //! canary: a fatigue gauge in the shape of a bird.
 //!
-//! The interface is the command line; docs/architecture.md maps the modules.
+//! The interface is the command line; docs/contributing/architecture.md maps the modules.
 
 mod cli;
 mod fatigue;

@@ -26,6 +26,7 @@ pub struct Options {
     /// Sources' names and files. With none, everything that can be found.
     pub wanted: Vec<PathBuf>,
     pub since: UnixTime,
+    pub until: Option<UnixTime>,
     pub is_a_dry_run: bool,
     /// Leaves what is slow, and so what is oldest, for a later import.
     pub is_quick: bool,
@@ -73,7 +74,7 @@ pub fn import(
             let mut take = |time, kind| {
                 if !(EARLIEST..=world.now.unix).contains(&time) {
                     outcome.absurd += 1;
-                } else if time >= options.since {
+                } else if (options.since..=options.until.unwrap_or(time)).contains(&time) {
                     outcome.count(time, kind);
                     batch.push(Event::new(world.zone.stamp(time), kind));
                 }

@@ -26,6 +26,7 @@ use crate::os::World;
 use crate::sources::agents::AGENTS;
 use crate::sources::shell::Shell;
 use crate::store::{InstallRecord, Store};
+use crate::time::UnixTime;
 
 /// The target that stands for whichever shell the person uses.
 const OWN_SHELL: &str = "shell";
@@ -109,6 +110,7 @@ impl<'a> Setup<'a> {
         outcomes.extend(settings.iter().map(|path| status_line::unwire(self, path)));
         if targets.is_empty() {
             outcomes.extend(self.remove_help_files());
+            self.installed.imported_until = None;
             // A suspended watcher does not answer, but it has been told to stop, so an error counts.
             if !self.is_dry_run && self.store.stop_the_watcher().unwrap_or(true) {
                 outcomes.push(Ok("the watcher is stopped".into()));
@@ -117,10 +119,18 @@ impl<'a> Setup<'a> {
         outcomes
     }
 
-    /// Whether the past may be imported. A refusal is kept, so that it outlasts the next upgrade.
-    pub fn may_import(&mut self, is_refused_now: bool) -> bool {
-        self.installed.refused_import |= is_refused_now;
-        !self.installed.refused_import
+    /// The refusal is kept, so that it outlasts the next upgrade.
+    pub fn refuse_the_import(&mut self) {
+        self.installed.refused_import = true;
+    }
+
+    /// The time up to which to import, or none if that was refused. It stays that of the first
+    /// setup: what the bird has missed since may be from a shell in which it was disabled.
+    pub fn end_of_the_past(&mut self) -> Option<UnixTime> {
+        if self.installed.refused_import {
+            return None;
+        }
+        Some(*self.installed.imported_until.get_or_insert(self.world.now.unix))
     }
 
     /// The folders that setup or the installer had to create, each before those within it.

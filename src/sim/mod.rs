@@ -1,5 +1,6 @@
 //! The simulator: replays a scripted day through the real binary, in a throwaway home, under a
-//! fake clock. It knows the rest of the program only as a process. docs/simulator.md has the verbs.
+//! fake clock. It knows the rest of the program only as a process.
+//! docs/contributing/simulator.md has the verbs.
 
 mod agents;
 mod append;

@@ -33,6 +33,8 @@ pub struct InstallRecord {
     /// Agents that the person took canary out of by name. A bare `canary setup` leaves them out.
     pub refused_agents: BTreeSet<String>,
     pub refused_import: bool,
+    /// When setup first imported the past.
+    pub imported_until: Option<UnixTime>,
     /// The watcher is switched on only once, so that deleting its setting keeps it off.
     pub has_offered_the_watcher: bool,
     /// An earlier record could not be read, so any settings file may have been in it.

@@ -1,5 +1,5 @@
 //! An entry as a line of the journal: `UNIX_TIME UTC_OFFSET KIND DETAIL… KEY=VALUE…`.
-//! docs/files.md lists the kinds.
+//! docs/contributing/storage.md lists the kinds.
 
 use std::fmt::{self, Display, Write};
 use std::str::{FromStr, SplitAsciiWhitespace};

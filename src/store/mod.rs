@@ -1,6 +1,6 @@
 //! The state folder: the journal, a cache of its fold, and this machine's own small files.
 //!
-//! docs/files.md describes each file.
+//! docs/contributing/storage.md describes each file.
 
 mod access;
 mod append;

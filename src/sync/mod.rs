@@ -1,5 +1,5 @@
 //! Exchanges journal lines with other machines. The journal is a set, so to sync is to take the
-//! union. docs/sync.md has the protocol and the folder's layout.
+//! union. docs/contributing/storage.md has the protocol and the folder's layout.
 
 mod client;
 mod folder;

@@ -1,5 +1,5 @@
 //! When the bird speaks, and what it says. It is pure: the caller brings the corpus, the random
-//! numbers and the facts. docs/voice.md is the guide.
+//! numbers and the facts. docs/contributing/voice.md is the guide.
 
 mod context;
 mod corpus;

@@ -1,12 +1,12 @@
 //! A hook's part: leaves word of its desktop and terminal, and starts a watcher if none runs.
 
-use std::path::absolute;
+use std::path::{Path, absolute};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{WatcherInfo, is_wanted};
+use super::{WatcherInfo, is_wanted, ssh_agent};
 use crate::os::{Deadline, World};
 use crate::settings::{Name, Presence, Settings};
 use crate::sources::presence::{Desktop, own_terminal_key};
@@ -38,6 +38,13 @@ pub fn at_a_prompt(world: &World, settings: &Settings, store: &Store) {
     {
         store.save_session_file(SessionFile::WatcherRefused, &world.now.unix);
         store.ask_the_watcher_to_leave();
+    }
+    // A new login has a new ssh agent, and the watcher cannot reach its peers with the old one.
+    if !settings.peers.is_empty() && ssh_agent(world).is_some() {
+        let old = store.watcher_info::<WatcherInfo>().ssh_agent;
+        if old.is_none_or(|socket| !Path::new(&socket).exists()) {
+            store.ask_the_watcher_to_leave();
+        }
     }
     if is_wanted(settings) {
         start_if_needed(world, settings, store);

@@ -52,6 +52,8 @@ struct WatcherInfo {
     /// It runs for the peers alone, and senses nothing.
     only_syncs: bool,
     counts_calls: bool,
+    /// The socket of the ssh agent that it began with.
+    ssh_agent: Option<String>,
     /// It has left because nobody was there.
     gave_up: bool,
 }
@@ -65,6 +67,7 @@ impl Watcher {
         let follows_the_setting = is_wanted(settings);
         let mut info =
             WatcherInfo { pid: std::process::id(), follows_the_setting, ..WatcherInfo::default() };
+        info.ssh_agent = ssh_agent(world);
         info.follow(settings);
         if !info.only_syncs {
             autostart::leave_word(world, &store);
@@ -162,6 +165,12 @@ impl WatcherInfo {
 
 fn is_wanted(settings: &Settings) -> bool {
     settings.presence == Some(Presence::Watch) || !settings.peers.is_empty()
+}
+
+/// None if the agent that the environment names has gone.
+fn ssh_agent(world: &World) -> Option<String> {
+    let socket = world.non_empty("SSH_AUTH_SOCK")?.to_str()?;
+    Path::new(socket).exists().then(|| socket.into())
 }
 
 fn inode_of(binary: &Path) -> Option<u64> {

@@ -133,6 +133,19 @@ fn a_watcher_whose_setting_was_deleted_or_that_an_earlier_installer_left_off_sta
 }
 
 #[test]
+fn an_upgrade_imports_nothing_from_the_time_since_the_first_setup_and_a_reinstall_does() {
+    let mut home = home();
+    home.run(&["setup"]);
+    home.write(".zsh_history", format!(": {NINE}:0;before\n: {}:0;while disabled\n", NINE + 60));
+    home.now += 120;
+    home.run(&["setup"]);
+    assert_eq!(home.today("commands"), 1);
+    home.run(&["uninstall"]);
+    home.run(&["setup"]);
+    assert_eq!(home.today("commands"), 2);
+}
+
+#[test]
 fn a_long_history_gives_its_latest_days_and_leaves_the_rest_to_import() {
     let home = home();
     let old = format!(": {}:0;ls\n", NINE - 400 * 86_400);

@@ -103,6 +103,23 @@ fn when_the_machine_is_renamed_another_takes_over_with_no_prompt() {
 }
 
 #[test]
+fn one_that_syncs_is_replaced_only_when_its_ssh_agent_has_gone_and_a_shell_has_another() {
+    let mut home = watched_home();
+    home.sh("mkdir carried; touch old new; echo 'sync=~/carried' >> .canary/config");
+    let mut prompt_with = |agent: &str, before: &str| {
+        let socket = home.path(agent);
+        home.sh(before);
+        home.set("SSH_AUTH_SOCK", socket.display()).run(&["prompt"]);
+        successor_of(&home, None)
+    };
+    let first = prompt_with("old", ":");
+    assert_eq!([prompt_with("new", ":"), prompt_with("stale", "rm old")], [first; 2]);
+    assert_ne!(prompt_with("new", ":"), first);
+    until_gone(first);
+    stop(&home);
+}
+
+#[test]
 fn it_holds_no_pipe_terminal_or_folder() {
     let mut home = watched_home();
     // pactl is heard through a pipe of the watcher's own.

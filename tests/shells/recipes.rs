@@ -1,4 +1,4 @@
-//! The recipes in docs/perches.md, as they stand there, and vim's plugin.
+//! The recipes in docs/appearance.md, as they stand there, and vim's plugin.
 
 use super::{Flavour, Shell, Terminal, on_path, tool};
 use crate::support::{BINARY, Home, eventually, in_repository};
@@ -8,9 +8,10 @@ const NAME: &str = r"%~ $(touch ran) `touch ran` \w !";
 
 in_shells!(all: a_plain_prompt_takes_the_bird_and_its_line_as_text, so_does_starship);
 
+/// The page's last block in that language.
 fn recipe(language: &str) -> String {
-    let page = std::fs::read_to_string(in_repository("docs/perches.md")).unwrap();
-    page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap().into()
+    let page = std::fs::read_to_string(in_repository("docs/appearance.md")).unwrap();
+    page.rsplit_once(&format!("```{language}\n")).unwrap().1.split("```").next().unwrap().into()
 }
 
 /// Its bird has died, and so will say its last words at the next prompt.

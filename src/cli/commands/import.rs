@@ -27,7 +27,7 @@ pub fn run(world: &World, args: Args) -> Result<ExitCode> {
     let since = args.since.map(|text| Day::parse(&text, world.now.waking_day())).transpose()?;
     let since = since.map_or(0, |date| world.zone.time_on(date, 0).unix);
     let options =
-        Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, is_quick: false };
+        Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, ..Options::default() };
     let settings = super::checked_settings(world)?;
     let totals = import_and_report(world, &Store::open(world, &settings), &options)?;
     let last_word = match totals {

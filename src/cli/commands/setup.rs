@@ -16,6 +16,7 @@ use crate::setup::import::Options;
 use crate::setup::{HelpFiles, Outcome, Setup, agent, targets};
 use crate::sources::agents::{self, AGENTS, Agent};
 use crate::store::Store;
+use crate::time::UnixTime;
 use crate::views::days::Days;
 use crate::watcher::autostart;
 
@@ -85,7 +86,10 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         true => Some(setup.switch_the_watcher_off()),
         false => is_whole.then(|| setup.switch_the_watcher_on()),
     };
-    let may_import = setup.may_import(args.no_import);
+    if args.no_import {
+        setup.refuse_the_import();
+    }
+    let import_until = if is_whole { setup.end_of_the_past() } else { None };
     // Before anything is printed, since a closed pipe ends the command.
     let record = setup.finish();
 
@@ -94,8 +98,8 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     report(help_files.as_slice())?;
     report(watcher.as_slice())?;
     warn_if_failed(record);
-    if is_whole && may_import {
-        warn_if_failed(import_the_past(world, &store, args.dry_run));
+    if let Some(until) = import_until {
+        warn_if_failed(import_the_past(world, &store, until, args.dry_run));
     } else if is_whole {
         output::print("your history stays unread, as you chose; `canary import` reads it\n")?;
     }
@@ -113,10 +117,16 @@ fn help_files() -> HelpFiles {
     }
 }
 
-fn import_the_past(world: &World, store: &Store, is_a_dry_run: bool) -> Result<()> {
+fn import_the_past(
+    world: &World,
+    store: &Store,
+    until: UnixTime,
+    is_a_dry_run: bool,
+) -> Result<()> {
     let verb = if is_a_dry_run { "would import" } else { "importing" };
     output::print(format!("{verb} when you worked, never what you typed:\n"))?;
-    let options = Options { is_a_dry_run, is_quick: true, ..Options::default() };
+    let options =
+        Options { until: Some(until), is_a_dry_run, is_quick: true, ..Options::default() };
     import_and_report(world, store, &options).map(drop)
 }
 

@@ -1,4 +1,4 @@
-//! What one transcript entry says about the person. docs/claude-code.md lists the rules.
+//! What one transcript entry says about the person. docs/contributing/agents.md has the rules.
 
 use crate::fatigue::AgentEventKind;
 use crate::sources::agents::json::Json;
