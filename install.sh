@@ -66,12 +66,22 @@ hush() {
   printf '\r\033[K'
 }
 
+# usage: compile OPTION...
+compile() {
+  cargo rustc --release --locked --bin canary --manifest-path "$here/Cargo.toml" --target-dir "$built" "$@"
+}
+
+# Most of a prompt's cost is the program's start. That is shortest with nothing to load or relocate,
+# and shorter with musl than with glibc, but not every Linux can link either statically.
 build() {
-  target=${CARGO_TARGET_DIR:-$here/target}
-  set -- cargo rustc --release --locked --bin canary --manifest-path "$here/Cargo.toml" --target-dir "$target"
-  # With nothing to load or relocate it starts in two thirds of the time, but not every Linux has a static C library.
-  { [ "$system" = linux ] && "$@" -- -C target-feature=+crt-static -C relocation-model=static; } || "$@" || return
-  cp "$target/release/canary" "$work/canary"
+  built=${CARGO_TARGET_DIR:-$here/target} musl=$(uname -m)-unknown-linux-musl
+  if [ "$system" = linux ] && rustup target add "$musl" &&
+    compile --target "$musl" -- -C linker=rust-lld -C relocation-model=static; then
+    built=$built/$musl
+  else
+    { [ "$system" = linux ] && compile -- -C target-feature=+crt-static -C relocation-model=static; } || compile || return
+  fi
+  cp "$built/release/canary" "$work/canary"
 }
 
 download() {

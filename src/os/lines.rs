@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::os::Deadline;
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
+const PAGE_BYTES: u64 = 4096;
 const CHUNK_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -45,7 +46,9 @@ impl Position {
         mut visit: impl FnMut(Line) -> bool,
     ) -> io::Result<Stopped> {
         let began = self.offset;
-        let mut chunk = vec![0; CHUNK_BYTES];
+        // A hook mostly finds a line or two, and a whole chunk would cost it more than they do.
+        let unread = file.metadata()?.len().saturating_sub(began);
+        let mut chunk = vec![0; unread.clamp(PAGE_BYTES, CHUNK_BYTES as u64) as usize];
         let mut chunk_start = began;
         loop {
             let filled = file.read_at(&mut chunk, chunk_start)?;

@@ -183,6 +183,18 @@ fn a_checkout_is_built_statically_or_else_plainly_while_the_note_moves() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn with_rustup_it_is_built_with_musl() {
+    let mut home = Home::new();
+    let target = home.path("target");
+    home.set("CARGO_TARGET_DIR", target.display()).write_script("bin/rustup", "echo $3 > ~/added");
+    let only_for_musl = r#"case $* in *"--target $(cat ~/added) "*) ;; *) exit 1 ;; esac"#;
+    stand_in_for_cargo(&home, &format!("{only_for_musl}; CARGO_TARGET_DIR=~/target/$(cat ~/added)"));
+    succeeds(&home, "install.sh", &["--binary-only"]);
+    assert!(home.read("added").ends_with("-linux-musl\n") && home.path(INSTALLED).exists());
+}
+
+#[test]
 fn piped_into_sh_it_needs_a_release_url_and_says_so() {
     let mut home = home_with_releases();
     let piped = |home: &Home| {
