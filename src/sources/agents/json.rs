@@ -1,7 +1,8 @@
 //! Reading JSON whose shape is somebody else's to change, and most of whose bytes are never needed.
 //!
 //! A document is split into raw fields in one pass, and a string is decoded only when it is asked
-//! for. serde_json would stop at every escape in a tool's output, at twice the cost of all the rest.
+//! for. serde_json's `RawValue` would scan a tool's output again at each level of nesting, which
+//! makes a transcript about four times as slow to read.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -60,7 +61,8 @@ impl<'a> Document<'a> {
         self.fields.push(Field { raw: "", holds: 0 });
         self.text = start;
         match start.as_bytes().first()? {
-            b'{' | b'[' if depth < MAX_DEPTH => self.take_members(depth + 1)?,
+            b'{' if depth < MAX_DEPTH => self.take_members(b'}', depth + 1)?,
+            b'[' if depth < MAX_DEPTH => self.take_members(b']', depth + 1)?,
             b'"' => self.text = &start[string_length(start.as_bytes())?..],
             b'-' | b'0'..=b'9' | b't' | b'f' | b'n' => {
                 self.text = start.trim_start_matches(|next: char| !",]} \t\r\n".contains(next));
@@ -72,8 +74,9 @@ impl<'a> Document<'a> {
         Some(())
     }
 
-    fn take_members(&mut self, depth: usize) -> Option<()> {
-        let closing = if self.take(b'{') || !self.take(b'[') { b'}' } else { b']' };
+    /// Takes an object or an array, from its opening bracket to `closing`.
+    fn take_members(&mut self, closing: u8, depth: usize) -> Option<()> {
+        self.text = &self.text[1..];
         let mut is_first = true;
         let full_at = self.fields.len() + (MAX_FIELDS >> (2 * depth).min(20)).max(MIN_FIELDS);
         while !self.take(closing) {
@@ -115,45 +118,22 @@ fn string_length(bytes: &[u8]) -> Option<usize> {
         if bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
             return Some(at + 1);
         }
-        at += 1 + safe_to_skip(&bytes[at + 1..]);
+        at += 1;
     }
-}
-
-/// How many bytes can be skipped because every quote among them is escaped. Text with one escaped
-/// quote usually has many, so this tests eight bytes at a time rather than stopping at each.
-fn safe_to_skip(bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::MAX / 0xff;
-    const LOW: u64 = ONES * 0x7f;
-    let mut length = 0;
-    let mut carried = 0;
-    for &word in bytes.as_chunks().0 {
-        let top_bits_of = |byte: u8| {
-            let others = u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
-            !(((others & LOW) + LOW) | others | LOW)
-        };
-        let quotes = top_bits_of(b'"');
-        let backslashes = top_bits_of(b'\\');
-        let escaped = backslashes << 8 | carried;
-        if quotes & !escaped | backslashes & escaped != 0 {
-            break;
-        }
-        (length, carried) = (length + 8, backslashes >> 56);
-    }
-    length
 }
 
 impl<'a> Json<'a> {
     /// Follows a path of keys, such as `message.content`.
     pub fn get(self, path: &str) -> Self {
-        let dot = path.bytes().position(|byte| byte == b'.');
-        let mut rest = if self.is_an_object() { &self.0[1..] } else { &[] };
-        while let [key, value, ..] = rest {
-            let (member, later) = rest.split_at(2 + value.holds);
-            if Self(std::slice::from_ref(key)).is(&path[..dot.unwrap_or(path.len())]) {
-                return dot
-                    .map_or(Self(&member[1..]), |dot| Self(&member[1..]).get(&path[dot + 1..]));
+        path.split('.').fold(self, Self::member)
+    }
+
+    fn member(self, name: &str) -> Self {
+        let mut fields = self.inside(self.is_an_object());
+        while let (Some(key), Some(value)) = (fields.next(), fields.next()) {
+            if key.is(name) {
+                return value;
             }
-            rest = later;
         }
         Self::default()
     }
