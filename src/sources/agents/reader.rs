@@ -7,13 +7,15 @@ use super::json::Document;
 use super::seen::{Seen, SeenBefore};
 use super::transcript_entry::{Parsed, Signal, TOUCH, TranscriptEntry, WORK};
 use super::{ParserState, Transcripts};
-use crate::fatigue::{AgentEventKind, EventId};
+use crate::fatigue::{AgentEventKind, AgentName, EventId, Kind, SessionId};
 use crate::hash::hash;
 use crate::os::lines::Line;
-use crate::time::UnixTime;
+use crate::time::{Seconds, UnixTime};
 
 /// A reply within this many milliseconds came from a setting, since no person is that quick.
 const QUICKER_THAN_A_PERSON: i64 = 200;
+/// Only the earliest work in each slot of this length is kept, so that the journal stays small.
+const WORK_SLOT: Seconds = 20;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -43,11 +45,28 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// An id that is the same in every copy of the entry, so that the event counts only once.
-    pub fn event_id(&self, act: AgentEventKind) -> Option<EventId> {
-        if act == AgentEventKind::Work {
+    /// The journal's event for this finding, if it makes one. `last_work` is the time of the last
+    /// work that did, and is kept up to date.
+    pub fn event(
+        &self,
+        session: SessionId,
+        agent: AgentName,
+        last_work: &mut Option<UnixTime>,
+    ) -> Option<Kind> {
+        let Signal::Event(act) = self.signal else { return None };
+        if act != AgentEventKind::Work {
+            return Some(Kind::Session { act, session, id: self.event_id(act), agent });
+        }
+        let covers_it = |last| last <= self.time && last / WORK_SLOT == self.time / WORK_SLOT;
+        if last_work.is_some_and(covers_it) {
             return None;
         }
+        *last_work = Some(self.time);
+        Some(Kind::Session { act, session, id: None, agent })
+    }
+
+    /// An id that is the same in every copy of the entry, so that the event counts only once.
+    fn event_id(&self, act: AgentEventKind) -> Option<EventId> {
         let block = (self.block as u64).to_le_bytes();
         let id = hash(&[&self.entry_id?.to_le_bytes(), &block, &[act as u8]]);
         EventId::new(id.max(1))

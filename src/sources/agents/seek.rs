@@ -28,11 +28,9 @@ pub fn start_of(time: UnixTime, format: Transcripts, file: &File, mut unread: Ra
 }
 
 fn first_time_after(offset: u64, format: Transcripts, file: &File) -> Option<UnixTime> {
-    let mut position = Position::default();
     let mut first = None;
-    position.offset = offset;
     // The deadline has already passed, so the scan stops after its first chunk.
-    let scan = position.scan(file, Some(Deadline::after(Duration::ZERO)), |line| {
+    let scan = Position::after(offset).scan(file, Some(Deadline::after(Duration::ZERO)), |line| {
         if first.is_none()
             && let Parsed::Entry(TranscriptEntry { time, .. }) =
                 parse(format, line, &mut ParserState::default())

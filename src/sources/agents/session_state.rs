@@ -12,16 +12,14 @@ use serde::{Deserialize, Serialize};
 use super::reader::{Reader, parse};
 use super::transcript_entry::{Parsed, Signal, TranscriptEntry};
 use super::{Activity, Agent, Doing, Payload, SessionInfo, Transcripts, TriggerStats, seek};
-use crate::fatigue::{AgentEventKind, AgentName, Event, Kind, SessionId};
+use crate::fatigue::{AgentName, Event, SessionId};
 use crate::hash::hash;
 use crate::os::lines::{Line, Position, Stopped, fetch};
 use crate::os::{Deadline, files, process};
-use crate::time::{DAY, MINUTE, Seconds, UnixTime, Zone};
+use crate::time::{DAY, MINUTE, UnixTime, Zone};
 
 /// This many bytes before the position must be unchanged for the file to count as the same one.
 const FINGERPRINT_BYTES: u64 = 4096;
-/// Only the earliest work in each slot of this length is kept, so that the journal stays small.
-pub(super) const WORK_SLOT: Seconds = 20;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -195,20 +193,11 @@ impl SessionState {
     /// Updates the state from one entry, and adds the entry's events.
     fn apply(&mut self, entry: TranscriptEntry, call: &HookCall, events: &mut Vec<Event>) {
         self.activity.note(&entry);
-        let HookCall { session, agent, .. } = *call;
         self.reader.read(entry, |finding| {
-            let time = finding.time;
-            self.trigger_stats.observe(time, &finding.signal);
-            let Signal::Event(act) = finding.signal else { return };
-            if act == AgentEventKind::Work {
-                let covers_it = |last| last <= time && last / WORK_SLOT == time / WORK_SLOT;
-                if self.last_work.is_some_and(covers_it) {
-                    return;
-                }
-                self.last_work = Some(time);
+            self.trigger_stats.observe(finding.time, &finding.signal);
+            if let Some(kind) = finding.event(call.session, call.agent, &mut self.last_work) {
+                events.push(Event::new(call.zone.stamp(finding.time), kind));
             }
-            let kind = Kind::Session { act, session, id: finding.event_id(act), agent };
-            events.push(Event::new(call.zone.stamp(time), kind));
         });
     }
 

@@ -6,9 +6,8 @@ use std::path::Path;
 
 use super::Agent;
 use super::reader::{Reader, parse};
-use super::session_state::WORK_SLOT;
-use super::transcript_entry::{Parsed, Signal};
-use crate::fatigue::{AgentEventKind, AgentName, Kind, SessionId};
+use super::transcript_entry::{Parsed, Signal, TURN};
+use crate::fatigue::{AgentName, Kind, SessionId};
 use crate::hash::hash;
 use crate::os::files;
 use crate::os::lines::{Line, Position};
@@ -24,37 +23,30 @@ pub fn read_whole_transcript(
         agent.transcripts().zip(AgentName::new(agent.name())).ok_or(io::ErrorKind::Unsupported)?;
     let session = SessionId(hash(&[path.as_os_str().as_bytes()]) as u32);
     let mut reader = Reader::default();
-    let mut last_work_slot = None;
+    let mut last_work = None;
     // Copilot's file does not say who began a run. A script sends one prompt, so a run's events
     // are held until it has had a second.
-    let mut held: Option<Vec<(UnixTime, Kind)>> = None;
-    let mut turns_in_the_run = 0;
+    let mut held = Vec::new();
+    let mut turns_awaited: u32 = 0;
     let read_line = |line: Line| {
         let Parsed::Entry(entry) = parse(format, line, &mut reader.parser) else {
             return true;
         };
         if let Some((_, Signal::RunBegan)) = entry.signals.first() {
-            (held, turns_in_the_run) = (Some(Vec::new()), 0);
+            held.clear();
+            turns_awaited = 2;
         }
         reader.read(entry, |finding| {
-            let Signal::Event(act) = finding.signal else { return };
-            let slot = finding.time / WORK_SLOT;
-            if act == AgentEventKind::Work && last_work_slot.replace(slot) == Some(slot) {
-                return;
+            if finding.signal == TURN {
+                turns_awaited = turns_awaited.saturating_sub(1);
             }
-            turns_in_the_run += u32::from(act == AgentEventKind::Turn);
-            let event =
-                (finding.time, Kind::Session { act, session, id: finding.event_id(act), agent });
-            match &mut held {
-                Some(events) if turns_in_the_run < 2 => events.push(event),
-                _ => held
-                    .take()
-                    .into_iter()
-                    .flatten()
-                    .chain([event])
-                    .for_each(|(time, kind)| sink(time, kind)),
+            if let Some(kind) = finding.event(session, agent, &mut last_work) {
+                held.push((finding.time, kind));
             }
         });
+        if turns_awaited == 0 {
+            held.drain(..).for_each(|(time, kind)| sink(time, kind));
+        }
         true
     };
     Position::default().scan(&files::open(path)?.0, None, read_line)?;
