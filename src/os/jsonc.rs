@@ -18,31 +18,39 @@ pub fn without_comments(text: &str) -> String {
     let mut bare = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let comment = match first {
-            '\u{feff}' => Some(first.len_utf8()),
-            _ if rest.starts_with("//") => Some(rest.find(['\r', '\n']).unwrap_or(rest.len())),
-            _ => rest.strip_prefix("/*").and_then(|body| body.find("*/")).map(|end| end + 4),
-        };
-        let string = || {
-            let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-            strings.next()?.ok().map(|_| strings.byte_offset())
-        };
-        let length = comment.unwrap_or_else(|| {
-            if first == '"' { string().unwrap_or(rest.len()) } else { first.len_utf8() }
-        });
-        let (piece, later) = rest.split_at(length);
-        match comment {
-            Some(_) => {
-                bare.extend(piece.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }))
-            }
-            None => bare += piece,
+        if let Some(length) = comment_length(rest) {
+            bare.extend(rest[..length].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+            rest = &rest[length..];
+            continue;
         }
-        // A comma before a closing bracket is blanked too.
-        if matches!(piece, "}" | "]") && bare[..bare.len() - 1].trim_end().ends_with(',') {
-            let comma = bare.rfind(',').unwrap_or_default();
+        if matches!(first, '}' | ']') && bare.trim_end().ends_with(',') {
+            let comma = bare.trim_end().len() - 1;
             bare.replace_range(comma..=comma, " ");
         }
-        rest = later;
+        let length = match first {
+            '"' => value_length(rest).unwrap_or(rest.len()),
+            _ => first.len_utf8(),
+        };
+        bare += &rest[..length];
+        rest = &rest[length..];
     }
     bare
+}
+
+/// The length of the JSON value that the text starts with.
+pub fn value_length(text: &str) -> Option<usize> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    values.next()?.ok()?;
+    Some(values.byte_offset())
+}
+
+/// The length of the comment or BOM that the text starts with.
+fn comment_length(text: &str) -> Option<usize> {
+    if text.starts_with('\u{feff}') {
+        Some('\u{feff}'.len_utf8())
+    } else if text.starts_with("//") {
+        Some(text.find(['\r', '\n']).unwrap_or(text.len()))
+    } else {
+        Some(text.strip_prefix("/*")?.find("*/")? + "/**/".len())
+    }
 }

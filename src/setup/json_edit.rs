@@ -1,18 +1,15 @@
 //! Changes one member of a JSON object or array and leaves every other byte alone. serde_json does
-//! the parsing, of a copy with its comments blanked, and its raw values tell where each member lies.
+//! the parsing, of a copy with its comments blanked, and tells where each member ends.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, ensure};
-use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::de::IgnoredAny;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::user_file::as_utf8;
-use crate::os::jsonc::without_comments;
+use crate::os::jsonc::{value_length, without_comments};
 
 pub const EMPTY: &str = "{}\n";
 
@@ -57,19 +54,18 @@ impl<'a> Container<'a> {
             .transpose()
     }
 
-    pub fn parse(text: &'a str, opening: char) -> Result<Self> {
+    fn parse(text: &'a str, opening: char) -> Result<Self> {
         let bare = without_comments(text);
-        let RawMembers(members) = serde_json::from_str(&bare)?;
+        serde_json::from_str::<IgnoredAny>(&bare)?;
         ensure!(bare.trim_start().starts_with(opening), "it does not start with {opening}");
-        let span = |raw: &RawValue| {
-            let start = raw.get().as_ptr().addr() - bare.as_ptr().addr();
-            start..start + raw.get().len()
-        };
-        let member = |(key, value): (Option<&RawValue>, &RawValue)| {
-            let value = span(value);
-            Member { key: key.map_or(value.start..value.start, span), value }
-        };
-        let members = members.into_iter().map(member).collect();
+        let mut members = Vec::new();
+        let mut spans = spans_within(&bare).into_iter();
+        while let Some(first) = spans.next() {
+            members.push(match opening {
+                '{' => Member { key: first, value: spans.next().unwrap_or_default() },
+                _ => Member { key: first.start..first.start, value: first },
+            });
+        }
         Ok(Self { text, bare, members })
     }
 
@@ -203,33 +199,16 @@ impl<'a> Container<'a> {
     }
 }
 
-struct RawMembers<'a>(Vec<(Option<&'a RawValue>, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for RawMembers<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(RawMembers(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for RawMembers<'de> {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object or an array")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((key, value)) = map.next_entry()? {
-            self.0.push((Some(key), value));
-        }
-        Ok(self)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
-        while let Some(item) = items.next_element()? {
-            self.0.push((None, item));
-        }
-        Ok(self)
+/// Where the keys and values of a valid object or array lie, in order.
+fn spans_within(json: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let mut rest = &json.trim_start()[1..];
+    loop {
+        rest = rest.trim_start().trim_start_matches([',', ':']).trim_start();
+        let Some(length) = value_length(rest) else { return spans };
+        let start = json.len() - rest.len();
+        spans.push(start..start + length);
+        rest = &rest[length..];
     }
 }
 

@@ -204,7 +204,7 @@ fn a_file_that_cannot_be_edited_safely_is_left_alone_with_what_to_add() {
             "{\"plugin\": \"a",
             ["not a JSON object", "\"plugin\": [\"./canary-bird.jsx\"]"],
         ),
-        ("opencode", TUI, "7", ["an object or an array", "by hand"]),
+        ("opencode", TUI, "7", ["not a JSON object (it does not start with {)", "by hand"]),
         (
             "pi",
             ".pi/agent/extensions/canary.js",
