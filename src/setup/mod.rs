@@ -1,7 +1,7 @@
 //! `canary setup`: adds canary to the files of shells and agents, and takes it out again.
 
 pub mod agent;
-mod backup;
+mod agent_file;
 mod binary;
 pub mod config_file;
 pub mod doctor;

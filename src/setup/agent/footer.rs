@@ -69,7 +69,7 @@ impl Edit for Footer<'_> {
         Ok(text.into())
     }
 
-    fn by_hand(&self, program: &str) -> String {
+    fn by_hand(&self, _: &[u8], program: &str) -> String {
         let rows =
             self.entries(program).map(|(table, key, value)| format!("\n{table}.{key} = {value}"));
         format!("set these by hand:{}", rows.collect::<String>())

@@ -83,7 +83,7 @@ impl Edit for Hooks<'_> {
         })
     }
 
-    fn by_hand(&self, program: &str) -> String {
+    fn by_hand(&self, _: &[u8], program: &str) -> String {
         format!("add this by hand: \"{HOOKS}\": {}", Value::from_iter(self.all_for(program)))
     }
 

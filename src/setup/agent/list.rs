@@ -31,7 +31,7 @@ impl Edit for Listed<'_> {
         Ok(root.with_unless_empty(self.key, &list.without_member(index)).into())
     }
 
-    fn by_hand(&self, _: &str) -> String {
+    fn by_hand(&self, _: &[u8], _: &str) -> String {
         format!("add this by hand: \"{}\": {}", self.key, json!([self.item]))
     }
 

@@ -1,7 +1,6 @@
 //! Adds canary to an agent's files, and takes it out. Each kind of `Integration` has an `Edit`.
 
 mod footer;
-mod health;
 mod hooks;
 mod list;
 mod own_file;
@@ -10,27 +9,13 @@ use std::path::{Path, absolute};
 
 use anyhow::{Result, anyhow, ensure};
 
-pub use self::health::{Health, health};
-use super::status_line::{self, Launcher};
-use super::user_file::UserFile;
-use super::{Outcome, Setup};
+use super::agent_file::{Edit, left_alone};
+use super::{Outcome, Setup, status_line};
 use crate::os::World;
 use crate::sources::agents::{Agent, Conflict, Effect, Integration, PROGRAM};
 
-/// Canary's part in one file. `add` and `remove` both return the file as it is if it needs nothing.
-trait Edit {
-    fn add(&self, file: &[u8], program: &str) -> Result<Vec<u8>>;
-    fn remove(&self, file: &[u8]) -> Result<Vec<u8>>;
-    /// What to tell the person to do if the file cannot be edited.
-    fn by_hand(&self, program: &str) -> String;
-    /// What is left of a file that setup made, once canary is out of it.
-    fn blank(&self) -> &'static [u8] {
-        b""
-    }
-}
-
-/// None for a status line. It may wrap another command, so `status_line` has its own rules for it.
-fn edit_for(integration: &Integration) -> Option<Box<dyn Edit + '_>> {
+/// None for a status line. Another command may run canary there, which `status_line` looks into.
+pub(super) fn edit_for(integration: &Integration) -> Option<Box<dyn Edit + '_>> {
     Some(match integration {
         Integration::StatusLine { .. } => return None,
         Integration::Hooks { events, group, .. } => Box::new(hooks::Hooks { events, group }),
@@ -50,7 +35,7 @@ pub fn is_installed(world: &World, agent: &dyn Agent) -> bool {
     agent.folder(world).is_dir() || world.on_the_path(agent.name().as_ref()).is_some()
 }
 
-fn is_a_footer(integration: &Integration) -> bool {
+pub(super) fn is_a_footer(integration: &Integration) -> bool {
     matches!(integration, Integration::Footer { .. })
 }
 
@@ -61,7 +46,7 @@ pub fn has_a_footer(agent: &dyn Agent) -> bool {
 pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>> {
     let folder = absolute(agent.folder(setup.world))?;
     let title = agent.title();
-    let launcher = Launcher::of(&setup.world.invoked_path()?, &setup.world.home())?;
+    let program = status_line::program(&setup.world.invoked_path()?, &setup.world.home())?;
     for Conflict { effect, problem, remedy } in agent.conflicts(setup.world) {
         ensure!(effect != Effect::BreaksTheAgent, "left {title} alone: {problem}; {remedy}");
     }
@@ -69,25 +54,25 @@ pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>>
     let mut is_new = false;
     for integration in agent.integrations(&folder) {
         let path = integration.file();
-        let program = launcher.program();
         let Some(edit) = edit_for(&integration) else {
             let takes_comments =
                 matches!(integration, Integration::StatusLine { takes_comments: true, .. });
-            outcomes.push(status_line::wire(setup, path, takes_comments));
+            outcomes.push(status_line::wire(setup, path, takes_comments, &program));
             continue;
         };
         if is_a_footer(&integration) && !setup.wants_the_footer {
             continue;
         }
         let shown = path.display();
-        let is_shared = !matches!(integration, Integration::OwnFile { .. });
-        outcomes.push(match add(setup, path, &*edit, program, is_shared) {
+        let added =
+            setup.read_settings(path).and_then(|file| setup.put_in(&file, &*edit, &program));
+        outcomes.push(match added {
             Ok(None) => Ok(format!("canary is already in {title}, through {shown}")),
             Ok(Some(backup)) => {
                 is_new |= !is_a_footer(&integration);
                 Ok(format!("canary {} in {title}, through {shown}{backup}", setup.is()))
             }
-            Err(cause) => Err(anyhow!("left {shown} alone: {cause:#}; {}", edit.by_hand(program))),
+            Err(cause) => Err(left_alone(path, &cause, &*edit, &program)),
         });
         setup.installed.agent_folders.insert((agent.name().into(), folder.clone()));
     }
@@ -106,26 +91,6 @@ pub fn wire_once(setup: &mut Setup, agent: &dyn Agent) -> Result<()> {
     integrations
         .iter()
         .try_for_each(|integration| status_line::wire_once(setup, integration.file()))
-}
-
-/// Returns the words about the backup, or none if the file needed no change.
-fn add(
-    setup: &mut Setup,
-    path: &Path,
-    edit: &dyn Edit,
-    program: &str,
-    is_shared: bool,
-) -> Result<Option<String>> {
-    let file = setup.read_settings(path)?;
-    let wired = edit.add(file.bytes(), program)?;
-    if wired == file.bytes() {
-        return Ok(None);
-    }
-    let is_an_upgrade = edit.remove(file.bytes())? != file.bytes();
-    if is_shared && !is_an_upgrade {
-        return setup.write_with_backup(&file, str::from_utf8(&wired)?, false).map(Some);
-    }
-    setup.write_wired(&file, &wired).map(|()| Some(String::new()))
 }
 
 /// One outcome for each file that has anything of canary's in it.
@@ -155,26 +120,5 @@ fn take_out(setup: &mut Setup, path: &Path, edit: &dyn Edit) -> Result<bool> {
         return Ok(false);
     }
     let file = setup.read_settings(path)?;
-    let unwired =
-        if file.mentions_canary() { edit.remove(file.bytes())? } else { file.bytes().into() };
-    if unwired == file.bytes() {
-        return Ok(false);
-    }
-    let backup = setup.backup_of(path);
-    let round_trip = |old: &[u8]| edit.remove(&edit.add(old, "canary").ok()?).ok();
-    let original = backup
-        .as_ref()
-        .map(UserFile::bytes)
-        .filter(|old| round_trip(old).as_ref() == Some(&unwired));
-    // A file that holds nothing else is deleted, even if the install record has lost it.
-    if unwired.is_empty() && backup.is_none() {
-        setup.installed.made.insert(file.real_path());
-    }
-    setup.write_back(&file, original.unwrap_or(&unwired), edit.blank())?;
-    if !setup.is_dry_run
-        && let Some(backup) = backup
-    {
-        let _ = backup.delete();
-    }
-    Ok(true)
+    setup.take_out(&file, edit, setup.backup_of(path))
 }

@@ -22,7 +22,7 @@ impl Edit for OwnFile<'_> {
         Ok(if is_ours(file) { Vec::new() } else { file.into() })
     }
 
-    fn by_hand(&self, _: &str) -> String {
+    fn by_hand(&self, _: &[u8], _: &str) -> String {
         "move it away or see to its folder, and run this again".into()
     }
 }

@@ -1,5 +1,6 @@
 //! `canary doctor`: the checks that say why the bird is missing, or has stopped noticing things.
 
+mod agent_files;
 mod ignored;
 mod report;
 mod shell;
@@ -13,7 +14,7 @@ use clap::builder::PossibleValue;
 
 pub use self::ignored::ignored_in;
 pub use self::report::Report;
-use super::agent::{Health, health, is_installed};
+use super::agent::is_installed;
 use crate::fatigue::MAX_SCORE;
 use crate::os::World;
 use crate::settings::{Name, Settings, phrases};
@@ -87,7 +88,11 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
                 let outcome = line.and_then(|line| status_line::check(world, agent, line));
                 (Check::StatusLine, Check::StatusLineReports, outcome)
             }
-            None => (Check::AgentWiring, Check::AgentReports, agent_files(world, agent)),
+            None => {
+                let outcome = agent_files::check(world, agent)
+                    .with_context(|| format!("a file of {}'s", agent.title()));
+                (Check::AgentWiring, Check::AgentReports, outcome)
+            }
         };
         if refused.contains(agent.name()) && !is_wired(&outcome) {
             let (title, name) = (agent.title(), agent.name());
@@ -104,21 +109,6 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
     }
     checks.sort_by_key(|&(check, _)| check);
     checks
-}
-
-fn agent_files(world: &World, agent: &dyn Agent) -> Outcome {
-    let title = agent.title();
-    let run_setup = format!("run: canary setup {}", agent.name());
-    match health(world, agent).with_context(|| format!("a file of {title}'s"))? {
-        Health::Wired => unless_switched_off(world, agent, format!("{title} is wired")),
-        Health::Missing(file) => finding(
-            format!("{title} is installed, but canary is not in {}", file.display()),
-            run_setup,
-        ),
-        Health::LostItsBinary(file) => {
-            finding(format!("{} runs a canary that is not there", file.display()), run_setup)
-        }
-    }
 }
 
 /// Passes, unless one of the agent's settings keeps canary from running.

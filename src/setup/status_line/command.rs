@@ -104,6 +104,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::setup::status_line::program;
 
     #[test]
     fn a_bare_call_is_ours() {
@@ -140,8 +141,8 @@ mod tests {
             path in r#"(/home)?(/[ab $"'`\\:;|é]{1,4}){1,2}(/canary)?"#,
             added_interval: Option<u64>,
         ) {
-            let mut launcher = Launcher::of(Path::new(&path), Path::new("/home")).unwrap();
-            launcher.variables = "A='b c' ".into();
+            let program = program(Path::new(&path), Path::new("/home")).unwrap();
+            let launcher = Launcher { variables: "A='b c' ".into(), call: program + " statusline" };
             let command = OurCommand { launcher, neighbour, added_interval };
             prop_assert_eq!(OurCommand::parse(&command.to_string()), Some(command));
         }

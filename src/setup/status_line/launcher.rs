@@ -11,32 +11,27 @@ use crate::sources::shell::script::{commands, file_name, is_an_assignment};
 /// Put in front of a binary that has another name, so that it can still be recognised as canary.
 pub const RENAMED: &str = "canary=1";
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Launcher {
     /// Assignments that the person put in front, such as `CANARY_ASCII=1 `.
     pub variables: String,
     pub call: String,
 }
 
+/// The shell words that start canary. They look in the binary's folder, then where the installer
+/// puts it, then on the PATH: the settings may be synced to a machine with another home, or another
+/// kind of install.
+pub fn program(binary: &Path, home: &Path) -> Result<String> {
+    let path = portable(binary, home, Shell::Bash)?;
+    Ok(match path.strip_suffix("/canary") {
+        None => format!("{RENAMED} \"{path}\""),
+        Some(folder) if folder.contains(':') => format!("\"{path}\""),
+        Some(USUAL_FOLDER) => format!("PATH=\"{USUAL_FOLDER}:$PATH\" canary"),
+        Some(folder) => format!("PATH=\"{folder}:{USUAL_FOLDER}:$PATH\" canary"),
+    })
+}
+
 impl Launcher {
-    /// Looks in the binary's folder, then where the installer puts it, then on the PATH: the
-    /// settings may be synced to a machine with another home, or another kind of install.
-    pub fn of(binary: &Path, home: &Path) -> Result<Self> {
-        let path = portable(binary, home, Shell::Bash)?;
-        let program = match path.strip_suffix("/canary") {
-            None => format!("{RENAMED} \"{path}\""),
-            Some(folder) if folder.contains(':') => format!("\"{path}\""),
-            Some(USUAL_FOLDER) => format!("PATH=\"{USUAL_FOLDER}:$PATH\" canary"),
-            Some(folder) => format!("PATH=\"{folder}:{USUAL_FOLDER}:$PATH\" canary"),
-        };
-        Ok(Self { variables: String::new(), call: format!("{program} statusline") })
-    }
-
-    /// The words that start canary, with no command after them.
-    pub fn program(&self) -> &str {
-        self.call.trim_end_matches(" statusline")
-    }
-
     /// `[NAME=value…] [PATH/]canary statusline`, and nothing else.
     pub fn parse(text: &str) -> Option<Self> {
         let [command] = &commands(text)[..] else { return None };
