@@ -7,6 +7,7 @@ pub mod lock;
 pub mod output;
 pub mod process;
 pub mod processes;
+pub mod toml;
 mod world;
 
 pub use world::{Clocks, Deadline, World, ignoring, machine_key, system_now};

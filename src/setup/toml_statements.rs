@@ -1,16 +1,15 @@
 //! Finds the statements of a TOML file, so that whole lines can be added and deleted.
 //!
-//! The `toml_edit` crate refuses a file that opens a table twice. Canary's lines have to come out
-//! of such a file too, since one of the two headers may be its own.
+//! A file that opens a table twice is not refused. Canary's lines have to come out of such a file
+//! too, since one of the two headers may be its own.
 
 use std::mem::take;
 use std::ops::Range;
 
-use anyhow::{Result, bail};
-use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
-use toml_parser::{ParseError, Source};
+use anyhow::Result;
+use toml_parser::parser::EventKind;
 
-const MAX_DEPTH: u32 = 64;
+use crate::os::toml;
 
 pub struct Statement {
     /// The whole dotted name of the table that it opens, or of the key that it sets.
@@ -23,19 +22,7 @@ pub struct Statement {
 }
 
 pub fn statements(text: &str) -> Result<Vec<Statement>> {
-    let mut events = Vec::<Event>::new();
-    let mut error = None::<ParseError>;
-    parse_document(
-        &Source::new(text).lex().into_vec(),
-        &mut RecursionGuard::new(&mut events, MAX_DEPTH),
-        &mut error,
-    );
-    if let Some(error) = error {
-        let line =
-            text[..error.unexpected().map_or(0, |span| span.start())].matches('\n').count() + 1;
-        bail!("it is not TOML ({}, at line {line})", error.description());
-    }
-
+    let events = toml::events(text)?;
     let mut all = Vec::new();
     let mut table = String::new();
     let mut keys = Vec::new();

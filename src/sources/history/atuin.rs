@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Sink, Source, sqlite};
 use crate::fatigue::{Kind, Length};
-use crate::os::{World, files};
+use crate::os::{World, toml};
 
 /// Unless something else is named, the author is the user, and `hostname` is `HOST:USER`.
 const BY_NAME: &str =
@@ -23,10 +23,9 @@ impl Source for Atuin {
         let usual = world.folder("XDG_CONFIG_HOME", ".config").join("atuin");
         let config =
             world.non_empty("ATUIN_CONFIG_DIR").map_or(usual, PathBuf::from).join("config.toml");
-        let config = files::read_text(&config).ok().flatten().unwrap_or_default();
-        let config = toml_edit::Document::parse(config).ok();
+        let config = toml::read(&config);
         let setting = |key: &str| {
-            let from_the_file = || Some(config.as_ref()?.get(key)?.as_str()?.as_ref());
+            let from_the_file = || Some(config[key].as_str()?.as_ref());
             let path =
                 world.non_empty(&format!("ATUIN_{}", key.to_uppercase())).or_else(from_the_file);
             path.map(|path| world.expand_home(path))

@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use toml_edit::{DocumentMut, Item};
-
 use super::EVENTS;
-use crate::os::{files, jsonc};
+use crate::os::{jsonc, toml};
 use crate::sources::agents::{Conflict, Effect};
 
 const REQUIREMENTS: &str = "/etc/codex/requirements.toml";
@@ -13,29 +11,31 @@ const REQUIREMENTS: &str = "/etc/codex/requirements.toml";
 pub fn find(folder: &Path) -> Vec<Conflict> {
     let path = folder.join("config.toml");
     let hooks_path = folder.join("hooks.json");
-    let config = read(&path);
-    let value = |keys: &[&str]| keys.iter().try_fold(config.as_item(), |table, key| table.get(key));
-    let is_off = |keys: &[&str]| value(keys).and_then(Item::as_bool) == Some(false);
+    let config = toml::read(&path);
 
     // The older name counts only where the newer is not set.
-    let feature = if value(&["features", "hooks"]).is_some() { "hooks" } else { "codex_hooks" };
-    let own_hooks = own_hooks(&hooks_path);
+    let feature = if config["features.hooks"].is_null() { "codex_hooks" } else { "hooks" };
     let mut switches =
-        vec![vec!["features", feature], vec!["mcp_servers", "canary_bird", "enabled"]];
-    switches.extend(own_hooks.iter().map(|hook| vec!["hooks", "state", hook, "enabled"]));
-    let named = |keys: &Vec<&str>| format!("{} = false", keys.join("."));
-    let mut conflicts: Vec<_> = (switches.iter().filter(|keys| is_off(keys)))
-        .map(|keys| Conflict::switched_off_by(&named(keys), &path))
-        .collect();
+        vec![format!("features.{feature}"), "mcp_servers.canary_bird.enabled".into()];
+    switches
+        .extend(own_hooks(&hooks_path).iter().map(|hook| format!("hooks.state.{hook}.enabled")));
+    let mut conflicts = Vec::new();
+    for switch in switches {
+        if config[&switch] == false {
+            conflicts.push(Conflict::switched_off_by(&format!("{switch} = false"), &path));
+        }
+    }
 
     let requirements = Path::new(REQUIREMENTS);
     let only_managed = "allow_managed_hooks_only";
-    let is_banned = read(requirements).get(only_managed).and_then(Item::as_bool) == Some(true);
+    let is_banned = toml::read(requirements)[only_managed] == true;
     conflicts.extend(is_banned.then_some(Conflict::switched_off_by(only_managed, requirements)));
 
-    let events = value(&["hooks"]).and_then(Item::as_table_like).into_iter();
-    let has_a_group = |groups: &Item| groups.get(0).is_some();
-    if events.flat_map(|events| events.iter()).any(|(_, groups)| has_a_group(groups)) {
+    // Unlike the other keys under `hooks`, an event's name has a capital.
+    let is_a_hook = |name: &String| {
+        name.strip_prefix("hooks.").is_some_and(|event| event.starts_with(char::is_uppercase))
+    };
+    if config.as_object().is_some_and(|values| values.keys().any(is_a_hook)) {
         conflicts.push(Conflict {
             effect: Effect::Annoys,
             problem: format!(
@@ -69,9 +69,4 @@ fn snake_case(name: &str) -> String {
         words.push(letter.to_ascii_lowercase());
     }
     words
-}
-
-/// Empty if the file is missing or broken, of which Codex itself complains.
-fn read(path: &Path) -> DocumentMut {
-    files::read_text(path).ok().flatten().and_then(|text| text.parse().ok()).unwrap_or_default()
 }
