@@ -39,17 +39,16 @@ fn add(setup: &mut Setup, shell: Shell, path: &Path, ours: &[String]) -> Outcome
     let is_loaded = meaningful_lines(&String::from_utf8_lossy(&text)).any(|(_, line)| {
         loads_the_hook(line, shell) && why_it_cannot_load(setup.world, line).is_none()
     });
-    if !is_loaded {
-        // If canary's lines are there, they name a binary that has gone, so they are replaced.
-        text = without_ours(&text, &[shell]);
-    }
-    let needs_a_newline = !is_loaded && !text.is_empty() && !text.ends_with(b"\n");
+    let mut needs_a_newline = false;
     let name = shell.name();
     let is = setup.is();
     let shown = path.display();
     if is_loaded {
         messages.push(format!("the bird is already above {name}'s prompt, through {shown}"));
     } else {
+        // If canary's lines are there, they name a binary that has gone, so they are replaced.
+        text = without_ours(&text, &[shell]);
+        needs_a_newline = !text.is_empty() && !text.ends_with(b"\n");
         text = edit::with(&text, ours)?;
         messages.push(format!(
             "the bird {is} above {name}'s prompt from the next shell on, through {shown}"
