@@ -189,7 +189,10 @@ fn with_rustup_it_is_built_with_musl() {
     let target = home.path("target");
     home.set("CARGO_TARGET_DIR", target.display()).write_script("bin/rustup", "echo $3 > ~/added");
     let only_for_musl = r#"case $* in *"--target $(cat ~/added) "*) ;; *) exit 1 ;; esac"#;
-    stand_in_for_cargo(&home, &format!("{only_for_musl}; CARGO_TARGET_DIR=~/target/$(cat ~/added)"));
+    stand_in_for_cargo(
+        &home,
+        &format!("{only_for_musl}; CARGO_TARGET_DIR=~/target/$(cat ~/added)"),
+    );
     succeeds(&home, "install.sh", &["--binary-only"]);
     assert!(home.read("added").ends_with("-linux-musl\n") && home.path(INSTALLED).exists());
 }

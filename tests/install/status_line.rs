@@ -307,3 +307,20 @@ fn ccstatusline_is_left_alone_and_doctor_looks_in_its_widgets() {
         assert_eq!(home.read(SETTINGS), settings);
     }
 }
+
+#[test]
+fn a_tool_that_runs_canary_out_of_sight_gets_no_second_bird() {
+    let theirs = r#"{"statusLine":{"command":"meter --previous-in-my-config"}}"#;
+    let transcript = ".claude/projects/shop/a.jsonl";
+    for (hook, is_left_alone) in [(&["statusline"][..], true), (&["hook", "claude"], false)] {
+        let home = Home::new();
+        home.run(&["setup", "claude"]);
+        home.write(SETTINGS, theirs);
+        home.sh(&format!("touch -t 202001010000 {SETTINGS}"));
+        home.write(transcript, crate::support::transcript::turn(home.now, "a"));
+        home.feed(hook, home.payload(transcript));
+        assert_eq!(home.run(&["doctor"]).contains("through another tool"), is_left_alone);
+        home.run(&["setup"]);
+        assert_eq!(home.read(SETTINGS) == theirs, is_left_alone);
+    }
+}

@@ -85,7 +85,7 @@ pub fn examine(world: &World, settings: &Settings, store: &Store) -> Vec<(Check,
     for &agent in AGENTS.iter().filter(|&&agent| is_installed(world, agent)) {
         let (install_check, reports_check, outcome) = match agent.status_line_here(world) {
             Some(line) => {
-                let outcome = line.and_then(|line| status_line::check(world, agent, line));
+                let outcome = line.and_then(|line| status_line::check(world, store, agent, line));
                 (Check::StatusLine, Check::StatusLineReports, outcome)
             }
             None => {

@@ -1,13 +1,14 @@
 //! Whether an agent, started in this folder, would draw the bird.
 
-use super::{Outcome, finding, unless_switched_off};
+use super::{Outcome, finding, passed, unless_switched_off};
 use crate::os::World;
-use crate::setup::status_line::{CanaryInvocation, ccstatusline};
+use crate::setup::status_line::{CanaryInvocation, ccstatusline, has_drawn_since_it_changed};
 use crate::sources::agents::{Agent, StatusLine};
+use crate::store::Store;
 
 const FEED_BOTH: &str = r#"p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
 
-pub fn check(world: &World, agent: &dyn Agent, winner: StatusLine) -> Outcome {
+pub fn check(world: &World, store: &Store, agent: &dyn Agent, winner: StatusLine) -> Outcome {
     let own = agent.integrations(&agent.folder(world))[0].file().clone();
     let run_setup = format!("run: canary setup {}", agent.name());
     let Some((file, command)) = winner else {
@@ -15,6 +16,9 @@ pub fn check(world: &World, agent: &dyn Agent, winner: StatusLine) -> Outcome {
     };
     let path = file.display();
     match CanaryInvocation::within(&command, world) {
+        None if has_drawn_since_it_changed(store, &file) => {
+            passed(format!("the status line in {path} has drawn the bird through another tool"))
+        }
         None if ccstatusline::widgets(&command, world).is_some() => finding(
             format!(
                 "the status line in {path} is ccstatusline, and no widget runs canary statusline"

@@ -6,6 +6,7 @@ mod edit;
 mod invocation;
 mod launcher;
 
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
@@ -20,6 +21,12 @@ use super::json_edit::settings_in;
 use super::user_file::UserFile;
 use super::{Outcome, Setup};
 use crate::os::World;
+use crate::sources::agents::SessionState;
+use crate::store::Store;
+use crate::time::{Seconds, UnixTime};
+
+/// An open session may run the old command for this long after its settings have changed.
+const RELOAD_TIME: Seconds = 10;
 
 pub(super) fn wire(setup: &mut Setup, path: &Path, takes_comments: bool, program: &str) -> Outcome {
     let edit = StatusLine { takes_comments };
@@ -50,7 +57,9 @@ fn add(setup: &mut Setup, path: &Path, edit: &StatusLine, program: &str) -> Outc
     let shown = path.display();
     let command = command_in(settings_in(file.bytes(), edit.takes_comments)?.as_bytes())?;
     let is_ours = OurCommand::parse(&command).is_some();
-    if !is_ours && CanaryInvocation::within(&command, setup.world).is_some() {
+    let runs_canary = CanaryInvocation::within(&command, setup.world).is_some()
+        || !command.is_empty() && has_drawn_since_it_changed(setup.store, path);
+    if !is_ours && runs_canary {
         return Ok(format!("the status line in {shown} already runs canary, and stays as it is"));
     }
     if !is_ours && ccstatusline::widgets(&command, setup.world).is_some() {
@@ -63,6 +72,22 @@ fn add(setup: &mut Setup, path: &Path, edit: &StatusLine, program: &str) -> Outc
         Some(backup) => format!("the bird {} in the status line, in {shown}{backup}", setup.is()),
         None => format!("the bird is already in the status line in {shown}"),
     })
+}
+
+/// A tool may take the line over and keep canary's command in settings of its own, which cannot be
+/// seen into. It then shows only in that the bird is still drawn in this agent's sessions.
+pub fn has_drawn_since_it_changed(store: &Store, settings: &Path) -> bool {
+    let record = store.install_record();
+    let was_wired =
+        record.status_lines.contains(settings) && !record.removed_from.contains(settings);
+    let changed_at = settings.metadata().map_or(0, |file| file.mtime());
+    let folder = settings.with_file_name("");
+    let is_proof = |(drawn_at, session): (UnixTime, SessionState)| {
+        drawn_at > changed_at + RELOAD_TIME
+            && !session.is_unshown
+            && session.window.transcript.is_some_and(|path| path.starts_with(&folder))
+    };
+    was_wired && store.cursors().any(is_proof)
 }
 
 pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {
