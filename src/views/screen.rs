@@ -1,23 +1,23 @@
 //! The terminal layer of the full-screen views: rows out, keys in, and everything put back.
 
-use std::io::{IsTerminal, Stdout, stdin, stdout};
-use std::mem::{ManuallyDrop, take};
+use std::io::{IsTerminal, stdin, stdout};
+use std::mem::take;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use ratatui::Terminal;
-use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers};
-use ratatui::crossterm::terminal::{self, ClearType};
-use ratatui::crossterm::{cursor, execute};
-use ratatui::style::Style;
+use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::{cursor, execute, terminal};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
+use crate::os::output;
 use crate::text::Size;
+
+const ERASE_SCREEN: &str = "\x1b[2J";
+const ERASE_ROW: &str = "\x1b[2K";
 
 pub enum Input {
     Key(KeyCode),
@@ -29,8 +29,9 @@ pub enum Input {
 }
 
 pub struct Screen {
-    /// It is never dropped, because that panics once the terminal has hung up. `restore` cleans up.
-    terminal: ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>,
+    /// The size at the last frame. It is None when the next frame has to be sent whole.
+    drawn_at: Option<Size>,
+    rows: Vec<String>,
     messages: Receiver<Message>,
     /// The SIGCONT that is on its way has been acted on already.
     has_resumed: bool,
@@ -49,30 +50,32 @@ impl Screen {
             "this needs a terminal; {instead}"
         );
         restore_on_a_panic();
-        let terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(stdout()))?);
-        let mut screen = Self { terminal, messages: listen()?, has_resumed: false };
+        let messages = listen()?;
+        let mut screen = Self { drawn_at: None, rows: Vec::new(), messages, has_resumed: false };
         screen.take_over()?;
         Ok(screen)
     }
 
     pub fn size(&self) -> Result<Size> {
-        let size = self.terminal.size()?;
-        Ok(Size { columns: size.width.into(), rows: size.height.into() })
+        let (columns, rows) = terminal::size()?;
+        Ok(Size { columns: columns.into(), rows: rows.into() })
     }
 
-    /// Only the cells that changed are sent, which keeps it light over ssh.
+    /// Only the rows that changed are sent, which keeps it light over ssh.
     pub fn draw(&mut self, rows: impl FnOnce(Size) -> Vec<String>) -> Result<()> {
-        let paint = |frame: &mut ratatui::Frame| {
-            let area = frame.area();
-            let size = Size { columns: area.width.into(), rows: area.height.into() };
-            for (y, row) in (0..area.height).zip(rows(size)) {
-                let text = row.trim_start_matches(' ');
-                let x = (row.len() - text.len()).min(size.columns) as u16;
-                frame.buffer_mut().set_string(x, y, text, Style::new());
+        let size = self.size()?;
+        let mut text = String::new();
+        if self.drawn_at.replace(size) != Some(size) {
+            self.rows = vec![String::new(); size.rows];
+            text += ERASE_SCREEN;
+        }
+        for (y, (shown, row)) in (0..).zip(self.rows.iter_mut().zip(rows(size))) {
+            if *shown != row {
+                text += &format!("{}{ERASE_ROW}{row}", cursor::MoveTo(0, y));
+                *shown = row;
             }
-        };
-        self.terminal.draw(paint)?;
-        Ok(())
+        }
+        output::print(text)
     }
 
     pub fn next_input(&mut self, timeout: Duration) -> Input {
@@ -106,9 +109,9 @@ impl Screen {
 
     fn take_over(&mut self) -> std::io::Result<()> {
         terminal::enable_raw_mode()?;
-        // Forgets what was drawn, so that the next frame is sent whole.
-        self.terminal.swap_buffers();
-        execute!(stdout(), terminal::EnterAlternateScreen, terminal::Clear(ClearType::All))
+        self.drawn_at = None;
+        // A terminal may take a character to be wider than we do, and the row must not spill over.
+        execute!(stdout(), terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)
     }
 }
 
@@ -145,7 +148,8 @@ fn restore_on_a_panic() {
 fn restore() {
     // If the terminal has gone, there is nothing left to put back.
     let _ = terminal::disable_raw_mode();
-    let _ = execute!(stdout(), terminal::LeaveAlternateScreen, cursor::Show);
+    let _ =
+        execute!(stdout(), terminal::EnableLineWrap, terminal::LeaveAlternateScreen, cursor::Show);
 }
 
 #[cfg(test)]
@@ -155,7 +159,7 @@ mod tests {
     #[test]
     fn a_bug_in_a_view_gives_back_the_screen_and_the_cursor_and_is_reported() {
         let output = crate::testing::after_a_panic(restore_on_a_panic);
-        assert!(String::from_utf8_lossy(&output.stdout).contains("\x1b[?1049l\x1b[?25h"));
+        assert!(String::from_utf8_lossy(&output.stdout).contains("\x1b[?7h\x1b[?1049l\x1b[?25h"));
         assert!(String::from_utf8_lossy(&output.stderr).contains("a bug"));
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use unicode_bidi::{BidiClass, bidi_class};
 use unicode_properties::{EmojiStatus, UnicodeEmoji};
 
 use super::Corpus;
@@ -63,8 +62,6 @@ fn faults(text: &str, pool: Pool, language: &Language) -> Vec<String> {
     let spaced = format!(" {} ", words(text).join(" "));
     let says = |words: &&str| spaced.contains(&format!(" {words} "));
     let first_letter = text.chars().find(|c| c.is_alphanumeric());
-    let is_right_to_left =
-        |c| matches!(bidi_class(c), BidiClass::R | BidiClass::AL | BidiClass::AN);
     let checks = [
         (text.is_empty(), "nothing to say on one side of a `|`, or before the credit"),
         (first_letter.is_some_and(char::is_uppercase), "a leading capital"),
@@ -107,6 +104,14 @@ fn unspaced_mark(text: &str, language: &Language) -> Option<char> {
             (language.spaced_marks.contains(&mark) && !last.is_whitespace()).then_some(mark)
         }
     })
+}
+
+/// The right-to-left mark, and the blocks that Unicode keeps for scripts that run that way.
+fn is_right_to_left(character: char) -> bool {
+    matches!(
+        u32::from(character),
+        0x200f | 0x590..=0x8ff | 0xfb1d..=0xfdff | 0xfe70..=0xfefe | 0x10800..=0x10fff | 0x1e800..=0x1efff
+    )
 }
 
 /// Digits, `#` and `*` have the emoji property too, for the sake of keycaps.

@@ -1,6 +1,6 @@
 //! The aviary's screen and keys. Pure: what needs doing is handed back as a request.
 
-use ratatui::crossterm::event::KeyCode;
+use crossterm::event::KeyCode;
 
 use super::session::Session;
 use super::survey::Aviary;
