@@ -1,13 +1,9 @@
 //! Text as pixels. Letters come from embedded-graphics' 10×20 font; the bird's own glyphs, which
 //! that font lacks, are drawn here.
 
-use std::convert::Infallible;
-
-use embedded_graphics::mono_font::MonoTextStyle;
+use embedded_graphics::image::GetPixel;
 use embedded_graphics::mono_font::iso_8859_1::FONT_10X20;
-use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::*;
-use embedded_graphics::text::{Baseline, Text};
 
 use crate::text::BRAILLE_DOTS;
 
@@ -27,32 +23,28 @@ impl Canvas {
         let mut canvas = Self { width, pixels: vec![0; width * (rows + 2) * CELL.y as usize] };
         for (y, row) in (1..).zip(text.iter().take(rows)) {
             for (x, character) in (2..).zip(row.chars().take(columns)).filter(|&(_, c)| c != ' ') {
-                let Ok(()) = canvas.draw_character(character, Point::new(x * CELL.x, y * CELL.y));
+                canvas.draw_character(character, Point::new(x * CELL.x, y * CELL.y));
             }
         }
         canvas
     }
 
-    fn draw_character(&mut self, character: char, corner: Point) -> Result<(), Infallible> {
-        if is_inked(character, 0, 0).is_none() {
-            let style = MonoTextStyle::new(&FONT_10X20, BinaryColor::On);
-            return Text::with_baseline(&character.to_string(), corner, style, Baseline::Top)
-                .draw(self)
-                .map(drop);
+    fn draw_character(&mut self, character: char, corner: Point) {
+        for y in 0..CELL.y {
+            for x in 0..CELL.x {
+                let index = (corner.y + y) as usize * self.width + (corner.x + x) as usize;
+                self.pixels[index] = is_inked(character, x, y).into();
+            }
         }
-        let cell = (0..CELL.y).flat_map(|y| (0..CELL.x).map(move |x| Point::new(x, y)));
-        let inked = cell.filter(|at| is_inked(character, at.x, at.y) == Some(true));
-        self.draw_iter(inked.map(|at| Pixel(corner + at, BinaryColor::On)))
     }
 }
 
-/// None for a character that is left to the font.
-fn is_inked(character: char, x: i32, y: i32) -> Option<bool> {
+fn is_inked(character: char, x: i32, y: i32) -> bool {
     let within =
         |left, right, top, bottom| (left..=right).contains(&x) && (top..=bottom).contains(&y);
     let two_notes =
         within(3, 3, 3, 14) || within(8, 8, 3, 14) || within(0, 2, 13, 15) || within(5, 7, 13, 15);
-    Some(match character {
+    match character {
         '█' => true,
         '▐' => x >= 5,
         '▌' => x < 5,
@@ -75,30 +67,16 @@ fn is_inked(character: char, x: i32, y: i32) -> Option<bool> {
                 && (1..4).contains(&(x % 5))
                 && (1..4).contains(&(y % 5))
         }
-        _ => return None,
-    })
-}
-
-impl OriginDimensions for Canvas {
-    fn size(&self) -> Size {
-        Size::new(self.width as u32, (self.pixels.len() / self.width) as u32)
+        _ => is_inked_in_the_font(character, x, y),
     }
 }
 
-impl DrawTarget for Canvas {
-    type Color = BinaryColor;
-    type Error = Infallible;
-
-    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(
-        &mut self,
-        pixels: I,
-    ) -> Result<(), Infallible> {
-        let area = self.bounding_box();
-        for Pixel(at, colour) in pixels.into_iter().filter(|pixel| area.contains(pixel.0)) {
-            self.pixels[at.y as usize * self.width + at.x as usize] = colour.is_on().into();
-        }
-        Ok(())
-    }
+/// The font is one image, with its letters side by side in rows.
+fn is_inked_in_the_font(character: char, x: i32, y: i32) -> bool {
+    let index = FONT_10X20.glyph_mapping.index(character) as i32;
+    let letters_a_row = FONT_10X20.image.size().width as i32 / CELL.x;
+    let corner = Point::new(index % letters_a_row * CELL.x, index / letters_a_row * CELL.y);
+    FONT_10X20.image.pixel(corner + Point::new(x, y)).is_some_and(|colour| colour.is_on())
 }
 
 #[cfg(test)]
