@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -11,11 +12,13 @@ use super::recognition;
 use super::session::{Session, State};
 use super::state::StateSince;
 use crate::fatigue::{AgentEventKind, Entry, Event, EventId, Kind, SessionId};
+use crate::os::World;
 use crate::os::processes::Process;
-use crate::sources::agents::{AGENTS, Activity, Doing, SessionInfo, SessionState, named};
+use crate::settings::Settings;
+use crate::sources::agents::{self, AGENTS, Activity, Doing, SessionInfo, SessionState};
 use crate::sources::git::Repository;
 use crate::store::{Marks, Store};
-use crate::time::{Day, Stamp, UnixTime, Zone};
+use crate::time::Day;
 
 #[derive(Default)]
 pub struct Aviary {
@@ -31,24 +34,16 @@ pub struct Aviary {
 pub struct Memory {
     activities: BTreeMap<PathBuf, Activity>,
     cpu_seconds: BTreeMap<u32, f64>,
-}
-
-/// What one survey of the sessions needs.
-pub struct Survey<'a> {
-    pub store: &'a Store<'a>,
-    pub agents: &'a [String],
-    pub zone: &'a Zone,
-    pub now: Stamp,
-    pub real_now: UnixTime,
-    pub seconds_since_the_last: f64,
+    /// How long the program had been running by then.
+    taken_after: Duration,
 }
 
 /// Each of today's turns and errors once, with its session.
 struct TodaysEvents(BTreeSet<(SessionId, AgentEventKind, EventId)>);
 
 impl Aviary {
-    pub fn survey(&mut self, table: Result<Vec<Process>>, survey: &Survey) {
-        let outcome = table.map(|table| self.take_in(&table, survey));
+    pub fn survey(&mut self, table: Result<Vec<Process>>, world: &World, settings: &Settings) {
+        let outcome = table.map(|table| self.take_in(&table, world, settings));
         self.trouble = outcome.err().map(|error| {
             format!("cannot read the process table ({error:#}), so this list is stale")
         });
@@ -74,19 +69,23 @@ impl Aviary {
             .collect()
     }
 
-    fn take_in(&mut self, table: &[Process], survey: &Survey) {
-        let mut marks: Marks = survey.store.note();
+    fn take_in(&mut self, table: &[Process], world: &World, settings: &Settings) {
+        let now = world.later().unix;
+        let store = Store::open_at(world, settings, now);
+        let mut marks: Marks = store.note();
         let mut before = std::mem::take(&mut self.memory);
-        let events = LazyCell::new(|| TodaysEvents::load(survey));
+        self.memory.taken_after = world.time_running();
+        let interval = self.memory.taken_after.saturating_sub(before.taken_after).as_secs_f64();
+        let events = LazyCell::new(|| TodaysEvents::load(&store));
+        let agents = settings.agents.clone().unwrap_or_else(agents::names);
+        let running: Vec<_> = recognition::sessions(table, &agents).collect();
+        let pairs = pairing::pair(&running, &store, world.real_time());
         let mut sessions = Vec::new();
-        let running: Vec<_> = recognition::sessions(table, survey.agents).collect();
-        let pairs = pairing::pair(&running, survey.store, survey.real_now);
         for (process, kind) in running {
             let pid = process.pid;
-            let now = survey.now.unix;
             self.memory.cpu_seconds.insert(pid, process.cpu_seconds);
             let used = before.cpu_seconds.get(&pid).map_or(0.0, |then| process.cpu_seconds - then);
-            let cpu_percent = (100.0 * used / survey.seconds_since_the_last).max(0.0).round();
+            let cpu_percent = (100.0 * used / interval.max(0.001)).max(0.0).round();
             let pair = pairs.get(&pid);
             let StateSince { state, since, guessed } = match pair {
                 _ if process.is_stopped => StateSince::STOPPED,
@@ -104,7 +103,7 @@ impl Aviary {
             sessions.push(Session {
                 state: if is_dismissed { State::Idle } else { state },
                 guessed: guessed || pair.is_some_and(|pair| pair.is_a_guess),
-                since: since.map(|time| survey.zone.stamp(time)),
+                since: since.map(|time| world.zone.stamp(time)),
                 kind: kind.into(),
                 model: window.and_then(|info| info.model.clone()),
                 folder: folder.map(|path| path.to_string_lossy().into()),
@@ -121,14 +120,11 @@ impl Aviary {
             });
         }
         sessions.sort_unstable_by_key(|session| {
-            (
-                session.state,
-                if session.state == State::Waiting { session.since } else { None },
-                session.pid,
-            )
+            let waiting_since = session.since.filter(|_| session.state == State::Waiting);
+            (session.state, waiting_since, session.pid)
         });
         self.sessions = sessions;
-        save_guesses(marks, table, survey.store);
+        save_guesses(marks, table, &store);
     }
 }
 
@@ -145,7 +141,7 @@ fn save_guesses(guessed: Marks, table: &[Process], store: &Store) {
 impl Memory {
     /// A transcript is more up to date than the last hook, but shows no request for permission.
     fn activity_of(&mut self, session: &SessionState, before: &mut Self) -> Activity {
-        let format = named(&session.window.agent).unwrap_or(AGENTS[0]).transcripts();
+        let format = agents::named(&session.window.agent).unwrap_or(AGENTS[0]).transcripts();
         let mut activity = session.activity.clone();
         if let Some((format, path)) = format.zip(session.window.transcript.as_ref()) {
             let known = || before.activities.remove(path).unwrap_or_default();
@@ -164,21 +160,20 @@ impl Memory {
 }
 
 impl TodaysEvents {
-    fn load(survey: &Survey) -> Self {
-        let state = survey.store.load_for_a_hook();
+    fn load(store: &Store) -> Self {
+        let state = store.load_for_a_hook();
         let began = state.fold.today_began(state.now);
         let dates = Day::of(began).through(Day::of(state.now.unix));
-        let entries = dates.flat_map(|date| survey.store.entries_on(date)).flatten();
-        let todays = |entry: Entry| {
-            let Entry::Event(Event { at, kind, .. }) = entry else { return None };
-            let Kind::Session { act, session, id, .. } = kind else { return None };
-            if (began..=state.now.unix).contains(&at.unix) {
-                Some((session, act, id?))
-            } else {
-                None
+        let mut events = BTreeSet::new();
+        for entry in dates.flat_map(|date| store.entries_on(date)).flatten() {
+            if let Entry::Event(Event { at, kind, .. }) = entry
+                && let Kind::Session { act, session, id: Some(id), .. } = kind
+                && (began..=state.now.unix).contains(&at.unix)
+            {
+                events.insert((session, act, id));
             }
-        };
-        Self(entries.filter_map(todays).collect())
+        }
+        Self(events)
     }
 
     fn count(&self, window: &SessionInfo, act: AgentEventKind) -> usize {
@@ -190,7 +185,6 @@ impl TodaysEvents {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::os::World;
     use crate::settings::{self, Paths};
 
     #[test]
@@ -200,18 +194,12 @@ mod tests {
         let world = World::observe();
         let mut settings = settings::load(&world);
         settings.paths = paths;
-        let survey = Survey {
-            store: &Store::open(&world, &settings),
-            agents: &["claude".into()],
-            zone: &Zone::utc(),
-            now: Stamp { unix: 0, utc_offset: 0 },
-            real_now: 0,
-            seconds_since_the_last: 1.0,
-        };
+        settings.agents = None;
         let (words, terminal) = (vec!["claude".into()], Some("pts/1".into()));
         let mut aviary = Aviary::default();
-        aviary.survey(Ok(vec![Process { pid: 2, words, terminal, ..Process::default() }]), &survey);
-        aviary.survey(Err(anyhow::anyhow!("cannot run ps")), &survey);
+        let claude = Process { pid: 2, words, terminal, ..Process::default() };
+        aviary.survey(Ok(vec![claude]), &world, &settings);
+        aviary.survey(Err(anyhow::anyhow!("cannot run ps")), &world, &settings);
         assert_eq!(aviary.sessions.len(), 1);
         assert!(aviary.trouble.unwrap().contains("(cannot run ps), so this list is stale"));
     }

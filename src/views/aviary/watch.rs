@@ -6,15 +6,13 @@ use anyhow::{Error, Result};
 
 use super::jump::jump;
 use super::session::Session;
-use super::survey::{Aviary, Survey};
+use super::survey::Aviary;
 use super::view::{Request, View};
 use crate::frame::{Frame, Style, Surface};
 use crate::os::processes::{self, Owner};
 use crate::os::{Deadline, World, output};
 use crate::settings::Settings;
-use crate::sources::agents;
 use crate::store::Store;
-use crate::time::Stamp;
 use crate::views::screen::{Input, Screen};
 
 const SURVEY_EVERY: Duration = Duration::from_secs(2);
@@ -27,12 +25,11 @@ pub struct Watch<'a> {
     world: &'a World,
     settings: &'a Settings,
     aviary: Aviary,
-    surveyed: Duration,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(world: &'a World, settings: &'a Settings) -> Self {
-        Self { world, settings, aviary: Aviary::default(), surveyed: Duration::ZERO }
+        Self { world, settings, aviary: Aviary::default() }
     }
 
     pub fn once(mut self) -> Result<Vec<Session>> {
@@ -56,9 +53,8 @@ impl<'a> Watch<'a> {
                     output::print("\x07")?;
                 }
             }
-            let now = self.world.later();
-            let bird = |columns| self.bird(now, columns);
-            screen.draw(|size| view.rows(&self.aviary, &bird(size.columns), now.unix, size))?;
+            let now = self.world.later().unix;
+            screen.draw(|size| view.rows(&self.aviary, &self.bird(size.columns), now, size))?;
             let request = match screen.next_input(next_survey.remaining().min(KEY_TIMEOUT)) {
                 Input::Stop | Input::CtrlC => Some(Request::Quit),
                 Input::Key(key) => view.press(key, &self.aviary),
@@ -77,28 +73,19 @@ impl<'a> Watch<'a> {
     }
 
     fn survey(&mut self) {
-        let now = self.world.later();
-        let running = self.world.time_running();
-        let survey = Survey {
-            store: &Store::open_at(self.world, self.settings, now.unix),
-            agents: &self.settings.agents.clone().unwrap_or_else(agents::names),
-            zone: &self.world.zone,
-            now,
-            real_now: self.world.real_time(),
-            seconds_since_the_last: running.saturating_sub(self.surveyed).as_secs_f64().max(0.001),
-        };
-        self.aviary.survey(processes::read(Owner::Own), &survey);
-        self.surveyed = running;
+        self.aviary.survey(processes::read(Owner::Own), self.world, self.settings);
     }
 
     fn dismiss(&mut self, pids: &[u32]) -> Result<()> {
-        self.aviary
-            .dismiss(pids, &Store::open_at(self.world, self.settings, self.world.later().unix))
+        self.aviary.dismiss(pids, &self.store())
     }
 
-    fn bird(&self, now: Stamp, columns: usize) -> String {
-        let reading =
-            Store::open_at(self.world, self.settings, now.unix).load_for_a_hook().reading();
+    fn bird(&self, columns: usize) -> String {
+        let reading = self.store().load_for_a_hook().reading();
         Frame::silent(&reading, Style { columns, ..self.settings.style }, Surface::Report).draw()
+    }
+
+    fn store(&self) -> Store<'a> {
+        Store::open_at(self.world, self.settings, self.world.later().unix)
     }
 }
