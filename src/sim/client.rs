@@ -1,7 +1,8 @@
-//! The agents, other than Claude Code, that a scenario can open a session in.
+//! The agents that a scenario can open a session in.
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Client {
+    Claude,
     Codex,
     Gemini,
     Copilot,
@@ -9,12 +10,14 @@ pub enum Client {
     Pi,
 }
 
-pub const CLIENTS: [Client; 5] =
-    [Client::Codex, Client::Gemini, Client::Copilot, Client::Opencode, Client::Pi];
+/// Claude Code comes first.
+pub const CLIENTS: [Client; 6] =
+    [Client::Claude, Client::Codex, Client::Gemini, Client::Copilot, Client::Opencode, Client::Pi];
 
 impl Client {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Claude => "claude",
             Self::Codex => "codex",
             Self::Gemini => "gemini",
             Self::Copilot => "copilot",

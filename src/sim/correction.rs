@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use chrono::{NaiveTime, Timelike};
 
 use super::parse::{number, time_of_day};
-use crate::time::{DAY, Day, HOUR, Seconds, Stamp, UnixTime, Zone, parse_duration};
+use crate::time::{DAY, Day, HOUR, Seconds, Stamp, Zone, parse_duration};
 
 #[derive(Clone, Debug)]
 pub struct Correction {
@@ -47,13 +47,13 @@ impl Correction {
     }
 
     /// The start and the end of the time that the person means.
-    pub fn span(&self, now: Stamp, zone: &Zone) -> [UnixTime; 2] {
+    pub fn span(&self, now: Stamp, zone: &Zone) -> [Stamp; 2] {
         match self.span {
-            Span::EndingNow(length) => [now.unix - length, now.unix],
+            Span::EndingNow(length) => [zone.stamp(now.unix - length), now],
             Span::Earlier { from, to, days_ago } => {
                 let [from, to] = [from, to].map(|it| Seconds::from(it.num_seconds_from_midnight()));
                 let date = date(now, days_ago).plus(i32::from(from < 4 * HOUR));
-                [from, from + (to - from).rem_euclid(DAY)].map(|it| zone.time_on(date, it).unix)
+                [from, from + (to - from).rem_euclid(DAY)].map(|it| zone.time_on(date, it))
             }
         }
     }

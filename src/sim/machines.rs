@@ -148,20 +148,19 @@ impl Machines {
         sink: FrameSink,
     ) -> Result<()> {
         let Machine { sandbox, audit, .. } = &mut self.current;
-        let (folder, files) =
-            (self.folder.path().to_string_lossy(), faults::snapshot(self.folder.path()));
+        let folder = self.folder.path().to_string_lossy();
+        let mut files = faults::snapshot(self.folder.path());
         match fault {
             Some(FolderFault::Half) => {
-                files
-                    .iter()
-                    .try_for_each(|(path, bytes)| fs::write(path, &bytes[..bytes.len() / 2]))?;
+                for (path, bytes) in &files {
+                    fs::write(path, &bytes[..bytes.len() / 2])?;
+                }
                 sandbox.sync(&folder, sink)?;
                 files.iter().try_for_each(|(path, bytes)| append(path, bytes))?;
             }
             Some(FolderFault::Conflict) => {
-                for (path, bytes) in
-                    files.iter().filter(|it| it.0.extension() == Some("txt".as_ref()))
-                {
+                files.retain(|(path, _)| path.extension() == Some("txt".as_ref()));
+                for (path, bytes) in &files {
                     append(&path.with_extension("conflict"), bytes)?;
                     fs::remove_file(path)?;
                 }

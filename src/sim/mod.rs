@@ -5,6 +5,7 @@ mod agents;
 mod append;
 mod audit;
 mod builtin;
+mod call;
 mod client;
 mod correction;
 mod expect;
@@ -19,7 +20,6 @@ mod sandbox;
 mod scenario;
 mod soak;
 mod spawner;
-mod transcript;
 
 use anyhow::{Context, Result};
 

@@ -2,6 +2,7 @@
 
 use chrono::NaiveTime;
 
+use super::call::Call;
 use super::client::Client;
 use super::correction::Correction;
 use super::expect::Expectation;
@@ -92,8 +93,8 @@ pub enum Verb {
     Present(bool),
     Canary(Vec<String>),
     Correct(Correction),
-    /// Moves to a window. A new one is Claude Code's unless another client is given.
-    Session(String, Option<Client>),
+    /// Moves to a window, which is opened in that agent if it is new.
+    Session(String, Client),
     Fork(String),
     /// Something happens in the current session, and its status line refreshes if `seen`.
     Agent {
@@ -124,25 +125,13 @@ pub enum SessionVerb {
     /// A prompt that nobody typed: a plugin's, a hook's or a timer's, as each agent has them.
     Nudge(String),
     Answer,
-    Tool {
-        name: String,
-        ending: Ending,
-        argument: String,
-    },
+    Tool(Call),
     Interrupt,
     Compact,
     Clear,
     Resume,
     /// Another file with the same entries takes the transcript's place.
     Replace,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
-    Succeeds,
-    Fails,
-    Approved,
-    Refused,
 }
 
 impl Step {

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::call::Call;
 use super::session::{Output, Session};
-use crate::sim::scenario::{Ending, SessionVerb};
+use crate::sim::call::{Call, Ending};
+use crate::sim::scenario::SessionVerb;
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     match verb {
@@ -13,9 +13,7 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
         SessionVerb::Answer => {
             vec![item(session, json!({"type": "AgentMessage"})), hook(session, "Stop")]
         }
-        SessionVerb::Tool { name, ending, argument } => {
-            call(session, &Call::of(name, *ending, argument))
-        }
+        SessionVerb::Tool(call) => tool_call(session, call),
         SessionVerb::Interrupt => {
             let aborted = json!({"type": "turn_aborted", "turn_id": session.next_id()});
             vec![line(session, "event_msg", aborted), hook(session, "Interrupt")]
@@ -38,16 +36,16 @@ fn turn(session: &mut Session, trigger: &str, text: &str) -> Vec<Output> {
 }
 
 /// Codex reads a file with a command, and that is how a read can fail.
-fn call(session: &mut Session, call: &Call) -> Vec<Output> {
+fn tool_call(session: &mut Session, call: &Call) -> Vec<Output> {
     let status = match call.ending {
         Ending::Fails => "failed",
         Ending::Refused => "declined",
         Ending::Succeeds | Ending::Approved => "completed",
     };
-    let done = if call.is_an_edit && !call.fails() {
-        json!({"type": "FileChange", "changes": {call.argument: {"type": "update"}}, "status": status})
+    let done = if call.is_an_edit() && !call.fails() {
+        json!({"type": "FileChange", "changes": {&call.argument: {"type": "update"}}, "status": status})
     } else {
-        let command = if call.is_a_command {
+        let command = if call.is_a_command() {
             json!(["/bin/bash", "-lc", call.argument])
         } else {
             Value::Null

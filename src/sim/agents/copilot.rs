@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::call::Call;
 use super::session::{Output, Session};
-use crate::sim::scenario::{Ending, SessionVerb};
+use crate::sim::call::{Call, Ending};
+use crate::sim::scenario::SessionVerb;
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     let lines = match verb {
@@ -16,7 +16,7 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
             ("assistant.message", json!({})),
         ],
         SessionVerb::Answer => vec![("assistant.message", json!({}))],
-        SessionVerb::Tool { name, ending, argument } => call(&Call::of(name, *ending, argument)),
+        SessionVerb::Tool(call) => tool_call(call),
         SessionVerb::Interrupt => vec![("abort", json!({"reason": "user_initiated"}))],
         SessionVerb::Compact => vec![("session.compaction_complete", json!({}))],
         _ => Vec::new(),
@@ -29,11 +29,11 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     lines.into_iter().map(line).collect()
 }
 
-fn call(call: &Call) -> Vec<(&'static str, Value)> {
+fn tool_call(call: &Call) -> Vec<(&'static str, Value)> {
     let (tool, arguments) = call.as_tool(["bash", "edit", "view"], "path");
     let result = match call.ending {
         Ending::Refused => json!({"success": false, "error": {"code": "denied"}}),
-        Ending::Fails if !call.is_a_command => {
+        Ending::Fails if !call.is_a_command() => {
             json!({"success": false, "error": {"code": "failure"}})
         }
         _ => json!({"success": true, "shellExecution": {"exitCode": u8::from(call.fails())}}),

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::call::Call;
-use super::session::{Output, Session};
-use crate::sim::scenario::{Ending, SessionVerb};
-use crate::sim::transcript::with;
+use super::session::{Output, Session, with};
+use crate::sim::call::{Call, Ending};
+use crate::sim::scenario::SessionVerb;
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     match verb {
@@ -16,9 +15,7 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
         }
         SessionVerb::Nudge(text) => round(session, text).into(),
         SessionVerb::Answer => vec![hook(session, "AfterAgent", json!({}))],
-        SessionVerb::Tool { name, ending, argument } => {
-            call(session, &Call::of(name, *ending, argument))
-        }
+        SessionVerb::Tool(call) => tool_call(session, call),
         _ => Vec::new(),
     }
 }
@@ -30,9 +27,9 @@ fn round(session: &mut Session, prompt: &str) -> [Output; 2] {
     ]
 }
 
-fn call(session: &mut Session, call: &Call) -> Vec<Output> {
+fn tool_call(session: &mut Session, call: &Call) -> Vec<Output> {
     let (tool, input) = call.as_tool(["run_shell_command", "replace", "read_file"], "file_path");
-    let response = match (call.fails(), call.is_a_command) {
+    let response = match (call.fails(), call.is_a_command()) {
         (true, true) => json!({"llmContent": "Output: no\nExit Code: 1\nProcess Group PGID: 7"}),
         (true, false) => json!({"error": {"type": "file_not_found"}}),
         (false, _) => json!({"llmContent": "Output: ok"}),

@@ -1,6 +1,6 @@
-//! Sessions in the agents other than Claude Code, in the shapes that each really writes and sends.
+//! Sessions in each agent, in the shapes that it really writes and sends.
 
-mod call;
+mod claude;
 mod codex;
 mod copilot;
 mod gemini;
@@ -17,6 +17,7 @@ use crate::time::UnixTime;
 pub fn play(session: &mut Session, verb: &SessionVerb, now: UnixTime) -> Vec<Output> {
     session.now = now;
     match session.client {
+        Client::Claude => claude::play(session, verb),
         Client::Codex => codex::play(session, verb),
         Client::Gemini => gemini::play(session, verb),
         Client::Copilot => copilot::play(session, verb),

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::call::Call;
-use super::session::{Output, Session};
-use crate::sim::scenario::{Ending, SessionVerb};
-use crate::sim::transcript::with;
+use super::session::{Output, Session, with};
+use crate::sim::call::{Call, Ending};
+use crate::sim::scenario::SessionVerb;
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     let events = match verb {
@@ -19,9 +18,7 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
             ]
         }
         SessionVerb::Answer => vec![("session.idle", json!({}))],
-        SessionVerb::Tool { name, ending, argument } => {
-            call(session.next_id(), &Call::of(name, *ending, argument))
-        }
+        SessionVerb::Tool(call) => tool_call(session.next_id(), call),
         SessionVerb::Interrupt => {
             vec![("session.error", json!({"error": {"name": "MessageAbortedError"}}))]
         }
@@ -35,11 +32,11 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     events.into_iter().map(pipe).collect()
 }
 
-fn call(id: String, call: &Call) -> Vec<(&'static str, Value)> {
+fn tool_call(id: String, call: &Call) -> Vec<(&'static str, Value)> {
     let (tool, input) = call.as_tool(["bash", "edit", "read"], "filePath");
     let state = match call.ending {
         Ending::Refused => json!({"status": "error", "error": "The user rejected permission."}),
-        Ending::Fails if !call.is_a_command => {
+        Ending::Fails if !call.is_a_command() => {
             json!({"status": "error", "error": "File not found"})
         }
         _ => json!({"status": "completed", "metadata": {"exit": u8::from(call.fails())}}),

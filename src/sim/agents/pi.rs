@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::call::Call;
 use super::session::{Output, Session};
-use crate::sim::scenario::{Ending, SessionVerb};
+use crate::sim::call::{Call, Ending};
+use crate::sim::scenario::SessionVerb;
 
 pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     let answer = ("turn_end", json!({"outcome": "completed"}));
@@ -16,8 +16,8 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
             ("agent_end", json!({})),
         ],
         SessionVerb::Answer => vec![answer],
-        SessionVerb::Tool { name, ending, argument } => {
-            vec![("tool_result", result(session.next_id(), &Call::of(name, *ending, argument)))]
+        SessionVerb::Tool(call) => {
+            vec![("tool_result", result(session.next_id(), call))]
         }
         SessionVerb::Interrupt => vec![("turn_end", json!({"outcome": "aborted"}))],
         SessionVerb::Compact => vec![("session_compact", json!({}))],

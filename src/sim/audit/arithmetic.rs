@@ -55,7 +55,7 @@ pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> 
     // No life is awake at every hour, so its body clock is turned to each in turn.
     let now = ledger.in_the_persons_zone(sandbox.stamp());
     let offset = now.unix / 60 % 24 - 11;
-    let status = Status::under(sandbox, &[("CANARY_CHRONO_OFFSET", &offset.to_string())])?;
+    let status = Status::of(sandbox, 0, &[("CANARY_CHRONO_OFFSET", &offset.to_string())])?;
     let turned = Model { body_clock_offset: Some(offset), ..model.clone() };
     check_terms(&status, &turned, &turned.days(ledger, now), now)?;
 
@@ -66,19 +66,11 @@ pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> 
         rows.find(|row| row["date"] == name(date)).unwrap_or(&Value::Null)
     };
     for date in days.today.date + 1 - DAYS_LISTED..=days.today.date {
-        check_the_row(
-            &name(date),
-            row(date),
-            &days.records.get(&date).cloned().unwrap_or_default(),
-        )?;
+        let record = days.records.get(&date).cloned().unwrap_or_default();
+        check_the_row(&name(date), row(date), &record)?;
     }
-    let Some(day) = days
-        .earlier
-        .iter()
-        .rfind(|it| it.date < days.today.date && !ledger.peaks.contains_key(&it.date))
-    else {
-        return Ok(());
-    };
+    let can_be_told = |date: i64| date < days.today.date && !ledger.peaks.contains_key(&date);
+    let Some(day) = days.earlier.iter().rfind(|day| can_be_told(day.date)) else { return Ok(()) };
     let why = sandbox.json(&["why", "--day", &name(day.date), "--json"], &[])?;
     let is_listed = days.today.date - day.date < DAYS_LISTED;
     let agrees = why["today"]["peak"] == day.peak && (why["day"] == *row(day.date) || !is_listed);
@@ -132,18 +124,17 @@ fn check_counts(status: &Status, days: &Days) -> Result<()> {
 
 fn check_terms(status: &Status, model: &Model, days: &Days, now: Stamp) -> Result<()> {
     let terms = model.terms_now(days, now);
-    [
+    for (name, expected) in [
         ("time", terms.time),
         ("actions", terms.actions),
         ("length", terms.length),
         ("errors", terms.errors),
         ("reps", terms.reps),
         ("night_percent", terms.night_percent),
-    ]
-    .into_iter()
-    .try_for_each(|(name, expected)| {
-        agree(&format!("the term `{name}`"), &status.terms[name], expected)
-    })
+    ] {
+        agree(&format!("the term `{name}`"), &status.terms[name], expected)?;
+    }
+    Ok(())
 }
 
 fn agree(what: &str, birds: &Value, models: i64) -> Result<()> {

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::claims::{self, Claim};
-use crate::sim::scenario::{Ending, SessionVerb};
+use crate::sim::call::{Call, Ending};
+use crate::sim::client::Client::{self, Claude, Codex, Copilot, Gemini, Opencode, Pi};
+use crate::sim::scenario::SessionVerb;
 use crate::time::{DAY, Seconds, Stamp, UnixTime, Zone};
 
 /// Of a transcript's work, only the first in each slot this long is reported.
@@ -54,24 +56,24 @@ struct Session {
 }
 
 impl Session {
-    fn facts_of(&mut self, verb: &SessionVerb, client: Option<&str>) -> Vec<FactKind> {
-        let SessionVerb::Tool { ending, .. } = verb else {
+    fn facts_of(&mut self, verb: &SessionVerb, client: Client) -> Vec<FactKind> {
+        let SessionVerb::Tool(Call { ending, .. }) = verb else {
             self.has_a_request_open &= !matches!(verb, SessionVerb::Ask(_));
             return match (verb, client) {
                 (SessionVerb::Ask(_), _) => vec![FactKind::Turn, FactKind::Work],
                 (SessionVerb::Answer | SessionVerb::Nudge(_), _) => vec![FactKind::Work],
-                (SessionVerb::Clear, None) => vec![FactKind::Turn],
-                (SessionVerb::Interrupt, _) if client != Some("gemini") => vec![FactKind::Touch],
+                (SessionVerb::Clear, Claude) => vec![FactKind::Turn],
+                (SessionVerb::Interrupt, _) if client != Gemini => vec![FactKind::Touch],
                 _ => vec![],
             };
         };
         let mut whats = match (ending, client) {
-            (Ending::Refused, Some("gemini")) => {
+            (Ending::Refused, Gemini) => {
                 self.has_a_request_open = true;
                 return vec![];
             }
-            (Ending::Refused, Some("codex" | "pi")) => vec![FactKind::Touch],
-            (Ending::Succeeds, _) | (Ending::Approved, Some("pi")) => vec![FactKind::Work],
+            (Ending::Refused, Codex | Pi) => vec![FactKind::Touch],
+            (Ending::Succeeds, _) | (Ending::Approved, Pi) => vec![FactKind::Work],
             (Ending::Fails, _) => vec![FactKind::Work, FactKind::Error],
             (Ending::Approved | Ending::Refused, _) => vec![FactKind::Work, FactKind::Touch],
         };
@@ -104,12 +106,10 @@ impl FactKind {
 impl Fact {
     /// When the person was last known to be busy with this fact.
     pub fn busy_until(&self) -> UnixTime {
-        self.at.unix
-            + if let FactKind::Command { typed_into_for, .. } = self.what {
-                typed_into_for
-            } else {
-                0
-            }
+        match self.what {
+            FactKind::Command { typed_into_for, .. } => self.at.unix + typed_into_for,
+            _ => self.at.unix,
+        }
     }
 }
 
@@ -188,17 +188,16 @@ impl Ledger {
         self.sessions.insert(to.into(), fork);
     }
 
-    /// `client` is none for Claude Code.
-    pub fn in_session(&mut self, name: &str, client: Option<&str>, verb: &SessionVerb, at: Stamp) {
+    pub fn in_session(&mut self, name: &str, client: Client, verb: &SessionVerb, at: Stamp) {
         let mut session = match self.sessions.remove(name) {
             Some(session) if !matches!(verb, SessionVerb::Clear) => session,
             _ => Session { id: self.next_serial(), ..Session::default() },
         };
-        session.keeps_no_file = matches!(client, Some("gemini" | "opencode" | "pi"));
+        session.keeps_no_file = matches!(client, Gemini | Opencode | Pi);
         match (verb, client) {
             (SessionVerb::Ask(_), _) => session.is_a_persons = Some(true),
             // In these a nudge looks like a script's prompt, until a person has typed.
-            (SessionVerb::Nudge(_), Some("codex" | "gemini" | "opencode")) => {
+            (SessionVerb::Nudge(_), Codex | Gemini | Opencode) => {
                 session.is_a_persons.get_or_insert(false);
             }
             _ => {}
@@ -208,16 +207,15 @@ impl Ledger {
             return;
         }
         let mut whats = session.facts_of(verb, client);
-        if let SessionVerb::Tool { name, argument, ending } = verb {
+        if let SessionVerb::Tool(call) = verb {
             // Only these two tell of a call before it has run.
-            let is_told = *ending != Ending::Refused || matches!(client, None | Some("copilot"));
-            let is_an_edit = name.ends_with("Edit") || name == "Write";
-            if is_told
-                && name == "Bash"
-                && session.last_command.replace(argument.clone()).as_ref() == Some(argument)
-            {
-                whats.push(FactKind::Rep);
-            } else if is_told && is_an_edit && (client, ending) != (Some("codex"), &Ending::Fails) {
+            let is_told = call.ending != Ending::Refused || matches!(client, Claude | Copilot);
+            if is_told && call.is_a_command() {
+                let last_command = session.last_command.replace(call.argument.clone());
+                if last_command.as_ref() == Some(&call.argument) {
+                    whats.push(FactKind::Rep);
+                }
+            } else if is_told && call.is_an_edit() && !(client == Codex && call.fails()) {
                 session.last_command = None;
             }
         }

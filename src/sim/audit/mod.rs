@@ -18,10 +18,12 @@ use serde_json::Value;
 use self::arithmetic::model_for;
 use self::ledger::FactKind;
 pub use self::ledger::Ledger;
-use self::speech_check::{Observation, SpeechCheck};
+use self::speech_check::SpeechCheck;
 use self::status::Status;
 pub use self::violation::Violation;
 use self::violation::check;
+use super::call::Call;
+use super::client::Client;
 use super::faults::Target;
 use super::sandbox::Sandbox;
 use super::scenario::{Death, SessionVerb, Verb};
@@ -144,7 +146,7 @@ impl Audit {
             return Ok(());
         }
 
-        let (status, model) = (Status::of(sandbox, 0)?, model_for(sandbox));
+        let (status, model) = (Status::of(sandbox, 0, &[])?, model_for(sandbox));
         let days = model.days(&self.ledger, now);
         let is_certain = !self.is_lost && !self.is_journal_harmed;
         let eye = format!(" {} ", ['O', '^', '-', '~', 'x'][status.kss / 2]);
@@ -162,15 +164,7 @@ impl Audit {
             arithmetic::check_the_status(&status, &model, &days, now)?;
         }
         if is_certain && now.unix - sandbox.clock_error >= self.speech_unchecked_until {
-            let (now, status, days) = (now.unix, &status, &days);
-            let idle_threshold = model.idle_threshold;
-            self.speech_check.check_frame(Observation {
-                line,
-                now,
-                status,
-                days,
-                idle_threshold,
-            })?;
+            self.speech_check.check_frame(line, now.unix, &status, &days, model.idle_threshold)?;
         } else {
             self.speech_check.forget();
             self.speech_check.lines += u64::from(line.is_some() && !is_a_status_line);
@@ -207,13 +201,9 @@ impl Audit {
             Verb::Restore => self.is_journal_harmed = false,
             Verb::Canary(words) if !self.is_blocked => self.note_canary(words, sandbox),
             Verb::Correct(correction) => {
-                let [start, end] = correction.span(sandbox.stamp(), sandbox.zone());
+                let span = correction.span(sandbox.stamp(), sandbox.zone());
                 let what = if correction.is_work { FactKind::Touch } else { FactKind::Rest };
-                self.ledger.claim(
-                    [sandbox.stamp_at(start), sandbox.stamp_at(end)],
-                    what,
-                    sandbox.stamp().unix,
-                );
+                self.ledger.claim(span, what, sandbox.stamp().unix);
             }
             Verb::Peak { days_ago, peak } => {
                 let date = sandbox.stamp().waking_day().plus(-i32::from(*days_ago));
@@ -227,21 +217,19 @@ impl Audit {
     }
 
     pub fn note_heres(&mut self, heres: &[Stamp]) {
-        heres
-            .iter()
-            .filter(|_| !self.is_blocked)
-            .for_each(|&at| self.ledger.tell_once(at, FactKind::Here));
+        if !self.is_blocked {
+            heres.iter().for_each(|&at| self.ledger.tell_once(at, FactKind::Here));
+        }
     }
 
     fn note_canary(&mut self, words: &[String], sandbox: &Sandbox) {
         let now = sandbox.stamp();
+        let this_minute = sandbox.stamp_at(now.unix - now.unix % MINUTE);
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["touch"] => self.ledger.tell_once(now, FactKind::Touch),
-            ["here"] => self.note_heres(&[sandbox.stamp_at(now.unix - now.unix % MINUTE)]),
+            ["here"] => self.ledger.tell_once(this_minute, FactKind::Here),
+            ["here", "--call"] => self.ledger.tell_once(this_minute, FactKind::Call),
             ["reset"] => self.ledger.claim([now; 2], FactKind::Reset, now.unix),
-            ["here", "--call"] => self
-                .ledger
-                .tell_once(sandbox.stamp_at(now.unix - now.unix % MINUTE), FactKind::Call),
             ["undo"] => self.ledger.undo(),
             _ => {}
         }
@@ -257,8 +245,8 @@ impl Audit {
         self.is_lost |= match verb {
             Verb::Canary(words) => !words.iter().take(1).all(|it| UNDERSTOOD.contains(&&**it)),
             // With no transcript to read again, what a hook failed to store may be gone.
-            Verb::Killed(..) => sandbox.client().is_some(),
-            Verb::Agent { .. } => self.is_blocked && sandbox.client().is_some(),
+            Verb::Killed(..) => sandbox.client() != Client::Claude,
+            Verb::Agent { .. } => self.is_blocked && sandbox.client() != Client::Claude,
             _ => false,
         };
     }
@@ -274,7 +262,7 @@ impl Audit {
     }
 
     fn note_session(&mut self, sandbox: &Sandbox, verb: &SessionVerb, seen: bool) {
-        if let SessionVerb::Ask(text) | SessionVerb::Tool { argument: text, .. } = verb {
+        if let SessionVerb::Ask(text) | SessionVerb::Tool(Call { argument: text, .. }) = verb {
             self.typed.extend(Some(text.clone()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
         }
         self.ledger.in_session(sandbox.session(), sandbox.client(), verb, sandbox.stamp());

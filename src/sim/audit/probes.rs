@@ -47,7 +47,7 @@ pub fn examine(
 
     let mut load = status.load();
     for rest in [7 * MINUTE, 50 * MINUTE, 2 * DAY] {
-        let later = Status::of(sandbox, rest)?.load();
+        let later = Status::of(sandbox, rest, &[])?.load();
         let is_sound = later <= load || !nothing_is_coming;
         check(is_sound, "a longer rest never leaves more load", || {
             format!("{load} became {later}")
@@ -121,8 +121,8 @@ fn check_the_explanation(
         else {
             continue;
         };
-        let comes_true =
-            has_come(&Status::of(sandbox, wait)?) && !has_come(&Status::of(sandbox, wait - 1)?);
+        let comes_true = has_come(&Status::of(sandbox, wait, &[])?)
+            && !has_come(&Status::of(sandbox, wait - 1, &[])?);
         check(comes_true, "a forecast comes true", || format!("not at {time}"))?;
     }
     Ok(())

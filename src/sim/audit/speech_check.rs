@@ -22,14 +22,6 @@ pub struct SpeechCheck {
     unchanged: Option<(String, i64)>,
 }
 
-pub struct Observation<'a> {
-    pub line: Option<&'a str>,
-    pub now: UnixTime,
-    pub status: &'a Status,
-    pub days: &'a Days,
-    pub idle_threshold: Seconds,
-}
-
 /// Twelve lines to a pool, so that none is ever forced to repeat.
 pub fn write_corpus(state: &Path) -> std::io::Result<()> {
     for (path, _) in frozen_corpus() {
@@ -49,7 +41,11 @@ impl SpeechCheck {
 
     pub fn check_frame(
         &mut self,
-        Observation { line, now, status, days, idle_threshold }: Observation,
+        line: Option<&str>,
+        now: UnixTime,
+        status: &Status,
+        days: &Days,
+        idle_threshold: Seconds,
     ) -> Result<()> {
         let state = Some((status.band.clone(), days.today.date));
         self.unchanged.take_if(|unchanged| Some(&*unchanged) != state.as_ref());

@@ -20,12 +20,8 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn of(sandbox: &Sandbox, later: Seconds) -> Result<Self> {
-        Ok(serde_json::from_str(&sandbox.query(&["status", "--json"], later, &[])?)?)
-    }
-
-    pub fn under(sandbox: &Sandbox, settings: &[(&'static str, &str)]) -> Result<Self> {
-        Ok(serde_json::from_value(sandbox.json(&["status", "--json"], settings)?)?)
+    pub fn of(sandbox: &Sandbox, later: Seconds, settings: &[(&str, &str)]) -> Result<Self> {
+        Ok(serde_json::from_str(&sandbox.query(&["status", "--json"], later, settings)?)?)
     }
 
     pub fn load(&self) -> u64 {

@@ -4,12 +4,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::values::{number, place, time_of_day};
 use crate::settings::{Kind, Name};
-use crate::sim::client::CLIENTS;
+use crate::sim::call::{Call, Ending};
+use crate::sim::client::{CLIENTS, Client};
 use crate::sim::correction::Correction;
 use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
 use crate::sim::machines::MachineStep;
-use crate::sim::scenario::{Death, Ending, SessionVerb, Step, Verb};
+use crate::sim::scenario::{Death, SessionVerb, Step, Verb};
 use crate::text::{first_word, suggestion, unquoted};
 use crate::time::{DAY, MINUTE, parse_duration as duration};
 
@@ -149,16 +150,11 @@ fn session_step(spelt: &str, text: &str, depth: usize) -> Result<SessionVerb> {
 }
 
 fn session(text: &str) -> Result<Verb> {
-    let Some((name, agent)) = text.rsplit_once(" in ") else {
-        return Ok(Verb::Session(text.into(), None));
-    };
-    let is_named = |name: &str| name.eq_ignore_ascii_case(unquoted(agent.trim()));
-    let client = CLIENTS.into_iter().find(|it| is_named(it.name()));
-    let names = CLIENTS.map(|client| client.name()).join(", ");
-    ensure!(
-        client.is_some() || is_named("claude"),
-        "expected `session NAME in` one of: claude, {names}"
-    );
+    let (name, agent) = text.rsplit_once(" in ").unwrap_or((text, "claude"));
+    let client =
+        CLIENTS.into_iter().find(|it| it.name().eq_ignore_ascii_case(unquoted(agent.trim())));
+    let names = CLIENTS.map(Client::name).join(", ");
+    let client = client.context(format!("expected `session NAME in` one of: {names}"))?;
     Ok(Verb::Session(name.trim().into(), client))
 }
 
@@ -207,7 +203,7 @@ fn tool(text: &str) -> SessionVerb {
     };
     let known = ["Bash", "Read", "Edit", "Write", "MultiEdit", "NotebookEdit"];
     let name = known.into_iter().find(|it| it.eq_ignore_ascii_case(name)).unwrap_or(name);
-    SessionVerb::Tool { name: name.into(), ending, argument: unquoted(argument).into() }
+    SessionVerb::Tool(Call { name: name.into(), ending, argument: unquoted(argument).into() })
 }
 
 fn peak(text: &str) -> Result<Verb> {

@@ -3,6 +3,7 @@
 mod verbs;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,12 +12,13 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::agents::Session;
 use super::append::append;
+use super::client::Client;
 use super::log::CapturedFrame;
 use super::scenario::{Opening, Place};
 use super::spawner::{Spawner, output_of};
-use super::transcript::Transcript;
-use super::{agents, builtin, faults};
+use super::{builtin, faults};
 use crate::hash::hash;
 use crate::time::{MINUTE, PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime, Zone};
 
@@ -35,11 +37,9 @@ pub struct Sandbox {
     environment: BTreeMap<&'static str, String>,
     /// What the config file holds.
     configured: BTreeMap<&'static str, String>,
-    sessions: BTreeMap<String, Transcript>,
-    /// The sessions in agents other than Claude Code.
-    others: BTreeMap<String, agents::Session>,
+    sessions: BTreeMap<String, Session>,
     current_session: String,
-    transcripts_made: u64,
+    sessions_made: u64,
     last_frame: String,
     /// The journal as it was before each harm.
     backup: faults::Snapshot,
@@ -68,9 +68,8 @@ impl Sandbox {
             now: opening.start,
             clock_error: 0,
             sessions: BTreeMap::new(),
-            others: BTreeMap::new(),
             current_session: "main".into(),
-            transcripts_made: 0,
+            sessions_made: 0,
             last_frame: String::new(),
             backup: Vec::new(),
             next_here: None,
@@ -124,9 +123,14 @@ impl Sandbox {
 
     /// The peer's name is left out of the frame, since it differs from run to run.
     pub fn sync(&mut self, peer: &str, sink: FrameSink) -> Result<()> {
-        self.last_frame = self.query(&["sync", peer], 0, &[])?.replace(&format!("{peer}: "), "");
-        sink(CapturedFrame { at: self.stamp(), frame: self.last_frame.clone() });
+        let frame = self.query(&["sync", peer], 0, &[])?.replace(&format!("{peer}: "), "");
+        self.show(frame, sink);
         Ok(())
+    }
+
+    fn show(&mut self, frame: String, sink: FrameSink) {
+        self.last_frame.clone_from(&frame);
+        sink(CapturedFrame { at: self.stamp(), frame });
     }
 
     pub fn home(&self) -> &Path {
@@ -149,7 +153,7 @@ impl Sandbox {
 
     /// The seed follows the simulated time and not the count of calls, so that adding a step
     /// moves nothing else.
-    fn canary(&self, args: &[&str], later: Seconds) -> Command {
+    fn canary(&self, args: &[impl AsRef<OsStr>], later: Seconds) -> Command {
         let seed = hash(&[&self.seed.to_le_bytes(), &self.now.to_le_bytes()]);
         let mut command = self.spawner.canary();
         command.args(args).current_dir(self.project()).envs(&self.environment);
@@ -195,9 +199,9 @@ impl Sandbox {
         self.home.path().join(".canary")
     }
 
-    /// The current session's agent, unless that is Claude Code.
-    pub fn client(&self) -> Option<&'static str> {
-        self.others.get(&self.current_session).map(|it| it.client.name())
+    /// The current session's agent.
+    pub fn client(&self) -> Client {
+        self.sessions.get(&self.current_session).map_or(Client::Claude, |it| it.client)
     }
 
     pub fn session(&self) -> &str {

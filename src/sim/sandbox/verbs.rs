@@ -1,5 +1,6 @@
 //! What each verb of a scenario does in the sandbox.
 
+use std::ffi::OsStr;
 use std::fs::{self, File, FileTimes};
 use std::io;
 use std::process::Stdio;
@@ -10,15 +11,13 @@ use chrono::NaiveTime;
 use serde_json::Value;
 
 use super::{FrameSink, Sandbox};
-use crate::sim::agents::{self, Output};
+use crate::sim::agents::{self, Output, Session};
 use crate::sim::append::append;
 use crate::sim::client::Client;
 use crate::sim::faults::{self, Harm, Target};
-use crate::sim::log::CapturedFrame;
 use crate::sim::project;
 use crate::sim::scenario::{Death, SessionVerb, Verb};
 use crate::sim::spawner::output_of;
-use crate::sim::transcript::Transcript;
 use crate::time::{Seconds, UnixTime};
 
 impl Sandbox {
@@ -31,7 +30,7 @@ impl Sandbox {
                 | Verb::Agent { verb: SessionVerb::Resume | SessionVerb::Replace, .. }
         );
         ensure!(
-            !needs_a_transcript || self.client().is_none(),
+            !needs_a_transcript || self.client() == Client::Claude,
             "that step is for a session in Claude Code"
         );
         match verb {
@@ -47,17 +46,14 @@ impl Sandbox {
                 self.query(&["status"], 0, &[])?;
             }
             Verb::Correct(correction) => {
-                let words = correction.arguments(self.stamp());
-                self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, sink)?;
+                self.film(&correction.arguments(self.stamp()), None, sink)?
             }
             Verb::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
             Verb::Killed(death, victim) => self.kill(*death, victim)?,
             Verb::Cut(verb) => {
-                self.claude(verb, false, sink)?;
-                let end = self.transcript()?.cut()?;
-                self.refresh_in_silence()?;
-                self.transcript()?.put_back(&end)?;
-                self.claude(&SessionVerb::Nothing, true, sink)?;
+                self.act(verb)?;
+                self.refresh_over_half_a_line()?;
+                self.refresh(sink)?;
             }
             Verb::Finish { text, lasting } => {
                 self.move_clock_to(self.now - lasting)?;
@@ -94,25 +90,25 @@ impl Sandbox {
                 self.shell(text, *lasting, *typed_into, sink)?
             }
             Verb::Enter => self.prompt(&[], None, sink)?,
-            Verb::Canary(words) => {
-                self.film(&words.iter().map(String::as_str).collect::<Vec<_>>(), None, sink)?;
-            }
+            Verb::Canary(words) => self.film(words, None, sink)?,
             Verb::Session(name, client) => {
                 self.current_session.clone_from(name);
-                if let (Some(client), None) = (client, self.client()) {
+                if *client != Client::Claude && self.client() == Client::Claude {
                     self.open(*client);
                 }
             }
             Verb::Fork(name) => {
-                let mut fork = self.new_transcript()?;
-                fork.copy_entries_of(self.transcript()?)?;
-                self.sessions.insert(name.clone(), fork);
+                let entries = fs::read(&self.current().file).unwrap_or_default();
                 self.current_session.clone_from(name);
+                self.open(Client::Claude);
+                append(&self.current().file, &entries)?;
             }
-            Verb::Agent { verb, seen } => match self.others.remove(&self.current_session) {
-                Some(session) => self.other_agent(session, verb, sink)?,
-                None => self.claude(verb, *seen, sink)?,
-            },
+            Verb::Agent { verb, seen } => {
+                self.act(verb)?;
+                if *seen {
+                    self.refresh(sink)?;
+                }
+            }
             Verb::Expect(expectation) => {
                 expectation.check(&self.last_frame, || self.json(&["status", "--json"], &[]))?;
             }
@@ -144,60 +140,71 @@ impl Sandbox {
         Ok(())
     }
 
-    fn claude(&mut self, verb: &SessionVerb, seen: bool, sink: FrameSink) -> Result<()> {
+    /// Does what the current session's agent would, short of refreshing its status line.
+    fn act(&mut self, verb: &SessionVerb) -> Result<()> {
+        let (client, now) = (self.client(), self.now);
         if matches!(verb, SessionVerb::Clear) {
-            self.sessions.remove(&self.current_session);
+            self.open(client);
         }
-        let now = self.now;
-        let transcript = self.transcript()?;
-        transcript.write(verb, now)?;
-        if seen {
-            let payload = File::open(transcript.payload_file())?;
-            self.film(&["statusline"], Some(payload), sink)?;
+        let file = self.current().file.clone();
+        if matches!(verb, SessionVerb::Resume | SessionVerb::Replace) {
+            let entries = fs::read(&file).unwrap_or_default();
+            if matches!(verb, SessionVerb::Replace) {
+                let _ = fs::remove_file(&file);
+                append(&file, b"{\"type\":\"mode\"}\n")?;
+            }
+            append(&file, &entries)?;
         }
-        Ok(())
-    }
-
-    fn open(&mut self, client: Client) {
-        self.transcripts_made += 1;
-        let session = agents::Session::open(client, self.home.path(), self.transcripts_made);
-        self.others.insert(self.current_session.clone(), session);
-    }
-
-    fn other_agent(
-        &mut self,
-        mut session: agents::Session,
-        verb: &SessionVerb,
-        sink: FrameSink,
-    ) -> Result<()> {
-        let client = session.client;
-        for output in agents::play(&mut session, verb, self.now) {
+        for output in agents::play(self.current(), verb, now) {
             match output {
-                Output::Line(line) => session.write(&line)?,
+                Output::Line(line) => append(&file, format!("{line}\n").as_bytes())?,
                 Output::Hook(payload) => {
-                    let said = output_of(
-                        self.canary(&["hook", client.name()], 0).stdin(self.piping(&payload)?),
-                    )?;
+                    let mut hook = self.canary(&["hook", client.name()], 0);
+                    let said = output_of(hook.stdin(self.piping(&payload)?))?;
                     ensure!(said.is_empty(), "a hook printed `{said}`, which could reach a model");
                 }
             }
         }
-        let payload = self.piping(&session.status_payload())?;
-        self.others.insert(self.current_session.clone(), session);
-        if matches!(verb, SessionVerb::Clear) {
-            self.open(client);
+        Ok(())
+    }
+
+    fn refresh(&mut self, sink: FrameSink) -> Result<()> {
+        let payload = self.current().status_payload();
+        self.film(&["statusline"], Some(self.piping(&payload)?), sink)
+    }
+
+    /// A silent refresh, while the end of the transcript's last line is missing.
+    fn refresh_over_half_a_line(&mut self) -> Result<()> {
+        let payload = self.current().status_payload();
+        let file = self.current().file.clone();
+        // A session with no entries yet has no file.
+        append(&file, b"")?;
+        let bytes = fs::read(&file)?;
+        let (start, end) = bytes.split_at(bytes.len().saturating_sub(25));
+        fs::write(&file, start)?;
+        let mut statusline = self.canary(&["statusline"], 0);
+        output_of(statusline.stdin(self.piping(&payload)?).env("CANARY_QUIET", "1"))?;
+        Ok(append(&file, end)?)
+    }
+
+    /// A session that no step has opened in another agent is Claude Code's.
+    fn current(&mut self) -> &mut Session {
+        if !self.sessions.contains_key(&self.current_session) {
+            self.open(Client::Claude);
         }
-        self.film(&["statusline"], Some(payload), sink)
+        self.sessions.get_mut(&self.current_session).expect("it is open by now")
+    }
+
+    /// Begins a new session in the current window.
+    fn open(&mut self, client: Client) {
+        self.sessions_made += 1;
+        let session = Session::open(client, self.home(), self.sessions_made);
+        self.sessions.insert(self.current_session.clone(), session);
     }
 
     fn piping(&self, payload: &Value) -> io::Result<File> {
         let path = self.home.path().join("payload");
         fs::write(&path, payload.to_string()).and_then(|()| File::open(path))
-    }
-
-    fn refresh_in_silence(&mut self) -> Result<()> {
-        let payload = File::open(self.transcript()?.payload_file())?;
-        output_of(self.canary(&["statusline"], 0).stdin(payload).env("CANARY_QUIET", "1")).map(drop)
     }
 
     /// A killed hook draws nothing.
@@ -209,23 +216,14 @@ impl Sandbox {
         Ok(faults::undo_rewrites(&self.state(), &before)?)
     }
 
-    fn transcript(&mut self) -> Result<&mut Transcript> {
-        let transcript = match self.sessions.remove(&self.current_session) {
-            Some(transcript) => transcript,
-            None => self.new_transcript()?,
-        };
-        Ok(self.sessions.entry(self.current_session.clone()).or_insert(transcript))
-    }
-
-    fn new_transcript(&mut self) -> Result<Transcript> {
-        self.transcripts_made += 1;
-        Ok(Transcript::create(self.home.path(), self.transcripts_made)?)
-    }
-
-    fn film(&mut self, args: &[&str], input: Option<File>, sink: FrameSink) -> Result<()> {
-        self.last_frame =
-            output_of(self.canary(args, 0).stdin(input.map_or_else(Stdio::null, Stdio::from)))?;
-        sink(CapturedFrame { at: self.stamp(), frame: self.last_frame.clone() });
+    fn film(
+        &mut self,
+        args: &[impl AsRef<OsStr>],
+        input: Option<File>,
+        sink: FrameSink,
+    ) -> Result<()> {
+        let input = input.map_or_else(Stdio::null, Stdio::from);
+        self.show(output_of(self.canary(args, 0).stdin(input))?, sink);
         Ok(())
     }
 

@@ -40,6 +40,8 @@ const SETTINGS: [&str; 17] = [
 ];
 
 pub struct Life {
+    pub seed: u64,
+    pub days: u32,
     /// An index into `PEOPLE`.
     pub person: usize,
     pub lines: Vec<String>,
@@ -60,6 +62,8 @@ impl Life {
     pub fn of(seed: u64, days: u32) -> Self {
         let person = (seed % PEOPLE.len() as u64) as usize;
         let mut life = Self {
+            seed,
+            days,
             person,
             lines: Vec::new(),
             faults: 0,
@@ -159,9 +163,7 @@ impl Life {
         self.wait(1);
         match (is_the_box, has_a_desktop) {
             (true, _) => self.say("machine box over ssh"),
-            (false, true) => {
-                ["sync folder", "machine desktop", folder].iter().for_each(|line| self.say(line))
-            }
+            (false, true) => self.say_all(&["sync folder", "machine desktop", folder]),
             (false, false) => self.say("clone desktop"),
         }
         for _ in 0..self.rng.random_range(2..15) {
@@ -175,12 +177,11 @@ impl Life {
         }
         self.wait(1);
         let with_the_box = self.pick(&["sync box", "sync box", "sync box cut"]);
-        let steps = if is_the_box {
-            &["machine first", with_the_box][..]
+        if is_the_box {
+            self.say_all(&["machine first", with_the_box]);
         } else {
-            &["sync folder", "machine first", folder]
-        };
-        steps.iter().for_each(|line| self.say(line));
+            self.say_all(&["sync folder", "machine first", folder]);
+        }
     }
 
     /// Makes a correction: mostly for a meeting or a film, and now and then a mistaken one that
@@ -212,7 +213,7 @@ impl Life {
                 self.wait_between(MINUTE, 4 * MINUTE);
                 self.say(sign);
                 if self.chance(0.02) {
-                    ["away", "wait 9m", "present"].iter().for_each(|line| self.say(line));
+                    self.say_all(&["away", "wait 9m", "present"]);
                     self.elapsed += 9 * MINUTE;
                 }
                 if round % 4 == 0 {
@@ -238,7 +239,7 @@ impl Life {
 
     fn catch_up(&mut self) {
         if self.unread_until.is_some_and(|it| it <= self.elapsed) && self.chance(0.3) {
-            ["session unread", "status", "session window-0"].iter().for_each(|it| self.say(it));
+            self.say_all(&["session unread", "status", "session window-0"]);
             self.unread_until = None;
         }
     }
@@ -248,7 +249,7 @@ impl Life {
         if person.share_in_others == 0.0 || !self.chance(person.share_in_others) {
             return self.act(person);
         }
-        let agent = self.pick(&CLIENTS).name();
+        let agent = self.pick(&CLIENTS[1..]).name();
         self.say(&format!("session {agent} in {agent}"));
         for _ in 0..self.rng.random_range(1..4) {
             let step = self.session_step();
@@ -373,6 +374,10 @@ impl Life {
 
     fn say(&mut self, line: &str) {
         self.lines.push(line.into());
+    }
+
+    fn say_all(&mut self, lines: &[&str]) {
+        lines.iter().for_each(|line| self.say(line));
     }
 
     fn chance(&mut self, probability: f64) -> bool {

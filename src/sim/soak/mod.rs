@@ -5,6 +5,7 @@ mod people;
 mod shrink;
 mod summary;
 
+use std::iter;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc;
 
@@ -36,14 +37,6 @@ pub enum News<'a> {
     },
 }
 
-/// The outcome of running one made-up life.
-struct Trial {
-    seed: u64,
-    days: u32,
-    life: Life,
-    outcome: Result<Figures, StepError>,
-}
-
 struct StepError {
     line: usize,
     error: anyhow::Error,
@@ -57,57 +50,44 @@ pub fn soak(
     mut tell: impl FnMut(News),
 ) -> Result<Summary, Failure> {
     let (next, stop) = (AtomicU32::new(0), AtomicBool::new(false));
-    let next_trial = || {
-        let index = Some(next.fetch_add(1, Relaxed));
-        let index = index.filter(|&it| it < days.div_ceil(DAYS_A_LIFE) && !stop.load(Relaxed))?;
-        let (seed, days) =
-            (seed.wrapping_add(index.into()), DAYS_A_LIFE.min(days - index * DAYS_A_LIFE));
-        let life = Life::of(seed, days);
+    let try_a_life = || {
+        let index = next.fetch_add(1, Relaxed);
+        if index >= days.div_ceil(DAYS_A_LIFE) || stop.load(Relaxed) {
+            return None;
+        }
+        let days_left = days - index * DAYS_A_LIFE;
+        let life = Life::of(seed.wrapping_add(index.into()), days_left.min(DAYS_A_LIFE));
         let outcome = run(spawner, &life.lines);
         stop.fetch_or(outcome.is_err(), Relaxed);
-        Some(Trial { seed, days, life, outcome })
+        Some((life, outcome))
     };
-    let (sender, trials) = mpsc::channel();
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let (sender, outcomes) = mpsc::channel();
     let mut summary = Summary::default();
     let mut failures = Vec::new();
     std::thread::scope(|scope| {
-        for sender in
-            std::iter::repeat_n(sender, std::thread::available_parallelism().map_or(1, usize::from))
-        {
-            scope.spawn(move || {
-                std::iter::from_fn(next_trial).try_for_each(|it| sender.send(it).ok())
-            });
+        for sender in iter::repeat_n(sender, cores) {
+            scope.spawn(move || iter::from_fn(try_a_life).try_for_each(|it| sender.send(it).ok()));
         }
-        for Trial { seed, days: lived, life, outcome } in trials {
-            summary.steps +=
-                life.lines.iter().filter(|line| !line.starts_with("wait")).count() as u64;
-            summary.faults += life.faults;
+        for (life, outcome) in outcomes {
             match outcome {
-                Ok(figures) => summary.add(life.person, lived, figures),
-                Err(StepError { line, error }) => {
-                    failures.push((seed, lived, life.lines[..line].to_vec(), error))
-                }
+                Ok(figures) => summary.add(&life, figures),
+                Err(error) => failures.push((life, error)),
             }
-            tell(News::Progress(format!(
-                "{} of {days} days, {} steps",
-                summary.days, summary.steps
-            )));
+            let progress = format!("{} of {days} days, {} steps", summary.days, summary.steps);
+            tell(News::Progress(progress));
         }
     });
-    match failures.into_iter().min_by_key(|&(seed, ..)| seed) {
+    match failures.into_iter().min_by_key(|(life, _)| life.seed) {
         None => Ok(summary),
-        Some((seed, days, lines, error)) => Err(shrunk(spawner, seed, days, lines, error, tell)),
+        Some((life, error)) => Err(shrunk(spawner, life, error, tell)),
     }
 }
 
-fn shrunk(
-    spawner: &Spawner,
-    seed: u64,
-    days: u32,
-    lines: Vec<String>,
-    mut error: anyhow::Error,
-    mut tell: impl FnMut(News),
-) -> Failure {
+fn shrunk(spawner: &Spawner, life: Life, first: StepError, mut tell: impl FnMut(News)) -> Failure {
+    let Life { seed, days, mut lines, .. } = life;
+    let mut error = first.error;
+    lines.truncate(first.line);
     tell(News::Shrinking { seed, error: &error });
     let invariant =
         |error: &anyhow::Error| error.downcast_ref::<Violation>().map(|it| it.invariant);

@@ -1,5 +1,6 @@
 //! How each kind of person's bird fared in a soak.
 
+use super::life::Life;
 use super::people::PEOPLE;
 use crate::sim::audit::Figures;
 
@@ -7,15 +8,17 @@ use crate::sim::audit::Figures;
 pub struct Summary {
     pub days: u64,
     pub steps: u64,
-    pub faults: u64,
+    faults: u64,
     people: [(u64, Figures); PEOPLE.len()],
 }
 
 impl Summary {
-    pub fn add(&mut self, person: usize, days: u32, figures: Figures) {
-        let (lived, total) = &mut self.people[person];
-        self.days += u64::from(days);
-        *lived += u64::from(days);
+    pub fn add(&mut self, life: &Life, figures: Figures) {
+        self.days += u64::from(life.days);
+        self.steps += life.lines.iter().filter(|line| !line.starts_with("wait")).count() as u64;
+        self.faults += life.faults;
+        let (lived, total) = &mut self.people[life.person];
+        *lived += u64::from(life.days);
         *total = total.plus(figures);
     }
 
