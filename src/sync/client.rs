@@ -1,7 +1,6 @@
 //! The side that starts a sync.
 
 use std::io::{BufReader, Read, Take};
-use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
@@ -33,11 +32,11 @@ pub struct Client {
 type Conversation<'a> = Link<BufReader<Take<&'a Transport>>, &'a Transport>;
 
 impl Client {
-    pub fn connect(command: Command, is_by_hand: bool) -> Result<Self> {
+    pub fn connect(shell: &[String], is_by_hand: bool) -> Result<Self> {
         let may_be_asked = is_by_hand && std::io::IsTerminal::is_terminal(&std::io::stderr());
         let deadline =
             Deadline::after(if may_be_asked { TIME_FOR_A_PASSWORD } else { ANSWER_TIME });
-        let client = Self { transport: Transport::start(command, deadline)?, clock_difference: 0 };
+        let client = Self { transport: Transport::start(shell, deadline)?, clock_difference: 0 };
         client.greet().map_err(|error| client.explained(error))?;
         Ok(client)
     }

@@ -47,7 +47,7 @@ pub fn sync(folder: &Path, store: &Store, may_make_it: bool, traffic: &mut Traff
         let state = hash(&[format!("{:?} {:?} {since}", month.files, month.digests).as_bytes()]);
         if before.get(&name) != Some(&state) {
             let own = folder.join(format!("{PREFIX}{name}-{:016x}.txt", store.writer_id()?));
-            *traffic += month.sync(&name, &own, store, since)?;
+            month.sync(&name, &own, store, since, traffic)?;
         }
         // A month that has just changed will not have this state again, and so is checked once more.
         agreed.insert(name, state);
@@ -81,7 +81,14 @@ fn month_of(date: Day) -> String {
 }
 
 impl Month {
-    fn sync(&self, name: &str, own: &Path, store: &Store, since: UnixTime) -> Result<Traffic> {
+    fn sync(
+        &self,
+        name: &str,
+        own: &Path,
+        store: &Store,
+        since: UnixTime,
+        traffic: &mut Traffic,
+    ) -> Result<()> {
         let bytes: u64 = self.files.values().map(|&(bytes, ..)| bytes).sum();
         ensure!(bytes <= MAX_BYTES_A_MONTH, "its files for {name} are past the limit of 64 MiB");
         let mut there: BTreeMap<Day, Lines> = BTreeMap::new();
@@ -97,17 +104,17 @@ impl Month {
         there.retain(|&date, _| month_of(date) == name);
 
         let theirs = there.iter().map(|(&date, lines)| (date, digest(lines))).collect();
-        let mut traffic = Traffic::default();
         for date in plan::dates_that_differ(&self.digests, &theirs) {
-            let (known, offered) =
-                (store.lines_on(date, since)?, there.remove(&date).unwrap_or_default());
-            let (incoming, outgoing) =
-                (plan::lacking(&known, &offered), plan::lacking(&offered, &known));
+            let known = store.lines_on(date, since)?;
+            let offered = there.remove(&date).unwrap_or_default();
+            let incoming = plan::lacking(&known, &offered);
             store.add_lines(date, &incoming)?;
+            traffic.received += incoming.len();
+            let outgoing = plan::lacking(&offered, &known);
             append(own, &outgoing).with_context(|| format!("cannot write {}", own.display()))?;
-            traffic += Traffic { sent: outgoing.len(), received: incoming.len() };
+            traffic.sent += outgoing.len();
         }
-        Ok(traffic)
+        Ok(())
     }
 }
 

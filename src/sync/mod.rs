@@ -9,7 +9,6 @@ mod server;
 mod status;
 mod transport;
 
-use std::ops::AddAssign;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -19,7 +18,6 @@ pub use self::server::serve;
 pub use self::status::PeerStatus;
 use crate::os::World;
 use crate::store::Store;
-use crate::time::Seconds;
 
 /// A second pass finds nothing to move. It is made so that the next sync has nothing to read.
 const PASSES: usize = 2;
@@ -36,9 +34,8 @@ pub struct Peer {
 
 enum Route {
     Folder(PathBuf),
-    Ssh(String),
-    /// A shell command that runs its arguments on the other side.
-    Via(String),
+    /// The program that starts a shell on the other side, and then its arguments.
+    Shell(Vec<String>),
 }
 
 /// In lines.
@@ -48,21 +45,14 @@ pub struct Traffic {
     pub received: usize,
 }
 
-impl AddAssign for Traffic {
-    fn add_assign(&mut self, more: Self) {
-        self.sent += more.sent;
-        self.received += more.received;
-    }
-}
-
 impl Peer {
     pub fn named(name: &str, world: &World, is_by_hand: bool) -> Self {
         let route = match name.strip_prefix("via:") {
-            Some(command) => Route::Via(command.into()),
+            Some(command) => Route::Shell(transport::via(command)),
             None if name.contains('/') && !name.starts_with("ssh://") => {
                 Route::Folder(world.expand_home(name))
             }
-            None => Route::Ssh(name.into()),
+            None => Route::Shell(transport::over_ssh(name, is_by_hand)),
         };
         Self { name: name.into(), route, is_by_hand, client: None }
     }
@@ -71,15 +61,9 @@ impl Peer {
     pub fn sync(&mut self, world: &World, store: &Store) -> Result<Traffic> {
         let mut traffic = Traffic::default();
         let outcome = self.exchange(world, store, &mut traffic);
-        let clock_difference: Option<Seconds> =
-            self.client.as_ref().map(|client| client.clock_difference);
-        PeerStatus::note(
-            store,
-            &self.name,
-            world.now.unix,
-            outcome.as_ref().err(),
-            clock_difference,
-        );
+        let clock_difference = self.client.as_ref().map_or(0, |client| client.clock_difference);
+        let status = PeerStatus::of(store, &self.name);
+        status.update(store, world.now.unix, outcome.as_ref().err(), clock_difference);
         if traffic.received > 0 {
             // The next prompt is spared the replay.
             store.load();
@@ -98,17 +82,15 @@ impl Peer {
     fn exchange(&mut self, world: &World, store: &Store, traffic: &mut Traffic) -> Result<()> {
         for _ in 0..PASSES {
             let before = *traffic;
-            let command = match &self.route {
-                Route::Folder(path) => {
-                    folder::sync(path, store, self.is_by_hand, traffic).map(|()| None)?
+            match &self.route {
+                Route::Folder(path) => folder::sync(path, store, self.is_by_hand, traffic)?,
+                Route::Shell(shell) => {
+                    let client = match self.client.take() {
+                        Some(client) => client,
+                        None => Client::connect(shell, self.is_by_hand)?,
+                    };
+                    self.client = Some(client.sync(world, store, traffic)?);
                 }
-                Route::Ssh(destination) => Some(transport::over_ssh(destination, self.is_by_hand)),
-                Route::Via(command) => Some(transport::via(command)),
-            };
-            if let Some(command) = command {
-                let connect = || Client::connect(command, self.is_by_hand);
-                let client = self.client.take().map_or_else(connect, Ok)?;
-                self.client = Some(client.sync(world, store, traffic)?);
             }
             if *traffic == before {
                 break;

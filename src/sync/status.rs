@@ -1,5 +1,6 @@
 //! How the last sync with each peer went.
 
+use anyhow::Error;
 use serde::{Deserialize, Serialize};
 
 use crate::hash::hash;
@@ -22,21 +23,20 @@ impl PeerStatus {
         Self { name: name.into(), ..store.session_file(file_of(name)).unwrap_or_default() }
     }
 
-    pub(super) fn note(
+    /// Saves how the latest try went.
+    pub(super) fn update(
+        mut self,
         store: &Store,
-        name: &str,
         now: UnixTime,
-        error: Option<&anyhow::Error>,
-        clock_difference: Option<Seconds>,
+        error: Option<&Error>,
+        clock_difference: Seconds,
     ) {
-        let before = Self::of(store, name);
-        let status = Self {
-            last_success: if error.is_none() { Some(now) } else { before.last_success },
-            error: error.map(|error| format!("{error:#}")),
-            clock_difference: clock_difference.unwrap_or(0),
-            ..before
-        };
-        store.wait_and_save_session_file(file_of(name), &status);
+        if error.is_none() {
+            self.last_success = Some(now);
+        }
+        self.error = error.map(|error| format!("{error:#}"));
+        self.clock_difference = clock_difference;
+        store.wait_and_save_session_file(file_of(&self.name), &self);
     }
 
     /// An error, or a clock that would put its work at the wrong time.

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -22,18 +22,17 @@ const LEAVING_TIME: Duration = Duration::from_secs(2);
 const COMPLAINT_BYTES: u64 = 4096;
 
 /// The other side is asked to run only `sh`, which any login shell can do.
-pub fn over_ssh(destination: &str, is_by_hand: bool) -> Command {
-    let mut ssh = Command::new("ssh");
+pub fn over_ssh(destination: &str, is_by_hand: bool) -> Vec<String> {
     let options = ALWAYS.into_iter().chain(UNATTENDED.into_iter().filter(|_| !is_by_hand));
-    ssh.args(["-T", "-a", "-x"]).args(options.flat_map(|option| ["-o", option]));
-    ssh.args(["--", destination, "sh"]);
-    ssh
+    let mut words = vec!["ssh", "-T", "-a", "-x"];
+    words.extend(options.flat_map(|option| ["-o", option]));
+    words.extend(["--", destination, "sh"]);
+    words.into_iter().map(String::from).collect()
 }
 
-pub fn via(command: &str) -> Command {
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", &format!("{command} sh")]);
-    shell
+/// `command` is for a shell, and runs its arguments on the other side.
+pub fn via(command: &str) -> Vec<String> {
+    vec!["/bin/sh".into(), "-c".into(), format!("{command} sh")]
 }
 
 /// A child whose standard input and output are one socket.
@@ -45,16 +44,16 @@ pub struct Transport {
 }
 
 impl Transport {
-    pub fn start(mut command: Command, deadline: Deadline) -> Result<Self> {
+    pub fn start(words: &[String], deadline: Deadline) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let (mut errors, their_errors) = io::pipe()?;
-        command
+        let child = Command::new(&words[0])
+            .args(&words[1..])
             .stdin(OwnedFd::from(theirs.try_clone()?))
             .stdout(OwnedFd::from(theirs))
-            .stderr(Stdio::from(their_errors));
-        let child = command
+            .stderr(their_errors)
             .spawn()
-            .with_context(|| format!("cannot run {}", command.get_program().display()))?;
+            .with_context(|| format!("cannot run {}", words[0]))?;
         let (sender, complaints) = mpsc::channel();
         std::thread::spawn(move || {
             let mut start = Vec::new();
