@@ -56,22 +56,18 @@ impl Days {
             let cells = self.weeks.iter().rev().take(2).map(|it| format!("{:>12}", cell(it)));
             format!("{name:<17}{}\n", cells.collect::<String>())
         };
-        let has_calls = self.weeks.iter().rev().take(2).any(|week| week.call_minutes > 0);
-        let late = |time| row(&format!("past {}", clock(time)), |week| hours(week.late_minutes));
-        [
-            format!("{:17}{:>12}{:>12}\n", "", "this week", "last week"),
-            row("days at work", |week| week.days_at_work.to_string()),
-            row("active", |week| estimated(week.active_minutes, week.imported)),
-            if has_calls {
-                row("in calls", |week| hours(week.call_minutes))
-            } else {
-                String::new()
-            },
-            row("longest stretch", |week| hours(week.longest_stretch_minutes)),
-            row("peak, before debt", |week| week.peak.to_string()),
-            self.rules.stop_at.map(late).unwrap_or_default(),
-        ]
-        .concat()
+        let mut text = format!("{:17}{:>12}{:>12}\n", "", "this week", "last week");
+        text += &row("days at work", |week| week.days_at_work.to_string());
+        text += &row("active", |week| estimated(week.active_minutes, week.imported));
+        if self.weeks.iter().rev().take(2).any(|week| week.call_minutes > 0) {
+            text += &row("in calls", |week| hours(week.call_minutes));
+        }
+        text += &row("longest stretch", |week| hours(week.longest_stretch_minutes));
+        text += &row("peak, before debt", |week| week.peak.to_string());
+        if let Some(time) = self.rules.stop_at {
+            text += &row(&format!("past {}", clock(time)), |week| hours(week.late_minutes));
+        }
+        text
     }
 }
 

@@ -155,22 +155,20 @@ impl Weeks {
 
     pub(super) fn facts(&self) -> Vec<String> {
         let date = |day: Day| day.to_date().format("%-d %b %Y").to_string();
-        let week_off = match self.last_week_off.as_deref().and_then(Day::from_date) {
-            Some(monday) => format!("Your last week off began on {}.", date(monday)),
-            None => "None of these weeks was a week off.".into(),
-        };
-        let facts = [
-            self.usual_week_minutes
-                .map(|minutes| format!("Your usual week has {} of work.", hours(minutes))),
-            self.longest_run.map(|run| {
-                format!(
-                    "The longest run here with no day off was {}, up to {}.",
-                    counted(run.days, "day"),
-                    date(run.until)
-                )
-            }),
-            self.usual_week_minutes.map(|_| week_off),
-        ];
-        facts.into_iter().flatten().collect()
+        let mut facts = Vec::new();
+        if let Some(minutes) = self.usual_week_minutes {
+            facts.push(format!("Your usual week has {} of work.", hours(minutes)));
+        }
+        if let Some(run) = self.longest_run {
+            let (days, until) = (counted(run.days, "day"), date(run.until));
+            facts.push(format!("The longest run here with no day off was {days}, up to {until}."));
+        }
+        if self.usual_week_minutes.is_some() {
+            facts.push(match self.last_week_off.as_deref().and_then(Day::from_date) {
+                Some(monday) => format!("Your last week off began on {}.", date(monday)),
+                None => "None of these weeks was a week off.".into(),
+            });
+        }
+        facts
     }
 }

@@ -17,14 +17,17 @@ impl Explanation {
         let mut sentences = self.outlook();
         let changes: Vec<_> =
             self.changes.iter().rev().take(CHANGES_SHOWN).rev().map(describe).collect();
-        sentences.extend(
-            (!changes.is_empty()).then(|| format!("Latest changes: {}.", changes.join("; "))),
-        );
+        if !changes.is_empty() {
+            sentences.push(format!("Latest changes: {}.", changes.join("; ")));
+        }
         let peaks: Vec<_> =
             self.days.iter().filter_map(|day| Some(day.peak?.to_string())).collect();
-        sentences
-            .extend((!peaks.is_empty()).then(|| format!("Earlier peaks: {}.", peaks.join(" "))));
-        sentences.extend(self.damage.iter().map(|_| "Some state could not be read.".into()));
+        if !peaks.is_empty() {
+            sentences.push(format!("Earlier peaks: {}.", peaks.join(" ")));
+        }
+        if self.damage.is_some() {
+            sentences.push("Some state could not be read.".into());
+        }
         sentences.push("This measures work, not how anyone feels.".into());
         format!("{text}\n{}\n", sentences.join(" "))
     }

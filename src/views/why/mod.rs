@@ -1,6 +1,5 @@
 //! The score explained, as data. `why` draws it, and `mcp` hands it on. docs/schema/ has its shape.
 
-mod fetch;
 mod markdown;
 mod outlook;
 mod page;
@@ -8,13 +7,19 @@ mod parts;
 mod plot;
 mod status;
 
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 pub use self::outlook::SPARED;
 use self::parts::{Row, parts};
 pub use self::status::Status;
-use crate::fatigue::{Band, Change, Fold, Reading, Sample, Score, Timeline};
-use crate::time::{DAY, Day, Seconds, Stamp, Zone};
+use crate::fatigue::{
+    Band, Change, DaySummary, Fold, Reading, Sample, Score, Timeline, TimelineBuilder,
+};
+use crate::os::World;
+use crate::settings::Settings;
+use crate::store::{CurrentState, Store};
+use crate::time::{DAY, Day, Seconds, Stamp};
 use crate::views::days;
 
 #[derive(Serialize)]
@@ -71,23 +76,22 @@ pub struct NextLowerBand {
 }
 
 impl Explanation {
-    fn new(
-        timeline: Timeline,
-        today: Day,
-        zone: &Zone,
-        damage: Option<String>,
-        disabled: bool,
-    ) -> Self {
-        let Timeline { ref fold, ref end, samples, changes } = timeline;
+    /// Of today, or of an earlier day as of its last event.
+    pub fn load(world: &World, settings: &Settings, date: Option<&str>) -> Result<Self> {
+        let store = Store::open(world, settings);
+        let state = store.load();
+        let (today, zone) = (state.reading().day, &state.zone);
+        let date = date.map_or(Ok(today), |text| Day::parse(text, today))?;
+        let Timeline { ref fold, ref end, samples, changes } = replay(&store, &state, date, today)?;
         let is_today = end.day == today;
         let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
         let relief = if is_today { fold.next_lower_band(end, zone) } else { None };
         let after_a_break = end.score.min(end.raw_until_sleep + end.debt);
         let after_sleep = end.score.min(end.debt);
-        Self {
+        Ok(Self {
             date: end.day,
             is_today,
-            status: Status::of(fold, end, zone, disabled),
+            status: Status::of(fold, end, zone, settings.disabled),
             anchor: end.band.label(),
             parts: parts(end, fold),
             seen: Seen {
@@ -112,10 +116,27 @@ impl Explanation {
             day: days::Row::of(end.day, fold.days.on(end.day).as_deref(), is_today),
             days: earlier_days(fold, end.day),
             plot: samples,
-            damage,
+            damage: state.problem.as_ref().map(|error| format!("{error:#}")),
             reading: end.clone(),
-        }
+        })
     }
+}
+
+fn replay(store: &Store, state: &CurrentState, date: Day, today: Day) -> Result<Timeline> {
+    let day = store.days(state, date, date)?.remove(&date);
+    let span = day.as_ref().and_then(DaySummary::first_and_last);
+    let [first, end] = if date == today {
+        [span.map_or(state.now, |[first, _]| first), state.now]
+    } else {
+        let day =
+            day.with_context(|| format!("{date} has no work; `canary days` lists the days"))?;
+        span.filter(|_| day.stored_at.is_none()).with_context(|| {
+            format!("an earlier version kept only the totals of {date}, which `canary days` shows")
+        })?
+    };
+    let mut builder = TimelineBuilder::of(date, &state.zone);
+    let fold = store.observe(first.unix, end.unix, &mut |fold, events| builder.take(fold, events));
+    Ok(builder.finish(fold, end))
 }
 
 /// The last ten days before `date` that have a peak, oldest first.

@@ -34,22 +34,19 @@ impl Explanation {
     }
 
     pub(super) fn headline(&self) -> String {
-        let status = &self.status;
-        let (band, score) = (status.band.name(), status.score);
-        let trend = status.trend.name();
-        let peak = status.today.peak;
-        match self.is_today {
-            true if self.reading.debt > 0 && peak > 0 => {
-                format!(
-                    "The bird is {band} at {score} of 100, and {trend}. Today's work alone peaked at {peak}."
-                )
-            }
-            true => format!("The bird is {band} at {score} of 100, and {trend}."),
-            false => format!(
-                "{} ended {band} at {score} of 100. Its work alone peaked at {peak}.",
-                self.date
-            ),
+        let (band, score) = (self.status.band.name(), self.status.score);
+        let (date, peak) = (self.date, self.status.today.peak);
+        if !self.is_today {
+            return format!(
+                "{date} ended {band} at {score} of 100. Its work alone peaked at {peak}."
+            );
         }
+        let mut text =
+            format!("The bird is {band} at {score} of 100, and {}.", self.status.trend.name());
+        if self.reading.debt > 0 && peak > 0 {
+            text += &format!(" Today's work alone peaked at {peak}.");
+        }
+        text
     }
 
     pub(super) fn rest(&self) -> String {

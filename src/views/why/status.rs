@@ -51,6 +51,8 @@ impl Status {
     pub fn of(fold: &Fold, reading: &Reading, zone: &Zone, disabled: bool) -> Self {
         let next_change = fold.first_time(reading.at.unix, zone, |band| band != reading.band);
         let short = |share: f64| (share * 10_000.0).round() / 10_000.0;
+        let mut sources = reading.turns_by_agent.clone();
+        sources.insert("shell".into(), reading.today.commands);
         Self {
             as_of: reading.at,
             band: reading.band,
@@ -70,12 +72,7 @@ impl Status {
                 reps: reading.today.reps,
                 peak: reading.peak,
             },
-            sources: reading
-                .turns_by_agent
-                .clone()
-                .into_iter()
-                .chain([("shell".into(), reading.today.commands)])
-                .collect(),
+            sources,
             pace: PaceWeights {
                 actions: short(reading.shares.actions),
                 errors: short(reading.shares.errors),
