@@ -46,7 +46,7 @@ impl EarlierDays<'_> {
     }
 
     /// None while there is too little to go by.
-    pub fn usual_pace(&self) -> Option<PaceCounts> {
+    fn usual_pace(&self) -> Option<PaceCounts> {
         let busy_days = self.latest_first().filter(|day| day.busy_hours > 0).take(DAYS_COMPARED);
         let total = busy_days.map(DaySummary::counts).reduce(PaceCounts::plus);
         total.filter(|total| total.busy_hours >= PaceCounts::MIN_BUSY_HOURS).or(self.known_pace)

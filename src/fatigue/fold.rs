@@ -13,7 +13,7 @@ use crate::time::{DAY, Day, Seconds, Stamp, UnixTime};
 /// For this long, the person is taken to be in the zone where they last worked in person.
 const ZONE_LASTS: Seconds = 7 * DAY;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fold {
     pub rules: Rules,
     pub days: RecentDays,
@@ -50,16 +50,7 @@ pub struct Step {
 
 impl Fold {
     pub fn new(rules: Rules) -> Self {
-        Self {
-            rules,
-            days: RecentDays::default(),
-            day: None,
-            scoring: Scoring::default(),
-            attention: Attention::default(),
-            duplicates: Duplicates::default(),
-            last_local: None,
-            last_input: None,
-        }
+        Self { rules, ..Self::default() }
     }
 
     /// Takes all the events of one second, each once. Gives none if none of them counted.

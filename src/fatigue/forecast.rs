@@ -34,21 +34,20 @@ impl Fold {
         turns.extend(ends);
         turns.push(now + HORIZON);
         turns.sort_unstable();
-        let looks = turns.into_iter().flat_map(|turn| [turn - 1, turn]).filter(|&time| time > now);
+        let looks = turns.into_iter().flat_map(|turn| [turn - 1, turn]);
+        let looks: Vec<UnixTime> = looks.filter(|&time| time > now).collect();
 
         let holds = |time: UnixTime| wanted(self.reading(zone.stamp(time)).band);
-        let (mut before, mut after) = (now, None);
-        for time in looks {
-            if holds(time) {
-                after = Some(time);
-                break;
-            }
-            before = before.max(time);
-        }
-        let mut after = after?;
+        let first = looks.iter().position(|&time| holds(time))?;
+        let mut before = looks[..first].iter().copied().max().unwrap_or(now);
+        let mut after = looks[first];
         while after - before > 1 {
             let middle = before.midpoint(after);
-            *(if holds(middle) { &mut after } else { &mut before }) = middle;
+            if holds(middle) {
+                after = middle;
+            } else {
+                before = middle;
+            }
         }
         Some(after)
     }

@@ -6,9 +6,7 @@ use super::earlier_days::is_deadly;
 use super::held_time::LONGEST_HELD;
 use super::load::{EventCounts, Load};
 use super::work_day::{COMING_BACK, WorkDay};
-use super::{
-    Band, CarriedPeak, Fold, MAX_SCORE, PaceCounts, PaceWeights, Score, Terms, Trend, Weeks,
-};
+use super::{Band, CarriedPeak, Fold, MAX_SCORE, PaceWeights, Score, Terms, Trend, Weeks};
 use crate::time::{DAY, Day, Seconds, Stamp, UnixTime};
 
 /// From this many days in a row with a peak in the dead band, it is a streak.
@@ -22,8 +20,6 @@ pub struct Reading {
     pub score: Score,
     pub terms: Terms,
     pub shares: PaceWeights,
-    /// What the pace is measured from; none until it is learned.
-    pub usual: Option<PaceCounts>,
     pub debt: Score,
     pub carried: Option<CarriedPeak>,
     pub weeks: Weeks,
@@ -140,7 +136,6 @@ impl Fold {
             score,
             terms,
             shares: scoring.shares,
-            usual: earlier.usual_pace(),
             debt,
             carried,
             weeks,
