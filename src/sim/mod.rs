@@ -6,6 +6,7 @@ mod agents;
 mod append;
 mod audit;
 mod builtin;
+mod call;
 mod client;
 mod correction;
 mod expect;
@@ -20,7 +21,6 @@ mod sandbox;
 mod scenario;
 mod soak;
 mod spawner;
-mod transcript;
 
 use anyhow::{Context, Result};
 
