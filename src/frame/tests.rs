@@ -20,6 +20,14 @@ fn draw(reading: &Reading, style: Style, surface: Surface) -> String {
 }
 
 #[test]
+fn the_status_line_leads_with_a_space_and_ends_without_a_newline() {
+    assert_eq!(
+        draw(&reading(Band::Tired, 3), PLAIN, STATUS_LINE),
+        " tired · 58m · 41t\n▗███▖\n▐ - ▌>  ♪\n✕ 3 nights in a row over 90"
+    );
+}
+
+#[test]
 fn below_the_minimum_score_only_a_streak_is_drawn() {
     let quiet = |min_score, nights| {
         draw(&reading(Band::Tired, nights), Style { min_score, ..PLAIN }, Surface::Prompt)
@@ -62,6 +70,21 @@ fn every_frame_fits_its_room_and_keeps_its_promises() {
             assert!(room < 2 || frame.contains(['>', 'v']), "{columns} columns:\n{frame}");
         }
     }
+}
+
+#[test]
+fn each_surface_has_its_own_figures_and_its_own_place_for_the_score() {
+    let draw =
+        |surface| draw(&reading(Band::Worn, 0), Style { show_score: true, ..PLAIN }, surface);
+    assert_eq!(draw(Surface::Prompt), " ▗▓▓▓▖  53\n▐ ~ ▌>  ♪\n");
+    assert_eq!(
+        draw(Surface::Report),
+        " ▗▓▓▓▖\n▐ ~ ▌>  ♪\nworn 53 · 58 min · 0 commands · 41 agent prompts\n"
+    );
+    assert_eq!(
+        draw(Surface::StatusLine { has_payload: false }),
+        " worn · 58m · 0p · 53\n▗▓▓▓▖\n▐ ~ ▌>  ♪"
+    );
 }
 
 #[test]

@@ -8,10 +8,10 @@ const NAME: &str = r"%~ $(touch ran) `touch ran` \w !";
 
 in_shells!(all: a_plain_prompt_takes_the_bird_and_its_line_as_text, so_does_starship);
 
-/// The page's last block in that language.
 fn recipe(language: &str) -> String {
     let page = std::fs::read_to_string(in_repository("docs/appearance.md")).unwrap();
-    page.rsplit_once(&format!("```{language}\n")).unwrap().1.split("```").next().unwrap().into()
+    let recipes = page.split_once("## In your own prompt").unwrap().1;
+    recipes.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap().into()
 }
 
 /// Its bird has died, and so will say its last words at the next prompt.

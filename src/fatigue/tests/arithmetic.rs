@@ -9,6 +9,12 @@ fn time_term(minutes: u32) -> u32 {
 }
 
 #[test]
+fn the_time_term_takes_its_worked_values() {
+    let terms = [15, 30, 60, 120, 180, 300, 480, 720].map(time_term);
+    assert_eq!(terms, [7, 14, 26, 43, 55, 72, 86, 97]);
+}
+
+#[test]
 fn the_time_term_agrees_with_shell_arithmetic_for_every_minute_to_1500() {
     let script = "m=0; while [ $m -le 1500 ]; do echo $((m * 130 / (m + 240))); m=$((m + 1)); done";
     let shell = std::process::Command::new("sh").args(["-c", script]).output().unwrap();
@@ -86,4 +92,25 @@ fn reps_weigh_at_most_five_but_are_all_tallied() {
     events.extend((2..10).map(|id| act(NINE + id as i64, AgentEventKind::Repeat, 1, id)));
     let reading = read(&events, NINE + 10);
     assert_eq!((reading.terms.reps, reading.today.reps), (10, 8));
+}
+
+#[test]
+fn one_half_life_halves_turns_errors_and_reps() {
+    let tally = load::EventCounts { turns: 40, errors: 8, reps: 4, ..Default::default() };
+    let (load, rules) = (load::Load::unrested(&tally), Rules::default());
+    let terms = load.after_gap(25 * MINUTE, &rules).terms(at(NINE), Scoring::default(), &rules);
+    assert_eq!((terms.actions, terms.errors, terms.reps), (10, 12, 4));
+}
+
+#[test]
+fn actions_give_30_points_at_most_until_the_pace_is_learned_except_by_the_textbook() {
+    let actions = |textbook| {
+        let fold = fold_with(
+            Rules { textbook, ..Rules::default() },
+            &[],
+            &commands(NINE, MINUTE, 2 * HOUR),
+        );
+        fold.reading(at(11 * HOUR)).terms.actions
+    };
+    assert_eq!([false, true].map(actions), [30, 60]);
 }

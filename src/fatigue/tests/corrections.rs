@@ -11,6 +11,12 @@ fn minutes(corrections: &[Entry]) -> u32 {
 }
 
 #[test]
+fn work_fills_its_span_and_counts_no_minute_twice() {
+    assert_eq!(minutes(&[correction(11 * HOUR + 7, Claim::Worked(30 * MINUTE), 1)]), 90);
+    assert_eq!(minutes(&[correction(NINE + 30 * MINUTE, Claim::Worked(HOUR), 1)]), 90);
+}
+
+#[test]
 fn rest_strikes_out_both_ends_of_its_span_and_is_not_work_however_short() {
     let film = corrected(&[correction(NINE + 10 * MINUTE, Claim::Rested(20 * MINUTE), 1)]);
     assert_eq!((film.today.commands, film.today.active_minutes()), (20, 36));
@@ -22,6 +28,15 @@ fn rest_ends_a_stay_in_an_editor() {
     let entries =
         [Entry::Event(editor(NINE, HOUR)), correction(NINE + 600, Claim::Rested(HOUR), 1)];
     assert_eq!(replayed(Rules::default(), &entries).reading(at(10 * HOUR)).idle_seconds, 3000);
+}
+
+#[test]
+fn of_two_that_overlap_the_later_made_wins_until_it_is_taken_back() {
+    let work = |made| correction(10 * HOUR, Claim::Worked(2 * HOUR), made);
+    let rest = |claim| correction(10 * HOUR + 30 * MINUTE, claim, 2);
+    assert_eq!(minutes(&[work(1), rest(Claim::Rested(HOUR))]), 120);
+    assert_eq!(minutes(&[work(3), rest(Claim::Rested(HOUR))]), 180);
+    assert_eq!(minutes(&[work(1), rest(Claim::Undo), rest(Claim::Rested(HOUR))]), 180);
 }
 
 #[test]

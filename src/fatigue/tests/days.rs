@@ -10,6 +10,22 @@ fn a_day_ends_after_three_hours_without_events_and_not_before_four() {
 }
 
 #[test]
+fn after_24_hours_the_day_turns_and_the_load_carries_on() {
+    let fold = fold(&commands(NINE, 4 * MINUTE, DAY));
+    let reading = fold.reading(at(NINE + DAY));
+    assert_eq!((reading.today.commands, reading.terms.raw(), reading.nights), (1, 100, 2));
+    assert_eq!(peaks(&fold), [(0, 100), (1, 100)]);
+}
+
+#[test]
+fn flying_west_reopens_no_earlier_day() {
+    let landed = Stamp { utc_offset: -11 * 3600, ..at(13 * HOUR) };
+    let fold = fold(&[command(5 * HOUR), Event { at: landed, ..command(0) }]);
+    assert_eq!(landed.waking_day(), Day(TODAY - 1));
+    assert_eq!((fold.reading(landed).today.commands, peaks(&fold).len()), (2, 1));
+}
+
+#[test]
 fn a_usual_day_is_worn_instead_of_dead_unless_it_is_a_streak_or_the_rule_is_off() {
     let morning = commands(NINE, 2 * MINUTE, 2 * HOUR);
     let band = |dead_absolute, peaks: &[(i32, Score)]| {
@@ -116,6 +132,15 @@ fn whether_a_break_lowered_the_band_is_judged_with_the_debt() {
 fn a_break_with_nothing_left_to_ease_is_stable() {
     let bare = event(NINE, typed(0));
     assert_eq!(read(&[bare], 10 * HOUR).trend, Trend::Stable);
+}
+
+#[test]
+fn a_remote_event_is_scored_in_the_zone_of_the_latest_local_one_of_the_past_week() {
+    let offset_after = |seconds| {
+        let local = Event { at: Stamp { utc_offset: 7200, ..at(NINE) }, ..command(0) };
+        fold(&[local, Event { is_remote: true, ..command(NINE + seconds) }]).utc_offset()
+    };
+    assert_eq!([7 * DAY, 7 * DAY + 1].map(offset_after), [Some(7200), Some(0)]);
 }
 
 #[test]

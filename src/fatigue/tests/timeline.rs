@@ -22,6 +22,27 @@ fn morning_and(more: &[Event]) -> Vec<Event> {
 }
 
 #[test]
+fn the_parts_are_the_terms_with_the_nights_share_and_the_debt() {
+    let mut events = commands(2 * HOUR, 4 * MINUTE, HOUR);
+    let acts =
+        [AgentEventKind::Turn, AgentEventKind::Error, AgentEventKind::Repeat].into_iter().zip(1..);
+    events.extend(acts.map(|(it, id)| act(3 * HOUR, it, 1, id)));
+    let reading = fold_with(Rules::default(), &[(1, 14)], &events).reading(at(3 * HOUR));
+    assert_eq!(Part::ALL.map(|part| reading.points_of(part)), [26, 8, 1, 3, 2, 20, 7]);
+    assert_eq!((reading.score, reading.sessions), (67, 1));
+}
+
+#[test]
+fn a_rise_is_put_down_to_the_part_that_grew_most() {
+    let errors = (2..7).map(|id| act(10 * HOUR + 60, AgentEventKind::Error, 1, id));
+    let trouble: Vec<_> = errors.chain([act(10 * HOUR + 60, AgentEventKind::Turn, 1, 1)]).collect();
+    assert_eq!(
+        changes(&told(&morning_and(&trouble), 10 * HOUR + 60)),
+        ["09:00 fresh 1 Start", "09:36 chirpy 22 Mostly(Time)", "10:01 tired 50 Mostly(Errors)"]
+    );
+}
+
+#[test]
 fn a_fall_is_put_down_to_a_reset_or_to_rest_or_else_to_the_part_that_shrank_most() {
     let last = |events: &[Event], until| changes(&told(events, until)).pop().unwrap();
     let reset = morning_and(&[event(10 * HOUR + 600, Kind::Reset)]);
@@ -45,6 +66,13 @@ fn the_plot_has_a_sample_for_each_minute_and_one_for_the_end() {
     assert!(samples.iter().map(|it| (it.at, it.resting)).eq(expected));
     let unwatched = told(&[act(NINE, AgentEventKind::Work, 1, 0)], 10 * HOUR);
     assert!(unwatched.samples.is_empty() && unwatched.changes.is_empty());
+}
+
+#[test]
+fn an_earlier_day_is_told_to_its_last_event_and_no_further() {
+    let events = [vec![command(NINE - DAY)], morning_and(&[command(NINE + DAY)])].concat();
+    let Timeline { end, samples, .. } = told(&events, 10 * HOUR);
+    assert_eq!((end.at, end.score, samples.len()), (at(10 * HOUR), 35, 61));
 }
 
 #[test]

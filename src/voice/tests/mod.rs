@@ -40,14 +40,6 @@ fn say(
     Speaker { corpus, language, fit: ROOMY, shuffle, rng }.speak(&context, || live.to_vec())
 }
 
-fn speaker<'a>(
-    corpus: &'a Corpus,
-    language: &'a str,
-    shuffle: &'a mut ShuffleState,
-) -> Speaker<'a> {
-    Speaker { corpus, language, fit: ROOMY, shuffle, rng: rng(0, 0) }
-}
-
 fn live(trigger: Trigger) -> LiveTrigger {
     LiveTrigger { trigger, n: 7, file: Some("main.rs".into()) }
 }

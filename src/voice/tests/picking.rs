@@ -84,7 +84,13 @@ fn slots_hold_the_real_facts_when_the_bird_speaks_and_examples_when_it_is_sample
     assert_eq!(first_line(Band::Dead).unwrap(), "colliery at 12:00");
     assert_eq!(first_line(Band::Fresh).unwrap(), "7 of main.rs in colliery");
 
-    let mut speaker = speaker(&corpus, "en", &mut shuffle);
+    let mut speaker = Speaker {
+        corpus: &corpus,
+        language: "en",
+        fit: ROOMY,
+        shuffle: &mut shuffle,
+        rng: rng(0, 0),
+    };
     let samples =
         [Band::Fresh, Band::Dead].map(|band| speaker.sample(band, Some(Direction::Recovering)));
     assert_eq!(samples, [Some("7 of main.rs at 23:40".into()), None]);
@@ -97,7 +103,13 @@ fn a_goodbye_costs_the_next_line() {
     let context = SpeechContext { reading: &reading, direction: Direction::Unknown, repo: None };
     let lines_after = |is_a_clean_close: bool| {
         let mut shuffle = ShuffleState::default();
-        let mut speaker = speaker(&corpus, "en", &mut shuffle);
+        let mut speaker = Speaker {
+            corpus: &corpus,
+            language: "en",
+            fit: ROOMY,
+            shuffle: &mut shuffle,
+            rng: rng(0, 0),
+        };
         let goodbyes = [(); 2].map(|()| speaker.goodbye(&context, || is_a_clean_close).is_some());
         assert_eq!(goodbyes, [is_a_clean_close, false]);
         (0..50).filter_map(|seed| say((&corpus, "en"), &mut shuffle, seed, &reading, &[])).count()

@@ -4,6 +4,15 @@ use super::*;
 
 /// How often each pool speaks, from a corpus in which each line is its pool's name.
 fn census(
+    reading: &Reading,
+    live: &[LiveTrigger],
+    chances: u32,
+    new_day_each_time: bool,
+) -> BTreeMap<String, u32> {
+    census_in("en", reading, live, chances, new_day_each_time)
+}
+
+fn census_in(
     language: &str,
     reading: &Reading,
     live: &[LiveTrigger],
@@ -48,27 +57,29 @@ const COMMON: &[&str] = &["states/", "notes/", "returns/", "time/"];
 
 #[test]
 fn each_tier_has_its_share_of_moments_in_each_language() {
-    let christmas = reading(Band::Chirpy, "2026-12-25T12:00:00Z", true);
-    for language in LANGUAGES {
-        let census = census(language, &christmas, &[], CHANCES, true);
-        assert_share(census["silence"], 0.65);
-        assert_share(census["ultra/christmas"], 1.0 / 300.0);
-        assert_share(count(&census, RARE), 1.0 / 40.0);
-        assert_share(count(&census, LORE), 1.0 / 8.0);
-        assert_share(count(&census, COMMON), 0.35 - 1.0 / 300.0 - 1.0 / 40.0 - 1.0 / 8.0);
-    }
+    LANGUAGES.into_iter().for_each(each_tier_has_its_share_in);
+}
+
+fn each_tier_has_its_share_in(language: &str) {
+    let census = census_in(
+        language,
+        &reading(Band::Chirpy, "2026-12-25T12:00:00Z", true),
+        &[],
+        CHANCES,
+        true,
+    );
+    assert_share(census["silence"], 0.65);
+    assert_share(census["ultra/christmas"], 1.0 / 300.0);
+    assert_share(count(&census, RARE), 1.0 / 40.0);
+    assert_share(count(&census, LORE), 1.0 / 8.0);
+    assert_share(count(&census, COMMON), 0.35 - 1.0 / 300.0 - 1.0 / 40.0 - 1.0 / 8.0);
 }
 
 #[test]
 fn an_ineligible_tiers_share_goes_to_common_and_live_triggers_split_theirs_evenly() {
     let triggers = [live(Trigger::SameFile), live(Trigger::Compacted)];
-    let census = census(
-        "en",
-        &reading(Band::Chirpy, "2026-03-09T12:00:00Z", false),
-        &triggers,
-        CHANCES,
-        true,
-    );
+    let census =
+        census(&reading(Band::Chirpy, "2026-03-09T12:00:00Z", false), &triggers, CHANCES, true);
     assert_eq!(count(&census, &[RARE, LORE, &["ultra/", "returns/", "time/"]].concat()), 0);
     assert_share(census["triggers/same-file"], 1.0 / 16.0);
     assert_share(census["triggers/compacted"], 1.0 / 16.0);
@@ -78,7 +89,7 @@ fn an_ineligible_tiers_share_goes_to_common_and_live_triggers_split_theirs_evenl
 #[test]
 fn a_wilting_bird_loses_its_languages_and_then_its_lore() {
     let heard = |band, pools| {
-        count(&census("en", &reading(band, "2026-03-09T12:00:00Z", true), &[], 3000, true), pools)
+        count(&census(&reading(band, "2026-03-09T12:00:00Z", true), &[], 3000, true), pools)
     };
     assert!(heard(Band::Chirpy, &["mine"]) > 0 && heard(Band::Tired, RARE) > 0);
     assert_eq!(heard(Band::Tired, &["mine"]), 0);
@@ -88,8 +99,7 @@ fn a_wilting_bird_loses_its_languages_and_then_its_lore() {
 
 #[test]
 fn an_ultra_line_and_an_untranslated_one_come_once_a_day() {
-    let census =
-        census("en", &reading(Band::Fresh, "2026-12-25T04:04:00Z", true), &[], 5000, false);
+    let census = census(&reading(Band::Fresh, "2026-12-25T04:04:00Z", true), &[], 5000, false);
     assert_eq!((count(&census, &["ultra/"]), census["mine"]), (1, 1));
 }
 
@@ -97,7 +107,7 @@ fn an_ultra_line_and_an_untranslated_one_come_once_a_day() {
 fn a_dated_pool_is_read_in_its_year_and_the_next() {
     let heard_in = |year| {
         let reading = reading(Band::Fresh, &format!("{year}-06-01T12:00:00Z"), false);
-        census("en", &reading, &[], 500, true).contains_key("ephemeral/2026")
+        census(&reading, &[], 500, true).contains_key("ephemeral/2026")
     };
     assert_eq!([2025, 2026, 2027, 2028].map(heard_in), [false, true, true, false]);
 }

@@ -104,7 +104,6 @@ fn words_are_judged_alike_behind_reminders_and_in_a_queued_prompt() {
         ("I hit my usage limit while you were working", vec![]),
         ("<system-reminder>never closed", vec![]),
         ("Implement the following plan: rest", vec![TOUCH]),
-        ("[Request interrupted by user]", vec![TOUCH, Interruption]),
     ] {
         for sent in [text.to_owned(), reminder.repeat(2) + text] {
             let queued = json!({"type": "queued_command", "commandMode": "prompt", "prompt": sent});
@@ -144,6 +143,12 @@ fn what_the_client_writes_in_the_persons_name_is_nothing() {
         assert_eq!(user(json!("hello"), fields.clone()), [], "{fields}");
     }
     assert_eq!(user(json!("hello"), json!({"isMeta": null, "origin": {"kind": "human"}})), [TURN]);
+}
+
+#[test]
+fn an_interruption_and_an_accepted_plan_are_decisions() {
+    assert_eq!(user(json!("[Request interrupted by user]"), json!({})), [TOUCH, Interruption]);
+    assert_eq!(user(json!("Implement the following plan: rest"), json!({})), [TOUCH]);
 }
 
 #[test]

@@ -37,6 +37,11 @@ fn an_entry_counts_once_however_often_it_is_repeated_and_never_in_a_sidechain() 
 }
 
 #[test]
+fn entries_without_a_uuid_are_told_apart_by_their_place() {
+    assert_eq!(inspect(lines(&[with(prompt(NOW, "", "go"), "uuid", ())]).repeat(2)).turns, 2);
+}
+
+#[test]
 fn only_junk_and_misshapen_entries_of_a_known_type_are_skipped() {
     let readable = "\n \r\n{\"type\":\"mode\",\"message\":7}\n";
     assert_eq!(inspect(readable).skipped_lines, 0);
@@ -44,6 +49,15 @@ fn only_junk_and_misshapen_entries_of_a_known_type_are_skipped() {
     assert_eq!(inspect(lines(&[entry(NOW, "a", "user", json!(7))])).skipped_lines, 1);
     let undated = inspect(lines(&[with(answer(NOW, "a"), "timestamp", "today")]));
     assert_eq!((undated.answers, undated.undated_answers), (0, 1));
+}
+
+#[test]
+fn a_rep_is_the_same_command_again_with_no_edit_between() {
+    let reps = |between: Value| {
+        inspect(lines(&[bash(NOW, "a", "make"), between, bash(NOW, "c", "make")])).reps
+    };
+    assert_eq!(reps(call(NOW, "b", "Read", json!({"file_path": "a.rs"}))), 1);
+    assert_eq!([reps(edit(NOW, "b", "a.rs")), reps(bash(NOW, "b", "ls"))], [0, 0]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The edges of the bird's remarks on a session. `tests/cli/triggers.rs` has each remark itself.
+//! When a session's entries set off the bird's remarks.
 
 use super::*;
 use crate::sources::agents::SessionState;
@@ -23,14 +23,22 @@ fn edits(paths: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Value> {
 }
 
 #[test]
-fn of_two_files_edited_six_times_the_later_is_named() {
+fn the_sixth_edit_of_a_file_is_remarkable() {
+    assert_eq!(live(&edits(["a/b.rs", "c/b.rs"].repeat(5)), 0), [""; 0]);
     assert_eq!(live(&edits(["a/b.rs", "c.rs"].repeat(6)), 0), ["same-file 6c.rs"]);
 }
 
 #[test]
-fn source_files_are_counted_up_to_128() {
-    let sources = |count| live(&edits((0..count).map(|n| format!("{n}.rs"))), 0);
-    assert_eq!([sources(128), sources(129)], [vec!["no-tests 128"], vec![]]);
+fn the_fifth_source_file_is_remarkable_until_a_test_is_touched_or_the_count_is_lost() {
+    let sources = |count, more: &[Value]| {
+        live(&[&edits((0..count).map(|n| format!("{n}.rs"))), more].concat(), 0)
+    };
+    assert_eq!(sources(4, &edits(["0.rs", "a.md"])), [""; 0]);
+    assert_eq!(sources(5, &[bash(NOW, "", "ls")]), ["no-tests 5"]);
+    assert_eq!(sources(5, &[bash(NOW, "", "cargo test")]), [""; 0]);
+    assert_eq!(sources(5, &edits(["tests/a.rs", "tests/b.rs"])), [""; 0]);
+    assert_eq!(sources(4, &[with(edit(NOW, "", "/test/a.rs"), "cwd", "/test")]), ["no-tests 5"]);
+    assert_eq!([sources(128, &[]), sources(129, &[])], [vec!["no-tests 128"], vec![]]);
 }
 
 #[test]
@@ -47,7 +55,9 @@ fn compactions_repeats_and_interruptions_are_counted_and_last_half_an_hour() {
 }
 
 #[test]
-fn different_prompts_are_no_repeats() {
-    let texts = ["twenty letters, just", "twenty letters, too."];
-    assert_eq!(live(&texts.map(|text| prompt(NOW, "", text)), 0), [""; 0]);
+fn short_prompts_slash_commands_and_different_prompts_are_no_repeats() {
+    let after = |texts: [&str; 2]| live(&texts.map(|text| prompt(NOW, "", text)), 0);
+    assert_eq!(after(["nineteen letters, a"; 2]), [""; 0]);
+    assert_eq!(after(["<command-name>/cost</command-name>"; 2]), [""; 0]);
+    assert_eq!(after(["twenty letters, just", "twenty letters, too."]), [""; 0]);
 }
