@@ -71,11 +71,8 @@ pub fn after_setup(world: &World, settings: &Settings, store: &Store) {
     }
     at_a_prompt(world, settings, store);
     let deadline = Deadline::after(STARTING_TIME);
-    loop {
+    while !store.is_watched() && !deadline.has_passed() {
         std::thread::sleep(RETRY_EVERY);
-        if store.is_watched() || deadline.has_passed() {
-            return;
-        }
     }
 }
 

@@ -80,7 +80,8 @@ fn the_watcher_is_switched_on_unless_the_person_has_a_say() {
 fn a_step_that_fails_is_named_and_costs_neither_the_others_nor_the_status() {
     let home = home();
     home.write(".canary/config", b"\xff\xfe#\0");
-    home.write(".local/share/man", "");
+    home.write(MANUAL, "aviary");
+    home.sh(&format!("chmod 444 {MANUAL}"));
     home.write(".canary/journal", "");
     home.write(".zsh_history", history(NINE));
     let output = home.output(&["setup"], "");
@@ -91,6 +92,13 @@ fn a_step_that_fails_is_named_and_costs_neither_the_others_nor_the_status() {
         assert!(said.contains(words), "{said}");
     }
     assert!(output.status.success() && home.read(".zshrc").contains("init zsh"));
+}
+
+#[test]
+fn it_does_not_wait_for_ever_for_a_watcher_that_cannot_start() {
+    let mut home = home();
+    home.write(".canary/local/watchers", "");
+    assert!(home.on_the_real_clock().run(&["setup"]).contains("fresh 0"));
 }
 
 #[test]

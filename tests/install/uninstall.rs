@@ -150,13 +150,12 @@ fn a_backup_is_out_of_reach_of_git_and_other_users_and_so_is_an_earlier_releases
 #[test]
 #[cfg(target_os = "linux")]
 fn a_file_that_cannot_be_deleted_is_named() {
-    let home = Home::new();
-    home.sh(&format!(
-        "mkdir -p .local/share/man/man1; '{BINARY}' man > .local/share/man/man1/canary.1"
-    ));
-    let mut strace = home.command("strace");
-    strace.args("-o /dev/null -e trace=/^unlink -e inject=/^unlink:error=EACCES".split(' '));
-    let stderr =
-        String::from_utf8(strace.args([BINARY, "uninstall"]).output().unwrap().stderr).unwrap();
-    assert!(stderr.contains("cannot delete") && stderr.contains("canary.1"), "{stderr}");
+    for (file, contents) in [(MANUAL, "aviary"), (INSTALLED, OLD_CANARY)] {
+        let home = Home::new();
+        home.write(file, contents);
+        let mut strace = home.command("strace");
+        strace.args("-o /dev/null -e trace=/^unlink -e inject=/^unlink:error=EACCES".split(' '));
+        let said = both_streams(&strace.args([BINARY, "uninstall"]).output().unwrap());
+        assert!(said.contains(&format!("cannot delete {}", home.path(file).display())), "{said}");
+    }
 }
