@@ -9,6 +9,7 @@ mod agents;
 mod cli;
 mod days;
 mod install;
+mod manual;
 #[cfg(target_os = "linux")]
 mod presence;
 mod support;

@@ -23,7 +23,7 @@ macro_rules! in_shells {
 mod counting;
 mod harmlessness;
 mod neighbours;
-mod perches;
+mod prompt_modes;
 mod real_setups;
 mod recipes;
 mod shell;
