@@ -173,6 +173,7 @@ main() {
   else
     # What setup cannot do, it tells how to do by hand.
     "$folder/canary" "$@" </dev/null || [ -z "$claude_only" ]
+    [ -n "$claude_only" ] || printf '\nopen a new shell, for the bird and the canary command\n'
   fi
 }
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs `canary uninstall`, with a borrowed binary if the installed one is missing or too old.
 #
-#   --purge   delete your days, config and own lines too
+#   --purge   delete your days, settings and own phrases too
 set -eu
 
 # Another program may have the name, and must not be run to find out.

@@ -70,7 +70,7 @@ enum Command {
     },
     /// Put the bird in your shell and agents, import your past, and start the watcher
     Setup(commands::setup::Args),
-    /// Take canary off this machine, and keep your days, config and own lines
+    /// Take canary off this machine, and keep your days, settings and own phrases
     Uninstall {
         /// Delete those too
         #[arg(long)]

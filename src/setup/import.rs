@@ -39,6 +39,8 @@ pub struct Outcome {
     span: Option<[UnixTime; 2]>,
     pub new: usize,
     absurd: u32,
+    /// It has times, even if none that were asked for.
+    has_times: bool,
     is_partial: bool,
     pub problems: Vec<anyhow::Error>,
 }
@@ -59,6 +61,7 @@ pub fn import(
             span: None,
             new: 0,
             absurd: 0,
+            has_times: false,
             is_partial: false,
             problems: Vec::new(),
         };
@@ -72,6 +75,7 @@ pub fn import(
             }
             output::progress(&format!("{}: file {} of {}", source.name(), index + 1, paths.len()));
             let mut take = |time, kind| {
+                outcome.has_times = true;
                 if !(EARLIEST..=world.now.unix).contains(&time) {
                     outcome.absurd += 1;
                 } else if (options.since..=options.until.unwrap_or(time)).contains(&time) {
@@ -166,9 +170,10 @@ impl Outcome {
                 counted(self.new as u32, "new event"),
             ],
             None if self.problems.is_empty() && !self.is_partial => {
-                vec![self.source.advice().map_or("nothing of yours to add".into(), |advice| {
-                    format!("no times found; {advice}")
-                })]
+                vec![match self.source.advice() {
+                    Some(advice) if !self.has_times => format!("no times found; {advice}"),
+                    _ => "nothing of yours to add".into(),
+                }]
             }
             None => Vec::new(),
         };

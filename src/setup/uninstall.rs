@@ -53,7 +53,10 @@ fn way_to_remove(binary: &Path) -> Result<String> {
         let path = Shell::Bash.quote(binary.as_os_str().as_encoded_bytes());
         format!("rm {}", String::from_utf8_lossy(&path))
     };
-    Ok(format!("the installer did not put {} there; to remove it: {command}", binary.display()))
+    Ok(format!(
+        "the program is still at {}, and shells that are open keep running it; to remove it: {command}",
+        binary.display()
+    ))
 }
 
 pub(super) fn holds(path: &Path, words: &str) -> bool {

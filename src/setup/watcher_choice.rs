@@ -13,12 +13,12 @@ impl Setup<'_> {
         // Version 0.2's installer, known by its notes, switched it on too and wrote no refusal down.
         let was_offered =
             self.installed.has_offered_the_watcher || !self.store.installed("file").is_empty();
+        self.installed.has_offered_the_watcher = true;
         match settings.presence {
             Some(Presence::Watch) => {}
             None if !was_offered => self.set_presence("watch")?,
             _ => return Ok(format!("the watcher stays off, as you chose; {HOW_TO_START}")),
         }
-        self.installed.has_offered_the_watcher = true;
         let senses =
             if settings.counts_calls { "give input or use a microphone" } else { "give input" };
         Ok(format!(

@@ -31,6 +31,12 @@ struct Month {
 
 pub fn sync(folder: &Path, store: &Store, may_make_it: bool, traffic: &mut Traffic) -> Result<()> {
     if may_make_it {
+        // A missing parent may be a disk that is not mounted, or a typing mistake.
+        let parent = folder.parent().filter(|parent| !parent.as_os_str().is_empty());
+        ensure!(
+            parent.is_none_or(Path::exists),
+            "the folder above it is missing; name a folder inside one that your machines share"
+        );
         // If this fails, the listing says why.
         let _ = DirBuilder::new().mode(0o700).create(folder);
     }

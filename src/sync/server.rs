@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Write, stdin, stdout};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::link::{GREETING, Link, date_in, fields, number_in};
 use super::plan;
@@ -21,8 +21,10 @@ pub fn serve() -> Result<()> {
 fn answer_all(link: &mut Link<impl BufRead, impl Write>) -> Result<()> {
     let mut since = *PLAUSIBLE_TIMES.end();
     let mut has_taken_lines = false;
+    let binary = World::observe().executable()?;
     while let Some(request) = link.next_line()? {
-        // A connection may last all day.
+        // A connection may last all day, and must not bring back what an uninstall has deleted.
+        ensure!(binary.exists(), "canary has been uninstalled there");
         let world = World::observe();
         let settings = settings::load(&world);
         let store = Store::open(&world, &settings);

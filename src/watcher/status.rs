@@ -10,7 +10,7 @@ use crate::sources::microphone;
 use crate::sources::presence::{Connection, Desktop, IdleBackend};
 use crate::store::{SessionFile, Store};
 
-const SWITCH_ON: &str = "set CANARY_PRESENCE=watch, with: canary config presence watch";
+const SWITCH_ON: &str = "run `canary config presence watch`";
 const BLIND: &str = "work in other windows looks like rest";
 const WITHOUT_A_DESKTOP: &str = "an editor's plugin, `canary here` or `canary worked` can tell it";
 

@@ -136,6 +136,8 @@ fn a_watcher_whose_setting_was_deleted_or_that_an_earlier_installer_left_off_sta
     declined.write(".canary/installed", "file /somewhere/canary.1\n");
     for home in [deleted, declined] {
         assert!(home.run(&["setup"]).contains("the watcher stays off"));
+        home.run(&["uninstall"]);
+        home.run(&["setup"]);
         assert_eq!(home.run(&["config", "presence"]), "on\n");
     }
 }
@@ -145,8 +147,9 @@ fn an_upgrade_imports_nothing_from_the_time_since_the_first_setup_and_a_reinstal
     let mut home = home();
     home.run(&["setup"]);
     home.write(".zsh_history", format!(": {NINE}:0;before\n: {}:0;while disabled\n", NINE + 60));
+    home.write(".bash_history", format!("#{}\nlater\n", NINE + 60));
     home.now += 120;
-    home.run(&["setup"]);
+    assert!(home.run(&["setup"]).contains("bash: nothing of yours to add"));
     assert_eq!(home.today("commands"), 1);
     home.run(&["uninstall"]);
     home.run(&["setup"]);

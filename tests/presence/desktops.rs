@@ -24,7 +24,10 @@ fn x11_gives_the_minute_of_the_last_key() {
     home.sh("xdotool key shift");
     assert!(is_the_minute_of(first_here(&home), before, real_now()));
     until_doctor_says(&home, &["passed: ", "X11 is asked only while a status line is open"]);
-    assert!(home.run(&["watch", "--status"]).contains("\nto see more: set CANARY_PRESENCE=watch"));
+    assert!(
+        home.run(&["watch", "--status"])
+            .contains("\nto see more: run `canary config presence watch`")
+    );
 }
 
 #[test]
@@ -92,7 +95,7 @@ fn only_the_watcher_can_use_wayland_and_only_with_its_protocol() {
     let heard = compositor(&mut with, 1, &[]);
     with.run(&["statusline"]);
     assert_eq!(heard.lock().unwrap().request, 0);
-    until_doctor_says(&with, &["finding: ", "only it can ask Wayland", "CANARY_PRESENCE=watch"]);
+    until_doctor_says(&with, &["finding: ", "only it can ask Wayland", "config presence watch"]);
     compositor(&mut without, 0, &[]);
     until_doctor_says(&without, &["Wayland: the compositor lacks ext-idle-notify"]);
 }

@@ -67,3 +67,10 @@ fn a_torn_file_a_link_and_a_flood_cost_nothing_that_was_written() {
     laptop.sh("truncate -s 65M shared/canary-2026-03-flood");
     assert!(laptop.failure(&["sync", &folder]).contains("past the limit of 64 MiB"));
 }
+
+#[test]
+fn a_folder_is_made_only_inside_one_that_is_there() {
+    let home = machine();
+    assert!(home.failure(&["sync", "~/Sync/canary"]).contains("the folder above it is missing"));
+    assert!(!home.path("Sync").exists());
+}

@@ -150,3 +150,19 @@ fn a_side_that_leaves_with_words_unread_has_simply_broken_off() {
         "canary: via:./peer: the connection broke off\n"
     );
 }
+
+#[test]
+fn a_connection_that_is_open_brings_nothing_back_after_an_uninstall() {
+    let there = Home::new();
+    there.sh(&format!(
+        "mkdir -p .local/bin; cp '{BINARY}' .local/bin/canary; mkfifo asked answered
+         .local/bin/canary sync --stdio <asked >answered &
+         exec 3>asked 4<answered
+         echo since 0 >&3; read -r greeting <&4; read -r state <&4
+         .local/bin/canary uninstall --purge
+         printf 'merge 2026-03-09\\n{NINE} 0 here\\n' >&3; exec 3>&-
+         cat <&4 >said; wait"
+    ));
+    assert_eq!(there.read("said"), "error canary has been uninstalled there\n");
+    assert!(!there.path(".canary").exists());
+}

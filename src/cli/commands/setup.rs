@@ -124,7 +124,7 @@ fn import_the_past(
     is_a_dry_run: bool,
 ) -> Result<()> {
     let verb = if is_a_dry_run { "would import" } else { "importing" };
-    output::print(format!("{verb} when you worked, never what you typed:\n"))?;
+    output::print(format!("{verb} the times in your history, and none of its text:\n"))?;
     let options =
         Options { until: Some(until), is_a_dry_run, is_quick: true, ..Options::default() };
     import_and_report(world, store, &options).map(drop)

@@ -10,8 +10,7 @@ use crate::store::Store;
 use crate::sync::{self, Peer, PeerStatus, Traffic};
 use crate::text::counted;
 
-const NO_PEER: &str =
-    "no peer is set; name one, as in `canary sync devbox` or `canary config sync ~/Sync/canary`";
+const NO_PEER: &str = "no peer is set, and a machine that is only synced with needs none; name one, as in `canary sync devbox` or `canary config sync ~/Sync/canary`";
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -32,7 +32,7 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
         } else if folder.is_dir() {
             let shown = folder.display();
             outcomes.push(Ok(format!(
-                "kept {shown}, with your days, config and own lines; --purge would delete them"
+                "kept {shown}, with your days, settings and own phrases; --purge would delete them"
             )));
         }
     }
@@ -40,10 +40,11 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
     for folder in made.iter().rev() {
         let _ = std::fs::remove_dir(folder);
     }
-    outcomes.extend(uninstall::steps_left(world)?.into_iter().map(Ok));
     if outcomes.iter().all(Result::is_ok) {
         outcomes.push(Ok("canary is uninstalled".into()));
     }
+    outcomes
+        .extend(uninstall::steps_left(world)?.into_iter().map(|step| Ok(format!("but {step}"))));
     report(&outcomes)
 }
 

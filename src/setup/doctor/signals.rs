@@ -15,8 +15,8 @@ const TIME_TO_REPORT: Seconds = DAY;
 
 pub fn shell_reports(world: &World, store: &Store, is_wired: bool) -> Outcome {
     let has_reported = || any_event(store, |event| matches!(event.kind, Kind::Command { .. }));
-    let remedy = "open a new shell and run any command";
-    reports(world, store, "the shell hook", is_wired, has_reported, remedy)
+    let way_to_try = "open a new shell and run any command";
+    reports(world, store, "the shell hook", is_wired, has_reported, way_to_try, way_to_try)
 }
 
 pub fn agent_reports(world: &World, store: &Store, agent: &dyn Agent, is_wired: bool) -> Outcome {
@@ -39,8 +39,9 @@ pub fn agent_reports(world: &World, store: &Store, agent: &dyn Agent, is_wired: 
     };
     let has_reported = || Ok(store.cursors().any(is_its_session) || any_event(store, is_its_turn)?);
     let step = agent.last_step().map(|step| format!("{step}; then ")).unwrap_or_default();
-    let remedy = format!("{step}send a prompt in {title}. If you have, {}", changed_format(title));
-    reports(world, store, title, is_wired, has_reported, &remedy)
+    let way_to_try = format!("{step}send a prompt in {title}");
+    let remedy = format!("{way_to_try}. If you have, {}", changed_format(title));
+    reports(world, store, title, is_wired, has_reported, &way_to_try, &remedy)
 }
 
 pub fn changed_format(title: &str) -> String {
@@ -53,6 +54,7 @@ fn reports(
     surface: &str,
     is_wired: bool,
     has_reported: impl Fn() -> Result<bool>,
+    way_to_try: &str,
     remedy: &str,
 ) -> Outcome {
     let is_recent = |time| (0..TIME_TO_REPORT).contains(&(world.now.unix - time));
@@ -61,7 +63,7 @@ fn reports(
     } else if has_reported()? {
         passed(format!("{surface} has reported"))
     } else if store.install_record().wired_at.is_some_and(is_recent) {
-        passed(format!("{surface} has not reported since setup. To try it: {remedy}"))
+        passed(format!("{surface} has not been used since setup. To try it: {way_to_try}"))
     } else {
         finding(format!("{surface} is wired, but has never reported"), remedy)
     }

@@ -9,7 +9,7 @@ use crate::time::{DAY_TURNS_AT, HOUR, clock};
 /// With fewer columns than this, a cell is an hour and not half of one.
 const FULL_WIDTH: usize = 79;
 /// The bird's own score may be higher than any here.
-const NOTE: &str = "Each day's own work. With debt, the bird may have looked worse.";
+const NOTE: &str = "These leave out what earlier days added to the bird's score.";
 
 struct Shading {
     /// Nobody there, and then each band.
