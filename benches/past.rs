@@ -40,7 +40,15 @@ fn import(binary: &Path) {
     };
     let jobs = ["million", "ten million", "300 MB"]
         .map(|file| Entrant::new(format!("import, {file}"), move || afresh(file)));
-    race(jobs.into_iter().chain([Entrant::new("inspect, 300 MB", inspect)]).collect(), 3);
+    let setup = || {
+        let _ = fs::remove_dir_all(person.home().join(".canary"));
+        let mut command = person.command(&["setup"]);
+        command.env("HISTFILE", person.home().join("ten million"));
+        command
+    };
+    let others =
+        [Entrant::new("inspect, 300 MB", inspect), Entrant::new("setup, ten million", setup)];
+    race(jobs.into_iter().chain(others).collect(), 3);
     for file in ["million", "ten million", "30 MB", "300 MB"] {
         println!("  peak memory, {file}: {:.1} MB", peak_megabytes(afresh(file)));
     }
