@@ -259,7 +259,7 @@ fn the_ends_of_time_still_draw() {
 fn a_file_that_fails_while_it_is_read_is_named_or_passed_over() {
     let home = Home::new();
     home.link(".bash_history", "/proc/self/mem");
-    assert!(home.failure(&["inspect", ".bash_history"]).contains("Input/output error"));
-    assert!(home.run(&["chrono", "--bootstrap"]).contains("Input/output error"));
+    assert!(home.failure(&["inspect", ".bash_history"]).contains("(os error 5)"));
+    assert!(home.run(&["chrono", "--bootstrap"]).contains("(os error 5)"));
     assert!(home.refresh(".bash_history").contains("0t"));
 }

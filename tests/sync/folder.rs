@@ -24,7 +24,7 @@ fn each_line_is_written_once_to_a_file_of_its_writers_and_an_idle_round_reads_no
     assert_eq!(laptop.answers(), desktop.answers());
     assert!(laptop.fingerprint("shared").contains(&laptops[0]));
     laptop.sh("[ $(cat shared/canary-2* | wc -l) = 9 ]");
-    laptop.sh(&format!("strace -f -e trace=openat -o trace '{BINARY}' sync {folder}; grep -q shared trace; ! grep '/journal/2\\|/canary-2' trace"));
+    laptop.sh(&format!("strace -f -e trace=/^open -o trace '{BINARY}' sync {folder}; grep -q shared trace; ! grep '/journal/2\\|/canary-2' trace"));
 }
 
 #[test]

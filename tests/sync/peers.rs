@@ -31,7 +31,7 @@ fn each_side_gets_what_it_lacks_and_a_second_round_reads_no_journal_file() {
     assert_eq!(here.answers(), there.answers());
     assert!(here.journal().contains(" nap ") && !here.journal().contains("passwd"));
 
-    let trace = format!("strace -f -e trace=openat -o trace '{BINARY}' sync \"{}\"", via(&there));
+    let trace = format!("strace -f -e trace=/^open -o trace '{BINARY}' sync \"{}\"", via(&there));
     here.sh(&format!("{trace} | grep -q 'sent 0 events, received 0 events'; grep -q /journal trace; ! grep /journal/2 trace"));
 }
 
