@@ -14,6 +14,8 @@ fn main() {
     println!("cargo::rerun-if-changed=sim");
     println!("cargo::rerun-if-changed=phrases");
 
+    list_scenarios().expect("the scenarios can be listed");
+
     let is = |name: &str, ending: &str| std::env::var(name).is_ok_and(|it| it.ends_with(ending));
     if is("TARGET", "linux-gnu") && is("PROFILE", "release") {
         // Most of a hook's time is its start: this spares it one library, and every relocation.
@@ -29,4 +31,16 @@ fn hash_below(path: &Path, hasher: &mut DefaultHasher) -> std::io::Result<()> {
     let mut paths: Vec<_> = path.read_dir()?.flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths.iter().try_for_each(|path| hash_below(path, hasher))
+}
+
+/// Writes a line for each scenario, from which tests/days.rs makes a test of its own.
+fn list_scenarios() -> std::io::Result<()> {
+    let mut lines = String::new();
+    for entry in Path::new("sim").read_dir()? {
+        if let Some(name) = entry?.file_name().to_string_lossy().strip_suffix(".day") {
+            lines += &format!("scenario!(r#{}, {name:?});\n", name.replace('-', "_"));
+        }
+    }
+    let folder = std::env::var_os("OUT_DIR").expect("cargo sets it");
+    std::fs::write(Path::new(&folder).join("scenarios.rs"), lines)
 }

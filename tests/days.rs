@@ -22,14 +22,20 @@ pub fn assert_golden(folder: &str, name: &str, text: &str) {
     }, { insta::assert_snapshot!(name, text) });
 }
 
-#[test]
-fn every_scenario_meets_its_expectations_and_matches_its_golden() {
-    // A thread each, so that one failure hides no other.
-    std::thread::scope(|scope| {
-        for name in stems("sim", "day") {
-            scope.spawn(move || assert_golden("goldens", &name, &Home::new().run(&["sim", &name])));
-        }
-    });
+/// Each scenario has to meet its own expectations, and to match its golden.
+mod scenario {
+    use super::{Home, assert_golden};
+
+    macro_rules! scenario {
+        ($test:ident, $name:literal) => {
+            #[test]
+            fn $test() {
+                assert_golden("goldens", $name, &Home::new().run(&["sim", $name]));
+            }
+        };
+    }
+
+    include!(concat!(env!("OUT_DIR"), "/scenarios.rs"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod commands;
+mod correction_report;
 mod help;
 mod hooks;
 mod span;
@@ -52,10 +53,10 @@ enum Command {
     Aviary(commands::aviary::Args),
     /// Add work that the bird could not see, such as a meeting
     Worked(commands::correct::Args),
-    /// Strike out time that was not work; with --day alone, that whole day
+    /// Strike out time that was not work; with --day alone, those whole days
     Rested(commands::correct::Args),
-    /// Take back the latest worked, rested or reset
-    Undo,
+    /// Take back a worked, rested or reset, or list them
+    Undo(commands::undo::Args),
     /// Delete the days before a date, for good
     Forget(commands::forget::Args),
     /// Note when you give input on this machine, never what or where
@@ -224,7 +225,7 @@ fn run_command(world: &World) -> Result<ExitCode> {
         Command::Aviary(args) => commands::aviary::run(world, &args),
         Command::Worked(args) => commands::correct::worked(world, &args),
         Command::Rested(args) => commands::correct::rested(world, &args),
-        Command::Undo => commands::correct::undo(world),
+        Command::Undo(args) => commands::undo::run(world, &args),
         Command::Forget(args) => commands::forget::run(world, &args),
         Command::Watch(args) => commands::watch::run(world, &args),
         Command::Reset => commands::reset::run(world),

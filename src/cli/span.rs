@@ -1,95 +1,152 @@
 //! The time that `worked` and `rested` speak of.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, Result, ensure};
 
+use crate::hours::LivedZone;
 use crate::text::unquoted;
 use crate::time::{
-    DAY, DAY_TURNS_AT, Day, HOUR, MINUTE, Seconds, Stamp, Zone, parse_duration, time_of_day,
+    ClockRange, DAY, DAY_TURNS_AT, Day, MINUTE, Seconds, Stamp, parse_duration, split_range,
 };
 
-const HALF_A_DAY: Seconds = DAY / 2;
+/// A run of days is a holiday or a leave. A longer one is more likely a slip in the year.
+const MOST_DAYS: i64 = 366;
+
+/// What the person typed: a span, some days, or both.
+#[derive(Debug, PartialEq)]
+pub struct When {
+    pub span: Option<Span>,
+    pub days: Option<RangeInclusive<Day>>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Span {
-    /// It ends now.
+    /// A length that ends now.
     Length(Seconds),
-    /// From one time of day to another.
-    Clock(Seconds, Seconds),
+    Clock(ClockRange),
+}
+
+/// A stretch of time, with both its ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Period {
+    pub start: Stamp,
+    pub end: Stamp,
+}
+
+impl When {
+    /// Reads the words of a command, and its `--day`. Without that, the words may name the day too.
+    pub fn parse(words: &[String], day: Option<&str>, now: Stamp, today: Day) -> Result<Self> {
+        let span = Span::parse(&words.join(" "), now);
+        let when = match (day, span) {
+            (Some(day), span) => {
+                let days = Some(Day::parse_run(day, today)?);
+                Self { span: if words.is_empty() { None } else { Some(span?) }, days }
+            }
+            (None, Ok(span)) => Self { span: Some(span), days: None },
+            (None, Err(error)) => Self::with_day_among(words, now, today).ok_or(error)?,
+        };
+        if let Some(days) = &when.days {
+            ensure!(*days.end() <= today.next(), "{} has yet to come", days.end());
+            let count = days.end().days_since(*days.start()) + 1;
+            ensure!(
+                count <= MOST_DAYS,
+                "that is {count} days, and {MOST_DAYS} is the most at once"
+            );
+        }
+        Ok(when)
+    }
+
+    fn with_day_among(words: &[String], now: Stamp, today: Day) -> Option<Self> {
+        if let Ok(days) = Day::parse_run(&words.join(" "), today) {
+            return Some(Self { span: None, days: Some(days) });
+        }
+        let cuts = (1..words.len()).map(|cut| words.split_at(cut));
+        cuts.flat_map(|(start, end)| [(start, end), (end, start)]).find_map(|(span, days)| {
+            let span = Span::parse(&span.join(" "), now).ok()?;
+            let days = Day::parse_run(&days.join(" "), today).ok()?;
+            Some(Self { span: Some(span), days: Some(days) })
+        })
+    }
 }
 
 impl Span {
-    pub fn parse(text: &str) -> Result<Self> {
-        let text = unquoted(text.trim()).to_lowercase();
-        let wrong =
-            || format!("`{text}` is neither a length such as 90m nor times such as 14:00-15:45");
-        let Some((from, to)) = text.split_once(['-', '–', '—']) else {
-            let length = parse_duration(&text).ok().with_context(wrong)?;
-            ensure!((MINUTE..=DAY).contains(&length), "a length goes from 1m to 24h");
-            return Ok(Self::Length(length));
-        };
-        let (start, end) = time_of_day(from).zip(time_of_day(to)).with_context(wrong)?;
-        // One am or pm serves both: the other time is the nearer of the two that it could be.
-        let is_far = (end - start).rem_euclid(DAY) > HALF_A_DAY;
-        let could_be_pm = |text: &str, time: Seconds| {
-            !text.ends_with('m') && !text.starts_with('0') && time < HALF_A_DAY + HOUR
-        };
-        let other_half = |time: Seconds| (time + HALF_A_DAY) % DAY;
-        let (from, to) = (from.trim(), to.trim());
-        let (start, end) = match (could_be_pm(from, start), could_be_pm(to, end)) {
-            (true, _) if is_far && to.ends_with('m') => (other_half(start), end),
-            (_, true) if is_far && from.ends_with('m') => (start, other_half(end)),
-            _ => (start, end),
-        };
-        let is_ambiguous =
-            !text.contains('m') && could_be_pm(to, end) && end < start && start < HALF_A_DAY + HOUR;
-        ensure!(!is_ambiguous, "`{text}` could end in the afternoon or at night; add am or pm");
-        ensure!(start % DAY != end % DAY, "`{text}` ends when it starts");
-        Ok(Self::Clock(start, end))
+    fn parse(text: &str, now: Stamp) -> Result<Self> {
+        let text = unquoted(text.trim()).to_lowercase().replace("now", &now.clock());
+        let text = text.strip_prefix("from ").unwrap_or(&text);
+        if split_range(text).any(|(start, _)| !start.is_empty()) {
+            return ClockRange::parse(text).map(Self::Clock);
+        }
+        let length = parse_duration(text).ok().with_context(|| {
+            format!("`{text}` is neither a length such as 90m nor times such as 14:00-15:45")
+        })?;
+        ensure!((MINUTE..=DAY).contains(&length), "a length goes from 1m to 24h");
+        Ok(Self::Length(length))
     }
 
-    /// Its start and its end. `day` is the one that was named, if any was.
+    /// Places the span in time. `day` is the one that was named, if any was.
+    ///
+    /// Fails if the span has not ended by `now`.
     pub fn place(
         self,
         day: Option<Day>,
         today: Day,
         now: Stamp,
-        zone: &Zone,
-    ) -> Result<[Stamp; 2]> {
-        let (start, end) = match self {
+        zone: &LivedZone,
+    ) -> Result<Period> {
+        let range = match self {
             Self::Length(length) => {
                 ensure!(
-                    day.is_none(),
-                    "a length ends now; with --day, give times such as 14:00-15:45"
+                    day.is_none_or(|day| day == today),
+                    "a length ends now; for another day, give times such as 14:00-15:45"
                 );
-                return Ok([zone.stamp((now.unix - length).max(0)), now]);
+                return Ok(Period { start: zone.stamp((now.unix - length).max(0)), end: now });
             }
-            Self::Clock(start, end) => (start, if end < start { end + DAY } else { end }),
+            Self::Clock(range) => range,
         };
-        let on = |date: Day| [start, end].map(|time| zone.time_on(date, time));
         // The small hours belong to the evening before, unless they have just gone by.
         let date = day.unwrap_or(today);
-        let tonight = on(date.next());
+        let tonight = Period::on(date.next(), range, zone);
         let is_tonight =
-            start < DAY_TURNS_AT && (day.is_some() && date < today || tonight[1] <= now);
-        let span = if is_tonight { tonight } else { on(date) };
+            range.start < DAY_TURNS_AT && (date < today || tonight.end.unix <= now.unix);
+        let period = if is_tonight { tonight } else { Period::on(date, range, zone) };
         ensure!(
-            span[1].unix <= now.unix,
+            period.end.unix <= now.unix,
             "{} has yet to end; for an earlier day, add --day yesterday, or a date or a weekday",
-            describe(span)
+            period.describe()
         );
-        ensure!((0..span[1].unix).contains(&span[0].unix), "the clocks never showed those times");
-        Ok(span)
+        ensure!(
+            (0..period.end.unix).contains(&period.start.unix),
+            "the clocks never showed those times"
+        );
+        Ok(period)
     }
 }
 
-/// As `from 14:00 to 15:45 on Mon 9 Mar`.
-pub fn describe([start, end]: [Stamp; 2]) -> String {
-    format!(
-        "from {} to {} on {}",
-        start.clock(),
-        end.clock(),
-        start.to_datetime().format("%a %-d %b")
-    )
+impl Period {
+    fn on(date: Day, range: ClockRange, zone: &LivedZone) -> Self {
+        Self { start: zone.time_on(date, range.start), end: zone.time_on(date, range.end) }
+    }
+
+    pub fn seconds(self) -> Seconds {
+        self.end.unix - self.start.unix
+    }
+
+    /// Gives `from 14:00 to 15:45 on Mon 9 Mar`, or both dates if the end's is not plain from that.
+    pub fn describe(self) -> String {
+        const ONE_NIGHT: Seconds = DAY / 2;
+        let start = self.start.to_datetime();
+        let end = self.end.to_datetime();
+        if start.date_naive() == end.date_naive() || self.seconds() <= ONE_NIGHT {
+            let date = start.format("%a %-d %b");
+            return format!("from {} to {} on {date}", self.start.clock(), self.end.clock());
+        }
+        format!(
+            "from {} to {}",
+            start.format("%H:%M on %a %-d %b"),
+            end.format("%H:%M on %a %-d %b")
+        )
+    }
 }
 
 #[cfg(test)]
@@ -97,43 +154,29 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::time::{HOUR, Zone};
 
-    #[test]
-    fn each_way_of_writing_a_span_gives_its_minutes() {
-        let minutes = |text| match Span::parse(text).unwrap() {
-            Span::Length(length) => [0, length / MINUTE],
-            Span::Clock(start, end) => [start / MINUTE, end / MINUTE],
-        };
-        assert_eq!(["90m", "1.5H", "1h30m"].map(minutes), [[0, 90]; 3]);
-        let afternoon = ["14:00-15:45", "2pm-3:45pm", "2 PM – 3.45 PM", "2-3:45pm", "'14-15:45'"];
-        assert_eq!(afternoon.map(minutes), [[840, 945]; 5]);
-        assert_eq!(
-            ["11-1pm", "12am-12pm", "23:00-01:00"].map(minutes),
-            [[660, 780], [0, 720], [1380, 60]]
-        );
-        assert_eq!(
-            ["9am-5", "2pm-4", "10-2am", "11pm-1", "9:00-05:00"].map(minutes),
-            [[540, 1020], [840, 960], [1320, 120], [1380, 60], [540, 300]]
-        );
+    /// Wednesday, 11 March 2026.
+    const TODAY: Day = Day(20_523);
+
+    fn parse(text: &str) -> Result<When> {
+        let words: Vec<String> = text.split(' ').map(String::from).collect();
+        When::parse(&words, None, Stamp { unix: TODAY.start() + 17 * HOUR, utc_offset: 0 }, TODAY)
     }
 
     #[test]
-    fn what_could_mean_two_things_or_nothing_is_refused() {
-        for text in [
-            "",
-            "90",
-            "-5m",
-            "30s",
-            "25h",
-            "9-5",
-            "9:30-5:00",
-            "14:00-14:00",
-            "14:60-15",
-            "25-26",
-            "0pm-1pm",
-            "1.5-2",
-        ] {
-            assert!(Span::parse(text).is_err(), "{text}");
+    fn the_day_may_stand_before_or_after_the_times() {
+        let span = Some(Span::Clock(ClockRange { start: 14 * HOUR, end: 17 * HOUR }));
+        let yesterday = TODAY.plus(-1);
+        for text in ["2-5 yesterday", "10 Mar 14:00 - 17:00", "tues from 2pm to now"] {
+            assert_eq!(parse(text).unwrap(), When { span, days: Some(yesterday..=yesterday) });
+        }
+    }
+
+    #[test]
+    fn what_is_neither_a_span_nor_a_day_is_refused() {
+        for text in ["", "90", "-5m", "30s", "25h", "14:60-15", "2-3 soon"] {
+            assert!(parse(text).is_err(), "{text}");
         }
     }
 
@@ -145,11 +188,12 @@ mod tests {
             text in "[0-9]{1,2}(:[0-5]0)?([ap]m)?-[0-9]{1,2}(:[0-5]0)?([ap]m)?|[0-9.hmé-]{0,5}",
             now in 1_774_600_000..1_774_900_000i64, days_ago in prop::option::of(0..3i32),
         ) {
-            let zone = Zone::named("Europe/Rome").unwrap();
-            let now = zone.stamp(now);
+            let rome = Zone::named("Europe/Rome").unwrap();
+            let now = rome.stamp(now);
             let day = days_ago.map(|days| now.waking_day().plus(-days));
-            if let Ok([start, end]) = Span::parse(&text).and_then(|it| it.place(day, now.waking_day(), now, &zone)) {
-                prop_assert!(end.unix <= now.unix && (1..=DAY).contains(&(end.unix - start.unix)));
+            let zone = LivedZone::new(&rome, vec![now]);
+            if let Ok(period) = Span::parse(&text, now).and_then(|span| span.place(day, now.waking_day(), now, &zone)) {
+                prop_assert!(period.end.unix <= now.unix && (1..=DAY).contains(&period.seconds()));
             }
         }
     }

@@ -16,7 +16,7 @@ const USUAL_CENTRE_MINUTE: i32 = 14 * 60 + 30;
 
 /// A set of local hours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Hours(u32);
+pub struct ClockHours(u32);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BodyClock {
@@ -41,7 +41,7 @@ pub enum NoOffsetReason {
     Narrow,
 }
 
-impl Hours {
+impl ClockHours {
     pub fn insert(&mut self, hour: usize) {
         self.0 |= 1 << hour;
     }
@@ -56,7 +56,7 @@ impl Hours {
 }
 
 impl BodyClock {
-    pub fn learn(&mut self, day: Day, active: Hours) {
+    pub fn learn(&mut self, day: Day, active: ClockHours) {
         let elapsed = self.decayed_on.map_or(0, |then| day.days_since(then));
         for _ in 0..elapsed.min(MAX_DAYS_DECAYED_AT_ONCE) {
             self.counters
@@ -151,9 +151,9 @@ mod tests {
     #[test]
     fn at_most_seven_days_decay_at_a_time() {
         let mut clock = BodyClock { decayed_on: Some(Day(0)), ..active([9], 256) };
-        clock.learn(Day(1), Hours(1 << 10));
+        clock.learn(Day(1), ClockHours(1 << 10));
         assert_eq!(clock.counters[9..11], [240, 16]);
-        clock.learn(Day(500), Hours::default());
+        clock.learn(Day(500), ClockHours::default());
         assert_eq!(clock.counters[9..11], [150, 9]);
     }
 

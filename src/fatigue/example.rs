@@ -1,22 +1,24 @@
 //! A made-up day, scored by the real model, for showing each band.
 
-use super::{
-    AgentEventKind, AgentName, Band, Event, EventId, Fold, Kind, Reading, Rules, SessionId,
-};
+use super::{Band, Fold, Reading, Rules};
+use crate::hours::{Actions, Counts, Step, WakingDay};
 use crate::time::{HOUR, MINUTE, Seconds, Stamp};
+
+const BETWEEN_PROMPTS: Seconds = 2 * MINUTE;
 
 /// Someone sends a prompt every two minutes from 08:00, until the middle of `band`, and then
 /// stops. The reading is taken `idle` seconds later.
 pub fn example_day(band: Band, idle: Seconds) -> Reading {
-    let mut fold = Fold::new(Rules::default());
     let middle = band.scores().start().midpoint(*band.scores().end());
-    let agent = AgentName::new("claude").expect("it is a short word");
-    let mut at = Stamp { unix: 8 * HOUR, utc_offset: 0 };
-    while fold.reading(at).score < middle {
-        at.unix += 2 * MINUTE;
-        let id = EventId::new(at.unix as u64);
-        let turn = Kind::Session { act: AgentEventKind::Turn, session: SessionId(0), id, agent };
-        fold.advance(&[Event::new(at, turn)]);
+    let at = Stamp { unix: 8 * HOUR + BETWEEN_PROMPTS, utc_offset: 0 };
+    let counts = Counts { turns: 1, ..Counts::default() };
+    let actions = Actions { counts, is_human: true, ..Actions::default() };
+    let mut step = Step { at, day: WakingDay::first(at), worked_seconds: 0, actions };
+    let mut fold = Fold::new(Rules::default());
+    while fold.add_step(&step).raw < middle {
+        step.at.unix += BETWEEN_PROMPTS;
+        step.day.last_active = step.at.unix;
+        step.worked_seconds = BETWEEN_PROMPTS as u32;
     }
-    fold.reading(Stamp { unix: at.unix + idle, ..at })
+    fold.reading(Stamp { unix: step.at.unix + idle, ..at })
 }

@@ -28,7 +28,7 @@ impl Fold {
         // The score can rise only when the hour or the day turns, and otherwise only falls. So a
         // look on each side of every turn misses nothing, and between two looks bisection works.
         // Once the date has turned there is only debt, which then never rises.
-        let ends = self.latest_day(now).map_or([now; 3], |day| day.possible_ends());
+        let ends = self.latest_day(now).map_or([now; 3], |load| load.day.possible_ends());
         let quarters = now / QUARTER + 1..=(ends[2] + DAY).max(now) / QUARTER;
         let mut turns: Vec<UnixTime> = quarters.map(|quarter| quarter * QUARTER).collect();
         turns.extend(ends);

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_SCORE, Rules, Score, Scoring};
+use crate::hours::Counts;
 use crate::time::{Seconds, Stamp};
 
 const MAX_REPS: f64 = 5.0;
@@ -20,32 +21,21 @@ const TIME_OF_DAY: [u32; 24] =
 /// The first and last of its highest hours.
 pub const TROUGH_HOURS: [i64; 2] = [2, 4];
 
-/// Plain counts: of one second's events, or of a whole day's.
+/// What a day has come to, since its last reset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct EventCounts {
+pub struct DayTotals {
     pub active_seconds: u32,
-    pub commands: u32,
-    pub characters: u32,
-    pub turns: u32,
-    pub errors: u32,
-    pub reps: u32,
-    /// The rest are worth no points. This is the active time after the hour for stopping.
+    /// The part of that after the hour for stopping.
     pub late_seconds: u32,
-    /// Time at the screen that was too far from any sign of work to count.
-    pub unworked_seconds: u32,
-    pub minutes_here: u32,
-    pub call_minutes: u32,
-    pub touches: u32,
+    pub counts: Counts,
 }
 
-/// The same counts, as rest has left them.
+/// The same totals, as rest has left them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Load {
     recent_seconds: f64,
     /// The same time, without the fading.
     total_seconds: f64,
-    /// Time that is not yet known to be work. It fades meanwhile.
-    held_seconds: f64,
     commands: f64,
     characters: f64,
     turns: f64,
@@ -63,57 +53,28 @@ pub struct Terms {
     pub night_percent: u32,
 }
 
-impl EventCounts {
-    /// A call's first minute is reported before any of it is active time.
-    pub fn minutes_in_calls(&self) -> u32 {
-        self.call_minutes.min(self.active_minutes())
-    }
-
-    pub fn add(&mut self, more: &Self) {
-        self.active_seconds += more.active_seconds;
-        self.commands += more.commands;
-        self.characters += more.characters;
-        self.turns += more.turns;
-        self.errors += more.errors;
-        self.reps += more.reps;
-        self.late_seconds += more.late_seconds;
-        self.unworked_seconds += more.unworked_seconds;
-        self.minutes_here += more.minutes_here;
-        self.call_minutes += more.call_minutes;
-        self.touches += more.touches;
-    }
-
+impl DayTotals {
     pub fn active_minutes(&self) -> u32 {
         self.active_seconds / 60
+    }
+
+    /// A call's first minute is reported before any of it is active time.
+    pub fn minutes_in_calls(&self) -> u32 {
+        self.counts.call_minutes.min(self.active_minutes())
     }
 }
 
 impl Load {
-    /// What these counts weigh if no break has faded them.
-    pub fn unrested(tally: &EventCounts) -> Self {
+    /// What these totals weigh if no break has faded them.
+    pub fn unrested(totals: &DayTotals) -> Self {
         let mut load = Self::default();
-        load.hold(tally.active_seconds);
-        load.confirm(tally.active_seconds);
-        load.count(tally);
+        load.add(totals.active_seconds, &totals.counts);
         load
     }
 
-    pub fn hold(&mut self, seconds: u32) {
-        self.held_seconds += f64::from(seconds);
-    }
-
-    /// The time held was work. Before it faded, it came to `seconds`.
-    pub fn confirm(&mut self, seconds: u32) {
-        self.recent_seconds += std::mem::take(&mut self.held_seconds);
-        self.total_seconds += f64::from(seconds);
-    }
-
-    pub fn drop_the_time_held(&mut self) {
-        self.held_seconds = 0.0;
-    }
-
-    /// Adds all but the time.
-    pub fn count(&mut self, more: &EventCounts) {
+    pub fn add(&mut self, worked_seconds: u32, more: &Counts) {
+        self.recent_seconds += f64::from(worked_seconds);
+        self.total_seconds += f64::from(worked_seconds);
         self.commands += f64::from(more.commands);
         self.characters += f64::from(more.characters);
         self.turns += f64::from(more.turns);
@@ -122,16 +83,15 @@ impl Load {
     }
 
     pub fn after_gap(self, gap: Seconds, rules: &Rules) -> Self {
-        if gap <= rules.idle_threshold || rules.rest_half_life == 0 {
+        if gap <= rules.hours.idle_threshold || rules.rest_half_life == 0 {
             return self;
         }
-        let half_lives = (gap - rules.idle_threshold) as f64 / rules.rest_half_life as f64;
+        let half_lives = (gap - rules.hours.idle_threshold) as f64 / rules.rest_half_life as f64;
         // The libm crate gives the same bits on every platform, and spares loading the system's.
         let left = libm::exp2(-half_lives);
         Self {
             recent_seconds: self.recent_seconds * left,
             total_seconds: self.total_seconds,
-            held_seconds: self.held_seconds * left,
             commands: self.commands * left,
             characters: self.characters * left,
             turns: self.turns * left,
@@ -175,4 +135,42 @@ impl Terms {
 /// Forgives rounding error: 20 characters a command must not fade to 19.999….
 fn round_down(value: f64) -> u32 {
     (value + 1e-9) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::{HOUR, MINUTE};
+
+    const NINE: Stamp = Stamp { unix: 9 * HOUR, utc_offset: 0 };
+
+    fn time_term(minutes: u32) -> u32 {
+        let load =
+            Load::unrested(&DayTotals { active_seconds: minutes * 60, ..DayTotals::default() });
+        load.terms(NINE, Scoring::default(), &Rules::default()).time
+    }
+
+    #[test]
+    fn the_time_term_takes_its_worked_values() {
+        let terms = [15, 30, 60, 120, 180, 300, 480, 720].map(time_term);
+        assert_eq!(terms, [7, 14, 26, 43, 55, 72, 86, 97]);
+    }
+
+    #[test]
+    fn the_time_term_agrees_with_shell_arithmetic_for_every_minute_to_1500() {
+        let script =
+            "m=0; while [ $m -le 1500 ]; do echo $((m * 130 / (m + 240))); m=$((m + 1)); done";
+        let shell = std::process::Command::new("sh").args(["-c", script]).output().unwrap();
+        let ours: String = (0..=1500).map(|minutes| format!("{}\n", time_term(minutes))).collect();
+        assert_eq!(ours, String::from_utf8(shell.stdout).unwrap());
+    }
+
+    #[test]
+    fn one_half_life_halves_turns_errors_and_reps() {
+        let mut load = Load::default();
+        load.add(0, &Counts { turns: 40, errors: 8, reps: 4, ..Counts::default() });
+        let rules = Rules::default();
+        let terms = load.after_gap(25 * MINUTE, &rules).terms(NINE, Scoring::default(), &rules);
+        assert_eq!((terms.actions, terms.errors, terms.reps), (10, 12, 4));
+    }
 }

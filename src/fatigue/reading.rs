@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::day_load::{COMING_BACK, DayLoad};
 use super::earlier_days::is_deadly;
-use super::held_time::LONGEST_HELD;
-use super::load::{EventCounts, Load};
-use super::work_day::{COMING_BACK, WorkDay};
+use super::load::{DayTotals, Load};
 use super::{Band, CarriedPeak, Fold, MAX_SCORE, PaceWeights, Score, Terms, Trend, Weeks};
+use crate::hours::WakingDay;
 use crate::time::{DAY, Day, Seconds, Stamp, UnixTime};
 
 /// From this many days in a row with a peak in the dead band, it is a streak.
@@ -28,14 +28,12 @@ pub struct Reading {
     pub past_stop: Option<Seconds>,
     /// What `raw` would be after any break short of a night.
     pub raw_until_sleep: Score,
-    /// Seconds at the screen that will be work if a sign of it comes by that time.
-    pub held: Option<(u32, UnixTime)>,
     pub trend: Trend,
     pub idle_seconds: Seconds,
     pub resting: bool,
     /// Active time since the last break.
     pub stretch: Seconds,
-    pub today: EventCounts,
+    pub today: DayTotals,
     pub turns_by_agent: BTreeMap<String, u32>,
     pub peak: Score,
     /// The last sign of the person, if it is within the idle threshold.
@@ -85,20 +83,21 @@ impl Fold {
     /// `now` is no earlier than the events folded.
     pub fn reading(&self, now: Stamp) -> Reading {
         let rules = &self.rules;
-        let mut today =
-            self.latest_day(now.unix).cloned().unwrap_or_else(|| WorkDay::beginning(now));
-        let idle_seconds = today.gap_to_look(now.unix);
-        let resting = idle_seconds > rules.idle_threshold;
+        let latest = self.latest_day(now.unix);
+        let idle_seconds = latest.map_or(0, |load| load.idle_seconds(now.unix));
+        let resting = idle_seconds > rules.hours.idle_threshold;
 
-        today = today.successor(now, idle_seconds).unwrap_or(today);
-        if !today.is_near_work(now.unix) {
-            today.drop_the_time_held();
-        }
-        let (earlier, scoring) = (self.days.before(today.date), self.scoring_on(today.date));
+        let today = match latest {
+            Some(load) => load.clone().carried_into(load.day.as_of(now)),
+            None => DayLoad::new(WakingDay::first(now)),
+        };
+        let date = today.day.date;
+        let earlier = self.days.before(date);
+        let scoring = self.scoring_on(date);
 
         let terms = today.load.after_gap(idle_seconds, rules).terms(now, scoring, rules);
         let raw = terms.raw();
-        let began = self.days.on(today.date).and_then(|day| day.first_and_last());
+        let began = self.days.on(date).and_then(|day| day.first_and_last());
         let carried = earlier.heaviest(began.map_or(now.unix, |[first, _]| first.unix), rules);
         let weeks = earlier.weeks(rules);
         let debt = carried.map_or(0, |it| it.points()).max(weeks.points()).min(rules.debt_max);
@@ -128,10 +127,10 @@ impl Fold {
         } else {
             today.last_human
         };
-        let is_at_work = !resting && today.last_human.is_some();
+        let is_at_work = latest.is_some() && !resting;
         Reading {
             at: now,
-            day: today.date,
+            day: date,
             band,
             score,
             terms,
@@ -142,16 +141,14 @@ impl Fold {
             nights,
             past_stop: rules.stop_at.filter(|_| is_at_work && today.lateness(now, rules) >= 0),
             raw_until_sleep,
-            held: (today.held.seconds > 0)
-                .then_some((today.held.seconds, today.last_sign_of_work + LONGEST_HELD)),
             trend,
             idle_seconds,
             resting,
             stretch: if resting { 0 } else { today.stretch.into() },
-            today: today.tally,
+            today: today.totals,
             turns_by_agent: today.turns_by_agent,
             peak: today.peak,
-            present_since: last_human.filter(|time| now.unix - time <= rules.idle_threshold),
+            present_since: last_human.filter(|time| now.unix - time <= rules.hours.idle_threshold),
             comeback,
             sessions: today.sessions.len(),
         }

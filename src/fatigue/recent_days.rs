@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DaySummary, EarlierDays, KnownBodyClock, KnownPace, Scoring, Step, StoredFact};
+use super::{DaySummary, EarlierDays, KnownBodyClock, KnownPace, ScoredStep, Scoring, StoredFact};
+use crate::hours::{MEMORY_DAYS, Step};
 use crate::time::{Day, UnixTime};
-
-/// Nothing from further back than this many dates has any bearing on a day.
-pub const MEMORY_DAYS: i32 = 64;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RecentDays {
@@ -58,23 +56,19 @@ impl RecentDays {
         days
     }
 
-    pub(super) fn add(&mut self, step: &Step) {
-        if let Some(ended) = self.open.take_if(|open| open.date != step.date) {
+    pub(super) fn add(&mut self, step: &Step, scored: &ScoredStep) {
+        if let Some(ended) = self.open.take_if(|open| open.date != step.day.date) {
             self.busy_hours.clear();
             self.keep(&ended);
         }
-        let open = self.open.get_or_insert_with(|| DaySummary::empty(step.date));
-        open.add(step);
+        let open = self.open.get_or_insert_with(|| DaySummary::empty(step.day.date));
+        open.add(step, scored);
+        let counts = &step.actions.counts;
         let hour = step.at.start_of_the_hour();
-        if step.tally.commands + step.tally.turns > 0 && !self.busy_hours.contains(&hour) {
+        if counts.commands + counts.turns > 0 && !self.busy_hours.contains(&hour) {
             self.busy_hours.push(hour);
             open.busy_hours += 1;
         }
-    }
-
-    /// For input that is no work, which only the body clock learns from.
-    pub(super) fn note_an_hour_awake(&mut self, hour: usize) {
-        self.open.iter_mut().for_each(|day| day.hours.insert(hour));
     }
 
     /// Of several that say the same kind of thing, the latest serves. A tie goes by what they say,

@@ -1,13 +1,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::Score;
+use crate::hours::HoursRules;
 use crate::time::Seconds;
 
 /// The settings that the score depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rules {
-    pub idle_threshold: Seconds,
+    pub hours: HoursRules,
     /// Zero turns recovery off.
     pub rest_half_life: Seconds,
     /// The percentage by which points are multiplied at the bottom of the night.
@@ -29,7 +30,7 @@ pub struct Rules {
 impl Default for Rules {
     fn default() -> Self {
         Self {
-            idle_threshold: 300,
+            hours: HoursRules::default(),
             rest_half_life: 1200,
             night_multiplier: 150,
             error_weight: 3,

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::body_clock::Hours;
-use super::{PaceCounts, Score, Step};
+use super::body_clock::ClockHours;
+use super::{PaceCounts, Score, ScoredStep};
+use crate::hours::Step;
 use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
 /// A curve has a point for each slot this long.
@@ -28,11 +29,9 @@ pub struct DaySummary {
     /// The clock hours that hold a command or a turn.
     pub busy_hours: u32,
     pub peak: Score,
-    /// The hours in which the person was there.
-    pub hours: Hours,
+    /// The hours of the clock in which the person was at work.
+    pub hours: ClockHours,
     pub curve: Curve,
-    /// Whether all its signs of work are from histories. None if it has had none.
-    pub is_imported: Option<bool>,
     /// When its line in the journal is dated, if the day's events are gone.
     pub stored_at: Option<UnixTime>,
 }
@@ -67,28 +66,26 @@ impl DaySummary {
         PaceCounts { actions, errors: self.errors, busy_hours: self.busy_hours }
     }
 
-    pub(super) fn add(&mut self, step: &Step) {
-        if step.is_human {
-            self.hours.insert(step.at.hour());
+    pub(super) fn add(&mut self, step: &Step, scored: &ScoredStep) {
+        if scored.ends_a_break && self.span.is_some() {
+            self.breaks += 1;
         }
-        if !step.is_active {
-            return;
-        }
-        self.breaks += if self.span.is_some() { step.held.breaks } else { 0 };
         self.include(step.at);
-        self.is_imported = self.is_imported.into_iter().chain(step.is_imported).min();
-        self.active += step.tally.active_seconds;
-        self.call_minutes += step.tally.call_minutes;
-        self.late += step.tally.late_seconds;
-        self.longest = self.longest.max(step.held.longest.min(self.active));
-        self.commands += step.tally.commands;
-        self.turns += step.tally.turns;
-        self.errors += step.tally.errors;
-        self.peak = self.peak.max(step.raw);
-        for &(unix, raw) in step.held.moments.iter().chain(&[(step.at.unix, step.raw)]) {
-            let slot = Stamp { unix, ..step.at }.since_the_turn_of(self.date).div_euclid(SLOT);
-            self.curve.plot(slot as i32, raw.min(self.peak));
-        }
+        self.hours.insert(step.at.hour());
+        self.active += step.worked_seconds;
+        self.late += scored.late_seconds;
+        // A stretch can have begun on the day before.
+        self.longest = self.longest.max(scored.stretch.min(self.active));
+
+        let counts = &step.actions.counts;
+        self.call_minutes += counts.call_minutes;
+        self.commands += counts.commands;
+        self.turns += counts.turns;
+        self.errors += counts.errors;
+
+        self.peak = self.peak.max(scored.raw);
+        let slot = step.at.since_the_turn_of(self.date).div_euclid(SLOT);
+        self.curve.plot(slot as i32, scored.raw);
     }
 
     /// Any other is a day off. Of a day known only by its peak, that has to tell.
@@ -111,7 +108,6 @@ impl DaySummary {
         self.peak = self.peak.max(other.peak);
         self.hours.add(other.hours);
         other.curve.points().for_each(|(slot, score)| self.curve.plot(slot, score));
-        self.is_imported = self.is_imported.into_iter().chain(other.is_imported).min();
         self.stored_at = self.stored_at.max(other.stored_at);
     }
 }

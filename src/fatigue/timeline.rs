@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Band, Event, Fold, Kind, Part, Reading, Score};
-use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
+use super::{Band, Fold, Part, Reading, Score};
+use crate::hours::Happening;
+use crate::time::{Day, MINUTE, Stamp};
 
 pub struct Timeline {
-    /// The fold at the end of the telling.
-    pub fold: Fold,
-    /// For today that is now, and for an earlier day its last event.
+    /// For today that is now, and for an earlier day its last step.
     pub end: Reading,
     pub samples: Vec<Sample>,
     pub changes: Vec<Change>,
@@ -41,17 +40,16 @@ pub enum Cause {
     Mostly(Part),
 }
 
-/// Watches the fold take a day's events.
-pub struct TimelineBuilder<'a> {
+/// Watches the fold take a day's steps.
+pub struct TimelineBuilder {
     day: Day,
-    zone: &'a Zone,
     samples: Vec<Sample>,
     changes: Vec<Change>,
     /// The reading at the last change, and the highest one since.
     since: Option<(Reading, Reading)>,
     rested: bool,
     was_reset: bool,
-    /// The time and the raw score of the day's latest counted event.
+    /// The time and the raw score of the day's latest step.
     last_step: Option<(Stamp, Score)>,
 }
 
@@ -61,14 +59,12 @@ impl Sample {
     }
 }
 
-impl<'a> TimelineBuilder<'a> {
-    pub fn of(day: Day, zone: &'a Zone) -> Self {
-        let (samples, changes) = (Vec::new(), Vec::new());
+impl TimelineBuilder {
+    pub fn of(day: Day) -> Self {
         Self {
             day,
-            zone,
-            samples,
-            changes,
+            samples: Vec::new(),
+            changes: Vec::new(),
             since: None,
             rested: false,
             was_reset: false,
@@ -76,45 +72,56 @@ impl<'a> TimelineBuilder<'a> {
         }
     }
 
-    /// Folds one second's events, and tells of them if they fall in the day.
-    pub fn take(&mut self, fold: &mut Fold, events: &[Event]) {
-        self.sample_until(events[0].at.unix, fold);
-        let step = fold.advance(events).filter(|step| step.date == self.day);
-        let is_a_reset = events.iter().any(|event| event.kind == Kind::Reset);
-        // Most events move nothing, and a reading is the dear part.
-        let latest = step.as_ref().map(|step| (step.at, step.raw));
-        let has_moved = latest.is_some_and(|new| self.last_step.is_none_or(|old| old.1 != new.1));
-        self.last_step = latest.or(self.last_step);
-        let Some((last, _)) = self.last_step else { return };
-        self.rested |= step.is_some_and(|step| step.ends_a_break);
-        self.was_reset |= is_a_reset;
-        if has_moved || is_a_reset {
-            self.observe(fold.reading(Stamp { unix: events[0].at.unix, ..last }));
+    /// Folds a happening, and tells of it if it falls in the day.
+    pub fn take(&mut self, fold: &mut Fold, happening: &Happening) {
+        match (happening, self.last_step) {
+            (Happening::Step(step), last_step) if step.day.date == self.day => {
+                if let Some((last, _)) = last_step {
+                    self.sample_until(Stamp { unix: step.at.unix, ..last }, fold);
+                }
+                let scored = fold.add_step(step);
+                self.rested |= scored.ends_a_break;
+                self.last_step = Some((step.at, scored.raw));
+                // Most steps move nothing, and a reading is the dear part.
+                if last_step.is_none_or(|(_, raw)| raw != scored.raw) {
+                    self.observe(fold.reading(step.at));
+                }
+            }
+            (&Happening::Reset(unix), Some((last, _))) => {
+                let at = Stamp { unix, ..last };
+                self.sample_until(at, fold);
+                fold.take(happening);
+                self.was_reset = true;
+                self.observe(fold.reading(at));
+            }
+            _ => fold.take(happening),
         }
     }
 
-    /// `at` is now, or for an earlier day its last event.
-    pub fn finish(mut self, fold: Fold, at: Stamp) -> Timeline {
+    /// `at` is now, or for an earlier day its last step.
+    pub fn finish(mut self, fold: &Fold, at: Stamp) -> Timeline {
         let end = fold.reading(at);
         if self.last_step.is_some() {
-            self.sample_until(at.unix, &fold);
+            self.sample_until(at, fold);
             self.samples.push(Sample::of(&end));
             self.observe(end.clone());
         }
-        Timeline { fold, end, samples: self.samples, changes: self.changes }
+        Timeline { end, samples: self.samples, changes: self.changes }
     }
 
-    fn sample_until(&mut self, time: UnixTime, fold: &Fold) {
-        while let Some(next) =
-            self.samples.last().map(|it| it.at.unix + MINUTE).filter(|&it| it < time)
+    /// Samples each minute before `end`, in its zone.
+    fn sample_until(&mut self, end: Stamp, fold: &Fold) {
+        while let Some(last) = self.samples.last()
+            && last.at.unix + MINUTE < end.unix
         {
-            let reading = fold.reading(self.zone.stamp(next));
+            let reading = fold.reading(Stamp { unix: last.at.unix + MINUTE, ..end });
             self.samples.push(Sample::of(&reading));
             self.observe(reading);
         }
         // A break takes the score lowest in its last second.
-        if self.samples.last().is_some_and(|sample| sample.resting && sample.at.unix < time - 1) {
-            self.observe(fold.reading(self.zone.stamp(time - 1)));
+        let last_second = Stamp { unix: end.unix - 1, ..end };
+        if self.samples.last().is_some_and(|last| last.resting && last.at.unix < last_second.unix) {
+            self.observe(fold.reading(last_second));
         }
     }
 

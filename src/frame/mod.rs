@@ -177,16 +177,16 @@ impl<'a> Frame<'a> {
             Surface::Report => {
                 let figures = vec![
                     format!("{minutes} min"),
-                    counted(today.commands, "command"),
-                    counted(today.turns, "agent prompt"),
+                    counted(today.counts.commands, "command"),
+                    counted(today.counts.turns, "agent prompt"),
                 ];
                 (format!("{} {score}", band.name()), figures, None)
             }
             Surface::StatusLine { has_payload } => {
                 let count = if has_payload {
-                    format!("{}t", today.turns)
+                    format!("{}t", today.counts.turns)
                 } else {
-                    format!("{}p", today.commands)
+                    format!("{}p", today.counts.commands)
                 };
                 let score = self.style.show_score.then(|| score.to_string());
                 // The leading space parts the row from another tool's badge.

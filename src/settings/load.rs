@@ -3,6 +3,7 @@
 use super::{Name, Paths, Presence, PromptMode, Settings, Speech, Values, phrases};
 use crate::fatigue::Rules;
 use crate::frame::Style;
+use crate::hours::{HoursRules, LONGEST_IDLE_THRESHOLD};
 use crate::os::World;
 use crate::text::means_off;
 
@@ -66,7 +67,13 @@ fn from_values(mut values: Values, world: &World) -> Settings {
 fn rules(values: &mut Values) -> Rules {
     let default = Rules::default();
     Rules {
-        idle_threshold: values.number(Name::IdleThreshold).unwrap_or(default.idle_threshold),
+        hours: HoursRules {
+            idle_threshold: values
+                .number(Name::IdleThreshold)
+                .unwrap_or(default.hours.idle_threshold)
+                .min(LONGEST_IDLE_THRESHOLD),
+            work_hours: values.work_hours().unwrap_or(default.hours.work_hours),
+        },
         rest_half_life: values.number(Name::RestHalfLife).unwrap_or(default.rest_half_life),
         night_multiplier: values.number(Name::NightMult).unwrap_or(default.night_multiplier),
         error_weight: values.number(Name::ErrWeight).unwrap_or(default.error_weight),

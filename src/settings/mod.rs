@@ -19,6 +19,9 @@ use crate::frame::Style;
 pub const DISABLED_NOTICE: &str =
     "The bird is disabled, and records no work: see DISABLED in `canary config`.";
 
+/// The example with which setup and `why` show how to name one's hours.
+pub const NAMING_HOURS: &str = "canary config work_hours mon-fri 9:00-17:30";
+
 pub struct Settings {
     pub disabled: bool,
     pub reset: bool,

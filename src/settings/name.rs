@@ -1,10 +1,11 @@
 //! The table of settings: the name of each, what it takes, and what it does.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::fatigue::Rules;
+use crate::hours::WorkHours;
 use crate::text::{is_disruptive, means_off, means_on, nearest, suggestion};
-use crate::time::{DAY, time_of_day};
+use crate::time::ClockTime;
 
 const PREFIX: &str = "CANARY_";
 
@@ -15,6 +16,7 @@ pub enum Kind {
     Number,
     Hours,
     TimeOfDay,
+    WorkHours,
     /// The first is the default, and the last is what any word for off means.
     OneOf(&'static [&'static str]),
     Text,
@@ -92,6 +94,8 @@ names! {
         "Learn no pace, and let neither nights nor long weeks change the debt";
     WeekHours = "CANARY_WEEK_HOURS", Number,
         "Hours a week beyond these add to the score; 0 turns that off";
+    WorkHours = "CANARY_WORK_HOURS", WorkHours,
+        "When time at the screen is work: auto, always, off, or as in mon-fri 9:00-17:30";
 }
 
 impl Kind {
@@ -99,9 +103,11 @@ impl Kind {
     pub fn number(self, text: &str) -> Option<i64> {
         match self {
             Self::TimeOfDay if means_off(text) => Some(-1),
-            // A bare 10 could be the morning or the evening.
-            Self::TimeOfDay if text.parse().is_ok_and(|hour: u8| hour <= 12) => None,
-            Self::TimeOfDay => time_of_day(&text.to_lowercase()).map(|time| time % DAY),
+            Self::TimeOfDay => match ClockTime::parse(text)? {
+                // A bare 10 could be the morning or the evening.
+                ClockTime::Bare(_) if text.parse::<u8>().is_ok() => None,
+                time => Some(time.by_daylight()),
+            },
             _ if means_off(text) => Some(0),
             Self::Hours => text.parse::<i32>().ok().map(i64::from),
             _ => text.parse::<u32>().ok().map(i64::from),
@@ -127,6 +133,7 @@ impl Kind {
             Self::Number => "a whole number, 0 or more".into(),
             Self::Hours => "a whole number of hours".into(),
             Self::TimeOfDay => "a time such as 22:00 or 10pm, or off".into(),
+            Self::WorkHours => "auto, always, off, or hours such as mon-fri 9:00-17:30".into(),
             Self::OneOf([others @ .., last]) => format!("{} or {last}", others.join(", ")),
             _ => "one line of text".into(),
         }
@@ -162,6 +169,10 @@ impl Name {
             Kind::Switch => means_on(value) || means_off(value),
             Kind::Text | Kind::Path | Kind::Command => !value.contains(is_disruptive),
             Kind::OneOf(_) => self.kind().word(value).is_some(),
+            Kind::WorkHours => {
+                let wanted = format!("{} takes {}", self.variable(), self.kind().wanted());
+                return WorkHours::parse(value).map(drop).context(wanted);
+            }
             kind => kind.number(value).is_some(),
         };
         ensure!(is_allowed, "{} takes {}, not `{value}`", self.variable(), self.kind().wanted());
@@ -174,12 +185,13 @@ impl Name {
         match (self, self.kind()) {
             (Self::DebtMax, _) => rules.debt_max.to_string(),
             (Self::ErrWeight, _) => rules.error_weight.to_string(),
-            (Self::IdleThreshold, _) => rules.idle_threshold.to_string(),
+            (Self::IdleThreshold, _) => rules.hours.idle_threshold.to_string(),
             (Self::NightMult, _) => rules.night_multiplier.to_string(),
             (Self::RepWeight, _) => rules.rep_weight.to_string(),
             (Self::RestHalfLife, _) => rules.rest_half_life.to_string(),
             (Self::WeekHours, _) => rules.week_hours.to_string(),
             (Self::Lang, _) => "en".into(),
+            (Self::WorkHours, _) => "auto".into(),
             (_, Kind::Number) => "0".into(),
             (_, Kind::Switch | Kind::TimeOfDay) => "off".into(),
             (_, Kind::OneOf(words)) => words[0].into(),

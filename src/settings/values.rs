@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::config::Config;
 use super::{Kind, Name};
+use crate::hours::WorkHours;
 use crate::os::{World, ignoring};
 use crate::text::means_off;
 
@@ -84,6 +85,10 @@ impl<'a> Values<'a> {
 
     pub(super) fn word(&mut self, name: Name) -> Option<&'static str> {
         self.parsed(name, Kind::word)
+    }
+
+    pub(super) fn work_hours(&mut self) -> Option<WorkHours> {
+        self.parsed(Name::WorkHours, |_, text| WorkHours::parse(text).ok())
     }
 
     /// None if the setting is not set, or if its value is bad, which also leaves a warning.

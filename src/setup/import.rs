@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::fatigue::{Event, Kind};
+use crate::hours::{Event, Kind};
 use crate::os::{Deadline, World, output};
 use crate::sources::history::{self, SOURCES, Source};
 use crate::store::{HistoryFiles, Importer, Store};
@@ -52,7 +52,7 @@ pub fn import(
     options: &Options,
     report: &mut dyn FnMut(Outcome) -> Result<()>,
 ) -> Result<()> {
-    let importer = Importer::new(store, options.is_a_dry_run)?;
+    let mut importer = Importer::new(store, options.is_a_dry_run)?;
     for (source, paths) in files_by_source(world, store, &options.wanted)? {
         let mut outcome = Outcome {
             source,

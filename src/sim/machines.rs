@@ -102,6 +102,7 @@ impl Machines {
                 let mut next = self.make(name, false)?;
                 faults::copy(&self.current.sandbox.state(), &next.sandbox.state())?;
                 next.audit.learn_from(&self.current.audit);
+                next.audit.ledger.forget_before(self.current.audit.ledger.first_kept);
                 self.move_to(next)
             }
             MachineStep::Sync { name, is_cut } => self.sync_with(name, *is_cut, sink),
@@ -139,7 +140,7 @@ impl Machines {
         sandbox.sync(&format!("via:{via}"), sink)?;
         audit.learn_from(&other.audit);
         other.audit.learn_from(audit);
-        audit.check_that_days_agree(sandbox, &other.sandbox)
+        audit.check_that_days_agree(&other.audit, sandbox, &other.sandbox)
     }
 
     fn sync_through_the_folder(

@@ -21,6 +21,7 @@ mod sandbox;
 mod scenario;
 mod soak;
 mod spawner;
+mod truth;
 
 use anyhow::{Context, Result};
 

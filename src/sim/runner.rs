@@ -2,20 +2,25 @@
 
 use anyhow::Result;
 
-use super::audit::Figures;
+use super::audit::{Figures, Model};
 use super::log::CapturedFrame;
 use super::machines::{Machine, Machines};
 use super::sandbox::{FrameSink, Sandbox};
 use super::scenario::{Line, Opening, Step, Verb};
 use super::spawner::Spawner;
+use super::truth::{Accuracy, Truth};
 
 pub struct Runner {
     machines: Machines,
+    truth: Truth,
 }
 
 impl Runner {
     pub fn new(spawner: Spawner, opening: &Opening) -> Result<Self> {
-        Ok(Self { machines: Machines::new(Sandbox::new(spawner, opening)?)? })
+        Ok(Self {
+            machines: Machines::new(Sandbox::new(spawner, opening)?)?,
+            truth: Truth::default(),
+        })
     }
 
     /// The frames that the line drew, even if it then failed.
@@ -33,6 +38,15 @@ impl Runner {
             .fold(Figures::default(), Figures::plus)
     }
 
+    /// Compares the truth with what the default rule makes of this machine's events. Corrections
+    /// are left out, since a made-up life's are as often wrong as right.
+    pub fn accuracy(&self) -> Accuracy {
+        let Machine { sandbox, audit, .. } = &self.machines.current;
+        let now = sandbox.stamp().unix;
+        let counted = Model::default().uncorrected_work(&audit.ledger, now);
+        self.truth.compare(&counted, audit.ledger.first_kept, now)
+    }
+
     fn play(&mut self, step: &Step, sink: FrameSink) -> Result<()> {
         match step {
             Step::Every { interval, span, step } => {
@@ -46,6 +60,11 @@ impl Runner {
             Step::InTurn(steps) => steps.iter().try_for_each(|step| self.play(step, sink)),
             Step::Quietly(step) => self.play(step, &mut |_| {}),
             Step::Audit => self.machines.current.audit.begin(&self.machines.current.sandbox),
+            Step::Doing(activity) => {
+                let sandbox = &self.machines.current.sandbox;
+                self.truth.note(sandbox.stamp().unix - sandbox.clock_error, *activity);
+                Ok(())
+            }
             Step::Machines(step) => self.machines.perform(step, sink),
             Step::Do(verb) => self.perform(verb, sink),
         }
@@ -55,7 +74,10 @@ impl Runner {
         let Machine { sandbox, audit, .. } = &mut self.machines.current;
         let mut frame = None;
         sandbox.perform(verb, &mut |captured| {
-            let is_a_hook = !matches!(verb, Verb::Canary(_) | Verb::Correct(_));
+            let is_a_hook = !matches!(
+                verb,
+                Verb::Canary(_) | Verb::Correct(_) | Verb::Import | Verb::Forget(_)
+            );
             frame = is_a_hook.then(|| captured.frame.clone());
             sink(captured);
         })?;

@@ -4,10 +4,11 @@ use chrono::NaiveTime;
 
 use super::call::Call;
 use super::client::Client;
-use super::correction::Correction;
+use super::correction::{Correction, DaysAgo};
 use super::expect::Expectation;
 use super::faults::{Harm, Target};
 use super::machines::MachineStep;
+use super::truth::Activity;
 use crate::time::{Seconds, UnixTime, Zone};
 
 pub struct Scenario {
@@ -48,6 +49,8 @@ pub enum Step {
     Quietly(Box<Step>),
     /// From here on, the invariants are checked after every verb.
     Audit,
+    /// Says what the person is really doing from here on, and tells the bird nothing.
+    Doing(Activity),
     Machines(MachineStep),
     Do(Verb),
 }
@@ -88,6 +91,12 @@ pub enum Verb {
         text: String,
         lasting: Seconds,
     },
+    /// A command that only the shell's history learns of.
+    UnseenShell(String),
+    /// Imports that history.
+    Import,
+    /// Forgets the days before that one.
+    Forget(DaysAgo),
     Enter,
     /// The person is at the screen from now on, and a `here` is reported each minute; or they leave.
     Present(bool),
@@ -139,7 +148,7 @@ impl Step {
         match self {
             Self::Every { step, .. } | Self::Quietly(step) => step.verb(),
             Self::InTurn(steps) => steps.last()?.verb(),
-            Self::Audit | Self::Machines(_) => None,
+            Self::Audit | Self::Doing(_) | Self::Machines(_) => None,
             Self::Do(verb) => Some(verb),
         }
     }
@@ -152,7 +161,7 @@ impl Step {
             }
             Self::InTurn(steps) => steps.iter().map(Self::count).fold(0, u64::saturating_add),
             Self::Quietly(step) => step.count(),
-            Self::Audit | Self::Machines(_) | Self::Do(_) => 1,
+            Self::Audit | Self::Doing(_) | Self::Machines(_) | Self::Do(_) => 1,
         }
     }
 }

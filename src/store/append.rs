@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{CurrentState, SessionFile, Store};
-use crate::fatigue::{Claim, Correction, Entry, Event, keep_standing};
-use crate::time::{Day, MINUTE, Stamp};
+use crate::hours::Event;
+use crate::replay::Entry;
+use crate::time::{Day, MINUTE};
 
 /// The clock may be slow, but a transcript with wild dates must not leave a file for each.
 const FUTURE_DATES_TAKEN: usize = 24;
@@ -17,7 +18,7 @@ impl Store<'_> {
         let entries = self.marked(events);
         match self.append(&entries) {
             Ok(()) => self.load_for_a_hook(),
-            Err(error) => CurrentState { problem: Some(error), ..self.load_with(entries) },
+            Err(error) => CurrentState { problem: Some(error), ..self.load_with(&entries) },
         }
     }
 
@@ -38,27 +39,6 @@ impl Store<'_> {
         let first = self.remembered_from();
         let kept: Vec<_> = entries.iter().filter(|it| it.at().unix >= first).cloned().collect();
         self.journal.append(&kept, self.now)
-    }
-
-    /// A correction that is made now.
-    pub fn correction(&self, at: Stamp, claim: Claim) -> Correction {
-        let (is_remote, id) = (self.is_remote(), self.world.unique_number());
-        Correction { at, is_remote, claim, made: self.now, id }
-    }
-
-    /// A reset of all that has been reported so far.
-    pub fn reset(&self) -> Result<()> {
-        let claim = Claim::reset_after(&self.journal.read(self.journal.today)?, self.now);
-        let reset = self.correction(self.world.zone.stamp(self.now), claim);
-        self.append(&[Entry::Correction(reset)])
-    }
-
-    /// The one that was made last, of those that have not been taken back.
-    pub fn latest_correction(&self) -> Result<Option<Correction>> {
-        let correction = |entry| if let Entry::Correction(it) = entry { Some(it) } else { None };
-        let mut corrections = self.journal.rare_entries(" made=", correction)?;
-        keep_standing(&mut corrections);
-        Ok(corrections.pop())
     }
 
     /// A shell's part. It knows whether it is remote, where the watcher and the agents may not.

@@ -1,4 +1,4 @@
-//! Snapshots of the fold, so that a prompt's cost does not grow with the journal. They are named
+//! Snapshots of a replay, so that a prompt's cost does not grow with the journal. They are named
 //! by the build and the settings, and never migrated. Deleting them changes no answer.
 
 use std::path::{Path, PathBuf};
@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::journal::Bookmark;
-use super::{Store, journal_line, sessions};
-use crate::fatigue::{Fold, Replay};
+use super::{Store, sessions};
 use crate::hash::hash;
 use crate::os::files;
-use crate::time::{Day, UnixTime};
+use crate::replay::Paused;
+use crate::time::Day;
 
 /// Enough for several sets of settings, each with a few dates.
 const FILES_KEPT: usize = 32;
@@ -29,26 +29,9 @@ pub struct Snapshot {
     pub basis: u64,
     /// How far the file of its own date has been read.
     pub bookmark: Bookmark,
-    /// A file could not be read.
-    pub is_partial: bool,
-    fold: Fold,
-    through: UnixTime,
-    /// Lines that were read, and that the fold has yet to finish with.
-    waiting: String,
-}
-
-impl Snapshot {
-    pub fn of(replay: &Replay, basis: u64, bookmark: Bookmark, is_partial: bool) -> Self {
-        let waiting = replay.waiting().map(|entry| journal_line::format(&entry)).collect();
-        let (fold, through) = (replay.fold.clone(), replay.through);
-        Self { basis, bookmark, is_partial, fold, through, waiting }
-    }
-
-    pub fn into_replay(self) -> Replay {
-        let mut replay = Replay::resume(self.fold, self.through);
-        replay.add(journal_line::parse(self.waiting.as_bytes()));
-        replay
-    }
+    /// The dates whose files could not be read. It holds only for as long as they still cannot.
+    pub unreadable: Vec<Day>,
+    pub replay: Paused,
 }
 
 impl Store<'_> {

@@ -31,6 +31,7 @@ impl Store<'_> {
     pub fn forget_before(&self, time: UnixTime) -> Result<()> {
         // This comes first, so that a run that is cut short lets nothing back in.
         self.save_note(&ForgottenBefore(time.max(self.remembered_from())))?;
+        self.keep_corrections_beyond(time)?;
         let writer = self.wait_for_the_writer()?;
         for date in self.journal.dates()?.into_iter().filter(|&date| date <= Day::of(time)) {
             let path = self.journal.file(date);

@@ -6,50 +6,52 @@ use anyhow::Result;
 
 use super::Store;
 use super::disabled::DisabledSpans;
-use crate::fatigue::{Entry, Event, Kind, SAME_ACTION, StoredFact};
+use crate::fatigue::StoredFact;
+use crate::hours::{Action, Event, Kind, LivedZone, SAME_ACTION};
+use crate::replay::Entry;
 use crate::time::{Day, MINUTE, Stamp, UnixTime};
 
 pub struct Importer<'a> {
     store: &'a Store<'a>,
     is_a_dry_run: bool,
-    /// Those that are known only by their totals, to which events would add a second time.
+    /// The days that are known only by their totals, to which events would add a second time.
     summarised: BTreeSet<Day>,
     disabled: DisabledSpans,
     remembered_from: UnixTime,
+    /// For each date in UTC, the signs that showed the person's zone before this import began.
+    zones_seen: BTreeMap<Day, Vec<Stamp>>,
 }
 
 impl<'a> Importer<'a> {
     pub fn new(store: &'a Store, is_a_dry_run: bool) -> Result<Self> {
-        let date = |entry| match entry {
-            Entry::StoredFact(_, fact) => {
-                if let StoredFact::Summary(day) = *fact {
-                    Some(day.date)
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        };
         Ok(Self {
             store,
             is_a_dry_run,
-            summarised: store.journal.rare_entries(" summary ", date)?.into_iter().collect(),
+            summarised: store
+                .journal
+                .rare_entries(" summary ", summarised_date)?
+                .into_iter()
+                .collect(),
             disabled: store.note(),
             remembered_from: store.remembered_from(),
+            zones_seen: BTreeMap::new(),
         })
     }
 
-    /// Returns how many were new.
-    pub fn add(&self, events: Vec<Event>) -> Result<usize> {
+    /// Adds events, each in the zone that its time was lived in. Returns how many were new.
+    pub fn add(&mut self, events: Vec<Event>) -> Result<usize> {
         let mut by_date: BTreeMap<Day, Vec<Event>> = BTreeMap::new();
         for event in events.into_iter().filter(|event| self.takes(event)) {
             by_date.entry(Day::of(event.at.unix)).or_default().push(event);
         }
         let mut count = 0;
         for (date, mut events) in by_date {
-            self.keep_the_new(date, &mut events)?;
+            events.sort_unstable();
+            let stored = self.stored_around(&events)?;
+            keep_new(&mut events, &stored);
             count += events.len();
-            if !self.is_a_dry_run {
+            if !self.is_a_dry_run && !events.is_empty() {
+                self.place_in_lived_zone(date, &mut events)?;
                 self.store.record(events)?;
             }
         }
@@ -62,27 +64,79 @@ impl<'a> Importer<'a> {
             && !self.disabled.ever_covered(event.at.unix)
     }
 
-    fn keep_the_new(&self, date: Day, events: &mut Vec<Event>) -> Result<()> {
-        let (mut known, mut actions) = (BTreeSet::new(), BTreeSet::new());
-        let mut is_new = |event: &Event| {
-            let time = event.at.unix;
-            if let Some(action) = event.kind.action() {
-                let mut near =
-                    actions.range((action, time - SAME_ACTION)..=(action, time + SAME_ACTION));
-                if event.kind.is_imported() && near.next().is_some() {
-                    return false;
-                }
-                actions.insert((action, time));
+    /// Reads the stored events that could be copies of these, which are in order.
+    fn stored_around(&self, events: &[Event]) -> Result<Vec<Event>> {
+        let first = Day::of(events[0].at.unix - MINUTE);
+        let last = Day::of(events[events.len() - 1].at.unix + MINUTE);
+        let mut stored = Vec::new();
+        for date in first.through(last) {
+            stored.extend(self.store.journal.read(date)?.iter().filter_map(Entry::event));
+        }
+        Ok(stored)
+    }
+
+    fn place_in_lived_zone(&mut self, date: Day, events: &mut [Event]) -> Result<()> {
+        let mut known = Vec::new();
+        for neighbour in date.plus(-1).through(date.next()) {
+            if !self.zones_seen.contains_key(&neighbour) {
+                let seen = zones_seen_in(&self.store.journal.read(neighbour)?);
+                self.zones_seen.insert(neighbour, seen);
             }
-            known.insert((time, without_its_session(event.kind)))
-        };
-        let stored: Vec<Event> =
-            self.store.journal.read(date)?.iter().filter_map(Entry::event).copied().collect();
-        stored.iter().for_each(|event| _ = is_new(event));
-        events.sort_unstable();
-        drop_early_copies(events, &stored);
-        events.retain(is_new);
+            known.extend(&self.zones_seen[&neighbour]);
+        }
+        let zone = LivedZone::new(&self.store.world.zone, known);
+        for event in events {
+            event.at = zone.stamp(event.at.unix);
+        }
         Ok(())
+    }
+}
+
+fn summarised_date(entry: Entry) -> Option<Day> {
+    let Entry::StoredFact(_, fact) = entry else { return None };
+    let StoredFact::Summary(day) = *fact else { return None };
+    Some(day.date)
+}
+
+/// Gives the first and the last sign of each stay in one zone. A history's entry shows no zone.
+fn zones_seen_in(entries: &[Entry]) -> Vec<Stamp> {
+    let events = entries.iter().filter_map(Entry::event);
+    let mut signs: Vec<Stamp> = events
+        .filter(|event| !event.is_remote && !event.kind.is_imported() && event.kind != Kind::Here)
+        .map(|event| event.at)
+        .collect();
+    signs.sort_unstable();
+    let stays = signs.chunk_by(|a, b| a.utc_offset == b.utc_offset);
+    stays.flat_map(|stay| [stay[0], stay[stay.len() - 1]]).collect()
+}
+
+fn keep_new(events: &mut Vec<Event>, stored: &[Event]) {
+    let mut known = KnownEvents::default();
+    for event in stored {
+        known.insert(event);
+    }
+    drop_early_copies(events, stored);
+    events.retain(|event| known.insert(event));
+}
+
+#[derive(Default)]
+struct KnownEvents {
+    events: BTreeSet<(UnixTime, Kind)>,
+    actions: BTreeSet<(Action, UnixTime)>,
+}
+
+impl KnownEvents {
+    /// Adds an event, unless it is a copy of a known one. Returns whether it was new.
+    fn insert(&mut self, event: &Event) -> bool {
+        let time = event.at.unix;
+        if let Some(action) = event.kind.action() {
+            let near = (action, time - SAME_ACTION)..=(action, time + SAME_ACTION);
+            if event.kind.is_imported() && self.actions.range(near).next().is_some() {
+                return false;
+            }
+            self.actions.insert((action, time));
+        }
+        self.events.insert((time, without_its_session(event.kind)))
     }
 }
 

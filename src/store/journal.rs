@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use super::journal_line::{self, TORN};
 use super::writer;
-use crate::fatigue::Entry;
 use crate::hash::hash;
 use crate::os::lines::fetch;
 use crate::os::{files, system_now};
+use crate::replay::Entry;
 use crate::time::{Day, MINUTE, Seconds, UnixTime};
 
 const FINGERPRINT_BYTES: usize = 64;

@@ -5,16 +5,15 @@ use std::fmt::{self, Display, Write};
 use std::str::{FromStr, SplitAsciiWhitespace};
 
 use super::fact_line;
-use crate::fatigue::{
-    AgentEventKind, AgentName, Claim, Correction, Entry, Event, EventId, InteractiveCommand, Kind,
-    Length, SessionId,
+use crate::hours::{
+    AgentEventKind, AgentName, Claim, Correction, Event, EventId, InteractiveCommand, Kind,
+    LONGEST_SPAN, Length, SessionId,
 };
-use crate::time::{DAY, Day, PLAUSIBLE_TIMES, Seconds, Stamp, UTC_OFFSETS};
+use crate::replay::Entry;
+use crate::time::{Day, PLAUSIBLE_TIMES, Stamp, UTC_OFFSETS};
 
 /// Ends a line that a crash cut short.
 pub const TORN: &str = "~\n";
-/// No correction reaches further, which bounds the work that one line can ask for.
-pub const LONGEST_SPAN: Seconds = 2 * DAY;
 
 const ACTS: [(AgentEventKind, &str); 5] = [
     (AgentEventKind::Work, "work"),
@@ -81,7 +80,7 @@ fn write_event(line: &mut String, kind: Kind) -> fmt::Result {
         Kind::ImportedPrompt(agent) => write!(line, "imported-prompt {}", agent.as_str()),
         Kind::Call => write!(line, "call"),
         Kind::Here => write!(line, "here"),
-        Kind::Touch | Kind::Reset | Kind::RestBegins => write!(line, "presence"),
+        Kind::Touch => write!(line, "presence"),
         Kind::Session { act, session, id, agent } => {
             let name = ACTS.iter().find(|it| it.0 == act).map_or("", |it| it.1);
             let id = id.map(|id| format!(" {id:x}")).unwrap_or_default();

@@ -7,6 +7,7 @@ mod append;
 mod backups;
 mod cache;
 mod checksummed;
+mod corrections;
 mod disabled;
 pub mod exchange;
 mod fact_line;
@@ -15,10 +16,13 @@ mod import;
 mod install_record;
 mod journal;
 mod journal_line;
+mod known_days;
 mod load;
 mod migration;
 mod notes;
+mod progress;
 mod purge;
+mod replaying;
 mod sessions;
 mod speech;
 mod watcher;
@@ -28,17 +32,20 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+pub use self::corrections::MadeCorrection;
 pub use self::import::Importer;
 pub use self::install_record::InstallRecord;
 use self::journal::Journal;
+pub use self::known_days::KnownDays;
 pub use self::load::CurrentState;
 pub use self::notes::{FindingsSeen, HistoryFiles, Marks};
 pub use self::purge::purge;
 pub use self::sessions::SessionFile;
 pub use self::speech::SpeechLock;
 pub use self::watcher::WatcherLock;
-use crate::fatigue::{Entry, Rules};
+use crate::fatigue::Rules;
 use crate::os::World;
+use crate::replay::Entry;
 use crate::settings::{Paths, Settings};
 use crate::time::{Day, UnixTime};
 
@@ -59,7 +66,7 @@ impl<'a> Store<'a> {
     pub fn open_at(world: &'a World, settings: &'a Settings, now: UnixTime) -> Self {
         let Settings { paths, rules, .. } = settings;
         let journal = Journal { folder: paths.folder.join("journal"), today: Day::of(now) };
-        let store = Self { world, paths, rules: *rules, now, journal };
+        let store = Self { world, paths, rules: rules.clone(), now, journal };
         // A hook carries on regardless, and a command's look meets the problem again.
         store.migration_problem();
         store

@@ -1,6 +1,6 @@
 //! The microphone, as events.
 
-use crate::fatigue::{Event, Kind};
+use crate::hours::{Event, Kind};
 use crate::os::World;
 use crate::sources::microphone;
 use crate::store::{SessionFile, Store};

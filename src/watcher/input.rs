@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::fatigue::{Event, Kind};
+use crate::hours::{Event, Kind};
 use crate::os::{Clocks, World, machine_key};
 use crate::sources::presence::{Answer, Connection, Desktop, Terminals, new_input};
 use crate::store::{SessionFile, Store};

@@ -17,7 +17,7 @@ use self::calls::CallPoller;
 use self::input::InputPoller;
 use self::peers::PeerThreads;
 pub use self::status::{PresenceStatus, describe_calls};
-use crate::fatigue::SLEEP;
+use crate::hours::SLEEP;
 use crate::os::World;
 use crate::settings::{self, Presence, Settings};
 use crate::store::{Store, WatcherLock};
@@ -145,7 +145,7 @@ impl Watcher {
             let _ = store.record(events);
         }
         // Under a clock that has been put back, the wait starts over.
-        let (now, seen) = (world.now.unix, store.load_for_a_hook().fold.last_seen());
+        let (now, seen) = (world.now.unix, store.load_for_a_hook().last_seen());
         self.last_seen = self.last_seen.max(seen.unwrap_or(0)).min(now);
         info.gave_up = info.follows_the_setting && now - self.last_seen >= SLEEP;
         info.desktops = self.input.desktops();

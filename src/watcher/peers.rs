@@ -44,7 +44,7 @@ fn keep_in_step(name: &str) {
             return;
         }
         let (store, now) = (Store::open(&world, &settings), world.now.unix);
-        let last_seen = store.load_for_a_hook().fold.last_seen().unwrap_or(0).max(began.now.unix);
+        let last_seen = store.load_for_a_hook().last_seen().unwrap_or(0).max(began.now.unix);
         // A folder has no machine to keep awake.
         let idle = if peer.is_a_folder() { 0 } else { now - last_seen };
         if (now - last_try).abs() >= wait(idle, failures) {

@@ -172,3 +172,36 @@ proptest! {
         prop_assert_eq!(home.status(), replay.status());
     }
 }
+
+#[test]
+fn a_hook_counts_again_when_a_sign_makes_work_of_time_that_a_snapshot_holds() {
+    // In the second zone the working day runs over midnight in UTC, and so over a date's snapshot.
+    for (zone, nine_there) in [("UTC", NINE), ("Australia/Brisbane", NINE - 10 * 3600)] {
+        let mut home = Home::new();
+        home.set("TZ", zone).now = nine_there;
+        home.record();
+        for _ in 0..45 {
+            home.now += 240;
+            home.run(&["here"]);
+            glance(&home);
+        }
+        assert!(glance(&home).ends_with(" 10\n"));
+        home.record();
+        assert!(glance(&home).ends_with(" 180\n"), "{zone}");
+    }
+}
+
+#[test]
+fn a_file_that_could_not_be_read_is_taken_in_by_the_first_hook_that_can() {
+    let mut home = lived_in();
+    home.set("CANARY_WEEK_HOURS", 1);
+    let whole = glance(&home);
+    // The link stays as it is, so nothing but a new read can tell.
+    home.sh("cd .canary; rm -r cache; mkdir -p aside/file; mv journal/2026-03-11 kept; ln -s ../aside/file journal/2026-03-11");
+    let partial = glance(&home);
+    let cache = home.fingerprint(".canary/cache");
+    assert_eq!((glance(&home), home.fingerprint(".canary/cache")), (partial.clone(), cache));
+    home.sh("cd .canary; rmdir aside/file; mv kept aside/file");
+    assert_eq!(glance(&home), whole);
+    assert_ne!(partial, whole);
+}

@@ -83,3 +83,19 @@ fn an_old_file_that_cannot_be_deleted_is_named() {
     let stderr = String::from_utf8(strace.output().unwrap().stderr).unwrap();
     assert!(stderr.contains("cannot delete") && stderr.contains("v1/journal/20520"), "{stderr}");
 }
+
+#[test]
+fn time_that_is_struck_out_stays_so_when_the_evening_before_is_forgotten() {
+    let mut home = Home::new();
+    home.now = NINE + DAY - 4 * 3600;
+    home.work(60);
+    home.now = NINE + DAY + 3 * 3600;
+    home.work(20);
+    home.run(&["rested", "23:00-06:30", "--day", "yesterday"]);
+    home.run(&FORGET);
+    assert_eq!(home.column("active_minutes"), json!([20]));
+    assert!(
+        home.run(&["undo"])
+            .contains("rested from 04:00 to 06:30 on Tue 10 Mar\": 60 minutes gained")
+    );
+}

@@ -232,3 +232,56 @@ fn a_day_without_its_events_can_only_be_struck_out_whole() {
     assert!(home.run(&["undo"]).contains("339 minutes gained"));
     assert_is_whole(&home, THREE_MONTHS);
 }
+
+const VERSION_2: Fixture = ("state-v2-6f6037c", "Europe/Rome", 1_773_309_600);
+
+/// Thursday and Friday are imported. Monday has a call, a meeting added and a film struck out.
+/// Tuesday is struck out whole, Wednesday is spent in an editor, and Thursday has a reset.
+#[track_caller]
+fn assert_has_the_week_of_version_2(home: &Home) {
+    let then: Value = serde_json::from_str(&said(VERSION_2, "days.json")).unwrap();
+    for field in ["date", "commands", "turns", "errors", "call_minutes"] {
+        let stored: Value =
+            then["days"].as_array().unwrap().iter().map(|day| day[field].clone()).collect();
+        assert_eq!(home.column(field), stored, "{field}");
+    }
+    assert_eq!(home.column("active_minutes"), json!([180, 180, null, null, 225, null, 480, 120]));
+    assert_eq!(
+        home.column("imported"),
+        json!([true, true, false, false, false, false, false, false])
+    );
+    let then: Value = serde_json::from_str(&said(VERSION_2, "status.json")).unwrap();
+    assert_eq!(home.status()["today"]["commands"], then["today"]["commands"]);
+    assert_eq!(
+        home.run(&["undo", "--list"]),
+        "1  worked from 16:00 to 17:00 on Mon 9 Mar (2026)\n\
+         2  rested from 21:00 to 22:00 on Mon 9 Mar\n\
+         3  rested from 10:00 to 11:30 on Tue 10 Mar\n\
+         5  reset at 10:00 on Thu 12 Mar\n\
+         `canary undo N` takes one back.\n"
+    );
+}
+
+#[test]
+fn a_folder_of_version_2_opens_whole_with_its_journal_unchanged() {
+    let home = home_with(VERSION_2);
+    let journal = home.fingerprint(".canary/journal");
+    assert_has_the_week_of_version_2(&home);
+    assert_eq!(home.status()["weeks"]["limit"], 32);
+    assert_eq!(home.fingerprint(".canary/journal"), journal);
+}
+
+#[test]
+fn a_sync_folder_of_version_2_gives_a_new_machine_the_same_week() {
+    let mut home = Home::new();
+    home.set("TZ", VERSION_2.1).now = VERSION_2.2;
+    home.copy_in(in_repository("tests/fixtures/sync-folder-v2-6f6037c"), "shared");
+    home.run(&["sync", home.path("shared").to_str().unwrap()]);
+    assert_has_the_week_of_version_2(&home);
+}
+
+#[test]
+fn a_day_that_version_2_struck_out_whole_comes_back_by_todays_rule() {
+    let home = home_with(VERSION_2);
+    assert!(home.run(&["undo", "3"]).contains("Tue 10 Mar has 9 h 0 min of work"));
+}

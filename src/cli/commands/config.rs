@@ -2,7 +2,7 @@
 
 use std::path::{Path, absolute};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::os::{World, output};
 use crate::settings::{self, Kind, Name, Values, phrases};
@@ -17,7 +17,7 @@ pub struct Args {
     name: Option<String>,
     /// Its new value
     #[arg(allow_negative_numbers = true)]
-    value: Option<String>,
+    value: Vec<String>,
     /// Take a setting out of the config files
     #[arg(long, value_name = "NAME", conflicts_with = "name")]
     unset: Option<String>,
@@ -30,16 +30,23 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         return output::print(list(&values));
     };
     let name = Name::parse(typed)?;
-    if args.value.is_none() && args.unset.is_none() {
+    // Hours such as `mon-fri 9-17` are natural to type without quotes.
+    ensure!(
+        args.value.len() <= 1 || name.kind() == Kind::WorkHours,
+        "{} takes one value; put quotes around one that has spaces",
+        name.variable()
+    );
+    let value = (!args.value.is_empty()).then(|| args.value.join(" "));
+    if value.is_none() && args.unset.is_none() {
         return output::print(value_of(name, &values).0 + "\n");
     }
     name.check_is_for_a_file()?;
     let store = Store::open(world, &settings);
     store.check_ownership()?;
-    if let (Name::Lang, Some(language)) = (name, &args.value) {
+    if let (Name::Lang, Some(language)) = (name, &value) {
         phrases::check_language(&phrases::in_use(&settings.speech)?.0, &language.to_lowercase())?;
     }
-    let report = match &args.value {
+    let report = match &value {
         Some(value) => set(name, value.trim(), &values, world),
         None => unset(name, &values),
     }?;

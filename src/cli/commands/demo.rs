@@ -47,7 +47,7 @@ fn act(world: &World, settings: &Settings, band: Band, surface: Surface) -> Resu
     let line =
         if settings.speech.quiet { None } else { sample_line(world, settings, &silent, None)? };
 
-    let resting = Rules::default().idle_threshold + 1;
+    let resting = Rules::default().hours.idle_threshold + 1;
     let notes = (0..NOTE_FRAMES).map(|second| draw(resting + second, None, NOTE_TIME));
     Ok(notes.chain([draw(0, line.as_deref(), LINE_TIME)]).collect())
 }

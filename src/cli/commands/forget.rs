@@ -4,11 +4,10 @@ use std::io::{IsTerminal, stdin};
 
 use anyhow::{Result, ensure};
 
-use crate::fatigue::DaySummary;
 use crate::os::{World, output};
-use crate::store::{CurrentState, Store};
+use crate::store::Store;
 use crate::sync::PeerStatus;
-use crate::time::{DAY_TURNS_AT, Day, UnixTime};
+use crate::time::Day;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,20 +35,11 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         stdin().read_line(&mut answer)?;
         ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");
     }
-    store.forget_before(beginning_of(date, &store, &state)?)?;
+    let beginning = store.days(&state, date.plus(-1), date)?.beginning_of(date, &state);
+    store.forget_before(beginning.unix.min(state.now.unix))?;
     let synced = store.peers().filter(|peer: &PeerStatus| peer.last_success.is_some());
     let copies: String = synced.map(|peer| format!("\n{} still has copies", peer.name)).collect();
     output::print(output::rows(&format!(
         "every day before {date} is deleted from this machine{copies}"
     )))
-}
-
-/// A night's work goes with the evening before, however late it ran.
-fn beginning_of(date: Day, store: &Store, state: &CurrentState) -> Result<UnixTime> {
-    let days = store.days(state, date.plus(-1), date)?;
-    let span_of = |date: Day| days.get(&date).and_then(DaySummary::first_and_last);
-    let turn = state.zone.time_on(date, DAY_TURNS_AT).unix;
-    let after_the_night = span_of(date.plus(-1)).map_or(turn, |[_, last]| turn.max(last.unix + 1));
-    let first_event = span_of(date).map_or(state.now.unix, |[first, _]| first.unix);
-    Ok(after_the_night.min(first_event))
 }

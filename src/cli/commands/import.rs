@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::os::{World, output};
 use crate::setup::import::{Options, Outcome, import};
 use crate::store::Store;
-use crate::time::Day;
+use crate::time::{Day, UnixTime};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,12 +24,12 @@ pub struct Args {
 }
 
 pub fn run(world: &World, args: Args) -> Result<ExitCode> {
-    let since = args.since.map(|text| Day::parse(&text, world.now.waking_day())).transpose()?;
-    let since = since.map_or(0, |date| world.zone.time_on(date, 0).unix);
+    let settings = super::checked_settings(world)?;
+    let store = Store::open(world, &settings);
+    let since = args.since.map_or(Ok(0), |text| midnight_of(&text, &store))?;
     let options =
         Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, ..Options::default() };
-    let settings = super::checked_settings(world)?;
-    let totals = import_and_report(world, &Store::open(world, &settings), &options)?;
+    let totals = import_and_report(world, &store, &options)?;
     let last_word = match totals {
         Totals { new: 0, .. } => "",
         _ if args.dry_run => "nothing was added, since this is a dry run\n",
@@ -39,6 +39,14 @@ pub fn run(world: &World, args: Args) -> Result<ExitCode> {
     // A source that the person did not ask for is no failure.
     let has_failed = totals.problems > 0 && !options.wanted.is_empty();
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Finds when the named date began, in the zone that it was lived in.
+fn midnight_of(text: &str, store: &Store) -> Result<UnixTime> {
+    let state = store.load().strict()?;
+    let date = Day::parse(text, state.now.waking_day())?;
+    let days = store.days(&state, date.plus(-1), date)?;
+    Ok(days.lived_zone(&state).time_on(date, 0).unix)
 }
 
 #[derive(Clone, Copy, Default)]

@@ -24,6 +24,7 @@ pub mod sim;
 mod soak;
 pub mod status;
 pub mod sync;
+pub mod undo;
 pub mod uninstall;
 pub mod watch;
 pub mod weeks;

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::fatigue::{Event, Kind, Reading};
+use crate::fatigue::Reading;
+use crate::hours::{Event, Kind};
 use crate::os::{World, output};
 use crate::store::Store;
 use crate::time::{MINUTE, Seconds, parse_duration};

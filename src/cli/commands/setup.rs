@@ -10,8 +10,9 @@ use super::completions::script;
 use super::import::import_and_report;
 use crate::cli::{grammar, help};
 use crate::frame::{Frame, Surface};
+use crate::hours::WorkHours;
 use crate::os::{World, output};
-use crate::settings;
+use crate::settings::{self, NAMING_HOURS};
 use crate::setup::import::Options;
 use crate::setup::{HelpFiles, Outcome, Setup, agent, targets};
 use crate::sources::agents::{self, AGENTS, Agent};
@@ -102,6 +103,9 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         warn_if_failed(import_the_past(world, &store, until, args.dry_run));
     } else if is_whole {
         output::print("your history stays unread, as you chose; `canary import` reads it\n")?;
+    }
+    if is_whole && settings.rules.hours.work_hours == WorkHours::Auto {
+        output::print(format!("to name your working hours: {NAMING_HOURS}\n"))?;
     }
     if is_whole && !args.dry_run {
         warn_if_failed(start_and_show(world));

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::Context;
-use crate::fatigue::{AgentEventKind, Event, Kind};
+use crate::hours::{AgentEventKind, Event, Kind};
 use crate::os::Deadline;
 use crate::sources::agents::{self, Agent, HookCall, Payload, PayloadBody, SessionState};
 use crate::store::SessionFile;

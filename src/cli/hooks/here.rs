@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Context;
-use crate::fatigue::{Event, Kind};
+use crate::hours::{Event, Kind};
 use crate::os::Clocks;
 use crate::settings::Presence;
 use crate::sources::presence::{Connection, Desktop, new_input};

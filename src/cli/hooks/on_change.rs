@@ -13,7 +13,7 @@ use crate::time::{Day, MINUTE, Stamp, UnixTime};
 
 /// The last change, and the rules that every window is to judge the next one by. Windows may
 /// export different settings, and would otherwise announce their bands in turn.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Announced {
     band: Band,
     came_from: Option<Band>,
@@ -34,41 +34,41 @@ pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
     let now = world.now.unix;
     let configured = settings::load_from_files(world).rules;
     // A process with a later clock has already announced, so this one is out of date.
-    if last.is_some_and(|last| (1..MINUTE).contains(&(last.at - now))) {
+    if last.as_ref().is_some_and(|last| (1..MINUTE).contains(&(last.at - now))) {
         return;
     }
-    let shared = last.filter(|last| last.configured == configured).and_then(|last| {
-        let reading = reading_under(last.rules, world, settings);
-        (reading.day == last.day).then_some((last.rules, reading))
+    let shared = last.as_ref().filter(|last| last.configured == configured).and_then(|last| {
+        let reading = reading_under(&last.rules, world, settings);
+        (reading.day == last.day).then_some((&last.rules, reading))
     });
-    let (rules, reading) =
-        shared.unwrap_or_else(|| (settings.rules, reading_under(settings.rules, world, settings)));
+    let (rules, reading) = shared
+        .unwrap_or_else(|| (&settings.rules, reading_under(&settings.rules, world, settings)));
 
     let first = Announced {
         band: reading.band,
         came_from: None,
         at: now,
-        rules,
+        rules: rules.clone(),
         day: reading.day,
         configured,
     };
-    let Announced { band: was, came_from, at, .. } = last.unwrap_or(first);
+    let Announced { band: was, came_from, at, .. } = *last.as_ref().unwrap_or(&first);
     let is_news = was.is_left_for_good(came_from, reading.band, reading.score);
     let next = if is_news {
         Announced { came_from: Some(was), ..first }
     } else {
         Announced { band: was, came_from, at, ..first }
     };
-    if last != Some(next) && store.claim(SessionFile::Announced, last, &next) && is_news {
+    if last.as_ref() != Some(&next) && store.claim(SessionFile::Announced, last, &next) && is_news {
         // There is nobody to tell of a failure.
         let _ = launch(world, &reading, was);
     }
 }
 
 /// The reading in the zone of the latest event, because that is the same for every window.
-fn reading_under(rules: Rules, world: &World, settings: &Settings) -> Reading {
-    let fold = Store::open(world, settings).with_rules(rules).load_for_a_hook().fold;
-    fold.reading(Stamp { utc_offset: fold.utc_offset().unwrap_or(0), ..world.now })
+fn reading_under(rules: &Rules, world: &World, settings: &Settings) -> Reading {
+    let fold = Store::open(world, settings).with_rules(rules.clone()).load_for_a_hook().fold;
+    fold.reading(Stamp { unix: world.now.unix, ..fold.last_active().unwrap_or_default() })
 }
 
 /// Starts the command through `canary on-change`, which exits at once. The command is then not the

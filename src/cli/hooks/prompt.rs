@@ -5,9 +5,10 @@ use std::path::Path;
 
 use super::Context;
 use super::speech::{self, Surroundings};
-use crate::fatigue::{Event, Fold, Kind};
+use crate::fatigue::Fold;
 use crate::frame::{Frame, Style, Surface};
 use crate::hash::shortened;
+use crate::hours::{Event, Kind};
 use crate::settings::PromptMode;
 use crate::sources::history::usual_histories;
 use crate::sources::shell::{LastShown, Reply, Report};

@@ -3,8 +3,8 @@
 use std::ffi::{OsStr, OsString};
 
 use super::Context;
-use crate::fatigue::{Event, Kind, Length};
 use crate::hash::shortened;
+use crate::hours::{Event, Kind, Length};
 
 pub fn run(Context { world, store, .. }: &Context, words: &[OsString]) {
     let text = words.join(OsStr::new(" "));

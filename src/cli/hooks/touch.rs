@@ -1,7 +1,7 @@
 //! `canary touch`: records that the person is at work, for an editor to call.
 
 use super::Context;
-use crate::fatigue::{Event, Kind};
+use crate::hours::{Event, Kind};
 
 pub fn run(Context { world, store, .. }: &Context) {
     // There is nobody to tell of a failure.

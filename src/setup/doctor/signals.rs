@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use super::{Outcome, finding, passed};
-use crate::fatigue::{AgentEventKind, Entry, Event, Kind};
+use crate::hours::{AgentEventKind, Event, Kind};
 use crate::os::World;
+use crate::replay::Entry;
 use crate::sources::agents::{Agent, SessionState};
 use crate::store::{SessionFile, Store};
 use crate::time::{DAY, Seconds};

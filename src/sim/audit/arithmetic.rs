@@ -3,46 +3,21 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::habits::DayRecord;
 use super::ledger::Ledger;
-use super::model::{Days, Model};
-use super::{Status, check, number};
+use super::model::{DayRecord, Days, Model};
+use super::{Status, check};
 use crate::sim::sandbox::Sandbox;
-use crate::text::means_off;
-use crate::time::{DAY, Day, HOUR, Stamp, parse_rfc3339, time_of_day};
+use crate::time::{Day, Seconds, parse_rfc3339};
 
 const INVARIANT: &str = "the arithmetic is the manual's";
 const DAYS_LISTED: i64 = 30;
 
-pub fn model_for(sandbox: &Sandbox) -> Model {
-    let setting =
-        |name: &str, default: i64| number(sandbox, &format!("CANARY_{name}")).unwrap_or(default);
-    let is_on = |name: &str| sandbox.setting(name).is_some_and(|it| !means_off(it));
-    Model {
-        idle_threshold: setting("IDLE_THRESHOLD", 300),
-        half_life: setting("REST_HALF_LIFE", 1200),
-        night_multiplier: setting("NIGHT_MULT", 150),
-        error_weight: setting("ERR_WEIGHT", 3),
-        rep_weight: setting("REP_WEIGHT", 2),
-        debt_max: setting("DEBT_MAX", 30),
-        week_hours: setting("WEEK_HOURS", 40),
-        stop_at: sandbox
-            .setting("CANARY_STOP_AT")
-            .filter(|it| !means_off(it))
-            .and_then(time_of_day)
-            .map_or(22 * HOUR, |time| time % DAY),
-        dead_absolute: is_on("CANARY_DEAD_ABSOLUTE"),
-        textbook: is_on("CANARY_TEXTBOOK"),
-        body_clock_offset: number(sandbox, "CANARY_CHRONO_OFFSET"),
-    }
-}
-
-pub fn check_the_status(status: &Status, model: &Model, days: &Days, now: Stamp) -> Result<()> {
+pub fn check_the_status(status: &Status, model: &Model, days: &Days) -> Result<()> {
     check_counts(status, days)?;
-    check_terms(status, model, days, now)?;
-    let (today, raw) = (&days.today, model.terms_now(days, now).raw());
+    check_terms(status, model, days)?;
+    let (today, raw) = (&days.today, model.terms_now(days).raw());
     agree("today's peak", &status.today["peak"], today.peak)?;
-    let verdict = model.verdict(&days.records, today.date, today.peak, raw, now.unix);
+    let verdict = model.verdict(&days.records, today.date, today.peak, raw, days.now.unix);
     agree("the hours a week", &status.weeks["hours"], verdict.hours_a_week)?;
     agree("the debt", &status.terms["debt"], verdict.debt)?;
     agree("the score", &status.score.into(), verdict.score)?;
@@ -53,11 +28,12 @@ pub fn check_the_status(status: &Status, model: &Model, days: &Days, now: Stamp)
 /// The checks that need another call of the binary, or another pass of the model.
 pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
     // No life is awake at every hour, so its body clock is turned to each in turn.
-    let now = ledger.in_the_persons_zone(sandbox.stamp());
+    let now = sandbox.stamp();
     let offset = now.unix / 60 % 24 - 11;
     let status = Status::of(sandbox, 0, &[("CANARY_CHRONO_OFFSET", &offset.to_string())])?;
-    let turned = Model { body_clock_offset: Some(offset), ..model.clone() };
-    check_terms(&status, &turned, &turned.days(ledger, now), now)?;
+    let mut turned = model.clone();
+    turned.body_clock_offset = Some(offset);
+    check_terms(&status, &turned, &turned.days(ledger, now))?;
 
     let listed = sandbox.json(&["days", &DAYS_LISTED.to_string(), "--json"], &[])?;
     let name = |date: i64| Day(date as i32).to_string();
@@ -67,7 +43,10 @@ pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> 
     };
     for date in days.today.date + 1 - DAYS_LISTED..=days.today.date {
         let record = days.records.get(&date).cloned().unwrap_or_default();
-        check_the_row(&name(date), row(date), &record)?;
+        // The list begins with the first day that has work, and a stored peak has no minutes.
+        let has_minutes = !row(date).is_null() && !ledger.peaks.contains_key(&date);
+        let uncounted = days.uncounted.get(&date).filter(|_| has_minutes);
+        check_the_row(&name(date), row(date), &record, uncounted.copied().unwrap_or(0))?;
     }
     let can_be_told = |date: i64| date < days.today.date && !ledger.peaks.contains_key(&date);
     let Some(day) = days.earlier.iter().rfind(|day| can_be_told(day.date)) else { return Ok(()) };
@@ -80,7 +59,12 @@ pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> 
 }
 
 /// Checks one row of `canary days`. A day with no work may have zeros or nulls.
-fn check_the_row(date: &str, row: &Value, record: &DayRecord) -> Result<()> {
+fn check_the_row(date: &str, row: &Value, record: &DayRecord, uncounted: Seconds) -> Result<()> {
+    agree(
+        &format!("`imported` of {date}"),
+        &json!(i64::from(row["imported"] == true)),
+        record.is_estimate().into(),
+    )?;
     for (name, expected) in [
         ("first", record.first.unwrap_or(0)),
         ("last", record.last.unwrap_or(0)),
@@ -93,6 +77,7 @@ fn check_the_row(date: &str, row: &Value, record: &DayRecord) -> Result<()> {
         ("turns", record.turns),
         ("errors", record.errors),
         ("peak", record.peak),
+        ("uncounted_minutes", uncounted / 60),
     ] {
         let figure = row[name].as_i64().or_else(|| parse_rfc3339(row[name].as_str()?));
         agree(&format!("`{name}` of {date}"), &json!(figure.unwrap_or(0)), expected)?;
@@ -122,8 +107,8 @@ fn check_counts(status: &Status, days: &Days) -> Result<()> {
     agree("the active time", &status.today["active_minutes"], counts.seconds as i64 / 60)
 }
 
-fn check_terms(status: &Status, model: &Model, days: &Days, now: Stamp) -> Result<()> {
-    let terms = model.terms_now(days, now);
+fn check_terms(status: &Status, model: &Model, days: &Days) -> Result<()> {
+    let terms = model.terms_now(days);
     for (name, expected) in [
         ("time", terms.time),
         ("actions", terms.actions),

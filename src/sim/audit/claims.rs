@@ -1,56 +1,87 @@
-//! The corrections of docs/score.md, worked out second by second.
+//! The ledger's corrections, as the lines that docs/contributing/storage.md has for them.
 
 use std::collections::BTreeSet;
 
-use super::ledger::{Fact, FactKind};
-use crate::time::{MINUTE, Stamp, UnixTime};
+use crate::time::{Stamp, UnixTime};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ClaimKind {
+    Worked,
+    Rested,
+    Reset,
+}
 
 #[derive(Clone, Copy)]
 pub struct Claim {
+    /// The lines of one command share it.
     pub serial: u64,
     pub made: UnixTime,
     pub is_remote: bool,
     pub start: Stamp,
     pub end: UnixTime,
-    /// A touch for work, a rest, or a reset.
-    pub what: FactKind,
+    pub what: ClaimKind,
 }
 
-/// The facts that the claims leave, with those that they add.
-pub fn applied(claims: &[Claim], reported: impl Iterator<Item = Fact>) -> Vec<Fact> {
-    // The last word on the second that ends at this time, and on the one that begins.
-    let sides = |time: UnixTime| {
-        [time - 1, time]
-            .map(|second| claims.iter().rposition(|it| (it.start.unix..it.end).contains(&second)))
-    };
-    let saying = |what: FactKind, side: Option<usize>| {
-        side.map(|it| &claims[it]).filter(|it| it.what == what)
-    };
-    let is_struck_out =
-        |time| sides(time).into_iter().any(|it| saying(FactKind::Rest, it).is_some());
-    let mut facts: Vec<Fact> = reported
-        .filter(|fact| fact.what == FactKind::Reset || !is_struck_out(fact.at.unix))
-        .collect();
+#[derive(Default)]
+pub struct Claims {
+    /// These are in the order in which they were made, and include those taken back.
+    lines: Vec<Claim>,
+    /// The serial and the start of each line that was taken back.
+    undone: BTreeSet<(u64, UnixTime)>,
+}
 
-    let mut times = BTreeSet::new();
-    for claim in claims {
-        let first_minute = (claim.start.unix / MINUTE + 1) * MINUTE;
-        times.extend((first_minute..claim.end).step_by(60).chain([claim.start.unix, claim.end]));
+impl Claims {
+    /// Gives the time at which a correction that is typed now counts as made: after all the others.
+    pub fn made_at(&self, now: UnixTime) -> UnixTime {
+        self.lines.last().map_or(now, |latest| now.max(latest.made + 1))
     }
-    for unix in times {
-        let [before, after] = sides(unix);
-        let work = saying(FactKind::Touch, after).or(saying(FactKind::Touch, before));
-        let work = work.filter(|_| before != after || unix % MINUTE == 0);
-        let rest = saying(FactKind::Rest, after).filter(|_| before != after);
-        facts.extend(work.into_iter().chain(rest).map(|claim| Fact {
-            at: Stamp { unix, ..claim.start },
-            what: claim.what,
-            session: None,
-            serial: 0,
-            is_remote: claim.is_remote,
-        }));
+
+    pub fn add(&mut self, claim: Claim) {
+        self.lines.push(claim);
     }
-    facts
-        .sort_by_key(|fact| (fact.at.unix, fact.what != FactKind::Touch || fact.session.is_some()));
-    facts
+
+    /// Takes back the correction with that number, or else the latest that stands.
+    pub fn undo(&mut self, number: Option<usize>) {
+        let mut serials: Vec<u64> = self.lines.iter().map(|claim| claim.serial).collect();
+        serials.dedup();
+        let serial = match number {
+            Some(number) => serials.get(number - 1).copied(),
+            None => self.standing().last().map(|claim| claim.serial),
+        };
+        let lines = self.lines.iter().filter(|claim| Some(claim.serial) == serial);
+        self.undone.extend(lines.map(|claim| (claim.serial, claim.start.unix)));
+    }
+
+    pub fn is_undone(&self, serial: u64, start: UnixTime) -> bool {
+        self.undone.contains(&(serial, start))
+    }
+
+    /// Lists the standing `worked` and `rested` that have begun, in the order of their making.
+    pub fn spans_begun_by(&self, now: UnixTime) -> Vec<Claim> {
+        let spans = self.standing().filter(|claim| claim.what != ClaimKind::Reset);
+        spans.filter(|claim| claim.start.unix <= now).copied().collect()
+    }
+
+    /// Takes in another machine's lines, from `first_kept` on.
+    pub fn merge(&mut self, other: &Self, first_kept: UnixTime) {
+        self.undone.extend(other.undone.iter().filter(|(_, start)| *start >= first_kept));
+        self.lines.extend(other.lines.iter().filter(|claim| claim.start.unix >= first_kept));
+        self.lines.sort_by_key(|claim| (claim.made, claim.serial, claim.start.unix));
+        self.lines.dedup_by_key(|claim| (claim.serial, claim.start.unix));
+    }
+
+    /// Keeps of each correction only what lies from `time` on.
+    pub fn forget_before(&mut self, time: UnixTime) {
+        for claim in &mut self.lines {
+            let stands = !self.undone.contains(&(claim.serial, claim.start.unix));
+            if stands && claim.start.unix < time && time < claim.end {
+                claim.start.unix = time;
+            }
+        }
+        self.lines.retain(|claim| claim.start.unix >= time);
+    }
+
+    fn standing(&self) -> impl Iterator<Item = &Claim> {
+        self.lines.iter().filter(|claim| !self.is_undone(claim.serial, claim.start.unix))
+    }
 }

@@ -2,7 +2,7 @@
 
 mod arithmetic;
 mod claims;
-mod habits;
+mod corrections;
 mod ledger;
 mod model;
 mod probes;
@@ -15,9 +15,10 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use serde_json::Value;
 
-use self::arithmetic::model_for;
+use self::claims::ClaimKind;
 use self::ledger::FactKind;
 pub use self::ledger::Ledger;
+pub use self::model::{Intervals, Model};
 use self::speech_check::SpeechCheck;
 use self::status::Status;
 pub use self::violation::Violation;
@@ -36,8 +37,8 @@ const PROBE_EVERY: Seconds = 30;
 const TELLING_TEXT_BYTES: usize = 12;
 
 /// The commands that change nothing, or whose change the ledger knows.
-const UNDERSTOOD: [&str; 10] =
-    ["status", "score", "why", "days", "chrono", "line", "touch", "here", "reset", "undo"];
+const UNDERSTOOD: [&str; 11] =
+    ["status", "score", "why", "days", "weeks", "chrono", "line", "touch", "here", "reset", "undo"];
 
 /// The audit takes notes from the first step, so that its checks may begin at any step.
 #[derive(Default)]
@@ -107,8 +108,14 @@ impl Audit {
     }
 
     /// For two machines that have just synced. Today may differ by their zones and their clocks.
-    pub fn check_that_days_agree(&self, ours: &Sandbox, theirs: &Sandbox) -> Result<()> {
-        if !self.has_begun || ours.clock_error != theirs.clock_error {
+    pub fn check_that_days_agree(
+        &self,
+        other: &Self,
+        ours: &Sandbox,
+        theirs: &Sandbox,
+    ) -> Result<()> {
+        let have_the_same_past = self.ledger.first_kept == other.ledger.first_kept;
+        if !self.has_begun || !have_the_same_past || ours.clock_error != theirs.clock_error {
             return Ok(());
         }
         let worked = |sandbox: &Sandbox| {
@@ -131,10 +138,10 @@ impl Audit {
 
     /// `frame` is what the step's hook drew, if one did.
     pub fn after(&mut self, verb: &Verb, frame: Option<&str>, sandbox: &Sandbox) -> Result<()> {
-        self.note(verb, sandbox);
+        self.note(verb, sandbox)?;
         self.note_doubts(verb, sandbox);
         let Some(frame) = frame.filter(|_| self.has_begun) else { return Ok(()) };
-        let now = self.ledger.in_the_persons_zone(sandbox.stamp());
+        let now = sandbox.stamp();
         let is_a_status_line = matches!(verb, Verb::Agent { .. } | Verb::Cut(_));
         let columns = number(sandbox, "COLUMNS").filter(|&it| it > 0).unwrap_or(80);
         let room = columns - if is_a_status_line { 4 } else { 0 };
@@ -146,7 +153,7 @@ impl Audit {
             return Ok(());
         }
 
-        let (status, model) = (Status::of(sandbox, 0, &[])?, model_for(sandbox));
+        let (status, model) = (Status::of(sandbox, 0, &[])?, Model::of(sandbox)?);
         let days = model.days(&self.ledger, now);
         let is_certain = !self.is_lost && !self.is_journal_harmed;
         let eye = format!(" {} ", ['O', '^', '-', '~', 'x'][status.kss / 2]);
@@ -161,7 +168,7 @@ impl Audit {
         let line = body.and_then(|body| body.split_once("  ⌐ ").or(body.split_once("  - ")));
         let line = line.and_then(|(_, rest)| rest.split("  ").next());
         if is_certain {
-            arithmetic::check_the_status(&status, &model, &days, now)?;
+            arithmetic::check_the_status(&status, &model, &days)?;
         }
         if is_certain && now.unix - sandbox.clock_error >= self.speech_unchecked_until {
             self.speech_check.check_frame(line, now.unix, &status, &days, model.idle_threshold)?;
@@ -180,7 +187,7 @@ impl Audit {
     }
 
     /// Writes down what the step did.
-    fn note(&mut self, verb: &Verb, sandbox: &Sandbox) {
+    fn note(&mut self, verb: &Verb, sandbox: &Sandbox) -> Result<()> {
         match verb {
             Verb::Shell { text, lasting, typed_into } => {
                 self.note_command(sandbox, text, *lasting, *typed_into)
@@ -188,11 +195,16 @@ impl Audit {
             Verb::Finish { text, lasting } => self.note_command(sandbox, text, *lasting, false),
             Verb::Agent { verb, seen } => self.note_session(sandbox, verb, *seen),
             Verb::Cut(verb) => self.note_session(sandbox, verb, true),
-            Verb::Killed(Death::AfterAppending, verb) => self.note(verb, sandbox),
-            Verb::Killed(Death::AtFirstWrite, victim) => {
-                if let Verb::Agent { verb, .. } = &**victim {
-                    self.note_session(sandbox, verb, false);
-                }
+            Verb::Killed(Death::AfterAppending, verb) => self.note(verb, sandbox)?,
+            Verb::Killed(Death::AtFirstWrite, victim) => match &**victim {
+                Verb::Shell { text, lasting, .. } => self.note_history(sandbox, text, *lasting),
+                Verb::Agent { verb, .. } => self.note_session(sandbox, verb, false),
+                _ => unreachable!("the parser lets no other step be killed"),
+            },
+            Verb::UnseenShell(text) => self.note_history(sandbox, text, 0),
+            Verb::Import => self.ledger.import_history(sandbox.stamp().unix, sandbox.zone()),
+            Verb::Forget(first_kept) => {
+                corrections::note_forgetting(&mut self.ledger, *first_kept, sandbox)?
             }
             Verb::Fork(name) => self.ledger.fork(self.session.as_deref().unwrap_or("main"), name),
             Verb::Harm(_, Target::Cursors) => self.ledger.lose_the_cursors(),
@@ -201,9 +213,7 @@ impl Audit {
             Verb::Restore => self.is_journal_harmed = false,
             Verb::Canary(words) if !self.is_blocked => self.note_canary(words, sandbox),
             Verb::Correct(correction) => {
-                let span = correction.span(sandbox.stamp(), sandbox.zone());
-                let what = if correction.is_work { FactKind::Touch } else { FactKind::Rest };
-                self.ledger.claim(span, what, sandbox.stamp().unix);
+                corrections::note_correction(&mut self.ledger, correction, sandbox)?
             }
             Verb::Peak { days_ago, peak } => {
                 let date = sandbox.stamp().waking_day().plus(-i32::from(*days_ago));
@@ -214,6 +224,7 @@ impl Audit {
             _ => {}
         }
         self.session = Some(sandbox.session().into());
+        Ok(())
     }
 
     pub fn note_heres(&mut self, heres: &[Stamp]) {
@@ -229,8 +240,9 @@ impl Audit {
             ["touch"] => self.ledger.tell_once(now, FactKind::Touch),
             ["here"] => self.ledger.tell_once(this_minute, FactKind::Here),
             ["here", "--call"] => self.ledger.tell_once(this_minute, FactKind::Call),
-            ["reset"] => self.ledger.claim([now; 2], FactKind::Reset, now.unix),
-            ["undo"] => self.ledger.undo(),
+            ["reset"] => self.ledger.claim(&[(now, now.unix)], ClaimKind::Reset, now.unix),
+            ["undo"] => self.ledger.claims.undo(None),
+            ["undo", number] if number != "--list" => self.ledger.claims.undo(number.parse().ok()),
             _ => {}
         }
     }
@@ -244,6 +256,7 @@ impl Audit {
         self.is_lost |= sandbox.setting("CANARY_RESET").is_some_and(|it| !means_off(it));
         self.is_lost |= match verb {
             Verb::Canary(words) => !words.iter().take(1).all(|it| UNDERSTOOD.contains(&&**it)),
+            Verb::Import | Verb::Forget(_) => self.is_journal_harmed,
             // With no transcript to read again, what a hook failed to store may be gone.
             Verb::Killed(..) => sandbox.client() != Client::Claude,
             Verb::Agent { .. } => self.is_blocked && sandbox.client() != Client::Claude,
@@ -252,13 +265,18 @@ impl Audit {
     }
 
     fn note_command(&mut self, sandbox: &Sandbox, text: &str, lasting: Seconds, typed_into: bool) {
-        self.typed.extend(Some(text.to_owned()).filter(|it| it.len() >= TELLING_TEXT_BYTES));
+        self.note_history(sandbox, text, lasting);
         let now = sandbox.stamp().unix;
         let typed_into_for = if typed_into && lasting > 1 { lasting } else { 0 };
         let command = FactKind::Command { characters: text.chars().count(), typed_into_for };
         if !self.is_blocked {
             self.ledger.tell(sandbox.stamp_at(now - lasting), command);
         }
+    }
+
+    fn note_history(&mut self, sandbox: &Sandbox, text: &str, lasting: Seconds) {
+        self.typed.extend(Some(text.to_owned()).filter(|text| text.len() >= TELLING_TEXT_BYTES));
+        self.ledger.add_to_history(sandbox.stamp().unix - lasting, text.chars().count());
     }
 
     fn note_session(&mut self, sandbox: &Sandbox, verb: &SessionVerb, seen: bool) {

@@ -54,17 +54,12 @@ impl SpeechCheck {
         };
         let Some(line) = line.filter(|line| !is_standing(line)) else { return Ok(()) };
 
-        let recent = || days.earlier.iter().chain([&days.today]).flat_map(|it| &it.facts).rev();
-        let is_present =
-            recent().any(|it| it.what.is_human() && now - it.busy_until() <= idle_threshold);
+        let is_present = now - days.human_until <= idle_threshold;
         check(is_present && self.unchanged.is_none(), "speech only at moments", || {
             format!("it said `{line}`")
         })?;
 
-        let mut gaps = recent()
-            .zip(recent().skip(1))
-            .take_while(|(later, _)| now - later.at.unix <= 10 * MINUTE);
-        let rested = gaps.any(|(later, earlier)| later.at.unix - earlier.at.unix > idle_threshold);
+        let rested = days.last_return.is_some_and(|time| now - time <= 10 * MINUTE);
         let is_rare = RARE.iter().any(|pool| line.starts_with(pool));
         check(!is_rare || rested && status.kss < 7, "rare lines only in recovery", || {
             format!("it said `{line}`")

@@ -6,17 +6,18 @@ use super::values::{number, place, time_of_day};
 use crate::settings::{Kind, Name};
 use crate::sim::call::{Call, Ending};
 use crate::sim::client::{CLIENTS, Client};
-use crate::sim::correction::Correction;
+use crate::sim::correction::{Correction, DaysAgo};
 use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
 use crate::sim::machines::MachineStep;
 use crate::sim::scenario::{Death, SessionVerb, Step, Verb};
+use crate::sim::truth::Activity;
 use crate::text::{first_word, suggestion, unquoted};
 use crate::time::{DAY, MINUTE, parse_duration as duration};
 
 const MAX_NESTING: usize = 8;
 pub const VERBS: &str = "answer ask audit away block build call canary changes clear clock clone columns compact \
-    config cut damage delete enter every expect finish fork here inside interrupt killed locale machine nudge \
+    config cut damage delete doing enter every expect finish forget fork here import inside interrupt killed locale machine nudge \
     peak present quietly replace rested restore resume seed session set shell shipped-corpus start \
     status sync tool touch truncate unblock undo unseen unset until wait worked zone";
 
@@ -35,6 +36,7 @@ pub fn step(text: &str, depth: usize) -> Result<Step> {
         }
         "quietly" => Ok(Step::Quietly(Box::new(step(rest, depth + 1)?))),
         "machine" | "clone" | "sync" => MachineStep::parse(spelt, rest).map(Step::Machines),
+        "doing" => Activity::parse(rest).map(Step::Doing),
         "audit" => alone("audit", rest).map(|()| Step::Audit),
         spelt => verb(spelt, rest, depth).map(Step::Do),
     }
@@ -53,7 +55,12 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
     };
     let seen = |verb: SessionVerb| Verb::Agent { verb, seen: true };
     Ok(match spelt {
-        "unseen" => Verb::Agent { verb: session_step(spelt, rest, depth)?, seen: false },
+        "unseen" => match step(rest, depth + 1)? {
+            Step::Do(Verb::Shell { text, lasting: 0, .. }) => Verb::UnseenShell(text),
+            _ => Verb::Agent { verb: session_step(spelt, rest, depth)?, seen: false },
+        },
+        "import" => alone(Verb::Import)?,
+        "forget" => Verb::Forget(DaysAgo::parse_before(rest)?),
         "wait" => Verb::Wait(duration(rest)?),
         "until" => Verb::Until(time_of_day(rest)?),
         "clock" => Verb::Clock(match rest.split_at_checked(1) {

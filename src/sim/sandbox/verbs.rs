@@ -89,6 +89,12 @@ impl Sandbox {
             Verb::Shell { text, lasting, typed_into } => {
                 self.shell(text, *lasting, *typed_into, sink)?
             }
+            Verb::UnseenShell(text) => self.add_to_history(text)?,
+            Verb::Import => self.film(&["import", "zsh"], None, sink)?,
+            Verb::Forget(first_kept) => {
+                let date = first_kept.date(self.stamp()).to_string();
+                self.film(&["forget", "--before", &date, "--yes"], None, sink)?
+            }
             Verb::Enter => self.prompt(&[], None, sink)?,
             Verb::Canary(words) => self.film(words, None, sink)?,
             Verb::Session(name, client) => {
@@ -125,13 +131,17 @@ impl Sandbox {
         sink: FrameSink,
     ) -> Result<()> {
         let entered = self.now;
+        self.add_to_history(text)?;
         self.move_clock_to(entered + lasting)?;
-        append(&self.home().join(".zsh_history"), format!(": {entered}:0;{text}\n").as_bytes())?;
         let last_input = Duration::from_secs(if typed_into { self.now } else { entered } as u64);
         let terminal = File::create(self.home.path().join("terminal"))?;
         terminal.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH + last_input))?;
         let (lasting, length) = (lasting.to_string(), text.chars().count().to_string());
         self.prompt(&["--ran-for", &lasting, "--length", &length], Some(terminal), sink)
+    }
+
+    fn add_to_history(&self, text: &str) -> io::Result<()> {
+        append(&self.home().join(".zsh_history"), format!(": {}:0;{text}\n", self.now).as_bytes())
     }
 
     fn prompt(&mut self, report: &[&str], terminal: Option<File>, sink: FrameSink) -> Result<()> {

@@ -15,6 +15,7 @@ use self::life::Life;
 use self::summary::Summary;
 use super::audit::{Figures, Violation};
 use super::runner::Runner;
+use super::truth::Accuracy;
 use super::{Scenario, Spawner};
 
 /// Long enough for a report that is weeks late, and short enough to shrink.
@@ -71,7 +72,7 @@ pub fn soak(
         }
         for (life, outcome) in outcomes {
             match outcome {
-                Ok(figures) => summary.add(&life, figures),
+                Ok((figures, accuracy)) => summary.add(&life, figures, accuracy),
                 Err(error) => failures.push((life, error)),
             }
             let progress = format!("{} of {days} days, {} steps", summary.days, summary.steps);
@@ -103,12 +104,12 @@ fn shrunk(spawner: &Spawner, life: Life, first: StepError, mut tell: impl FnMut(
     Failure { seed, days, scenario, error }
 }
 
-fn run(spawner: &Spawner, lines: &[String]) -> Result<Figures, StepError> {
+fn run(spawner: &Spawner, lines: &[String]) -> Result<(Figures, Accuracy), StepError> {
     let at_the_start = |error| StepError { line: lines.len(), error };
     let scenario = Scenario::parse("soak", &lines.join("\n")).map_err(at_the_start)?;
     let mut runner = Runner::new(spawner.clone(), &scenario.opening).map_err(at_the_start)?;
     for line in &scenario.lines {
         runner.play_line(line).1.map_err(|error| StepError { line: line.number, error })?;
     }
-    Ok(runner.figures())
+    Ok((runner.figures(), runner.accuracy()))
 }

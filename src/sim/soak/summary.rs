@@ -3,23 +3,37 @@
 use super::life::Life;
 use super::people::PEOPLE;
 use crate::sim::audit::Figures;
+use crate::sim::truth::Accuracy;
+use crate::time::{HOUR, Seconds};
 
 #[derive(Default)]
 pub struct Summary {
     pub days: u64,
     pub steps: u64,
     faults: u64,
-    people: [(u64, Figures); PEOPLE.len()],
+    people: [Totals; PEOPLE.len()],
+}
+
+#[derive(Default)]
+struct Totals {
+    days: u64,
+    figures: Figures,
+    accuracy: Accuracy,
 }
 
 impl Summary {
-    pub fn add(&mut self, life: &Life, figures: Figures) {
+    pub fn add(&mut self, life: &Life, figures: Figures, accuracy: Accuracy) {
         self.days += u64::from(life.days);
-        self.steps += life.lines.iter().filter(|line| !line.starts_with("wait")).count() as u64;
+        let steps = life
+            .lines
+            .iter()
+            .filter(|line| !line.starts_with("wait") && !line.starts_with("doing"));
+        self.steps += steps.count() as u64;
         self.faults += life.faults;
-        let (lived, total) = &mut self.people[life.person];
-        *lived += u64::from(life.days);
-        *total = total.plus(figures);
+        let totals = &mut self.people[life.person];
+        totals.days += u64::from(life.days);
+        totals.figures = totals.figures.plus(figures);
+        totals.accuracy = totals.accuracy.plus(accuracy);
     }
 
     pub fn verdict(&self) -> String {
@@ -28,20 +42,40 @@ impl Summary {
     }
 
     pub fn table(&self) -> String {
-        let mut text = String::from(
+        let mut bands = String::from(
             "person              days  fresh chirpy  tired   worn   dead  lines a day  days over 90\n",
         );
-        for (person, (days, figures)) in
-            PEOPLE.iter().zip(&self.people).filter(|(_, (days, _))| *days > 0)
+        let mut hours =
+            String::from("person             watcher  true hours  work missed  leisure counted\n");
+        for (person, totals) in
+            PEOPLE.iter().zip(&self.people).filter(|(_, totals)| totals.days > 0)
         {
-            let at_the_desk = figures.seconds_in_band.iter().sum::<i64>().max(1) as f64;
-            let shares = figures
-                .seconds_in_band
-                .map(|it| format!("{:>6.0}%", 100.0 * it as f64 / at_the_desk));
-            let lines = figures.lines as f64 / *days as f64;
-            let (name, nights) = (person.name, figures.nights_over_90);
-            text += &format!("{name:<18}{days:>6}{}{lines:>13.1}{nights:>14}\n", shares.concat());
+            bands += &format!("{:<18}{}\n", person.name, totals.bands());
+            let watcher = if person.has_watcher { "on" } else { "off" };
+            hours += &format!("{:<18}{watcher:>8}{}\n", person.name, totals.hours());
         }
-        text
+        bands + "\n" + &hours
     }
+}
+
+impl Totals {
+    fn bands(&self) -> String {
+        let Figures { seconds_in_band, lines, nights_over_90 } = self.figures;
+        let at_the_desk = seconds_in_band.iter().sum();
+        let shares =
+            seconds_in_band.map(|seconds| format!("{:>6.0}%", percent(seconds, at_the_desk)));
+        let lines_a_day = lines as f64 / self.days as f64;
+        format!("{:>6}{}{lines_a_day:>13.1}{nights_over_90:>14}", self.days, shares.concat())
+    }
+
+    fn hours(&self) -> String {
+        let Accuracy { true_work, work_missed, leisure_counted } = self.accuracy;
+        let missed = percent(work_missed, true_work);
+        let counted = percent(leisure_counted, true_work);
+        format!("{:>12}{missed:>12.0}%{counted:>16.0}%", true_work / HOUR)
+    }
+}
+
+fn percent(part: Seconds, whole: Seconds) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
 }

@@ -9,7 +9,7 @@ use super::json::Document;
 use super::reader::{Reader, parse};
 use super::transcript_entry::{Parsed, Signal};
 use super::{AGENTS, Transcripts, author_of};
-use crate::fatigue::AgentEventKind;
+use crate::hours::AgentEventKind;
 use crate::os::lines::{Position, fetch};
 use crate::os::{Deadline, files};
 

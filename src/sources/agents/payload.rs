@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::json::{Document, Json};
 use super::transcript_entry::TranscriptEntry;
 use super::{Agent, author_of};
-use crate::fatigue::SessionId;
 use crate::hash::hash;
+use crate::hours::SessionId;
 use crate::os::{World, process};
 
 const MAX_BYTES: usize = 1 << 20;

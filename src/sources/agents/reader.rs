@@ -7,8 +7,8 @@ use super::json::Document;
 use super::seen::{Seen, SeenBefore};
 use super::transcript_entry::{Parsed, Signal, TOUCH, TranscriptEntry, WORK};
 use super::{ParserState, Transcripts};
-use crate::fatigue::{AgentEventKind, AgentName, EventId, Kind, SessionId};
 use crate::hash::hash;
+use crate::hours::{AgentEventKind, AgentName, EventId, Kind, SessionId};
 use crate::os::lines::Line;
 use crate::time::{Seconds, UnixTime};
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::json::Json;
 use super::{Doing, heuristics, test_detection};
-use crate::fatigue::AgentEventKind;
 use crate::hash::hash;
+use crate::hours::AgentEventKind;
 use crate::time::UnixTime;
 
 /// A shorter prompt, such as "go on", is repeated as a matter of course.

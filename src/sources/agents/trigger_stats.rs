@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::transcript_entry::{Edit, Signal};
-use crate::fatigue::AgentEventKind;
 use crate::hash::shortened;
+use crate::hours::AgentEventKind;
 use crate::time::{MINUTE, Seconds, UnixTime};
 use crate::voice::{LiveTrigger, Trigger};
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::{Sink, Source, files_below, for_each_line};
-use crate::fatigue::{AgentName, Kind};
+use crate::hours::{AgentName, Kind};
 use crate::os::lines::Position;
 use crate::os::{World, files};
 use crate::sources::agents::{self, Agent};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Sink, Source, sqlite};
-use crate::fatigue::{Kind, Length};
+use crate::hours::{Kind, Length};
 use crate::os::{World, toml};
 
 /// Unless something else is named, the author is the user, and `hostname` is `HOST:USER`.

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use self::shell::usual_histories;
-use crate::fatigue::Kind;
+use crate::hours::Kind;
 use crate::os::lines::{Line, Position, fetch};
 use crate::os::{World, files};
 use crate::time::{DAY, MINUTE, UnixTime};

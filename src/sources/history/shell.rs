@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Sink, Source, files_below, for_each_line, size_of};
-use crate::fatigue::{Kind, Length};
+use crate::hours::{Kind, Length};
 use crate::os::World;
 use crate::os::lines::Position;
 use crate::sources::shell::zsh_folder;

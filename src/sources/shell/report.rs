@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::str::FromStr;
 
-use crate::fatigue::{CommandId, Event, InteractiveCommand, Kind, Length};
+use crate::hours::{CommandId, Event, InteractiveCommand, Kind, Length};
 use crate::time::{UnixTime, Zone};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]

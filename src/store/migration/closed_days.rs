@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::fatigue::{DaySummary, Entry, Event, Kind, PaceWeights, Scoring, StoredFact};
+use crate::fatigue::{DaySummary, PaceWeights, Scoring, StoredFact};
+use crate::hours::{Event, Kind};
+use crate::replay::Entry;
 use crate::time::{Day, HOUR, Stamp, Zone};
 
 type Days = BTreeMap<Day, DaySummary>;

@@ -15,8 +15,9 @@ use walkdir::WalkDir;
 use self::v1::Stored;
 use super::Store;
 use super::writer::{Writer, unwritable};
-use crate::fatigue::{DaySummary, Entry, KnownBodyClock, KnownPace, StoredFact};
+use crate::fatigue::{DaySummary, KnownBodyClock, KnownPace, StoredFact};
 use crate::hash::hash;
+use crate::replay::Entry;
 use crate::time::{DAY, Day, Stamp};
 
 /// What version 1 kept in the state folder.

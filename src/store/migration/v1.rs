@@ -6,12 +6,11 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::fatigue::{
-    BodyClock, Claim, Correction, Curve, DaySummary, Entry, MAX_SCORE, PaceCounts, PaceWeights,
-    Score,
-};
+use crate::fatigue::{BodyClock, Curve, DaySummary, MAX_SCORE, PaceCounts, PaceWeights, Score};
 use crate::hash::{hash, shortened};
+use crate::hours::{Claim, Correction};
 use crate::os::files;
+use crate::replay::Entry;
 use crate::settings::Paths;
 use crate::store::{checksummed, journal_line};
 use crate::text::meaningful_lines;
@@ -121,7 +120,8 @@ fn events_in(file: &[u8]) -> Vec<Entry> {
             endings.iter().find_map(|ending| journal_line::parse_line(&format!("{line}{ending}")));
         let entry = match entry {
             Some(Entry::Correction(reset)) => {
-                let claim = Claim::reset_after(&entries, reset.at.unix);
+                let claim =
+                    Claim::reset_after(entries.iter().filter_map(Entry::event), reset.at.unix);
                 Some(Entry::Correction(Correction { claim, made: reset.at.unix, ..reset }))
             }
             other => other,

@@ -49,10 +49,11 @@ impl Days {
         let from = asked.monday().min(today.monday().plus(-7));
         let known = store.days(&state, from.plus(-1), today)?;
         let has_earlier = store.dates()?.first().is_some_and(|&date| date < from.plus(-2));
-        let first_known = known.keys().next().copied().unwrap_or(today);
+        let first_known = known.summaries.keys().next().copied().unwrap_or(today);
         let first = if has_earlier { asked } else { asked.max(first_known) };
 
-        let row = |date| Row::of(date, known.get(&date), date == today);
+        let row =
+            |date| Row::of(date, known.summaries.get(&date), known.notes_on(date), date == today);
         let mut days: Vec<Row> =
             first.monday().min(today.monday().plus(-7)).through(today).map(row).collect();
         let weeks = days.chunks(7).map(Week::of).collect();
@@ -60,7 +61,7 @@ impl Days {
 
         // Work after the turn of the day is drawn where the clock puts it, on the next day's strip.
         let mut strips = BTreeMap::new();
-        for day in known.range(first.plus(-1)..).map(|(_, day)| day) {
+        for day in known.summaries.range(first.plus(-1)..).map(|(_, day)| day) {
             for (slot, score) in day.curve.points() {
                 let date = day.date.plus(slot.div_euclid(SLOTS_A_DAY));
                 let strip: &mut Strip = strips.entry(date).or_insert([None; _]);

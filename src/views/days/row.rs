@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::fatigue::{DaySummary, Score};
+use crate::hours::DayNotes;
 use crate::time::{Day, Stamp};
 
 /// What was never stored is none.
@@ -22,14 +23,15 @@ pub struct Row {
     pub peak: Option<Score>,
     pub late_minutes: Option<u32>,
     pub call_minutes: Option<u32>,
-    /// It rests on histories alone, and so is an estimate.
+    /// Some of it rests on histories, and the bird saw none of it, so it is an estimate.
     pub imported: bool,
+    pub uncounted_minutes: Option<u32>,
     #[serde(skip)]
     pub is_a_day_at_work: bool,
 }
 
 impl Row {
-    pub const COLUMNS: [&str; 13] = [
+    pub const COLUMNS: [&str; 14] = [
         "date",
         "first",
         "last",
@@ -43,10 +45,11 @@ impl Row {
         "late_minutes",
         "call_minutes",
         "imported",
+        "uncounted_minutes",
     ];
 
     /// Of some days that an earlier version kept, nothing but the peak is left.
-    pub fn of(date: Day, day: Option<&DaySummary>, is_today: bool) -> Self {
+    pub fn of(date: Day, day: Option<&DaySummary>, notes: DayNotes, is_today: bool) -> Self {
         let span = day.and_then(DaySummary::first_and_last);
         let [first, last] = span.map_or([None; 2], |span| span.map(Some));
         let nothing_yet = DaySummary::empty(date);
@@ -64,7 +67,10 @@ impl Row {
             peak: day.or(entry).map(|it| it.peak),
             late_minutes: entry.filter(|it| it.stored_at.is_none()).map(|it| it.late / 60),
             call_minutes: entry.map(|it| it.call_minutes.min(it.active / 60)),
-            imported: day.is_some_and(|day| day.is_imported == Some(true)),
+            imported: notes.is_estimate(),
+            uncounted_minutes: day
+                .is_none_or(|day| day.stored_at.is_none())
+                .then(|| notes.uncounted_minutes()),
             is_a_day_at_work: day.is_some_and(DaySummary::is_a_day_at_work),
         }
     }

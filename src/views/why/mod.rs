@@ -16,10 +16,12 @@ pub use self::status::Status;
 use crate::fatigue::{
     Band, Change, DaySummary, Fold, Reading, Sample, Score, Timeline, TimelineBuilder,
 };
+use crate::hours::{Calendar, WorkHours};
 use crate::os::World;
+use crate::replay::Outcome;
 use crate::settings::Settings;
-use crate::store::{CurrentState, Store};
-use crate::time::{DAY, Day, Seconds, Stamp};
+use crate::store::{CurrentState, KnownDays, Store};
+use crate::time::{DAY, Day, Seconds, Stamp, Zone};
 use crate::views::days;
 
 #[derive(Serialize)]
@@ -45,6 +47,8 @@ pub struct Explanation {
     pub damage: Option<String>,
     #[serde(skip)]
     reading: Reading,
+    #[serde(skip)]
+    has_named_hours: bool,
 }
 
 /// The score, split by what it takes to be rid of each part.
@@ -80,10 +84,16 @@ impl Explanation {
     pub fn load(world: &World, settings: &Settings, date: Option<&str>) -> Result<Self> {
         let store = Store::open(world, settings);
         let state = store.load();
-        let (today, zone) = (state.reading().day, &state.zone);
+        let today = state.reading().day;
         let date = date.map_or(Ok(today), |text| Day::parse(text, today))?;
-        let Timeline { ref fold, ref end, samples, changes } = replay(&store, &state, date, today)?;
+        let known = store.days(&state, date, date)?;
+        let (timeline, Outcome { ref calendar, ref fold }) =
+            replay(&store, &state, date, today, &known)?;
+        let Timeline { ref end, samples, changes } = timeline;
         let is_today = end.day == today;
+        let zone = &if is_today { state.zone.clone() } else { Zone::fixed(end.at.utc_offset) };
+        // Time at the screen goes on after a day's last work, so these notes are not the replay's.
+        let notes = known.notes_on(end.day);
         let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
         let relief = if is_today { fold.next_lower_band(end, zone) } else { None };
         let after_a_break = end.score.min(end.raw_until_sleep + end.debt);
@@ -95,10 +105,10 @@ impl Explanation {
             anchor: end.band.label(),
             parts: parts(end, fold),
             seen: Seen {
-                input_minutes: end.today.minutes_here,
-                unworked_minutes: end.today.unworked_seconds / 60,
-                touches: end.today.touches,
-                is_blind: fold.last_input.is_none_or(|time| end.at.unix - time > DAY),
+                input_minutes: notes.input_minutes,
+                unworked_minutes: notes.far_from_work_seconds / 60,
+                touches: end.today.counts.touches,
+                is_blind: calendar.last_input().is_none_or(|time| end.at.unix - time > DAY),
             },
             rested_off: fold.raw_without_rest(end).saturating_sub(end.terms.raw()),
             recovery: Recovery {
@@ -113,18 +123,25 @@ impl Explanation {
             }),
             held_by_debt,
             changes,
-            day: days::Row::of(end.day, fold.days.on(end.day).as_deref(), is_today),
-            days: earlier_days(fold, end.day),
+            day: days::Row::of(end.day, fold.days.on(end.day).as_deref(), notes, is_today),
+            days: earlier_days(fold, calendar, end.day),
             plot: samples,
             damage: state.problem.as_ref().map(|error| format!("{error:#}")),
             reading: end.clone(),
+            has_named_hours: settings.rules.hours.work_hours != WorkHours::Auto,
         })
     }
 }
 
-fn replay(store: &Store, state: &CurrentState, date: Day, today: Day) -> Result<Timeline> {
-    let day = store.days(state, date, date)?.remove(&date);
-    let span = day.as_ref().and_then(DaySummary::first_and_last);
+fn replay(
+    store: &Store,
+    state: &CurrentState,
+    date: Day,
+    today: Day,
+    known: &KnownDays,
+) -> Result<(Timeline, Outcome)> {
+    let day = known.summaries.get(&date);
+    let span = day.and_then(DaySummary::first_and_last);
     let [first, end] = if date == today {
         [span.map_or(state.now, |[first, _]| first), state.now]
     } else {
@@ -134,16 +151,19 @@ fn replay(store: &Store, state: &CurrentState, date: Day, today: Day) -> Result<
             format!("an earlier version kept only the totals of {date}, which `canary days` shows")
         })?
     };
-    let mut builder = TimelineBuilder::of(date, &state.zone);
-    let fold = store.observe(first.unix, end.unix, &mut |fold, events| builder.take(fold, events));
-    Ok(builder.finish(fold, end))
+    let mut builder = TimelineBuilder::of(date);
+    let outcome =
+        store.observe(first.unix, end.unix, &mut |fold, happening| builder.take(fold, happening));
+    Ok((builder.finish(&outcome.fold, end), outcome))
 }
 
 /// The last ten days before `date` that have a peak, oldest first.
-fn earlier_days(fold: &Fold, date: Day) -> Vec<days::Row> {
+fn earlier_days(fold: &Fold, calendar: &Calendar, date: Day) -> Vec<days::Row> {
     let earlier = fold.days.before(date);
-    let mut rows: Vec<_> =
-        earlier.last_ten().map(|day| days::Row::of(day.date, Some(day), false)).collect();
+    let mut rows: Vec<_> = earlier
+        .last_ten()
+        .map(|day| days::Row::of(day.date, Some(day), calendar.notes_on(day.date), false))
+        .collect();
     rows.reverse();
     rows
 }

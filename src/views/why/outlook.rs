@@ -1,10 +1,13 @@
 //! The sentences under the sum: what would lower the score, and what it could not see.
 
 use super::{Explanation, Recovery};
-use crate::fatigue::SLEEP;
-use crate::settings::DISABLED_NOTICE;
+use crate::hours::SLEEP;
+use crate::settings::{DISABLED_NOTICE, NAMING_HOURS};
 use crate::text::counted;
-use crate::time::{Seconds, Stamp, clock, span, span_at_most};
+use crate::time::{Seconds, clock, span, span_at_most};
+
+/// With this much time at the screen left out, the working day may have been missed.
+const MUCH_UNCOUNTED_MINUTES: u32 = 60;
 
 /// Why a score over 90 is not dead.
 pub const SPARED: &str =
@@ -27,12 +30,10 @@ impl Explanation {
                 .past_stop
                 .map(|time| format!("It is past {}, when you meant to stop.", clock(time))),
             self.sources(),
-            reading.held.filter(|&(seconds, _)| seconds >= 60).map(|(seconds, unix)| {
-                let (time, by) = (span(seconds.into()), Stamp { unix, ..reading.at }.clock());
-                format!("The last {time} in other windows counts if you run a command by {by}.")
-            }),
             (seen.unworked_minutes > 0)
                 .then(|| format!("{unworked} at the screen was too far from any work to count.")),
+            (seen.unworked_minutes >= MUCH_UNCOUNTED_MINUTES && !self.has_named_hours)
+                .then(|| format!("If that was work, name your hours: {NAMING_HOURS}")),
             self.status
                 .disabled
                 .then_some(DISABLED_NOTICE)

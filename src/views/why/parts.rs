@@ -56,19 +56,24 @@ fn facts(part: Part, reading: &Reading, fold: &Fold) -> String {
             let is_capped = scoring.is_pace_awaited && terms.actions == MAX_UNSCALED_ACTIONS;
             let pace =
                 if is_capped { " (30 until it knows your pace)" } else { scaled(shares.actions) };
-            let counts = [(today.commands, "command"), (today.turns, "agent prompt")];
-            let counts = counts.iter().filter(|it| it.0 > 0 || today.commands + today.turns == 0);
+            let counts = [(today.counts.commands, "command"), (today.counts.turns, "agent prompt")];
+            let counts = counts
+                .iter()
+                .filter(|it| it.0 > 0 || today.counts.commands + today.counts.turns == 0);
             counts.map(|&(count, name)| counted(count, name)).collect::<Vec<_>>().join(", ") + pace
         }
         Part::Length => {
-            let average = today.characters / today.commands.max(1);
+            let average = today.counts.characters / today.counts.commands.max(1);
             format!("your commands average {}", counted(average, "character"))
         }
         Part::Errors => {
-            format!("{}{}", counted(today.errors, "failed tool call"), scaled(shares.errors))
+            format!("{}{}", counted(today.counts.errors, "failed tool call"), scaled(shares.errors))
         }
         Part::Reps => {
-            format!("agents ran {} again with no edit between", counted(today.reps, "command"))
+            format!(
+                "agents ran {} again with no edit between",
+                counted(today.counts.reps, "command")
+            )
         }
         Part::TimeOfDay => {
             let moved = match scoring.offset {

@@ -52,7 +52,7 @@ impl Status {
         let next_change = fold.first_time(reading.at.unix, zone, |band| band != reading.band);
         let short = |share: f64| (share * 10_000.0).round() / 10_000.0;
         let mut sources = reading.turns_by_agent.clone();
-        sources.insert("shell".into(), reading.today.commands);
+        sources.insert("shell".into(), reading.today.counts.commands);
         Self {
             as_of: reading.at,
             band: reading.band,
@@ -66,10 +66,10 @@ impl Status {
             today: Today {
                 active_minutes: reading.today.active_minutes(),
                 call_minutes: reading.today.minutes_in_calls(),
-                commands: reading.today.commands,
-                turns: reading.today.turns,
-                errors: reading.today.errors,
-                reps: reading.today.reps,
+                commands: reading.today.counts.commands,
+                turns: reading.today.counts.turns,
+                errors: reading.today.counts.errors,
+                reps: reading.today.counts.reps,
                 peak: reading.peak,
             },
             sources,

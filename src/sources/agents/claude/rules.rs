@@ -1,6 +1,6 @@
 //! What one transcript entry says about the person. docs/contributing/agents.md has the rules.
 
-use crate::fatigue::AgentEventKind;
+use crate::hours::AgentEventKind;
 use crate::sources::agents::json::Json;
 use crate::sources::agents::transcript_entry::{
     Parsed, Signal, Signals, TOUCH, TURN, TranscriptEntry, WORK,

@@ -6,7 +6,7 @@ use std::fs;
 use proptest::prelude::*;
 
 use super::*;
-use crate::fatigue::{AgentEventKind, AgentName, Event, Kind, SessionId};
+use crate::hours::{AgentEventKind, AgentName, Event, Kind, SessionId};
 use crate::sources::agents::{SessionInfo, SessionState};
 use crate::time::{HOUR, Zone};
 
@@ -55,7 +55,7 @@ fn stored_keys_and_ids_keep_their_values() {
     let kind = |act, id| Kind::Session {
         act,
         session,
-        id: crate::fatigue::EventId::new(id),
+        id: crate::hours::EventId::new(id),
         agent: AgentName::new("claude").unwrap(),
     };
     assert_eq!(

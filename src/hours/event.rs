@@ -1,0 +1,138 @@
+//! What the journal says happened.
+
+use serde::{Deserialize, Serialize};
+
+use crate::time::{MINUTE, Seconds, Stamp, StampAsNumbers, UnixTime, Zone};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Event {
+    #[serde(with = "StampAsNumbers")]
+    pub at: Stamp,
+    pub kind: Kind,
+    /// It happened on a machine whose zone may not be the person's, such as a server.
+    pub is_remote: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Kind {
+    /// A shell command, dated when Enter was pressed. The id tells two of one second apart.
+    Command { id: CommandId, length: Length, interactive: Option<InteractiveCommand> },
+    /// The length of the command with the same date, which bash learns one prompt late.
+    LateLength { id: CommandId, length: Length },
+    /// The person is at work, in an editor or the like.
+    Touch,
+    /// The person gave input somewhere on this machine. It alone is no sign of work.
+    Here,
+    /// A microphone was in use in this minute.
+    Call,
+    /// A command from a shell's history, which may be a copy of one that was seen live.
+    ImportedCommand(Length),
+    /// Likewise a prompt, from an agent's list of them.
+    ImportedPrompt(AgentName),
+    /// Something in an agent's session. Work needs no id, since a repeat of it adds nothing.
+    Session { act: AgentEventKind, session: SessionId, id: Option<EventId>, agent: AgentName },
+}
+
+/// Stored ids are made from these in their present order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum AgentEventKind {
+    Turn,
+    /// The person answered, approved, refused or interrupted.
+    Touch,
+    Work,
+    Error,
+    Repeat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct SessionId(pub u32);
+
+/// A short word. It is held in place, so that an event stays a plain value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct AgentName([u8; 12]);
+
+pub type CommandId = u32;
+pub type EventId = std::num::NonZeroU64;
+
+/// A command's length in characters, capped so that one paste cannot kill the bird.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Length(u8);
+
+/// A foreground command that the person typed into, such as an editor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct InteractiveCommand {
+    pub ran_seconds: u32,
+    /// From the command's start to the last input.
+    pub typed_seconds: u32,
+}
+
+impl Event {
+    pub fn new(at: Stamp, kind: Kind) -> Self {
+        Self { at, kind, is_remote: false }
+    }
+
+    /// It is dated at the start of the minute, so that repeats are one event.
+    pub fn in_the_minute_of(time: UnixTime, kind: Kind, zone: &Zone) -> Self {
+        Self::new(zone.stamp(time - time.rem_euclid(MINUTE)), kind)
+    }
+}
+
+impl Kind {
+    pub fn is_imported(self) -> bool {
+        matches!(self, Self::ImportedCommand(_) | Self::ImportedPrompt(_))
+    }
+
+    pub fn is_human(self) -> bool {
+        matches!(
+            self,
+            Self::Command { .. }
+                | Self::Touch
+                | Self::Here
+                | Self::Call
+                | Self::ImportedCommand(_)
+                | Self::ImportedPrompt(_)
+                | Self::Session { act: AgentEventKind::Turn | AgentEventKind::Touch, .. }
+        )
+    }
+}
+
+impl AgentName {
+    /// None unless it is a word of lower-case letters that fits.
+    pub fn new(word: &str) -> Option<Self> {
+        let mut name = [b' '; 12];
+        name.get_mut(..word.len())?.copy_from_slice(word.as_bytes());
+        let is_a_word = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase());
+        is_a_word.then_some(Self(name))
+    }
+
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(self.0.trim_ascii_end()).unwrap_or_default()
+    }
+}
+
+impl Length {
+    pub fn of(characters: usize) -> Self {
+        Self(characters.min(200) as u8)
+    }
+
+    pub fn characters(self) -> u8 {
+        self.0
+    }
+}
+
+impl InteractiveCommand {
+    /// Linux moves a terminal's access time in steps this long.
+    const INPUT_STEP: Seconds = 8;
+
+    /// Returns `None` unless the terminal was read from while the command ran.
+    pub fn observed(start: UnixTime, end: UnixTime, last_input: UnixTime) -> Option<Self> {
+        // The Enter that started the command is input too, and whole seconds blur it by one.
+        if !(start + 2..=end).contains(&last_input) {
+            return None;
+        }
+        Some(Self {
+            ran_seconds: u32::try_from(end - start).ok()?,
+            typed_seconds: u32::try_from(end.min(last_input + Self::INPUT_STEP) - start).ok()?,
+        })
+    }
+}

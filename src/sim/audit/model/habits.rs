@@ -1,0 +1,160 @@
+//! What docs/score.md has a day take from the days before it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::TAU;
+
+use super::Model;
+use crate::sim::audit::ledger::{Fact, FactKind};
+use crate::time::{Seconds, UnixTime};
+
+/// What happened on one date. A reset leaves it alone.
+#[derive(Clone, Default)]
+pub struct DayRecord {
+    /// None for a day that is known only by its peak.
+    pub first: Option<UnixTime>,
+    pub last: Option<UnixTime>,
+    pub active: Seconds,
+    pub late: Seconds,
+    pub call_minutes: i64,
+    pub longest: Seconds,
+    pub breaks: i64,
+    pub commands: i64,
+    pub turns: i64,
+    pub errors: i64,
+    pub peak: i64,
+    pub busy_hours: BTreeSet<UnixTime>,
+    /// The hours of the clock that hold an active moment.
+    pub hours: BTreeSet<usize>,
+    rests_on_imports: bool,
+    was_seen_first_hand: bool,
+}
+
+impl DayRecord {
+    pub fn is_estimate(&self) -> bool {
+        self.rests_on_imports && !self.was_seen_first_hand
+    }
+
+    pub(super) fn note(&mut self, sign: &Fact, is_at_work: bool) {
+        match sign.what {
+            FactKind::Imported { .. } => self.rests_on_imports |= is_at_work,
+            _ => self.was_seen_first_hand |= sign.session.is_none(),
+        }
+    }
+
+    pub(super) fn count(&mut self, sign: &Fact) {
+        let is_command = matches!(sign.what, FactKind::Command { .. } | FactKind::Imported { .. });
+        self.commands += i64::from(is_command);
+        self.call_minutes += i64::from(sign.what == FactKind::Call);
+        self.turns += i64::from(sign.what == FactKind::Turn);
+        self.errors += i64::from(sign.what == FactKind::Error);
+        if is_command || sign.what == FactKind::Turn {
+            self.busy_hours.insert(sign.at.start_of_the_hour());
+        }
+    }
+}
+
+/// The records by date.
+pub type DayRecords = BTreeMap<i64, DayRecord>;
+
+#[derive(Clone, Copy, Default)]
+pub struct Habits {
+    /// The weights of actions and of errors, in that order.
+    pub shares: [f64; 2],
+    pub most_for_actions: i64,
+    /// The body clock's offset, in whole hours.
+    pub offset: i64,
+}
+
+pub struct Verdict {
+    pub hours_a_week: i64,
+    pub debt: i64,
+    pub score: i64,
+    pub nights: i64,
+    pub kss: i64,
+}
+
+/// The days that are still remembered, the latest first.
+fn remembered(
+    records: &DayRecords,
+    date: i64,
+) -> impl DoubleEndedIterator<Item = (&i64, &DayRecord)> {
+    records.range(date - 64..date).rev()
+}
+
+impl Model {
+    pub fn habits(&self, records: &DayRecords, date: i64) -> Habits {
+        let total = |count: fn(&DayRecord) -> i64| {
+            let busy =
+                remembered(records, date).map(|it| it.1).filter(|it| !it.busy_hours.is_empty());
+            busy.take(10).map(count).sum::<i64>() as f64
+        };
+        let busy_hours = total(|it| it.busy_hours.len() as i64);
+        let points = [total(|it| it.commands + it.turns) / 2.0, total(|it| it.errors) * 3.0];
+        let is_learned = !self.textbook && busy_hours >= 4.0;
+        Habits {
+            shares: points
+                .map(|it| if is_learned { (2.0 * busy_hours / it).min(1.0) } else { 1.0 }),
+            most_for_actions: if is_learned || self.textbook { i64::MAX } else { 30 },
+            offset: self.body_clock_offset.unwrap_or_else(|| body_clock_offset(records, date)),
+        }
+    }
+
+    pub fn verdict(
+        &self,
+        records: &DayRecords,
+        date: i64,
+        peak: i64,
+        raw: i64,
+        now: UnixTime,
+    ) -> Verdict {
+        let earlier = || remembered(records, date).take(10);
+        let carried = earlier().map(|(&then, day)| {
+            let next_began =
+                records.range(then + 1..=date).find_map(|it| it.1.first).unwrap_or(now);
+            let minutes_off = day.last.map_or(0, |last| (next_began - last) / 60);
+            let relief = if self.textbook { 0 } else { ((minutes_off - 300) / 4).clamp(0, 70) };
+            (day.peak - relief).max(0) / 2_i64.pow((date - then).min(10) as u32)
+        });
+        let hours_a_week = records.range(date - 14..date).map(|it| it.1.active).sum::<i64>() / 7200;
+        let over =
+            if self.textbook || self.week_hours == 0 { 0 } else { hours_a_week - self.week_hours };
+        let debt = carried.max().unwrap_or(0).max(over).min(self.debt_max);
+        let score = (raw + debt).min(100);
+
+        let was_over_90 = |ago: &i64| records.get(&(date - ago)).is_some_and(|it| it.peak > 90);
+        let nights = (1..=64).take_while(was_over_90).count() as i64 + i64::from(peak > 90);
+        let (known, total) = (earlier().count() as i64, earlier().map(|it| it.1.peak).sum::<i64>());
+        let is_usual =
+            known > 0 && raw * known <= total && nights < 2 && over < 15 && !self.dead_absolute;
+        let kss = match score {
+            ..=20 => 1,
+            21..=45 => 3,
+            46..=70 => 5,
+            71..=90 => 7,
+            _ if is_usual => 7,
+            _ => 9,
+        };
+        Verdict { hours_a_week, debt, score, nights, kss }
+    }
+}
+
+fn body_clock_offset(records: &DayRecords, date: i64) -> i64 {
+    let (mut counters, mut last_date) = ([0.0_f64; 24], None);
+    for (&then, day) in remembered(records, date).rev() {
+        for _ in 0..(then - last_date.replace(then).unwrap_or(then)).min(7) {
+            counters = counters.map(|count| (count * 15.0 / 16.0).floor());
+        }
+        day.hours.iter().for_each(|&hour| counters[hour] += 16.0);
+    }
+    let along = |axis: fn(f64) -> f64| -> f64 {
+        let angles = (0..24).map(|hour| f64::from(hour) * TAU / 24.0);
+        counters.iter().zip(angles).map(|(count, angle)| count * axis(angle)).sum()
+    };
+    let (x, y, total) = (along(libm::cos), along(libm::sin), counters.iter().sum::<f64>());
+    if total < 640.0 || !(0.15..=0.9).contains(&(libm::hypot(x, y) / total)) {
+        return 0;
+    }
+    let centre_minute = (libm::round(libm::atan2(y, x) / TAU * 1440.0) as i64).rem_euclid(1440);
+    let minutes_late = centre_minute - (14 * 60 + 30);
+    minutes_late.signum() * ((minutes_late.abs() + 29) / 60)
+}
