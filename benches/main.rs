@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::print_stdout, reason = "this is a script")]
 #![allow(clippy::disallowed_methods, reason = "it measures real time")]
 
+mod against;
 mod memory;
 mod past;
 mod presence;
@@ -27,6 +28,9 @@ fn main() {
         [part, installed] if part == "journal" => years::measure(Path::new(installed)),
         [part, installed] if part == "watcher" => presence::measure(Path::new(installed)),
         [part, installed] if part == "past" => past::measure(Path::new(installed)),
+        [part, installed, other] if part == "against" => {
+            against::measure(Path::new(installed), Path::new(other))
+        }
         [plain, installed, starship] => everything([plain, installed, starship].map(Path::new)),
         _ => panic!("ci/bench runs this"),
     }

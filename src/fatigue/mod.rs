@@ -4,6 +4,7 @@
 
 mod band;
 mod body_clock;
+mod curve;
 mod day_load;
 mod debt;
 mod earlier_days;
@@ -23,6 +24,7 @@ mod trend;
 
 pub use band::Band;
 pub use body_clock::{BodyClock, NoOffsetReason, Rhythm};
+pub use curve::{Curve, SLOT, SLOTS_A_DAY};
 pub use debt::{CarriedPeak, Weeks};
 use earlier_days::EarlierDays;
 pub use example::example_day;
@@ -36,7 +38,7 @@ pub use reading::Reading;
 use recent_days::RecentDays;
 pub use rules::Rules;
 pub use stored_fact::{KnownBodyClock, KnownPace, Scoring, StoredFact};
-pub use summary::{Curve, DaySummary, SLOT, SLOTS_A_DAY};
+pub use summary::DaySummary;
 pub use timeline::{Cause, Change, Sample, Timeline, TimelineBuilder};
 pub use trend::Trend;
 

@@ -11,8 +11,8 @@ use crate::time::{Day, UnixTime};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RecentDays {
-    /// Earlier days, and what the journal has in the place of a day's events.
-    closed: BTreeMap<Day, DaySummary>,
+    /// Earlier days, and what the journal has in the place of a day's events, oldest first.
+    closed: Vec<DaySummary>,
     /// The date of the latest event, by its events alone.
     open: Option<DaySummary>,
     /// When each of that day's busy hours began. An hour is the same hour in any zone.
@@ -45,8 +45,8 @@ impl RecentDays {
 
     /// From `first` up to, and not including, `end`.
     fn within(&self, first: Day, end: Day) -> Vec<Cow<'_, DaySummary>> {
-        let mut days: Vec<_> =
-            self.closed.range(first..end).map(|it| Cow::Borrowed(it.1)).collect();
+        let closed = self.closed.iter().filter(|day| (first..end).contains(&day.date));
+        let mut days: Vec<_> = closed.map(Cow::Borrowed).collect();
         if let Some(open) = self.open.as_ref().filter(|open| (first..end).contains(&open.date)) {
             match days.binary_search_by_key(&open.date, |day| day.date) {
                 Ok(index) => days[index].to_mut().merge(open),
@@ -98,10 +98,13 @@ impl RecentDays {
     }
 
     fn keep(&mut self, summary: &DaySummary) {
-        self.closed.entry(summary.date).or_insert(DaySummary::empty(summary.date)).merge(summary);
+        match self.closed.binary_search_by_key(&summary.date, |day| day.date) {
+            Ok(index) => self.closed[index].merge(summary),
+            Err(index) => self.closed.insert(index, summary.clone()),
+        }
         // A stored day may be dated a little after the one that is open.
         let first = summary.date.plus(-MEMORY_DAYS - 2);
-        self.closed.retain(|&date, _| date >= first);
+        self.closed.retain(|day| day.date >= first);
         self.scorings.retain(|&date, _| date >= first);
     }
 }

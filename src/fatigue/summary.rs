@@ -3,13 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::body_clock::ClockHours;
-use super::{PaceCounts, Score, ScoredStep};
+use super::{Curve, PaceCounts, SLOT, Score, ScoredStep};
 use crate::hours::Step;
-use crate::time::{DAY, Day, HOUR, MINUTE, Seconds, Stamp, UnixTime};
-
-/// A curve has a point for each slot this long.
-pub const SLOT: Seconds = 30 * MINUTE;
-pub const SLOTS_A_DAY: i32 = (DAY / SLOT) as i32;
+use crate::time::{Day, HOUR, Seconds, Stamp, UnixTime};
 
 /// A reset starts the score's counts over, and not these.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,15 +30,6 @@ pub struct DaySummary {
     pub curve: Curve,
     /// When its line in the journal is dated, if the day's events are gone.
     pub stored_at: Option<UnixTime>,
-}
-
-/// The highest score before debt in each slot in which somebody was at work.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Curve {
-    /// The first slot, counted from the turn of the day. A long night runs on past its end.
-    pub from: i32,
-    /// Negative where nobody was.
-    pub scores: Vec<i8>,
 }
 
 impl DaySummary {
@@ -109,27 +96,5 @@ impl DaySummary {
         self.hours.add(other.hours);
         other.curve.points().for_each(|(slot, score)| self.curve.plot(slot, score));
         self.stored_at = self.stored_at.max(other.stored_at);
-    }
-}
-
-impl Curve {
-    /// Each slot in which somebody was at work, with its score.
-    pub fn points(&self) -> impl Iterator<Item = (i32, Score)> {
-        let slots = (self.from..).zip(&self.scores);
-        slots.filter_map(|(slot, &score)| Some((slot, score.try_into().ok()?)))
-    }
-
-    fn plot(&mut self, slot: i32, score: Score) {
-        if self.scores.is_empty() {
-            self.from = slot;
-        }
-        // After a flight west, the clock may show a time before the day began.
-        while slot < self.from {
-            self.scores.insert(0, -1);
-            self.from -= 1;
-        }
-        let index = (slot - self.from) as usize;
-        self.scores.resize(self.scores.len().max(index + 1), -1);
-        self.scores[index] = self.scores[index].max(score as i8);
     }
 }

@@ -41,7 +41,8 @@ fn write_summary(line: &mut String, day: &DaySummary) -> fmt::Result {
         day;
     write!(line, " last={},{} active={active} longest={longest}", last.unix, last.utc_offset)?;
     write!(line, " breaks={breaks} commands={commands} turns={turns} errors={errors}")?;
-    write!(line, " busy={busy_hours} curve={},{}", curve.from, list(&curve.scores))
+    let (first_slot, scores) = curve.to_stored();
+    write!(line, " busy={busy_hours} curve={first_slot},{}", list(scores))
 }
 
 pub fn parse(kind: &str, at: Stamp, keys: Keys) -> Option<StoredFact> {
@@ -99,7 +100,7 @@ fn parse_summary(date: Day, first: Stamp, keys: Keys) -> Option<DaySummary> {
     day.busy_hours = keys.get("busy")?;
     let curve = keys.list::<i8>("curve")?;
     let (&from, scores) = curve.split_first()?;
-    let scores = scores.iter().copied().take(3 * SLOTS_A_DAY as usize).collect();
-    day.curve = Curve { from: from.into(), scores };
+    let scores = &scores[..scores.len().min(3 * SLOTS_A_DAY as usize)];
+    day.curve = Curve::from_stored(from.into(), scores);
     Some(day)
 }

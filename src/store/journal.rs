@@ -22,6 +22,7 @@ const FINGERPRINT_BYTES: usize = 64;
 /// An entry this recent, if a file has it, is among the file's last bytes.
 const RECENT: Seconds = 2 * MINUTE;
 const RECENT_BYTES: u64 = 4096;
+const FEW_LINES: usize = 4;
 /// A file this large has been flooded. It then takes one event of each kind in each slot, so that
 /// the rest of the day fits.
 const FLOOD_BYTES: u64 = 5 << 20;
@@ -202,8 +203,13 @@ fn version_of(path: &Path) -> u64 {
 fn new_lines(entries: &[&Entry], known: &[u8], mut is_wanted: impl FnMut(&str) -> bool) -> String {
     let lines: Vec<String> = entries.iter().map(|entry| journal_line::format(entry)).collect();
     let mut lacking: BTreeSet<&str> = lines.iter().map(|line| line.trim_end()).collect();
-    for line in journal_line::lines(known) {
-        lacking.remove(line);
+    // A hook brings a line or two, and a search for each is quicker than going through the file.
+    if lacking.len() <= FEW_LINES {
+        lacking.retain(|line| memchr::memmem::find(known, format!("{line}\n").as_bytes()).is_none());
+    } else {
+        for line in journal_line::lines(known) {
+            lacking.remove(line);
+        }
     }
     let new = lines.iter().filter(|line| lacking.remove(line.trim_end()) && is_wanted(line));
     new.map(String::as_str).collect()

@@ -83,7 +83,8 @@ fn date_in(words: &[&str], latest: Day) -> Result<Option<Day>> {
             return Ok(date_of(year, month, day, latest));
         }
         [first, second, year] if year.len() == 4 => (first, second, year),
-        [first, second] => (first, second, ""),
+        // Two numbers alone could as well be two hours.
+        [first, second] if words.concat().contains(char::is_alphabetic) => (first, second, ""),
         _ => return Ok(None),
     };
     match (date_of(year, second, first, latest), date_of(year, first, second, latest)) {
@@ -148,7 +149,7 @@ mod tests {
 
     #[test]
     fn a_name_with_no_year_is_the_latest_such_day() {
-        let names = ["weds", "last wed", "thurs", "25/12", "9 sept", "1 september", "29 feb"];
+        let names = ["weds", "last wed", "thurs", "25 dec", "9 sept", "1 september", "29 feb"];
         assert_eq!(
             names.map(|text| Day::parse(text, TODAY).unwrap().to_string()).join(" "),
             "2026-03-11 2026-03-04 2026-03-05 2025-12-25 2025-09-09 2025-09-01 2024-02-29"
@@ -163,7 +164,8 @@ mod tests {
 
     #[test]
     fn what_names_no_day_is_refused() {
-        for text in ["", "soon", "mo", "2026-02-30", "10/3/26", "Mon 10 Mar", "1900-01-01"] {
+        for text in ["", "soon", "mo", "2026-02-30", "10/3/26", "2-15", "Mon 10 Mar", "1900-01-01"]
+        {
             assert!(Day::parse_run(text, TODAY).is_err(), "{text}");
         }
     }

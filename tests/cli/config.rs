@@ -145,3 +145,30 @@ fn a_bird_that_is_drawn_only_on_a_change_is_drawn_when_that_hour_comes() {
     };
     assert_eq!([119, 120].map(|seconds| is_drawn(crate::support::NINE + seconds)), [true, false]);
 }
+
+#[test]
+fn work_hours_can_be_typed_without_quotes() {
+    let home = Home::new();
+    assert_eq!(home.run(&["config", "work_hours"]), "auto\n");
+    home.run(&["config", "work_hours", "mon-thu", "7-15,", "sat", "10-13"]);
+    assert_eq!(home.run(&["config", "work_hours"]), "mon-thu 7-15, sat 10-13\n");
+}
+
+#[test]
+fn work_hours_that_cannot_be_read_are_refused_with_the_cause() {
+    let complaint = Home::new().failure(&["config", "work_hours", "9-17"]);
+    assert!(complaint.contains("such as mon-fri 9:00-17:30: `9-17` has no days"), "{complaint}");
+}
+
+#[test]
+fn any_other_setting_takes_one_value() {
+    assert!(Home::new().failure(&["config", "lang", "it", "fr"]).contains("takes one value"));
+}
+
+#[test]
+fn a_bare_hour_for_stopping_is_never_one_of_the_night() {
+    let mut home = Home::new();
+    home.now += 9 * 3600;
+    home.set("CANARY_STOP_AT", "5:30").record();
+    assert!(home.run(&["status"]).contains("past 17:30"));
+}

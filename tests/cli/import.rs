@@ -108,13 +108,14 @@ fn nothing_that_was_seen_live_or_is_in_two_histories_counts_twice() {
     }
     let live = home.answers();
     assert_eq!(home.run(&["import"]).matches("; 0 new events").count(), 2);
+    assert_eq!(home.answers(), live);
 
     // Another machine imports a copy, and the journals are merged.
     home.sh(&format!(
         "CANARY_HOME=other '{BINARY}' import; cat other/journal/* >> .canary/journal/2026-03-09"
     ));
     assert_eq!(home.journal().matches("imported-command").count(), 3);
-    assert_eq!(home.answers(), live);
+    assert_eq!(home.today("commands"), 3);
 }
 
 #[test]
@@ -130,15 +131,18 @@ fn a_transcript_wins_over_the_list_of_prompts_and_adds_nothing_to_what_its_hooks
     };
     home.write(
         ".claude/history.jsonl",
-        listed(NINE - 610, SESSION) + &listed(NINE - DAY, "gone") + "junk\n",
+        listed(NINE - 610, SESSION)
+            + &listed(NINE - DAY, "gone")
+            + &listed(NINE - DAY + 60, "gone")
+            + "junk\n",
     );
     assert!(
         home.run(&["import", "Claude"])
-            .starts_with("claude: 2 prompts from 8 Mar 2026 to 9 Mar 2026")
+            .starts_with("claude: 3 prompts from 8 Mar 2026 to 9 Mar 2026")
     );
     assert_eq!(
         (home.column("turns"), home.column("imported")),
-        (json!([1, 1]), json!([true, false]))
+        (json!([2, 1]), json!([true, false]))
     );
 
     let journal = home.journal();
@@ -386,4 +390,24 @@ fn each_moved_history_is_noted_once() {
     }
     let note = home.read(".canary/local/history-files");
     assert_eq!(["/one", "/two"].map(|it| note.matches(it).count()), [1, 1]);
+}
+
+#[test]
+fn since_goes_by_the_zone_that_the_date_was_lived_in() {
+    let mut home = Home::new();
+    home.set("TZ", "America/New_York").now = NINE + 6 * 3600;
+    home.record();
+    // These are at 23:00 and at 01:00 in New York, and both on the Monday in Rome.
+    home.write(".zsh_history", zsh(NINE - 6 * 3600) + &zsh(NINE - 4 * 3600));
+    home.set("TZ", "Europe/Rome").now += 3 * DAY;
+    assert!(home.run(&["import", "--since", "monday"]).contains("; 1 new event"));
+}
+
+#[test]
+fn a_copy_is_known_across_midnight_in_utc() {
+    let mut home = Home::new();
+    home.now = NINE + 15 * 3600;
+    home.record();
+    home.write(".zsh_history", zsh(home.now - 1));
+    assert!(home.run(&["import"]).contains("; 0 new events"));
 }

@@ -85,3 +85,15 @@ fn a_change_to_the_config_is_followed_at_once() {
     home.run(&["line"]);
     assert_eq!(home.fingerprint(".canary"), before);
 }
+
+#[test]
+fn after_a_recount_it_runs_once_for_the_band_as_it_now_is() {
+    let mut home = Home::new();
+    home.set("CANARY_ON_CHANGE", "echo $CANARY_WAS $CANARY_BAND >> ~/told").record();
+    for _ in 0..45 {
+        home.now += 240;
+        home.run(&["here"]);
+    }
+    home.record();
+    told(&home, "fresh tired\n");
+}

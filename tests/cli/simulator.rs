@@ -109,7 +109,7 @@ fn a_failure_shrinks_to_a_short_scenario_that_fails_in_the_same_way() {
     let home = Home::new();
     let output = soak_a_buggy_binary(
         &home,
-        &format!("[ \"$2\" != --ran-for ] || '{BINARY}' record -- twice"),
+        &format!("[ \"$2 $3\" != '--ran-for 0' ] || '{BINARY}' record -- twice"),
     );
     let complaint = String::from_utf8(output.stderr).unwrap();
     assert!(

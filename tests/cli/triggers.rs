@@ -185,6 +185,7 @@ fn third_hour_needs_two_hours_with_no_break() {
             home.now = NINE - ago;
             home.run(&["worked", lasting]);
         }
+        home.run(&["touch"]);
         said(&home, "")
     };
     assert_eq!(after_work(&[(0, "2h")]), "third-hour 2");

@@ -243,7 +243,11 @@ fn calls_off_stops_the_asking_from_a_file_or_from_a_shell() {
     home.set("CANARY_CALLS", "off").run(&["prompt"]);
     watcher.wait().unwrap();
     home.sh("rm log");
-    eventually("another watcher", || home.run(&["watch", "--status"]).contains("(pid"));
+    // A prompt that finds the state folder locked leaves the start to the next.
+    eventually("another watcher", || {
+        home.run(&["prompt"]);
+        home.run(&["watch", "--status"]).contains("(pid")
+    });
     assert_eq!(word_on_calls(&home), "calls are not counted, since CANARY_CALLS is off");
     stop(&home);
     assert_eq!(home.read("log"), "");

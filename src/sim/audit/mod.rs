@@ -64,7 +64,8 @@ pub struct Audit {
 #[derive(Clone, Copy, Default)]
 pub struct Figures {
     pub seconds_in_band: [Seconds; 5],
-    pub lines: u64,
+    pub lines_in_band: [u64; 5],
+    pub rare_lines: u64,
     pub nights_over_90: u64,
 }
 
@@ -74,7 +75,10 @@ impl Figures {
             seconds_in_band: std::array::from_fn(|band| {
                 self.seconds_in_band[band] + more.seconds_in_band[band]
             }),
-            lines: self.lines + more.lines,
+            lines_in_band: std::array::from_fn(|band| {
+                self.lines_in_band[band] + more.lines_in_band[band]
+            }),
+            rare_lines: self.rare_lines + more.rare_lines,
             nights_over_90: self.nights_over_90 + more.nights_over_90,
         }
     }
@@ -131,7 +135,8 @@ impl Audit {
         let nights_over_90 = self.dates_over_90.len() as u64;
         Figures {
             seconds_in_band: self.seconds_in_band,
-            lines: self.speech_check.lines,
+            lines_in_band: self.speech_check.lines_in_band,
+            rare_lines: self.speech_check.rare_lines,
             nights_over_90,
         }
     }
@@ -174,7 +179,9 @@ impl Audit {
             self.speech_check.check_frame(line, now.unix, &status, &days, model.idle_threshold)?;
         } else {
             self.speech_check.forget();
-            self.speech_check.lines += u64::from(line.is_some() && !is_a_status_line);
+            if let Some(line) = line.filter(|_| !is_a_status_line) {
+                self.speech_check.count(line, &status);
+            }
         }
         if now.unix % PROBE_EVERY == 0 {
             let nothing_is_coming = is_certain && !self.ledger.has_facts_after(now.unix, 2 * DAY);

@@ -15,7 +15,8 @@ const RARE: [&str; 4] = ["worldly/", "lore/cage", "lore/facts", "mine/"];
 
 #[derive(Default)]
 pub struct SpeechCheck {
-    pub lines: u64,
+    pub lines_in_band: [u64; 5],
+    pub rare_lines: u64,
     last_line: Option<(String, UnixTime)>,
     last_ten: VecDeque<String>,
     /// The band and date of the last line, for as long as every frame since has had them too.
@@ -36,7 +37,13 @@ pub fn write_corpus(state: &Path) -> std::io::Result<()> {
 impl SpeechCheck {
     /// After a fault, the bird may not know what it said last.
     pub fn forget(&mut self) {
-        *self = Self { lines: self.lines, last_line: self.last_line.take(), ..Self::default() };
+        self.last_ten.clear();
+        self.unchanged = None;
+    }
+
+    pub fn count(&mut self, line: &str, status: &Status) {
+        self.lines_in_band[status.kss / 2] += 1;
+        self.rare_lines += u64::from(is_rare(line));
     }
 
     pub fn check_frame(
@@ -60,8 +67,7 @@ impl SpeechCheck {
         })?;
 
         let rested = days.last_return.is_some_and(|time| now - time <= 10 * MINUTE);
-        let is_rare = RARE.iter().any(|pool| line.starts_with(pool));
-        check(!is_rare || rested && status.kss < 7, "rare lines only in recovery", || {
+        check(!is_rare(line) || rested && status.kss < 7, "rare lines only in recovery", || {
             format!("it said `{line}`")
         })?;
 
@@ -73,7 +79,11 @@ impl SpeechCheck {
             self.last_ten.truncate(10);
         }
         (self.last_line, self.unchanged) = (Some((line.into(), now)), state);
-        self.lines += 1;
+        self.count(line, status);
         Ok(())
     }
+}
+
+fn is_rare(line: &str) -> bool {
+    RARE.iter().any(|pool| line.starts_with(pool))
 }

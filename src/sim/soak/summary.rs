@@ -54,17 +54,24 @@ impl Summary {
             let watcher = if person.has_watcher { "on" } else { "off" };
             hours += &format!("{:<18}{watcher:>8}{}\n", person.name, totals.hours());
         }
-        bands + "\n" + &hours
+        format!("{bands}{}\n{hours}", self.lines_spoken())
+    }
+
+    fn lines_spoken(&self) -> String {
+        let figures = self.people.iter().map(|totals| totals.figures);
+        let all = figures.fold(Figures::default(), Figures::plus);
+        let counts = all.lines_in_band.map(|count| format!("{count:>7}")).concat();
+        format!("{:<24}{counts}  of which {} rare\n", "lines spoken in all", all.rare_lines)
     }
 }
 
 impl Totals {
     fn bands(&self) -> String {
-        let Figures { seconds_in_band, lines, nights_over_90 } = self.figures;
+        let Figures { seconds_in_band, lines_in_band, nights_over_90, .. } = self.figures;
         let at_the_desk = seconds_in_band.iter().sum();
         let shares =
             seconds_in_band.map(|seconds| format!("{:>6.0}%", percent(seconds, at_the_desk)));
-        let lines_a_day = lines as f64 / self.days as f64;
+        let lines_a_day = lines_in_band.iter().sum::<u64>() as f64 / self.days as f64;
         format!("{:>6}{}{lines_a_day:>13.1}{nights_over_90:>14}", self.days, shares.concat())
     }
 

@@ -102,7 +102,7 @@ impl DayLine {
         day.errors = self.errors;
         day.busy_hours = busy_hours;
         day.peak = self.peak;
-        day.curve = Curve { from: self.from, scores: self.curve };
+        day.curve = Curve::from_stored(self.from, &self.curve);
         day
     }
 }
