@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::load::{DayTotals, Load};
-use super::trend::RecentScores;
-use super::{Rules, Score, ScoredStep, Scoring};
+use super::trend::{Gap, RecentPast};
+use super::{Band, Burden, Rules, Score, ScoredStep, Scoring};
 use crate::hours::{Actions, Beginning, InteractiveCommand, SessionId, Step, WakingDay};
 use crate::time::{DAY, DAY_TURNS_AT, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
@@ -34,20 +34,23 @@ pub struct DayLoad {
     pub totals: DayTotals,
     pub turns_by_agent: BTreeMap<String, u32>,
     pub peak: Score,
-    pub recent_scores: RecentScores,
+    /// The highest score, with the debt.
+    pub highest: Score,
+    /// The score at the latest step.
+    last_score: Score,
+    pub recent_past: RecentPast,
     pub last_human: Option<UnixTime>,
     pub last_return: Option<Return>,
     pub sessions: Vec<SessionId>,
 }
 
 /// The end of a break.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Return {
     pub at: UnixTime,
     pub away: Seconds,
-    pub raw_before: Score,
-    pub raw_after: Score,
-    pub from_sleep: bool,
+    /// The break was a night, or it lowered the band.
+    pub restored: bool,
 }
 
 impl DayLoad {
@@ -62,7 +65,9 @@ impl DayLoad {
             totals: DayTotals::default(),
             turns_by_agent: BTreeMap::new(),
             peak: 0,
-            recent_scores: RecentScores::default(),
+            highest: 0,
+            last_score: 0,
+            recent_past: RecentPast::default(),
             last_human: None,
             last_return: None,
             sessions: Vec::new(),
@@ -78,6 +83,7 @@ impl DayLoad {
             self.totals = DayTotals::default();
             self.turns_by_agent.clear();
             self.peak = 0;
+            self.highest = 0;
             self.sessions.clear();
         }
         let last_active = self.day.last_active;
@@ -89,13 +95,9 @@ impl DayLoad {
             totals: self.totals,
             turns_by_agent: self.turns_by_agent,
             peak: self.peak,
+            highest: self.highest,
             sessions: self.sessions,
-            last_return: Some(Return {
-                at: next.began,
-                away,
-                from_sleep: true,
-                ..Return::default()
-            }),
+            last_return: Some(Return { at: next.began, away, restored: true }),
             ..Self::new(WakingDay { last_active, ..next })
         }
     }
@@ -116,11 +118,19 @@ impl DayLoad {
         since_midnight - stop - if is_tomorrows { DAY } else { 0 }
     }
 
-    pub fn add(&mut self, step: &Step, scoring: Scoring, rules: &Rules) -> ScoredStep {
+    pub fn add(
+        &mut self,
+        step: &Step,
+        scoring: Scoring,
+        burden: &Burden,
+        rules: &Rules,
+    ) -> ScoredStep {
         let now = step.at.unix;
         let pause = self.pause_before(step);
         let ends_a_break = pause > rules.hours.idle_threshold;
         if ends_a_break {
+            let idle_since = now - self.idle_seconds(now);
+            self.recent_past.note_gap(Gap { idle_since, ended: now, load: self.load });
             self.load = self.load.after_gap(pause, rules);
             self.stretch = 0;
             self.last_break = Some(now - pause + rules.hours.idle_threshold);
@@ -134,22 +144,27 @@ impl DayLoad {
         self.totals.late_seconds += late_seconds;
         self.note_actions(&step.actions, now);
 
-        let raw = self.load.terms(step.at, scoring, rules).raw();
-        if ends_a_break {
-            self.note_return(now, pause, raw);
-        }
+        let terms = self.load.terms(step.at, scoring, rules);
+        let raw = terms.raw();
         self.peak = self.peak.max(raw);
-        self.recent_scores.note(now, raw);
+        let score = burden.score(raw, self.peak);
+        if ends_a_break {
+            self.note_return(now, pause, score);
+        }
+        self.highest = self.highest.max(score);
+        self.last_score = score;
+        self.recent_past.note_points(now, terms.points());
         self.day = step.day;
         self.utc_offset = step.at.utc_offset;
-        ScoredStep { raw, ends_a_break, stretch: self.stretch, late_seconds }
+        ScoredStep { raw, score, ends_a_break, stretch: self.stretch, late_seconds }
     }
 
     pub fn reset(&mut self) {
         self.load = Load::default();
         self.totals = DayTotals::default();
         self.turns_by_agent.clear();
-        self.recent_scores = RecentScores::default();
+        self.last_score = 0;
+        self.recent_past = RecentPast::default();
     }
 
     pub fn stop_typing_at(&mut self, time: UnixTime) {
@@ -186,14 +201,14 @@ impl DayLoad {
         }
     }
 
-    fn note_return(&mut self, now: UnixTime, away: Seconds, raw_after: Score) {
+    fn note_return(&mut self, now: UnixTime, away: Seconds, score: Score) {
         // A pause just after lunch does not make it any less just after lunch.
         if let Some(last) = self.last_return
             && (last.at == now || now - last.at <= COMING_BACK && last.away > away)
         {
             return;
         }
-        let raw_before = self.recent_scores.latest();
-        self.last_return = Some(Return { at: now, away, raw_before, raw_after, from_sleep: false });
+        let restored = Band::of(score) < Band::of(self.last_score);
+        self.last_return = Some(Return { at: now, away, restored });
     }
 }

@@ -1,6 +1,6 @@
 //! What earlier days cost today: a hard one, once its night has paid what it can, or long weeks.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Score;
 use crate::time::{HOUR, MINUTE, Seconds};
@@ -8,15 +8,15 @@ use crate::time::{HOUR, MINUTE, Seconds};
 /// So little time off relieves nothing.
 const SHORT_NIGHT: Seconds = 5 * HOUR;
 const TIME_OFF_A_POINT: Seconds = 4 * MINUTE;
-/// No night takes off what lay above worn.
-const MAX_RELIEF: i64 = 70;
+/// A night takes off all of an ordinary day, and leaves some of a harder one.
+const MAX_RELIEF: i64 = 80;
 
 /// This far over the limit, weeks are long. Over the usual limit that is 55 hours, the line in the
 /// WHO's and ILO's estimates of harm.
 const LONG_WEEKS_HOURS: u32 = 15;
 
 /// The fortnight before today.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Weeks {
     /// A week.
     pub hours: u32,
@@ -36,7 +36,7 @@ impl Weeks {
 }
 
 /// What is left of one day's peak.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CarriedPeak {
     pub days_ago: i64,
     pub peak: Score,

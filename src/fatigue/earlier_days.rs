@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
+use super::burden::is_deadly;
 use super::{
-    Band, BodyClock, CarriedPeak, DaySummary, KnownBodyClock, PaceCounts, Rules, Score, Scoring,
-    Weeks,
+    BodyClock, Burden, CarriedPeak, DaySummary, KnownBodyClock, PaceCounts, PaceWeights, Rules,
+    Score, Scoring, Weeks,
 };
 use crate::time::{Day, HOUR, Seconds, UnixTime};
 
 /// The usual peak, the debt and the pace each go by this many days.
-const DAYS_COMPARED: usize = 10;
+pub const DAYS_COMPARED: usize = 10;
 
 pub struct EarlierDays<'a> {
     pub(super) today: Day,
@@ -21,10 +22,6 @@ pub struct EarlierDays<'a> {
     pub(super) scoring: Option<Scoring>,
 }
 
-pub fn is_deadly(peak: Score) -> bool {
-    Band::of(peak) == Band::Dead
-}
-
 impl EarlierDays<'_> {
     /// The latest first.
     pub fn last_ten(&self) -> impl Iterator<Item = &DaySummary> {
@@ -32,16 +29,34 @@ impl EarlierDays<'_> {
     }
 
     pub fn scoring(&self, rules: &Rules) -> Scoring {
-        let pace = self.usual_pace();
-        let Scoring { shares, offset, .. } = self.scoring.unwrap_or_else(|| Scoring {
-            shares: pace.map(PaceCounts::shares).unwrap_or_default(),
-            offset: self.body_clock().rhythm().offset().unwrap_or(0),
-            ..Scoring::default()
-        });
+        let offset = rules.chrono_offset.or(self.scoring.map(|stored| stored.offset));
         Scoring {
-            shares: if rules.textbook { Default::default() } else { shares },
-            offset: rules.chrono_offset.unwrap_or(offset),
-            is_pace_awaited: !rules.textbook && pace.is_none() && shares.actions == 1.0,
+            shares: if rules.textbook { PaceWeights::default() } else { self.shares() },
+            offset: offset.unwrap_or_else(|| self.body_clock().rhythm().offset().unwrap_or(0)),
+        }
+    }
+
+    /// `today_began` ends the latest time off.
+    pub(super) fn burden(&self, today_began: UnixTime, rules: &Rules) -> Burden {
+        let carried = self.heaviest(today_began, rules);
+        let weeks = self.weeks(rules);
+        let from_a_hard_day = carried.map_or(0, |day| day.points());
+        Burden {
+            debt: from_a_hard_day.max(weeks.points()).min(rules.debt_max),
+            carried,
+            weeks,
+            earlier_nights: self.run_of(|day| is_deadly(day.peak)),
+            usual_peak: self.mean_peak().filter(|_| !rules.dead_absolute),
+        }
+    }
+
+    fn shares(&self) -> PaceWeights {
+        match (self.scoring, self.usual_pace()) {
+            // Version 1 stored a share of 1 for a day on which it had no pace to go by.
+            (Some(stored), None) if stored.shares.actions == 1.0 => PaceWeights::UNLEARNED,
+            (Some(stored), _) => stored.shares,
+            (None, Some(pace)) => pace.shares(),
+            (None, None) => PaceWeights::UNLEARNED,
         }
     }
 
@@ -61,12 +76,7 @@ impl EarlierDays<'_> {
         clock
     }
 
-    /// The run of days that ends yesterday, each with a peak in the dead band.
-    pub(super) fn streak(&self) -> u32 {
-        self.run_of(|day| is_deadly(day.peak))
-    }
-
-    pub(super) fn weeks(&self, rules: &Rules) -> Weeks {
+    fn weeks(&self, rules: &Rules) -> Weeks {
         let fortnight = self.latest_first().take_while(|day| self.today.days_since(day.date) <= 14);
         Weeks {
             hours: (fortnight.map(|day| Seconds::from(day.active)).sum::<Seconds>() / 2 / HOUR)
@@ -84,14 +94,14 @@ impl EarlierDays<'_> {
         self.latest_first().zip(1..).take_while(is_unbroken).count() as u32
     }
 
-    /// Whether `raw` is no higher than the mean of the last ten peaks.
-    pub(super) fn is_usual(&self, raw: Score) -> bool {
-        let days = self.last_ten().count() as u32;
-        days > 0 && raw * days <= self.last_ten().map(|day| day.peak).sum()
+    /// Gives the mean of the last ten peaks, rounded down, or `None` if there are none.
+    fn mean_peak(&self) -> Option<Score> {
+        let total: Score = self.last_ten().map(|day| day.peak).sum();
+        total.checked_div(self.last_ten().count() as u32)
     }
 
-    /// The day that weighs most; of equals, the latest. `today_began` ends the latest time off.
-    pub(super) fn heaviest(&self, today_began: UnixTime, rules: &Rules) -> Option<CarriedPeak> {
+    /// The day that weighs most; of equals, the latest.
+    fn heaviest(&self, today_began: UnixTime, rules: &Rules) -> Option<CarriedPeak> {
         let (mut heaviest, mut next_began) = (None::<CarriedPeak>, today_began);
         for day in self.last_ten() {
             let span = day.first_and_last();

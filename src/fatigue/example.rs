@@ -15,7 +15,7 @@ pub fn example_day(band: Band, idle: Seconds) -> Reading {
     let actions = Actions { counts, is_human: true, ..Actions::default() };
     let mut step = Step { at, day: WakingDay::first(at), worked_seconds: 0, actions };
     let mut fold = Fold::new(Rules::default());
-    while fold.add_step(&step).raw < middle {
+    while fold.add_step(&step).score < middle {
         step.at.unix += BETWEEN_PROMPTS;
         step.day.last_active = step.at.unix;
         step.worked_seconds = BETWEEN_PROMPTS as u32;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::day_load::DayLoad;
-use super::{RecentDays, Rules, Score, Scoring, StoredFact};
+use super::{Burden, RecentDays, Rules, Score, Scoring, StoredFact};
 use crate::hours::{Happening, MEMORY_DAYS, Step};
 use crate::time::{DAY, Day, Seconds, Stamp, UnixTime};
 
@@ -13,8 +13,9 @@ pub struct Fold {
     pub days: RecentDays,
     /// The load of the latest step's day.
     latest: Option<DayLoad>,
-    /// What that day is scored with.
+    /// These two are what that day is scored with.
     scoring: Scoring,
+    burden: Burden,
 }
 
 /// What a step came to.
@@ -22,6 +23,7 @@ pub struct Fold {
 pub struct ScoredStep {
     /// The score before debt.
     pub raw: Score,
+    pub score: Score,
     pub ends_a_break: bool,
     /// The seconds of work since the last break.
     pub stretch: u32,
@@ -43,10 +45,14 @@ impl Fold {
         }
     }
 
-    pub fn learn(&mut self, fact: StoredFact) {
+    pub fn learn(&mut self, mut fact: StoredFact) {
+        if let StoredFact::Summary(day) = &mut fact {
+            let began = day.first_and_last().map(|[first, _]| first.unix).or(day.stored_at);
+            day.add_burden(&self.days.before(day.date).burden(began.unwrap_or(0), &self.rules));
+        }
         self.days.learn(fact);
-        if let Some(load) = &self.latest {
-            self.scoring = self.days.before(load.day.date).scoring(&self.rules);
+        if let Some(day) = self.latest.as_ref().map(|load| load.day) {
+            self.prepare_for(day.date, day.began);
         }
     }
 
@@ -81,6 +87,16 @@ impl Fold {
         }
     }
 
+    /// Gives the burden of the date that it is at `now`.
+    pub(super) fn burden_on(&self, date: Day, now: UnixTime) -> Burden {
+        match &self.latest {
+            Some(load) if load.day.date == date => self.burden,
+            _ => {
+                self.days.before(date).burden(self.days.began_on(date).unwrap_or(now), &self.rules)
+            }
+        }
+    }
+
     /// Gives the load of the latest step's day, unless that has passed out of memory.
     pub(super) fn latest_day(&self, now: UnixTime) -> Option<&DayLoad> {
         let memory = Seconds::from(MEMORY_DAYS) * DAY;
@@ -94,12 +110,19 @@ impl Fold {
             None => Some(DayLoad::new(step.day)),
         };
         if new_day.is_some() {
-            self.scoring = self.days.before(step.day.date).scoring(&self.rules);
+            self.prepare_for(step.day.date, step.at.unix);
             self.latest = new_day;
         }
         let load = self.latest.as_mut().expect("a step without a day has just been given one");
-        let scored = load.add(step, self.scoring, &self.rules);
+        let scored = load.add(step, self.scoring, &self.burden, &self.rules);
         self.days.add(step, &scored);
         scored
+    }
+
+    /// Works out what a date is scored with. `now` serves as its start if it has had no step.
+    fn prepare_for(&mut self, date: Day, now: UnixTime) {
+        let earlier = self.days.before(date);
+        self.scoring = earlier.scoring(&self.rules);
+        self.burden = earlier.burden(self.days.began_on(date).unwrap_or(now), &self.rules);
     }
 }

@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::pace::USUAL_POINTS;
 use super::{MAX_SCORE, Rules, Score, Scoring};
 use crate::hours::Counts;
-use crate::time::{Seconds, Stamp};
+use crate::time::{HOUR, Seconds, Stamp};
 
 const MAX_REPS: f64 = 5.0;
-/// Until the pace is learned. A fast typist would otherwise kill the bird by eleven.
-pub const MAX_UNSCALED_ACTIONS: u32 = 30;
+/// Unusual actions add this many points at most, and so do unusual errors.
+const MAX_UNUSUAL_POINTS: f64 = 10.0;
+const POINTS_AN_HOUR_OVER: Seconds = 4;
 /// This part of the time worked does not fade in a break.
 const SHARE_THAT_TAKES_SLEEP: f64 = 0.25;
 /// The time term approaches this many points, and is halfway there after this many minutes.
@@ -50,6 +52,7 @@ pub struct Terms {
     pub length: u32,
     pub errors: u32,
     pub reps: u32,
+    pub long_day: u32,
     pub night_percent: u32,
 }
 
@@ -100,28 +103,53 @@ impl Load {
         }
     }
 
+    pub fn seconds_since_sleep(&self) -> Seconds {
+        self.total_seconds as Seconds
+    }
+
+    /// Gives the work since sleep that is beyond the hours of a day.
+    pub fn seconds_over_day(&self, rules: &Rules) -> Seconds {
+        let Some(hours) = rules.hours_in_a_day() else { return 0 };
+        (self.seconds_since_sleep() - Seconds::from(hours) * HOUR).max(0)
+    }
+
     pub fn terms(&self, at: Stamp, scoring: Scoring, rules: &Rules) -> Terms {
-        let Scoring { shares, offset, is_pace_awaited } = scoring;
-        let body_hour = (at.hour() as i64 - i64::from(offset)).rem_euclid(24) as usize;
         let rested_off =
             (self.total_seconds - self.recent_seconds) * (1.0 - SHARE_THAT_TAKES_SLEEP);
         let minutes = f64::from(round_down((self.total_seconds - rested_off) / 60.0));
-        let actions = round_down((self.commands + self.turns) / 2.0 * shares.actions);
-        let night_strength = rules.night_multiplier.saturating_sub(100);
+        let actions = (self.commands + self.turns) / 2.0 * scoring.shares.actions;
+        let errors = self.errors * f64::from(rules.error_weight) * scoring.shares.errors;
         Terms {
             time: round_down(minutes * TIME_CEILING / (minutes + TIME_HALFWAY_MINUTES)),
-            actions: if is_pace_awaited { actions.min(MAX_UNSCALED_ACTIONS) } else { actions },
+            actions: round_down(self.unusual_part(actions, rules)),
             length: round_down(self.characters / self.commands.max(1.0) / 10.0),
-            errors: round_down(self.errors * f64::from(rules.error_weight) * shares.errors),
+            errors: round_down(self.unusual_part(errors, rules)),
             reps: round_down(self.reps * f64::from(rules.rep_weight)),
-            night_percent: 100 + TIME_OF_DAY[body_hour].saturating_mul(night_strength) / 50,
+            long_day: (self.seconds_over_day(rules) * POINTS_AN_HOUR_OVER / HOUR) as u32,
+            night_percent: night_percent(at, scoring, rules),
         }
     }
+
+    /// Takes from some points what a usual pace would have earned in the recent time.
+    fn unusual_part(&self, points: f64, rules: &Rules) -> f64 {
+        if rules.textbook {
+            return points;
+        }
+        let usual = USUAL_POINTS * self.recent_seconds / HOUR as f64;
+        (points - usual).clamp(0.0, MAX_UNUSUAL_POINTS)
+    }
+}
+
+/// Gives what the points are worth at this time of day, in percent.
+pub fn night_percent(at: Stamp, scoring: Scoring, rules: &Rules) -> u32 {
+    let body_hour = (at.hour() as i64 - i64::from(scoring.offset)).rem_euclid(24) as usize;
+    let night_strength = rules.night_multiplier.saturating_sub(100);
+    100 + TIME_OF_DAY[body_hour].saturating_mul(night_strength) / 50
 }
 
 impl Terms {
     pub fn points(&self) -> u32 {
-        [self.time, self.actions, self.length, self.errors, self.reps]
+        [self.time, self.actions, self.length, self.errors, self.reps, self.long_day]
             .into_iter()
             .fold(0, u32::saturating_add)
     }
@@ -140,7 +168,7 @@ fn round_down(value: f64) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::time::{HOUR, MINUTE};
+    use crate::time::MINUTE;
 
     const NINE: Stamp = Stamp { unix: 9 * HOUR, utc_offset: 0 };
 
@@ -169,7 +197,7 @@ mod tests {
     fn one_half_life_halves_turns_errors_and_reps() {
         let mut load = Load::default();
         load.add(0, &Counts { turns: 40, errors: 8, reps: 4, ..Counts::default() });
-        let rules = Rules::default();
+        let rules = Rules { textbook: true, ..Rules::default() };
         let terms = load.after_gap(25 * MINUTE, &rules).terms(NINE, Scoring::default(), &rules);
         assert_eq!((terms.actions, terms.errors, terms.reps), (10, 12, 4));
     }

@@ -4,6 +4,7 @@
 
 mod band;
 mod body_clock;
+mod burden;
 mod curve;
 mod day_load;
 mod debt;
@@ -24,12 +25,14 @@ mod trend;
 
 pub use band::Band;
 pub use body_clock::{BodyClock, NoOffsetReason, Rhythm};
+use burden::Burden;
 pub use curve::{Curve, SLOT, SLOTS_A_DAY};
 pub use debt::{CarriedPeak, Weeks};
+pub use earlier_days::DAYS_COMPARED;
 use earlier_days::EarlierDays;
 pub use example::example_day;
 pub use fold::{Fold, ScoredStep};
-pub use load::{MAX_UNSCALED_ACTIONS, TROUGH_HOURS, Terms};
+pub use load::{TROUGH_HOURS, Terms};
 pub use pace::{PaceCounts, PaceWeights};
 pub use part::Part;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// What a usual hour's actions are worth at most, and its errors too.
-const USUAL_POINTS: f64 = 2.0;
+pub const USUAL_POINTS: f64 = 2.0;
 /// Whatever the setting is, so that the setting still tells.
 const ERROR_POINTS: f64 = 3.0;
 
@@ -29,6 +29,11 @@ impl Default for PaceWeights {
     fn default() -> Self {
         Self { actions: 1.0, errors: 1.0 }
     }
+}
+
+impl PaceWeights {
+    /// Until the pace is learned, 30 actions an hour are taken as usual.
+    pub const UNLEARNED: Self = Self { actions: 2.0 / 15.0, errors: 1.0 };
 }
 
 impl PaceCounts {

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use super::burden::STREAK_NIGHTS;
 use super::day_load::{COMING_BACK, DayLoad};
-use super::earlier_days::is_deadly;
 use super::load::{DayTotals, Load};
-use super::{Band, CarriedPeak, Fold, MAX_SCORE, PaceWeights, Score, Terms, Trend, Weeks};
+use super::{Band, CarriedPeak, Fold, PaceWeights, Score, Terms, Trend, Weeks};
 use crate::hours::WakingDay;
-use crate::time::{DAY, Day, Seconds, Stamp, UnixTime};
+use crate::time::{DAY, Day, HOUR, Seconds, Stamp, UnixTime};
 
-/// From this many days in a row with a peak in the dead band, it is a streak.
-const STREAK_NIGHTS: u32 = 2;
+/// This far beyond its limit, a day is long enough to be pointed out.
+const VERY_LONG_DAY: Seconds = 2 * HOUR;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
@@ -24,18 +24,25 @@ pub struct Reading {
     pub carried: Option<CarriedPeak>,
     pub weeks: Weeks,
     pub nights: u32,
+    /// The work since the last sleep or reset.
+    pub seconds_since_sleep: Seconds,
+    /// Set once that is two hours more than a day should have.
+    pub is_very_long_day: bool,
     /// The person's own hour for stopping, while they work on past it.
     pub past_stop: Option<Seconds>,
-    /// What `raw` would be after any break short of a night.
-    pub raw_until_sleep: Score,
+    /// What the score would be after any break short of a night.
+    pub score_until_sleep: Score,
     pub trend: Trend,
     pub idle_seconds: Seconds,
     pub resting: bool,
-    /// Active time since the last break.
+    /// The work since the last break.
     pub stretch: Seconds,
     pub today: DayTotals,
     pub turns_by_agent: BTreeMap<String, u32>,
+    /// The highest that the day's own score has been, before debt.
     pub peak: Score,
+    /// The highest that the score has been at work today.
+    pub highest: Score,
     /// The last sign of the person, if it is within the idle threshold.
     pub present_since: Option<UnixTime>,
     pub comeback: Option<Comeback>,
@@ -56,15 +63,9 @@ impl Reading {
         self.band < Band::Worn && self.comeback.is_some_and(|comeback| comeback.restored)
     }
 
-    /// When the hour for stopping came, if the person is working on past it.
+    /// Says when the hour for stopping came, if the person is working on past it.
     pub fn stop_came_at(&self) -> Option<UnixTime> {
-        let wall_clock = self.at.unix + Seconds::from(self.at.utc_offset);
-        Some(self.at.unix - (wall_clock - self.past_stop?).rem_euclid(DAY))
-    }
-
-    /// The score is in the dead band, and the bird is only worn.
-    pub fn is_spared(&self) -> bool {
-        Band::of(self.score) != self.band
+        Some(self.at.unix - (self.at.wall_clock() - self.past_stop?).rem_euclid(DAY))
     }
 
     pub fn is_on_a_streak(&self) -> bool {
@@ -73,74 +74,62 @@ impl Reading {
 }
 
 impl Fold {
-    /// What the day's counts would score had no break faded them.
-    pub fn raw_without_rest(&self, reading: &Reading) -> Score {
-        Load::unrested(&reading.today)
-            .terms(reading.at, self.scoring_on(reading.day), &self.rules)
-            .raw()
+    /// Gives what the day's totals would score had no break faded them.
+    pub fn score_without_rest(&self, reading: &Reading) -> Score {
+        let raw = self.terms_without_rest(reading).raw();
+        self.burden_on(reading.day, reading.at.unix).score(raw, raw.max(reading.peak))
     }
 
-    /// `now` is no earlier than the events folded.
+    pub fn terms_without_rest(&self, reading: &Reading) -> Terms {
+        Load::unrested(&reading.today).terms(reading.at, self.scoring_on(reading.day), &self.rules)
+    }
+
+    /// `now` is no earlier than the steps folded.
     pub fn reading(&self, now: Stamp) -> Reading {
         let rules = &self.rules;
         let latest = self.latest_day(now.unix);
         let idle_seconds = latest.map_or(0, |load| load.idle_seconds(now.unix));
         let resting = idle_seconds > rules.hours.idle_threshold;
+        let is_at_work = latest.is_some() && !resting;
 
         let today = match latest {
             Some(load) => load.clone().carried_into(load.day.as_of(now)),
             None => DayLoad::new(WakingDay::first(now)),
         };
-        let date = today.day.date;
-        let earlier = self.days.before(date);
-        let scoring = self.scoring_on(date);
-
+        let scoring = self.scoring_on(today.day.date);
+        let burden = self.burden_on(today.day.date, now.unix);
         let terms = today.load.after_gap(idle_seconds, rules).terms(now, scoring, rules);
-        let raw = terms.raw();
-        let began = self.days.on(date).and_then(|day| day.first_and_last());
-        let carried = earlier.heaviest(began.map_or(now.unix, |[first, _]| first.unix), rules);
-        let weeks = earlier.weeks(rules);
-        let debt = carried.map_or(0, |it| it.points()).max(weeks.points()).min(rules.debt_max);
-        let score = MAX_SCORE.min(raw + debt);
-        let nights = earlier.streak() + u32::from(is_deadly(today.peak));
-
-        // A bird that dies every day stops being looked at, so a usual day only wears it out.
-        let is_a_hard_time = nights >= STREAK_NIGHTS || weeks.are_long();
-        let spared = !rules.dead_absolute && !is_a_hard_time && earlier.is_usual(raw);
-        let band = Band::of(score).min(if spared { Band::Worn } else { Band::Dead });
-
+        let score = burden.score(terms.raw(), today.peak);
         let raw_until_sleep = today.load.after_gap(DAY, rules).terms(now, scoring, rules).raw();
-        let trend = match resting {
-            false => today.recent_scores.trend(now.unix, raw),
-            true if raw > raw_until_sleep => Trend::Easing,
-            true => Trend::Stable,
-        };
-        let comeback =
-            today.last_return.filter(|it| now.unix - it.at <= COMING_BACK).map(|it| Comeback {
-                away: it.away,
-                restored: it.from_sleep
-                    || Band::of(it.raw_after + debt) < Band::of(it.raw_before + debt),
-            });
-        // Typing into a command is presence too.
-        let last_human = if today.interactive.is_some() {
-            Some(now.unix - idle_seconds)
+
+        let trend = if !resting {
+            today.recent_past.trend(terms.raw(), now, scoring, rules)
+        } else if terms.raw() > 0 {
+            Trend::Easing
         } else {
-            today.last_human
+            Trend::Stable
         };
-        let is_at_work = latest.is_some() && !resting;
+        let comeback = today.last_return.filter(|back| now.unix - back.at <= COMING_BACK);
+        // Typing into a command is presence too.
+        let last_human = match today.interactive {
+            Some(_) => Some(now.unix - idle_seconds),
+            None => today.last_human,
+        };
         Reading {
             at: now,
-            day: date,
-            band,
+            day: today.day.date,
+            band: Band::of(score),
             score,
             terms,
             shares: scoring.shares,
-            debt,
-            carried,
-            weeks,
-            nights,
+            debt: burden.debt,
+            carried: burden.carried,
+            weeks: burden.weeks,
+            nights: burden.nights(today.peak),
+            seconds_since_sleep: today.load.seconds_since_sleep(),
+            is_very_long_day: today.load.seconds_over_day(rules) >= VERY_LONG_DAY,
             past_stop: rules.stop_at.filter(|_| is_at_work && today.lateness(now, rules) >= 0),
-            raw_until_sleep,
+            score_until_sleep: burden.score(raw_until_sleep, today.peak),
             trend,
             idle_seconds,
             resting,
@@ -148,8 +137,9 @@ impl Fold {
             today: today.totals,
             turns_by_agent: today.turns_by_agent,
             peak: today.peak,
+            highest: today.highest,
             present_since: last_human.filter(|time| now.unix - time <= rules.hours.idle_threshold),
-            comeback,
+            comeback: comeback.map(|back| Comeback { away: back.away, restored: back.restored }),
             sessions: today.sessions.len(),
         }
     }

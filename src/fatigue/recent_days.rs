@@ -32,6 +32,10 @@ impl RecentDays {
         self.within(date, date.next()).pop()
     }
 
+    pub(super) fn began_on(&self, date: Day) -> Option<UnixTime> {
+        self.on(date)?.first_and_last().map(|[first, _]| first.unix)
+    }
+
     pub fn before(&self, today: Day) -> EarlierDays<'_> {
         let first = today.plus(-MEMORY_DAYS);
         EarlierDays {

@@ -19,12 +19,22 @@ pub struct Rules {
     pub dead_absolute: bool,
     /// Hours a week beyond these are debt. Zero turns that off.
     pub week_hours: u32,
+    /// Hours of work since sleep beyond these add points. Zero turns that off.
+    pub day_hours: u32,
     /// The time of day at which the person means to stop. It changes no score.
     pub stop_at: Option<Seconds>,
-    /// No pace is learned or awaited, no night relieves the debt, and long weeks add none.
+    /// Every action counts, a long day adds nothing, no night relieves the debt, and long weeks add
+    /// none.
     pub textbook: bool,
     /// Whole hours; overrides the learned body clock.
     pub chrono_offset: Option<i32>,
+}
+
+impl Rules {
+    /// Gives the hours beyond which a day is long, or `None` if no day is.
+    pub fn hours_in_a_day(&self) -> Option<u32> {
+        Some(self.day_hours).filter(|&hours| hours > 0 && !self.textbook)
+    }
 }
 
 impl Default for Rules {
@@ -38,6 +48,7 @@ impl Default for Rules {
             debt_max: 30,
             dead_absolute: false,
             week_hours: 40,
+            day_hours: 8,
             stop_at: None,
             textbook: false,
             chrono_offset: None,

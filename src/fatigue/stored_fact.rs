@@ -22,8 +22,6 @@ pub struct Scoring {
     pub shares: PaceWeights,
     /// The body clock's offset, in hours.
     pub offset: i32,
-    /// There is too little past to go by.
-    pub is_pace_awaited: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::body_clock::ClockHours;
-use super::{Curve, PaceCounts, SLOT, Score, ScoredStep};
+use super::{Burden, Curve, PaceCounts, SLOT, Score, ScoredStep};
 use crate::hours::Step;
 use crate::time::{Day, HOUR, Seconds, Stamp, UnixTime};
 
@@ -24,7 +24,10 @@ pub struct DaySummary {
     pub errors: u32,
     /// The clock hours that hold a command or a turn.
     pub busy_hours: u32,
+    /// The highest that the day's own score was, before debt.
     pub peak: Score,
+    /// The highest that the score was while the person was at work.
+    pub highest: Score,
     /// The hours of the clock in which the person was at work.
     pub hours: ClockHours,
     pub curve: Curve,
@@ -71,8 +74,19 @@ impl DaySummary {
         self.errors += counts.errors;
 
         self.peak = self.peak.max(scored.raw);
+        self.highest = self.highest.max(scored.score);
         let slot = step.at.since_the_turn_of(self.date).div_euclid(SLOT);
-        self.curve.plot(slot as i32, scored.raw);
+        self.curve.plot(slot as i32, scored.score);
+    }
+
+    /// Turns the scores of a stored day, which were kept without their debt, into whole ones.
+    pub(super) fn add_burden(&mut self, burden: &Burden) {
+        self.highest = burden.score(self.peak, self.peak);
+        let mut peak_so_far = 0;
+        for (slot, raw) in std::mem::take(&mut self.curve).points() {
+            peak_so_far = raw.max(peak_so_far);
+            self.curve.plot(slot, burden.score(raw, peak_so_far));
+        }
     }
 
     /// Any other is a day off. Of a day known only by its peak, that has to tell.
@@ -93,6 +107,7 @@ impl DaySummary {
         self.errors = self.errors.max(other.errors);
         self.busy_hours = self.busy_hours.max(other.busy_hours);
         self.peak = self.peak.max(other.peak);
+        self.highest = self.highest.max(other.highest);
         self.hours.add(other.hours);
         other.curve.points().for_each(|(slot, score)| self.curve.plot(slot, score));
         self.stored_at = self.stored_at.max(other.stored_at);

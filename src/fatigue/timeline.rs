@@ -49,7 +49,7 @@ pub struct TimelineBuilder {
     since: Option<(Reading, Reading)>,
     rested: bool,
     was_reset: bool,
-    /// The time and the raw score of the day's latest step.
+    /// The time and the score of the day's latest step.
     last_step: Option<(Stamp, Score)>,
 }
 
@@ -81,9 +81,9 @@ impl TimelineBuilder {
                 }
                 let scored = fold.add_step(step);
                 self.rested |= scored.ends_a_break;
-                self.last_step = Some((step.at, scored.raw));
+                self.last_step = Some((step.at, scored.score));
                 // Most steps move nothing, and a reading is the dear part.
-                if last_step.is_none_or(|(_, raw)| raw != scored.raw) {
+                if last_step.is_none_or(|(_, score)| score != scored.score) {
                     self.observe(fold.reading(step.at));
                 }
             }
@@ -130,13 +130,18 @@ impl TimelineBuilder {
         self.rested |= reading.resting;
         let reason = match (&mut self.since, self.changes.last()) {
             (Some((at_change, highest)), Some(last)) => {
-                if !last.to.is_left_for_good(last.from, reading.band, reading.score) {
+                // A score that is held lies at the edge of its band, but does not waver there.
+                let has_come_to_be_held = last.to == Band::Dead && is_held(&reading);
+                if !has_come_to_be_held
+                    && !last.to.is_left_for_good(last.from, reading.band, reading.score)
+                {
                     if reading.score >= highest.score {
                         (*highest, self.rested, self.was_reset) = (reading, false, false);
                     }
                     return;
                 }
                 match reading.band > last.to {
+                    true if is_held(highest) => Cause::Mostly(Part::UsualDay),
                     true => largest_rise(at_change, &reading),
                     false if self.was_reset => Cause::Reset,
                     false if self.rested => Cause::Rest,
@@ -155,7 +160,12 @@ impl TimelineBuilder {
     }
 }
 
+fn is_held(reading: &Reading) -> bool {
+    reading.points_of(Part::UsualDay) < 0
+}
+
 fn largest_rise(from: &Reading, to: &Reading) -> Cause {
-    let rise = |&part: &Part| to.points_of(part) - from.points_of(part);
-    Cause::Mostly(Part::ALL.into_iter().rev().max_by_key(rise).unwrap_or(Part::Time))
+    let causes = Part::ALL.into_iter().filter(|part| !matches!(part, Part::Cap | Part::UsualDay));
+    let largest = causes.rev().max_by_key(|&part| to.points_of(part) - from.points_of(part));
+    Cause::Mostly(largest.expect("there are parts"))
 }

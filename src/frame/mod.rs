@@ -9,7 +9,7 @@ pub use self::body_clock::draw_body_clock;
 use self::glyphs::Glyphs;
 use crate::fatigue::{Reading, Score};
 use crate::text::{cells, counted, is_disruptive};
-use crate::time::clock;
+use crate::time::{HOUR, clock};
 
 /// Claude Code keeps this many columns of the terminal for itself.
 const HOST_MARGIN: usize = 4;
@@ -212,6 +212,11 @@ impl<'a> Frame<'a> {
         if weeks.are_long() {
             let full = format!("{} hours a week", weeks.hours);
             facts.push([full.clone(), full, format!("{}h", weeks.hours)]);
+        }
+        if self.reading.is_very_long_day {
+            let hours = self.reading.seconds_since_sleep / HOUR;
+            let full = format!("{hours} hours today");
+            facts.push([full.clone(), full, format!("{hours}h")]);
         }
         if let Some(time) = past_stop.map(clock) {
             facts.push([format!("past {time}"), format!("past {time}"), time]);

@@ -82,6 +82,7 @@ fn rules(values: &mut Values) -> Rules {
         dead_absolute: values.switch(Name::DeadAbsolute),
         textbook: values.switch(Name::Textbook),
         week_hours: values.number(Name::WeekHours).unwrap_or(default.week_hours),
+        day_hours: values.number(Name::DayHours).unwrap_or(default.day_hours),
         stop_at: values.number(Name::StopAt).filter(|&time| time >= 0),
         chrono_offset: values.number(Name::ChronoOffset),
     }

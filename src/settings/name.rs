@@ -58,7 +58,9 @@ names! {
     ChronoOffset = "CANARY_CHRONO_OFFSET", Hours,
         "The body clock's offset in whole hours, in place of the learned one";
     Compact = "CANARY_COMPACT", Switch, "Draw on one row";
-    DeadAbsolute = "CANARY_DEAD_ABSOLUTE", Switch, "Be dead above 90, even on a usual day";
+    DayHours = "CANARY_DAY_HOURS", Number,
+        "Hours of work since sleep beyond these add to the score; 0 turns that off";
+    DeadAbsolute = "CANARY_DEAD_ABSOLUTE", Switch, "Let the score pass 90 even on a usual day";
     DebtMax = "CANARY_DEBT_MAX", Number, "The most that earlier days can add to the score";
     Disabled = "CANARY_DISABLED", Switch, "Draw nothing and record no work";
     ErrWeight = "CANARY_ERR_WEIGHT", Number, "Points for each failed tool call";
@@ -91,7 +93,7 @@ names! {
         "A time, such as 22:00, after which the bird shows that you are past it";
     Sync = "CANARY_SYNC", Command, "The ssh hosts and folders that the watcher syncs with";
     Textbook = "CANARY_TEXTBOOK", Switch,
-        "Learn no pace, and let neither nights nor long weeks change the debt";
+        "Count every action, and make no allowance for nights, long days or long weeks";
     WeekHours = "CANARY_WEEK_HOURS", Number,
         "Hours a week beyond these add to the score; 0 turns that off";
     WorkHours = "CANARY_WORK_HOURS", WorkHours,
@@ -183,6 +185,7 @@ impl Name {
     pub fn default_value(self) -> String {
         let rules = Rules::default();
         match (self, self.kind()) {
+            (Self::DayHours, _) => rules.day_hours.to_string(),
             (Self::DebtMax, _) => rules.debt_max.to_string(),
             (Self::ErrWeight, _) => rules.error_weight.to_string(),
             (Self::IdleThreshold, _) => rules.hours.idle_threshold.to_string(),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::text::{first_word, suggestion, unquoted};
 
 /// Each name, and its place in `canary status --json`.
-const FIELDS: [(&str, &str); 17] = [
+const FIELDS: [(&str, &str); 21] = [
     ("band", "/band"),
     ("score", "/score"),
     ("kss", "/kss"),
@@ -25,6 +25,10 @@ const FIELDS: [(&str, &str); 17] = [
     ("errors", "/today/errors"),
     ("reps", "/today/reps"),
     ("peak", "/today/peak"),
+    ("highest", "/today/highest"),
+    ("actions-points", "/terms/actions"),
+    ("errors-points", "/terms/errors"),
+    ("long-day-points", "/terms/long_day"),
     ("week-hours", "/weeks/hours"),
 ];
 

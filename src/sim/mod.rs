@@ -19,6 +19,7 @@ mod recording;
 mod runner;
 mod sandbox;
 mod scenario;
+mod shares;
 mod soak;
 mod spawner;
 mod truth;

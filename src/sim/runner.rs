@@ -76,7 +76,11 @@ impl Runner {
         sandbox.perform(verb, &mut |captured| {
             let is_a_hook = !matches!(
                 verb,
-                Verb::Canary(_) | Verb::Correct(_) | Verb::Import | Verb::Forget(_)
+                Verb::Canary(_)
+                    | Verb::Correct(_)
+                    | Verb::Import
+                    | Verb::Forget(_)
+                    | Verb::ExpectShares(_)
             );
             frame = is_a_hook.then(|| captured.frame.clone());
             sink(captured);

@@ -8,6 +8,7 @@ use super::correction::{Correction, DaysAgo};
 use super::expect::Expectation;
 use super::faults::{Harm, Target};
 use super::machines::MachineStep;
+use super::shares::Shares;
 use super::truth::Activity;
 use crate::time::{Seconds, UnixTime, Zone};
 
@@ -111,6 +112,7 @@ pub enum Verb {
         seen: bool,
     },
     Expect(Expectation),
+    ExpectShares(Shares),
     Harm(Harm, Target),
     /// A backup from before the journal was harmed is appended to what is left.
     Restore,

@@ -12,7 +12,7 @@ use crate::time::{DAY, Day, Stamp, UTC_OFFSETS};
 pub fn write(line: &mut String, fact: &StoredFact) -> fmt::Result {
     match fact {
         StoredFact::Summary(day) => write_summary(line, day),
-        StoredFact::Scoring(date, Scoring { shares, offset, .. }) => {
+        StoredFact::Scoring(date, Scoring { shares, offset }) => {
             write!(
                 line,
                 "scored date={date} shares={},{} clock={offset}",
@@ -54,7 +54,7 @@ pub fn parse(kind: &str, at: Stamp, keys: Keys) -> Option<StoredFact> {
             let [actions, errors] = keys.list::<f64>("shares")?.try_into().ok()?;
             let shares =
                 PaceWeights { actions: actions.clamp(0.0, 1.0), errors: errors.clamp(0.0, 1.0) };
-            let scoring = Scoring { shares, offset: keys.get("clock")?, ..Scoring::default() };
+            let scoring = Scoring { shares, offset: keys.get("clock")? };
             StoredFact::Scoring(date("date")?, scoring)
         }
         "clock" => {

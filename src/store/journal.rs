@@ -205,7 +205,8 @@ fn new_lines(entries: &[&Entry], known: &[u8], mut is_wanted: impl FnMut(&str) -
     let mut lacking: BTreeSet<&str> = lines.iter().map(|line| line.trim_end()).collect();
     // A hook brings a line or two, and a search for each is quicker than going through the file.
     if lacking.len() <= FEW_LINES {
-        lacking.retain(|line| memchr::memmem::find(known, format!("{line}\n").as_bytes()).is_none());
+        lacking
+            .retain(|line| memchr::memmem::find(known, format!("{line}\n").as_bytes()).is_none());
     } else {
         for line in journal_line::lines(known) {
             lacking.remove(line);

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
-use super::replaying::DATES_TO_FALL_INTO_STEP;
+use super::replaying::DATES_REPLAYED;
 use super::{CurrentState, Store};
-use crate::fatigue::{DaySummary, Fold};
+use crate::fatigue::{DAYS_COMPARED, DaySummary, Fold};
 use crate::hours::{Calendar, DayNotes, LivedZone, MEMORY_DAYS};
 use crate::replay::Replay;
 use crate::time::{DAY_TURNS_AT, Day, Stamp, UnixTime};
@@ -71,8 +71,7 @@ impl Store<'_> {
     ///
     /// Fails if a file that the older ones need cannot be read.
     pub fn days(&self, state: &CurrentState, first: Day, last: Day) -> Result<KnownDays> {
-        // The person's date can be ahead of the one in UTC, and memory goes by theirs.
-        let first_remembered = Day::of(self.now).plus(2 - MEMORY_DAYS);
+        let first_remembered = self.first_day_known_in_full(state);
         let mut days = KnownDays::default();
         if first < first_remembered {
             days = self.replay_days(first, last.min(first_remembered.plus(-1)))?;
@@ -81,9 +80,20 @@ impl Store<'_> {
         Ok(days)
     }
 
+    /// A day's highest score goes by the peaks of the ten days before it, and the state has exact
+    /// peaks only for the dates in memory.
+    fn first_day_known_in_full(&self, state: &CurrentState) -> Day {
+        // The person's date can be ahead of the one in UTC, or behind it.
+        let today = Day::of(self.now);
+        let days = state.fold.days.all();
+        let mut remembered = days.iter().filter(|day| day.date >= today.plus(2 - MEMORY_DAYS));
+        remembered.nth(DAYS_COMPARED).map_or(today, |day| day.date).min(today.plus(-1))
+    }
+
     fn replay_days(&self, first: Day, last: Day) -> Result<KnownDays> {
-        let first_file = first.plus(-MEMORY_DAYS - DATES_TO_FALL_INTO_STEP);
-        let end = last.plus(DATES_A_DAY_CAN_LAST + 1).start() + self.rules.hours.reach();
+        let first_file = first.plus(-DATES_REPLAYED);
+        let ended = last.plus(DATES_A_DAY_CAN_LAST + 1).start().min(self.now);
+        let end = self.now.min(ended + self.rules.hours.reach());
         let mut files = self.journal.dates()?;
         files.retain(|date| (first_file..=Day::of(end)).contains(date));
 
@@ -92,9 +102,13 @@ impl Store<'_> {
         let mut unfinished = first;
         for (index, &date) in files.iter().enumerate() {
             replay.add(self.journal.read(date)?);
-            let next_file = files.get(index + 1);
-            replay.read_to(next_file.map_or(end, |next| Replay::safely_before(next.start())));
-            let settled = replay.intake().timesheet.settled_through();
+            let settled = if let Some(next) = files.get(index + 1) {
+                replay.read_to(Replay::safely_before(next.start()));
+                replay.intake().timesheet.settled_through()
+            } else {
+                replay.read_to(end);
+                ended
+            };
             replay.score_to(settled, &mut Fold::take).expect("it was not resumed");
             // Days pass out of memory, so each is taken as soon as it has ended.
             days.take(&replay.outcome.fold, &replay.outcome.calendar, unfinished..=last);

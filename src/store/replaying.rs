@@ -12,9 +12,9 @@ use crate::replay::{Entry, Observer, Recounted, Replay};
 use crate::time::{Day, UnixTime};
 
 /// A replay that starts in the middle of a day has fallen into step after this many dates.
-pub const DATES_TO_FALL_INTO_STEP: i32 = 7;
+const DATES_TO_FALL_INTO_STEP: i32 = 7;
 /// A day goes by the peaks of the days in memory, and each of those by the days in its own.
-const DATES_REPLAYED: i32 = 2 * MEMORY_DAYS + DATES_TO_FALL_INTO_STEP;
+pub const DATES_REPLAYED: i32 = 2 * MEMORY_DAYS + DATES_TO_FALL_INTO_STEP;
 /// The start of today is kept, and those of this many dates before it, for `why` and late events.
 const EARLIER_STARTS_KEPT: i32 = 3;
 

@@ -22,10 +22,10 @@ fn status_json_keeps_its_shape() {
     home.set("TZ", "Europe/Rome").work(60);
     home.set("CANARY_NOW", "2026-03-09T11:00:12+01:00");
     let expected = concat!(
-        r#"{"schema":1,"as_of":"2026-03-09T11:00:12+01:00","band":"chirpy","kss":3,"score":35,"#,
+        r#"{"schema":1,"as_of":"2026-03-09T11:00:12+01:00","band":"chirpy","kss":3,"score":27,"#,
         r#""nights":0,"trend":"worsening","resting":false,"idle_seconds":12,"terms":{"time":26,"#,
-        r#""actions":8,"length":1,"errors":0,"reps":0,"night_percent":100,"debt":0},"today":"#,
-        r#"{"active_minutes":60,"call_minutes":0,"commands":16,"turns":0,"errors":0,"reps":0,"peak":35}"#,
+        r#""actions":0,"length":1,"errors":0,"reps":0,"long_day":0,"night_percent":100,"debt":0},"today":"#,
+        r#"{"active_minutes":60,"call_minutes":0,"commands":16,"turns":0,"errors":0,"reps":0,"peak":27,"highest":27}"#,
     );
     let json = home.run(&["status", "--json"]);
     assert!(json.starts_with(expected), "{json}");
@@ -76,7 +76,7 @@ fn reset_says_what_is_left() {
     home.work(60);
     assert_eq!(home.run(&["reset"]), "reset: the score is 0\n");
     home.record();
-    assert_eq!((home.today("commands"), home.today("peak")), (1, 35));
+    assert_eq!((home.today("commands"), home.today("peak")), (1, 27));
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn the_list_gives_each_value_and_the_source_that_won() {
 #[test]
 fn the_list_and_the_manual_say_what_each_setting_does() {
     let home = Home::new();
-    assert!(home.run(&["config"]).contains("default\n    Draw on one row\nCANARY_DEAD_ABSOLUTE "));
+    assert!(home.run(&["config"]).contains("default\n    Draw on one row\nCANARY_DAY_HOURS "));
     assert!(home.run(&["man"]).contains(".B CANARY_COMPACT\n\\&Draw on one row\n"));
 }
 

@@ -84,7 +84,7 @@ fn it_needs_the_work_committed_the_session_over_and_the_bird_no_worse_than_tired
     }
     assert!(!prompt(&after_a_session(*LUCKY), 240, 240).contains('⌐'), "nothing was typed into it");
 
-    for (minutes, is_said) in [(100, true), (200, false)] {
+    for (minutes, is_said) in [(100, true), (260, false)] {
         let mut home = after_a_session(*LUCKY);
         home.work(minutes);
         session(&mut home, "late", "4000000");

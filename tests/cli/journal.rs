@@ -27,7 +27,7 @@ fn sixteen_writers_at_once_lose_no_event() {
         }
     });
     assert_eq!((home.today("commands"), home.today("turns")), (160, 160));
-    assert_eq!(home.column("peak")[0], 35);
+    assert_eq!(home.column("peak")[0], 27);
 }
 
 #[test]

@@ -8,8 +8,8 @@ fn each_slot_is_filled_and_anything_else_stays() {
     let mut home = Home::new();
     home.work(60);
     let format = "{bird} {say} {band} {score} {minutes}m {colour} {";
-    assert_eq!(home.run(&["line", "--format", format]), "▐ ^ ▌> ♪ chirpy 35 60m {colour} {\n");
-    assert_eq!(home.run(&["line", "--format=-{score}"]), "-35\n");
+    assert_eq!(home.run(&["line", "--format", format]), "▐ ^ ▌> ♪ chirpy 27 60m {colour} {\n");
+    assert_eq!(home.run(&["line", "--format=-{score}"]), "-27\n");
     assert_eq!(home.set("CANARY_MIN_SCORE", 36).run(&["line", "--format={score}"]), "");
 }
 
@@ -28,7 +28,7 @@ fn it_says_a_line_for_a_minute_and_never_rolls_one() {
     for (words, said) in [("so {repo} it ends | the end", "the end"), ("the #[bold] end", "")] {
         let mut home = Home::new();
         home.write(".canary/phrases/en/states/dead.txt", words);
-        home.work(300);
+        home.work(400);
         let say = |home: &Home| home.run(&["line", "--format", "{say}"]).trim().to_owned();
         let before = home.unset("CANARY_QUIET").fingerprint_beside_the_cache();
         assert_eq!((say(&home), home.fingerprint_beside_the_cache()), (String::new(), before));

@@ -48,7 +48,7 @@ fn each_listed_tool_answers_from_the_model_and_writes_nothing() {
             "{answer}"
         );
     }
-    assert_eq!(answers[0]["structuredContent"]["score"], 40);
+    assert_eq!(answers[0]["structuredContent"]["score"], 32);
     assert_eq!(answers[1]["structuredContent"]["changes"][1]["to"], "chirpy");
     let [days, day] = ["days", "day"].map(|field| &answers[2]["structuredContent"][field]);
     let listed: Value = serde_json::from_str(&home.run(&["days", "--json"])).unwrap();

@@ -10,14 +10,14 @@ fn told(home: &Home, lines: &str) {
 fn it_runs_once_for_each_change_however_many_windows_see_it() {
     let mut home = Home::new();
     home.set("CANARY_ON_CHANGE", "echo $CANARY_WAS $CANARY_BAND $CANARY_SCORE >> ~/told").work(60);
-    told(&home, "fresh chirpy 22\n");
+    told(&home, "fresh chirpy 21\n");
 
     home.now += 7200;
     let windows = ["prompt", "line", "statusline"].repeat(4);
     std::thread::scope(|scope| {
         windows.iter().for_each(|hook| drop(scope.spawn(|| home.run(&[hook]))))
     });
-    told(&home, "fresh chirpy 22\nchirpy fresh 7\n");
+    told(&home, "fresh chirpy 21\nchirpy fresh 7\n");
 
     home.work(60);
     eventually("the third", || home.read("told").lines().count() >= 3);

@@ -8,7 +8,7 @@ use crate::support::{FRESH_BIRD, Home, NINE};
 fn each_setting_moves_the_score_from_either_source() {
     let mut home = Home::new();
     home.write(".canary/history", "20520 80\n");
-    home.work(60);
+    home.set("CANARY_TEXTBOOK", 1).work(60);
     let now = home.now;
     home.write(
         "t",
@@ -126,7 +126,7 @@ fn the_state_folder_can_be_moved_and_both_old_data_files_are_found_where_they_we
     home.set("CANARY_HOME", "~/state").work(60);
     home.now += 86_400;
     home.record();
-    assert_eq!(home.column("peak"), serde_json::json!([8, null, 35, 1]));
+    assert_eq!(home.column("peak"), serde_json::json!([8, null, 27, 1]));
     assert!(home.run(&["chrono"]).contains("too scattered"));
     assert_eq!(home.read("dotfiles/peaks"), "20519 8\n");
     assert!(home.path("peaks").is_symlink() && !home.path(".canary").exists());

@@ -227,7 +227,7 @@ fn the_model_follows_a_learned_body_clock_a_usual_day_a_reset_and_a_doubtful_day
     let home = Home::new();
     let week = "until 15:00\nevery 1h for 8h touch\n".repeat(7);
     let last_day = "until 15:00\npeak 90 yesterday\nset TEXTBOOK=1\nevery 5s for 12m shell ls\nexpect band worn\n\
-                    expect score 100\ncanary reset\nask a\nfork b\npresent\nclock +1m\nclock -1m\naway\nshell ls\ndamage journal\nwait 1d\nenter\n\
+                    expect score 90\ncanary reset\nask a\nfork b\npresent\nclock +1m\nclock -1m\naway\nshell ls\ndamage journal\nwait 1d\nenter\n\
                     restore\nwait 65d\nenter\nshell ls\nsession p in pi\nkilled ask a\nshell ls\n";
     let peaks: String = (2..8).map(|ago| format!("peak 90 {ago} days ago\n")).collect();
     let last_day = last_day.replacen("peak", &(peaks + "peak"), 1);

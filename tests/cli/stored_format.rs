@@ -48,11 +48,19 @@ fn assert_is_whole(home: &Home, fixture: Fixture) {
     assert_eq!(home.run(&["chrono"]), said(fixture, "chrono.txt"));
     let (then, now): (Value, _) =
         (serde_json::from_str(&said(fixture, "status.json")).unwrap(), home.status());
-    for field in
-        ["/pace", "/sources", "/today/commands", "/today/turns", "/today/errors", "/today/reps"]
-    {
+    for field in [
+        "/pace/errors",
+        "/sources",
+        "/today/commands",
+        "/today/turns",
+        "/today/errors",
+        "/today/reps",
+    ] {
         assert_eq!(now.pointer(field), then.pointer(field), "{field}");
     }
+    // That release gave a share of 1 until it had learned the pace.
+    let had_no_pace = then["pace"]["actions"] == 1.0 && now["pace"]["actions"] == 0.1333;
+    assert!(had_no_pace || now["pace"] == then["pace"], "{}", now["pace"]);
 }
 
 fn lines(home: &Home) -> BTreeSet<String> {
@@ -74,11 +82,26 @@ fn each_folder_opens_whole_and_its_files_stay_as_they_were() {
 }
 
 #[test]
-fn each_day_that_is_known_by_its_totals_is_drawn_as_it_was() {
-    let before_the_journal = |page: String| page.split("Wed 01 Apr").next().unwrap().to_owned();
-    let page = before_the_journal(home_with(THREE_MONTHS).run(&["days", "200"]));
-    assert!(page.lines().count() > 80);
-    assert_eq!(page, before_the_journal(said(THREE_MONTHS, "days.txt")));
+fn with_no_debt_each_day_that_is_known_by_its_totals_is_drawn_as_it_was() {
+    let rows_before_the_journal = |page: String| -> Vec<String> {
+        let rows = page.split("Wed 01 Apr").next().unwrap().lines();
+        rows.skip(1).map(String::from).collect()
+    };
+    let mut home = home_with(THREE_MONTHS);
+    home.set("CANARY_DEBT_MAX", 0).set("CANARY_DEAD_ABSOLUTE", 1);
+    let rows = rows_before_the_journal(home.run(&["days", "200"]));
+    assert!(rows.len() > 80);
+    assert_eq!(rows, rows_before_the_journal(said(THREE_MONTHS, "days.txt")));
+}
+
+#[test]
+fn a_day_that_is_known_by_its_totals_gets_its_debt_as_it_is_now_worked_out() {
+    let home = Home::new();
+    home.write(".canary/history", "20519 40\n20520 60\n");
+    assert_eq!(
+        (home.column("peak"), home.column("highest")),
+        (json!([40, 60, 0]), json!([40, 80, 0]))
+    );
 }
 
 #[test]

@@ -43,11 +43,11 @@ fn inspect_counts_a_whole_session_and_touches_no_state() {
 }
 
 #[test]
-fn a_session_of_15_turns_3_errors_and_2_reps_scores_20() {
+fn a_session_of_15_turns_3_errors_and_2_reps_scores_12() {
     let home = just_after_the_session();
     home.write("t", session());
     assert!(home.refresh("t").starts_with(" fresh · 0m · 15t\n"));
-    assert_eq!((home.score(), counts(&home)), (20, [15, 3, 2]));
+    assert_eq!((home.score(), counts(&home)), (12, [15, 3, 2]));
 }
 
 #[test]
@@ -209,7 +209,7 @@ fn work_is_thinned_and_an_agent_alone_for_weeks_makes_no_day_and_loses_none() {
     let days = home.days();
     assert_eq!(
         (&days[0]["peak"], days.iter().filter(|day| day["first"].is_string()).count()),
-        (&35.into(), 1)
+        (&27.into(), 1)
     );
 }
 

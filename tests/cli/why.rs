@@ -89,7 +89,7 @@ fn valid_until_is_the_very_second_of_the_next_change_down_or_up() {
 #[test]
 fn a_wobble_is_not_among_the_changes() {
     let mut home = Home::new();
-    home.work(36);
+    home.set("CANARY_TEXTBOOK", 1).work(36);
     for _ in 0..3 {
         home.now += 660;
         home.work(4);
@@ -125,7 +125,7 @@ fn an_unknown_date_is_refused_and_damage_is_stated() {
 #[test]
 fn line_is_one_row_that_writes_nothing_and_touch_prints_nothing() {
     let mut home = Home::new();
-    home.unset("CANARY_QUIET").work(300);
+    home.unset("CANARY_QUIET").work(400);
     let before = home.fingerprint_beside_the_cache();
     assert_eq!(
         (home.run(&["line"]), home.fingerprint_beside_the_cache()),
@@ -136,6 +136,6 @@ fn line_is_one_row_that_writes_nothing_and_touch_prints_nothing() {
     home.now += 120;
     assert_eq!(
         (home.run(&["touch"]), home.today("active_minutes"), home.today("commands")),
-        (String::new(), 302, 76)
+        (String::new(), 402, 101)
     );
 }

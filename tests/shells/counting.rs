@@ -24,7 +24,7 @@ fn the_bird_stands_above_each_prompt_and_wilts(flavour: Flavour) {
     let mut shell = Shell::with_hook(flavour);
     assert_eq!(shell.screen(), format!("{BIRD}\n{PROMPT}"));
     assert_eq!(shell.output_of("echo hello"), "hello");
-    shell.home.work(200);
+    shell.home.work(260);
     let later = format!("export CANARY_NOW={}", shell.home.now);
     assert_eq!(shell.run(&later), " ▗▓▓▓▖\n▐ ~ ▌>  ♪");
 }
@@ -146,7 +146,7 @@ fn the_bird_starts_on_a_fresh_row(flavour: Flavour) {
 fn the_last_words_stand_above_one_prompt(flavour: Flavour) {
     let mut home = Home::new();
     home.write(".canary/phrases/en/states/dead.txt", r"100%s $HOME \n `done`.");
-    home.unset("CANARY_QUIET").work(300);
+    home.unset("CANARY_QUIET").work(400);
     let mut shell = Shell::start_in(home, flavour, &[&flavour.init()]);
     assert!(shell.screen().contains("▐ x ▌v  ⌐ 100%s $HOME \\n `done`.\n"), "{}", shell.screen());
     assert_eq!(shell.run("true"), " ▗░░░▖\n▐ x ▌v");

@@ -54,7 +54,7 @@ fn off_draws_nothing_and_still_counts(flavour: Flavour) {
 #[test]
 fn change_draws_for_a_line_and_a_prompt_that_nobody_sees_saves_it() {
     let mut home = Home::new();
-    home.work(300);
+    home.work(400);
     home.unset("CANARY_QUIET").set("CANARY_PROMPT", "change");
     let showed = format!("dead:{}", home.now);
     let prompt = |more: &[&str]| home.run(&[&["prompt", "--showed", &showed], more].concat());

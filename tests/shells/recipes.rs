@@ -18,7 +18,7 @@ fn recipe(language: &str) -> String {
 fn home_with_a_line() -> Home {
     let mut home = Home::new();
     home.write(".canary/more-phrases/xx/states/dead.txt", NAME);
-    home.set("CANARY_LANG", "xx").set("CANARY_PROMPT", "variable").work(300);
+    home.set("CANARY_LANG", "xx").set("CANARY_PROMPT", "variable").work(400);
     home.unset("CANARY_QUIET").set("TERM", "xterm-256color").set("LANG", "C.UTF-8");
     home.link("bin/canary", BINARY);
     home

@@ -167,7 +167,7 @@ impl Home {
         assert_eq!(self.run(&["record", "--", "make install"]), "");
     }
 
-    /// A command every four minutes, first and last included. An hour of it scores 35.
+    /// A command every four minutes, first and last included. An hour of it scores 27.
     pub fn work(&mut self, minutes: i64) {
         self.record();
         for _ in 0..minutes / 4 {

@@ -46,7 +46,7 @@ fn the_bird_really_recovers_and_a_key_ends_it_with_a_touch_and_one_line() {
     terminal.press_until("x", |screen| screen.contains("ended"));
     let screen = assert_restored(&home, &mut terminal);
     assert!(
-        screen.contains("rested 0 min ") && screen.contains(" s: from chirpy at 35 to fresh at "),
+        screen.contains("rested 0 min ") && screen.contains(" s: from chirpy at 27 to fresh at "),
         "{screen}"
     );
     assert_eq!(home.journal().matches("presence").count(), 1);

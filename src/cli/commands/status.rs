@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::frame::{Frame, Surface};
 use crate::os::{World, output};
 use crate::settings::{DISABLED_NOTICE, phrases};
-use crate::views::why::{SPARED, Status};
+use crate::views::why::Status;
 
 pub fn run(world: &World, json: bool) -> Result<()> {
     let (settings, state) = super::load_state(world)?;
@@ -25,9 +25,6 @@ pub fn run(world: &World, json: bool) -> Result<()> {
         ));
     }
     let mut text = Frame::silent(&reading, settings.style, Surface::Report).draw();
-    if reading.is_spared() {
-        text += &output::rows(SPARED);
-    }
     if settings.disabled {
         text += &output::rows(DISABLED_NOTICE);
     }

@@ -1,9 +1,9 @@
 use super::*;
 
 #[test]
-fn an_hour_of_commands_scores_35_by_day_and_52_by_night() {
+fn an_hour_of_commands_scores_27_by_day_and_40_by_night() {
     let hour_from = |start| read(&commands(start, 4 * MINUTE, HOUR), start + HOUR).score;
-    assert_eq!([hour_from(NINE), hour_from(2 * HOUR)], [35, 52]);
+    assert_eq!([hour_from(NINE), hour_from(2 * HOUR)], [27, 40]);
 }
 
 #[test]
@@ -11,7 +11,7 @@ fn rest_takes_two_hours_of_work_down_by_its_worked_values() {
     let morning = commands(NINE, 2 * MINUTE, 2 * HOUR);
     let scores =
         [0, 5, 15, 35, 65, 110].map(|rest| read(&morning, 11 * HOUR + rest * MINUTE).score);
-    assert_eq!(scores, [74, 74, 58, 37, 22, 16]);
+    assert_eq!(scores, [44, 44, 37, 27, 19, 16]);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn a_gap_of_the_threshold_is_work_and_one_second_more_is_a_break() {
 fn with_no_half_life_a_break_only_stops_the_clock() {
     let rules = Rules { rest_half_life: 0, ..Rules::default() };
     let later = fold_with(rules, &[], &commands(NINE, 2 * MINUTE, 2 * HOUR)).reading(at(18 * HOUR));
-    assert_eq!((later.score, later.trend), (74, Trend::Stable));
+    assert_eq!(later.score, 44);
 }
 
 #[test]
@@ -73,14 +73,31 @@ fn reps_weigh_at_most_five_but_are_all_tallied() {
 }
 
 #[test]
-fn actions_give_30_points_at_most_until_the_pace_is_learned_except_by_the_textbook() {
-    let actions = |textbook| {
-        let fold = fold_with(
-            Rules { textbook, ..Rules::default() },
-            &[],
-            &commands(NINE, MINUTE, 2 * HOUR),
-        );
-        fold.reading(at(11 * HOUR)).terms.actions
-    };
-    assert_eq!([false, true].map(actions), [30, 60]);
+fn actions_count_only_beyond_thirty_an_hour_and_up_to_ten_points() {
+    let actions = [120, 60, 30, 10]
+        .map(|every| read(&commands(NINE, every, 2 * HOUR), 11 * HOUR).terms.actions);
+    assert_eq!(actions, [0, 4, 10, 10]);
+}
+
+#[test]
+fn errors_lose_two_points_for_each_recent_hour() {
+    let errors = [0, 1, 5].map(|hours| {
+        let end = NINE + hours * HOUR;
+        let mut events = commands(NINE, 4 * MINUTE, hours * HOUR);
+        events.push(act(end, AgentEventKind::Turn, 1, 1));
+        events.extend((2..5).map(|id| act(end, AgentEventKind::Error, 1, id)));
+        read(&events, end).terms.errors
+    });
+    assert_eq!(errors, [9, 7, 0]);
+}
+
+#[test]
+fn by_the_textbook_a_first_day_of_unbroken_work_has_the_plain_formula() {
+    for minutes in [2, 60, 150, 500, 600] {
+        let rules = Rules { night_multiplier: 100, ..textbook() };
+        let fold = fold_with(rules, &[], &commands(NINE, 2 * MINUTE, minutes * MINUTE));
+        let reading = fold.reading(at(NINE + minutes * MINUTE));
+        let plain = minutes * 130 / (minutes + 240) + (minutes / 2 + 1) / 2 + 12 / 10;
+        assert_eq!(i64::from(reading.terms.points()), plain, "{minutes}");
+    }
 }

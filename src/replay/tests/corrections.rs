@@ -20,7 +20,7 @@ fn a_reset_zeroes_only_those_events_of_its_own_second_that_it_names() {
     let reset = correction(10 * HOUR, Claim::Reset(vec![command(10 * HOUR).key()]), 1);
     let other = event(10 * HOUR, Kind::Command { id: 1, length: Length::of(0), interactive: None });
     let reading = corrected(&[reset, Entry::Event(other)]);
-    assert_eq!((reading.today.counts.commands, reading.peak), (1, 42));
+    assert_eq!((reading.today.counts.commands, reading.peak), (1, 27));
 }
 
 #[test]

@@ -27,30 +27,30 @@ fn flying_west_reopens_no_earlier_day() {
 }
 
 #[test]
-fn a_usual_day_is_worn_instead_of_dead_unless_it_is_a_streak_or_the_rule_is_off() {
+fn a_usual_day_is_held_at_90_unless_it_is_a_streak_or_the_rule_is_off() {
     let morning = commands(NINE, 2 * MINUTE, 2 * HOUR);
-    let band = |dead_absolute, peaks: &[(i32, Score)]| {
-        let rules = Rules { dead_absolute, ..Rules::default() };
-        let reading = fold_with(rules, peaks, &morning).reading(at(11 * HOUR));
-        assert_eq!((reading.terms.raw(), reading.score), (74, 100));
-        reading.band
+    let score = |dead_absolute, peaks: &[(i32, Score)]| {
+        let reading = fold_with(Rules { dead_absolute, ..textbook() }, peaks, &morning)
+            .reading(at(11 * HOUR));
+        assert_eq!((reading.terms.raw(), reading.debt), (74, 30));
+        reading.score
     };
-    assert_eq!(band(false, &[(1, 80), (2, 68)]), Band::Worn);
-    assert_eq!(band(false, &[(1, 80), (2, 67)]), Band::Dead);
-    assert_eq!(band(false, &[(1, 95)]), Band::Worn);
-    assert_eq!(band(false, &[(1, 95), (2, 95)]), Band::Dead);
-    assert_eq!(band(true, &[(1, 80), (2, 68)]), Band::Dead);
+    assert_eq!(score(false, &[(1, 80), (2, 68)]), 90);
+    assert_eq!(score(false, &[(1, 80), (2, 67)]), 100);
+    assert_eq!(score(false, &[(1, 95)]), 90);
+    assert_eq!(score(false, &[(1, 95), (2, 95)]), 100);
+    assert_eq!(score(true, &[(1, 80), (2, 68)]), 100);
 }
 
 #[test]
-fn the_trend_worsens_with_work_and_eases_through_a_break_and_just_after() {
+fn the_trend_goes_by_what_the_score_was_ten_minutes_ago_even_within_a_break() {
     let mut events = commands(NINE, 2 * MINUTE, 2 * HOUR);
     assert_eq!(read(&[], NINE).trend, Trend::Stable);
     assert_eq!(read(&events, 11 * HOUR).trend, Trend::Worsening);
+    events.push(command(12 * HOUR));
     assert_eq!(read(&events, 12 * HOUR).trend, Trend::Easing);
     events.extend(commands(12 * HOUR, 2 * MINUTE, 8 * MINUTE));
-    assert_eq!(read(&events, 12 * HOUR + 9 * MINUTE).trend, Trend::Easing);
-    assert_eq!(read(&events, 12 * HOUR + 10 * MINUTE).trend, Trend::Worsening);
+    assert_eq!(read(&events, 12 * HOUR + 9 * MINUTE).trend, Trend::Worsening);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn whether_a_break_lowered_the_band_is_judged_with_the_debt() {
     let events =
         [commands(NINE, 4 * MINUTE, HOUR), vec![command(10 * HOUR + 15 * MINUTE)]].concat();
     let restored = |peak| {
-        let fold = fold_with(Rules::default(), &[(1, peak)], &events);
+        let fold = fold_with(textbook(), &[(1, peak)], &events);
         fold.reading(at(10 * HOUR + 15 * MINUTE)).comeback.unwrap().restored
     };
     assert_eq!([0, 24, 60].map(restored), [false, true, false]);

@@ -26,7 +26,8 @@ fn a_forked_turn_counts_once_and_keeps_both_sessions_watched() {
 fn at_most_an_hour_in_an_editor_is_neither_work_nor_rest() {
     let idle_after = |lasting| read(&[editor(NINE, lasting)], NINE + lasting + 7).idle_seconds;
     assert_eq!([idle_after(HOUR), idle_after(HOUR + 600)], [7, 607]);
-    let back = read(&[editor(NINE, HOUR), command(NINE + HOUR + 7)], NINE + HOUR + 7);
+    let events = [editor(NINE, HOUR), command(NINE + HOUR + 7)];
+    let back = fold_with(textbook(), &[], &events).reading(at(NINE + HOUR + 7));
     assert_eq!((back.today.active_seconds, back.terms.actions), (0, 1));
 }
 
@@ -34,7 +35,7 @@ fn at_most_an_hour_in_an_editor_is_neither_work_nor_rest() {
 fn another_event_from_the_start_to_the_end_of_a_stay_voids_it() {
     let idle_with_other_event_at = |after| {
         let events = [editor(NINE, HOUR), command(NINE + after)];
-        let reading = read(&events, NINE + HOUR + 1);
+        let reading = fold_with(textbook(), &[], &events).reading(at(NINE + HOUR + 1));
         (reading.idle_seconds, reading.terms.actions)
     };
     assert_eq!(idle_with_other_event_at(0), (HOUR + 1, 0));

@@ -4,6 +4,7 @@ mod arithmetic;
 mod corrections;
 mod days;
 mod events;
+mod lives;
 mod pace;
 mod replay;
 mod timeline;
@@ -88,8 +89,13 @@ fn replayed(rules: Rules, entries: &[Entry]) -> Fold {
     finished(replay, 1000 * DAY, &mut Fold::take).unwrap().fold
 }
 
-fn told(entries: &[Entry], date: Day, until: i64) -> Timeline {
-    let mut replay = Replay::new(&Rules::default());
+/// Every action counts, so that the score moves within minutes.
+fn textbook() -> Rules {
+    Rules { textbook: true, ..Rules::default() }
+}
+
+fn told(rules: &Rules, entries: &[Entry], date: Day, until: i64) -> Timeline {
+    let mut replay = Replay::new(rules);
     replay.add(entries.to_vec());
     let mut builder = TimelineBuilder::of(date);
     let outcome = finished(replay, until, &mut |fold, happening| builder.take(fold, happening));

@@ -41,13 +41,13 @@ fn long_weeks_are_debt_and_from_15_hours_over_no_day_is_spared() {
 fn a_pace_takes_four_busy_hours_among_the_last_64_days() {
     let hours = |count: i64| commands(NINE, MINUTE, count * HOUR - 1);
     let unbusy = || vec![event(NINE, Kind::Touch), here(10 * HOUR)];
-    assert_eq!(shares_after(&[hours(3), unbusy()]), PaceWeights::default());
+    assert_eq!(shares_after(&[hours(3), unbusy()]), PaceWeights::UNLEARNED);
     assert_eq!(
         shares_after(&[hours(3), hours(1)]),
         PaceWeights { actions: 2.0 / 30.0, errors: 1.0 }
     );
     let after = |quiet_days| shares_after(&[vec![hours(4)], vec![unbusy(); quiet_days]].concat());
-    assert_eq!([63, 64].map(|days| after(days).actions < 1.0), [true, false]);
+    assert_eq!([63, 64].map(|days| after(days) != PaceWeights::UNLEARNED), [true, false]);
 }
 
 #[test]
@@ -82,39 +82,5 @@ fn relief_takes_its_worked_values() {
         CarriedPeak { days_ago: 1, peak: 100, time_off: Some(minutes * MINUTE) }
             .overnight_recovery()
     };
-    assert_eq!([0, 303, 304, 579, 580, 9999].map(relief), [0, 0, 1, 69, 70, 70]);
-}
-
-/// The scenarios named `life-` hold the scores of the same lives.
-#[test]
-fn a_fourth_thursday_falls_into_the_bands_as_an_independent_model_has_them() {
-    let office = [540..645, 660..750, 810..930, 945..1050];
-    let no_day_off = [540..720, 780..900, 915..1080, 1260..1380];
-    for (spans, days_a_week, chrono_offset, expected) in [
-        (&office[..], 5, Some(-2), [8, 22, 56, 15, 0]),
-        (&[540..750, 810..1050], 5, Some(-2), [6, 15, 38, 41, 0]),
-        (&no_day_off, 7, None, [0, 6, 14, 34, 47]),
-        (std::slice::from_ref(&(1200..1350)), 7, None, [25, 45, 29, 0, 0]),
-    ] {
-        let mut replay = Replay::new(&Rules { chrono_offset, ..Rules::default() });
-        let mut readings = Vec::new();
-        for day in (0..25).filter(|day| day % 7 < days_a_week) {
-            readings.clear();
-            for minute in spans.iter().flat_map(|it| it.start..=it.end).filter(|it| it % 3 == 0) {
-                let time = day * DAY + minute * MINUTE;
-                replay.add([Entry::Event(event(time, typed(20)))]);
-                replay.read_to(at(time).unix);
-                replay.score_to(at(time).unix, &mut Fold::take).unwrap();
-                readings.push(replay.outcome.fold.reading(at(time)));
-            }
-        }
-        let share =
-            |band| 100 * readings.iter().filter(|it| it.band == band).count() / readings.len();
-        let shares = Band::ALL.map(share);
-        assert!(
-            shares.iter().zip(expected).all(|(it, wanted)| it.abs_diff(wanted) <= 2),
-            "{shares:?}"
-        );
-        assert!(readings[0].is_recovering(), "the rare lines can still be reached");
-    }
+    assert_eq!([0, 303, 304, 619, 620, 9999].map(relief), [0, 0, 1, 79, 80, 80]);
 }

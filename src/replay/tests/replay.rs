@@ -135,7 +135,7 @@ proptest! {
     #[test]
     fn the_reading_the_days_and_the_telling_of_a_day_have_one_peak(life in any_life()) {
         let last = life.last().unwrap().at;
-        let told = told(&entries(&life), Day(TODAY + 149), last.unix - at(0).unix).end;
+        let told = told(&Rules::default(), &entries(&life), Day(TODAY + 149), last.unix - at(0).unix).end;
         let whole = fold(&life);
         prop_assert_eq!(&told, &whole.reading(last));
         prop_assert_eq!(told.peak, whole.days.on(told.day).unwrap().peak);

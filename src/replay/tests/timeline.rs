@@ -4,7 +4,11 @@ use super::*;
 use crate::time::Zone;
 
 fn told(events: &[Event], until: i64) -> Timeline {
-    super::told(&entries(events), Day(TODAY), until)
+    super::told(&textbook(), &entries(events), Day(TODAY), until)
+}
+
+fn fold(events: &[Event]) -> Fold {
+    fold_with(textbook(), &[], events)
 }
 
 fn changes(timeline: &Timeline) -> Vec<String> {
@@ -24,8 +28,8 @@ fn the_parts_are_the_terms_with_the_nights_share_and_the_debt() {
         [AgentEventKind::Turn, AgentEventKind::Error, AgentEventKind::Repeat].into_iter().zip(1..);
     events.extend(acts.map(|(it, id)| act(3 * HOUR, it, 1, id)));
     let reading = fold_with(Rules::default(), &[(1, 14)], &events).reading(at(3 * HOUR));
-    assert_eq!(Part::ALL.map(|part| reading.points_of(part)), [26, 8, 1, 3, 2, 20, 7]);
-    assert_eq!((reading.score, reading.sessions), (67, 1));
+    assert_eq!(Part::ALL.map(|part| reading.points_of(part)), [26, 0, 1, 1, 2, 0, 15, 7, 0, 0]);
+    assert_eq!((reading.score, reading.sessions), (52, 1));
 }
 
 #[test]
@@ -43,7 +47,7 @@ fn a_fall_is_put_down_to_a_reset_or_to_rest_or_else_to_the_part_that_shrank_most
     let last = |events: &[Event], until| changes(&told(events, until)).pop().unwrap();
     let mut reset = entries(&morning_and(&[]));
     reset.push(correction(10 * HOUR + 600, Claim::Reset(Vec::new()), 1));
-    let after_the_reset = changes(&super::told(&reset, Day(TODAY), 11 * HOUR));
+    let after_the_reset = changes(&super::told(&textbook(), &reset, Day(TODAY), 11 * HOUR));
     assert_eq!(after_the_reset.last().unwrap(), "10:10 fresh 0 Reset");
     assert_eq!(last(&morning_and(&[]), 11 * HOUR), "10:34 fresh 17 Rest");
     assert_eq!(last(&morning_and(&[command(11 * HOUR)]), 11 * HOUR), "10:34 fresh 17 Rest");
@@ -77,7 +81,7 @@ fn an_earlier_day_is_told_to_its_last_event_and_no_further() {
 fn a_forecast_is_the_first_second_at_which_the_band_is_as_wanted() {
     let nights = [(1, 100), (2, 100)];
     for (start, peaks) in [(NINE, &[][..]), (22 * HOUR + 7, &[]), (NINE, &nights)] {
-        let fold = fold_with(Rules::default(), peaks, &commands(start, 2 * MINUTE, 2 * HOUR));
+        let fold = fold_with(textbook(), peaks, &commands(start, 2 * MINUTE, 2 * HOUR));
         let now = at(start + 2 * HOUR).unix;
         let band = |unix| fold.reading(Stamp { unix, utc_offset: 0 }).band;
         for wanted in [Band::Tired, Band::Chirpy, Band::Fresh] {
@@ -100,7 +104,7 @@ fn a_forecast_sees_a_rise_that_comes_with_the_hour_or_with_the_end_of_the_day() 
     assert_eq!(next_rise(12 * HOUR + 26 * MINUTE, 32 * MINUTE), Some(13 * HOUR));
 
     let rules = Rules { debt_max: 100, ..Rules::default() };
-    let night = fold_with(rules, &[], &commands(23 * HOUR + 7, 4 * MINUTE, 3 * HOUR));
+    let night = fold_with(rules, &[], &commands(23 * HOUR + 7, 30, 3 * HOUR));
     let rested = at(28 * HOUR + 30 * MINUTE).unix;
     assert_eq!(
         night.first_time(rested, &Zone::utc(), |it| it > Band::Chirpy),
@@ -114,12 +118,12 @@ fn the_fold_knows_when_today_began_its_peak_and_what_rest_has_saved() {
     let began = [11 * HOUR, NINE + DAY].map(|now| fold.today_began(at(now)));
     assert_eq!(began, [at(NINE).unix, at(NINE + DAY).unix]);
     assert_eq!(peaks(&fold), [(0, 35)]);
-    assert_eq!(fold.raw_without_rest(&fold.reading(at(12 * HOUR))), 35);
+    assert_eq!(fold.score_without_rest(&fold.reading(at(12 * HOUR))), 35);
 }
 
 #[test]
 fn each_example_day_stops_in_the_middle_of_its_band() {
-    assert_eq!(Band::ALL.map(|band| example_day(band, 0).score), [11, 33, 58, 80, 95]);
+    assert_eq!(Band::ALL.map(|band| example_day(band, 0).score), [10, 33, 58, 82, 95]);
     assert_eq!(example_day(Band::Tired, 600).idle_seconds, 600);
 }
 
@@ -130,7 +134,9 @@ fn names_are_as_the_json_and_the_manual_spell_them() {
     let trends = [Trend::Worsening, Trend::Stable, Trend::Easing];
     assert!(trends.iter().all(|it| it.name() == json(serde_json::json!(it))));
     let anchors = Band::ALL.map(Band::label).join(" | ");
-    assert!(include_str!("../../../docs/score.md").contains(&format!("| `anchor` | {anchors} |")));
+    assert!(
+        include_str!("../../../docs/scripting.md").contains(&format!("| `anchor` | {anchors} |"))
+    );
 }
 
 #[test]

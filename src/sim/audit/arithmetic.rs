@@ -22,6 +22,10 @@ pub fn check_the_status(status: &Status, model: &Model, days: &Days) -> Result<(
     agree("the debt", &status.terms["debt"], verdict.debt)?;
     agree("the score", &status.score.into(), verdict.score)?;
     agree("the count of nights", &status.nights.into(), verdict.nights)?;
+    let trend = model.trend(days).unwrap_or(&status.trend);
+    check(status.trend == trend, INVARIANT, || {
+        format!("the trend should be {trend}, but it is {}", status.trend)
+    })?;
     agree("the band's KSS", &status.kss.into(), verdict.kss)
 }
 
@@ -47,6 +51,10 @@ pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> 
         let has_minutes = !row(date).is_null() && !ledger.peaks.contains_key(&date);
         let uncounted = days.uncounted.get(&date).filter(|_| has_minutes);
         check_the_row(&name(date), row(date), &record, uncounted.copied().unwrap_or(0))?;
+        if has_minutes {
+            let highest = json!(row(date)["highest"].as_i64().unwrap_or(0));
+            agree(&format!("`highest` of {}", name(date)), &highest, model.highest(days, date))?;
+        }
     }
     let can_be_told = |date: i64| date < days.today.date && !ledger.peaks.contains_key(&date);
     let Some(day) = days.earlier.iter().rfind(|day| can_be_told(day.date)) else { return Ok(()) };
@@ -115,6 +123,7 @@ fn check_terms(status: &Status, model: &Model, days: &Days) -> Result<()> {
         ("length", terms.length),
         ("errors", terms.errors),
         ("reps", terms.reps),
+        ("long_day", terms.long_day),
         ("night_percent", terms.night_percent),
     ] {
         agree(&format!("the term `{name}`"), &status.terms[name], expected)?;

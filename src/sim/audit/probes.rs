@@ -112,6 +112,14 @@ fn check_the_explanation(
         format!("to {total}, and the score is {}", status.score)
     })?;
 
+    let last_change = why["changes"].as_array().and_then(|changes| changes.last());
+    let is_named = last_change.is_none_or(|change| change["to"] == status.band);
+    let is_at_an_edge =
+        [20, 45, 70, 90].iter().any(|edge| (edge - 1..=edge + 2).contains(&status.score));
+    check(is_named || is_at_an_edge, "the last change names the band", || {
+        format!("the bird is {} at {}, after {last_change:?}", status.band, status.score)
+    })?;
+
     let seconds_to = |time: &Value| Some(parse_rfc3339(time.as_str()?)? - sandbox.stamp().unix);
     for (time, must_be_lower) in [(&why["valid_until"], false), (&why["relief"]["at"], true)] {
         let has_come =

@@ -14,6 +14,7 @@ pub struct Status {
     pub score: u64,
     pub idle_seconds: Seconds,
     pub nights: u64,
+    pub trend: String,
     pub terms: Value,
     pub today: Value,
     pub weeks: Value,
@@ -25,7 +26,7 @@ impl Status {
     }
 
     pub fn load(&self) -> u64 {
-        ["time", "actions", "length", "errors", "reps"]
+        ["time", "actions", "length", "errors", "reps", "long_day"]
             .iter()
             .filter_map(|it| self.terms[it].as_u64())
             .sum()

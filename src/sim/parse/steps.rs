@@ -11,6 +11,7 @@ use crate::sim::expect::Expectation;
 use crate::sim::faults::{Harm, Target};
 use crate::sim::machines::MachineStep;
 use crate::sim::scenario::{Death, SessionVerb, Step, Verb};
+use crate::sim::shares::Shares;
 use crate::sim::truth::Activity;
 use crate::text::{first_word, suggestion, unquoted};
 use crate::time::{DAY, MINUTE, parse_duration as duration};
@@ -109,7 +110,12 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         "compact" => alone(seen(SessionVerb::Compact))?,
         "clear" => alone(seen(SessionVerb::Clear))?,
         "resume" => alone(seen(SessionVerb::Resume))?,
-        "expect" => Verb::Expect(Expectation::parse(rest)?),
+        "expect" => match first_word(rest) {
+            (word, shares) if word.eq_ignore_ascii_case("shares") => {
+                Verb::ExpectShares(Shares::parse(shares)?)
+            }
+            _ => Verb::Expect(Expectation::parse(rest)?),
+        },
         "seed" => Verb::Seed(number(rest)?),
         "changes" => Verb::Changes(number(rest)?),
         "shipped-corpus" => alone(Verb::ShippedCorpus)?,

@@ -29,6 +29,7 @@ fn a_bad_line_is_named_with_its_cause() {
         ("every 1s for 1m", "a step is missing"),
         ("every 1s for 12d enter", "1,000,000 steps"),
         ("doing yoga", "expected one of: terminal, "),
+        ("expect shares 50/50", "five shares"),
         ("forget it", "expected a line like"),
         ("unseen enter", "something done in Claude Code"),
         ("damage pride", "expected one of: bags, "),

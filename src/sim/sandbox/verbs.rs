@@ -115,6 +115,10 @@ impl Sandbox {
                     self.refresh(sink)?;
                 }
             }
+            Verb::ExpectShares(shares) => {
+                let frame = shares.check(|args| self.json(args, &[]))?;
+                self.show(frame, sink);
+            }
             Verb::Expect(expectation) => {
                 expectation.check(&self.last_frame, || self.json(&["status", "--json"], &[]))?;
             }

@@ -57,10 +57,7 @@ pub fn facts(
         let mut know = |at, fact| entries.push(Entry::StoredFact(at, Box::new(fact)));
         if let Some(&began) = began {
             let shares = shares.get(&day.date).copied().unwrap_or_default();
-            know(
-                began,
-                StoredFact::Scoring(day.date, Scoring { shares, offset, ..Scoring::default() }),
-            );
+            know(began, StoredFact::Scoring(day.date, Scoring { shares, offset }));
         }
         if !is_whole {
             let [first, _] = span.unwrap_or([zone.time_on(day.date, 12 * HOUR); 2]);

@@ -41,7 +41,7 @@ impl Days {
 <p>Hours of work, from each Monday.</p>
 {bars}
 <h2>Recent days</h2>
-<p>The score of each day's own work, from 0 to 100, in each half hour.</p>
+<p>The score, from 0 to 100, in each half hour.</p>
 <div class="days">
 {recent}</div>"#,
                 legend = self.legend(),
@@ -154,7 +154,7 @@ fn figure(row: &Row, strip: &Strip) -> String {
         row.first
             .zip(row.last)
             .map(|(first, last)| format!("{} to {}", first.clock(), last.clock())),
-        row.peak.map(|peak| format!("peak {peak}")),
+        row.highest.map(|score| format!("highest {score}")),
     ];
     let times = [
         row.active_minutes.map(|it| format!("{} active", estimated(it, row.imported))),

@@ -8,8 +8,6 @@ use crate::time::{DAY_TURNS_AT, HOUR, clock};
 
 /// With fewer columns than this, a cell is an hour and not half of one.
 const FULL_WIDTH: usize = 79;
-/// The bird's own score may be higher than any here.
-const NOTE: &str = "These leave out what earlier days added to the bird's score.";
 
 struct Shading {
     /// Nobody there, and then each band.
@@ -63,7 +61,7 @@ impl Days {
             text += &row("in calls", |week| hours(week.call_minutes));
         }
         text += &row("longest stretch", |week| hours(week.longest_stretch_minutes));
-        text += &row("peak, before debt", |week| week.peak.to_string());
+        text += &row("highest score", |week| week.highest.to_string());
         if let Some(time) = self.rules.stop_at {
             text += &row(&format!("past {}", clock(time)), |week| hours(week.late_minutes));
         }
@@ -77,7 +75,7 @@ impl Shading {
         let hours = (0..6).map(|label| (DAY_TURNS_AT / HOUR + 4 * label) % 24);
         let scale: String =
             hours.map(|hour| format!("{:cells_a_label$}", format!("{hour:02}"))).collect();
-        format!("{year:<11}{scale}{:>7}{:>8}{:>5}\n", "active", "stretch", "peak")
+        format!("{year:<11}{scale}{:>7}{:>8}{:>5}\n", "active", "stretch", "high")
     }
 
     fn row(&self, row: &Row, strip: &Strip) -> String {
@@ -86,18 +84,18 @@ impl Shading {
             self.shades[band.map_or(0, |band| band as usize + 1)]
         };
         let strip: String = strip.chunks(self.slots_a_cell).map(shade).collect();
-        let [active, stretch, peak] = [
+        let [active, stretch, highest] = [
             row.active_minutes.map(|minutes| estimated(minutes, row.imported)),
             row.longest_stretch_minutes.map(hours),
-            row.peak.map(|peak| peak.to_string()),
+            row.highest.map(|score| score.to_string()),
         ]
         .map(|cell| cell.unwrap_or("-".into()));
         let date = row.date.to_date().format("%a %d %b");
-        format!("{date} {strip}{active:>7}{stretch:>8}{peak:>5}\n")
+        format!("{date} {strip}{active:>7}{stretch:>8}{highest:>5}\n")
     }
 
     fn legend(&self) -> String {
         let keys = Band::ALL.map(|it| format!("{} {}", self.shades[it as usize + 1], it.name()));
-        format!("{:11}{}\n{:11}{NOTE}\n", "", keys.join("  "), "")
+        format!("{:11}{}\n", "", keys.join("  "))
     }
 }

@@ -26,12 +26,13 @@ pub struct Row {
     /// Some of it rests on histories, and the bird saw none of it, so it is an estimate.
     pub imported: bool,
     pub uncounted_minutes: Option<u32>,
+    pub highest: Option<Score>,
     #[serde(skip)]
     pub is_a_day_at_work: bool,
 }
 
 impl Row {
-    pub const COLUMNS: [&str; 14] = [
+    pub const COLUMNS: [&str; 15] = [
         "date",
         "first",
         "last",
@@ -46,6 +47,7 @@ impl Row {
         "call_minutes",
         "imported",
         "uncounted_minutes",
+        "highest",
     ];
 
     /// Of some days that an earlier version kept, nothing but the peak is left.
@@ -71,6 +73,7 @@ impl Row {
             uncounted_minutes: day
                 .is_none_or(|day| day.stored_at.is_none())
                 .then(|| notes.uncounted_minutes()),
+            highest: day.or(entry).map(|day| day.highest),
             is_a_day_at_work: day.is_some_and(DaySummary::is_a_day_at_work),
         }
     }

@@ -11,7 +11,7 @@ use crate::text::counted;
 use crate::time::Day;
 
 pub const USUAL_WEEKS: u32 = 12;
-const COLUMNS: [&str; 8] = [
+const COLUMNS: [&str; 9] = [
     "monday",
     "active_minutes",
     "days_at_work",
@@ -20,6 +20,7 @@ const COLUMNS: [&str; 8] = [
     "longest_stretch_minutes",
     "peak",
     "imported",
+    "highest",
 ];
 /// All of a row but its bar.
 const OTHER_COLUMNS: usize = 39;
@@ -50,6 +51,7 @@ pub struct Week {
     pub peak: Score,
     /// One of its days is an estimate.
     pub imported: bool,
+    pub highest: Score,
 }
 
 /// Days at work, with no day off between them.
@@ -73,6 +75,7 @@ impl Week {
             longest_stretch_minutes: each(|day| day.longest_stretch_minutes).max().unwrap_or(0),
             peak: each(|day| day.peak).max().unwrap_or(0),
             imported: days.iter().any(|day| day.imported),
+            highest: each(|day| day.highest).max().unwrap_or(0),
         }
     }
 }
@@ -135,7 +138,7 @@ impl Weeks {
                 (false, false) => ' ',
             };
             let bar: String = (0..width).map(cell).collect();
-            let band = if week.peak > 0 { Band::of(week.peak).name() } else { "-" };
+            let band = if week.highest > 0 { Band::of(week.highest).name() } else { "-" };
             let (active, late) =
                 (super::estimated(week.active_minutes, week.imported), hours(week.late_minutes));
             let monday = week.monday.to_date().format("%d %b %Y");

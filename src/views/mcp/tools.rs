@@ -33,8 +33,8 @@ const TOOLS: [Tool; 4] = [
     Tool {
         name: "get_days",
         description: "The user's last ten working days, oldest first, and the present day: when each began and ended, \
-            its active time, longest stretch without a break, counts and peak fatigue score. nights counts the days in a row \
-            with a peak above 90.",
+            its active time, longest stretch without a break, counts and highest score. peak is the highest before the debt from earlier days, and nights \
+            counts the days in a row with a peak above 90.",
         takes_a_day: false,
         fields: "date day days today nights damage",
     },

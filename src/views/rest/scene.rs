@@ -101,7 +101,7 @@ mod tests {
             scene.frame(Size { columns: 80, rows: 24 }, &example_day(Band::Worn, idle), "", None);
             scene.flock.dots().count()
         });
-        assert!(birds[0] <= 351 && (550..700).contains(&birds[1]) && birds[2] == 1000, "{birds:?}");
+        assert!(birds[0] <= 351 && (500..700).contains(&birds[1]) && birds[2] == 1000, "{birds:?}");
     }
 
     #[test]

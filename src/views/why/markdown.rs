@@ -20,10 +20,10 @@ impl Explanation {
         if !changes.is_empty() {
             sentences.push(format!("Latest changes: {}.", changes.join("; ")));
         }
-        let peaks: Vec<_> =
-            self.days.iter().filter_map(|day| Some(day.peak?.to_string())).collect();
-        if !peaks.is_empty() {
-            sentences.push(format!("Earlier peaks: {}.", peaks.join(" ")));
+        let scores: Vec<_> =
+            self.days.iter().filter_map(|day| Some(day.highest?.to_string())).collect();
+        if !scores.is_empty() {
+            sentences.push(format!("Earlier days, at their highest: {}.", scores.join(" ")));
         }
         if self.damage.is_some() {
             sentences.push("Some state could not be read.".into());

@@ -10,7 +10,6 @@ mod status;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-pub use self::outlook::SPARED;
 use self::parts::{Row, parts};
 pub use self::status::Status;
 use crate::fatigue::{
@@ -47,6 +46,8 @@ pub struct Explanation {
     pub damage: Option<String>,
     #[serde(skip)]
     reading: Reading,
+    #[serde(skip)]
+    score_without_rest: Score,
     #[serde(skip)]
     has_named_hours: bool,
 }
@@ -96,8 +97,8 @@ impl Explanation {
         let notes = known.notes_on(end.day);
         let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
         let relief = if is_today { fold.next_lower_band(end, zone) } else { None };
-        let after_a_break = end.score.min(end.raw_until_sleep + end.debt);
-        let after_sleep = end.score.min(end.debt);
+        let after_a_break = end.score.min(end.score_until_sleep);
+        let after_sleep = after_a_break.min(end.debt);
         Ok(Self {
             date: end.day,
             is_today,
@@ -110,7 +111,8 @@ impl Explanation {
                 touches: end.today.counts.touches,
                 is_blind: calendar.last_input().is_none_or(|time| end.at.unix - time > DAY),
             },
-            rested_off: fold.raw_without_rest(end).saturating_sub(end.terms.raw()),
+            rested_off: fold.terms_without_rest(end).raw().saturating_sub(end.terms.raw()),
+            score_without_rest: fold.score_without_rest(end),
             recovery: Recovery {
                 by_a_break: end.score - after_a_break,
                 by_sleep: after_a_break - after_sleep,

@@ -9,10 +9,6 @@ use crate::time::{Seconds, clock, span, span_at_most};
 /// With this much time at the screen left out, the working day may have been missed.
 const MUCH_UNCOUNTED_MINUTES: u32 = 60;
 
-/// Why a score over 90 is not dead.
-pub const SPARED: &str =
-    "Over 90 is normally dead. It is only worn, as the day is no harder than usual.";
-
 impl Explanation {
     pub(super) fn outlook(&self) -> Vec<String> {
         let Self { reading, seen, .. } = self;
@@ -20,7 +16,6 @@ impl Explanation {
         let blind =
             "It cannot see other windows, so work there counts as rest: see `canary doctor`.";
         let sentences = [
-            reading.is_spared().then(|| SPARED.into()),
             self.recovery(),
             self.relief(),
             reading.is_on_a_streak().then(|| {

@@ -2,14 +2,14 @@
 
 use super::Explanation;
 use super::plot::plot;
-use crate::fatigue::{Cause, Change, MAX_SCORE, Part};
+use crate::fatigue::{Cause, Change, Part};
 use crate::text::{counted, escaped};
 use crate::time::span_at_most;
 use crate::views::days::Row;
 
 const CHANGES_SHOWN: usize = 5;
 const ROWS: usize = 24;
-const PEAK_ROWS: usize = 2;
+const EARLIER_DAY_ROWS: usize = 2;
 
 impl Explanation {
     pub fn page(&self, ascii: bool) -> String {
@@ -27,31 +27,29 @@ impl Explanation {
             rows.push("No work has been seen today.".into());
         } else {
             rows.extend(plot(&self.plot, ascii));
-            rows.extend(self.change_rows(ROWS.saturating_sub(rows.len() + PEAK_ROWS).max(1)));
+            rows.extend(
+                self.change_rows(ROWS.saturating_sub(rows.len() + EARLIER_DAY_ROWS).max(1)),
+            );
         }
-        rows.extend(self.peak_rows());
+        rows.extend(self.earlier_day_rows());
         rows.iter().map(|row| format!("{}\n", row.trim_end())).collect()
     }
 
     pub(super) fn headline(&self) -> String {
         let (band, score) = (self.status.band.name(), self.status.score);
-        let (date, peak) = (self.date, self.status.today.peak);
-        if !self.is_today {
+        if self.is_today {
             return format!(
-                "{date} ended {band} at {score} of 100. Its work alone peaked at {peak}."
+                "The bird is {band} at {score} of 100, and {}.",
+                self.status.trend.name()
             );
         }
-        let mut text =
-            format!("The bird is {band} at {score} of 100, and {}.", self.status.trend.name());
-        if self.reading.debt > 0 && peak > 0 {
-            text += &format!(" Today's work alone peaked at {peak}.");
-        }
-        text
+        let highest = self.reading.highest;
+        format!("{} ended {band} at {score} of 100. Its highest was {highest}.", self.date)
     }
 
     pub(super) fn rest(&self) -> String {
         let idle = span_at_most(self.status.idle_seconds);
-        let unrested = MAX_SCORE.min(self.status.score + self.rested_off);
+        let unrested = self.score_without_rest;
         let clauses = [
             (self.status.resting && !self.plot.is_empty()).then(|| format!("no work for {idle}")),
             (unrested > self.status.score)
@@ -69,15 +67,15 @@ impl Explanation {
         rows
     }
 
-    fn peak_rows(&self) -> Vec<String> {
+    fn earlier_day_rows(&self) -> Vec<String> {
         if self.days.is_empty() {
             return vec!["No earlier day is known.".into()];
         }
         let date = |day: &Row| format!("{:>7}", day.date.to_date().format("%-d %b").to_string());
         let dates: String = self.days.iter().map(date).collect();
-        let peaks: String =
-            self.days.iter().map(|day| format!("{:>7}", day.peak.unwrap_or(0))).collect();
-        vec![format!("day {dates}"), format!("peak{peaks}")]
+        let scores: String =
+            self.days.iter().map(|day| format!("{:>7}", day.highest.unwrap_or(0))).collect();
+        vec![format!("day    {dates}"), format!("highest{scores}")]
     }
 }
 
@@ -88,6 +86,8 @@ pub(super) fn describe(change: &Change) -> String {
         Cause::Reset => "after a reset",
         Cause::Mostly(Part::Time) => "from the hours worked",
         Cause::Mostly(Part::TimeOfDay) => "as the time of day changed",
+        Cause::Mostly(Part::LongDay) => "as the day grew long",
+        Cause::Mostly(Part::UsualDay) => "as the day grew harder than usual",
         Cause::Mostly(part) => &format!("tipped by {}", part.label()),
     };
     format!("{} {}, {reason}", change.at.clock(), change.to.name())

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::fatigue::{CarriedPeak, Fold, MAX_UNSCALED_ACTIONS, Part, Reading, Score};
+use crate::fatigue::{CarriedPeak, Fold, Part, Reading, Score};
 use crate::text::counted;
-use crate::time::{HOUR, Seconds, span};
+use crate::time::{HOUR, MINUTE, Seconds, span};
 
 /// Longer time off between two days is not worth a mention.
 const SHORT_OF_A_NIGHT: Seconds = 9 * HOUR;
@@ -18,101 +18,113 @@ pub struct Row {
     pub facts: String,
 }
 
+/// Lists every part that adds to the score, and each limit that takes something off it.
 pub fn parts(reading: &Reading, fold: &Fold) -> Vec<Row> {
-    let row = |part: Part| Row {
-        name: part.name(),
-        label: part.label(),
-        points: reading.points_of(part),
-        facts: facts(part, reading, fold),
-    };
-    let mut parts = Vec::from(Part::ALL.map(row));
-    let excess = parts.iter().map(|part| part.points).sum::<i64>() - i64::from(reading.score);
-    if excess > 0 {
-        parts.push(Row {
-            name: "cap",
-            label: "cap",
-            points: -excess,
-            facts: "the score stops at 100".into(),
-        });
+    let mut rows = Vec::new();
+    for part in Part::ALL {
+        let points = reading.points_of(part);
+        if points != 0 || !matches!(part, Part::Cap | Part::UsualDay) {
+            let facts = facts(part, reading, fold);
+            rows.push(Row { name: part.name(), label: part.label(), points, facts });
+        }
     }
-    parts
+    rows
 }
 
 fn facts(part: Part, reading: &Reading, fold: &Fold) -> String {
-    let Reading { today, shares, terms, .. } = reading;
-    let scoring = fold.scoring_on(reading.day);
-    let scaled = |share: f64| if share < 1.0 { " (less, at your usual pace)" } else { "" };
+    let counts = &reading.today.counts;
     match part {
-        Part::Time => {
-            let calls = match today.minutes_in_calls() {
-                0 => String::new(),
-                minutes => format!(" ({} in calls)", span(i64::from(minutes) * 60)),
-            };
-            let has_faded = fold.raw_without_rest(reading) > terms.raw();
-            let rest = if has_faded { ", less for rest" } else { "" };
-            format!("{} of work{calls}{rest}", span(today.active_seconds.into()))
-        }
-        Part::Actions => {
-            let is_capped = scoring.is_pace_awaited && terms.actions == MAX_UNSCALED_ACTIONS;
-            let pace =
-                if is_capped { " (30 until it knows your pace)" } else { scaled(shares.actions) };
-            let counts = [(today.counts.commands, "command"), (today.counts.turns, "agent prompt")];
-            let counts = counts
-                .iter()
-                .filter(|it| it.0 > 0 || today.counts.commands + today.counts.turns == 0);
-            counts.map(|&(count, name)| counted(count, name)).collect::<Vec<_>>().join(", ") + pace
-        }
+        Part::Time => time(reading, fold),
+        Part::Actions => actions(reading) + allowance(fold),
         Part::Length => {
-            let average = today.counts.characters / today.counts.commands.max(1);
+            let average = counts.characters / counts.commands.max(1);
             format!("your commands average {}", counted(average, "character"))
         }
-        Part::Errors => {
-            format!("{}{}", counted(today.counts.errors, "failed tool call"), scaled(shares.errors))
-        }
+        Part::Errors => counted(counts.errors, "failed tool call") + allowance(fold),
         Part::Reps => {
-            format!(
-                "agents ran {} again with no edit between",
-                counted(today.counts.reps, "command")
-            )
+            format!("agents ran {} again with no edit between", counted(counts.reps, "command"))
         }
-        Part::TimeOfDay => {
-            let moved = match scoring.offset {
-                0 => String::new(),
-                1.. => format!(" (body clock {} h late)", scoring.offset),
-                _ => format!(" (body clock {} h early)", scoring.offset.unsigned_abs()),
-            };
-            format!(
-                "at {} the points count {}% extra{moved}",
-                reading.at.clock(),
-                terms.night_percent - 100
-            )
-        }
+        Part::LongDay => long_day(reading, fold),
+        Part::TimeOfDay => time_of_day(reading, fold),
         Part::Debt => debt(reading),
+        Part::Cap => "the score stops at 100".into(),
+        Part::UsualDay => "held at 90, as today is no harder than is usual for you".into(),
     }
 }
 
-fn debt(Reading { debt, weeks, carried, .. }: &Reading) -> String {
-    let carried = carried.filter(|it| it.points() > weeks.points());
-    let capped =
-        |points: Score| if points > *debt { format!(" ({debt} at most)") } else { String::new() };
-    match carried {
-        _ if *debt == 0 => "nothing is left from earlier days".into(),
-        None => {
-            let (hours, limit, capped) = (weeks.hours, weeks.limit, capped(weeks.points()));
-            format!("{hours} h a week lately: 1 for each hour over {limit}{capped}")
-        }
-        Some(it @ CarriedPeak { days_ago: 1, peak, time_off, .. }) => {
-            let is_short = |&off: &i64| off < SHORT_OF_A_NIGHT && it.points() <= *debt;
-            let night =
-                time_off.filter(is_short).map(|off| format!(" and a night of {}", span(off)));
-            format!(
-                "left from yesterday's peak of {peak}{}{}",
-                night.unwrap_or_default(),
-                capped(it.points())
-            )
-        }
-        Some(CarriedPeak { days_ago, peak, .. }) => {
-            format!("left from a peak of {peak}, {days_ago} days ago")
-        }
+fn time(reading: &Reading, fold: &Fold) -> String {
+    let mut facts = span(reading.today.active_seconds.into()) + " of work";
+    let calls = Seconds::from(reading.today.minutes_in_calls()) * MINUTE;
+    if calls > 0 {
+        facts += &format!(" ({} in calls)", span(calls));
     }
+    if fold.terms_without_rest(reading).time > reading.terms.time {
+        facts += ", less for rest";
+    }
+    facts
+}
+
+fn actions(reading: &Reading) -> String {
+    let commands = counted(reading.today.counts.commands, "command");
+    let turns = counted(reading.today.counts.turns, "agent prompt");
+    match (reading.today.counts.commands, reading.today.counts.turns) {
+        (1.., 0) => commands,
+        (0, 1..) => turns,
+        _ => format!("{commands}, {turns}"),
+    }
+}
+
+fn allowance(fold: &Fold) -> &'static str {
+    if fold.rules.textbook { "" } else { ", less an allowance for the usual pace" }
+}
+
+fn long_day(reading: &Reading, fold: &Fold) -> String {
+    let worked = span(reading.seconds_since_sleep);
+    match fold.rules.hours_in_a_day() {
+        Some(limit) => format!("{worked} since sleep: 4 for each hour over {limit}"),
+        None => format!("{worked} since sleep, with no limit set"),
+    }
+}
+
+fn time_of_day(reading: &Reading, fold: &Fold) -> String {
+    let offset = fold.scoring_on(reading.day).offset;
+    let moved = match offset {
+        0 => String::new(),
+        1.. => format!(" (body clock {offset} h late)"),
+        _ => format!(" (body clock {} h early)", offset.unsigned_abs()),
+    };
+    let extra = reading.terms.night_percent - 100;
+    format!("at {} the points count {extra}% extra{moved}", reading.at.clock())
+}
+
+fn debt(Reading { debt, weeks, carried, .. }: &Reading) -> String {
+    if *debt == 0 {
+        return "nothing is left from earlier days".into();
+    }
+    match carried.filter(|day| day.points() > weeks.points()) {
+        Some(day) => hard_day(day, *debt),
+        None => format!(
+            "{} h a week lately: 1 for each hour over {}{}",
+            weeks.hours,
+            weeks.limit,
+            limit_note(weeks.points(), *debt)
+        ),
+    }
+}
+
+fn hard_day(day: CarriedPeak, debt: Score) -> String {
+    if day.days_ago > 1 {
+        return format!("left from a hard day, {} days ago", day.days_ago);
+    }
+    let night = match day.time_off {
+        Some(time_off) if time_off < SHORT_OF_A_NIGHT => {
+            format!(", after only {} off", span(time_off))
+        }
+        _ => String::new(),
+    };
+    format!("left from yesterday{night}{}", limit_note(day.points(), debt))
+}
+
+fn limit_note(points: Score, debt: Score) -> String {
+    if points > debt { format!(" ({debt} at most)") } else { String::new() }
 }

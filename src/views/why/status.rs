@@ -44,7 +44,8 @@ pub struct Today {
     turns: u32,
     errors: u32,
     reps: u32,
-    pub peak: Score,
+    peak: Score,
+    highest: Score,
 }
 
 impl Status {
@@ -71,6 +72,7 @@ impl Status {
                 errors: reading.today.counts.errors,
                 reps: reading.today.counts.reps,
                 peak: reading.peak,
+                highest: reading.highest,
             },
             sources,
             pace: PaceWeights {

@@ -23,6 +23,8 @@ pub struct Day {
     pub habits: Habits,
     pub counts: Counters,
     pub peak: i64,
+    /// The time of the latest reset.
+    pub reset_at: Option<UnixTime>,
     pub load: Counters,
     pub last_active: UnixTime,
     /// How long the last active moment's command was typed into, if it was alone in its second.

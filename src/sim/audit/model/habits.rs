@@ -22,6 +22,8 @@ pub struct DayRecord {
     pub turns: i64,
     pub errors: i64,
     pub peak: i64,
+    /// The peak so far and the raw score, at each active moment.
+    pub raws: Vec<(i64, i64)>,
     pub busy_hours: BTreeSet<UnixTime>,
     /// The hours of the clock that hold an active moment.
     pub hours: BTreeSet<usize>,
@@ -60,7 +62,6 @@ pub type DayRecords = BTreeMap<i64, DayRecord>;
 pub struct Habits {
     /// The weights of actions and of errors, in that order.
     pub shares: [f64; 2],
-    pub most_for_actions: i64,
     /// The body clock's offset, in whole hours.
     pub offset: i64,
 }
@@ -90,11 +91,15 @@ impl Model {
         };
         let busy_hours = total(|it| it.busy_hours.len() as i64);
         let points = [total(|it| it.commands + it.turns) / 2.0, total(|it| it.errors) * 3.0];
-        let is_learned = !self.textbook && busy_hours >= 4.0;
+        let shares = if self.textbook {
+            [1.0, 1.0]
+        } else if busy_hours < 4.0 {
+            [2.0 / 15.0, 1.0]
+        } else {
+            points.map(|points| (2.0 * busy_hours / points).min(1.0))
+        };
         Habits {
-            shares: points
-                .map(|it| if is_learned { (2.0 * busy_hours / it).min(1.0) } else { 1.0 }),
-            most_for_actions: if is_learned || self.textbook { i64::MAX } else { 30 },
+            shares,
             offset: self.body_clock_offset.unwrap_or_else(|| body_clock_offset(records, date)),
         }
     }
@@ -112,26 +117,25 @@ impl Model {
             let next_began =
                 records.range(then + 1..=date).find_map(|it| it.1.first).unwrap_or(now);
             let minutes_off = day.last.map_or(0, |last| (next_began - last) / 60);
-            let relief = if self.textbook { 0 } else { ((minutes_off - 300) / 4).clamp(0, 70) };
+            let relief = if self.textbook { 0 } else { ((minutes_off - 300) / 4).clamp(0, 80) };
             (day.peak - relief).max(0) / 2_i64.pow((date - then).min(10) as u32)
         });
         let hours_a_week = records.range(date - 14..date).map(|it| it.1.active).sum::<i64>() / 7200;
         let over =
             if self.textbook || self.week_hours == 0 { 0 } else { hours_a_week - self.week_hours };
         let debt = carried.max().unwrap_or(0).max(over).min(self.debt_max);
-        let score = (raw + debt).min(100);
 
         let was_over_90 = |ago: &i64| records.get(&(date - ago)).is_some_and(|it| it.peak > 90);
         let nights = (1..=64).take_while(was_over_90).count() as i64 + i64::from(peak > 90);
         let (known, total) = (earlier().count() as i64, earlier().map(|it| it.1.peak).sum::<i64>());
         let is_usual =
             known > 0 && raw * known <= total && nights < 2 && over < 15 && !self.dead_absolute;
+        let score = (raw + debt).min(if is_usual { 90 } else { 100 });
         let kss = match score {
             ..=20 => 1,
             21..=45 => 3,
             46..=70 => 5,
             71..=90 => 7,
-            _ if is_usual => 7,
             _ => 9,
         };
         Verdict { hours_a_week, debt, score, nights, kss }

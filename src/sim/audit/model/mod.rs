@@ -12,6 +12,7 @@ mod terms;
 mod walk;
 mod working_day;
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use self::day::Day;
@@ -22,7 +23,7 @@ use self::signs::Sifted;
 use self::terms::Terms;
 use self::working_day::WorkHours;
 use super::ledger::Ledger;
-use crate::time::{Seconds, Stamp, UnixTime};
+use crate::time::{MINUTE, Seconds, Stamp, UnixTime};
 
 #[derive(Clone)]
 pub struct Model {
@@ -34,6 +35,7 @@ pub struct Model {
     rep_weight: i64,
     debt_max: i64,
     week_hours: i64,
+    day_hours: i64,
     /// The time is in seconds from midnight.
     stop_at: Seconds,
     dead_absolute: bool,
@@ -50,6 +52,8 @@ pub struct Days {
     pub earlier: Vec<Day>,
     /// It is empty if the last day has ended and nothing has happened since.
     pub today: Day,
+    /// The latest day, as it was then.
+    ten_minutes_ago: Option<Day>,
     pub idle_seconds: Seconds,
     pub records: DayRecords,
     /// The seconds at the screen that were not work, by date.
@@ -64,6 +68,36 @@ impl Model {
     pub fn terms_now(&self, days: &Days) -> Terms {
         let load = days.today.load.faded(self.left_after(days.idle_seconds));
         self.terms(&load, days.today.habits, days.now)
+    }
+
+    /// Returns `None` in the first ten minutes of a day, where the scenarios check it.
+    pub fn trend(&self, days: &Days) -> Option<&'static str> {
+        let raw = self.terms_now(days).raw();
+        if days.idle_seconds > self.idle_threshold {
+            return Some(if raw > 0 { "easing" } else { "stable" });
+        }
+        let then = Stamp { unix: days.now.unix - 10 * MINUTE, ..days.now };
+        let day = days.ten_minutes_ago.as_ref().filter(|day| day.began == days.today.began)?;
+        let load = day.load.faded(self.left_after(day.gap_to_look(then.unix)));
+        let was_reset = days.today.reset_at > Some(then.unix);
+        let earlier = if was_reset { 0 } else { self.terms(&load, day.habits, then).raw() };
+        Some(match raw.cmp(&earlier) {
+            Ordering::Less => "easing",
+            Ordering::Equal => "stable",
+            Ordering::Greater => "worsening",
+        })
+    }
+
+    /// Gives a date's highest score at an active moment.
+    pub fn highest(&self, days: &Days, date: i64) -> i64 {
+        let mut raws =
+            days.records.get(&date).map(|record| record.raws.clone()).unwrap_or_default();
+        raws.sort_unstable();
+        raws.dedup();
+        let verdicts = raws
+            .iter()
+            .map(|&(peak, raw)| self.verdict(&days.records, date, peak, raw, days.now.unix));
+        verdicts.map(|verdict| verdict.score).max().unwrap_or(0)
     }
 
     /// Gives the time that the rule takes for work, before any correction.

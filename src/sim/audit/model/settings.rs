@@ -20,6 +20,7 @@ impl Default for Model {
             rep_weight: 2,
             debt_max: 30,
             week_hours: 40,
+            day_hours: 8,
             stop_at: 22 * HOUR,
             dead_absolute: false,
             body_clock_offset: None,
@@ -40,6 +41,7 @@ impl Model {
             ("CANARY_REP_WEIGHT", &mut model.rep_weight),
             ("CANARY_DEBT_MAX", &mut model.debt_max),
             ("CANARY_WEEK_HOURS", &mut model.week_hours),
+            ("CANARY_DAY_HOURS", &mut model.day_hours),
         ] {
             *setting = number(sandbox, variable).unwrap_or(*setting);
         }

@@ -11,12 +11,14 @@ pub struct Terms {
     pub length: i64,
     pub errors: i64,
     pub reps: i64,
+    pub long_day: i64,
     pub night_percent: i64,
 }
 
 impl Terms {
     pub fn raw(&self) -> i64 {
-        let points = self.time + self.actions + self.length + self.errors + self.reps;
+        let points =
+            self.time + self.actions + self.length + self.errors + self.reps + self.long_day;
         (points.saturating_mul(self.night_percent) / 100).min(100)
     }
 }
@@ -34,14 +36,27 @@ impl Model {
         };
         let [of_actions, of_errors] = habits.shares;
         let minutes = whole((3.0 * load.seconds + load.total_seconds) / 4.0 / 60.0);
+        let hours_over = load.total_seconds / 3600.0 - self.day_hours as f64;
         Terms {
             time: minutes * 130 / (minutes + 240),
-            actions: whole((load.commands + load.turns) / 2.0 * of_actions)
-                .min(habits.most_for_actions),
+            actions: self.unusual((load.commands + load.turns) / 2.0 * of_actions, load),
             length: whole(load.characters / load.commands.max(1.0) / 10.0),
-            errors: whole(load.errors * self.error_weight as f64 * of_errors),
+            errors: self.unusual(load.errors * self.error_weight as f64 * of_errors, load),
             reps: whole(load.reps * self.rep_weight as f64),
+            long_day: if self.textbook || self.day_hours == 0 {
+                0
+            } else {
+                whole(4.0 * hours_over).max(0)
+            },
             night_percent: 100 + (curve * (self.night_multiplier - 100) / 50).max(0),
+        }
+    }
+
+    fn unusual(&self, points: f64, load: &Counters) -> i64 {
+        if self.textbook {
+            whole(points)
+        } else {
+            whole(points - 2.0 * load.seconds / 3600.0).clamp(0, 10)
         }
     }
 

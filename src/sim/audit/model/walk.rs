@@ -7,7 +7,7 @@ use super::hours::Hours;
 use super::signs::Sifted;
 use super::{Days, Model};
 use crate::sim::audit::ledger::{Fact, FactKind, Ledger};
-use crate::time::{DAY, HOUR, Stamp, UnixTime};
+use crate::time::{DAY, HOUR, MINUTE, Stamp, UnixTime};
 
 struct Walk<'a> {
     model: &'a Model,
@@ -41,10 +41,13 @@ impl Model {
             screen_offset: 0,
             days: Days { now, records, ..Days::default() },
         };
-        for (time, item) in agenda(&sifted, &claims, &hours) {
-            if time <= now.unix {
-                walk.take(time, item);
-            }
+        let mut items = agenda(&sifted, &claims, &hours).into_iter().peekable();
+        while let Some((time, item)) = items.next_if(|(time, _)| *time <= now.unix - 10 * MINUTE) {
+            walk.take(time, item);
+        }
+        walk.days.ten_minutes_ago = walk.latest.clone();
+        for (time, item) in items.take_while(|(time, _)| *time <= now.unix) {
+            walk.take(time, item);
         }
 
         walk.latest.take_if(|day| day.is_forgotten_by(now.unix));
@@ -93,6 +96,7 @@ impl Walk<'_> {
             }
             if let Some(day) = &mut self.latest {
                 (day.load, day.counts) = Default::default();
+                day.reset_at = Some(time);
             }
         }
     }
@@ -153,11 +157,13 @@ impl Walk<'_> {
         day.typed_into_for = day.ran_for;
         day.last_active = at.unix;
 
-        day.peak = day.peak.max(self.model.terms(&day.load, day.habits, at).raw());
+        let raw = self.model.terms(&day.load, day.habits, at).raw();
+        day.peak = day.peak.max(raw);
         record.peak = record.peak.max(day.peak);
         record.first.get_or_insert(at.unix);
         record.last = Some(at.unix);
         record.hours.insert(at.hour());
+        record.raws.push((day.peak, raw));
         self.latest = Some(day);
     }
 }

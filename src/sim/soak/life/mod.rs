@@ -24,7 +24,7 @@ const ZONES: [&str; 6] = [
 /// Mondays, most of them not long before a change of clocks, or Christmas.
 const FIRST_DAYS: [&str; 5] =
     ["2026-03-02", "2026-03-23", "2026-06-01", "2026-10-19", "2026-12-21"];
-const SETTINGS: [&str; 17] = [
+const SETTINGS: [&str; 18] = [
     "set ASCII=1",
     "set COMPACT=1",
     "set IDLE_THRESHOLD=600",
@@ -38,6 +38,7 @@ const SETTINGS: [&str; 17] = [
     "config DEBT_MAX=12",
     "config TEXTBOOK=1",
     "config WEEK_HOURS=15",
+    "config DAY_HOURS=3",
     "config STOP_AT=17:30",
     "config STOP_AT=05:00",
     "columns 40",
