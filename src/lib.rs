@@ -2,18 +2,25 @@
 //!
 //! The interface is the command line; docs/contributing/architecture.md maps the modules.
 
+mod agents;
 mod cli;
+mod disabled;
+mod doctor;
 mod fatigue;
 mod frame;
+mod git;
 mod hash;
 mod hours;
+mod import;
+mod journal;
+mod legacy;
 mod os;
 mod replay;
 mod settings;
 mod setup;
+mod shells;
 mod sim;
-mod sources;
-mod store;
+mod state;
 mod sync;
 #[cfg(test)]
 mod testing;

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::span::Period;
 use crate::hours::{Claim, Correction, LivedZone};
-use crate::store::{CurrentState, KnownDays, Store};
+use crate::journal::{CurrentState, Journal, KnownDays};
 use crate::text::counted;
 use crate::time::{self, Day, MINUTE, Seconds, Zone};
 
@@ -34,7 +34,7 @@ pub fn name(lines: &[Correction], machine_zone: &Zone) -> String {
 
 /// Stores `lines`, and says what they have changed in the days around those of `concerned`.
 pub fn store_and_describe(
-    store: &Store,
+    journal: &Journal,
     before: &CurrentState,
     lines: &[Correction],
     concerned: &[Correction],
@@ -42,10 +42,10 @@ pub fn store_and_describe(
     let own_date = concerned[0].at.waking_day();
     let first = own_date.plus(-1);
     let last = Day::of(concerned[concerned.len() - 1].end()).plus(2);
-    let old = store.days(before, first, last)?;
-    store.append_correction(lines)?;
-    let after = store.load().strict()?;
-    let new = store.days(&after, first, last)?;
+    let old = journal.days(before, first, last)?;
+    journal.append_correction(lines)?;
+    let after = journal.load().strict()?;
+    let new = journal.days(&after, first, last)?;
 
     let mut changed: Vec<Day> =
         first.through(last).filter(|&date| minutes(&new, date) != minutes(&old, date)).collect();

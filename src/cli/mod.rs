@@ -5,6 +5,7 @@ mod correction_report;
 mod help;
 mod hooks;
 mod span;
+mod stored_files;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -14,10 +15,13 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::hooks::Hook;
+use crate::agents::AGENTS;
 use crate::fatigue::Band;
+use crate::journal::Journal;
+use crate::legacy;
 use crate::os::{World, output};
-use crate::sources::agents::AGENTS;
-use crate::sources::shell::{Report, Shell};
+use crate::settings::Settings;
+use crate::shells::{Report, Shell};
 
 /// A fatigue gauge in the shape of a bird. Work wears it down and rest brings it back.
 #[derive(Parser)]
@@ -167,6 +171,15 @@ enum HookHelp {
         #[arg(long)]
         call: bool,
     },
+}
+
+/// Opens the journal, having brought in what version 1 stored. A hook carries on if that fails, and
+/// a command that loads the journal says why.
+fn open_journal<'a>(world: &'a World, settings: &'a Settings) -> Journal<'a> {
+    let mut journal = Journal::open(world, settings);
+    let migration = legacy::migrate(&journal, world, &settings.paths);
+    journal.known_gap = migration.err().map(|error| format!("{error:#}"));
+    journal
 }
 
 fn grammar() -> clap::Command {

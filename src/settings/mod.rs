@@ -1,19 +1,20 @@
 //! The settings, as one plain value.
 
 mod config;
-mod load;
 mod name;
 pub mod phrases;
+mod resolve;
 mod values;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use self::config::edited;
-pub use self::load::{load, load_from_files};
 pub use self::name::{Kind, Name};
+pub use self::resolve::{load, load_from_files};
 pub use self::values::Values;
 use crate::fatigue::Rules;
 use crate::frame::Style;
+use crate::state::{Declaration, DeletedBy, StateFolder};
 
 /// What `canary` and `why` say while the bird is disabled.
 pub const DISABLED_NOTICE: &str =
@@ -21,6 +22,12 @@ pub const DISABLED_NOTICE: &str =
 
 /// The example with which setup and `why` show how to name one's hours.
 pub const NAMING_HOURS: &str = "canary config work_hours mon-fri 9:00-17:30";
+
+pub const FILES: &[Declaration] = &[
+    Declaration::file("config", DeletedBy::Purge),
+    Declaration::shared_folder("phrases", DeletedBy::Purge, is_phrase_file),
+    Declaration::shared_folder(phrases::ADDITIONS, DeletedBy::Purge, is_phrase_file),
+];
 
 pub struct Settings {
     pub disabled: bool,
@@ -50,6 +57,10 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn state_folder(&self) -> StateFolder<'_> {
+        StateFolder { path: &self.paths.folder }
+    }
+
     /// The style for a host that gives its own width. Zero means that it gave none.
     pub fn style_at(&self, columns: usize) -> Style {
         let columns = if columns == 0 {
@@ -95,4 +106,8 @@ pub struct Paths {
     pub folder: PathBuf,
     pub history: PathBuf,
     pub chrono: PathBuf,
+}
+
+fn is_phrase_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "txt")
 }

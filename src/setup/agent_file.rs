@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Error, Result, anyhow};
 
 use super::Setup;
+use super::backups;
 use super::user_file::UserFile;
 use crate::os::files;
 
@@ -34,7 +35,9 @@ pub fn left_alone(path: &Path, cause: &Error, edit: &dyn Edit, program: &str) ->
 impl Setup<'_> {
     /// The backup of a settings file, if it has one.
     pub(super) fn backup_of(&self, settings: &Path) -> Option<UserFile> {
-        UserFile::read(&self.store.backup_path(settings)).ok().filter(UserFile::exists)
+        UserFile::read(&backups::path_for(self.journal.state, settings))
+            .ok()
+            .filter(UserFile::exists)
     }
 
     /// Reads a settings file that is about to be changed.
@@ -47,7 +50,7 @@ impl Setup<'_> {
     pub(super) fn move_old_backup(&self, settings: &Path) -> Result<()> {
         let old = UserFile::read(&settings.with_added_extension("canary-backup"))?;
         if old.exists() && !self.is_dry_run {
-            self.store.save_backup(settings, old.bytes())?;
+            backups::save(self.journal.state, settings, old.bytes())?;
             old.delete()?;
         }
         Ok(())
@@ -71,8 +74,9 @@ impl Setup<'_> {
         }
         file.check_writable()?;
         let had_a_backup = self.backup_of(&file.path).is_some();
-        self.store.save_backup(&file.path, file.bytes()).context("its backup cannot be written")?;
-        let backup = self.store.backup_path(&file.path);
+        backups::save(self.journal.state, &file.path, file.bytes())
+            .context("its backup cannot be written")?;
+        let backup = backups::path_for(self.journal.state, &file.path);
         let written = self.write_wired(file, &wired);
         if written.is_err() && !had_a_backup {
             let _ = std::fs::remove_file(&backup);

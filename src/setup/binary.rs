@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::os::World;
 use crate::os::files::{find_executable, is_executable};
-use crate::sources::shell::Shell;
+use crate::shells::Shell;
 
 /// Where the installer puts the binary, as a shell spells it.
 pub const USUAL_FOLDER: &str = "$HOME/.local/bin";

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::install_record;
 use super::user_file::UserFile;
 use super::{Outcome, Setup};
 use crate::os::World;
@@ -54,7 +55,7 @@ impl Setup<'_> {
     /// One outcome for each file.
     pub(super) fn remove_help_files(&mut self) -> Vec<Outcome> {
         let mut paths: BTreeSet<PathBuf> = std::mem::take(&mut self.installed.help_files);
-        paths.extend(self.store.installed("file"));
+        paths.extend(install_record::installed_paths(self.journal.state, "file"));
         paths.extend([MANUAL, FOR_BASH, FOR_FISH].map(|name| data_folder(self.world).join(name)));
         let remove = |path: &PathBuf| {
             self.remove_help_file(path)

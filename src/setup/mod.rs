@@ -2,17 +2,17 @@
 
 pub mod agent;
 mod agent_file;
-mod binary;
+mod backups;
+pub mod binary;
 pub mod config_file;
-pub mod doctor;
 mod help_files;
-pub mod import;
+pub mod install_record;
 mod json_edit;
-mod rc;
+pub mod rc;
 pub mod status_line;
 mod toml_statements;
 pub mod uninstall;
-mod user_file;
+pub mod user_file;
 mod watcher_choice;
 
 use std::collections::BTreeSet;
@@ -21,12 +21,23 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub use self::help_files::HelpFiles;
+use self::install_record::InstallRecord;
 use self::user_file::UserFile;
+use crate::agents::AGENTS;
+use crate::journal::Journal;
 use crate::os::World;
-use crate::sources::agents::AGENTS;
-use crate::sources::shell::Shell;
-use crate::store::{InstallRecord, Store};
+use crate::shells::Shell;
+use crate::state::{Declaration, DeletedBy};
 use crate::time::UnixTime;
+use crate::watcher::lock;
+
+pub const FILES: &[Declaration] = &[
+    install_record::RECORD.declaration,
+    install_record::INSTALLERS_NOTES,
+    backups::FOLDER,
+    // The plugin keeps the log of its build there.
+    Declaration::folder("plugin-setup", DeletedBy::Purge),
+];
 
 /// The target that stands for whichever shell the person uses.
 const OWN_SHELL: &str = "shell";
@@ -41,7 +52,7 @@ pub type Outcome = Result<String>;
 
 pub struct Setup<'a> {
     world: &'a World,
-    store: &'a Store<'a>,
+    journal: &'a Journal<'a>,
     /// What setup has added so far, on this run and on earlier ones.
     installed: InstallRecord,
     is_dry_run: bool,
@@ -51,12 +62,12 @@ pub struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
-    pub fn begin(world: &'a World, store: &'a Store<'a>, is_dry_run: bool) -> Result<Self> {
-        store.check_ownership()?;
+    pub fn begin(world: &'a World, journal: &'a Journal<'a>, is_dry_run: bool) -> Result<Self> {
+        journal.state.check_ownership()?;
         Ok(Self {
             world,
-            store,
-            installed: store.install_record(),
+            journal,
+            installed: InstallRecord::read(journal.state),
             is_dry_run,
             wants_the_footer: false,
         })
@@ -112,7 +123,7 @@ impl<'a> Setup<'a> {
             outcomes.extend(self.remove_help_files());
             self.installed.imported_until = None;
             // A suspended watcher does not answer, but it has been told to stop, so an error counts.
-            if !self.is_dry_run && self.store.stop_the_watcher().unwrap_or(true) {
+            if !self.is_dry_run && lock::stop_watcher(self.journal.state).unwrap_or(true) {
                 outcomes.push(Ok("the watcher is stopped".into()));
             }
         }
@@ -135,7 +146,7 @@ impl<'a> Setup<'a> {
 
     /// The folders that setup or the installer had to create, each before those within it.
     pub fn folders_made(&self) -> BTreeSet<PathBuf> {
-        &self.installed.made | &self.store.installed("made")
+        &self.installed.made | &install_record::installed_paths(self.journal.state, "made")
     }
 
     /// Stores the record of what was added.
@@ -143,7 +154,7 @@ impl<'a> Setup<'a> {
         if self.is_dry_run {
             return Ok(());
         }
-        self.store.save_note(&self.installed)
+        install_record::RECORD.of(self.journal.state).save_if_changed(&self.installed)
     }
 
     fn shells_among(&self, targets: &[String]) -> Vec<Shell> {

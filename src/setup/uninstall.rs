@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 
 use super::Outcome;
 use super::binary::USUAL_FOLDER;
+use crate::agents::AGENTS;
 use crate::os::{World, files};
-use crate::sources::agents::AGENTS;
-use crate::sources::shell::Shell;
+use crate::shells::Shell;
 
 /// Words that the binary has had in every release. install.sh looks for the same ones.
 const IN_THE_BINARY: &str = "A fatigue gauge in the shape of a bird";

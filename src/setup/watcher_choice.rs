@@ -2,8 +2,10 @@
 
 use anyhow::{Context, Result};
 
+use super::install_record;
 use super::{Outcome, Setup, config_file};
 use crate::settings::{self, Name, Presence, Values};
+use crate::watcher::lock;
 
 const HOW_TO_START: &str = "`canary config presence watch` starts it";
 
@@ -11,8 +13,8 @@ impl Setup<'_> {
     pub fn switch_the_watcher_on(&mut self) -> Outcome {
         let settings = settings::load(self.world);
         // Version 0.2's installer, known by its notes, switched it on too and wrote no refusal down.
-        let was_offered =
-            self.installed.has_offered_the_watcher || !self.store.installed("file").is_empty();
+        let was_offered = self.installed.has_offered_the_watcher
+            || !install_record::installed_paths(self.journal.state, "file").is_empty();
         self.installed.has_offered_the_watcher = true;
         match settings.presence {
             Some(Presence::Watch) => {}
@@ -36,7 +38,7 @@ impl Setup<'_> {
         if self.is_dry_run {
             return Ok("the watcher would be off".into());
         }
-        self.store.stop_the_watcher()?;
+        lock::stop_watcher(self.journal.state)?;
         Ok(match settings::load(self.world).presence {
             Some(Presence::Watch) => {
                 "the watcher will start again until you unset CANARY_PRESENCE".into()

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
+use super::exchange;
 use super::link::{BROKE_OFF, GREETING, Link, fields, number_in};
 use super::transport::Transport;
 use super::{Traffic, plan};
+use crate::journal::Journal;
 use crate::os::{Deadline, World};
-use crate::store::Store;
 use crate::time::{PLAUSIBLE_TIMES, Seconds, UnixTime};
 
 /// What the other side's `sh` is given to run. A login with no terminal often has a bare PATH.
@@ -42,8 +43,8 @@ impl Client {
     }
 
     /// After a failure, the connection is of no more use.
-    pub fn sync(mut self, world: &World, store: &Store, traffic: &mut Traffic) -> Result<Self> {
-        let their_time = self.exchange(store, traffic).map_err(|error| self.explained(error))?;
+    pub fn sync(mut self, world: &World, journal: &Journal, traffic: &mut Traffic) -> Result<Self> {
+        let their_time = self.exchange(journal, traffic).map_err(|error| self.explained(error))?;
         self.clock_difference = their_time - world.later().unix;
         Ok(self)
     }
@@ -71,16 +72,16 @@ impl Client {
     }
 
     /// Returns the other side's time, as of the end.
-    fn exchange(&self, store: &Store, traffic: &mut Traffic) -> Result<UnixTime> {
+    fn exchange(&self, journal: &Journal, traffic: &mut Traffic) -> Result<UnixTime> {
         let end = Deadline::after(SYNC_TIME);
         let allow_an_answer =
             || self.transport.deadline.set(Deadline::after(ANSWER_TIME.min(end.remaining())));
         let mut link = self.conversation();
         allow_an_answer();
-        let own_since = store.remembered_from();
+        let own_since = journal.remembered_from();
         link.send(&format!("since {own_since}"))?;
         // Both sides go through their files at the same time.
-        let own = store.digests(own_since)?;
+        let own = exchange::digests(journal, own_since)?;
         allow_an_answer();
         let state = link.receive()?;
         let [since, total, time] = fields(&state, "state")?;
@@ -88,20 +89,20 @@ impl Client {
             |time: UnixTime| time.clamp(*PLAUSIBLE_TIMES.start(), *PLAUSIBLE_TIMES.end());
         let since = in_range(own_since.max(number_in(since)?));
         let their_time = in_range(number_in(time)?);
-        let ours = if since == own_since { own } else { store.digests(since)? };
+        let ours = if since == own_since { own } else { exchange::digests(journal, since)? };
         if plan::total(&ours) != number_in::<u64>(total)? {
             allow_an_answer();
             link.send("dates")?;
             for date in plan::dates_that_differ(&ours, &link.receive_digests()?) {
                 allow_an_answer();
-                let known = store.lines_on(date, since)?;
+                let known = exchange::lines_on(journal, date, since)?;
                 link.send(&format!("merge {date}"))?;
                 link.send_list(known.iter())?;
                 let [taken] = fields(&link.receive()?, "took")?.map(number_in::<u32>);
                 traffic.sent += taken? as usize;
                 let offered = link.receive_lines(date, since)?;
                 let new = plan::lacking(&known, &offered);
-                store.add_lines(date, &new)?;
+                exchange::add_lines(journal, date, &new)?;
                 traffic.received += new.len();
             }
         }

@@ -10,13 +10,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rustix::fs::OFlags;
 
+use super::exchange;
 use super::{Traffic, plan};
 use crate::hash::hash;
+use crate::journal::Journal;
 use crate::os::files;
 use crate::os::lines::fetch;
-use crate::store::exchange::{Digests, Lines, TORN, digest, shareable_lines};
-use crate::store::{SessionFile, Store};
+use crate::state::{DeletedBy, StateFile};
+use crate::sync::exchange::{Digests, Lines, TORN, digest, shareable_lines};
 use crate::time::{Day, UnixTime};
+
+/// For each folder, the state in which each month was last found to agree with the journal.
+pub const AGREED_MONTHS: StateFile<BTreeMap<String, u64>> =
+    StateFile::keyed("local/synced", DeletedBy::Forget);
 
 const PREFIX: &str = "canary-";
 const MAX_BYTES_A_MONTH: u64 = 64 << 20;
@@ -29,7 +35,12 @@ struct Month {
     digests: Digests,
 }
 
-pub fn sync(folder: &Path, store: &Store, may_make_it: bool, traffic: &mut Traffic) -> Result<()> {
+pub fn sync(
+    folder: &Path,
+    journal: &Journal,
+    may_make_it: bool,
+    traffic: &mut Traffic,
+) -> Result<()> {
     if may_make_it {
         // A missing parent may be a disk that is not mounted, or a typing mistake.
         let parent = folder.parent().filter(|parent| !parent.as_os_str().is_empty());
@@ -40,26 +51,28 @@ pub fn sync(folder: &Path, store: &Store, may_make_it: bool, traffic: &mut Traff
         // If this fails, the listing says why.
         let _ = DirBuilder::new().mode(0o700).create(folder);
     }
-    let since = store.remembered_from();
+    let since = journal.remembered_from();
     let mut months =
         months_in(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-    for (date, digest) in store.digests(since)? {
+    for (date, digest) in exchange::digests(journal, since)? {
         months.entry(month_of(date)).or_default().digests.insert(date, digest);
     }
-    let note = SessionFile::SyncedMonths(hash(&[folder.as_os_str().as_encoded_bytes()]));
-    let before: BTreeMap<String, u64> = store.session_file(note).unwrap_or_default();
+    let file =
+        AGREED_MONTHS.with_key(journal.state, hash(&[folder.as_os_str().as_encoded_bytes()]));
+    let before = file.read().unwrap_or_default();
     let mut agreed = BTreeMap::new();
     for (name, month) in months.into_iter().rev() {
         let state = hash(&[format!("{:?} {:?} {since}", month.files, month.digests).as_bytes()]);
         if before.get(&name) != Some(&state) {
-            let own = folder.join(format!("{PREFIX}{name}-{:016x}.txt", store.writer_id()?));
-            month.sync(&name, &own, store, since, traffic)?;
+            let own =
+                folder.join(format!("{PREFIX}{name}-{:016x}.txt", exchange::writer_id(journal)?));
+            month.sync(&name, &own, journal, since, traffic)?;
         }
         // A month that has just changed will not have this state again, and so is checked once more.
         agreed.insert(name, state);
     }
     if agreed != before {
-        store.wait_and_save_session_file(note, &agreed);
+        let _ = file.save(&agreed);
     }
     Ok(())
 }
@@ -91,7 +104,7 @@ impl Month {
         &self,
         name: &str,
         own: &Path,
-        store: &Store,
+        journal: &Journal,
         since: UnixTime,
         traffic: &mut Traffic,
     ) -> Result<()> {
@@ -111,10 +124,10 @@ impl Month {
 
         let theirs = there.iter().map(|(&date, lines)| (date, digest(lines))).collect();
         for date in plan::dates_that_differ(&self.digests, &theirs) {
-            let known = store.lines_on(date, since)?;
+            let known = exchange::lines_on(journal, date, since)?;
             let offered = there.remove(&date).unwrap_or_default();
             let incoming = plan::lacking(&known, &offered);
-            store.add_lines(date, &incoming)?;
+            exchange::add_lines(journal, date, &incoming)?;
             traffic.received += incoming.len();
             let outgoing = plan::lacking(&offered, &known);
             append(own, &outgoing).with_context(|| format!("cannot write {}", own.display()))?;

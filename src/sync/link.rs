@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::store::exchange::{Digests, Lines, MAX_LINE_BYTES, shareable_lines};
+use crate::sync::exchange::{Digests, Lines, MAX_LINE_BYTES, shareable_lines};
 use crate::time::{Day, UnixTime};
 
 pub const GREETING: &str = "canary-sync 1";

@@ -2,6 +2,7 @@
 //! union. docs/contributing/storage.md has the protocol and the folder's layout.
 
 mod client;
+mod exchange;
 mod folder;
 mod link;
 mod plan;
@@ -16,8 +17,15 @@ use anyhow::Result;
 use self::client::Client;
 pub use self::server::serve;
 pub use self::status::PeerStatus;
+use crate::journal::Journal;
 use crate::os::World;
-use crate::store::Store;
+use crate::state::Declaration;
+
+pub const FILES: &[Declaration] = &[
+    exchange::KNOWN_DIGESTS.declaration,
+    folder::AGREED_MONTHS.declaration,
+    status::PEERS.declaration,
+];
 
 /// A second pass finds nothing to move. It is made so that the next sync has nothing to read.
 const PASSES: usize = 2;
@@ -58,15 +66,15 @@ impl Peer {
     }
 
     /// Syncs, and notes how that went.
-    pub fn sync(&mut self, world: &World, store: &Store) -> Result<Traffic> {
+    pub fn sync(&mut self, world: &World, journal: &Journal) -> Result<Traffic> {
         let mut traffic = Traffic::default();
-        let outcome = self.exchange(world, store, &mut traffic);
+        let outcome = self.exchange(world, journal, &mut traffic);
         let clock_difference = self.client.as_ref().map_or(0, |client| client.clock_difference);
-        let status = PeerStatus::of(store, &self.name);
-        status.update(store, world.now.unix, outcome.as_ref().err(), clock_difference);
+        let status = PeerStatus::of(journal.state, &self.name);
+        status.update(journal.state, world.now.unix, outcome.as_ref().err(), clock_difference);
         if traffic.received > 0 {
             // The next prompt is spared the replay.
-            store.load();
+            journal.load();
         }
         outcome.map(|()| traffic)
     }
@@ -79,17 +87,17 @@ impl Peer {
         self.client.take_if(|_| !is_wanted);
     }
 
-    fn exchange(&mut self, world: &World, store: &Store, traffic: &mut Traffic) -> Result<()> {
+    fn exchange(&mut self, world: &World, journal: &Journal, traffic: &mut Traffic) -> Result<()> {
         for _ in 0..PASSES {
             let before = *traffic;
             match &self.route {
-                Route::Folder(path) => folder::sync(path, store, self.is_by_hand, traffic)?,
+                Route::Folder(path) => folder::sync(path, journal, self.is_by_hand, traffic)?,
                 Route::Shell(shell) => {
                     let client = match self.client.take() {
                         Some(client) => client,
                         None => Client::connect(shell, self.is_by_hand)?,
                     };
-                    self.client = Some(client.sync(world, store, traffic)?);
+                    self.client = Some(client.sync(world, journal, traffic)?);
                 }
             }
             if *traffic == before {

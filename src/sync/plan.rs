@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::hash::hash;
-use crate::store::exchange::{Digests, Lines};
+use crate::sync::exchange::{Digests, Lines};
 use crate::time::Day;
 
 /// Stands for a whole journal.
@@ -33,7 +33,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::store::exchange::digest;
+    use crate::sync::exchange::digest;
 
     type Journal = BTreeMap<Day, Lines>;
 

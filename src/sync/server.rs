@@ -4,11 +4,12 @@ use std::io::{BufRead, Write, stdin, stdout};
 
 use anyhow::{Result, ensure};
 
+use super::exchange;
 use super::link::{GREETING, Link, date_in, fields, number_in};
 use super::plan;
+use crate::journal::Journal;
 use crate::os::World;
 use crate::settings;
-use crate::store::Store;
 use crate::time::PLAUSIBLE_TIMES;
 
 /// Answers until the other side hangs up. A fault is told to that side, where the person is.
@@ -27,28 +28,29 @@ fn answer_all(link: &mut Link<impl BufRead, impl Write>) -> Result<()> {
         ensure!(binary.exists(), "canary has been uninstalled there");
         let world = World::observe();
         let settings = settings::load(&world);
-        let store = Store::open(&world, &settings);
+        let journal = Journal::open(&world, &settings);
         match request.split(' ').next() {
             Some("since") => {
                 let [theirs] = fields(&request, "since")?;
-                since = store.remembered_from().max(number_in(theirs)?).min(*PLAUSIBLE_TIMES.end());
+                since =
+                    journal.remembered_from().max(number_in(theirs)?).min(*PLAUSIBLE_TIMES.end());
                 if std::mem::take(&mut has_taken_lines) {
                     // The next prompt is spared the replay.
-                    store.load();
+                    journal.load();
                 }
-                let total = plan::total(&store.digests(since)?);
+                let total = plan::total(&exchange::digests(&journal, since)?);
                 link.send(&format!("state {since} {total} {}", world.later().unix))?;
             }
             Some("dates") => {
-                let digests = store.digests(since)?;
+                let digests = exchange::digests(&journal, since)?;
                 link.send_list(digests.iter().map(|(date, digest)| format!("{date} {digest}")))?;
             }
             Some("merge") => {
                 let date = date_in(fields::<1>(&request, "merge")?[0])?;
                 let (offered, known) =
-                    (link.receive_lines(date, since)?, store.lines_on(date, since)?);
+                    (link.receive_lines(date, since)?, exchange::lines_on(&journal, date, since)?);
                 let new = plan::lacking(&known, &offered);
-                store.add_lines(date, &new)?;
+                exchange::add_lines(&journal, date, &new)?;
                 has_taken_lines |= !new.is_empty();
                 link.send(&format!("took {}", new.len()))?;
                 link.send_list(plan::lacking(&offered, &known).iter())?;

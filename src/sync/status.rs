@@ -4,8 +4,10 @@ use anyhow::Error;
 use serde::{Deserialize, Serialize};
 
 use crate::hash::hash;
-use crate::store::{SessionFile, Store};
+use crate::state::{DeletedBy, Slot, StateFile, StateFolder};
 use crate::time::{MINUTE, Seconds, UnixTime, span};
+
+pub const PEERS: StateFile<PeerStatus> = StateFile::keyed("local/peers", DeletedBy::Purge);
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,14 +21,19 @@ pub struct PeerStatus {
 }
 
 impl PeerStatus {
-    pub fn of(store: &Store, name: &str) -> Self {
-        Self { name: name.into(), ..store.session_file(file_of(name)).unwrap_or_default() }
+    pub fn of(state: StateFolder, name: &str) -> Self {
+        Self { name: name.into(), ..file_of(state, name).read().unwrap_or_default() }
+    }
+
+    /// Lists every peer that a sync has been tried with, the latest first.
+    pub fn all(state: StateFolder) -> impl Iterator<Item = Self> {
+        PEERS.latest_first(state).map(|(_, status)| status)
     }
 
     /// Saves how the latest try went.
     pub(super) fn update(
         mut self,
-        store: &Store,
+        state: StateFolder,
         now: UnixTime,
         error: Option<&Error>,
         clock_difference: Seconds,
@@ -36,7 +43,7 @@ impl PeerStatus {
         }
         self.error = error.map(|error| format!("{error:#}"));
         self.clock_difference = clock_difference;
-        store.wait_and_save_session_file(file_of(&self.name), &self);
+        let _ = file_of(state, &self.name).save(&self);
     }
 
     /// An error, or a clock that would put its work at the wrong time.
@@ -58,6 +65,6 @@ impl PeerStatus {
     }
 }
 
-fn file_of(name: &str) -> SessionFile {
-    SessionFile::Peer(hash(&[name.as_bytes()]))
+fn file_of<'a>(state: StateFolder<'a>, name: &str) -> Slot<'a, PeerStatus> {
+    PEERS.with_key(state, hash(&[name.as_bytes()]))
 }

@@ -6,102 +6,107 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::files::{DESKTOPS, STARTS, TERMINALS, refusal};
+use super::lock;
 use super::{WatcherInfo, is_wanted, ssh_agent};
-use crate::os::{Deadline, World};
+use crate::journal::Journal;
+use crate::os::{Deadline, World, machine_key};
 use crate::settings::{Name, Presence, Settings};
-use crate::sources::presence::{Desktop, own_terminal_key};
-use crate::store::{SessionFile, Store};
 use crate::time::{MINUTE, UnixTime};
+use crate::watcher::presence::{Desktop, own_terminal_key};
 
 const STARTING_TIME: Duration = Duration::from_secs(3);
 const RETRY_EVERY: Duration = Duration::from_millis(20);
 
 /// An exported setting is one that the watcher and the agents may never see, so a shell's refusal
 /// is written down, and holds until a prompt asks for the watcher again.
-pub fn at_a_prompt(world: &World, settings: &Settings, store: &Store) {
+pub fn at_a_prompt(world: &World, settings: &Settings, journal: &Journal) {
     if world.clock_is_fake {
         return;
     }
     if settings.presence != Some(Presence::Off) {
-        leave_word(world, store);
+        leave_word(world, journal);
     }
     if settings.presence == Some(Presence::Watch) {
-        store.delete_session_file(SessionFile::WatcherRefused);
+        refusal(journal.state).delete();
         // An exported refusal reaches only a watcher that this shell starts.
-        if !settings.counts_calls && store.watcher_info::<WatcherInfo>().counts_calls {
-            store.ask_the_watcher_to_leave();
+        if !settings.counts_calls && lock::watcher_info(journal.state).counts_calls {
+            lock::ask_watcher_to_leave(journal.state);
         }
     } else if world.variable(Name::Presence.variable()).is_some()
-        && store.is_watched()
+        && lock::is_watched(journal.state)
         && let WatcherInfo { follows_the_setting: true, only_syncs: false, .. } =
-            store.watcher_info()
+            lock::watcher_info(journal.state)
     {
-        store.save_session_file(SessionFile::WatcherRefused, &world.now.unix);
-        store.ask_the_watcher_to_leave();
+        refusal(journal.state).try_save(&world.now.unix);
+        lock::ask_watcher_to_leave(journal.state);
     }
     // A new login has a new ssh agent, and the watcher cannot reach its peers with the old one.
     if !settings.peers.is_empty() && ssh_agent(world).is_some() {
-        let old = store.watcher_info::<WatcherInfo>().ssh_agent;
+        let old = lock::watcher_info(journal.state).ssh_agent;
         if old.is_none_or(|socket| !Path::new(&socket).exists()) {
-            store.ask_the_watcher_to_leave();
+            lock::ask_watcher_to_leave(journal.state);
         }
     }
     if is_wanted(settings) {
-        start_if_needed(world, settings, store);
+        start_if_needed(world, settings, journal);
     }
 }
 
 /// An agent runs with nobody there, and must not bring back a watcher that has left for that very
 /// reason.
-pub fn without_a_prompt(world: &World, settings: &Settings, store: &Store, is_anybody_there: bool) {
+pub fn without_a_prompt(
+    world: &World,
+    settings: &Settings,
+    journal: &Journal,
+    is_anybody_there: bool,
+) {
     if !is_wanted(settings) || world.clock_is_fake {
         return;
     }
-    leave_word_of_the_desktop(world, store);
-    let is_refused = store.written_at(SessionFile::WatcherRefused).is_some();
-    if !is_refused && (is_anybody_there || !store.watcher_info::<WatcherInfo>().gave_up) {
-        start_if_needed(world, settings, store);
+    leave_word_of_the_desktop(world, journal);
+    let is_refused = refusal(journal.state).exists();
+    if !is_refused && (is_anybody_there || !lock::watcher_info(journal.state).gave_up) {
+        start_if_needed(world, settings, journal);
     }
 }
 
 /// Waits until it runs, so that the next command finds it.
-pub fn after_setup(world: &World, settings: &Settings, store: &Store) {
+pub fn after_setup(world: &World, settings: &Settings, journal: &Journal) {
     if !is_wanted(settings) || settings.disabled || world.clock_is_fake {
         return;
     }
-    at_a_prompt(world, settings, store);
+    at_a_prompt(world, settings, journal);
     let deadline = Deadline::after(STARTING_TIME);
-    while !store.is_watched() && !deadline.has_passed() {
+    while !lock::is_watched(journal.state) && !deadline.has_passed() {
         std::thread::sleep(RETRY_EVERY);
     }
 }
 
-pub(super) fn leave_word(world: &World, store: &Store) {
-    leave_word_of_the_desktop(world, store);
-    let terminal = own_terminal_key().map(SessionFile::Terminal);
-    if let Some(file) = terminal.filter(|&file| store.written_at(file).is_none()) {
-        store.save_session_file(file, &());
+pub(super) fn leave_word(world: &World, journal: &Journal) {
+    leave_word_of_the_desktop(world, journal);
+    let terminal = own_terminal_key().map(|key| TERMINALS.with_key(journal.state, key));
+    if let Some(file) = terminal.filter(|file| !file.exists()) {
+        file.try_save(&());
     }
 }
 
-fn leave_word_of_the_desktop(world: &World, store: &Store) {
+fn leave_word_of_the_desktop(world: &World, journal: &Journal) {
     let desktop = Desktop::of(world);
-    let file = SessionFile::Desktop(desktop.key());
-    if !desktop.backends.is_empty() && store.written_at(file).is_none() {
-        store.save_session_file(file, &desktop);
+    let file = DESKTOPS.with_key(journal.state, desktop.key());
+    if !desktop.backends.is_empty() && !file.exists() {
+        file.try_save(&desktop);
     }
 }
 
-fn start_if_needed(world: &World, settings: &Settings, store: &Store) {
-    if store.is_watched() {
+fn start_if_needed(world: &World, settings: &Settings, journal: &Journal) {
+    if lock::is_watched(journal.state) {
         return;
     }
     // One that could not start is not tried again at once.
-    let (file, now) = (SessionFile::WatcherStarted, world.now.unix);
-    let tried: Option<UnixTime> = store.session_file(file);
-    if tried.is_none_or(|then| !(0..MINUTE).contains(&(now - then)))
-        && store.claim(file, tried, &now)
-    {
+    let (file, now) = (STARTS.with_key(journal.state, machine_key()), world.now.unix);
+    let tried: Option<UnixTime> = file.read();
+    if tried.is_none_or(|then| !(0..MINUTE).contains(&(now - then))) && file.claim(tried, &now) {
         // Doctor tells of a watcher that is missing.
         let _ = spawn(world, settings);
     }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::files::{DESKTOPS, TERMINALS};
 use crate::hours::{Event, Kind};
+use crate::journal::Journal;
 use crate::os::{Clocks, World, machine_key};
-use crate::sources::presence::{Answer, Connection, Desktop, Terminals, new_input};
-use crate::store::{SessionFile, Store};
 use crate::time::{MINUTE, UnixTime};
+use crate::watcher::presence::{Answer, Connection, Desktop, Terminals, new_input};
 
 pub const TIMEOUT: Duration = Duration::from_secs(2);
 const MOST_DESKTOPS: usize = 8;
@@ -36,9 +37,12 @@ struct PolledDesktop {
 
 impl InputPoller {
     /// Asks each one that a hook on this machine has left word of.
-    pub fn ask_the_desktops(&mut self, store: &Store) {
+    pub fn ask_the_desktops(&mut self, journal: &Journal) {
         let mut known = std::mem::take(&mut self.desktops);
-        let own = store.desktops().filter(|desktop: &Desktop| desktop.machine == machine_key());
+        let own = DESKTOPS
+            .latest_first(journal.state)
+            .map(|(_, desktop)| desktop)
+            .filter(|desktop| desktop.machine == machine_key());
         for desktop in own.take(MOST_DESKTOPS) {
             let key = desktop.key();
             let mut polled = known.remove(&key).unwrap_or_else(|| PolledDesktop::new(desktop));
@@ -46,8 +50,11 @@ impl InputPoller {
             self.desktops.insert(key, polled);
         }
         let is_gone = |_: &u64, polled: &mut PolledDesktop| polled.silent_rounds > ROUNDS_TRIED;
-        let gone = self.desktops.extract_if(.., is_gone).map(|(key, _)| SessionFile::Desktop(key));
-        gone.for_each(|file| store.delete_session_file(file));
+        let gone = self
+            .desktops
+            .extract_if(.., is_gone)
+            .map(|(key, _)| DESKTOPS.with_key(journal.state, key));
+        gone.for_each(|file| file.delete());
     }
 
     /// Each one's key, with the backend that answers.
@@ -58,12 +65,12 @@ impl InputPoller {
     }
 
     /// What has happened since the last call.
-    pub fn events(&mut self, world: &World, store: &Store) -> Vec<Event> {
+    pub fn events(&mut self, world: &World, journal: &Journal) -> Vec<Event> {
         let (now, zone) = (world.now.unix, &world.zone);
         let input = self.desktops.values().filter_map(|polled| polled.new_input).max();
         let idle = self.desktops.values().filter_map(|polled| Some(polled.answer?.0.idle)).min();
         let on_the_desktop = idle.map(|idle| now.saturating_sub_unsigned(idle.as_secs()));
-        let has_had_a_prompt = |key| store.written_at(SessionFile::Terminal(key)).is_some();
+        let has_had_a_prompt = |key| TERMINALS.with_key(journal.state, key).exists();
         let typed = self.terminals.typing(now, on_the_desktop, &has_had_a_prompt);
 
         let here = input.map(|time| Event::in_the_minute_of(time, Kind::Here, zone));
@@ -101,7 +108,7 @@ impl PolledDesktop {
 mod tests {
     use super::*;
     use crate::settings::{self, Paths};
-    use crate::sources::presence::IdleBackend;
+    use crate::watcher::presence::IdleBackend;
 
     #[test]
     fn a_desktop_that_never_answers_is_forgotten_and_another_machines_is_never_asked() {
@@ -110,18 +117,18 @@ mod tests {
             ["state", "history", "chrono", "socket"].map(|name| home.path().join(name));
         let mut settings = settings::load(&world);
         settings.paths = Paths { folder, history, chrono };
-        let store = Store::open(&world, &settings);
+        let journal = Journal::open(&world, &settings);
         for machine in [machine_key(), 0] {
             let desktop = Desktop {
                 machine,
                 backends: vec![IdleBackend::Wayland { socket: socket.clone() }],
             };
-            store.save_session_file(SessionFile::Desktop(desktop.key()), &desktop);
+            DESKTOPS.with_key(journal.state, desktop.key()).try_save(&desktop);
         }
         let mut poller = InputPoller::default();
         let mut after = |rounds| {
-            (0..rounds).for_each(|_| poller.ask_the_desktops(&store));
-            (poller.desktops().len(), store.desktops::<Desktop>().count())
+            (0..rounds).for_each(|_| poller.ask_the_desktops(&journal));
+            (poller.desktops().len(), DESKTOPS.latest_first(journal.state).count())
         };
         assert_eq!([after(ROUNDS_TRIED), after(1)], [(1, 2), (0, 1)]);
     }

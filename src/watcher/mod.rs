@@ -2,8 +2,12 @@
 
 pub mod autostart;
 mod calls;
+pub mod files;
 mod input;
+pub mod lock;
+pub mod microphone;
 mod peers;
+pub mod presence;
 mod status;
 
 use std::os::unix::fs::MetadataExt;
@@ -15,12 +19,13 @@ use serde::{Deserialize, Serialize};
 
 use self::calls::CallPoller;
 use self::input::InputPoller;
+use self::lock::WatcherLock;
 use self::peers::PeerThreads;
 pub use self::status::{PresenceStatus, describe_calls};
 use crate::hours::SLEEP;
+use crate::journal::Journal;
 use crate::os::World;
 use crate::settings::{self, Presence, Settings};
-use crate::store::{Store, WatcherLock};
 use crate::time::UnixTime;
 
 /// How often it checks that it still has its lock.
@@ -62,7 +67,7 @@ impl Watcher {
     pub fn begin(world: &World, settings: &Settings) -> Result<Self> {
         ensure!(!world.clock_is_fake, "nothing is watched under CANARY_NOW; unset it");
         ensure!(!settings.disabled, "nothing is watched while CANARY_DISABLED is on");
-        let (store, binary) = (Store::open(world, settings), world.executable()?);
+        let (journal, binary) = (Journal::open(world, settings), world.executable()?);
         let mut input = InputPoller::default();
         let follows_the_setting = is_wanted(settings);
         let mut info =
@@ -70,11 +75,11 @@ impl Watcher {
         info.ssh_agent = ssh_agent(world);
         info.follow(settings);
         if !info.only_syncs {
-            autostart::leave_word(world, &store);
-            input.ask_the_desktops(&store);
+            autostart::leave_word(world, &journal);
+            input.ask_the_desktops(&journal);
             info.desktops = input.desktops();
         }
-        let lock = store.lock_for_a_watcher(&info)?;
+        let lock = lock::take(journal.state, &info)?;
         Ok(Self {
             lock: lock.context("a watcher is running already; `canary watch --stop` ends it")?,
             info,
@@ -91,8 +96,8 @@ impl Watcher {
         self.info.describe()
     }
 
-    /// Returns why it has left. `after_a_round` is given each round's settings and store.
-    pub fn run(mut self, after_a_round: fn(&World, &Settings, &Store)) -> &'static str {
+    /// Returns why it has left. `after_a_round` is given each round's settings and journal.
+    pub fn run(mut self, after_a_round: fn(&World, &Settings, &Journal)) -> &'static str {
         loop {
             // The clock, the zone and the config file may all have changed since the last round.
             let world = World::observe();
@@ -100,12 +105,12 @@ impl Watcher {
             if let Some(reason) = self.reason_to_leave(&settings) {
                 return reason;
             }
-            let store = Store::open(&world, &settings);
-            self.report(&world, &settings, &store);
-            after_a_round(&world, &settings, &store);
+            let journal = Journal::open(&world, &settings);
+            self.report(&world, &settings, &journal);
+            after_a_round(&world, &settings, &journal);
             // A Mac takes its name from the network, and the watcher's files go by that name.
-            if self.lock.path != store.watcher_file() {
-                autostart::without_a_prompt(&world, &settings, &store, true);
+            if self.lock.path != lock::watcher_file(journal.state) {
+                autostart::without_a_prompt(&world, &settings, &journal, true);
                 return "the machine was renamed";
             }
             for _ in 0..TICKS_A_ROUND {
@@ -115,7 +120,7 @@ impl Watcher {
                 std::thread::sleep(TICK);
             }
             if !self.info.only_syncs {
-                self.input.ask_the_desktops(&store);
+                self.input.ask_the_desktops(&journal);
             }
         }
     }
@@ -131,7 +136,7 @@ impl Watcher {
         }
     }
 
-    fn report(&mut self, world: &World, settings: &Settings, store: &Store) {
+    fn report(&mut self, world: &World, settings: &Settings, journal: &Journal) {
         let mut info = self.info.clone();
         info.follow(settings);
         self.peers.follow(settings);
@@ -139,13 +144,13 @@ impl Watcher {
             self.input = InputPoller::default();
         }
         if !info.only_syncs && self.lock.is_still_held() {
-            let mut events = self.input.events(world, store);
-            events.extend(info.counts_calls.then(|| self.calls.event(world, store)).flatten());
+            let mut events = self.input.events(world, journal);
+            events.extend(info.counts_calls.then(|| self.calls.event(world, journal)).flatten());
             // Doctor tells of a state folder that takes no writes.
-            let _ = store.record(events);
+            let _ = journal.record(events);
         }
         // Under a clock that has been put back, the wait starts over.
-        let (now, seen) = (world.now.unix, store.load_for_a_hook().last_seen());
+        let (now, seen) = (world.now.unix, journal.load_for_a_hook().last_seen());
         self.last_seen = self.last_seen.max(seen.unwrap_or(0)).min(now);
         info.gave_up = info.follows_the_setting && now - self.last_seen >= SLEEP;
         info.desktops = self.input.desktops();

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use crate::journal::Journal;
 use crate::os::World;
 use crate::settings::{self, Settings};
-use crate::store::Store;
 use crate::sync::Peer;
 use crate::time::{MINUTE, Seconds};
 
@@ -43,13 +43,13 @@ fn keep_in_step(name: &str) {
         if !settings.peers.contains(&peer.name) {
             return;
         }
-        let (store, now) = (Store::open(&world, &settings), world.now.unix);
-        let last_seen = store.load_for_a_hook().last_seen().unwrap_or(0).max(began.now.unix);
+        let (journal, now) = (Journal::open(&world, &settings), world.now.unix);
+        let last_seen = journal.load_for_a_hook().last_seen().unwrap_or(0).max(began.now.unix);
         // A folder has no machine to keep awake.
         let idle = if peer.is_a_folder() { 0 } else { now - last_seen };
         if (now - last_try).abs() >= wait(idle, failures) {
             last_try = now;
-            failures = if peer.sync(&world, &store).is_ok() { 0 } else { failures + 1 };
+            failures = if peer.sync(&world, &journal).is_ok() { 0 } else { failures + 1 };
         }
         peer.stay_connected(idle <= ACTIVE_FOR);
         thread::sleep(TICK);

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::WatcherInfo;
+use super::files::DESKTOPS;
 use super::input::TIMEOUT;
+use super::lock;
+use crate::journal::Journal;
 use crate::os::World;
 use crate::settings::{Presence, Settings};
-use crate::sources::microphone;
-use crate::sources::presence::{Connection, Desktop, IdleBackend};
-use crate::store::{SessionFile, Store};
+use crate::watcher::microphone;
+use crate::watcher::presence::{Connection, Desktop, IdleBackend};
 
 const SWITCH_ON: &str = "run `canary config presence watch`";
 const BLIND: &str = "work in other windows looks like rest";
@@ -24,8 +26,8 @@ pub struct PresenceStatus {
 }
 
 impl PresenceStatus {
-    pub fn from_here(world: &World, settings: &Settings, store: &Store) -> Self {
-        let watcher = sensing_watcher(store);
+    pub fn from_here(world: &World, settings: &Settings, journal: &Journal) -> Self {
+        let watcher = sensing_watcher(journal);
         let (desktop, presence) = (Desktop::of(world), settings.presence.unwrap_or_default());
         let has_a_desktop = desktop.backends.iter().any(IdleBackend::implies_a_desktop);
         let is_this_one = |key: u64| key == desktop.key() || !has_a_desktop;
@@ -33,8 +35,12 @@ impl PresenceStatus {
             info.desktops.iter().any(|(key, backend)| backend.is_some() && is_this_one(*key))
         };
         let state = watcher.as_ref().map_or(
-            if store.is_watched() { "the watcher only syncs" } else { "no watcher is running" }
-                .into(),
+            if lock::is_watched(journal.state) {
+                "the watcher only syncs"
+            } else {
+                "no watcher is running"
+            }
+            .into(),
             WatcherInfo::describe,
         );
         if watcher.as_ref().is_some_and(sees_it) {
@@ -50,7 +56,7 @@ impl PresenceStatus {
         }
 
         let start = if presence == Presence::Watch { "open a new shell here" } else { SWITCH_ON };
-        let is_on_its_way = store.written_at(SessionFile::Desktop(desktop.key())).is_some()
+        let is_on_its_way = DESKTOPS.with_key(journal.state, desktop.key()).exists()
             && watcher
                 .as_ref()
                 .is_some_and(|info| info.desktops.iter().all(|(key, _)| *key != desktop.key()));
@@ -83,8 +89,8 @@ impl PresenceStatus {
     }
 }
 
-pub fn describe_calls(world: &World, settings: &Settings, store: &Store) -> String {
-    let is_watched = sensing_watcher(store).is_some();
+pub fn describe_calls(world: &World, settings: &Settings, journal: &Journal) -> String {
+    let is_watched = sensing_watcher(journal).is_some();
     if !settings.counts_calls {
         return "calls are not counted, since CANARY_CALLS is off".into();
     }
@@ -98,8 +104,10 @@ pub fn describe_calls(world: &World, settings: &Settings, store: &Store) -> Stri
     }
 }
 
-fn sensing_watcher(store: &Store) -> Option<WatcherInfo> {
-    store.is_watched().then(|| store.watcher_info()).filter(|info: &WatcherInfo| !info.only_syncs)
+fn sensing_watcher(journal: &Journal) -> Option<WatcherInfo> {
+    lock::is_watched(journal.state)
+        .then(|| lock::watcher_info(journal.state))
+        .filter(|info: &WatcherInfo| !info.only_syncs)
 }
 
 impl WatcherInfo {

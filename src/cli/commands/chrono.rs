@@ -2,18 +2,18 @@
 
 use anyhow::Result;
 
+use crate::cli::open_journal;
 use crate::frame::draw_body_clock;
+use crate::import::Options;
 use crate::os::{World, output};
-use crate::setup::import::Options;
-use crate::store::Store;
 
 pub fn run(world: &World, bootstrap: bool) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let store = Store::open(world, &settings);
+    let journal = open_journal(world, &settings);
     if bootstrap {
-        super::import::import_and_report(world, &store, &Options::default())?;
+        super::import::import_and_report(world, &journal, &Options::default())?;
     }
-    let state = store.load().strict()?;
+    let state = journal.load().strict()?;
     let clock = state.fold.days.before(state.reading().day).body_clock();
     output::print(draw_body_clock(&clock, settings.rules.chrono_offset, settings.style.ascii))
 }

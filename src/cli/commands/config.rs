@@ -4,12 +4,14 @@ use std::path::{Path, absolute};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::agents;
+use crate::cli::open_journal;
+use crate::disabled;
 use crate::os::{World, output};
 use crate::settings::{self, Kind, Name, Values, phrases};
 use crate::setup::config_file;
-use crate::sources::agents;
-use crate::store::{SessionFile, Store};
 use crate::text::escaped;
+use crate::watcher;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,8 +43,8 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         return output::print(value_of(name, &values).0 + "\n");
     }
     name.check_is_for_a_file()?;
-    let store = Store::open(world, &settings);
-    store.check_ownership()?;
+    let journal = open_journal(world, &settings);
+    journal.state.check_ownership()?;
     if let (Name::Lang, Some(language)) = (name, &value) {
         phrases::check_language(&phrases::in_use(&settings.speech)?.0, &language.to_lowercase())?;
     }
@@ -51,9 +53,11 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         None => unset(name, &values),
     }?;
     match name {
-        Name::Disabled if settings::load_from_files(world).disabled => store.note_disabled(None),
-        Name::Disabled => _ = store.note_enabled(None),
-        Name::Presence => store.delete_session_file(SessionFile::WatcherRefused),
+        Name::Disabled if settings::load_from_files(world).disabled => {
+            disabled::note_disabled(journal.state, None, world.now.unix)
+        }
+        Name::Disabled => _ = disabled::note_enabled(journal.state, None, world.now.unix),
+        Name::Presence => watcher::files::refusal(journal.state).delete(),
         _ => {}
     }
     if world.variable(name.variable()).is_some() {

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, bail, ensure};
 
 use crate::cli::correction_report;
+use crate::cli::open_journal;
 use crate::cli::span::{Period, When};
 use crate::hours::{Claim, LONGEST_SPAN};
+use crate::journal::{CurrentState, KnownDays};
 use crate::os::{World, output};
-use crate::store::{CurrentState, KnownDays, Store};
 use crate::time::{Day, Seconds, UnixTime};
 
 #[derive(clap::Args)]
@@ -31,13 +32,13 @@ pub fn rested(world: &World, args: &Args) -> Result<()> {
 
 fn correct(world: &World, args: &Args, claim: fn(Seconds) -> Claim) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let store = Store::open(world, &settings);
-    let state = store.load().strict()?;
+    let journal = open_journal(world, &settings);
+    let state = journal.load().strict()?;
     let today = state.reading().day;
     let when = When::parse(&args.words, args.day.as_deref(), state.now, today)?;
     let dates = when.days.clone().unwrap_or(today..=today);
     // The days on either side show where these begin and end, and in which zone.
-    let known = store.days(&state, dates.start().plus(-1), dates.end().next())?;
+    let known = journal.days(&state, dates.start().plus(-1), dates.end().next())?;
 
     let mut periods = Vec::new();
     if let Some(span) = when.span {
@@ -53,16 +54,16 @@ fn correct(world: &World, args: &Args, claim: fn(Seconds) -> Claim) -> Result<()
             matches!(claim(0), Claim::Rested(_)),
             "say when, as in: canary worked 14:00-15:45 --day yesterday"
         );
-        periods = whole_days(&dates, &known, &state, store.remembered_from())?;
+        periods = whole_days(&dates, &known, &state, journal.remembered_from())?;
     }
     let is_remembered =
-        periods.first().is_some_and(|first| first.start.unix >= store.remembered_from());
+        periods.first().is_some_and(|first| first.start.unix >= journal.remembered_from());
     ensure!(is_remembered, "that time has been forgotten");
 
     let claims =
         periods.iter().map(|period| (period.start, claim(period.seconds().min(LONGEST_SPAN))));
-    let lines = store.new_correction(claims.collect());
-    let effect = correction_report::store_and_describe(&store, &state, &lines, &lines)?;
+    let lines = journal.new_correction(claims.collect());
+    let effect = correction_report::store_and_describe(&journal, &state, &lines, &lines)?;
     output::print(format!("{}: {effect}\n", correction_report::name(&lines, &state.zone)))
 }
 

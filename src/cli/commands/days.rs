@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use crate::cli::open_journal;
 use crate::os::{World, output};
-use crate::store::Store;
 use crate::views::days::Days;
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let days = Days::load(&Store::open(world, &settings), args.count)?;
+    let days = Days::load(&open_journal(world, &settings), args.count)?;
     match &args.html {
         Some(path) => std::fs::write(path, days.html())
             .with_context(|| format!("cannot write {}, so check the path", path.display())),

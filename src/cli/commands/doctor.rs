@@ -4,10 +4,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use crate::cli::open_journal;
+use crate::doctor::{self, Check, Report};
 use crate::os::{World, output};
 use crate::settings;
-use crate::setup::doctor::{self, Check, Report};
-use crate::store::Store;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,14 +24,19 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     let settings = settings::load(world);
-    let store = Store::open(world, &settings);
+    let journal = open_journal(world, &settings);
     let mut ignored = args.ignore.clone();
-    for line in doctor::ignored_in(&settings.paths.folder.join("doctor-ignore")) {
+    for line in doctor::ignored_in(&journal.state.path_of(&doctor::IGNORED)) {
         ignored.extend(line.inspect_err(|error| output::warn(&format!("{error:#}"))));
     }
-    let report = Report::new(doctor::examine(world, &settings, &store), &store.note(), &ignored);
+    let findings_seen = doctor::FINDINGS_SEEN.of(journal.state);
+    let report = Report::new(
+        doctor::examine(world, &settings, &journal),
+        &findings_seen.read().unwrap_or_default(),
+        &ignored,
+    );
     // A folder that cannot take this is a finding already.
-    let _ = store.save_note(&report.findings_seen());
+    let _ = findings_seen.save_if_changed(&report.findings_seen());
     if args.json { output::print_json(&report) } else { output::print(report.text()) }?;
     Ok(report.exit_status(args.fail_on_findings).into())
 }

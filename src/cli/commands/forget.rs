@@ -4,8 +4,9 @@ use std::io::{IsTerminal, stdin};
 
 use anyhow::{Result, ensure};
 
+use crate::cli::open_journal;
+use crate::cli::stored_files;
 use crate::os::{World, output};
-use crate::store::Store;
 use crate::sync::PeerStatus;
 use crate::time::Day;
 
@@ -21,8 +22,8 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let store = Store::open(world, &settings);
-    let state = store.load().strict()?;
+    let journal = open_journal(world, &settings);
+    let state = journal.load().strict()?;
     let today = state.reading().day;
     let date = Day::parse(&args.before, today)?;
     ensure!(date <= today, "{date} has yet to come; `canary uninstall --purge` deletes everything");
@@ -35,9 +36,10 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         stdin().read_line(&mut answer)?;
         ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");
     }
-    let beginning = store.days(&state, date.plus(-1), date)?.beginning_of(date, &state);
-    store.forget_before(beginning.unix.min(state.now.unix))?;
-    let synced = store.peers().filter(|peer: &PeerStatus| peer.last_success.is_some());
+    let beginning = journal.days(&state, date.plus(-1), date)?.beginning_of(date, &state);
+    let _lock = journal.forget_before(beginning.unix.min(state.now.unix))?;
+    stored_files::forget(journal.state.path)?;
+    let synced = PeerStatus::all(journal.state).filter(|peer| peer.last_success.is_some());
     let copies: String = synced.map(|peer| format!("\n{} still has copies", peer.name)).collect();
     output::print(output::rows(&format!(
         "every day before {date} is deleted from this machine{copies}"

@@ -5,9 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use crate::cli::open_journal;
+use crate::import::{Options, Outcome, import};
+use crate::journal::Journal;
 use crate::os::{World, output};
-use crate::setup::import::{Options, Outcome, import};
-use crate::store::Store;
 use crate::time::{Day, UnixTime};
 
 #[derive(clap::Args)]
@@ -25,11 +26,11 @@ pub struct Args {
 
 pub fn run(world: &World, args: Args) -> Result<ExitCode> {
     let settings = super::checked_settings(world)?;
-    let store = Store::open(world, &settings);
-    let since = args.since.map_or(Ok(0), |text| midnight_of(&text, &store))?;
+    let journal = open_journal(world, &settings);
+    let since = args.since.map_or(Ok(0), |text| midnight_of(&text, &journal))?;
     let options =
         Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, ..Options::default() };
-    let totals = import_and_report(world, &store, &options)?;
+    let totals = import_and_report(world, &journal, &options)?;
     let last_word = match totals {
         Totals { new: 0, .. } => "",
         _ if args.dry_run => "nothing was added, since this is a dry run\n",
@@ -42,10 +43,10 @@ pub fn run(world: &World, args: Args) -> Result<ExitCode> {
 }
 
 /// Finds when the named date began, in the zone that it was lived in.
-fn midnight_of(text: &str, store: &Store) -> Result<UnixTime> {
-    let state = store.load().strict()?;
+fn midnight_of(text: &str, journal: &Journal) -> Result<UnixTime> {
+    let state = journal.load().strict()?;
     let date = Day::parse(text, state.now.waking_day())?;
-    let days = store.days(&state, date.plus(-1), date)?;
+    let days = journal.days(&state, date.plus(-1), date)?;
     Ok(days.lived_zone(&state).time_on(date, 0).unix)
 }
 
@@ -57,7 +58,7 @@ pub struct Totals {
 }
 
 /// Prints a line for each source.
-pub fn import_and_report(world: &World, store: &Store, options: &Options) -> Result<Totals> {
+pub fn import_and_report(world: &World, journal: &Journal, options: &Options) -> Result<Totals> {
     let mut totals = Totals::default();
     let mut report = |outcome: Outcome| {
         totals.sources += 1;
@@ -65,13 +66,13 @@ pub fn import_and_report(world: &World, store: &Store, options: &Options) -> Res
         totals.problems += outcome.problems.len();
         output::print(output::rows(&outcome.describe(world)))
     };
-    import(world, store, options, &mut report)?;
+    import(world, journal, options, &mut report)?;
     if totals.sources == 0 {
         output::print("found no history of a shell or an agent\n")?;
     }
     if totals.new > 0 && !options.is_a_dry_run {
         // The next prompt is spared the replay.
-        store.load();
+        journal.load();
     }
     Ok(totals)
 }

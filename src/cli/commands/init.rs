@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::os::{World, output};
-use crate::sources::shell::Shell;
+use crate::shells::Shell;
 
 pub fn run(world: &World, shell: Shell) -> Result<()> {
     let binary =

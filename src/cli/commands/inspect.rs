@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
+use crate::agents::Inspection;
 use crate::os::output;
-use crate::sources::agents::Inspection;
 
 pub fn run(transcript: &Path, json: bool) -> Result<()> {
     let found = Inspection::of_any(transcript).map_err(|error| {

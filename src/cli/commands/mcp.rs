@@ -6,8 +6,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::cli::hooks;
+use crate::cli::open_journal;
 use crate::os::{World, output};
-use crate::store::Store;
 use crate::views::days::{USUAL_WEEKS, Weeks};
 use crate::views::mcp::{self, MAX_MESSAGE_BYTES, Question, Service};
 use crate::views::why::Explanation;
@@ -38,7 +38,9 @@ fn answer(question: Question) -> Result<Value> {
     let world = World::observe();
     let settings = super::checked_settings(&world)?;
     Ok(match question {
-        Question::Why(date) => json!(Explanation::load(&world, &settings, date)?),
-        Question::Weeks => json!(Weeks::load(&Store::open(&world, &settings), USUAL_WEEKS)?),
+        Question::Why(date) => {
+            json!(Explanation::load(&open_journal(&world, &settings), &settings, date)?)
+        }
+        Question::Weeks => json!(Weeks::load(&open_journal(&world, &settings), USUAL_WEEKS)?),
     })
 }

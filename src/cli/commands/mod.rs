@@ -32,10 +32,11 @@ pub mod why;
 
 use anyhow::Result;
 
+use crate::cli::open_journal;
 use crate::frame::Frame;
+use crate::journal::CurrentState;
 use crate::os::{World, output};
 use crate::settings::{self, Settings, phrases};
-use crate::store::{CurrentState, Store};
 use crate::voice::{Direction, ShuffleState, Speaker, rng};
 
 /// Unlike a hook, a command says what is wrong with the settings.
@@ -47,7 +48,7 @@ fn checked_settings(world: &World) -> Result<Settings> {
 
 fn load_state(world: &World) -> Result<(Settings, CurrentState)> {
     let settings = checked_settings(world)?;
-    let state = Store::open(world, &settings).load().strict()?;
+    let state = open_journal(world, &settings).load().strict()?;
     Ok((settings, state))
 }
 

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use crate::fatigue::Reading;
 use crate::hours::{Event, Kind};
+use crate::journal::Journal;
 use crate::os::{World, output};
-use crate::store::Store;
 use crate::time::{MINUTE, Seconds, parse_duration};
 use crate::views::film::Format;
 use crate::views::rest::{Plan, Show, Words};
@@ -54,7 +54,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     let first = show.reading.clone();
     if show.play()? && !settings.disabled {
         let at = show.reading.at;
-        Store::open_at(world, settings, at.unix).record(vec![Event::new(at, Kind::Touch)])?;
+        Journal::open_at(world, settings, at.unix).record(vec![Event::new(at, Kind::Touch)])?;
     }
     output::print(summary(&first, &show.reading))
 }

@@ -8,15 +8,17 @@ use serde_json::json;
 
 use super::completions::script;
 use super::import::import_and_report;
+use crate::agents::{self, AGENTS, Agent};
+use crate::cli::open_journal;
 use crate::cli::{grammar, help};
 use crate::frame::{Frame, Surface};
 use crate::hours::WorkHours;
+use crate::import::Options;
+use crate::journal::Journal;
 use crate::os::{World, output};
 use crate::settings::{self, NAMING_HOURS};
-use crate::setup::import::Options;
+use crate::setup::install_record::InstallRecord;
 use crate::setup::{HelpFiles, Outcome, Setup, agent, targets};
-use crate::sources::agents::{self, AGENTS, Agent};
-use crate::store::Store;
 use crate::time::UnixTime;
 use crate::views::days::Days;
 use crate::watcher::autostart;
@@ -64,8 +66,8 @@ pub enum SettingsAction {
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     // A broken config file is no reason to be stuck with a status line.
     let settings = settings::load(world);
-    let store = Store::open(world, &settings);
-    let mut setup = Setup::begin(world, &store, args.dry_run)?;
+    let journal = open_journal(world, &settings);
+    let mut setup = Setup::begin(world, &journal, args.dry_run)?;
     let has_a_footer = |name: &String| agents::named(name).is_some_and(agent::has_a_footer);
     ensure!(
         !args.footer || args.targets.iter().any(has_a_footer),
@@ -100,7 +102,7 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     report(watcher.as_slice())?;
     warn_if_failed(record);
     if let Some(until) = import_until {
-        warn_if_failed(import_the_past(world, &store, until, args.dry_run));
+        warn_if_failed(import_the_past(world, &journal, until, args.dry_run));
     } else if is_whole {
         output::print("your history stays unread, as you chose; `canary import` reads it\n")?;
     }
@@ -123,7 +125,7 @@ fn help_files() -> HelpFiles {
 
 fn import_the_past(
     world: &World,
-    store: &Store,
+    journal: &Journal,
     until: UnixTime,
     is_a_dry_run: bool,
 ) -> Result<()> {
@@ -131,15 +133,15 @@ fn import_the_past(
     output::print(format!("{verb} the times in your history, and none of its text:\n"))?;
     let options =
         Options { until: Some(until), is_a_dry_run, is_quick: true, ..Options::default() };
-    import_and_report(world, store, &options).map(drop)
+    import_and_report(world, journal, &options).map(drop)
 }
 
 /// The settings are read again, since setup may have changed them.
 fn start_and_show(world: &World) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let store = Store::open(world, &settings);
-    autostart::after_setup(world, &settings, &store);
-    let days = Days::load(&store, DAYS_SHOWN)?;
+    let journal = open_journal(world, &settings);
+    autostart::after_setup(world, &settings, &journal);
+    let days = Days::load(&journal, DAYS_SHOWN)?;
     let bird = Frame::silent(days.reading(), settings.style, Surface::Report).draw();
     output::print(format!("\n{}\n{bird}", days.strips(settings.style.ascii, world.columns())))
 }
@@ -181,12 +183,12 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
 /// names the command that does the rest.
 fn start_session(world: &World) -> Result<Option<String>> {
     let settings = settings::load(world);
-    let store = Store::open(world, &settings);
-    let before = store.install_record().wired_at;
-    let mut setup = Setup::begin(world, &store, false)?;
+    let journal = open_journal(world, &settings);
+    let before = InstallRecord::read(journal.state).wired_at;
+    let mut setup = Setup::begin(world, &journal, false)?;
     agent::wire_once(&mut setup, CLAUDE_CODE)?;
     setup.finish()?;
-    let is_the_first = before.is_none() && store.install_record().wired_at.is_some();
+    let is_the_first = before.is_none() && InstallRecord::read(journal.state).wired_at.is_some();
     let rest =
         "to count your shell, your meetings and your past too, run: ~/.local/bin/canary setup";
     Ok(is_the_first.then(|| format!("the bird is in your status line; {rest}")))

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
+use crate::cli::open_journal;
 use crate::os::{World, output};
-use crate::store::Store;
 use crate::sync::{self, Peer, PeerStatus, Traffic};
 use crate::text::counted;
 
@@ -33,13 +33,13 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         return sync::serve().map(|()| ExitCode::SUCCESS);
     }
     let settings = super::checked_settings(world)?;
-    let store = Store::open(world, &settings);
+    let journal = open_journal(world, &settings);
     if args.status {
-        let known = store.peers().map(|status: PeerStatus| status.name);
+        let known = PeerStatus::all(journal.state).map(|status| status.name);
         let names: BTreeSet<String> = known.chain(settings.peers.clone()).collect();
         let rows: Vec<_> = names
             .iter()
-            .map(|name| PeerStatus::of(&store, name).describe(world.now.unix))
+            .map(|name| PeerStatus::of(journal.state, name).describe(world.now.unix))
             .collect();
         let text = if rows.is_empty() { NO_PEER.into() } else { rows.join("\n") };
         output::print(output::rows(&text))?;
@@ -51,11 +51,12 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     ensure!(!names.is_empty(), NO_PEER);
     let mut code = ExitCode::SUCCESS;
     for name in names {
-        match Peer::named(name, world, true).sync(world, &store) {
+        match Peer::named(name, world, true).sync(world, &journal) {
             Ok(Traffic { sent, received }) => {
                 let [sent, received] = [sent, received].map(|count| counted(count as u32, "event"));
-                let problem =
-                    PeerStatus::of(&store, name).problem().map(|problem| format!("; {problem}"));
+                let problem = PeerStatus::of(journal.state, name)
+                    .problem()
+                    .map(|problem| format!("; {problem}"));
                 let row = format!(
                     "{name}: sent {sent}, received {received}{}",
                     problem.unwrap_or_default()

@@ -3,9 +3,10 @@
 use anyhow::{Context, Result};
 
 use crate::cli::correction_report;
+use crate::cli::open_journal;
 use crate::hours::{Claim, Correction};
+use crate::journal::MadeCorrection;
 use crate::os::{World, output};
-use crate::store::{MadeCorrection, Store};
 use crate::time::Zone;
 
 const NOTHING_TO_UNDO: &str = "there is no worked, rested or reset to undo";
@@ -22,9 +23,9 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let store = Store::open(world, &settings);
-    let state = store.load().strict()?;
-    let corrections = store.standing_corrections()?;
+    let journal = open_journal(world, &settings);
+    let state = journal.load().strict()?;
+    let corrections = journal.standing_corrections()?;
     if args.list {
         return output::print(list(&corrections, &state.zone));
     }
@@ -42,7 +43,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         .iter()
         .map(|line| Correction { claim: Claim::Undo, made: world.now.unix, ..*line })
         .collect();
-    let effect = correction_report::store_and_describe(&store, &state, &undoing, &chosen.lines)?;
+    let effect = correction_report::store_and_describe(&journal, &state, &undoing, &chosen.lines)?;
     let name = correction_report::name(&chosen.lines, &state.zone);
     output::print(format!("took back \"{name}\": {effect}\n"))
 }

@@ -6,15 +6,16 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow};
 
 use super::setup::report;
+use crate::cli::open_journal;
+use crate::cli::stored_files;
 use crate::os::World;
 use crate::settings::{self, Values};
-use crate::setup::{Outcome, Setup, uninstall};
-use crate::store::{self, Store};
+use crate::setup::{Outcome, Setup, install_record, uninstall};
 
 pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
     let settings = settings::load(world);
-    let store = Store::open(world, &settings);
-    let mut setup = Setup::begin(world, &store, false)?;
+    let journal = open_journal(world, &settings);
+    let mut setup = Setup::begin(world, &journal, false)?;
     let mut outcomes = setup.unwire(&[]);
     let made = setup.folders_made();
     // The files have been changed by now, and only the plugin would miss the record.
@@ -25,7 +26,7 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
     }
 
     outcomes.extend(uninstall::delete_the_binary(world));
-    store.forget_the_install();
+    install_record::forget_install(journal.state);
     for folder in Values::read(world).folders {
         if purge {
             outcomes.extend(purged(&folder));
@@ -52,7 +53,7 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
 fn purged(folder: &Path) -> Option<Outcome> {
     let shown = folder.display();
     folder.is_dir().then(|| {
-        store::purge(folder)?;
+        stored_files::purge(folder)?;
         Ok(match folder.exists() {
             true => format!("deleted canary's files in {shown}, and left the rest"),
             false => format!("deleted {shown}"),

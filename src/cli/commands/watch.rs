@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use crate::cli::hooks::on_change::announce_a_change;
+use crate::cli::open_journal;
 use crate::os::{World, output, process};
 use crate::settings::Presence;
-use crate::store::Store;
+use crate::watcher::lock;
 use crate::watcher::{PresenceStatus, Watcher, describe_calls};
 
 #[derive(clap::Args)]
@@ -24,15 +25,15 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         return keep_watch(world, false);
     }
     let settings = super::checked_settings(world)?;
-    let store = Store::open(world, &settings);
+    let journal = open_journal(world, &settings);
     if args.status {
         let PresenceStatus { seen, remedy, .. } =
-            PresenceStatus::from_here(world, &settings, &store);
+            PresenceStatus::from_here(world, &settings, &journal);
         let remedy = remedy.map(|it| format!("\nto see more: {it}")).unwrap_or_default();
-        let calls = describe_calls(world, &settings, &store);
+        let calls = describe_calls(world, &settings, &journal);
         return output::print(output::rows(&format!("{seen}{remedy}\n{calls}")));
     }
-    output::print(match (store.stop_the_watcher()?, settings.presence) {
+    output::print(match (lock::stop_watcher(journal.state)?, settings.presence) {
         (false, _) => "no watcher is running\n",
         (true, Some(Presence::Watch)) => {
             "the watcher has stopped; the next prompt starts one while CANARY_PRESENCE is watch\n"

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
+use crate::cli::open_journal;
 use crate::os::{World, output};
-use crate::store::Store;
 use crate::views::days::{USUAL_WEEKS, Weeks};
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let weeks = Weeks::load(&Store::open(world, &settings), args.count)?;
+    let weeks = Weeks::load(&open_journal(world, &settings), args.count)?;
     if args.json {
         return output::print_json(&weeks);
     }

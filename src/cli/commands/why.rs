@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::cli::open_journal;
 use crate::os::{World, output};
 use crate::views::why::Explanation;
 
@@ -20,7 +21,8 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let explanation = Explanation::load(world, &settings, args.day.as_deref())?;
+    let explanation =
+        Explanation::load(&open_journal(world, &settings), &settings, args.day.as_deref())?;
     if args.json {
         return output::print_json(&explanation);
     }

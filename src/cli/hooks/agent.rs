@@ -4,10 +4,11 @@
 use std::time::Duration;
 
 use super::Context;
+use crate::agents::files::{OPEN_SESSIONS, SESSION_STATES, UNKNOWN_PAYLOADS};
+use crate::agents::{self, Agent, HookCall, Payload, PayloadBody, SessionState};
+use crate::disabled;
 use crate::hours::{AgentEventKind, Event, Kind};
 use crate::os::Deadline;
-use crate::sources::agents::{self, Agent, HookCall, Payload, PayloadBody, SessionState};
-use crate::store::SessionFile;
 use crate::watcher;
 
 /// An agent waits for its hooks, so a long transcript is read a little at a time.
@@ -15,15 +16,15 @@ const READING_TIME: Duration = Duration::from_millis(20);
 
 /// `canary hook AGENT`. It prints nothing, since that could reach a model.
 pub fn run(context: &Context, name: &str) {
-    let Context { world, settings, store } = context;
+    let Context { world, settings, journal } = context;
     let body = agents::named(name).and_then(|agent| PayloadBody::from_stdin(world, Some(agent)));
     let Some(PayloadBody { agent, payload }) = body else { return };
     let Some(payload) = payload else {
-        return store.save_session_file(SessionFile::UnknownPayload(agent.name()), &world.now.unix);
+        return UNKNOWN_PAYLOADS.named(journal.state, agent.name()).try_save(&world.now.unix);
     };
     let intake = take_in(context, agent, payload, READING_TIME, true);
     if intake.has_events {
-        watcher::autostart::without_a_prompt(world, settings, store, intake.has_a_human_event);
+        watcher::autostart::without_a_prompt(world, settings, journal, intake.has_a_human_event);
     }
 }
 
@@ -46,7 +47,7 @@ pub fn take_in(
     timeout: Duration,
     is_unshown: bool,
 ) -> Intake {
-    let Context { world, store, .. } = context;
+    let Context { world, journal, .. } = context;
     let Some(mut call) = HookCall::of(agent, payload, &world.zone, world.now.unix) else {
         return Default::default();
     };
@@ -55,9 +56,9 @@ pub fn take_in(
         note_for_the_aviary(context, &call);
     }
     let key = call.window().key();
-    let file = SessionFile::SessionState(key);
-    let disabled = store.note_enabled(Some(key));
-    let mut session: SessionState = store.session_file(file).unwrap_or_default();
+    let file = SESSION_STATES.with_key(journal.state, key);
+    let disabled = disabled::note_enabled(journal.state, Some(key), world.now.unix);
+    let mut session: SessionState = file.read().unwrap_or_default();
     let Some(mut events) = session.advance(call) else {
         return Intake { session, ..Intake::default() };
     };
@@ -67,25 +68,26 @@ pub fn take_in(
     let is_a_turn =
         |event: &Event| matches!(event.kind, Kind::Session { act: AgentEventKind::Turn, .. });
     if events.iter().any(is_a_turn) {
-        store.delete_session_file(SessionFile::UnknownPayload(agent.name()));
+        UNKNOWN_PAYLOADS.named(journal.state, agent.name()).delete();
     }
     let has_events = !events.is_empty();
     let has_a_human_event = events.iter().any(|event| event.kind.is_human());
-    if store.record(events.clone()).is_ok() {
+    if journal.record(events.clone()).is_ok() {
         events.clear();
         session.is_unshown = is_unshown;
-        store.save_session_file(file, &session);
+        file.try_save(&session);
     }
     Intake { session, unstored: events, has_events, has_a_human_event }
 }
 
 /// Notes which session a status line's process has open. That seldom changes, so this seldom writes.
-fn note_for_the_aviary(Context { store, .. }: &Context, call: &HookCall) {
+fn note_for_the_aviary(Context { journal, .. }: &Context, call: &HookCall) {
     let info = call.window();
     if let Some(pid) = info.pid
         && info.transcript.is_some()
-        && store.session_file(SessionFile::Window(pid)).as_ref() != Some(info)
+        && let file = OPEN_SESSIONS.named(journal.state, &pid.to_string())
+        && file.read().as_ref() != Some(info)
     {
-        store.save_session_file(SessionFile::Window(pid), info);
+        file.try_save(info);
     }
 }

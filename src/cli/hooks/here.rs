@@ -6,23 +6,24 @@ use super::Context;
 use crate::hours::{Event, Kind};
 use crate::os::Clocks;
 use crate::settings::Presence;
-use crate::sources::presence::{Connection, Desktop, new_input};
-use crate::store::SessionFile;
+use crate::watcher::files::DESKTOPS_ASKED;
+use crate::watcher::lock;
+use crate::watcher::presence::{Connection, Desktop, new_input};
 
 const ASK_EVERY_MILLISECONDS: i64 = 60_000;
 const TIMEOUT: Duration = Duration::from_millis(150);
 
-pub fn run(Context { world, store, .. }: &Context, is_a_call: bool) {
+pub fn run(Context { world, journal, .. }: &Context, is_a_call: bool) {
     let kind = if is_a_call { Kind::Call } else { Kind::Here };
-    let _ = store.record(vec![Event::in_the_minute_of(world.now.unix, kind, &world.zone)]);
+    let _ = journal.record(vec![Event::in_the_minute_of(world.now.unix, kind, &world.zone)]);
 }
 
 /// Asks the desktop for recent input. However many status lines run, one asks, once a minute.
-pub fn ask_the_desktop(Context { world, settings, store }: &Context) -> Option<Event> {
+pub fn ask_the_desktop(Context { world, settings, journal }: &Context) -> Option<Event> {
     // A running watcher is left to it, because it can tell real input from a wake-up or a script.
     if settings.presence == Some(Presence::Off)
         || world.clock_is_fake
-        || settings.presence == Some(Presence::Watch) && store.is_watched()
+        || settings.presence == Some(Presence::Watch) && lock::is_watched(journal.state)
     {
         return None;
     }
@@ -31,12 +32,12 @@ pub fn ask_the_desktop(Context { world, settings, store }: &Context) -> Option<E
     if desktop.backends.is_empty() {
         return None;
     }
-    let file = SessionFile::Asked(desktop.key());
+    let file = DESKTOPS_ASKED.with_key(journal.state, desktop.key());
     let now = Clocks::now();
-    let before: Option<Clocks> = store.session_file(file);
+    let before = file.read();
     let is_due =
         before.is_none_or(|then| !(0..ASK_EVERY_MILLISECONDS).contains(&(now.wall - then.wall)));
-    if !is_due || !store.claim(file, before, &now) {
+    if !is_due || !file.claim(before, &now) {
         return None;
     }
     let idle = Connection::to(desktop.backends, TIMEOUT).ask().ok()?.idle;

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Result, ensure};
 
 use super::Context;
+use super::speech_state::LAST_SPEECH;
 use crate::frame::{Frame, Style, Surface};
 use crate::voice::{Piece, pieces};
 
@@ -13,7 +14,7 @@ const SLOTS: [&str; 5] = ["bird", "band", "score", "minutes", "say"];
 /// A status bar polls whether or not anyone is there, so this records no work and picks no new
 /// line.
 pub fn run(context: &Context, flags: &[OsString]) -> String {
-    let reading = context.store.load_for_a_hook().reading();
+    let reading = context.journal.load_for_a_hook().reading();
     let style = Style { compact: true, ..context.settings.style };
     let frame = Frame::silent(&reading, style, Surface::Prompt);
     match format_in(flags) {
@@ -29,9 +30,10 @@ fn format_in(flags: &[OsString]) -> Option<String> {
     flag.strip_prefix("--format=").map(String::from).or_else(|| flags.next().map(String::from))
 }
 
-fn fill(format: &str, frame: &Frame, Context { settings, store, .. }: &Context) -> String {
+fn fill(format: &str, frame: &Frame, Context { settings, journal, .. }: &Context) -> String {
     let reading = frame.reading;
-    let last_speech = if settings.speech.quiet { None } else { store.last_speech() };
+    let last_speech =
+        if settings.speech.quiet { None } else { LAST_SPEECH.of(journal.state).read() };
     // tmux would take a `#` in a file's name for a format.
     let line = last_speech
         .as_ref()

@@ -8,6 +8,7 @@ pub mod on_change;
 mod prompt;
 mod record;
 mod speech;
+mod speech_state;
 mod statusline;
 mod touch;
 
@@ -15,11 +16,19 @@ use std::ffi::OsString;
 use std::io::IsTerminal;
 
 pub use self::line::checked_format;
+use crate::agents::{self, PayloadBody};
+use crate::disabled;
+use crate::journal::Journal;
 use crate::os::{World, output};
 use crate::settings::{self, Name, Settings};
-use crate::sources::agents::{self, PayloadBody};
-use crate::sources::shell::{Report, agent_mark};
-use crate::store::Store;
+use crate::shells::{Report, agent_mark};
+use crate::state::Declaration;
+
+pub const FILES: &[Declaration] = &[
+    on_change::ANNOUNCED.declaration,
+    speech_state::LAST_SPEECH.declaration,
+    speech_state::SHUFFLE_STATE.declaration,
+];
 
 pub enum Hook<'a> {
     Prompt(Report),
@@ -34,7 +43,7 @@ pub enum Hook<'a> {
 struct Context<'a> {
     world: &'a World,
     settings: &'a Settings,
-    store: Store<'a>,
+    journal: Journal<'a>,
 }
 
 impl<'a> Hook<'a> {
@@ -71,8 +80,8 @@ impl<'a> Hook<'a> {
         if is_from_a_shell && agent_mark(world).is_some() {
             return;
         }
-        let store = Store::open(world, &settings);
-        let context = &Context { world, settings: &settings, store };
+        let journal = super::open_journal(world, &settings);
+        let context = &Context { world, settings: &settings, journal };
         if settings.disabled {
             return self.note_being_disabled(context);
         }
@@ -87,15 +96,15 @@ impl<'a> Hook<'a> {
             Self::Here { is_a_call } => here::run(context, *is_a_call),
         }
         let _ = output::print(frame);
-        on_change::announce_a_change(world, &settings, &context.store);
+        on_change::announce_a_change(world, &settings, &context.journal);
     }
 
     /// Notes that the bird is disabled: for every session if a config file says so, and for this
     /// session alone if its environment does.
-    fn note_being_disabled(&self, Context { world, store, .. }: &Context) {
+    fn note_being_disabled(&self, Context { world, journal, .. }: &Context) {
         let body = match self {
             _ if world.variable(Name::Disabled.variable()).is_none() => {
-                return store.note_disabled(None);
+                return disabled::note_disabled(journal.state, None, world.now.unix);
             }
             Self::StatusLine => PayloadBody::from_stdin(world, None),
             Self::Agent(name) => PayloadBody::from_stdin(world, agents::named(name)),
@@ -104,7 +113,7 @@ impl<'a> Hook<'a> {
         if let Some(info) = body.and_then(|body| body.payload?.window(body.agent))
             && info.transcript.is_some()
         {
-            store.note_disabled(Some(info.key()));
+            disabled::note_disabled(journal.state, Some(info.key()), world.now.unix);
         }
     }
 }
@@ -117,7 +126,7 @@ pub fn footer(payload: &str) -> String {
     if settings.disabled {
         return String::new();
     }
-    let context = Context { world, settings, store: Store::open(world, settings) };
+    let context = Context { world, settings, journal: super::open_journal(world, settings) };
     statusline::draw(&context, PayloadBody::read(payload, world, agents::named("codex")))
 }
 

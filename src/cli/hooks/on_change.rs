@@ -6,15 +6,18 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::fatigue::{Band, Reading, Rules};
+use crate::journal::Journal;
 use crate::os::World;
 use crate::settings::{self, Settings};
-use crate::store::{SessionFile, Store};
+use crate::state::{DeletedBy, StateFile};
 use crate::time::{Day, MINUTE, Stamp, UnixTime};
+
+pub const ANNOUNCED: StateFile<Announced> = StateFile::keyed("local/announced", DeletedBy::Forget);
 
 /// The last change, and the rules that every window is to judge the next one by. Windows may
 /// export different settings, and would otherwise announce their bands in turn.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Announced {
+pub struct Announced {
     band: Band,
     came_from: Option<Band>,
     at: UnixTime,
@@ -24,13 +27,14 @@ struct Announced {
     configured: Rules,
 }
 
-pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
+pub fn announce_a_change(world: &World, settings: &Settings, journal: &Journal) {
     if settings.on_change.is_none() {
         return;
     }
     // This is read before the score is. Otherwise a change that another process announces in
     // between would be announced again, backwards.
-    let last: Option<Announced> = store.session_file(SessionFile::Announced);
+    let file = ANNOUNCED.named(journal.state, "band");
+    let last = file.read();
     let now = world.now.unix;
     let configured = settings::load_from_files(world).rules;
     // A process with a later clock has already announced, so this one is out of date.
@@ -59,7 +63,7 @@ pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
     } else {
         Announced { band: was, came_from, at, ..first }
     };
-    if last.as_ref() != Some(&next) && store.claim(SessionFile::Announced, last, &next) && is_news {
+    if last.as_ref() != Some(&next) && file.claim(last, &next) && is_news {
         // There is nobody to tell of a failure.
         let _ = launch(world, &reading, was);
     }
@@ -67,7 +71,7 @@ pub fn announce_a_change(world: &World, settings: &Settings, store: &Store) {
 
 /// The reading in the zone of the latest event, because that is the same for every window.
 fn reading_under(rules: &Rules, world: &World, settings: &Settings) -> Reading {
-    let fold = Store::open(world, settings).with_rules(rules.clone()).load_for_a_hook().fold;
+    let fold = Journal::open(world, settings).with_rules(rules.clone()).load_for_a_hook().fold;
     fold.reading(Stamp { unix: world.now.unix, ..fold.last_active().unwrap_or_default() })
 }
 

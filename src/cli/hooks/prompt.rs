@@ -5,36 +5,38 @@ use std::path::Path;
 
 use super::Context;
 use super::speech::{self, Surroundings};
+use crate::disabled;
 use crate::fatigue::Fold;
 use crate::frame::{Frame, Style, Surface};
 use crate::hash::shortened;
 use crate::hours::{Event, Kind};
+use crate::import::history::usual_histories;
+use crate::import::history_files;
+use crate::journal::CurrentState;
 use crate::settings::PromptMode;
-use crate::sources::history::usual_histories;
-use crate::sources::shell::{LastShown, Reply, Report};
-use crate::store::CurrentState;
+use crate::shells::{LastShown, Reply, Report};
 use crate::time::UnixTime;
 use crate::voice::may_say_goodbye;
 use crate::watcher;
 
 pub fn run(context: &Context, report: &Report) -> String {
-    let Context { world, settings, store } = context;
+    let Context { world, settings, journal } = context;
     if report.ran_for.is_none() {
         note_the_history_file(context);
-        store.note_enabled(None);
+        disabled::note_enabled(journal.state, None, world.now.unix);
     }
-    store.note_whether_remote();
+    journal.note_whether_remote();
     let id = shortened(world.unique_number());
     let mut events = report.events(id, world.now.unix, &world.zone, last_terminal_input);
     let was_typed_into =
         |event: &&Event| matches!(event.kind, Kind::Command { interactive: Some(_), .. });
     let interactive_since = events.iter().find(was_typed_into).map(|event| event.at.unix);
     if settings.reset {
-        let _ = store.record(std::mem::take(&mut events)).and_then(|()| store.reset());
+        let _ = journal.record(std::mem::take(&mut events)).and_then(|()| journal.reset());
     }
-    let CurrentState { fold, now, .. } = store.report(events);
+    let CurrentState { fold, now, .. } = journal.report(events);
     let reading = fold.reading(now);
-    watcher::autostart::at_a_prompt(world, settings, store);
+    watcher::autostart::at_a_prompt(world, settings, journal);
 
     let in_a_variable = settings.prompt_mode == PromptMode::Variable;
     let style = Style { compact: settings.style.compact || in_a_variable, ..settings.style };
@@ -84,10 +86,10 @@ fn line(
 }
 
 /// An rc file may move the history without exporting HISTFILE, and then only the hook can tell.
-fn note_the_history_file(Context { world, store, .. }: &Context) {
+fn note_the_history_file(Context { world, journal, .. }: &Context) {
     let Some(path) = world.non_empty("HISTFILE").map(Path::new) else { return };
     if path.is_absolute() && !usual_histories(world).iter().any(|usual| usual == path) {
-        store.note_history_file(path);
+        history_files::note_history_file(journal.state, path);
     }
 }
 

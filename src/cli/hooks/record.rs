@@ -6,7 +6,7 @@ use super::Context;
 use crate::hash::shortened;
 use crate::hours::{Event, Kind, Length};
 
-pub fn run(Context { world, store, .. }: &Context, words: &[OsString]) {
+pub fn run(Context { world, journal, .. }: &Context, words: &[OsString]) {
     let text = words.join(OsStr::new(" "));
     let text = text.to_string_lossy();
     // A bare Enter is no command.
@@ -14,7 +14,7 @@ pub fn run(Context { world, store, .. }: &Context, words: &[OsString]) {
         let id = shortened(world.unique_number());
         let length = Length::of(text.chars().count());
         let command = Kind::Command { id, length, interactive: None };
-        store.note_whether_remote();
-        let _ = store.record(vec![Event::new(world.now, command)]);
+        journal.note_whether_remote();
+        let _ = journal.record(vec![Event::new(world.now, command)]);
     }
 }

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::Context;
+use super::speech_state::{LAST_SPEECH, SpeechLock};
+use crate::agents::files::SESSION_STATES;
+use crate::agents::{SessionState, TriggerStats};
 use crate::fatigue::Band;
 use crate::frame::{Frame, Surface};
+use crate::git::Repository;
 use crate::settings::phrases;
-use crate::sources::agents::{SessionState, TriggerStats};
-use crate::sources::git::Repository;
-use crate::store::SpeechLock;
 use crate::time::{MINUTE, Seconds, UnixTime};
 use crate::voice::{Direction, LastSpeech, LiveTrigger, Speaker, SpeechContext, Trigger, rng};
 
@@ -36,14 +37,14 @@ pub fn line(context: &Context, frame: &Frame, surroundings: &Surroundings) -> Op
     };
 
     // Almost every frame ends here, with no lock taken and nothing written.
-    let last = context.store.last_speech();
+    let last = LAST_SPEECH.of(context.journal.state).read();
     let due = LastSpeech::after(last.as_ref(), reading);
     let still_shown = last.as_ref().and_then(to_show);
     if due.is_none() && !(at_a_prompt && still_shown.is_some()) {
         return still_shown;
     }
 
-    let lock = context.store.try_speech_lock(last.as_ref())?;
+    let lock = SpeechLock::try_take(context.journal.state, last.as_ref())?;
     let mut speech = match due {
         Some((speech, direction)) => {
             speech.saying(new_line(context, &lock, frame, surroundings, direction))
@@ -71,7 +72,10 @@ pub fn goodbye(context: &Context, frame: &Frame, started: UnixTime) -> Option<St
         return None;
     }
 
-    let lock = context.store.try_speech_lock(context.store.last_speech().as_ref())?;
+    let lock = SpeechLock::try_take(
+        context.journal.state,
+        LAST_SPEECH.of(context.journal.state).read().as_ref(),
+    )?;
     let speech_context = SpeechContext {
         reading: frame.reading,
         direction: Direction::Unknown,
@@ -161,5 +165,8 @@ fn is_mute(context: &Context, frame: &Frame) -> bool {
 }
 
 fn recent_sessions(context: &Context) -> impl Iterator<Item = SessionState> {
-    context.store.cursors().take(MAX_SESSIONS_READ).map(|(_, session)| session)
+    SESSION_STATES
+        .latest_first(context.journal.state)
+        .take(MAX_SESSIONS_READ)
+        .map(|(_, session)| session)
 }

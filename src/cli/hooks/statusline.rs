@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::agent::Intake;
 use super::speech::{self, Surroundings};
 use super::{Context, agent, here};
+use crate::agents::PayloadBody;
 use crate::frame::{Frame, Surface};
-use crate::sources::agents::PayloadBody;
 use crate::watcher;
 
 const READING_TIME: Duration = Duration::from_millis(150);
@@ -16,7 +16,7 @@ pub fn run(context: &Context) -> String {
 }
 
 pub fn draw(context: &Context, body: Option<PayloadBody>) -> String {
-    let Context { world, settings, store } = context;
+    let Context { world, settings, journal } = context;
     let sent = body.and_then(|body| Some((body.agent, body.payload?)));
     let surface = Surface::StatusLine { has_payload: sent.is_some() };
     let folder = sent.as_ref().and_then(|(_, payload)| payload.folder.clone());
@@ -24,8 +24,8 @@ pub fn draw(context: &Context, body: Option<PayloadBody>) -> String {
     let take_in = |(agent, payload)| agent::take_in(context, agent, payload, READING_TIME, false);
     let Intake { session, mut unstored, .. } = sent.map(take_in).unwrap_or_default();
     unstored.extend(here::ask_the_desktop(context));
-    let reading = store.report(unstored).reading();
-    watcher::autostart::without_a_prompt(world, settings, store, reading.present_since.is_some());
+    let reading = journal.report(unstored).reading();
+    watcher::autostart::without_a_prompt(world, settings, journal, reading.present_since.is_some());
     let frame = Frame::silent(&reading, settings.style_at(columns.unwrap_or(0)), surface);
     let surroundings =
         Surroundings { folder: folder.as_deref(), trigger_stats: session.trigger_stats() };

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::hours::{Event, Kind};
 
-pub fn run(Context { world, store, .. }: &Context) {
+pub fn run(Context { world, journal, .. }: &Context) {
     // There is nobody to tell of a failure.
-    let _ = store.record(vec![Event::new(world.now, Kind::Touch)]);
+    let _ = journal.record(vec![Event::new(world.now, Kind::Touch)]);
 }

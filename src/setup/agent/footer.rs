@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::{Edit, with_program};
+use crate::agents::VARIABLES;
 use crate::settings::Name;
 use crate::setup::toml_statements::{Statement, statements};
 use crate::setup::user_file::as_utf8;
-use crate::sources::agents::VARIABLES;
 
 const MARK: &str = " # canary";
 /// Codex passes an MCP server only the variables that are listed. Canary needs these beside its

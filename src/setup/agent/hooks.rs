@@ -5,8 +5,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{Edit, with_program};
+use crate::agents::PROGRAM;
 use crate::setup::json_edit::{Container, EMPTY, settings_in};
-use crate::sources::agents::PROGRAM;
 
 const HOOKS: &str = "hooks";
 /// Takes the place of canary's group where others follow, so that those stay trusted.

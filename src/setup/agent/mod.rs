@@ -11,11 +11,11 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::agent_file::{Edit, left_alone};
 use super::{Outcome, Setup, status_line};
+use crate::agents::{Agent, Conflict, Effect, Integration, PROGRAM};
 use crate::os::World;
-use crate::sources::agents::{Agent, Conflict, Effect, Integration, PROGRAM};
 
 /// None for a status line. Another command may run canary there, which `status_line` looks into.
-pub(super) fn edit_for(integration: &Integration) -> Option<Box<dyn Edit + '_>> {
+pub fn edit_for(integration: &Integration) -> Option<Box<dyn Edit + '_>> {
     Some(match integration {
         Integration::StatusLine { .. } => return None,
         Integration::Hooks { events, group, .. } => Box::new(hooks::Hooks { events, group }),
@@ -35,7 +35,7 @@ pub fn is_installed(world: &World, agent: &dyn Agent) -> bool {
     agent.folder(world).is_dir() || world.on_the_path(agent.name().as_ref()).is_some()
 }
 
-pub(super) fn is_a_footer(integration: &Integration) -> bool {
+pub fn is_a_footer(integration: &Integration) -> bool {
     matches!(integration, Integration::Footer { .. })
 }
 

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use crate::os::World;
 use crate::setup::binary::{USUAL_FOLDER, can_be_found, portable};
-use crate::sources::shell::Shell;
-use crate::sources::shell::script::{commands, file_name};
+use crate::shells::Shell;
+use crate::shells::script::{commands, file_name};
 
 const POSIX_PATH: &str = r#"case :$PATH: in *:"$HOME/.local/bin":*) ;; *) export PATH="$PATH:$HOME/.local/bin" ;; esac # canary"#;
 const FISH_PATH: &str =

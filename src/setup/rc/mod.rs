@@ -15,7 +15,7 @@ pub use self::lines::{
 pub use self::start_up::{shells_in_use, start_up_files};
 use super::user_file::UserFile;
 use super::{Outcome, Setup};
-use crate::sources::shell::Shell;
+use crate::shells::Shell;
 use crate::text::meaningful_lines;
 
 pub(super) fn wire(setup: &mut Setup, shell: Shell) -> Outcome {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::os::{World, files};
-use crate::sources::shell::script::{Command, commands, is_an_assignment};
-use crate::sources::shell::{Shell, zsh_folder};
+use crate::shells::script::{Command, commands, is_an_assignment};
+use crate::shells::{Shell, zsh_folder};
 use crate::text::meaningful_lines;
 
 /// bash reads only the first of these that exists.

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::setup::binary::{USUAL_FOLDER, portable};
-use crate::sources::shell::Shell;
-use crate::sources::shell::script::{commands, file_name, is_an_assignment};
+use crate::shells::Shell;
+use crate::shells::script::{commands, file_name, is_an_assignment};
 
 /// Put in front of a binary that has another name, so that it can still be recognised as canary.
 pub const RENAMED: &str = "canary=1";

@@ -20,9 +20,11 @@ use super::agent_file::left_alone;
 use super::json_edit::settings_in;
 use super::user_file::UserFile;
 use super::{Outcome, Setup};
+use crate::agents::SessionState;
+use crate::agents::files::SESSION_STATES;
+use crate::journal::Journal;
 use crate::os::World;
-use crate::sources::agents::SessionState;
-use crate::store::Store;
+use crate::setup::install_record::InstallRecord;
 use crate::time::{Seconds, UnixTime};
 
 /// An open session may run the old command for this long after its settings have changed.
@@ -58,7 +60,7 @@ fn add(setup: &mut Setup, path: &Path, edit: &StatusLine, program: &str) -> Outc
     let command = command_in(settings_in(file.bytes(), edit.takes_comments)?.as_bytes())?;
     let is_ours = OurCommand::parse(&command).is_some();
     let runs_canary = CanaryInvocation::within(&command, setup.world).is_some()
-        || !command.is_empty() && has_drawn_since_it_changed(setup.store, path);
+        || !command.is_empty() && has_drawn_since_it_changed(setup.journal, path);
     if !is_ours && runs_canary {
         return Ok(format!("the status line in {shown} already runs canary, and stays as it is"));
     }
@@ -76,8 +78,8 @@ fn add(setup: &mut Setup, path: &Path, edit: &StatusLine, program: &str) -> Outc
 
 /// A tool may take the line over and keep canary's command in settings of its own, which cannot be
 /// seen into. It then shows only in that the bird is still drawn in this agent's sessions.
-pub fn has_drawn_since_it_changed(store: &Store, settings: &Path) -> bool {
-    let record = store.install_record();
+pub fn has_drawn_since_it_changed(journal: &Journal, settings: &Path) -> bool {
+    let record = InstallRecord::read(journal.state);
     let was_wired =
         record.status_lines.contains(settings) && !record.removed_from.contains(settings);
     let changed_at = settings.metadata().map_or(0, |file| file.mtime());
@@ -87,7 +89,7 @@ pub fn has_drawn_since_it_changed(store: &Store, settings: &Path) -> bool {
             && !session.is_unshown
             && session.window.transcript.is_some_and(|path| path.starts_with(&folder))
     };
-    was_wired && store.cursors().any(is_proof)
+    was_wired && SESSION_STATES.latest_first(journal.state).any(is_proof)
 }
 
 pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {

@@ -1,6 +1,7 @@
 //! Every agent session that the person has on this machine, and which of them wait.
 
 mod jump;
+mod marks;
 mod pairing;
 mod recognition;
 mod session;
@@ -10,5 +11,6 @@ mod table;
 mod view;
 mod watch;
 
+pub use self::marks::FILES;
 pub use self::table::table;
 pub use self::watch::Watch;

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use crate::agents::SessionState;
+use crate::agents::files::{OPEN_SESSIONS, SESSION_STATES};
+use crate::journal::Journal;
 use crate::os::processes::Process;
-use crate::sources::agents::SessionState;
-use crate::store::{SessionFile, Store};
 use crate::time::UnixTime;
 
 pub struct Pair {
@@ -18,20 +19,21 @@ pub struct Pair {
 /// are, so the newest process in a folder takes the newest session there.
 pub fn pair(
     running: &[(&Process, &str)],
-    store: &Store,
+    journal: &Journal,
     real_now: UnixTime,
 ) -> BTreeMap<u32, Pair> {
     // A file that was written before the process started is about another process.
     let started = |process: &Process| real_now - process.uptime - 2;
     let earliest =
         running.iter().map(|(process, _)| started(process)).min().unwrap_or(UnixTime::MAX);
-    let recent = store.cursors::<SessionState>().take_while(|(written, _)| *written >= earliest);
+    let recent =
+        SESSION_STATES.latest_first(journal.state).take_while(|(written, _)| *written >= earliest);
     let mut free: Vec<_> = recent.filter(|(_, session)| session.is_attended()).collect();
     let mut newest_first = running.to_vec();
     newest_first.sort_by_key(|(process, _)| (process.uptime, Reverse(process.pid)));
 
     let pair = |(process, agent): (&Process, &str)| {
-        if let Some(session) = named_by_status_line(process, started(process), store) {
+        if let Some(session) = named_by_status_line(process, started(process), journal) {
             return Some((process.pid, Pair { session, is_a_guess: false }));
         }
         let is_its_own = |(written, SessionState { window, .. }): &(UnixTime, SessionState)| {
@@ -59,11 +61,11 @@ pub fn pair(
 fn named_by_status_line(
     process: &Process,
     started: UnixTime,
-    store: &Store,
+    journal: &Journal,
 ) -> Option<SessionState> {
-    let file = SessionFile::Window(process.pid);
-    let is_its_own = store.written_at(file)? >= started;
+    let file = OPEN_SESSIONS.named(journal.state, &process.pid.to_string());
+    let is_its_own = file.written_at()? >= started;
     let mut session = SessionState::default();
-    session.window = store.session_file(file).filter(|_| is_its_own)?;
+    session.window = file.read().filter(|_| is_its_own)?;
     Some(session)
 }

@@ -1,9 +1,9 @@
 //! Whether a session works or waits, and since when. Pure.
 
+use super::marks::Marks;
 use super::session::{Session, State};
+use crate::agents::{Activity, Doing};
 use crate::os::processes::Process;
-use crate::sources::agents::{Activity, Doing};
-use crate::store::Marks;
 use crate::time::{Seconds, UnixTime};
 
 /// An agent that only sits at its prompt uses less of a core than this.

@@ -7,18 +7,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::marks::{MARKS, Marks};
 use super::pairing::{self, Pair};
 use super::recognition;
 use super::session::{Session, State};
 use super::state::StateSince;
+use crate::agents::{self, AGENTS, Activity, Doing, SessionInfo, SessionState};
+use crate::git::Repository;
 use crate::hours::{AgentEventKind, Event, EventId, Kind, SessionId};
+use crate::journal::Journal;
 use crate::os::World;
 use crate::os::processes::Process;
 use crate::replay::Entry;
 use crate::settings::Settings;
-use crate::sources::agents::{self, AGENTS, Activity, Doing, SessionInfo, SessionState};
-use crate::sources::git::Repository;
-use crate::store::{Marks, Store};
 use crate::time::Day;
 
 #[derive(Default)]
@@ -51,15 +52,15 @@ impl Aviary {
     }
 
     /// The marks are stored, so that every open aviary drops them.
-    pub fn dismiss(&mut self, pids: &[u32], store: &Store) -> Result<()> {
-        let mut marks: Marks = store.note();
+    pub fn dismiss(&mut self, pids: &[u32], journal: &Journal) -> Result<()> {
+        let mut marks: Marks = MARKS.of(journal.state).read().unwrap_or_default();
         let is_meant =
             |session: &&mut Session| session.state == State::Waiting && pids.contains(&session.pid);
         for session in self.sessions.iter_mut().filter(is_meant) {
             marks.dismissed.extend(session.since.map(|since| (session.pid, since.unix)));
             session.state = State::Idle;
         }
-        store.save_note(&marks)
+        MARKS.of(journal.state).save_if_changed(&marks)
     }
 
     pub fn waiting(&self) -> Vec<u32> {
@@ -72,15 +73,15 @@ impl Aviary {
 
     fn take_in(&mut self, table: &[Process], world: &World, settings: &Settings) {
         let now = world.later().unix;
-        let store = Store::open_at(world, settings, now);
-        let mut marks: Marks = store.note();
+        let journal = Journal::open_at(world, settings, now);
+        let mut marks: Marks = MARKS.of(journal.state).read().unwrap_or_default();
         let mut before = std::mem::take(&mut self.memory);
         self.memory.taken_after = world.time_running();
         let interval = self.memory.taken_after.saturating_sub(before.taken_after).as_secs_f64();
-        let events = LazyCell::new(|| TodaysEvents::load(&store));
+        let events = LazyCell::new(|| TodaysEvents::load(&journal));
         let agents = settings.agents.clone().unwrap_or_else(agents::names);
         let running: Vec<_> = recognition::sessions(table, &agents).collect();
-        let pairs = pairing::pair(&running, &store, world.real_time());
+        let pairs = pairing::pair(&running, &journal, world.real_time());
         let mut sessions = Vec::new();
         for (process, kind) in running {
             let pid = process.pid;
@@ -125,18 +126,21 @@ impl Aviary {
             (session.state, waiting_since, session.pid)
         });
         self.sessions = sessions;
-        save_guesses(marks, table, &store);
+        save_guesses(marks, table, &journal);
     }
 }
 
 /// Another aviary may have dismissed something meanwhile, so only the guesses are carried over.
-fn save_guesses(guessed: Marks, table: &[Process], store: &Store) {
-    let mut marks = Marks { went_quiet: guessed.went_quiet, ..store.note() };
+fn save_guesses(guessed: Marks, table: &[Process], journal: &Journal) {
+    let mut marks = Marks {
+        went_quiet: guessed.went_quiet,
+        ..MARKS.of(journal.state).read().unwrap_or_default()
+    };
     for times in [&mut marks.went_quiet, &mut marks.dismissed] {
         times.retain(|pid, _| table.iter().any(|process| process.pid == *pid));
     }
     // The list is right without them, and the next survey tries again.
-    let _ = store.save_note(&marks);
+    let _ = MARKS.of(journal.state).save_if_changed(&marks);
 }
 
 impl Memory {
@@ -161,12 +165,12 @@ impl Memory {
 }
 
 impl TodaysEvents {
-    fn load(store: &Store) -> Self {
-        let state = store.load_for_a_hook();
+    fn load(journal: &Journal) -> Self {
+        let state = journal.load_for_a_hook();
         let began = state.fold.today_began(state.now);
         let dates = Day::of(began).through(Day::of(state.now.unix));
         let mut events = BTreeSet::new();
-        for entry in dates.flat_map(|date| store.entries_on(date)).flatten() {
+        for entry in dates.flat_map(|date| journal.entries_on(date)).flatten() {
             if let Entry::Event(Event { at, kind, .. }) = entry
                 && let Kind::Session { act, session, id: Some(id), .. } = kind
                 && (began..=state.now.unix).contains(&at.unix)

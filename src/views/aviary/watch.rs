@@ -9,10 +9,10 @@ use super::session::Session;
 use super::survey::Aviary;
 use super::view::{Request, View};
 use crate::frame::{Frame, Style, Surface};
+use crate::journal::Journal;
 use crate::os::processes::{self, Owner};
 use crate::os::{Deadline, World, output};
 use crate::settings::Settings;
-use crate::store::Store;
 use crate::views::screen::{Input, Screen};
 
 const SURVEY_EVERY: Duration = Duration::from_secs(2);
@@ -85,7 +85,7 @@ impl<'a> Watch<'a> {
         Frame::silent(&reading, Style { columns, ..self.settings.style }, Surface::Report).draw()
     }
 
-    fn store(&self) -> Store<'a> {
-        Store::open_at(self.world, self.settings, self.world.later().unix)
+    fn store(&self) -> Journal<'a> {
+        Journal::open_at(self.world, self.settings, self.world.later().unix)
     }
 }

@@ -15,7 +15,7 @@ pub use self::row::Row;
 use self::weeks::Week;
 pub use self::weeks::{USUAL_WEEKS, Weeks};
 use crate::fatigue::{Reading, Rules, SLOTS_A_DAY, Score};
-use crate::store::Store;
+use crate::journal::Journal;
 use crate::time::Day;
 
 /// A day of the calendar, from its turn: the score in each slot in which somebody was there.
@@ -40,15 +40,15 @@ pub struct Days {
 
 impl Days {
     /// The last `count` days, or as many as there have been since the first that is known.
-    pub fn load(store: &Store, count: u32) -> Result<Self> {
-        let state = store.load().strict()?;
+    pub fn load(journal: &Journal, count: u32) -> Result<Self> {
+        let state = journal.load().strict()?;
         let reading = state.reading();
         let today = reading.day;
         let asked = today.plus(1 - count as i32);
         // Whole weeks, and the evening before them.
         let from = asked.monday().min(today.monday().plus(-7));
-        let known = store.days(&state, from.plus(-1), today)?;
-        let has_earlier = store.dates()?.first().is_some_and(|&date| date < from.plus(-2));
+        let known = journal.days(&state, from.plus(-1), today)?;
+        let has_earlier = journal.dates()?.first().is_some_and(|&date| date < from.plus(-2));
         let first_known = known.summaries.keys().next().copied().unwrap_or(today);
         let first = if has_earlier { asked } else { asked.max(first_known) };
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::row::csv;
 use super::{Days, Row, hours};
 use crate::fatigue::{Band, Score};
-use crate::store::Store;
+use crate::journal::Journal;
 use crate::text::counted;
 use crate::time::Day;
 
@@ -82,8 +82,8 @@ impl Week {
 
 impl Weeks {
     /// The last `count` weeks, or as many as there have been since the first day that is known.
-    pub fn load(store: &Store, count: u32) -> Result<Self> {
-        let mut days = Days::load(store, 7 * count)?;
+    pub fn load(journal: &Journal, count: u32) -> Result<Self> {
+        let mut days = Days::load(journal, 7 * count)?;
         let first = days.today().monday().plus(7 - 7 * count as i32);
         days.days.retain(|day| day.date >= first);
         Ok(Self::of(&days))

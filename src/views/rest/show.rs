@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use super::lettering::letter;
 use super::scene::Scene;
 use crate::fatigue::Reading;
+use crate::journal::{CurrentState, Journal};
 use crate::os::{Deadline, World};
 use crate::settings::Settings;
-use crate::store::{CurrentState, Store};
 use crate::text::Size;
 use crate::time::{MINUTE, Seconds, Stamp, span_at_most};
 use crate::views::film::Still;
@@ -113,7 +113,7 @@ impl<'a> Show<'a> {
 /// The reading, and how long it is until the next band.
 fn read_the_bird(world: &World, settings: &Settings, now: Stamp) -> (Reading, String) {
     let CurrentState { fold, now, zone, .. } =
-        Store::open_at(world, settings, now.unix).load_for_a_hook();
+        Journal::open_at(world, settings, now.unix).load_for_a_hook();
     let reading = fold.reading(now);
     let outlook = fold
         .next_lower_band(&reading, &zone)

@@ -16,10 +16,9 @@ use crate::fatigue::{
     Band, Change, DaySummary, Fold, Reading, Sample, Score, Timeline, TimelineBuilder,
 };
 use crate::hours::{Calendar, WorkHours};
-use crate::os::World;
+use crate::journal::{CurrentState, Journal, KnownDays};
 use crate::replay::Outcome;
 use crate::settings::Settings;
-use crate::store::{CurrentState, KnownDays, Store};
 use crate::time::{DAY, Day, Seconds, Stamp, Zone};
 use crate::views::days;
 
@@ -82,14 +81,13 @@ pub struct NextLowerBand {
 
 impl Explanation {
     /// Of today, or of an earlier day as of its last event.
-    pub fn load(world: &World, settings: &Settings, date: Option<&str>) -> Result<Self> {
-        let store = Store::open(world, settings);
-        let state = store.load();
+    pub fn load(journal: &Journal, settings: &Settings, date: Option<&str>) -> Result<Self> {
+        let state = journal.load();
         let today = state.reading().day;
         let date = date.map_or(Ok(today), |text| Day::parse(text, today))?;
-        let known = store.days(&state, date, date)?;
+        let known = journal.days(&state, date, date)?;
         let (timeline, Outcome { ref calendar, ref fold }) =
-            replay(&store, &state, date, today, &known)?;
+            replay(journal, &state, date, today, &known)?;
         let Timeline { ref end, samples, changes } = timeline;
         let is_today = end.day == today;
         let zone = &if is_today { state.zone.clone() } else { Zone::fixed(end.at.utc_offset) };
@@ -136,7 +134,7 @@ impl Explanation {
 }
 
 fn replay(
-    store: &Store,
+    journal: &Journal,
     state: &CurrentState,
     date: Day,
     today: Day,
@@ -155,7 +153,7 @@ fn replay(
     };
     let mut builder = TimelineBuilder::of(date);
     let outcome =
-        store.observe(first.unix, end.unix, &mut |fold, happening| builder.take(fold, happening));
+        journal.observe(first.unix, end.unix, &mut |fold, happening| builder.take(fold, happening));
     Ok((builder.finish(&outcome.fold, end), outcome))
 }
 

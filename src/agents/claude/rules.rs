@@ -1,0 +1,230 @@
+//! What one transcript entry says about the person. docs/contributing/agents.md has the rules.
+
+use crate::agents::json::Json;
+use crate::agents::transcript_entry::{
+    Parsed, Signal, Signals, TOUCH, TURN, TranscriptEntry, WORK,
+};
+use crate::agents::{Doing, ParserState};
+use crate::hours::AgentEventKind;
+
+const REFUSED: &str = "The user doesn't want to";
+const INTERRUPTED: &str = "[Request interrupted by user";
+const SKIPPED: &str = "[Tool call skipped";
+const PLAN_ACCEPTED: &str = "Implement the following plan:";
+pub const NOT_TYPED: &[&str] = &[
+    "<bash-stdout>",
+    "<bash-stderr>",
+    "<local-command-",
+    "<task-notification>",
+    "<system-reminder>",
+    "<ide_",
+    "Caveat:",
+    "Operation stopped by hook:",
+    "Stop hook feedback:",
+    "<teammate-message",
+    "<scheduled-task",
+    "I hit my usage limit while",
+];
+
+pub(super) fn parse_entry(entry: Json, _: &mut ParserState) -> Parsed {
+    let kind = entry.get("type").name();
+    let message = entry.get("message");
+    let content = message.get("content");
+    let is_malformed = message.exists() && !message.is_an_object()
+        || content.exists() && !content.is_a_string() && !content.is_an_array();
+    match kind {
+        "user" | "assistant" | "attachment" if is_malformed => Parsed::Unreadable,
+        _ if entry.get("isSidechain").is_true() => Parsed::Irrelevant,
+        _ => Parsed::Entry(TranscriptEntry {
+            time: entry.get("timestamp").time(),
+            id: entry.get("uuid").hash(),
+            is_an_answer: kind == "assistant",
+            signals: signals(entry, content),
+            stop: stop(entry, content),
+        }),
+    }
+}
+
+fn stop(entry: Json, content: Json) -> Option<Doing> {
+    let asks = |block: Json| matches!(block.get("name").name(), "AskUserQuestion" | "ExitPlanMode");
+    match entry.get("subtype").name() {
+        "turn_duration" => Some(Doing::Waiting),
+        "local_command" => Some(Doing::Nothing),
+        _ if texts(content).any(|text| text.starts_with("<local-command-std")) => {
+            Some(Doing::Nothing)
+        }
+        _ if content.items().any(asks) || entry.get("message.stop_reason").is("end_turn") => {
+            Some(Doing::Waiting)
+        }
+        _ => None,
+    }
+}
+
+fn signals(entry: Json, content: Json) -> Signals {
+    let blocks =
+        |kind| content.items().enumerate().filter(move |(_, block)| block.get("type").is(kind));
+    match entry.get("type").name() {
+        "assistant" => {
+            let project = entry.get("cwd");
+            let calls = blocks("tool_use")
+                .filter_map(|(index, block)| Some((index, call(block, project)?)));
+            [(0, WORK)].into_iter().chain(calls).collect()
+        }
+        "user" => {
+            let verdict = Verdict::of(entry);
+            let results = blocks("tool_result")
+                .map(|(index, block)| (index, Signal::Event(result(block, verdict))));
+            // The index past the last block keeps the whole entry's turn apart from a block's.
+            let past = content.items().count().max(1);
+            let successes =
+                blocks("tool_result").filter(|(_, block)| !block.get("is_error").is_true());
+            let shown = successes
+                .filter_map(|(_, block)| texts(block.get("content")).find_map(Signal::shown_in));
+            results.chain(shown.chain(typed(entry, content)).map(|signal| (past, signal))).collect()
+        }
+        "attachment" => queued(entry).into_iter().map(|signal| (0, signal)).collect(),
+        "system" if entry.get("subtype").is("compact_boundary") => vec![(0, Signal::Compaction)],
+        _ => Vec::new(),
+    }
+}
+
+/// Content is an array of blocks, or a string, which stands for one block of text.
+fn texts(content: Json<'_>) -> impl Iterator<Item = Json<'_>> {
+    let blocks =
+        content.items().filter(|block| block.get("type").is("text")).map(|block| block.get("text"));
+    blocks.chain([content]).filter(|text| text.is_a_string())
+}
+
+fn call(block: Json, project: Json) -> Option<Signal> {
+    let input = block.get("input");
+    match block.get("name").name() {
+        "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => {
+            Some(Signal::edited(input.get("file_path").or(input.get("notebook_path")), project))
+        }
+        "Bash" => Signal::ran(input.get("command")),
+        _ => None,
+    }
+}
+
+/// What an entry says of all the results in it.
+#[derive(Clone, Copy)]
+struct Verdict {
+    was_denied: bool,
+    was_decided_by_person: bool,
+}
+
+impl Verdict {
+    fn of(entry: Json) -> Self {
+        Self {
+            was_denied: entry.get("toolDenialKind").exists(),
+            was_decided_by_person: entry.get("permissionDecision.source").starts_with("user")
+                || entry.get("toolUseResult.answers").exists(),
+        }
+    }
+}
+
+fn result(block: Json, verdict: Verdict) -> AgentEventKind {
+    let content = block.get("content");
+    let first = texts(content).next().unwrap_or_default();
+    let holds = |words: &str| texts(content).any(|text| text.holds(words));
+    let person_decided = || {
+        verdict.was_decided_by_person
+            || ["User has answered", "User has approved"]
+                .iter()
+                .any(|start| first.starts_with(start))
+    };
+    if first.starts_with(REFUSED) {
+        if holds("the user said:") { AgentEventKind::Turn } else { AgentEventKind::Touch }
+    } else if first.starts_with(INTERRUPTED) {
+        AgentEventKind::Touch
+    } else if verdict.was_denied || first.starts_with(SKIPPED) {
+        // The call never ran, so nothing failed.
+        AgentEventKind::Work
+    } else if block.get("is_error").is_true() {
+        if holds("Sibling tool call errored") {
+            AgentEventKind::Work
+        } else {
+            AgentEventKind::Error
+        }
+    } else if person_decided() {
+        AgentEventKind::Touch
+    } else {
+        AgentEventKind::Work
+    }
+}
+
+/// The signals of a user entry's text and images.
+fn typed(entry: Json, content: Json) -> Vec<Signal> {
+    let is_from_the_client = entry.get("isMeta").is_true()
+        || entry.get("isCompactSummary").is_true()
+        || entry.get("promptSource").is("system");
+    if is_from_the_client || is_from_a_machine(entry) {
+        return Vec::new();
+    }
+    let signals = said(content);
+    if signals.contains(&TURN) && is_from_a_script(entry) {
+        return vec![Signal::Attended(false)];
+    }
+    signals
+}
+
+/// The signals of a prompt that was typed while the agent worked.
+fn queued(entry: Json) -> Vec<Signal> {
+    let attachment = entry.get("attachment");
+    let is_from_a_person = attachment.get("origin.kind").is("human")
+        || !is_from_a_machine(attachment) && !is_from_a_script(entry);
+    let is_a_prompt =
+        attachment.get("type").is("queued_command") && attachment.get("commandMode").is("prompt");
+    if is_a_prompt && is_from_a_person { said(attachment.get("prompt")) } else { Vec::new() }
+}
+
+/// The signals of text and images that were sent in the person's name.
+fn said(content: Json) -> Vec<Signal> {
+    let texts: Vec<String> = texts(content).filter_map(Json::text).collect();
+    let texts: Vec<&str> = texts.iter().map(|text| after_reminders(text)).collect();
+    let starts =
+        |text: &str, prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
+    let any_starts = |prefixes: &[&str]| texts.iter().any(|text| starts(text, prefixes));
+    let mut typed = texts.clone();
+    typed.retain(|text| {
+        !text.is_empty() && !starts(text, NOT_TYPED) && !starts(text, &[INTERRUPTED, PLAN_ACCEPTED])
+    });
+
+    let mut signals = Vec::new();
+    if !typed.is_empty() || content.items().any(|block| block.get("type").is("image")) {
+        // Slash and `!` commands are long only because of the tags around them.
+        typed.retain(|text| !starts(text, &["<command-", "<bash-input>"]));
+        signals = Signal::turn(&typed.concat());
+    } else if any_starts(&[INTERRUPTED, PLAN_ACCEPTED]) {
+        signals.push(TOUCH);
+    }
+    signals.extend(any_starts(&[INTERRUPTED]).then_some(Signal::Interruption));
+    signals
+}
+
+fn after_reminders(text: &str) -> &str {
+    let mut rest = text.trim_ascii_start();
+    while let Some((_, after)) = rest
+        .strip_prefix("<system-reminder>")
+        .and_then(|inside| inside.split_once("</system-reminder>"))
+    {
+        rest = after.trim_ascii_start();
+    }
+    rest
+}
+
+/// Older versions write no origin, so its absence means nothing.
+fn is_from_a_machine(entry: Json) -> bool {
+    !matches!(entry.get("origin.kind").name(), "" | "human")
+}
+
+/// Whether a script sent the prompt, as with `claude -p` or the Agent SDK. Editors built on the SDK
+/// mark what was typed. Older ones did not, so they are known by their entry point.
+fn is_from_a_script(entry: Json) -> bool {
+    let entrypoint = entry.get("entrypoint").name();
+    match entry.get("origin.kind").or(entry.get("turnOrigin")).name() {
+        "" if matches!(entrypoint, "claude-vscode" | "claude-desktop") => false,
+        "" => entrypoint.starts_with("sdk-") || entry.get("promptSource").is("sdk"),
+        origin => origin != "human",
+    }
+}

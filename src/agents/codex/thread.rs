@@ -1,0 +1,131 @@
+//! Tracks who sent each of Codex's prompts, and which lines a fork has copied from its parent. No
+//! single line of a rollout tells either.
+
+use serde::{Deserialize, Serialize};
+
+use crate::agents::json::Json;
+use crate::agents::transcript_entry::Signal;
+use crate::time::{MINUTE, Seconds, UnixTime};
+
+/// How a turn's trigger starts. Clients make up their own, so neither list is complete.
+const TYPED: [&str; 5] = ["user", "composer", "edit_user_message", "remote_", "send_user_message"];
+const UNTYPED: [&str; 12] = [
+    "ambient_",
+    "app_tool_",
+    "automation",
+    "capacity_retry",
+    "exec",
+    "goal",
+    "guardian_",
+    "memory_",
+    "queue",
+    "resume_interrupted",
+    "retry",
+    "thread_title",
+];
+/// How the prompts start that Codex's apps send in the person's name.
+const UNTYPED_TEXT: [&str; 2] = ["<heartbeat>", "<codex_delegation>"];
+/// A fork has copied all of its parent's lines within this time.
+const COPYING_TAKES: Seconds = MINUTE;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Thread {
+    /// From the first line. A fork repeats its parent's first line after its own.
+    id: Option<String>,
+    began_at: UnixTime,
+    starter: Starter,
+    /// In a legacy thread, commands are logged only as the calls and outputs that the model saw.
+    pub is_legacy: bool,
+    /// A fork of a legacy thread starts with the parent's lines, under new times.
+    is_copying: bool,
+    /// Whether a person typed the turn in progress, if its trigger says.
+    is_typed: Option<bool>,
+    /// The turn has had its first prompt, so any further one is sent while it runs.
+    is_under_way: bool,
+}
+
+/// Who started the thread.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Starter {
+    /// Codex's terminal, its app or its extension for editors.
+    #[default]
+    Person,
+    /// Another program, through the app server. It may be an editor or an agent.
+    OtherClient,
+    Script,
+}
+
+impl Thread {
+    pub fn begin(&mut self, meta: Json, time: UnixTime) -> Vec<Signal> {
+        self.is_copying = self.id.is_some() || meta.get("forked_from_id").exists();
+        if self.id.is_some() {
+            return Vec::new();
+        }
+        self.id = Some(meta.get("id").name().chars().take(64).collect());
+        self.began_at = time;
+        self.is_legacy = meta.get("history_mode").is("legacy");
+        self.starter = Starter::of(meta);
+        if meta.get("source.subagent").exists() {
+            return vec![Signal::Subagent];
+        }
+        Vec::from_iter((self.starter != Starter::Person).then_some(Signal::Attended(false)))
+    }
+
+    /// Whether the line was copied from the parent thread. Version 7 UUIDs start with their time,
+    /// so a copied turn's id sorts before the thread's own.
+    pub fn is_a_copy(&mut self, payload: Json, time: UnixTime) -> bool {
+        let turn = payload.get("turn_id").name();
+        let is_later = |own: &String| turn.get(14..15) == Some("7") && turn > own.as_str();
+        if self.id.as_ref().is_some_and(is_later) || time > self.began_at + COPYING_TAKES {
+            self.is_copying = false;
+        }
+        self.is_copying
+    }
+
+    pub fn begin_a_turn(&mut self, payload: Json) -> Vec<Signal> {
+        let trigger = payload.get("turn_attribution.turn_trigger").name();
+        let is_among = |starts: &[&str]| starts.iter().any(|start| trigger.starts_with(start));
+        self.is_typed =
+            if is_among(&UNTYPED) { Some(false) } else { is_among(&TYPED).then_some(true) };
+        // A goal's turn has no prompt of its own.
+        self.is_under_way = trigger == "goal";
+        match self.is_typed {
+            Some(true) => vec![Signal::Attended(true)],
+            _ => Vec::from_iter((trigger == "exec").then_some(Signal::Attended(false))),
+        }
+    }
+
+    /// `has_a_client_id` is true of the prompts of clients that show them on a screen.
+    pub fn prompt(&mut self, text: &str, has_a_client_id: bool) -> Vec<Signal> {
+        let steers = std::mem::replace(&mut self.is_under_way, true) && has_a_client_id;
+        let by_the_starter = match self.starter {
+            Starter::Person => true,
+            Starter::OtherClient => has_a_client_id,
+            Starter::Script => false,
+        };
+        let is_typed = steers || self.is_typed.unwrap_or(by_the_starter);
+        if is_typed && !UNTYPED_TEXT.iter().any(|start| text.starts_with(start)) {
+            Signal::turn(text)
+        } else {
+            vec![Signal::Untyped]
+        }
+    }
+}
+
+impl Starter {
+    fn of(meta: Json) -> Self {
+        let originator = meta.get("originator").name().to_lowercase();
+        if matches!(meta.get("source").name(), "exec" | "mcp")
+            || !matches!(meta.get("thread_source").name(), "" | "user")
+        {
+            Self::Script
+        } else if originator.is_empty()
+            || originator.starts_with("codex") && !originator.contains("sdk")
+        {
+            Self::Person
+        } else {
+            Self::OtherClient
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Coding agents. Each has a folder here that implements `Agent`, and the files beside the folders
+//! serve them all. To add an agent, give it a folder and list it in `AGENTS`.
+
+mod activity;
+mod claude;
+mod codex;
+mod conflict;
+mod copilot;
+pub mod files;
+mod gemini;
+mod heuristics;
+mod inspection;
+mod integration;
+mod json;
+mod opencode;
+mod payload;
+mod pi;
+mod reader;
+mod seek;
+mod seen;
+mod session_state;
+mod test_detection;
+#[cfg(test)]
+mod tests;
+mod transcript_entry;
+mod trigger_stats;
+mod whole_transcript;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+pub use self::activity::{Activity, Doing};
+pub use self::conflict::{Conflict, Effect};
+pub use self::gemini::is_built_in as is_built_into_gemini;
+pub use self::inspection::Inspection;
+pub use self::integration::{Integration, PROGRAM, StatusLine, VARIABLES};
+use self::json::Json;
+pub use self::payload::{Payload, PayloadBody, SessionInfo};
+pub use self::session_state::{HookCall, SessionState};
+use self::transcript_entry::Parsed;
+pub use self::trigger_stats::TriggerStats;
+pub use self::whole_transcript::read_whole_transcript;
+use crate::os::World;
+
+/// Claude Code comes first, and is taken for whatever no other agent recognises.
+pub const AGENTS: &[&dyn Agent] = &[
+    &claude::ClaudeCode,
+    &codex::Codex,
+    &gemini::Gemini,
+    &copilot::Copilot,
+    &opencode::Opencode,
+    &pi::Pi,
+];
+
+pub trait Agent {
+    /// Its program's name, which is also its name in `canary setup` and `canary hook`.
+    fn name(&self) -> &'static str;
+    /// Its name in messages.
+    fn title(&self) -> &'static str;
+    /// The folder of its settings, which exists once the agent has been used.
+    fn folder(&self, world: &World) -> PathBuf;
+    /// What setup has to add to the files in that folder.
+    fn integrations(&self, folder: &Path) -> Vec<Integration>;
+    /// Its settings that stand in canary's way.
+    fn conflicts(&self, world: &World) -> Vec<Conflict>;
+
+    /// Parses what it sends to a hook or a status line. Returns none for an unknown shape.
+    fn payload(&self, json: Json, world: &World) -> Option<Payload>;
+
+    /// Whether it wrote this status-line payload, or this first line of a transcript.
+    fn recognises(&self, json: Json) -> bool {
+        json.get("agent").is(self.name())
+    }
+
+    /// The format of its transcripts, or none if it sends its events one at a time.
+    fn transcripts(&self) -> Option<Transcripts> {
+        None
+    }
+
+    /// What the person has to do after `canary setup`.
+    fn last_step(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The status line that it would run in this folder, if other files can outrank its settings.
+    fn status_line_here(&self, _: &World) -> Option<Result<StatusLine>> {
+        None
+    }
+}
+
+/// How an agent keeps each session in a file of JSON lines.
+#[derive(Clone, Copy)]
+pub struct Transcripts {
+    /// The folder within its own that holds them, and how far below it they are.
+    pub place: (&'static str, usize),
+    /// True if old lines are never repeated further down, so that the file can be searched by time.
+    pub is_in_time_order: bool,
+    /// A line that has none of these has no signals, and need not be parsed.
+    keywords: &'static [&'static str],
+    parse_entry: fn(Json, &mut ParserState) -> Parsed,
+}
+
+/// What earlier lines of a transcript have said about the meaning of later ones.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct ParserState {
+    codex: codex::Thread,
+}
+
+pub fn names() -> Vec<String> {
+    AGENTS.iter().map(|agent| agent.name().into()).collect()
+}
+
+pub fn named(name: &str) -> Option<&'static dyn Agent> {
+    AGENTS.iter().copied().find(|agent| agent.name().eq_ignore_ascii_case(name))
+}
+
+fn author_of(json: Json) -> &'static dyn Agent {
+    AGENTS.iter().copied().find(|agent| agent.recognises(json)).unwrap_or(AGENTS[0])
+}

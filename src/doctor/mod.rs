@@ -1,0 +1,202 @@
+//! `canary doctor`: the checks that say why the bird is missing, or has stopped noticing things.
+
+mod agent_files;
+mod ignored;
+mod report;
+mod shell;
+mod signals;
+mod status_line;
+mod transcripts;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+pub use self::ignored::ignored_in;
+pub use self::report::Report;
+use std::collections::BTreeSet;
+
+use crate::agents::{AGENTS, Agent, Conflict, Effect};
+use crate::fatigue::MAX_SCORE;
+use crate::journal::Journal;
+use crate::os::World;
+use crate::settings::{Name, Settings, phrases};
+use crate::setup::agent::is_installed;
+use crate::setup::install_record::InstallRecord;
+use crate::state::{Declaration, DeletedBy, StateFile};
+use crate::sync::PeerStatus;
+use crate::watcher::{PresenceStatus, describe_calls};
+
+/// Hashes of the findings that were reported last time.
+pub const FINDINGS_SEEN: StateFile<BTreeSet<u64>> =
+    StateFile::single("local/findings", DeletedBy::Purge);
+/// The person lists the muted checks in it.
+pub const IGNORED: Declaration = Declaration::file("doctor-ignore", DeletedBy::Purge);
+pub const FILES: &[Declaration] = &[FINDINGS_SEEN.declaration, IGNORED];
+
+/// The report lists the checks in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub enum Check {
+    ShellHook,
+    StatusLine,
+    AgentWiring,
+    StateFolder,
+    Settings,
+    FakeClock,
+    Presence,
+    Calls,
+    Sync,
+    ShellReports,
+    StatusLineReports,
+    AgentReports,
+    TranscriptTurns,
+    TranscriptTimes,
+    TranscriptLines,
+}
+
+pub enum Verdict {
+    Passed(String),
+    Finding { problem: String, remedy: String },
+}
+
+/// An error is a check that could not run.
+pub type Outcome = Result<Verdict>;
+
+fn passed(detail: impl Into<String>) -> Outcome {
+    Ok(Verdict::Passed(detail.into()))
+}
+
+fn finding(problem: impl Into<String>, remedy: impl Into<String>) -> Outcome {
+    Ok(Verdict::Finding { problem: problem.into(), remedy: remedy.into() })
+}
+
+impl Check {
+    /// Its name in the report and in the `doctor-ignore` file.
+    pub fn name(self) -> String {
+        self.to_possible_value().iter().map(PossibleValue::get_name).collect()
+    }
+}
+
+pub fn examine(world: &World, settings: &Settings, journal: &Journal) -> Vec<(Check, Outcome)> {
+    let is_wired = |outcome: &Outcome| matches!(outcome, Ok(Verdict::Passed(_)));
+    let hook = shell::check(world);
+    let mut checks = vec![
+        (Check::ShellReports, signals::shell_reports(world, journal, is_wired(&hook))),
+        (Check::ShellHook, hook),
+        (Check::StateFolder, state_folder(settings, journal)),
+        (Check::Settings, values(world, settings)),
+        (Check::FakeClock, fake_clock(world)),
+        (Check::Presence, presence(PresenceStatus::from_here(world, settings, journal))),
+        (Check::Calls, passed(describe_calls(world, settings, journal))),
+    ];
+    checks.extend(
+        settings
+            .peers
+            .iter()
+            .map(|name| (Check::Sync, sync(world, &PeerStatus::of(journal.state, name)))),
+    );
+    let refused = InstallRecord::read(journal.state).refused_agents;
+    for &agent in AGENTS.iter().filter(|&&agent| is_installed(world, agent)) {
+        let (install_check, reports_check, outcome) = match agent.status_line_here(world) {
+            Some(line) => {
+                let outcome = line.and_then(|line| status_line::check(world, journal, agent, line));
+                (Check::StatusLine, Check::StatusLineReports, outcome)
+            }
+            None => {
+                let outcome = agent_files::check(world, agent)
+                    .with_context(|| format!("a file of {}'s", agent.title()));
+                (Check::AgentWiring, Check::AgentReports, outcome)
+            }
+        };
+        if refused.contains(agent.name()) && !is_wired(&outcome) {
+            let (title, name) = (agent.title(), agent.name());
+            let detail = format!("you took canary out of {title}; `canary setup {name}` adds it");
+            checks.push((install_check, passed(detail)));
+            continue;
+        }
+        checks.push((
+            reports_check,
+            signals::agent_reports(world, journal, agent, is_wired(&outcome)),
+        ));
+        checks.push((install_check, outcome));
+        if let Some(format) = agent.transcripts() {
+            checks.extend(transcripts::check(world, agent, format));
+        }
+    }
+    checks.sort_by_key(|&(check, _)| check);
+    checks
+}
+
+/// Passes, unless one of the agent's settings keeps canary from running.
+fn unless_switched_off(world: &World, agent: &dyn Agent, detail: String) -> Outcome {
+    match agent.conflicts(world).into_iter().find(|conflict| conflict.effect != Effect::Annoys) {
+        Some(Conflict { problem, remedy, .. }) => finding(problem, remedy),
+        None => passed(detail),
+    }
+}
+
+fn state_folder(settings: &Settings, journal: &Journal) -> Outcome {
+    match journal.load().strict().and_then(|_| journal.check_writable()) {
+        Ok(()) => passed(format!("{} can be read and written", settings.paths.folder.display())),
+        Err(error) => {
+            finding(format!("{error:#}"), "until that is mended, the bird forgets your work")
+        }
+    }
+}
+
+fn values(world: &World, settings: &Settings) -> Outcome {
+    let mut problems = settings.warnings.clone();
+    problems.extend(settings.unreadable_config.as_ref().map(|error| format!("{error:#}")));
+    problems.extend(world.variable_names().filter_map(|name| Name::misspelt(&name)));
+    let corpus_errors = match phrases::in_use(&settings.speech) {
+        Ok((corpus, mut left_out)) => {
+            left_out.extend(phrases::check_language(&corpus, &settings.speech.language).err());
+            left_out
+        }
+        Err(error) => vec![error],
+    };
+    problems.extend(corpus_errors.iter().map(|error| format!("{error:#}")));
+    problems.extend(settings.disabled.then(|| "CANARY_DISABLED is on, so nothing is drawn".into()));
+    if !problems.is_empty() {
+        return finding(
+            problems.join("; "),
+            "`canary config` shows where each is set, and changes it",
+        );
+    }
+    match settings.style.min_score {
+        0 => passed("all are valid"),
+        least @ 1..=MAX_SCORE => {
+            passed(format!("all are valid; CANARY_MIN_SCORE hides the bird below {least}"))
+        }
+        _ => passed(
+            "all are valid, but CANARY_MIN_SCORE is over 100 and hides the bird at every score",
+        ),
+    }
+}
+
+/// It is a finding only if a desktop is being missed. Having none, or opting out, is no fault.
+fn presence(PresenceStatus { seen, remedy, misses_a_desktop }: PresenceStatus) -> Outcome {
+    match remedy {
+        Some(remedy) if misses_a_desktop => finding(seen, remedy),
+        Some(remedy) => passed(format!("{seen}. To see more: {remedy}")),
+        None => passed(seen),
+    }
+}
+
+fn sync(world: &World, status: &PeerStatus) -> Outcome {
+    match status.problem() {
+        // The time of the last success would make the finding a new one at each run.
+        Some(problem) => {
+            finding(format!("{}: {problem}", status.name), "mend that, and run `canary sync`")
+        }
+        None => passed(status.describe(world.now.unix)),
+    }
+}
+
+fn fake_clock(world: &World) -> Outcome {
+    if world.clock_is_fake {
+        finding("CANARY_NOW is set, so no time passes for the bird", "unset CANARY_NOW")
+    } else {
+        passed("the clock is the real one")
+    }
+}

@@ -1,0 +1,173 @@
+//! Adds other programs' history to the journal, less what it has already.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use crate::disabled::DisabledSpans;
+use crate::fatigue::StoredFact;
+use crate::hours::{Action, Event, Kind, LivedZone, SAME_ACTION};
+use crate::journal::Journal;
+use crate::replay::Entry;
+use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
+
+pub struct Importer<'a> {
+    journal: &'a Journal<'a>,
+    machine_zone: &'a Zone,
+    is_a_dry_run: bool,
+    /// The days that are known only by their totals, to which events would add a second time.
+    summarised: BTreeSet<Day>,
+    disabled: DisabledSpans,
+    remembered_from: UnixTime,
+    /// For each date in UTC, the signs that showed the person's zone before this import began.
+    zones_seen: BTreeMap<Day, Vec<Stamp>>,
+}
+
+impl<'a> Importer<'a> {
+    pub fn new(journal: &'a Journal, machine_zone: &'a Zone, is_a_dry_run: bool) -> Result<Self> {
+        Ok(Self {
+            journal,
+            machine_zone,
+            is_a_dry_run,
+            summarised: journal
+                .files
+                .rare_entries(" summary ", summarised_date)?
+                .into_iter()
+                .collect(),
+            disabled: DisabledSpans::read(journal.state),
+            remembered_from: journal.remembered_from(),
+            zones_seen: BTreeMap::new(),
+        })
+    }
+
+    /// Adds events, each in the zone that its time was lived in. Returns how many were new.
+    pub fn add(&mut self, events: Vec<Event>) -> Result<usize> {
+        let mut by_date: BTreeMap<Day, Vec<Event>> = BTreeMap::new();
+        for event in events.into_iter().filter(|event| self.takes(event)) {
+            by_date.entry(Day::of(event.at.unix)).or_default().push(event);
+        }
+        let mut count = 0;
+        for (date, mut events) in by_date {
+            events.sort_unstable();
+            let stored = self.stored_around(&events)?;
+            keep_new(&mut events, &stored);
+            count += events.len();
+            if !self.is_a_dry_run && !events.is_empty() {
+                self.place_in_lived_zone(date, &mut events)?;
+                self.journal.record(events)?;
+            }
+        }
+        Ok(count)
+    }
+
+    fn takes(&self, event: &Event) -> bool {
+        event.at.unix >= self.remembered_from
+            && !self.summarised.contains(&event.at.waking_day())
+            && !self.disabled.ever_covered(event.at.unix)
+    }
+
+    /// Reads the stored events that could be copies of these, which are in order.
+    fn stored_around(&self, events: &[Event]) -> Result<Vec<Event>> {
+        let first = Day::of(events[0].at.unix - MINUTE);
+        let last = Day::of(events[events.len() - 1].at.unix + MINUTE);
+        let mut stored = Vec::new();
+        for date in first.through(last) {
+            stored.extend(self.journal.files.read(date)?.iter().filter_map(Entry::event));
+        }
+        Ok(stored)
+    }
+
+    fn place_in_lived_zone(&mut self, date: Day, events: &mut [Event]) -> Result<()> {
+        let mut known = Vec::new();
+        for neighbour in date.plus(-1).through(date.next()) {
+            if !self.zones_seen.contains_key(&neighbour) {
+                let seen = zones_seen_in(&self.journal.files.read(neighbour)?);
+                self.zones_seen.insert(neighbour, seen);
+            }
+            known.extend(&self.zones_seen[&neighbour]);
+        }
+        let zone = LivedZone::new(self.machine_zone, known);
+        for event in events {
+            event.at = zone.stamp(event.at.unix);
+        }
+        Ok(())
+    }
+}
+
+fn summarised_date(entry: Entry) -> Option<Day> {
+    let Entry::StoredFact(_, fact) = entry else { return None };
+    let StoredFact::Summary(day) = *fact else { return None };
+    Some(day.date)
+}
+
+/// Gives the first and the last sign of each stay in one zone. A history's entry shows no zone.
+fn zones_seen_in(entries: &[Entry]) -> Vec<Stamp> {
+    let events = entries.iter().filter_map(Entry::event);
+    let mut signs: Vec<Stamp> = events
+        .filter(|event| !event.is_remote && !event.kind.is_imported() && event.kind != Kind::Here)
+        .map(|event| event.at)
+        .collect();
+    signs.sort_unstable();
+    let stays = signs.chunk_by(|a, b| a.utc_offset == b.utc_offset);
+    stays.flat_map(|stay| [stay[0], stay[stay.len() - 1]]).collect()
+}
+
+fn keep_new(events: &mut Vec<Event>, stored: &[Event]) {
+    let mut known = KnownEvents::default();
+    for event in stored {
+        known.insert(event);
+    }
+    drop_early_copies(events, stored);
+    events.retain(|event| known.insert(event));
+}
+
+#[derive(Default)]
+struct KnownEvents {
+    events: BTreeSet<(UnixTime, Kind)>,
+    actions: BTreeSet<(Action, UnixTime)>,
+}
+
+impl KnownEvents {
+    /// Adds an event, unless it is a copy of a known one. Returns whether it was new.
+    fn insert(&mut self, event: &Event) -> bool {
+        let time = event.at.unix;
+        if let Some(action) = event.kind.action() {
+            let near = (action, time - SAME_ACTION)..=(action, time + SAME_ACTION);
+            if event.kind.is_imported() && self.actions.range(near).next().is_some() {
+                return false;
+            }
+            self.actions.insert((action, time));
+        }
+        self.events.insert((time, without_its_session(event.kind)))
+    }
+}
+
+/// Some histories date an action further from the live record than the fold allows for. bash dates
+/// a command of several lines at its first, and an agent dates a queued prompt when it takes it up.
+fn drop_early_copies(events: &mut Vec<Event>, stored: &[Event]) {
+    let listed: BTreeSet<UnixTime> = events.iter().map(|event| event.at.unix).collect();
+    let mut seen_live = BTreeSet::new();
+    for &Event { at: Stamp { unix: time, .. }, kind, .. } in stored {
+        let is_listed = listed.range(time - SAME_ACTION..=time + SAME_ACTION).next().is_some();
+        match kind {
+            Kind::Command { length, .. } | Kind::LateLength { length, .. } if !is_listed => {
+                seen_live.insert((Kind::ImportedCommand(length), time));
+            }
+            Kind::Session { agent, .. } => {
+                _ = seen_live.insert((Kind::ImportedPrompt(agent), time))
+            }
+            _ => {}
+        }
+    }
+    events.retain(|&Event { at, kind, .. }| {
+        seen_live.range((kind, at.unix - MINUTE)..=(kind, at.unix + MINUTE)).next().is_none()
+    });
+}
+
+/// A transcript that has been moved or copied is another session, with the same events.
+fn without_its_session(mut kind: Kind) -> Kind {
+    if let Kind::Session { session, .. } = &mut kind {
+        session.0 = 0;
+    }
+    kind
+}

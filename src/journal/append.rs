@@ -1,0 +1,75 @@
+//! Adds to the journal.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::{CurrentState, Journal};
+use crate::hours::Event;
+use crate::replay::Entry;
+use crate::state::{DeletedBy, Slot, StateFile};
+use crate::time::{Day, MINUTE};
+
+/// It exists if the latest prompt was over ssh, or in a container with no zone.
+pub const REMOTE_PROMPT: StateFile<()> = StateFile::keyed("local/prompt", DeletedBy::Purge);
+
+/// The clock may be slow, but a transcript with wild dates must not leave a file for each.
+const FUTURE_DATES_TAKEN: usize = 24;
+
+impl Journal<'_> {
+    /// Appends the events and loads the state. Events that cannot be stored still count in it.
+    pub fn report(&self, events: Vec<Event>) -> CurrentState {
+        let entries = self.marked(events);
+        match self.append(&entries) {
+            Ok(()) => self.load_for_a_hook(),
+            Err(error) => CurrentState { problem: Some(error), ..self.load_with(&entries) },
+        }
+    }
+
+    /// For a hook that draws nothing.
+    pub fn record(&self, events: Vec<Event>) -> Result<()> {
+        self.append(&self.marked(events))
+    }
+
+    /// Entries for a time that has been forgotten are left out.
+    pub fn append(&self, entries: &[Entry]) -> Result<()> {
+        let Some(earliest) = entries.iter().map(|entry| entry.at().unix).min() else {
+            return Ok(());
+        };
+        self.state.check_ownership()?;
+        if earliest >= self.now - MINUTE {
+            return self.files.append(entries, self.now);
+        }
+        let first = self.remembered_from();
+        let kept: Vec<_> = entries.iter().filter(|it| it.at().unix >= first).cloned().collect();
+        self.files.append(&kept, self.now)
+    }
+
+    /// Notes whether this shell is remote. It knows that, where the watcher and the agents may not.
+    pub fn note_whether_remote(&self) {
+        let mark = self.remote_mark();
+        match (self.world.is_remote(), mark.exists()) {
+            (true, false) => mark.try_save(&()),
+            (false, true) => mark.delete(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_remote(&self) -> bool {
+        self.world.is_remote() || self.remote_mark().exists()
+    }
+
+    fn remote_mark(&self) -> Slot<'_, ()> {
+        REMOTE_PROMPT.named(self.state, "remote")
+    }
+
+    fn marked(&self, mut events: Vec<Event>) -> Vec<Entry> {
+        let dates = events.iter().map(|event| Day::of(event.at.unix));
+        let future: BTreeSet<Day> = dates.filter(|&date| date > self.files.today).collect();
+        if let Some(too_far) = future.into_iter().nth(FUTURE_DATES_TAKEN) {
+            events.retain(|event| event.at.unix < too_far.start());
+        }
+        let is_remote = !events.is_empty() && self.is_remote();
+        events.into_iter().map(|event| Entry::Event(Event { is_remote, ..event })).collect()
+    }
+}

@@ -1,0 +1,238 @@
+//! The journal's files: one for each date in UTC, appended to without a lock and kept for good.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::line::{self, TORN};
+use crate::hash::hash;
+use crate::os::lines::fetch;
+use crate::os::{files, system_now};
+use crate::replay::Entry;
+use crate::state::{Declaration, DeletedBy, writer};
+use crate::time::{Day, MINUTE, Seconds, UnixTime};
+
+pub const FOLDER: Declaration =
+    Declaration::shared_folder("journal", DeletedBy::Purge, is_journal_file);
+
+const FINGERPRINT_BYTES: usize = 64;
+/// An entry this recent, if a file has it, is among the file's last bytes.
+const RECENT: Seconds = 2 * MINUTE;
+const RECENT_BYTES: u64 = 4096;
+const FEW_LINES: usize = 4;
+/// A file this large has been flooded. It then takes one event of each kind in each slot, so that
+/// the rest of the day fits.
+const FLOOD_BYTES: u64 = 5 << 20;
+const FLOOD_SLOT: Seconds = 20;
+
+/// A place in a journal file.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Bookmark {
+    offset: u64,
+    /// A hash of the file's inode and of the bytes before the offset.
+    fingerprint: u64,
+}
+
+pub struct DateFiles {
+    pub folder: PathBuf,
+    /// Hooks watch the files of this date and the one before. They learn of a change to an earlier
+    /// one from the folder's time.
+    pub today: Day,
+}
+
+impl DateFiles {
+    /// The dates that have a file, oldest first.
+    pub fn dates(&self) -> Result<Vec<Day>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(|error| files::unusable(&self.folder, &error))?,
+        };
+        let mut dates: Vec<Day> =
+            entries.filter_map(|entry| Day::from_date(entry.ok()?.file_name().to_str()?)).collect();
+        dates.sort_unstable();
+        Ok(dates)
+    }
+
+    pub fn file(&self, date: Day) -> PathBuf {
+        self.folder.join(date.to_string())
+    }
+
+    pub fn read(&self, date: Day) -> Result<Vec<Entry>> {
+        Ok(self.read_on(date, Bookmark::default())?.unwrap_or_default().0)
+    }
+
+    /// Picks from the files that hold this text, which is many times quicker than parsing them all.
+    pub fn rare_entries<T>(&self, text: &str, pick: fn(Entry) -> Option<T>) -> Result<Vec<T>> {
+        let mut picked = Vec::new();
+        for date in self.dates()? {
+            let bytes = files::read(&self.file(date))?.unwrap_or_default();
+            if memchr::memmem::find(&bytes, text.as_bytes()).is_some() {
+                picked.extend(self.read(date)?.into_iter().filter_map(pick));
+            }
+        }
+        Ok(picked)
+    }
+
+    /// A file's entries from `from` on, and the place reached; none if that place is no longer in
+    /// it. A line that is still being written is left for next time.
+    pub fn read_on(&self, date: Day, from: Bookmark) -> Result<Option<(Vec<Entry>, Bookmark)>> {
+        let start = from.offset.saturating_sub(FINGERPRINT_BYTES as u64);
+        let Some((bytes, file)) = files::read_with_metadata(&self.file(date), start)? else {
+            return Ok((from.offset == 0).then(Default::default));
+        };
+        let fingerprint = |end: usize| {
+            let before = bytes.get(end.saturating_sub(FINGERPRINT_BYTES)..end)?;
+            Some(hash(&[&file.ino().to_le_bytes(), before]))
+        };
+        let known = (from.offset - start) as usize;
+        if known > 0 && fingerprint(known) != Some(from.fingerprint) {
+            return Ok(None);
+        }
+        let end = memchr::memrchr(b'\n', &bytes).map_or(0, |last| last + 1);
+        let entries = line::parse(&bytes[known..end]);
+        let entries = entries.filter(|entry| Day::of(entry.at().unix) == date).collect();
+        let reached =
+            fingerprint(end).map(|it| Bookmark { offset: start + end as u64, fingerprint: it });
+        Ok(reached.map(|reached| (entries, reached)))
+    }
+
+    /// Changes with any write that a hook would not find by reading on in today's file, but for
+    /// one by hand to an old file.
+    pub fn change_mark(&self) -> u64 {
+        let paths = [self.folder.clone(), self.file(self.today.plus(-1))];
+        hash(&paths.map(|path| version_of(&path).to_le_bytes()).each_ref().map(|it| &it[..]))
+    }
+
+    /// Changes with any write to that date's file.
+    pub fn version(&self, date: Day) -> u64 {
+        version_of(&self.file(date))
+    }
+
+    /// Moves the folder's time on, by enough for the coarsest file system.
+    pub fn mark_as_changed(&self) {
+        let _ = File::open(&self.folder).and_then(|folder| {
+            let later = folder.metadata()?.modified()? + Duration::from_secs(2);
+            folder.set_modified(later.max(system_now()))
+        });
+    }
+
+    /// Adds the entries that it lacks, as far as a quick look can tell.
+    pub fn append(&self, entries: &[Entry], now: UnixTime) -> Result<()> {
+        let mut by_date: BTreeMap<Day, Vec<&Entry>> = BTreeMap::new();
+        for entry in entries {
+            by_date.entry(Day::of(entry.at().unix)).or_default().push(entry);
+        }
+        by_date.into_iter().try_for_each(|(date, entries)| {
+            let outcome = self.append_to(date, &entries, now);
+            outcome.map_err(|error| writer::unwritable(&self.file(date), &error))
+        })
+    }
+
+    /// For lines from another machine, which may be of kinds that are not known here. They are
+    /// refused before they could crowd out this machine's own.
+    pub fn append_lines(&self, date: Day, lines: &str) -> Result<()> {
+        let outcome = self.append_text(date, true, FLOOD_BYTES, |_, _| lines.into());
+        outcome.map_err(|error| writer::unwritable(&self.file(date), &error))
+    }
+
+    fn append_to(&self, date: Day, entries: &[&Entry], now: UnixTime) -> io::Result<()> {
+        let are_recent = entries.iter().all(|entry| entry.at().unix >= now - RECENT);
+        self.append_text(date, are_recent, files::MAX_BYTES, |known, length| {
+            let text = new_lines(entries, known, |_| true);
+            if length + text.len() as u64 > FLOOD_BYTES { thinned(entries, known) } else { text }
+        })
+    }
+
+    /// `text` is given the file, or only its tail, and its length.
+    fn append_text(
+        &self,
+        date: Day,
+        only_the_tail: bool,
+        max_bytes: u64,
+        text: impl FnOnce(&[u8], u64) -> String,
+    ) -> io::Result<()> {
+        let mut file = writer::open_private(&self.file(date), |it| it.read(true).append(true))?;
+        let metadata = file.metadata()?;
+        let too_large = || {
+            io::Error::other(format!(
+                "not a regular file with room under the limit of {} MiB",
+                max_bytes >> 20
+            ))
+        };
+        if !metadata.is_file() || metadata.len() > max_bytes {
+            return Err(too_large());
+        }
+        let length = metadata.len();
+        let start = if only_the_tail { length.saturating_sub(RECENT_BYTES) } else { 0 };
+        let known = fetch(&file, start..length)?;
+        let mut text = text(&known, length);
+        if text.is_empty() {
+            return Ok(());
+        }
+        // A line torn by a crash must neither swallow the next one nor pass for whole.
+        if known.last().is_some_and(|&last| last != b'\n') {
+            text.insert_str(0, TORN);
+        }
+        if length + text.len() as u64 > max_bytes {
+            return Err(too_large());
+        }
+        if date >= self.today.plus(-1) {
+            return file.write_all(text.as_bytes());
+        }
+        // Before, in case this process dies; and after, in case another has read meanwhile.
+        self.mark_as_changed();
+        let written = file.write_all(text.as_bytes());
+        self.mark_as_changed();
+        written
+    }
+}
+
+fn is_journal_file(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    let name = name.trim_end_matches(".draft");
+    name == "probe" || Day::from_date(name).is_some()
+}
+
+/// Zero if nothing is there.
+fn version_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| {
+        let figures =
+            [file.len() as i64, file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()];
+        hash(&figures.map(i64::to_le_bytes).each_ref().map(|it| &it[..]))
+    })
+}
+
+/// The lines of the wanted entries that `known` lacks.
+fn new_lines(entries: &[&Entry], known: &[u8], mut is_wanted: impl FnMut(&str) -> bool) -> String {
+    let lines: Vec<String> = entries.iter().map(|entry| line::format(entry)).collect();
+    let mut lacking: BTreeSet<&str> = lines.iter().map(|line| line.trim_end()).collect();
+    // A hook brings a line or two, and a search for each is quicker than going through the file.
+    if lacking.len() <= FEW_LINES {
+        lacking
+            .retain(|line| memchr::memmem::find(known, format!("{line}\n").as_bytes()).is_none());
+    } else {
+        for line in line::lines(known) {
+            lacking.remove(line);
+        }
+    }
+    let new = lines.iter().filter(|line| lacking.remove(line.trim_end()) && is_wanted(line));
+    new.map(String::as_str).collect()
+}
+
+/// A correction is never thinned out.
+fn thinned(entries: &[&Entry], known: &[u8]) -> String {
+    let slot = |line: &str| {
+        let mut words = line.split(' ');
+        let time: UnixTime = words.next()?.parse().ok()?;
+        let kind = words.nth(1)?.trim_end().to_owned();
+        (!line.contains(" made=")).then_some((time / FLOOD_SLOT, kind))
+    };
+    let mut taken: BTreeSet<_> = line::lines(known).filter_map(slot).collect();
+    new_lines(entries, known, |line| slot(line).is_none_or(|slot| taken.insert(slot)))
+}

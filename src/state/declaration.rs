@@ -1,0 +1,81 @@
+//! What a feature says of each file that it keeps, so that the file can be deleted.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+use crate::os::files;
+
+#[derive(Clone, Copy)]
+pub struct Declaration {
+    /// The file or the folder, from the state folder.
+    pub path: &'static str,
+    pub deleted_by: DeletedBy,
+    /// Says whether a path below the folder is canary's. The state folder may be any folder, so
+    /// everything else stays.
+    holds: fn(&Path) -> bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum DeletedBy {
+    /// It tells of past days and can be made again, so `forget` deletes it, and `--purge` too.
+    Forget,
+    Purge,
+}
+
+impl Declaration {
+    pub const fn file(path: &'static str, deleted_by: DeletedBy) -> Self {
+        Self { path, deleted_by, holds: |_| false }
+    }
+
+    /// Declares a folder in which every file is canary's.
+    pub const fn folder(path: &'static str, deleted_by: DeletedBy) -> Self {
+        Self { path, deleted_by, holds: |_| true }
+    }
+
+    /// Declares a folder that another program may have files in too.
+    pub const fn shared_folder(
+        path: &'static str,
+        deleted_by: DeletedBy,
+        holds: fn(&Path) -> bool,
+    ) -> Self {
+        Self { path, deleted_by, holds }
+    }
+
+    /// Deletes the declared files in `folder`. A link is deleted, and never what it leads to.
+    ///
+    /// Fails on the first file that cannot be deleted.
+    pub fn delete_in(&self, folder: &Path) -> Result<()> {
+        for root in self.roots_in(folder) {
+            let walk = WalkDir::new(&root).follow_root_links(false).contents_first(true);
+            for entry in walk.into_iter().flatten() {
+                let path = entry.path();
+                if entry.file_type().is_dir() {
+                    // Only an empty one goes.
+                    let _ = fs::remove_dir(path);
+                } else if entry.depth() == 0 || (self.holds)(path.strip_prefix(&root)?) {
+                    fs::remove_file(path)
+                        .with_context(|| format!("cannot delete {}", path.display()))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the declared path. In `local`, which is canary's alone, that takes in the drafts and
+    /// the other files whose names begin with it.
+    fn roots_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let Some(own_name) = self.path.strip_prefix("local/") else {
+            return vec![folder.join(self.path)];
+        };
+        let paths = files::paths_in(&folder.join("local"));
+        paths.filter(|path| is_named_after(path, own_name)).collect()
+    }
+}
+
+fn is_named_after(path: &Path, own_name: &str) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.strip_prefix(own_name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-']))
+}
