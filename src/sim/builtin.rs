@@ -5,23 +5,24 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use include_dir::{Dir, include_dir};
 
-use super::Scenario;
 use crate::os::files;
+use crate::sim::scenario::Scenario;
 use crate::text::{embedded_below, suggestion};
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/sim");
 
-/// A row for each scenario: its name, and the comment that it opens with.
+/// Lists a row for each scenario: its name, and the comment that it opens with.
 pub fn list() -> String {
     let width = scenarios().map(|(name, _)| name.len()).max().unwrap_or(0);
-    let row = |(name, text): (&str, &str)| {
+    let mut rows = String::new();
+    for (name, text) in scenarios() {
         let summary = text.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']);
-        format!("{name:width$}  {summary}\n")
-    };
-    scenarios().map(row).collect()
+        rows += &format!("{name:width$}  {summary}\n");
+    }
+    rows
 }
 
-/// A built-in scenario by its bare name, or else a file.
+/// Loads a built-in scenario by its bare name, or else a file.
 pub fn load(wanted: &Path) -> Result<Scenario> {
     let typed = wanted.to_string_lossy();
     if let Some((name, text)) = scenarios().find(|&(name, _)| name == typed) {
@@ -36,7 +37,7 @@ pub fn load(wanted: &Path) -> Result<Scenario> {
     }
 }
 
-/// The small corpus that scenarios speak from, so that a new shipped line moves no golden.
+/// Gives the small corpus that scenarios speak from, so that a new shipped line moves no golden.
 pub fn frozen_corpus() -> Vec<(&'static str, &'static str)> {
     FOLDER.get_dir("phrases").map(embedded_below).unwrap_or_default()
 }

@@ -1,23 +1,18 @@
 //! What a replay prints: a scenario's line, then its frames behind a gutter.
 
-use super::scenario::Line;
+use crate::sim::sandbox::CapturedFrame;
+use crate::sim::scenario::Line;
 use crate::text::escaped;
-use crate::time::Stamp;
 
 /// Ends a frame that has no final newline, which a snapshot could not otherwise show.
 const NO_NEWLINE: &str = "∎";
-
-pub struct CapturedFrame {
-    pub at: Stamp,
-    pub frame: String,
-}
 
 pub fn log(line: &Line, frames: &[CapturedFrame]) -> String {
     let runs = frames.chunk_by(|a, b| a.frame == b.frame).map(rows);
     escaped(&line.text.replace('\t', " ")) + "\n" + &runs.collect::<String>()
 }
 
-/// Equal frames in a row fold into a count.
+/// Prints a run of equal frames once, with a count.
 fn rows(run: &[CapturedFrame]) -> String {
     let mut labels = vec![run[0].at.to_datetime().format("%b %d %H:%M:%S").to_string()];
     if let [_, .., last] = run {
@@ -29,10 +24,12 @@ fn rows(run: &[CapturedFrame]) -> String {
         frame => format!("{frame}{NO_NEWLINE}"),
     };
     let rows: Vec<&str> = frame.lines().collect();
-    let row = |index: usize| {
+    let mut text = String::new();
+    for index in 0..rows.len().max(labels.len()) {
         let label = labels.get(index).map_or("", String::as_str);
-        let row = rows.get(index).filter(|row| !row.is_empty());
-        format!("{label:>17} │{}\n", row.map(|row| format!(" {row}")).unwrap_or_default())
-    };
-    (0..rows.len().max(labels.len())).map(row).collect()
+        let row = rows.get(index).copied().unwrap_or_default();
+        let gap = if row.is_empty() { "" } else { " " };
+        text += &format!("{label:>17} │{gap}{row}\n");
+    }
+    text
 }

@@ -3,41 +3,17 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::append::append;
-use super::audit::{Audit, Ledger};
-use super::faults;
-use super::sandbox::{FrameSink, Sandbox};
+use crate::sim::append::append;
+use crate::sim::audit::{Audit, Ledger};
+use crate::sim::faults;
+use crate::sim::sandbox::{FrameSink, Sandbox};
+use crate::sim::scenario::{FolderFault, MachineStep};
 
 /// A cut connection lets this much through to the other side.
-const BYTES_BEFORE_THE_CUT: u32 = 400;
-
-#[derive(Clone, Debug)]
-pub enum MachineStep {
-    /// Moves to that machine, which is made if it is new.
-    Use {
-        name: String,
-        is_over_ssh: bool,
-    },
-    /// Moves to a new one whose state folder is a copy of this one's.
-    Clone(String),
-    /// If it is cut, it is made again.
-    Sync {
-        name: String,
-        is_cut: bool,
-    },
-    SyncThroughTheFolder(Option<FolderFault>),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum FolderFault {
-    /// One sync finds each file half delivered, and the next finds it whole.
-    Half,
-    /// Each file has been renamed as a conflict copy.
-    Conflict,
-}
+const BYTES_BEFORE_CUT: u32 = 400;
 
 pub struct Machine {
     name: String,
@@ -49,37 +25,14 @@ pub struct Machines {
     pub current: Machine,
     others: BTreeMap<String, Machine>,
     folder: TempDir,
-    in_the_folder: Ledger,
-}
-
-impl MachineStep {
-    pub fn parse(verb: &str, rest: &str) -> Result<Self> {
-        let text = format!("{verb} {rest}").to_lowercase();
-        Ok(match text.split_whitespace().collect::<Vec<_>>()[..] {
-            ["machine", name] => Self::Use { name: name.into(), is_over_ssh: false },
-            ["machine", name, "over", "ssh"] => Self::Use { name: name.into(), is_over_ssh: true },
-            ["clone", name] => Self::Clone(name.into()),
-            ["sync", "folder"] => Self::SyncThroughTheFolder(None),
-            ["sync", "folder", "half-delivered"] => {
-                Self::SyncThroughTheFolder(Some(FolderFault::Half))
-            }
-            ["sync", "folder", "conflicted"] => {
-                Self::SyncThroughTheFolder(Some(FolderFault::Conflict))
-            }
-            ["sync", name] => Self::Sync { name: name.into(), is_cut: false },
-            ["sync", name, "cut"] => Self::Sync { name: name.into(), is_cut: true },
-            _ => bail!(
-                "expected `machine NAME [over ssh]`, `clone NAME`, `sync NAME [cut]` or `sync folder [half-delivered|conflicted]`"
-            ),
-        })
-    }
+    folder_ledger: Ledger,
 }
 
 impl Machines {
     pub fn new(sandbox: Sandbox) -> Result<Self> {
         let folder = TempDir::new_in(sandbox.home())?;
         let current = Machine { name: "first".into(), sandbox, audit: Audit::default() };
-        Ok(Self { current, others: BTreeMap::new(), folder, in_the_folder: Ledger::default() })
+        Ok(Self { current, others: BTreeMap::new(), folder, folder_ledger: Ledger::default() })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Machine> {
@@ -90,13 +43,15 @@ impl Machines {
         match step {
             MachineStep::Use { name, .. } if *name == self.current.name => Ok(()),
             MachineStep::Use { name, is_over_ssh } => {
-                let next =
-                    self.others.remove(name).map_or_else(|| self.make(name, *is_over_ssh), Ok)?;
+                let next = match self.others.remove(name) {
+                    Some(machine) => machine,
+                    None => self.make(name, *is_over_ssh)?,
+                };
                 self.move_to(next)
             }
             MachineStep::Clone(name) => {
                 ensure!(
-                    self.all().all(|it| it.name != *name),
+                    self.all().all(|machine| machine.name != *name),
                     "there is a machine called {name} already"
                 );
                 let mut next = self.make(name, false)?;
@@ -106,7 +61,7 @@ impl Machines {
                 self.move_to(next)
             }
             MachineStep::Sync { name, is_cut } => self.sync_with(name, *is_cut, sink),
-            MachineStep::SyncThroughTheFolder(fault) => self.sync_through_the_folder(*fault, sink),
+            MachineStep::SyncThroughFolder(fault) => self.sync_through_folder(*fault, sink),
         }
     }
 
@@ -131,23 +86,19 @@ impl Machines {
             .with_context(|| format!("there is no other machine called {name}"))?;
         let Machine { sandbox, audit, .. } = &mut self.current;
         other.sandbox.keep_time_with(sandbox)?;
-        let via = other.sandbox.as_a_peer()?;
+        let via = other.sandbox.peer_command()?;
         if is_cut {
-            let cut = format!("dd bs=1 count={BYTES_BEFORE_THE_CUT} 2>/dev/null | {via}");
+            let cut = format!("dd bs=1 count={BYTES_BEFORE_CUT} 2>/dev/null | {via}");
             // It fails unless there was little to send.
             let _ = sandbox.query(&["sync", "--via", &cut], 0, &[]);
         }
         sandbox.sync(&format!("via:{via}"), sink)?;
         audit.learn_from(&other.audit);
         other.audit.learn_from(audit);
-        audit.check_that_days_agree(&other.audit, sandbox, &other.sandbox)
+        audit.check_days_agree(&other.audit, sandbox, &other.sandbox)
     }
 
-    fn sync_through_the_folder(
-        &mut self,
-        fault: Option<FolderFault>,
-        sink: FrameSink,
-    ) -> Result<()> {
+    fn sync_through_folder(&mut self, fault: Option<FolderFault>, sink: FrameSink) -> Result<()> {
         let Machine { sandbox, audit, .. } = &mut self.current;
         let folder = self.folder.path().to_string_lossy();
         let mut files = faults::snapshot(self.folder.path());
@@ -157,7 +108,9 @@ impl Machines {
                     fs::write(path, &bytes[..bytes.len() / 2])?;
                 }
                 sandbox.sync(&folder, sink)?;
-                files.iter().try_for_each(|(path, bytes)| append(path, bytes))?;
+                for (path, bytes) in &files {
+                    append(path, bytes)?;
+                }
             }
             Some(FolderFault::Conflict) => {
                 files.retain(|(path, _)| path.extension() == Some("txt".as_ref()));
@@ -169,8 +122,8 @@ impl Machines {
             None => {}
         }
         sandbox.sync(&folder, sink)?;
-        audit.ledger.merge(&self.in_the_folder);
-        self.in_the_folder.merge(&audit.ledger);
+        audit.ledger.merge(&self.folder_ledger);
+        self.folder_ledger.merge(&audit.ledger);
         Ok(())
     }
 }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::log::CapturedFrame;
-use super::scenario::{Line, SessionVerb, Step, Verb};
+use crate::sim::agents::SessionVerb;
+use crate::sim::sandbox::CapturedFrame;
+use crate::sim::scenario::{Line, Step, Verb};
 use crate::text::escaped;
 use crate::time::Stamp;
 use crate::views::film::Still;
@@ -33,29 +34,40 @@ impl Recording {
         let Some(verb) = line.step.as_ref().and_then(Step::verb) else { return };
         for captured in frames {
             self.show(verb, &captured.frame);
-            // A status line refreshes in the same moment as the prompt is drawn.
-            let is_simultaneous =
-                matches!(verb, Verb::Agent { .. }) && self.last_at == Some(captured.at);
-            let replaced = self.stills.pop_if(|_| is_simultaneous).map_or(GLIMPSE, |it| it.lasts);
-            let clock = captured.at.to_datetime().format("%a %H:%M");
-            let mut rows = vec![format!("{clock}   {}", self.caption), String::new()];
-            rows.extend(self.shell.iter().cloned());
-            if !self.status_line.is_empty() {
-                let rule = "─".repeat(WIDTH);
-                rows.extend([String::new(), rule.clone(), format!("> {}", self.asked), rule]);
-                rows.extend(self.status_line.iter().cloned());
-            }
-
-            let body =
-                captured.frame.lines().find(|row| row.contains(['▐', '('])).map(String::from);
-            let lasts = match &body {
-                body if *body == self.last_body => GLIMPSE,
-                _ if captured.frame.contains('⌐') => READ,
-                _ => LOOK,
-            };
-            self.stills.push(Still { rows, lasts: lasts.max(replaced) });
-            (self.last_body, self.last_at) = (body, Some(captured.at));
+            self.add_still(verb, captured);
         }
+    }
+
+    fn add_still(&mut self, verb: &Verb, captured: &CapturedFrame) {
+        let body = captured.frame.lines().find(|row| row.contains(['▐', '('])).map(String::from);
+        let mut lasts = if body == self.last_body {
+            GLIMPSE
+        } else if captured.frame.contains('⌐') {
+            READ
+        } else {
+            LOOK
+        };
+        // A status line refreshes in the same moment as the prompt is drawn, so one still shows both.
+        if matches!(verb, Verb::Agent { .. }) && self.last_at == Some(captured.at) {
+            let replaced = self.stills.pop();
+            lasts = lasts.max(replaced.map_or(GLIMPSE, |still| still.lasts));
+        }
+        self.stills.push(Still { rows: self.rows(captured.at), lasts });
+        self.last_body = body;
+        self.last_at = Some(captured.at);
+    }
+
+    /// Lays out the screen: the clock and the caption, the shell, and the agent if there is one.
+    fn rows(&self, at: Stamp) -> Vec<String> {
+        let clock = at.to_datetime().format("%a %H:%M");
+        let mut rows = vec![format!("{clock}   {}", self.caption), String::new()];
+        rows.extend(self.shell.iter().cloned());
+        if !self.status_line.is_empty() {
+            let rule = "─".repeat(WIDTH);
+            rows.extend([String::new(), rule.clone(), format!("> {}", self.asked), rule]);
+            rows.extend(self.status_line.iter().cloned());
+        }
+        rows
     }
 
     fn show(&mut self, verb: &Verb, frame: &str) {

@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 
-use super::audit::{Figures, Model};
-use super::log::CapturedFrame;
-use super::machines::{Machine, Machines};
-use super::sandbox::{FrameSink, Sandbox};
-use super::scenario::{Line, Opening, Step, Verb};
-use super::spawner::Spawner;
-use super::truth::{Accuracy, Truth};
+use crate::sim::audit::{Figures, Model};
+use crate::sim::machines::{Machine, Machines};
+use crate::sim::sandbox::{CapturedFrame, FrameSink, Sandbox};
+use crate::sim::scenario::{Line, Opening, Step, Verb};
+use crate::sim::spawner::Spawner;
+use crate::sim::truth::{Accuracy, Truth};
 
 pub struct Runner {
     machines: Machines,
@@ -23,11 +22,13 @@ impl Runner {
         })
     }
 
-    /// The frames that the line drew, even if it then failed.
+    /// Plays a line, and returns the frames that it drew, even if it then failed.
     pub fn play_line(&mut self, line: &Line) -> (Vec<CapturedFrame>, Result<()>) {
         let mut frames = Vec::new();
-        let outcome =
-            line.step.iter().try_for_each(|step| self.play(step, &mut |it| frames.push(it)));
+        let outcome = match &line.step {
+            Some(step) => self.play(step, &mut |frame| frames.push(frame)),
+            None => Ok(()),
+        };
         (frames, outcome)
     }
 
@@ -51,11 +52,12 @@ impl Runner {
         match step {
             Step::Every { interval, span, step } => {
                 let first = self.machines.current.sandbox.stamp().unix;
-                (0..=span / interval).try_for_each(|round| {
+                for round in 0..=span / interval {
                     let sandbox = &mut self.machines.current.sandbox;
                     sandbox.move_clock_to(sandbox.stamp().unix.max(first + round * interval))?;
-                    self.play(step, sink)
-                })
+                    self.play(step, sink)?;
+                }
+                Ok(())
             }
             Step::InTurn(steps) => steps.iter().try_for_each(|step| self.play(step, sink)),
             Step::Quietly(step) => self.play(step, &mut |_| {}),
@@ -74,18 +76,20 @@ impl Runner {
         let Machine { sandbox, audit, .. } = &mut self.machines.current;
         let mut frame = None;
         sandbox.perform(verb, &mut |captured| {
-            let is_a_hook = !matches!(
-                verb,
-                Verb::Canary(_)
-                    | Verb::Correct(_)
-                    | Verb::Import
-                    | Verb::Forget(_)
-                    | Verb::ExpectShares(_)
-            );
-            frame = is_a_hook.then(|| captured.frame.clone());
+            if is_drawn_by_hook(verb) {
+                frame = Some(captured.frame.clone());
+            }
             sink(captured);
         })?;
         audit.note_heres(&std::mem::take(&mut sandbox.heres));
         audit.after(verb, frame.as_deref(), sandbox)
     }
+}
+
+/// Says whether a verb's frame comes from a prompt or a status line, and not from a typed command.
+fn is_drawn_by_hook(verb: &Verb) -> bool {
+    !matches!(
+        verb,
+        Verb::Canary(_) | Verb::Correct(_) | Verb::Import | Verb::Forget(_) | Verb::ExpectShares(_)
+    )
 }

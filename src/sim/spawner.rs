@@ -10,6 +10,7 @@ use crate::os::World;
 
 /// All of the caller's environment that gets through: where git is, and where coverage goes.
 const INHERITED: [&str; 2] = ["PATH", "LLVM_PROFILE_FILE"];
+/// This script runs a command that may not make any file grow.
 const DOOM: &str = r#"exec >/dev/null 2>&1; (ulimit -c 0; ulimit -f 0; LLVM_PROFILE_FILE=/dev/null exec "$0" "$@"); :"#;
 
 #[derive(Clone)]
@@ -44,13 +45,16 @@ impl Spawner {
     }
 }
 
-/// The call's standard output. A failure or any word on standard error is an error.
+/// Runs a command and returns its standard output.
+///
+/// Fails if the command fails, or writes anything to standard error.
 pub fn output_of(command: &mut Command) -> Result<String> {
     let name = Path::new(command.get_program()).file_name().unwrap_or_default();
     let words: Vec<_> = [name].into_iter().chain(command.get_args()).collect();
     let call = format!("`{}`", words.join(OsStr::new(" ")).display());
     let output = command.output().with_context(|| format!("cannot run {call}"))?;
-    let (status, complaint) = (output.status, String::from_utf8_lossy(&output.stderr));
+    let status = output.status;
+    let complaint = String::from_utf8_lossy(&output.stderr);
     let is_clean = status.success() && complaint.is_empty();
     ensure!(is_clean, "{call} ended with {status} and said: {}", complaint.trim());
     Ok(String::from_utf8(output.stdout)?)

@@ -1,23 +1,8 @@
-//! What the person is really doing, which the bird can only guess at.
+//! Compares what the person really did with the hours that were counted.
 
-use anyhow::{Context, Result};
-
-use super::audit::Intervals;
-use crate::text::unquoted;
+use crate::sim::audit::Intervals;
+use crate::sim::scenario::Activity;
 use crate::time::{Seconds, UnixTime};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Activity {
-    Terminal,
-    Editor,
-    Browser,
-    Meeting,
-    Film,
-    Game,
-    /// The person is in a browser, and not for work.
-    Surfing,
-    Nothing,
-}
 
 /// Each change of activity, in order, by the true time.
 #[derive(Default)]
@@ -31,42 +16,6 @@ pub struct Accuracy {
     pub leisure_counted: Seconds,
 }
 
-impl Activity {
-    const ALL: [Self; 8] = [
-        Self::Terminal,
-        Self::Editor,
-        Self::Browser,
-        Self::Meeting,
-        Self::Film,
-        Self::Game,
-        Self::Surfing,
-        Self::Nothing,
-    ];
-
-    pub fn parse(text: &str) -> Result<Self> {
-        let found =
-            Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(unquoted(text)));
-        found.with_context(|| format!("expected one of: {}", Self::ALL.map(Self::name).join(", ")))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Terminal => "terminal",
-            Self::Editor => "editor",
-            Self::Browser => "browser",
-            Self::Meeting => "meeting",
-            Self::Film => "film",
-            Self::Game => "game",
-            Self::Surfing => "surfing",
-            Self::Nothing => "nothing",
-        }
-    }
-
-    fn is_work(self) -> bool {
-        matches!(self, Self::Terminal | Self::Editor | Self::Browser | Self::Meeting)
-    }
-}
-
 impl Truth {
     pub fn note(&mut self, time: UnixTime, activity: Activity) {
         self.0.push((time, activity));
@@ -75,8 +24,8 @@ impl Truth {
     /// Compares the counted work with the true work, from `start` to `end`.
     pub fn compare(&self, counted: &Intervals, start: UnixTime, end: UnixTime) -> Accuracy {
         let ends = self.0.iter().skip(1).map(|&(time, _)| time).chain([end]);
-        let stays = self.0.iter().zip(ends).filter(|((_, activity), _)| activity.is_work());
-        let work = Intervals::of(stays.map(|(&(began, _), ended)| (began.max(start), ended)));
+        let periods = self.0.iter().zip(ends).filter(|((_, activity), _)| activity.is_work());
+        let work = Intervals::of(periods.map(|(&(began, _), ended)| (began.max(start), ended)));
         Accuracy {
             true_work: work.seconds(),
             work_missed: work.without(counted).seconds(),

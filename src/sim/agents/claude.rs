@@ -3,12 +3,45 @@
 use chrono::SecondsFormat;
 use serde_json::{Value, json};
 
+use super::call::{Call, Ending};
 use super::session::{MODEL, Output, Session, uuid, with};
-use crate::sim::call::{Call, Ending};
-use crate::sim::scenario::SessionVerb;
+use super::twin::{Quirks, Refusal, Twin};
+use super::verb::SessionVerb;
 use crate::time::Stamp;
 
-pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
+pub const TWIN: Twin = Twin {
+    name: "claude",
+    file: Some(file),
+    play,
+    status_payload,
+    quirks: Quirks {
+        has_transcript: true,
+        clear_is_turn: true,
+        nudge_looks_scripted: false,
+        asks_permission: true,
+        tells_of_interrupt: true,
+        tells_of_call_before_running: true,
+        tells_of_failed_edit: true,
+        refusal: Refusal::AsResult,
+    },
+};
+
+fn file(id: &str) -> String {
+    format!(".claude/projects/project/{}.jsonl", uuid(id, 0))
+}
+
+fn status_payload(session: &Session) -> Value {
+    let project = session.project.to_string_lossy();
+    json!({
+        "session_id": uuid(&session.id, 0),
+        "transcript_path": session.file.to_string_lossy(),
+        "cwd": project,
+        "model": {"id": MODEL, "display_name": MODEL},
+        "workspace": {"current_dir": project, "project_dir": project},
+    })
+}
+
+fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     let entries = match verb {
         SessionVerb::Ask(prompt) => vec![typed(prompt), answer()],
         SessionVerb::Nudge(prompt) => {
@@ -34,7 +67,7 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
 
 fn tool_call(session: &Session, call: &Call) -> Vec<Value> {
     let id = format!("toolu_{}_{}", session.id, session.serial);
-    let input = if call.is_a_command() {
+    let input = if call.is_command() {
         json!({"command": call.argument})
     } else {
         json!({"file_path": session.project.join(&call.argument).to_string_lossy()})

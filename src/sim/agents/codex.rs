@@ -2,11 +2,33 @@
 
 use serde_json::{Value, json};
 
+use super::call::{Call, Ending};
 use super::session::{Output, Session};
-use crate::sim::call::{Call, Ending};
-use crate::sim::scenario::SessionVerb;
+use super::twin::{Quirks, Refusal, Twin};
+use super::verb::SessionVerb;
 
-pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
+pub const TWIN: Twin = Twin {
+    name: "codex",
+    file: Some(file),
+    play,
+    status_payload: Session::no_status_payload,
+    quirks: Quirks {
+        has_transcript: true,
+        clear_is_turn: false,
+        nudge_looks_scripted: true,
+        asks_permission: true,
+        tells_of_interrupt: true,
+        tells_of_call_before_running: false,
+        tells_of_failed_edit: false,
+        refusal: Refusal::AsInterrupt,
+    },
+};
+
+fn file(id: &str) -> String {
+    format!(".codex/sessions/2026/01/01/rollout-{id}.jsonl")
+}
+
+fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     match verb {
         SessionVerb::Ask(text) => turn(session, "user", text),
         SessionVerb::Nudge(text) => turn(session, "automation_heartbeat_scheduled", text),
@@ -42,18 +64,20 @@ fn tool_call(session: &mut Session, call: &Call) -> Vec<Output> {
         Ending::Refused => "declined",
         Ending::Succeeds | Ending::Approved => "completed",
     };
-    let done = if call.is_an_edit() && !call.fails() {
+    let done = if call.is_edit() && !call.fails() {
         json!({"type": "FileChange", "changes": {&call.argument: {"type": "update"}}, "status": status})
     } else {
-        let command = if call.is_a_command() {
+        let command = if call.is_command() {
             json!(["/bin/bash", "-lc", call.argument])
         } else {
             Value::Null
         };
         json!({"type": "CommandExecution", "command": command, "status": status})
     };
-    let mut outputs =
-        Vec::from_iter(call.is_asked_for().then(|| hook(session, "PermissionRequest")));
+    let mut outputs = Vec::new();
+    if call.is_asked_for() {
+        outputs.push(hook(session, "PermissionRequest"));
+    }
     let ending = if call.ending == Ending::Refused { "Interrupt" } else { "PostToolUse" };
     outputs.extend([item(session, done), hook(session, ending)]);
     outputs

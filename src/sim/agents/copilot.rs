@@ -2,11 +2,38 @@
 
 use serde_json::{Value, json};
 
+use super::call::{Call, Ending};
 use super::session::{Output, Session};
-use crate::sim::call::{Call, Ending};
-use crate::sim::scenario::SessionVerb;
+use super::twin::{Quirks, Refusal, Twin};
+use super::verb::SessionVerb;
 
-pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
+pub const TWIN: Twin = Twin {
+    name: "copilot",
+    file: Some(file),
+    play,
+    status_payload,
+    quirks: Quirks {
+        has_transcript: true,
+        clear_is_turn: false,
+        nudge_looks_scripted: false,
+        asks_permission: true,
+        tells_of_interrupt: true,
+        tells_of_call_before_running: true,
+        tells_of_failed_edit: true,
+        refusal: Refusal::AsResult,
+    },
+};
+
+fn file(id: &str) -> String {
+    format!(".copilot/session-state/{id}/events.jsonl")
+}
+
+fn status_payload(session: &Session) -> Value {
+    let project = session.project.to_string_lossy();
+    json!({"transcript_path": session.file.parent(), "cwd": project, "allow_all_enabled": false})
+}
+
+fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     let lines = match verb {
         SessionVerb::Ask(text) => {
             vec![("user.message", json!({"content": text})), ("assistant.message", json!({}))]
@@ -21,19 +48,19 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
         SessionVerb::Compact => vec![("session.compaction_complete", json!({}))],
         _ => Vec::new(),
     };
-    let line = |(kind, data)| {
-        Output::Line(
-            json!({"type": kind, "data": data, "id": session.next_id(), "timestamp": session.timestamp()}),
-        )
-    };
-    lines.into_iter().map(line).collect()
+    lines.into_iter().map(|(kind, data)| line(session, kind, data)).collect()
+}
+
+fn line(session: &mut Session, kind: &str, data: Value) -> Output {
+    let id = session.next_id();
+    Output::Line(json!({"type": kind, "data": data, "id": id, "timestamp": session.timestamp()}))
 }
 
 fn tool_call(call: &Call) -> Vec<(&'static str, Value)> {
     let (tool, arguments) = call.as_tool(["bash", "edit", "view"], "path");
     let result = match call.ending {
         Ending::Refused => json!({"success": false, "error": {"code": "denied"}}),
-        Ending::Fails if !call.is_a_command() => {
+        Ending::Fails if !call.is_command() => {
             json!({"success": false, "error": {"code": "failure"}})
         }
         _ => json!({"success": true, "shellExecution": {"exitCode": u8::from(call.fails())}}),

@@ -2,11 +2,33 @@
 
 use serde_json::{Value, json};
 
+use super::call::{Call, Ending};
 use super::session::{Output, Session, with};
-use crate::sim::call::{Call, Ending};
-use crate::sim::scenario::SessionVerb;
+use super::twin::{Quirks, Refusal, Twin};
+use super::verb::SessionVerb;
 
-pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
+pub const TWIN: Twin = Twin {
+    name: "gemini",
+    file: Some(file),
+    play,
+    status_payload: Session::no_status_payload,
+    quirks: Quirks {
+        has_transcript: false,
+        clear_is_turn: false,
+        nudge_looks_scripted: true,
+        asks_permission: true,
+        tells_of_interrupt: false,
+        tells_of_call_before_running: false,
+        tells_of_failed_edit: true,
+        refusal: Refusal::Untold,
+    },
+};
+
+fn file(id: &str) -> String {
+    format!(".gemini/tmp/{id}/logs.json")
+}
+
+fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     match verb {
         SessionVerb::Ask(text) => {
             let entry =
@@ -29,14 +51,16 @@ fn round(session: &mut Session, prompt: &str) -> [Output; 2] {
 
 fn tool_call(session: &mut Session, call: &Call) -> Vec<Output> {
     let (tool, input) = call.as_tool(["run_shell_command", "replace", "read_file"], "file_path");
-    let response = match (call.fails(), call.is_a_command()) {
+    let response = match (call.fails(), call.is_command()) {
         (true, true) => json!({"llmContent": "Output: no\nExit Code: 1\nProcess Group PGID: 7"}),
         (true, false) => json!({"error": {"type": "file_not_found"}}),
         (false, _) => json!({"llmContent": "Output: ok"}),
     };
-    let request = json!({"notification_type": "ToolPermission"});
-    let mut outputs =
-        Vec::from_iter(call.is_asked_for().then(|| hook(session, "Notification", request)));
+    let mut outputs = Vec::new();
+    if call.is_asked_for() {
+        let request = json!({"notification_type": "ToolPermission"});
+        outputs.push(hook(session, "Notification", request));
+    }
     if call.ending != Ending::Refused {
         outputs.push(hook(
             session,

@@ -1,5 +1,8 @@
-//! Sessions in each agent, in the shapes that it really writes and sends.
+//! Each agent's twin, which acts out sessions in the shapes that the agent really writes and sends.
+//!
+//! A new agent needs a file here that defines its `TWIN`, and a line in `TWINS`.
 
+mod call;
 mod claude;
 mod codex;
 mod copilot;
@@ -7,21 +10,17 @@ mod gemini;
 mod opencode;
 mod pi;
 mod session;
+mod twin;
+mod verb;
 
+pub use self::call::{Call, Ending};
 pub use self::session::{Output, Session};
-use super::client::Client;
-use super::scenario::SessionVerb;
-use crate::time::UnixTime;
+pub use self::twin::{Quirks, Refusal, Twin};
+pub use self::verb::SessionVerb;
 
-/// What the session's agent writes and sends when this happens in it.
-pub fn play(session: &mut Session, verb: &SessionVerb, now: UnixTime) -> Vec<Output> {
-    session.now = now;
-    match session.client {
-        Client::Claude => claude::play(session, verb),
-        Client::Codex => codex::play(session, verb),
-        Client::Gemini => gemini::play(session, verb),
-        Client::Copilot => copilot::play(session, verb),
-        Client::Opencode => opencode::play(session, verb),
-        Client::Pi => pi::play(session, verb),
-    }
-}
+/// A session is Claude Code's unless a step opens it in another agent.
+pub const CLAUDE: &Twin = &claude::TWIN;
+
+/// Lists every twin. The soak picks from these by position, so their order shapes each seed's life.
+pub const TWINS: &[&Twin] =
+    &[CLAUDE, &codex::TWIN, &gemini::TWIN, &copilot::TWIN, &opencode::TWIN, &pi::TWIN];

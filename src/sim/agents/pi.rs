@@ -2,11 +2,29 @@
 
 use serde_json::{Value, json};
 
+use super::call::{Call, Ending};
 use super::session::{Output, Session};
-use crate::sim::call::{Call, Ending};
-use crate::sim::scenario::SessionVerb;
+use super::twin::{Quirks, Refusal, Twin};
+use super::verb::SessionVerb;
 
-pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
+pub const TWIN: Twin = Twin {
+    name: "pi",
+    file: None,
+    play,
+    status_payload: Session::plugin_status_payload,
+    quirks: Quirks {
+        has_transcript: false,
+        clear_is_turn: false,
+        nudge_looks_scripted: false,
+        asks_permission: false,
+        tells_of_interrupt: true,
+        tells_of_call_before_running: false,
+        tells_of_failed_edit: true,
+        refusal: Refusal::AsInterrupt,
+    },
+};
+
+fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
     let answer = ("turn_end", json!({"outcome": "completed"}));
     let source = if matches!(verb, SessionVerb::Nudge(_)) { "extension" } else { "interactive" };
     let events = match verb {
@@ -23,11 +41,12 @@ pub fn play(session: &mut Session, verb: &SessionVerb) -> Vec<Output> {
         SessionVerb::Compact => vec![("session_compact", json!({}))],
         _ => Vec::new(),
     };
-    let pipe = |(event, mut fields): (&str, Value)| {
-        fields["ctx"] = json!({"mode": "tui", "cwd": session.project, "session": session.id});
-        session.piped(event, 0.0, fields)
-    };
-    events.into_iter().map(pipe).collect()
+    events.into_iter().map(|(event, fields)| pipe(session, event, fields)).collect()
+}
+
+fn pipe(session: &mut Session, event: &str, mut fields: Value) -> Output {
+    fields["ctx"] = json!({"mode": "tui", "cwd": session.project, "session": session.id});
+    session.piped(event, 0.0, fields)
 }
 
 /// pi asks no permission, so the nearest thing to a refusal is to abort the call.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use chrono::SecondsFormat;
 use serde_json::{Value, json};
 
-use crate::sim::client::Client;
+use super::twin::Twin;
+use super::verb::SessionVerb;
 use crate::time::{Stamp, UnixTime};
 
 pub const MODEL: &str = "simulated";
@@ -17,48 +18,42 @@ pub enum Output {
 }
 
 pub struct Session {
-    pub client: Client,
+    pub twin: &'static Twin,
     pub id: String,
-    /// It appears with its first line, as a real one does.
+    /// The file appears with its first line, as a real one does.
     pub file: PathBuf,
     pub project: PathBuf,
-    pub now: UnixTime,
+    pub(super) now: UnixTime,
     /// Makes each record's id, and its milliseconds.
     pub(super) serial: u64,
 }
 
 impl Session {
-    pub fn open(client: Client, home: &Path, number: u64) -> Self {
+    pub fn open(twin: &'static Twin, home: &Path, number: u64) -> Self {
         let id = format!("{number:08x}");
-        let file = home.join(match client {
-            Client::Claude => format!(".claude/projects/project/{}.jsonl", uuid(&id, 0)),
-            Client::Codex => format!(".codex/sessions/2026/01/01/rollout-{id}.jsonl"),
-            Client::Gemini => format!(".gemini/tmp/{id}/logs.json"),
-            Client::Copilot => format!(".copilot/session-state/{id}/events.jsonl"),
-            Client::Opencode | Client::Pi => String::new(),
-        });
-        Self { client, id, file, project: home.join("project"), now: 0, serial: 0 }
+        let file = home.join(twin.file.map(|file| file(&id)).unwrap_or_default());
+        Self { twin, id, file, project: home.join("project"), now: 0, serial: 0 }
     }
 
-    /// Codex and Gemini have no status line, so the frame is one that knows nothing of them.
+    /// Gives what the agent writes and sends when this happens in the session.
+    pub fn play(&mut self, verb: &SessionVerb, now: UnixTime) -> Vec<Output> {
+        self.now = now;
+        (self.twin.play)(self, verb)
+    }
+
+    /// Gives what `canary statusline` is sent for this session.
     pub fn status_payload(&self) -> Value {
-        let project = self.project.to_string_lossy();
-        match self.client {
-            Client::Claude => json!({
-                "session_id": uuid(&self.id, 0),
-                "transcript_path": self.file.to_string_lossy(),
-                "cwd": project,
-                "model": {"id": MODEL, "display_name": MODEL},
-                "workspace": {"current_dir": project, "project_dir": project},
-            }),
-            Client::Copilot => {
-                json!({"transcript_path": self.file.parent(), "cwd": project, "allow_all_enabled": false})
-            }
-            Client::Opencode | Client::Pi => {
-                json!({"agent": self.client.name(), "session": self.id, "cwd": project})
-            }
-            Client::Codex | Client::Gemini => json!({}),
-        }
+        (self.twin.status_payload)(self)
+    }
+
+    /// Gives the payload that canary's own plugin scripts send.
+    pub(super) fn plugin_status_payload(&self) -> Value {
+        json!({"agent": self.twin.name, "session": self.id, "cwd": self.project.to_string_lossy()})
+    }
+
+    /// Gives the payload for an agent with no status line, so the frame knows nothing of the session.
+    pub(super) fn no_status_payload(&self) -> Value {
+        json!({})
     }
 
     pub fn next_id(&mut self) -> String {
@@ -73,7 +68,7 @@ impl Session {
             .to_rfc3339_opts(SecondsFormat::Millis, true)
     }
 
-    /// An event as canary's own plugin scripts pass it on, `late` seconds into the current second.
+    /// Makes an event as canary's plugin scripts pass it on, `late` seconds into the current second.
     pub fn piped(&mut self, event: &str, late: f64, payload: Value) -> Output {
         self.serial += 1;
         let at = self.now as f64 + late + (self.serial % 400) as f64 / 1000.0;
@@ -81,11 +76,12 @@ impl Session {
     }
 }
 
-/// Claude Code's id for an entry of a session. That of entry 0 is the session's own.
+/// Makes Claude Code's id for an entry of a session. That of entry 0 is the session's own.
 pub fn uuid(session: &str, entry: u64) -> String {
     format!("{session}-0000-4000-8000-{entry:012x}")
 }
 
+/// Adds the fields of one JSON object to another.
 pub fn with(mut entry: Value, fields: Value) -> Value {
     for (name, value) in fields.as_object().into_iter().flatten() {
         entry[name] = value.clone();

@@ -5,20 +5,21 @@ use serde_json::{Value, json};
 
 use super::ledger::Ledger;
 use super::model::{DayRecord, Days, Model};
-use super::{Status, check};
+use super::status::Status;
+use super::violation::check;
 use crate::sim::sandbox::Sandbox;
 use crate::time::{Day, Seconds, parse_rfc3339};
 
 const INVARIANT: &str = "the arithmetic is the manual's";
 const DAYS_LISTED: i64 = 30;
 
-pub fn check_the_status(status: &Status, model: &Model, days: &Days) -> Result<()> {
+pub fn check_status(status: &Status, model: &Model, days: &Days) -> Result<()> {
     check_counts(status, days)?;
     check_terms(status, model, days)?;
     let (today, raw) = (&days.today, model.terms_now(days).raw());
     agree("today's peak", &status.today["peak"], today.peak)?;
     let verdict = model.verdict(&days.records, today.date, today.peak, raw, days.now.unix);
-    agree("the hours a week", &status.weeks["hours"], verdict.hours_a_week)?;
+    agree("the hours a week", &status.weeks["hours"], verdict.weekly_hours)?;
     agree("the debt", &status.terms["debt"], verdict.debt)?;
     agree("the score", &status.score.into(), verdict.score)?;
     agree("the count of nights", &status.nights.into(), verdict.nights)?;
@@ -50,7 +51,7 @@ pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> 
         // The list begins with the first day that has work, and a stored peak has no minutes.
         let has_minutes = !row(date).is_null() && !ledger.peaks.contains_key(&date);
         let uncounted = days.uncounted.get(&date).filter(|_| has_minutes);
-        check_the_row(&name(date), row(date), &record, uncounted.copied().unwrap_or(0))?;
+        check_row(&name(date), row(date), &record, uncounted.copied().unwrap_or(0))?;
         if has_minutes {
             let highest = json!(row(date)["highest"].as_i64().unwrap_or(0));
             agree(&format!("`highest` of {}", name(date)), &highest, model.highest(days, date))?;
@@ -67,7 +68,7 @@ pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> 
 }
 
 /// Checks one row of `canary days`. A day with no work may have zeros or nulls.
-fn check_the_row(date: &str, row: &Value, record: &DayRecord, uncounted: Seconds) -> Result<()> {
+fn check_row(date: &str, row: &Value, record: &DayRecord, uncounted: Seconds) -> Result<()> {
     agree(
         &format!("`imported` of {date}"),
         &json!(i64::from(row["imported"] == true)),

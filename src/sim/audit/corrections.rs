@@ -6,8 +6,8 @@ use chrono::{NaiveTime, Timelike};
 use super::claims::ClaimKind;
 use super::ledger::Ledger;
 use super::model::{Days, Model};
-use crate::sim::correction::{Correction, DaysAgo, Span};
 use crate::sim::sandbox::Sandbox;
+use crate::sim::scenario::{Correction, DaysAgo, Span};
 use crate::time::{DAY, Day, HOUR, Seconds, Stamp, UnixTime};
 
 pub fn note_correction(

@@ -7,7 +7,8 @@ use anyhow::Result;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Status, check};
+use super::status::Status;
+use super::violation::check;
 use crate::sim::append::append;
 use crate::sim::faults::{Snapshot, snapshot};
 use crate::sim::sandbox::Sandbox;
@@ -55,7 +56,7 @@ pub fn examine(
         load = later;
     }
 
-    check_the_explanation(sandbox, status, nothing_is_coming)?;
+    check_explanation(sandbox, status, nothing_is_coming)?;
 
     // A later score depends on nothing but these files.
     let is_unchanged = all_but("cache") == before;
@@ -63,7 +64,7 @@ pub fn examine(
         "a look wrote to the state folder".into()
     })?;
 
-    check_a_jumbled_copy(sandbox, &before)?;
+    check_jumbled_copy(sandbox, &before)?;
 
     let kept = all_but("journal");
     let bytes: usize = kept.iter().map(|(_, bytes)| bytes.len()).sum();
@@ -78,7 +79,7 @@ pub fn examine(
 }
 
 /// The copy has no cache, and each of the journal's files has its lines backwards and then again.
-fn check_a_jumbled_copy(sandbox: &Sandbox, files: &Snapshot) -> Result<()> {
+fn check_jumbled_copy(sandbox: &Sandbox, files: &Snapshot) -> Result<()> {
     let home = TempDir::new_in(sandbox.state().with_file_name(""))?;
     for (path, bytes) in files {
         let lines = || bytes.split_inclusive(|&it| it == b'\n').filter(|it| it.ends_with(b"\n"));
@@ -99,11 +100,7 @@ fn check_a_jumbled_copy(sandbox: &Sandbox, files: &Snapshot) -> Result<()> {
     })
 }
 
-fn check_the_explanation(
-    sandbox: &Sandbox,
-    status: &Status,
-    nothing_is_coming: bool,
-) -> Result<()> {
+fn check_explanation(sandbox: &Sandbox, status: &Status, nothing_is_coming: bool) -> Result<()> {
     let why = sandbox.json(&["why", "--json"], &[])?;
     let total: i64 =
         why["parts"].as_array().into_iter().flatten().filter_map(|it| it["points"].as_i64()).sum();
@@ -114,9 +111,9 @@ fn check_the_explanation(
 
     let last_change = why["changes"].as_array().and_then(|changes| changes.last());
     let is_named = last_change.is_none_or(|change| change["to"] == status.band);
-    let is_at_an_edge =
+    let is_at_edge =
         [20, 45, 70, 90].iter().any(|edge| (edge - 1..=edge + 2).contains(&status.score));
-    check(is_named || is_at_an_edge, "the last change names the band", || {
+    check(is_named || is_at_edge, "the last change names the band", || {
         format!("the bird is {} at {}, after {last_change:?}", status.band, status.score)
     })?;
 

@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::model::Days;
-use super::{Status, check};
+use super::status::Status;
+use super::violation::check;
 use crate::sim::append::append;
 use crate::sim::builtin::frozen_corpus;
 use crate::time::{MINUTE, Seconds, UnixTime};
@@ -42,7 +43,7 @@ impl SpeechCheck {
     }
 
     pub fn count(&mut self, line: &str, status: &Status) {
-        self.lines_in_band[status.kss / 2] += 1;
+        self.lines_in_band[status.band_index()] += 1;
         self.rare_lines += u64::from(is_rare(line));
     }
 

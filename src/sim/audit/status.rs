@@ -25,10 +25,16 @@ impl Status {
         Ok(serde_json::from_str(&sandbox.query(&["status", "--json"], later, settings)?)?)
     }
 
+    /// Numbers the band from 0, for fresh, to 4, for dead.
+    pub fn band_index(&self) -> usize {
+        self.kss / 2
+    }
+
+    /// Adds up the terms that rest can lower.
     pub fn load(&self) -> u64 {
         ["time", "actions", "length", "errors", "reps", "long_day"]
             .iter()
-            .filter_map(|it| self.terms[it].as_u64())
+            .filter_map(|name| self.terms[name].as_u64())
             .sum()
     }
 }

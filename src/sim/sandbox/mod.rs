@@ -1,5 +1,7 @@
 //! Where a scenario is played: a throwaway home, a fake clock, a shell and some sessions.
 
+mod project;
+mod sessions;
 mod verbs;
 
 use std::collections::BTreeMap;
@@ -12,17 +14,22 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::agents::Session;
-use super::append::append;
-use super::client::Client;
-use super::log::CapturedFrame;
-use super::scenario::{Opening, Place};
-use super::spawner::{Spawner, output_of};
-use super::{builtin, faults};
 use crate::hash::hash;
+use crate::sim::agents::{CLAUDE, Session, Twin};
+use crate::sim::append::append;
+use crate::sim::builtin;
+use crate::sim::faults;
+use crate::sim::scenario::{Opening, Place};
+use crate::sim::spawner::{Spawner, output_of};
 use crate::time::{MINUTE, PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime, Zone};
 
 const SSH: &str = "SSH_CONNECTION";
+
+/// What the binary printed, and when.
+pub struct CapturedFrame {
+    pub at: Stamp,
+    pub frame: String,
+}
 
 pub type FrameSink<'a> = &'a mut dyn FnMut(CapturedFrame);
 
@@ -32,7 +39,7 @@ pub struct Sandbox {
     seed: u64,
     place: Place,
     now: UnixTime,
-    /// How far that is ahead of the true time.
+    /// The clock is this far ahead of the true time.
     pub clock_error: Seconds,
     environment: BTreeMap<&'static str, String>,
     /// What the config file holds.
@@ -77,24 +84,23 @@ impl Sandbox {
         })
     }
 
-    /// A new machine with the same settings. One that is reached over ssh keeps UTC.
+    /// Makes a new machine with the same settings. One that is reached over ssh keeps UTC.
     pub fn another(&self, is_over_ssh: bool) -> Result<Self> {
-        let place = if is_over_ssh {
-            Place { name: "UTC".into(), zone: Zone::utc() }
-        } else {
-            self.place.clone()
-        };
+        let place = if is_over_ssh { Place::utc() } else { self.place.clone() };
         let mut other =
             Self::new(self.spawner.clone(), &Opening { seed: self.seed, place, start: self.now })?;
         other.environment.clone_from(&self.environment);
         other.environment.remove(SSH);
-        other.environment.extend(is_over_ssh.then(|| (SSH, "yes".into())));
+        if is_over_ssh {
+            other.environment.insert(SSH, "yes".into());
+        }
         other.configured.clone_from(&self.configured);
         let config =
             self.configured.iter().map(|(variable, value)| format!("{variable}={value}\n"));
         other.append_to_state("config", &config.collect::<String>())?;
         // Logging in draws a prompt, by which the machine learns whether it is remote.
-        other.query(&["prompt"], 0, &[("CANARY_QUIET", "1")]).map(|_| other)
+        other.query(&["prompt"], 0, &[("CANARY_QUIET", "1")])?;
+        Ok(other)
     }
 
     pub fn keep_time_with(&mut self, other: &Self) -> Result<()> {
@@ -106,8 +112,8 @@ impl Sandbox {
         self.setting(SSH).is_some()
     }
 
-    /// A command that runs its arguments on this machine.
-    pub fn as_a_peer(&self) -> Result<String> {
+    /// Gives a command that runs its arguments on this machine.
+    pub fn peer_command(&self) -> Result<String> {
         let bin = self.home().join(".local/bin");
         if !bin.exists() {
             fs::create_dir_all(&bin)?;
@@ -121,7 +127,7 @@ impl Sandbox {
         Ok(format!("env {}", shlex::try_join(variables.iter().map(String::as_str))?))
     }
 
-    /// The peer's name is left out of the frame, since it differs from run to run.
+    /// Syncs with a peer. Its name is left out of the frame, since it differs from run to run.
     pub fn sync(&mut self, peer: &str, sink: FrameSink) -> Result<()> {
         let frame = self.query(&["sync", peer], 0, &[])?.replace(&format!("{peer}: "), "");
         self.show(frame, sink);
@@ -151,6 +157,8 @@ impl Sandbox {
         Ok(serde_json::from_str(&self.query(args, 0, settings)?)?)
     }
 
+    /// Prepares a call of the binary.
+    ///
     /// The seed follows the simulated time and not the count of calls, so that adding a step
     /// moves nothing else.
     fn canary(&self, args: &[impl AsRef<OsStr>], later: Seconds) -> Command {
@@ -171,6 +179,7 @@ impl Sandbox {
         Ok(append(&self.state().join(file), text.as_bytes())?)
     }
 
+    /// Moves the clock, and reports each `here` that falls due on the way.
     pub fn move_clock_to(&mut self, time: UnixTime) -> Result<()> {
         ensure!(PLAUSIBLE_TIMES.contains(&time), "the clock must stay between 1970 and 9999");
         while let Some(due) = self.next_here.filter(|&due| due <= time) {
@@ -199,18 +208,18 @@ impl Sandbox {
         self.home.path().join(".canary")
     }
 
-    /// The current session's agent.
-    pub fn client(&self) -> Client {
-        self.sessions.get(&self.current_session).map_or(Client::Claude, |it| it.client)
+    /// Gives the twin of the current session's agent.
+    pub fn twin(&self) -> &'static Twin {
+        self.sessions.get(&self.current_session).map_or(CLAUDE, |session| session.twin)
     }
 
     pub fn session(&self) -> &str {
         &self.current_session
     }
 
-    /// A setting that the scenario has made, unless it is empty.
+    /// Gives a setting that the scenario has made, unless it is empty.
     pub fn setting(&self, variable: &str) -> Option<&str> {
         let value = self.environment.get(variable).or(self.configured.get(variable));
-        value.map(String::as_str).filter(|it| !it.is_empty())
+        value.map(String::as_str).filter(|value| !value.is_empty())
     }
 }

@@ -8,21 +8,18 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveTime;
-use serde_json::Value;
 
-use super::{FrameSink, Sandbox};
-use crate::sim::agents::{self, Output, Session};
+use super::{FrameSink, Sandbox, project};
+use crate::sim::agents::{CLAUDE, SessionVerb};
 use crate::sim::append::append;
-use crate::sim::client::Client;
-use crate::sim::faults::{self, Harm, Target};
-use crate::sim::project;
-use crate::sim::scenario::{Death, SessionVerb, Verb};
+use crate::sim::faults;
+use crate::sim::scenario::{Death, Harm, Target, Verb};
 use crate::sim::spawner::output_of;
 use crate::time::{Seconds, UnixTime};
 
 impl Sandbox {
     pub fn perform(&mut self, verb: &Verb, sink: FrameSink) -> Result<()> {
-        let needs_a_transcript = matches!(
+        let needs_transcript = matches!(
             verb,
             Verb::Cut(_)
                 | Verb::Fork(_)
@@ -30,7 +27,7 @@ impl Sandbox {
                 | Verb::Agent { verb: SessionVerb::Resume | SessionVerb::Replace, .. }
         );
         ensure!(
-            !needs_a_transcript || self.client() == Client::Claude,
+            !needs_transcript || self.twin().is_claude(),
             "that step is for a session in Claude Code"
         );
         match verb {
@@ -41,18 +38,20 @@ impl Sandbox {
                 faults::harm(&self.state(), *harm, *target)?;
             }
             Verb::Restore => {
-                self.backup.drain(..).try_for_each(|(path, bytes)| append(&path, &bytes))?;
+                for (path, bytes) in self.backup.drain(..) {
+                    append(&path, &bytes)?;
+                }
                 // Only a command notices that an old file was changed by hand.
                 self.query(&["status"], 0, &[])?;
             }
             Verb::Correct(correction) => {
-                self.film(&correction.arguments(self.stamp()), None, sink)?
+                self.capture(&correction.arguments(self.stamp()), None, sink)?
             }
             Verb::Block(blocked) => faults::set_blocked(&self.state(), *blocked)?,
             Verb::Killed(death, victim) => self.kill(*death, victim)?,
             Verb::Cut(verb) => {
                 self.act(verb)?;
-                self.refresh_over_half_a_line()?;
+                self.refresh_over_half_line()?;
                 self.refresh(sink)?;
             }
             Verb::Finish { text, lasting } => {
@@ -66,16 +65,23 @@ impl Sandbox {
                 self.move_clock_to(self.now + seconds)?;
             }
             Verb::Present(is_present) => {
-                self.next_here = is_present.then_some(self.now);
+                self.next_here = if *is_present { Some(self.now) } else { None };
                 self.move_clock_to(self.now)?;
             }
-            Verb::Until(time) => self.move_clock_to(self.next_time_it_is(*time)?)?,
+            Verb::Until(time) => self.move_clock_to(self.next_instant_at(*time)?)?,
             Verb::Travel(place) => self.place = place.clone(),
             Verb::Seed(seed) => self.seed = *seed,
-            Verb::ShippedCorpus => _ = fs::remove_dir_all(self.state().join("phrases")),
+            Verb::ShippedCorpus => {
+                // An earlier step may have removed the frozen corpus already.
+                let _ = fs::remove_dir_all(self.state().join("phrases"));
+            }
             Verb::Changes(lines) => project::change_lines(&self.spawner, &self.project(), *lines)?,
-            Verb::Set { variable, value } => drop(self.environment.insert(variable, value.clone())),
-            Verb::Unset(variable) => drop(self.environment.remove(variable)),
+            Verb::Set { variable, value } => {
+                self.environment.insert(variable, value.clone());
+            }
+            Verb::Unset(variable) => {
+                self.environment.remove(variable);
+            }
             Verb::Config { variable, value } => {
                 self.configured.insert(variable, value.clone());
                 self.append_to_state("config", &format!("{variable}={value}\n"))?;
@@ -90,23 +96,23 @@ impl Sandbox {
                 self.shell(text, *lasting, *typed_into, sink)?
             }
             Verb::UnseenShell(text) => self.add_to_history(text)?,
-            Verb::Import => self.film(&["import", "zsh"], None, sink)?,
+            Verb::Import => self.capture(&["import", "zsh"], None, sink)?,
             Verb::Forget(first_kept) => {
                 let date = first_kept.date(self.stamp()).to_string();
-                self.film(&["forget", "--before", &date, "--yes"], None, sink)?
+                self.capture(&["forget", "--before", &date, "--yes"], None, sink)?
             }
             Verb::Enter => self.prompt(&[], None, sink)?,
-            Verb::Canary(words) => self.film(words, None, sink)?,
-            Verb::Session(name, client) => {
+            Verb::Canary(words) => self.capture(words, None, sink)?,
+            Verb::Session(name, twin) => {
                 self.current_session.clone_from(name);
-                if *client != Client::Claude && self.client() == Client::Claude {
-                    self.open(*client);
+                if !twin.is_claude() && self.twin().is_claude() {
+                    self.open(twin);
                 }
             }
             Verb::Fork(name) => {
                 let entries = fs::read(&self.current().file).unwrap_or_default();
                 self.current_session.clone_from(name);
-                self.open(Client::Claude);
+                self.open(CLAUDE);
                 append(&self.current().file, &entries)?;
             }
             Verb::Agent { verb, seen } => {
@@ -140,7 +146,8 @@ impl Sandbox {
         let last_input = Duration::from_secs(if typed_into { self.now } else { entered } as u64);
         let terminal = File::create(self.home.path().join("terminal"))?;
         terminal.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH + last_input))?;
-        let (lasting, length) = (lasting.to_string(), text.chars().count().to_string());
+        let lasting = lasting.to_string();
+        let length = text.chars().count().to_string();
         self.prompt(&["--ran-for", &lasting, "--length", &length], Some(terminal), sink)
     }
 
@@ -149,79 +156,12 @@ impl Sandbox {
     }
 
     fn prompt(&mut self, report: &[&str], terminal: Option<File>, sink: FrameSink) -> Result<()> {
-        self.film(&[&["prompt"], report].concat(), terminal, sink)?;
+        self.capture(&[&["prompt"], report].concat(), terminal, sink)?;
         self.environment.remove("CANARY_RESET");
         Ok(())
     }
 
-    /// Does what the current session's agent would, short of refreshing its status line.
-    fn act(&mut self, verb: &SessionVerb) -> Result<()> {
-        let (client, now) = (self.client(), self.now);
-        if matches!(verb, SessionVerb::Clear) {
-            self.open(client);
-        }
-        let file = self.current().file.clone();
-        if matches!(verb, SessionVerb::Resume | SessionVerb::Replace) {
-            let entries = fs::read(&file).unwrap_or_default();
-            if matches!(verb, SessionVerb::Replace) {
-                let _ = fs::remove_file(&file);
-                append(&file, b"{\"type\":\"mode\"}\n")?;
-            }
-            append(&file, &entries)?;
-        }
-        for output in agents::play(self.current(), verb, now) {
-            match output {
-                Output::Line(line) => append(&file, format!("{line}\n").as_bytes())?,
-                Output::Hook(payload) => {
-                    let mut hook = self.canary(&["hook", client.name()], 0);
-                    let said = output_of(hook.stdin(self.piping(&payload)?))?;
-                    ensure!(said.is_empty(), "a hook printed `{said}`, which could reach a model");
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn refresh(&mut self, sink: FrameSink) -> Result<()> {
-        let payload = self.current().status_payload();
-        self.film(&["statusline"], Some(self.piping(&payload)?), sink)
-    }
-
-    /// A silent refresh, while the end of the transcript's last line is missing.
-    fn refresh_over_half_a_line(&mut self) -> Result<()> {
-        let payload = self.current().status_payload();
-        let file = self.current().file.clone();
-        // A session with no entries yet has no file.
-        append(&file, b"")?;
-        let bytes = fs::read(&file)?;
-        let (start, end) = bytes.split_at(bytes.len().saturating_sub(25));
-        fs::write(&file, start)?;
-        let mut statusline = self.canary(&["statusline"], 0);
-        output_of(statusline.stdin(self.piping(&payload)?).env("CANARY_QUIET", "1"))?;
-        Ok(append(&file, end)?)
-    }
-
-    /// A session that no step has opened in another agent is Claude Code's.
-    fn current(&mut self) -> &mut Session {
-        if !self.sessions.contains_key(&self.current_session) {
-            self.open(Client::Claude);
-        }
-        self.sessions.get_mut(&self.current_session).expect("it is open by now")
-    }
-
-    /// Begins a new session in the current window.
-    fn open(&mut self, client: Client) {
-        self.sessions_made += 1;
-        let session = Session::open(client, self.home(), self.sessions_made);
-        self.sessions.insert(self.current_session.clone(), session);
-    }
-
-    fn piping(&self, payload: &Value) -> io::Result<File> {
-        let path = self.home.path().join("payload");
-        fs::write(&path, payload.to_string()).and_then(|()| File::open(path))
-    }
-
-    /// A killed hook draws nothing.
+    /// Performs a verb whose hook dies, and so draws nothing.
     fn kill(&mut self, death: Death, victim: &Verb) -> Result<()> {
         let before = faults::snapshot(&self.state());
         self.spawner.is_doomed = death == Death::AtFirstWrite;
@@ -230,7 +170,8 @@ impl Sandbox {
         Ok(faults::undo_rewrites(&self.state(), &before)?)
     }
 
-    fn film(
+    /// Runs the binary, and shows what it prints as a frame.
+    pub(super) fn capture(
         &mut self,
         args: &[impl AsRef<OsStr>],
         input: Option<File>,
@@ -241,7 +182,8 @@ impl Sandbox {
         Ok(())
     }
 
-    fn next_time_it_is(&self, time: NaiveTime) -> Result<UnixTime> {
+    /// Finds when the wall clock next shows this time.
+    fn next_instant_at(&self, time: NaiveTime) -> Result<UnixTime> {
         let dates = self.stamp().to_datetime().date_naive().iter_days().take(3);
         let mut instants = dates.filter_map(|date| self.place.zone.instant_of(date.and_time(time)));
         instants.find(|&instant| instant >= self.now).context("this zone's clocks skip that time")

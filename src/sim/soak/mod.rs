@@ -13,13 +13,15 @@ use anyhow::Result;
 
 use self::life::Life;
 use self::summary::Summary;
-use super::audit::{Figures, Violation};
-use super::runner::Runner;
-use super::truth::Accuracy;
-use super::{Scenario, Spawner};
+
+use crate::sim::audit::{Figures, Violation};
+use crate::sim::runner::Runner;
+use crate::sim::scenario::Scenario;
+use crate::sim::spawner::Spawner;
+use crate::sim::truth::Accuracy;
 
 /// Long enough for a report that is weeks late, and short enough to shrink.
-const DAYS_A_LIFE: u32 = 20;
+const DAYS_PER_LIFE: u32 = 20;
 
 pub struct Failure {
     pub seed: u64,
@@ -53,11 +55,11 @@ pub fn soak(
     let (next, stop) = (AtomicU32::new(0), AtomicBool::new(false));
     let try_a_life = || {
         let index = next.fetch_add(1, Relaxed);
-        if index >= days.div_ceil(DAYS_A_LIFE) || stop.load(Relaxed) {
+        if index >= days.div_ceil(DAYS_PER_LIFE) || stop.load(Relaxed) {
             return None;
         }
-        let days_left = days - index * DAYS_A_LIFE;
-        let life = Life::of(seed.wrapping_add(index.into()), days_left.min(DAYS_A_LIFE));
+        let days_left = days - index * DAYS_PER_LIFE;
+        let life = Life::of(seed.wrapping_add(index.into()), days_left.min(DAYS_PER_LIFE));
         let outcome = run(spawner, &life.lines);
         stop.fetch_or(outcome.is_err(), Relaxed);
         Some((life, outcome))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::sim::truth::Activity;
+use crate::sim::scenario::Activity;
 use crate::time::Seconds;
 
 pub struct Person {

@@ -68,11 +68,11 @@ impl Summary {
 impl Totals {
     fn bands(&self) -> String {
         let Figures { seconds_in_band, lines_in_band, nights_over_90, .. } = self.figures;
-        let at_the_desk = seconds_in_band.iter().sum();
+        let desk_seconds = seconds_in_band.iter().sum();
         let shares =
-            seconds_in_band.map(|seconds| format!("{:>6.0}%", percent(seconds, at_the_desk)));
-        let lines_a_day = lines_in_band.iter().sum::<u64>() as f64 / self.days as f64;
-        format!("{:>6}{}{lines_a_day:>13.1}{nights_over_90:>14}", self.days, shares.concat())
+            seconds_in_band.map(|seconds| format!("{:>6.0}%", percent(seconds, desk_seconds)));
+        let daily_lines = lines_in_band.iter().sum::<u64>() as f64 / self.days as f64;
+        format!("{:>6}{}{daily_lines:>13.1}{nights_over_90:>14}", self.days, shares.concat())
     }
 
     fn hours(&self) -> String {

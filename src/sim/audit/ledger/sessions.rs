@@ -1,9 +1,7 @@
 //! What each agent's session holds, and when the bird is told of it.
 
 use super::{Fact, FactKind, Ledger};
-use crate::sim::call::{Call, Ending};
-use crate::sim::client::Client::{self, Claude, Codex, Copilot, Gemini, Opencode, Pi};
-use crate::sim::scenario::SessionVerb;
+use crate::sim::agents::{Call, Ending, Quirks, Refusal, SessionVerb};
 use crate::time::{Seconds, Stamp, Zone};
 
 /// Of a transcript's work, only the first in each slot this long is reported.
@@ -13,40 +11,99 @@ const WORK_SLOT: Seconds = 20;
 pub struct Session {
     id: u64,
     transcript: Vec<Fact>,
+    /// The bird has been told of this many of the transcript's facts.
     read: usize,
     last_command: Option<String>,
     last_work_slot: Option<i64>,
     keeps_no_file: bool,
-    /// Whether a person drives the session. It is None until a prompt shows that.
-    is_a_persons: Option<bool>,
-    /// Gemini tells of no refusal, so the next call in that turn passes for the one asked about.
-    has_a_request_open: bool,
+    driver: Driver,
+    /// A refusal went untold, so the next call in that turn passes for the one asked about.
+    has_open_request: bool,
+}
+
+/// Who drives a session, as far as its prompts have shown.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Driver {
+    #[default]
+    Unknown,
+    Person,
+    Script,
 }
 
 impl Session {
-    fn facts_of(&mut self, verb: &SessionVerb, client: Client) -> Vec<FactKind> {
-        let SessionVerb::Tool(Call { ending, .. }) = verb else {
-            self.has_a_request_open &= !matches!(verb, SessionVerb::Ask(_));
-            return match (verb, client) {
-                (SessionVerb::Ask(_), _) => vec![FactKind::Turn, FactKind::Work],
-                (SessionVerb::Answer | SessionVerb::Nudge(_), _) => vec![FactKind::Work],
-                (SessionVerb::Clear, Claude) => vec![FactKind::Turn],
-                (SessionVerb::Interrupt, _) if client != Gemini => vec![FactKind::Touch],
-                _ => vec![],
-            };
-        };
-        let mut whats = match (ending, client) {
-            (Ending::Refused, Gemini) => {
-                self.has_a_request_open = true;
-                return vec![];
+    /// Takes in a verb, and gives the kinds of fact that the bird should make of it.
+    fn take(&mut self, verb: &SessionVerb, quirks: &Quirks) -> Vec<FactKind> {
+        self.keeps_no_file = !quirks.has_transcript;
+        self.note_driver(verb, quirks);
+        if self.driver == Driver::Script {
+            return Vec::new();
+        }
+        match verb {
+            SessionVerb::Ask(_) => {
+                self.has_open_request = false;
+                vec![FactKind::Turn, FactKind::Work]
             }
-            (Ending::Refused, Codex | Pi) => vec![FactKind::Touch],
-            (Ending::Succeeds, _) | (Ending::Approved, Pi) => vec![FactKind::Work],
+            SessionVerb::Answer | SessionVerb::Nudge(_) => vec![FactKind::Work],
+            SessionVerb::Clear if quirks.clear_is_turn => vec![FactKind::Turn],
+            SessionVerb::Interrupt if quirks.tells_of_interrupt => vec![FactKind::Touch],
+            SessionVerb::Tool(call) => {
+                let mut kinds = self.take_ending(call.ending, quirks);
+                let is_repeat = self.note_call(call, quirks);
+                if is_repeat {
+                    kinds.push(FactKind::Rep);
+                }
+                kinds
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn note_driver(&mut self, verb: &SessionVerb, quirks: &Quirks) {
+        match verb {
+            SessionVerb::Ask(_) => self.driver = Driver::Person,
+            SessionVerb::Nudge(_)
+                if quirks.nudge_looks_scripted && self.driver == Driver::Unknown =>
+            {
+                self.driver = Driver::Script;
+            }
+            _ => {}
+        }
+    }
+
+    fn take_ending(&mut self, ending: Ending, quirks: &Quirks) -> Vec<FactKind> {
+        let mut kinds = match (ending, quirks.refusal) {
+            (Ending::Refused, Refusal::Untold) => {
+                self.has_open_request = true;
+                return Vec::new();
+            }
+            (Ending::Refused, Refusal::AsInterrupt) => vec![FactKind::Touch],
+            (Ending::Refused, Refusal::AsResult) => vec![FactKind::Work, FactKind::Touch],
+            (Ending::Approved, _) if quirks.asks_permission => {
+                vec![FactKind::Work, FactKind::Touch]
+            }
+            (Ending::Approved | Ending::Succeeds, _) => vec![FactKind::Work],
             (Ending::Fails, _) => vec![FactKind::Work, FactKind::Error],
-            (Ending::Approved | Ending::Refused, _) => vec![FactKind::Work, FactKind::Touch],
         };
-        whats.extend(std::mem::take(&mut self.has_a_request_open).then_some(FactKind::Touch));
-        whats
+        if self.has_open_request {
+            self.has_open_request = false;
+            kinds.push(FactKind::Touch);
+        }
+        kinds
+    }
+
+    /// Remembers the last command until an edit, and says whether this call repeats it.
+    fn note_call(&mut self, call: &Call, quirks: &Quirks) -> bool {
+        if call.ending == Ending::Refused && !quirks.tells_of_call_before_running {
+            return false;
+        }
+        if call.is_command() {
+            let last_command = self.last_command.replace(call.argument.clone());
+            return last_command.as_ref() == Some(&call.argument);
+        }
+        if call.is_edit() && (quirks.tells_of_failed_edit || !call.fails()) {
+            self.last_command = None;
+        }
+        false
     }
 }
 
@@ -57,62 +114,43 @@ impl Ledger {
         self.sessions.insert(to.into(), fork);
     }
 
-    pub fn in_session(&mut self, name: &str, client: Client, verb: &SessionVerb, at: Stamp) {
+    /// Notes what happened in a session. The bird is told of it at the next `refresh`.
+    pub fn in_session(&mut self, name: &str, quirks: &Quirks, verb: &SessionVerb, at: Stamp) {
         let mut session = match self.sessions.remove(name) {
             Some(session) if !matches!(verb, SessionVerb::Clear) => session,
             _ => Session { id: self.next_serial(), ..Session::default() },
         };
-        session.keeps_no_file = matches!(client, Gemini | Opencode | Pi);
-        match (verb, client) {
-            (SessionVerb::Ask(_), _) => session.is_a_persons = Some(true),
-            // In these a nudge looks like a script's prompt, until a person has typed.
-            (SessionVerb::Nudge(_), Codex | Gemini | Opencode) => {
-                session.is_a_persons.get_or_insert(false);
-            }
-            _ => {}
-        }
-        if session.is_a_persons == Some(false) {
-            self.sessions.insert(name.into(), session);
-            return;
-        }
-        let mut whats = session.facts_of(verb, client);
-        if let SessionVerb::Tool(call) = verb {
-            // Only these two tell of a call before it has run.
-            let is_told = call.ending != Ending::Refused || matches!(client, Claude | Copilot);
-            if is_told && call.is_a_command() {
-                let last_command = session.last_command.replace(call.argument.clone());
-                if last_command.as_ref() == Some(&call.argument) {
-                    whats.push(FactKind::Rep);
-                }
-            } else if is_told && call.is_an_edit() && !(client == Codex && call.fails()) {
-                session.last_command = None;
-            }
-        }
         let slot = at.unix / WORK_SLOT;
-        for what in whats {
-            if what != FactKind::Work || session.last_work_slot.replace(slot) != Some(slot) {
-                let serial = self.next_serial();
-                session.transcript.push(Fact {
-                    at,
-                    what,
-                    session: None,
-                    serial,
-                    is_remote: self.is_remote,
-                });
+        for what in session.take(verb, quirks) {
+            if what == FactKind::Work {
+                if session.last_work_slot == Some(slot) {
+                    continue;
+                }
+                session.last_work_slot = Some(slot);
             }
+            let serial = self.next_serial();
+            session.transcript.push(Fact {
+                at,
+                what,
+                session: None,
+                serial,
+                is_remote: self.is_remote,
+            });
         }
         self.sessions.insert(name.into(), session);
     }
 
-    /// A session that keeps no file is remembered only by its cursor.
-    pub fn lose_the_cursors(&mut self) {
-        for session in self.sessions.values_mut().filter(|it| it.keeps_no_file) {
-            (session.last_command, session.last_work_slot, session.has_a_request_open) =
-                (None, None, false);
-            session.is_a_persons = None;
+    /// Forgets the state of each session that keeps no file, since only its cursor held that.
+    pub fn lose_cursors(&mut self) {
+        for session in self.sessions.values_mut().filter(|session| session.keeps_no_file) {
+            session.last_command = None;
+            session.last_work_slot = None;
+            session.has_open_request = false;
+            session.driver = Driver::Unknown;
         }
     }
 
+    /// Tells the bird of the facts in a session that it has not read yet.
     pub fn refresh(&mut self, name: &str, zone: &Zone) {
         let session = self.sessions.entry(name.into()).or_default();
         for &fact in &session.transcript[session.read..] {

@@ -67,7 +67,7 @@ pub struct Habits {
 }
 
 pub struct Verdict {
-    pub hours_a_week: i64,
+    pub weekly_hours: i64,
     pub debt: i64,
     pub score: i64,
     pub nights: i64,
@@ -120,9 +120,9 @@ impl Model {
             let relief = if self.textbook { 0 } else { ((minutes_off - 300) / 4).clamp(0, 80) };
             (day.peak - relief).max(0) / 2_i64.pow((date - then).min(10) as u32)
         });
-        let hours_a_week = records.range(date - 14..date).map(|it| it.1.active).sum::<i64>() / 7200;
+        let weekly_hours = records.range(date - 14..date).map(|it| it.1.active).sum::<i64>() / 7200;
         let over =
-            if self.textbook || self.week_hours == 0 { 0 } else { hours_a_week - self.week_hours };
+            if self.textbook || self.week_hours == 0 { 0 } else { weekly_hours - self.week_hours };
         let debt = carried.max().unwrap_or(0).max(over).min(self.debt_max);
 
         let was_over_90 = |ago: &i64| records.get(&(date - ago)).is_some_and(|it| it.peak > 90);
@@ -138,7 +138,7 @@ impl Model {
             71..=90 => 7,
             _ => 9,
         };
-        Verdict { hours_a_week, debt, score, nights, kss }
+        Verdict { weekly_hours, debt, score, nights, kss }
     }
 }
 

@@ -19,6 +19,7 @@ use self::day::Day;
 pub use self::habits::DayRecord;
 use self::habits::DayRecords;
 pub use self::intervals::Intervals;
+pub use self::settings::number_setting;
 use self::signs::Sifted;
 use self::terms::Terms;
 use self::working_day::WorkHours;

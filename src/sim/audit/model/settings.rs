@@ -4,7 +4,6 @@ use anyhow::{Context, Result};
 
 use super::Model;
 use super::working_day::{WorkHours, clock_time};
-use crate::sim::audit::number;
 use crate::sim::sandbox::Sandbox;
 use crate::text::means_off;
 use crate::time::{DAY, HOUR};
@@ -30,6 +29,8 @@ impl Default for Model {
 }
 
 impl Model {
+    /// Makes the model for the settings that the scenario has made.
+    ///
     /// Fails on times that are not in the one form that the model reads.
     pub fn of(sandbox: &Sandbox) -> Result<Self> {
         let mut model = Self::default();
@@ -43,10 +44,10 @@ impl Model {
             ("CANARY_WEEK_HOURS", &mut model.week_hours),
             ("CANARY_DAY_HOURS", &mut model.day_hours),
         ] {
-            *setting = number(sandbox, variable).unwrap_or(*setting);
+            *setting = number_setting(sandbox, variable).unwrap_or(*setting);
         }
         model.idle_threshold = model.idle_threshold.min(3 * HOUR - 1);
-        model.body_clock_offset = number(sandbox, "CANARY_CHRONO_OFFSET");
+        model.body_clock_offset = number_setting(sandbox, "CANARY_CHRONO_OFFSET");
         model.dead_absolute = unless_off(sandbox, "CANARY_DEAD_ABSOLUTE").is_some();
         model.textbook = unless_off(sandbox, "CANARY_TEXTBOOK").is_some();
         if let Some(text) = unless_off(sandbox, "CANARY_STOP_AT") {
@@ -62,4 +63,10 @@ impl Model {
 
 fn unless_off<'a>(sandbox: &'a Sandbox, variable: &str) -> Option<&'a str> {
     sandbox.setting(variable).filter(|text| !means_off(text))
+}
+
+/// Reads a setting as a whole number, where "off" is zero.
+pub fn number_setting(sandbox: &Sandbox, variable: &str) -> Option<i64> {
+    let text = sandbox.setting(variable)?;
+    if means_off(text) { Some(0) } else { text.parse().ok() }
 }

@@ -3,8 +3,8 @@
 use rand::RngExt;
 
 use super::Life;
+use crate::sim::scenario::Activity;
 use crate::sim::soak::people::Person;
-use crate::sim::truth::Activity;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 impl Life {

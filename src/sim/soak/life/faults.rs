@@ -35,21 +35,21 @@ impl Life {
                 let target = self.pick(&["bags", "cache", "cache", "cursors", "moment"]);
                 self.say(&format!("{harm} {target}"));
             }
-            10 => self.for_a_while(person, &format!("{harm} journal"), "restore"),
-            11 => self.for_a_while(person, "block", "unblock"),
+            10 => self.between(person, &format!("{harm} journal"), "restore"),
+            11 => self.between(person, "block", "unblock"),
             _ => {
                 let amount = self.pick(&["90s", "1h", "13h", "1d", "3d", "400d"]);
                 let (there, back) = self.pick(&[("+", "-"), ("-", "+")]);
                 let [there, back] = [there, back].map(|sign| format!("clock {sign}{amount}"));
                 // A transcript's times should not run backwards.
                 self.say(&format!("session clock-{}", self.faults));
-                self.for_a_while(person, &there, &back);
+                self.between(person, &there, &back);
                 self.say("session window-0");
             }
         }
     }
 
-    fn for_a_while(&mut self, person: &Person, begin: &str, end: &str) {
+    fn between(&mut self, person: &Person, begin: &str, end: &str) {
         self.say(begin);
         for _ in 0..3 {
             self.act_in_this_window(person);

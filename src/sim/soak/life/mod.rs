@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::people::{PEOPLE, Person};
-use crate::sim::truth::Activity;
+use crate::sim::scenario::Activity;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 const ZONES: [&str; 6] = [
@@ -229,7 +229,7 @@ impl Life {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::Scenario;
+    use crate::sim::scenario::Scenario;
 
     #[test]
     fn every_life_is_a_valid_scenario_and_between_them_they_meet_every_kind_of_fault() {

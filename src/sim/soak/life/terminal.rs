@@ -3,9 +3,9 @@
 use rand::RngExt;
 
 use super::Life;
-use crate::sim::client::CLIENTS;
+use crate::sim::agents::TWINS;
+use crate::sim::scenario::Activity;
 use crate::sim::soak::people::Person;
-use crate::sim::truth::Activity;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 impl Life {
@@ -39,7 +39,7 @@ impl Life {
         if person.share_in_others == 0.0 || !self.chance(person.share_in_others) {
             return self.act(person);
         }
-        let agent = self.pick(&CLIENTS[1..]).name();
+        let agent = self.pick(&TWINS[1..]).name;
         self.say(&format!("session {agent} in {agent}"));
         for _ in 0..self.rng.random_range(1..4) {
             let step = self.session_step();
@@ -109,12 +109,12 @@ impl Life {
 
     /// A dev box is reached over ssh, and a desktop that began as a clone shares a folder.
     pub(super) fn work_on_another_machine(&mut self, person: &Person) {
-        let is_the_box = self.chance(0.6);
-        let has_a_desktop = self.lines.iter().any(|line| line == "clone desktop");
+        let is_box = self.chance(0.6);
+        let has_desktop = self.lines.iter().any(|line| line == "clone desktop");
         let folder =
             self.pick(&["sync folder", "sync folder half-delivered", "sync folder conflicted"]);
         self.wait(1);
-        match (is_the_box, has_a_desktop) {
+        match (is_box, has_desktop) {
             (true, _) => self.say("machine box over ssh"),
             (false, true) => self.say_all(&["sync folder", "machine desktop", folder]),
             (false, false) => self.say("clone desktop"),
@@ -129,9 +129,9 @@ impl Life {
             self.corrections += 1;
         }
         self.wait(1);
-        let with_the_box = self.pick(&["sync box", "sync box", "sync box cut"]);
-        if is_the_box {
-            self.say_all(&["machine first", with_the_box]);
+        let sync_with_box = self.pick(&["sync box", "sync box", "sync box cut"]);
+        if is_box {
+            self.say_all(&["machine first", sync_with_box]);
         } else {
             self.say_all(&["sync folder", "machine first", folder]);
         }

@@ -19,23 +19,24 @@ pub enum Ending {
 }
 
 impl Call {
-    /// The agent's own name for the tool, and its input.
+    /// Gives the agent's own name for the tool, and its input.
     pub fn as_tool<'a>(
         &self,
         [shell, edit, read]: [&'a str; 3],
         path_key: &str,
     ) -> (&'a str, Value) {
-        if self.is_a_command() {
+        if self.is_command() {
             return (shell, json!({"command": self.argument}));
         }
-        (if self.is_an_edit() { edit } else { read }, json!({path_key: self.argument}))
+        let tool = if self.is_edit() { edit } else { read };
+        (tool, json!({path_key: self.argument}))
     }
 
-    pub fn is_a_command(&self) -> bool {
+    pub fn is_command(&self) -> bool {
         self.name == "Bash"
     }
 
-    pub fn is_an_edit(&self) -> bool {
+    pub fn is_edit(&self) -> bool {
         self.name.ends_with("Edit") || self.name == "Write"
     }
 

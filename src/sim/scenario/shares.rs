@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
-use super::parse::number;
+use super::values::number;
 
 const TOLERANCE: u64 = 5;
 /// The highest score of each band.
@@ -30,8 +30,9 @@ impl Shares {
         for day in items(&listed["days"]).filter(|day| day["first"].is_string()) {
             let why = ask(&["why", "--json", "--day", day["date"].as_str().unwrap_or_default()])?;
             for sample in items(&why["plot"]).filter(|sample| sample["resting"] == false) {
-                minutes[BAND_TOPS.partition_point(|&top| Some(top) < sample["score"].as_u64())] +=
-                    1;
+                let score = sample["score"].as_u64();
+                let band = BAND_TOPS.partition_point(|&top| Some(top) < score);
+                minutes[band] += 1;
             }
         }
         let total = minutes.iter().sum::<u64>().max(1);

@@ -1,18 +1,15 @@
-//! The verbs.
+//! Reads one line of a scenario as a step.
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::values::{number, place, time_of_day};
 use crate::settings::{Kind, Name};
-use crate::sim::call::{Call, Ending};
-use crate::sim::client::{CLIENTS, Client};
-use crate::sim::correction::{Correction, DaysAgo};
-use crate::sim::expect::Expectation;
-use crate::sim::faults::{Harm, Target};
-use crate::sim::machines::MachineStep;
-use crate::sim::scenario::{Death, SessionVerb, Step, Verb};
-use crate::sim::shares::Shares;
-use crate::sim::truth::Activity;
+use crate::sim::agents::{self, Call, Ending, SessionVerb};
+use crate::sim::scenario::expect::Expectation;
+use crate::sim::scenario::shares::Shares;
+use crate::sim::scenario::values::{number, place, time_of_day};
+use crate::sim::scenario::{
+    Activity, Correction, DaysAgo, Death, Harm, MachineStep, Step, Target, Verb,
+};
 use crate::text::{first_word, suggestion, unquoted};
 use crate::time::{DAY, MINUTE, parse_duration as duration};
 
@@ -38,29 +35,35 @@ pub fn step(text: &str, depth: usize) -> Result<Step> {
         "quietly" => Ok(Step::Quietly(Box::new(step(rest, depth + 1)?))),
         "machine" | "clone" | "sync" => MachineStep::parse(spelt, rest).map(Step::Machines),
         "doing" => Activity::parse(rest).map(Step::Doing),
-        "audit" => alone("audit", rest).map(|()| Step::Audit),
+        "audit" => alone("audit", rest, Step::Audit),
         spelt => verb(spelt, rest, depth).map(Step::Do),
     }
 }
 
-fn alone(spelt: &str, rest: &str) -> Result<()> {
+/// Returns `parsed`, for a verb that takes no argument. Fails if anything follows the verb.
+fn alone<T>(spelt: &str, rest: &str, parsed: T) -> Result<T> {
     ensure!(rest.is_empty(), "`{spelt}` takes nothing after it, but found `{rest}`");
-    Ok(())
+    Ok(parsed)
+}
+
+/// Returns a verb's argument without its quotes. Fails if it is empty.
+fn needed(spelt: &str, what: &str, text: &str) -> Result<String> {
+    ensure!(!unquoted(text).is_empty(), "`{spelt}` needs {what}");
+    Ok(unquoted(text).to_owned())
+}
+
+/// Makes a verb that happens in the current session and then refreshes its status line.
+fn seen(verb: SessionVerb) -> Verb {
+    Verb::Agent { verb, seen: true }
 }
 
 fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
-    let alone = |verb: Verb| alone(spelt, rest).map(|()| verb);
-    let needed = |what: &str, text: &str| {
-        ensure!(!unquoted(text).is_empty(), "`{spelt}` needs {what}");
-        Ok(unquoted(text).to_owned())
-    };
-    let seen = |verb: SessionVerb| Verb::Agent { verb, seen: true };
     Ok(match spelt {
         "unseen" => match step(rest, depth + 1)? {
             Step::Do(Verb::Shell { text, lasting: 0, .. }) => Verb::UnseenShell(text),
             _ => Verb::Agent { verb: session_step(spelt, rest, depth)?, seen: false },
         },
-        "import" => alone(Verb::Import)?,
+        "import" => alone(spelt, rest, Verb::Import)?,
         "forget" => Verb::Forget(DaysAgo::parse_before(rest)?),
         "wait" => Verb::Wait(duration(rest)?),
         "until" => Verb::Until(time_of_day(rest)?),
@@ -74,42 +77,50 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         "config" => assignment(rest).map(|(variable, value)| Verb::Config { variable, value })?,
         "unset" => Verb::Unset(setting(rest)?),
         "columns" => Verb::Set { variable: "COLUMNS", value: number::<u16>(rest)?.to_string() },
-        "locale" => Verb::Set { variable: "LC_ALL", value: needed("a name such as C", rest)? },
+        "locale" => {
+            Verb::Set { variable: "LC_ALL", value: needed(spelt, "a name such as C", rest)? }
+        }
         "peak" => peak(rest)?,
-        "shell" => Verb::Shell { text: needed("a command", rest)?, lasting: 0, typed_into: false },
+        "shell" => {
+            Verb::Shell { text: needed(spelt, "a command", rest)?, lasting: 0, typed_into: false }
+        }
         "build" | "inside" => {
             let (lasting, text) = first_word(rest);
             let lasting = duration(lasting)?;
-            Verb::Shell { text: needed("a command", text)?, lasting, typed_into: spelt == "inside" }
+            Verb::Shell {
+                text: needed(spelt, "a command", text)?,
+                lasting,
+                typed_into: spelt == "inside",
+            }
         }
         "finish" => {
             let (lasting, text) = first_word(rest);
-            Verb::Finish { lasting: duration(lasting)?, text: needed("a command", text)? }
+            Verb::Finish { lasting: duration(lasting)?, text: needed(spelt, "a command", text)? }
         }
         "damage" => harm(Harm::Damage, rest)?,
         "truncate" => harm(Harm::Truncate, rest)?,
         "delete" => harm(Harm::Delete, rest)?,
-        "block" | "unblock" => alone(Verb::Block(spelt == "block"))?,
-        "restore" => alone(Verb::Restore)?,
+        "block" | "unblock" => alone(spelt, rest, Verb::Block(spelt == "block"))?,
+        "restore" => alone(spelt, rest, Verb::Restore)?,
         "killed" => killed(rest, depth)?,
         "cut" => Verb::Cut(session_step(spelt, rest, depth)?),
-        "replace" => alone(seen(SessionVerb::Replace))?,
-        "enter" => alone(Verb::Enter)?,
-        "present" | "away" => alone(Verb::Present(spelt == "present"))?,
-        "here" | "touch" | "undo" => alone(Verb::Canary(vec![spelt.into()]))?,
+        "replace" => alone(spelt, rest, seen(SessionVerb::Replace))?,
+        "enter" => alone(spelt, rest, Verb::Enter)?,
+        "present" | "away" => alone(spelt, rest, Verb::Present(spelt == "present"))?,
+        "here" | "touch" | "undo" => alone(spelt, rest, Verb::Canary(vec![spelt.into()]))?,
         "worked" | "rested" => Verb::Correct(Correction::parse(spelt == "worked", rest)?),
         "canary" => canary(rest)?,
-        "session" => session(&needed("a name", rest)?)?,
-        "fork" => Verb::Fork(needed("a name for the new session", rest)?),
-        "status" => alone(seen(SessionVerb::Nothing))?,
-        "ask" => seen(SessionVerb::Ask(needed("a prompt", rest)?)),
-        "nudge" => seen(SessionVerb::Nudge(needed("a prompt", rest)?)),
-        "answer" => alone(seen(SessionVerb::Answer))?,
-        "tool" => seen(tool(&needed("a tool's name", rest)?)),
-        "interrupt" => alone(seen(SessionVerb::Interrupt))?,
-        "compact" => alone(seen(SessionVerb::Compact))?,
-        "clear" => alone(seen(SessionVerb::Clear))?,
-        "resume" => alone(seen(SessionVerb::Resume))?,
+        "session" => session(&needed(spelt, "a name", rest)?)?,
+        "fork" => Verb::Fork(needed(spelt, "a name for the new session", rest)?),
+        "status" => alone(spelt, rest, seen(SessionVerb::Nothing))?,
+        "ask" => seen(SessionVerb::Ask(needed(spelt, "a prompt", rest)?)),
+        "nudge" => seen(SessionVerb::Nudge(needed(spelt, "a prompt", rest)?)),
+        "answer" => alone(spelt, rest, seen(SessionVerb::Answer))?,
+        "tool" => seen(tool(&needed(spelt, "a tool's name", rest)?)),
+        "interrupt" => alone(spelt, rest, seen(SessionVerb::Interrupt))?,
+        "compact" => alone(spelt, rest, seen(SessionVerb::Compact))?,
+        "clear" => alone(spelt, rest, seen(SessionVerb::Clear))?,
+        "resume" => alone(spelt, rest, seen(SessionVerb::Resume))?,
         "expect" => match first_word(rest) {
             (word, shares) if word.eq_ignore_ascii_case("shares") => {
                 Verb::ExpectShares(Shares::parse(shares)?)
@@ -118,7 +129,7 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         },
         "seed" => Verb::Seed(number(rest)?),
         "changes" => Verb::Changes(number(rest)?),
-        "shipped-corpus" => alone(Verb::ShippedCorpus)?,
+        "shipped-corpus" => alone(spelt, rest, Verb::ShippedCorpus)?,
         "start" => bail!("`{spelt}` belongs at the top, before the first step"),
         "" => bail!("a step is missing at the end of the line"),
         _ => bail!("unknown verb `{spelt}`{}", suggestion(spelt, VERBS.split(' '))),
@@ -131,26 +142,25 @@ fn every(text: &str, depth: usize) -> Result<Step> {
     let (span, rest) = first_word(rest);
     let keyword = keyword.to_lowercase();
     ensure!(
-        ["for", "during"].contains(&&*keyword),
+        keyword == "for" || keyword == "during",
         "expected a line like `every 2m for 1h shell ls`"
     );
     let interval = duration(interval)?;
     ensure!(interval > 0, "`every` needs an interval of at least 1s");
     let step = Box::new(step(rest, depth + 1)?);
-    let repeated = |span| Step::Every { interval, span, step: step.clone() };
+
     if keyword == "for" {
-        return Ok(repeated(duration(span)?));
+        return Ok(Step::Every { interval, span: duration(span)?, step });
     }
     ensure!(step.count() == 1, "`during` takes a step that does not repeat");
     let mut steps = Vec::new();
     for times in span.split(',') {
         let (from, to) =
             times.split_once('-').context("expected times such as 09:00-12:30,13:30-17:00")?;
-        let (from, to) = (time_of_day(from)?, time_of_day(to)?);
-        steps.extend([
-            Step::Do(Verb::Until(from)),
-            repeated((to - from).num_seconds().rem_euclid(DAY)),
-        ]);
+        let from = time_of_day(from)?;
+        let span = (time_of_day(to)? - from).num_seconds().rem_euclid(DAY);
+        steps.push(Step::Do(Verb::Until(from)));
+        steps.push(Step::Every { interval, span, step: step.clone() });
     }
     Ok(Step::InTurn(steps))
 }
@@ -164,11 +174,11 @@ fn session_step(spelt: &str, text: &str, depth: usize) -> Result<SessionVerb> {
 
 fn session(text: &str) -> Result<Verb> {
     let (name, agent) = text.rsplit_once(" in ").unwrap_or((text, "claude"));
-    let client =
-        CLIENTS.into_iter().find(|it| it.name().eq_ignore_ascii_case(unquoted(agent.trim())));
-    let names = CLIENTS.map(Client::name).join(", ");
-    let client = client.context(format!("expected `session NAME in` one of: {names}"))?;
-    Ok(Verb::Session(name.trim().into(), client))
+    let agent = unquoted(agent.trim());
+    let twin = agents::TWINS.iter().find(|twin| twin.name.eq_ignore_ascii_case(agent));
+    let names: Vec<&str> = agents::TWINS.iter().map(|twin| twin.name).collect();
+    let twin = twin.context(format!("expected `session NAME in` one of: {}", names.join(", ")))?;
+    Ok(Verb::Session(name.trim().into(), twin))
 }
 
 fn canary(text: &str) -> Result<Verb> {
@@ -179,17 +189,20 @@ fn canary(text: &str) -> Result<Verb> {
         "a scenario syncs only with its own machines, by `sync NAME`"
     );
     let words = text.split_whitespace();
-    let leaves_the_home = |path: &str| path.starts_with('/') || path.contains("..");
+
     let records_elsewhere = (text.contains("--record") || text.contains("--html"))
-        && words.clone().flat_map(|word| word.split('=')).any(leaves_the_home);
+        && words.clone().flat_map(|word| word.split('=')).any(leaves_home);
     ensure!(!records_elsewhere, "a scenario can record only below its own project folder");
     Ok(Verb::Canary(words.map(String::from).collect()))
 }
 
 fn harm(harm: Harm, text: &str) -> Result<Verb> {
-    let target = Target::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(unquoted(text)));
-    let names = || format!("expected one of: {}", Target::ALL.map(Target::name).join(", "));
-    Ok(Verb::Harm(harm, target.with_context(names)?))
+    let target =
+        Target::ALL.into_iter().find(|target| target.name().eq_ignore_ascii_case(unquoted(text)));
+    let target = target.with_context(|| {
+        format!("expected one of: {}", Target::ALL.map(Target::name).join(", "))
+    })?;
+    Ok(Verb::Harm(harm, target))
 }
 
 fn killed(text: &str, depth: usize) -> Result<Verb> {
@@ -215,7 +228,7 @@ fn tool(text: &str) -> SessionVerb {
         _ => (Ending::Succeeds, rest),
     };
     let known = ["Bash", "Read", "Edit", "Write", "MultiEdit", "NotebookEdit"];
-    let name = known.into_iter().find(|it| it.eq_ignore_ascii_case(name)).unwrap_or(name);
+    let name = known.into_iter().find(|tool| tool.eq_ignore_ascii_case(name)).unwrap_or(name);
     SessionVerb::Tool(Call { name: name.into(), ending, argument: unquoted(argument).into() })
 }
 
@@ -241,4 +254,8 @@ fn setting(typed: &str) -> Result<&'static str> {
         matches!(name.kind(), Kind::Path | Kind::Command) || matches!(name, Name::Now | Name::Seed);
     ensure!(!is_reserved, "{} is the simulator's to set", name.variable());
     Ok(name.variable())
+}
+
+fn leaves_home(path: &str) -> bool {
+    path.starts_with('/') || path.contains("..")
 }

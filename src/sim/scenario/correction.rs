@@ -1,9 +1,9 @@
 //! The verbs `worked`, `rested` and `forget`.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use chrono::NaiveTime;
 
-use super::parse::{number, time_of_day};
+use super::values::{number, time_of_day};
 use crate::time::{Day, Seconds, Stamp, parse_duration};
 
 #[derive(Clone, Debug)]
@@ -66,8 +66,8 @@ impl DaysAgo {
     pub fn parse_before(text: &str) -> Result<Self> {
         let text = spelt_out(text);
         let days = text.strip_prefix("before ").and_then(|text| text.strip_suffix(" days ago"));
-        ensure!(days.is_some(), "expected a line like `forget before 3 days ago`");
-        number(days.unwrap_or_default()).map(Self)
+        let days = days.context("expected a line like `forget before 3 days ago`")?;
+        number(days).map(Self)
     }
 
     pub fn date(self, now: Stamp) -> Day {

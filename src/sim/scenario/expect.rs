@@ -1,6 +1,6 @@
 //! `expect` lines: the claims of a scenario, which blessing a golden cannot change.
 
-use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::cmp::Ordering::{self, Greater, Less};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
@@ -67,12 +67,11 @@ impl Expectation {
             bail!("cannot expect `{subject}`{}", suggestion(&subject, known));
         };
         let rest = unquoted(rest).to_lowercase();
-        let number =
-            |text: &str| text.parse().ok().with_context(|| format!("`{text}` is not a number"));
+
         let test = match first_word(&rest) {
-            ("under", bound) => Test::Compares(Less, number(bound)?),
-            ("over", bound) => Test::Compares(Greater, number(bound)?),
-            ("near", figure) => Test::Near(number(figure)?),
+            ("under", bound) => Test::Compares(Less, decimal(bound)?),
+            ("over", bound) => Test::Compares(Greater, decimal(bound)?),
+            ("near", figure) => Test::Near(decimal(figure)?),
             _ => Test::Is(rest),
         };
         Ok(Self::Field { name, pointer, test })
@@ -91,22 +90,41 @@ impl Expectation {
             Self::Field { name, pointer, test } => {
                 let found = status()?.pointer(pointer).cloned().unwrap_or_default();
                 let shown = found.as_str().map_or_else(|| found.to_string(), String::from);
-                let (holds, wanted) = match test {
-                    Test::Is(wanted) => (shown == *wanted, wanted.clone()),
-                    Test::Near(figure) => (
-                        found.as_f64().is_some_and(|it| (it - figure).abs() <= 2.0),
-                        format!("within 2 of {figure}"),
-                    ),
-                    Test::Compares(side, bound) => (
-                        found.as_f64().map_or(Equal, |it| it.total_cmp(bound)) == *side,
-                        format!("{} {bound}", if *side == Less { "under" } else { "over" }),
-                    ),
-                };
-                ensure!(holds, "expected {name} {wanted}, but it is {shown}");
+                ensure!(
+                    test.holds(&found, &shown),
+                    "expected {name} {}, but it is {shown}",
+                    test.wording()
+                );
             }
         }
         Ok(())
     }
+}
+
+impl Test {
+    /// Says whether a field passes. `shown` is its value as text.
+    fn holds(&self, found: &Value, shown: &str) -> bool {
+        match self {
+            Self::Is(wanted) => shown == wanted,
+            Self::Near(figure) => found.as_f64().is_some_and(|value| (value - figure).abs() <= 2.0),
+            Self::Compares(side, bound) => {
+                found.as_f64().is_some_and(|value| value.total_cmp(bound) == *side)
+            }
+        }
+    }
+
+    fn wording(&self) -> String {
+        match self {
+            Self::Is(wanted) => wanted.clone(),
+            Self::Near(figure) => format!("within 2 of {figure}"),
+            Self::Compares(Less, bound) => format!("under {bound}"),
+            Self::Compares(_, bound) => format!("over {bound}"),
+        }
+    }
+}
+
+fn decimal(text: &str) -> Result<f64> {
+    text.parse().ok().with_context(|| format!("`{text}` is not a number"))
 }
 
 #[cfg(test)]
