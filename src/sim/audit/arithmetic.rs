@@ -16,7 +16,8 @@ const DAYS_LISTED: i64 = 30;
 pub fn check_status(status: &Status, model: &Model, days: &Days) -> Result<()> {
     check_counts(status, days)?;
     check_terms(status, model, days)?;
-    let (today, raw) = (&days.today, model.terms_now(days).raw());
+    let today = &days.today;
+    let raw = model.terms_now(days).raw();
     agree("today's peak", &status.today["peak"], today.peak)?;
     let verdict = model.verdict(&days.records, today.date, today.peak, raw, days.now.unix);
     agree("the hours a week", &status.weeks["hours"], verdict.weekly_hours)?;
@@ -30,41 +31,72 @@ pub fn check_status(status: &Status, model: &Model, days: &Days) -> Result<()> {
     agree("the band's KSS", &status.kss.into(), verdict.kss)
 }
 
-/// The checks that need another call of the binary, or another pass of the model.
+/// Runs the checks that need another call of the binary, or another pass of the model.
 pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
-    // No life is awake at every hour, so its body clock is turned to each in turn.
+    check_turned_body_clock(sandbox, ledger, model)?;
+    let listed = sandbox.json(&["days", &DAYS_LISTED.to_string(), "--json"], &[])?;
+    check_listed_days(&listed, ledger, model, days)?;
+    check_earlier_day(sandbox, &listed, ledger, days)
+}
+
+/// Checks the terms with the body clock turned to another hour, since no life is awake at them all.
+fn check_turned_body_clock(sandbox: &Sandbox, ledger: &Ledger, model: &Model) -> Result<()> {
     let now = sandbox.stamp();
     let offset = now.unix / 60 % 24 - 11;
     let status = Status::of(sandbox, 0, &[("CANARY_CHRONO_OFFSET", &offset.to_string())])?;
     let mut turned = model.clone();
     turned.body_clock_offset = Some(offset);
-    check_terms(&status, &turned, &turned.days(ledger, now))?;
+    check_terms(&status, &turned, &turned.days(ledger, now))
+}
 
-    let listed = sandbox.json(&["days", &DAYS_LISTED.to_string(), "--json"], &[])?;
-    let name = |date: i64| Day(date as i32).to_string();
-    let row = |date: i64| {
-        let mut rows = listed["days"].as_array().into_iter().flatten();
-        rows.find(|row| row["date"] == name(date)).unwrap_or(&Value::Null)
-    };
+fn check_listed_days(listed: &Value, ledger: &Ledger, model: &Model, days: &Days) -> Result<()> {
     for date in days.today.date + 1 - DAYS_LISTED..=days.today.date {
+        let name = date_name(date);
+        let row = row_of(listed, date);
         let record = days.records.get(&date).cloned().unwrap_or_default();
         // The list begins with the first day that has work, and a stored peak has no minutes.
-        let has_minutes = !row(date).is_null() && !ledger.peaks.contains_key(&date);
-        let uncounted = days.uncounted.get(&date).filter(|_| has_minutes);
-        check_row(&name(date), row(date), &record, uncounted.copied().unwrap_or(0))?;
+        let has_minutes = !row.is_null() && !ledger.peaks.contains_key(&date);
+        let uncounted = if has_minutes { days.uncounted.get(&date) } else { None };
+        check_row(&name, row, &record, uncounted.copied().unwrap_or(0))?;
         if has_minutes {
-            let highest = json!(row(date)["highest"].as_i64().unwrap_or(0));
-            agree(&format!("`highest` of {}", name(date)), &highest, model.highest(days, date))?;
+            let highest = json!(row["highest"].as_i64().unwrap_or(0));
+            agree(&format!("`highest` of {name}"), &highest, model.highest(days, date))?;
         }
     }
-    let can_be_told = |date: i64| date < days.today.date && !ledger.peaks.contains_key(&date);
-    let Some(day) = days.earlier.iter().rfind(|day| can_be_told(day.date)) else { return Ok(()) };
-    let why = sandbox.json(&["why", "--day", &name(day.date), "--json"], &[])?;
+    Ok(())
+}
+
+/// Checks `why --day` against `days`, for the latest earlier day of which more than a peak is
+/// known.
+fn check_earlier_day(
+    sandbox: &Sandbox,
+    listed: &Value,
+    ledger: &Ledger,
+    days: &Days,
+) -> Result<()> {
+    let latest = days
+        .earlier
+        .iter()
+        .rfind(|day| day.date < days.today.date && !ledger.peaks.contains_key(&day.date));
+    let Some(day) = latest else { return Ok(()) };
+    let why = sandbox.json(&["why", "--day", &date_name(day.date), "--json"], &[])?;
+    let row = row_of(listed, day.date);
     let is_listed = days.today.date - day.date < DAYS_LISTED;
-    let agrees = why["today"]["peak"] == day.peak && (why["day"] == *row(day.date) || !is_listed);
+    let agrees = why["today"]["peak"] == day.peak && (why["day"] == *row || !is_listed);
     check(agrees, "status, why and days agree", || {
-        format!("why gives {} and {}, but days gives {}", why["today"], why["day"], row(day.date))
+        format!("why gives {} and {}, but days gives {row}", why["today"], why["day"])
     })
+}
+
+fn date_name(date: i64) -> String {
+    Day(date as i32).to_string()
+}
+
+/// Finds a date's row in the answer of `canary days`. It is null if the date is not listed.
+fn row_of(listed: &Value, date: i64) -> &Value {
+    let name = date_name(date);
+    let mut rows = listed["days"].as_array().into_iter().flatten();
+    rows.find(|row| row["date"] == name).unwrap_or(&Value::Null)
 }
 
 /// Checks one row of `canary days`. A day with no work may have zeros or nulls.

@@ -19,7 +19,7 @@ pub struct Claim {
     pub is_remote: bool,
     pub start: Stamp,
     pub end: UnixTime,
-    pub what: ClaimKind,
+    pub kind: ClaimKind,
 }
 
 #[derive(Default)]
@@ -58,7 +58,7 @@ impl Claims {
 
     /// Lists the standing `worked` and `rested` that have begun, in the order of their making.
     pub fn spans_begun_by(&self, now: UnixTime) -> Vec<Claim> {
-        let spans = self.standing().filter(|claim| claim.what != ClaimKind::Reset);
+        let spans = self.standing().filter(|claim| claim.kind != ClaimKind::Reset);
         spans.filter(|claim| claim.start.unix <= now).copied().collect()
     }
 

@@ -29,8 +29,8 @@ pub fn note_correction(
             whole_days(first.date(now), last.date(now), ledger, sandbox)?
         }
     };
-    let what = if correction.is_work { ClaimKind::Worked } else { ClaimKind::Rested };
-    ledger.claim(&spans, what, now.unix);
+    let kind = if correction.is_work { ClaimKind::Worked } else { ClaimKind::Rested };
+    ledger.claim(&spans, kind, now.unix);
     Ok(())
 }
 

@@ -24,19 +24,21 @@ pub struct SpeechCheck {
     unchanged: Option<(String, i64)>,
 }
 
-/// Twelve lines to a pool, so that none is ever forced to repeat.
+/// Writes a corpus with twelve lines to a pool, so that none is ever forced to repeat.
 pub fn write_corpus(state: &Path) -> std::io::Result<()> {
     for (path, _) in frozen_corpus() {
         let pool =
             path.trim_start_matches("phrases/").trim_start_matches("en/").trim_end_matches(".txt");
         let lines: String = (10..22).map(|n| format!("{pool} {n}\n")).collect();
-        append(&state.join(path), b"").and_then(|()| std::fs::write(state.join(path), lines))?;
+        // Appending nothing makes the folders, which a scenario may have removed.
+        append(&state.join(path), b"")?;
+        std::fs::write(state.join(path), lines)?;
     }
     Ok(())
 }
 
 impl SpeechCheck {
-    /// After a fault, the bird may not know what it said last.
+    /// Forgets what was said last, as the bird may have after a fault.
     pub fn forget(&mut self) {
         self.last_ten.clear();
         self.unchanged = None;
@@ -56,11 +58,10 @@ impl SpeechCheck {
         idle_threshold: Seconds,
     ) -> Result<()> {
         let state = Some((status.band.clone(), days.today.date));
-        self.unchanged.take_if(|unchanged| Some(&*unchanged) != state.as_ref());
-        let is_standing = |line: &&str| {
-            self.last_line.as_ref().is_some_and(|(it, at)| it == line && now - at < MINUTE)
-        };
-        let Some(line) = line.filter(|line| !is_standing(line)) else { return Ok(()) };
+        if self.unchanged != state {
+            self.unchanged = None;
+        }
+        let Some(line) = line.filter(|line| !self.is_standing(line, now)) else { return Ok(()) };
 
         let is_present = now - days.human_until <= idle_threshold;
         check(is_present && self.unchanged.is_none(), "speech only at moments", || {
@@ -73,15 +74,21 @@ impl SpeechCheck {
         })?;
 
         if status.band != "dead" {
-            check(!self.last_ten.iter().any(|it| it == line), "no repeat within ten", || {
+            check(!self.last_ten.iter().any(|said| said == line), "no repeat within ten", || {
                 format!("`{line}` again")
             })?;
             self.last_ten.push_front(line.into());
             self.last_ten.truncate(10);
         }
-        (self.last_line, self.unchanged) = (Some((line.into(), now)), state);
+        self.last_line = Some((line.into(), now));
+        self.unchanged = state;
         self.count(line, status);
         Ok(())
+    }
+
+    /// Says whether a line is the last one still on show, and so was not spoken afresh.
+    fn is_standing(&self, line: &str, now: UnixTime) -> bool {
+        self.last_line.as_ref().is_some_and(|(said, at)| said == line && now - at < MINUTE)
     }
 }
 

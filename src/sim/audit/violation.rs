@@ -11,6 +11,7 @@ pub struct Violation {
     detail: String,
 }
 
+/// Fails with a `Violation` of the invariant, unless it holds.
 pub fn check(holds: bool, invariant: &'static str, detail: impl FnOnce() -> String) -> Result<()> {
     if holds { Ok(()) } else { Err(Violation { invariant, detail: detail() }.into()) }
 }

@@ -20,7 +20,7 @@ use crate::sim::scenario::Scenario;
 use crate::sim::spawner::Spawner;
 use crate::sim::truth::Accuracy;
 
-/// Long enough for a report that is weeks late, and short enough to shrink.
+/// A life is long enough for a report that is weeks late, and short enough to shrink.
 const DAYS_PER_LIFE: u32 = 20;
 
 pub struct Failure {
@@ -45,6 +45,38 @@ struct StepError {
     error: anyhow::Error,
 }
 
+type Outcome = Result<(Figures, Accuracy), StepError>;
+
+/// Hands out a soak's lives to the threads that play them.
+struct LifeQueue {
+    seed: u64,
+    days: u32,
+    next_index: AtomicU32,
+    has_failed: AtomicBool,
+}
+
+impl LifeQueue {
+    /// Makes up the next life. Returns `None` once there are enough, or one has failed.
+    fn next_life(&self) -> Option<Life> {
+        let index = self.next_index.fetch_add(1, Relaxed);
+        if index >= self.days.div_ceil(DAYS_PER_LIFE) || self.has_failed.load(Relaxed) {
+            return None;
+        }
+        let days_left = self.days - index * DAYS_PER_LIFE;
+        Some(Life::of(self.seed.wrapping_add(index.into()), days_left.min(DAYS_PER_LIFE)))
+    }
+
+    fn play_lives(&self, spawner: &Spawner, sender: &mpsc::Sender<(Life, Outcome)>) {
+        while let Some(life) = self.next_life() {
+            let outcome = run(spawner, &life.lines);
+            self.has_failed.fetch_or(outcome.is_err(), Relaxed);
+            sender.send((life, outcome)).expect("the soak listens until every thread has ended");
+        }
+    }
+}
+
+/// Plays made-up lives on all cores, until they add up to `days` or one fails.
+///
 /// Lives have consecutive seeds, so any one of them can be run again by itself.
 pub fn soak(
     spawner: &Spawner,
@@ -52,25 +84,16 @@ pub fn soak(
     days: u32,
     mut tell: impl FnMut(News),
 ) -> Result<Summary, Failure> {
-    let (next, stop) = (AtomicU32::new(0), AtomicBool::new(false));
-    let try_a_life = || {
-        let index = next.fetch_add(1, Relaxed);
-        if index >= days.div_ceil(DAYS_PER_LIFE) || stop.load(Relaxed) {
-            return None;
-        }
-        let days_left = days - index * DAYS_PER_LIFE;
-        let life = Life::of(seed.wrapping_add(index.into()), days_left.min(DAYS_PER_LIFE));
-        let outcome = run(spawner, &life.lines);
-        stop.fetch_or(outcome.is_err(), Relaxed);
-        Some((life, outcome))
-    };
+    let queue =
+        LifeQueue { seed, days, next_index: AtomicU32::new(0), has_failed: AtomicBool::new(false) };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let (sender, outcomes) = mpsc::channel();
     let mut summary = Summary::default();
     let mut failures = Vec::new();
     std::thread::scope(|scope| {
         for sender in iter::repeat_n(sender, cores) {
-            scope.spawn(move || iter::from_fn(try_a_life).try_for_each(|it| sender.send(it).ok()));
+            let queue = &queue;
+            scope.spawn(move || queue.play_lives(spawner, &sender));
         }
         for (life, outcome) in outcomes {
             match outcome {
@@ -92,10 +115,11 @@ fn shrunk(spawner: &Spawner, life: Life, first: StepError, mut tell: impl FnMut(
     let mut error = first.error;
     lines.truncate(first.line);
     tell(News::Shrinking { seed, error: &error });
-    let invariant =
-        |error: &anyhow::Error| error.downcast_ref::<Violation>().map(|it| it.invariant);
+
     let lines = shrink::shrink(lines, |candidate| match run(spawner, candidate) {
-        Err(StepError { error: again, .. }) if invariant(&again) == invariant(&error) => {
+        Err(StepError { error: again, .. })
+            if broken_invariant(&again) == broken_invariant(&error) =>
+        {
             tell(News::Progress(format!("failed; shrunk to {} lines so far", candidate.len())));
             error = again;
             true
@@ -106,12 +130,23 @@ fn shrunk(spawner: &Spawner, life: Life, first: StepError, mut tell: impl FnMut(
     Failure { seed, days, scenario, error }
 }
 
-fn run(spawner: &Spawner, lines: &[String]) -> Result<(Figures, Accuracy), StepError> {
-    let at_the_start = |error| StepError { line: lines.len(), error };
-    let scenario = Scenario::parse("soak", &lines.join("\n")).map_err(at_the_start)?;
-    let mut runner = Runner::new(spawner.clone(), &scenario.opening).map_err(at_the_start)?;
+fn broken_invariant(error: &anyhow::Error) -> Option<&'static str> {
+    error.downcast_ref::<Violation>().map(|violation| violation.invariant)
+}
+
+fn run(spawner: &Spawner, lines: &[String]) -> Outcome {
+    // A scenario that cannot start is blamed on its last line, so that none is cut off.
+    let (scenario, mut runner) =
+        start(spawner, lines).map_err(|error| StepError { line: lines.len(), error })?;
     for line in &scenario.lines {
-        runner.play_line(line).1.map_err(|error| StepError { line: line.number, error })?;
+        let (_, outcome) = runner.play_line(line);
+        outcome.map_err(|error| StepError { line: line.number, error })?;
     }
     Ok((runner.figures(), runner.accuracy()))
+}
+
+fn start(spawner: &Spawner, lines: &[String]) -> Result<(Scenario, Runner)> {
+    let scenario = Scenario::parse("soak", &lines.join("\n"))?;
+    let runner = Runner::new(spawner.clone(), &scenario.opening)?;
+    Ok((scenario, runner))
 }

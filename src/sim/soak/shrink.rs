@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// The seed, the zone, the start and `audit`.
+/// A life opens with its seed, its zone, its start and `audit`, which are never dropped.
 const OPENING_LINES: usize = 4;
 const MAX_LINES_TRIED: usize = 30_000;
 
@@ -11,7 +11,7 @@ const MAX_LINES_TRIED: usize = 30_000;
 pub fn shrink(mut lines: Vec<String>, mut fails: impl FnMut(&[String]) -> bool) -> Vec<String> {
     // Most failures owe nothing to earlier days, and a short tail is much the quickest to try.
     let tails = std::iter::successors(Some(8), |length| Some(length * 2))
-        .take_while(|&it| it < lines.len());
+        .take_while(|&length| length < lines.len());
     let mut candidates = tails
         .map(|tail| with_waits_joined(without(&lines, OPENING_LINES..lines.len() - tail, true)));
     lines = candidates.find(|candidate| fails(candidate)).unwrap_or(lines.clone());
@@ -20,15 +20,17 @@ pub fn shrink(mut lines: Vec<String>, mut fails: impl FnMut(&[String]) -> bool) 
     for keep_waits in [true, false] {
         let mut size = lines.len();
         while size > 0 {
-            let (length, mut end) = (lines.len(), lines.len());
+            let length = lines.len();
+            let mut end = length;
             while end > OPENING_LINES {
                 let dropped = end.saturating_sub(size).max(OPENING_LINES)..end;
                 let candidate = without(&lines, dropped.clone(), keep_waits);
                 // A failure that needs weeks to set up is reported long, rather than never.
-                let is_worth_a_try = candidate.len() < lines.len() && lines_tried < MAX_LINES_TRIED;
-                lines_tried += if is_worth_a_try { candidate.len() } else { 0 };
-                if is_worth_a_try && fails(&candidate) {
-                    lines = candidate;
+                if candidate.len() < lines.len() && lines_tried < MAX_LINES_TRIED {
+                    lines_tried += candidate.len();
+                    if fails(&candidate) {
+                        lines = candidate;
+                    }
                 }
                 end = dropped.start;
             }
@@ -41,10 +43,13 @@ pub fn shrink(mut lines: Vec<String>, mut fails: impl FnMut(&[String]) -> bool) 
 }
 
 fn without(lines: &[String], dropped: Range<usize>, keep_waits: bool) -> Vec<String> {
-    let stays = |(index, line): &(usize, &String)| {
-        !dropped.contains(index) || keep_waits && wait(line).is_some()
-    };
-    lines.iter().enumerate().filter(stays).map(|(_, line)| line.clone()).collect()
+    let mut kept = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        if !dropped.contains(&index) || keep_waits && wait(line).is_some() {
+            kept.push(line.clone());
+        }
+    }
+    kept
 }
 
 fn with_waits_joined(mut lines: Vec<String>) -> Vec<String> {
@@ -56,6 +61,7 @@ fn with_waits_joined(mut lines: Vec<String>) -> Vec<String> {
     lines
 }
 
+/// Reads the seconds of a `wait` line. Returns `None` for any other line.
 fn wait(line: &str) -> Option<i64> {
     line.strip_prefix("wait ")?.strip_suffix('s')?.parse().ok()
 }

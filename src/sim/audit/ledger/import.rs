@@ -15,10 +15,10 @@ impl Ledger {
         for &(time, characters) in &history {
             let date = machine.stamp(time).waking_day();
             let is_known = self.facts_around(time, 2).any(|fact| {
-                matches!(fact.what, FactKind::Command { .. } | FactKind::Imported { .. })
+                matches!(fact.kind, FactKind::Command { .. } | FactKind::Imported { .. })
             });
             let is_dated_early = self.facts_around(time, MINUTE).any(|fact| {
-                matches!(fact.what, FactKind::Command { characters: seen, .. } if seen.min(200) == characters)
+                matches!(fact.kind, FactKind::Command { characters: seen, .. } if seen.min(200) == characters)
                     && history.iter().all(|(listed, _)| (listed - fact.at.unix).abs() > 2)
             });
             if !is_known && !is_dated_early && !self.peaks.contains_key(&date.0.into()) {

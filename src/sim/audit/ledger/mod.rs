@@ -32,7 +32,7 @@ pub enum FactKind {
 #[derive(Clone, Copy)]
 pub struct Fact {
     pub at: Stamp,
-    pub what: FactKind,
+    pub kind: FactKind,
     /// The transcript that told of it.
     pub session: Option<u64>,
     /// This is the same in every copy that a fork makes.
@@ -58,7 +58,8 @@ pub struct Ledger {
 }
 
 impl FactKind {
-    /// An agent's fact is a sign only while the person is watching.
+    /// Says whether this can be a sign of work. An agent's fact is one only while the person is
+    /// watching.
     pub fn is_sign(self) -> bool {
         !matches!(self, Self::Here | Self::Reset)
     }
@@ -70,12 +71,12 @@ impl FactKind {
 
 impl Fact {
     pub fn is_reset(&self) -> bool {
-        self.what == FactKind::Reset
+        self.kind == FactKind::Reset
     }
 
     /// Says when the person was last known to be busy with this fact.
     pub fn busy_until(&self) -> UnixTime {
-        match self.what {
+        match self.kind {
             FactKind::Command { typed_into_for, .. } => self.at.unix + typed_into_for,
             _ => self.at.unix,
         }
@@ -88,25 +89,25 @@ impl Ledger {
     }
 
     /// Notes something that happened outside any session, and so is reported at once.
-    pub fn tell(&mut self, at: Stamp, what: FactKind) {
+    pub fn tell(&mut self, at: Stamp, kind: FactKind) {
         let fact =
-            Fact { at, what, session: None, serial: self.next_serial(), is_remote: self.is_remote };
+            Fact { at, kind, session: None, serial: self.next_serial(), is_remote: self.is_remote };
         if at.unix >= self.first_kept {
             self.reported.entry(at.unix).or_default().push(fact);
         }
     }
 
     /// Notes a fact of a kind that is stored at most once a second.
-    pub fn tell_once(&mut self, at: Stamp, what: FactKind) {
+    pub fn tell_once(&mut self, at: Stamp, kind: FactKind) {
         let mut known = self.reported.get(&at.unix).into_iter().flatten();
-        if !known.any(|fact| fact.what == what && fact.session.is_none()) {
-            self.tell(at, what);
+        if !known.any(|fact| fact.kind == kind && fact.session.is_none()) {
+            self.tell(at, kind);
         }
     }
 
     /// Notes one correction, which has a start and an end for each of its days.
-    pub fn claim(&mut self, spans: &[(Stamp, UnixTime)], what: ClaimKind, now: UnixTime) {
-        if what == ClaimKind::Reset {
+    pub fn claim(&mut self, spans: &[(Stamp, UnixTime)], kind: ClaimKind, now: UnixTime) {
+        if kind == ClaimKind::Reset {
             self.tell(spans[0].0, FactKind::Reset);
         } else {
             self.next_serial();
@@ -119,7 +120,7 @@ impl Ledger {
                 is_remote: self.is_remote,
                 start,
                 end,
-                what,
+                kind,
             });
         }
     }
@@ -149,9 +150,9 @@ impl Ledger {
     pub fn zone_lived_at(&self, time: UnixTime, machine: &Zone) -> Zone {
         let near = self.reported.range(time - DAY..=time + DAY).flat_map(|(_, facts)| facts);
         let seen = near.filter(|fact| {
-            fact.what.is_sign()
+            fact.kind.is_sign()
                 && !fact.is_remote
-                && !matches!(fact.what, FactKind::Imported { .. })
+                && !matches!(fact.kind, FactKind::Imported { .. })
         });
         match seen.map(|fact| fact.at).min_by_key(|at| (at.unix - time).abs()) {
             Some(at) if machine.stamp(at.unix) != at => Zone::fixed(at.utc_offset),
@@ -176,9 +177,10 @@ impl Ledger {
     }
 }
 
-/// A line with no id is the same line whichever machine wrote it.
+/// Says whether two facts are one line of the journal. A line with no id is the same
+/// whichever machine wrote it.
 fn is_same_line(one: &Fact, other: &Fact) -> bool {
-    let has_no_id = matches!(one.what, FactKind::Call | FactKind::Imported { .. });
+    let has_no_id = matches!(one.kind, FactKind::Call | FactKind::Imported { .. });
     one.session == other.session
-        && (one.serial == other.serial || has_no_id && one.what == other.what)
+        && (one.serial == other.serial || has_no_id && one.kind == other.kind)
 }

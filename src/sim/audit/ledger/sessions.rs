@@ -121,8 +121,8 @@ impl Ledger {
             _ => Session { id: self.next_serial(), ..Session::default() },
         };
         let slot = at.unix / WORK_SLOT;
-        for what in session.take(verb, quirks) {
-            if what == FactKind::Work {
+        for kind in session.take(verb, quirks) {
+            if kind == FactKind::Work {
                 if session.last_work_slot == Some(slot) {
                     continue;
                 }
@@ -131,7 +131,7 @@ impl Ledger {
             let serial = self.next_serial();
             session.transcript.push(Fact {
                 at,
-                what,
+                kind,
                 session: None,
                 serial,
                 is_remote: self.is_remote,

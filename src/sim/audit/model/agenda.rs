@@ -28,16 +28,16 @@ pub fn agenda<'a>(
     let mut items = Vec::new();
     let mut starts = hours.working_day_starts.clone();
     starts.sort_unstable();
-    let worked = claims.iter().filter(|claim| claim.what == ClaimKind::Worked);
+    let worked = claims.iter().filter(|claim| claim.kind == ClaimKind::Worked);
     starts.extend(worked.map(|claim| sifted.placed(claim.start, claim.is_remote)));
     items.extend(starts.iter().map(|start| (start.unix, Item::Zone(start.utc_offset))));
 
     let seconds = sifted.facts.chunk_by(|a, b| a.at.unix == b.at.unix);
     let batches =
-        seconds.flat_map(|facts| facts.split_inclusive(|fact| fact.what == FactKind::Reset));
+        seconds.flat_map(|facts| facts.split_inclusive(|fact| fact.kind == FactKind::Reset));
     items.extend(batches.map(|facts| (facts[0].at.unix, Item::Facts(facts))));
 
-    let rests = claims.iter().filter(|claim| claim.what == ClaimKind::Rested);
+    let rests = claims.iter().filter(|claim| claim.kind == ClaimKind::Rested);
     items.extend(rests.map(|rest| (rest.start.unix, Item::RestBegins)));
 
     items.extend(hours.work.pairs().map(|(start, _)| (start, Item::Work)));

@@ -52,8 +52,8 @@ impl Counters {
         self.total_seconds += seconds as f64;
     }
 
-    pub fn count(&mut self, what: FactKind) {
-        match what {
+    pub fn count(&mut self, kind: FactKind) {
+        match kind {
             FactKind::Command { characters, .. } | FactKind::Imported { characters } => {
                 self.commands += 1.0;
                 self.characters += characters.min(200) as f64;
@@ -90,7 +90,10 @@ impl Day {
         if has_slept {
             return Some(Self { date: self.date, counts: self.counts, peak: self.peak, ..rested });
         }
-        has_run_out.then(|| Self {
+        if !has_run_out {
+            return None;
+        }
+        Some(Self {
             date: date.max(self.date + 1),
             began: at.unix,
             counts: Counters::default(),

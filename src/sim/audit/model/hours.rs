@@ -15,12 +15,14 @@ pub struct Hours {
 }
 
 impl Model {
+    /// Works out which time was work.
+    ///
     /// `claims` are those that stand, in the order in which they were made.
     pub fn hours(&self, sifted: &Sifted, claims: &[Claim]) -> Hours {
         let signs = times_of(sifted, FactKind::is_sign);
-        let signs_and_here = times_of(sifted, |what| what != FactKind::Reset);
-        let imported = times_of(sifted, |what| matches!(what, FactKind::Imported { .. }));
-        let rests = claims.iter().filter(|claim| claim.what == ClaimKind::Rested);
+        let signs_and_here = times_of(sifted, |kind| kind != FactKind::Reset);
+        let imported = times_of(sifted, |kind| matches!(kind, FactKind::Imported { .. }));
+        let rests = claims.iter().filter(|claim| claim.kind == ClaimKind::Rested);
         let struck = Intervals::of(rests.map(|rest| (rest.start.unix, rest.end)));
 
         let screen = Intervals::join(&signs_and_here, self.idle_threshold)
@@ -34,7 +36,7 @@ impl Model {
         let mut work = screen.within(&near);
         for claim in claims {
             let span = Intervals::of([(claim.start.unix, claim.end)]);
-            work = if claim.what == ClaimKind::Worked {
+            work = if claim.kind == ClaimKind::Worked {
                 work.plus(&span)
             } else {
                 work.without(&span)
@@ -45,6 +47,6 @@ impl Model {
 }
 
 fn times_of(sifted: &Sifted, is_wanted: fn(FactKind) -> bool) -> Vec<UnixTime> {
-    let wanted = sifted.facts.iter().filter(|fact| is_wanted(fact.what));
+    let wanted = sifted.facts.iter().filter(|fact| is_wanted(fact.kind));
     wanted.map(|fact: &Fact| fact.at.unix).collect()
 }

@@ -51,7 +51,7 @@ pub struct Days {
     /// That instant, in the person's zone.
     pub now: Stamp,
     pub earlier: Vec<Day>,
-    /// It is empty if the last day has ended and nothing has happened since.
+    /// Today is empty if the last day has ended and nothing has happened since.
     pub today: Day,
     /// The latest day, as it was then.
     ten_minutes_ago: Option<Day>,
@@ -71,6 +71,8 @@ impl Model {
         self.terms(&load, days.today.habits, days.now)
     }
 
+    /// Compares the raw score with that of ten minutes ago.
+    ///
     /// Returns `None` in the first ten minutes of a day, where the scenarios check it.
     pub fn trend(&self, days: &Days) -> Option<&'static str> {
         let raw = self.terms_now(days).raw();

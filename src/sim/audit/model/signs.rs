@@ -20,7 +20,7 @@ impl Sifted {
         let seconds = all.chunk_by(|a, b| a.at.unix == b.at.unix);
         for facts in seconds.flat_map(|facts| facts.split_inclusive(Fact::is_reset)) {
             let now = facts[0].at.unix;
-            let humans = facts.iter().filter(|fact| fact.what.is_human());
+            let humans = facts.iter().filter(|fact| fact.kind.is_human());
             last_human.extend(humans.filter_map(|fact| Some((fact.session?, now))));
 
             let mut kept: Vec<Fact> = Vec::new();
@@ -32,8 +32,10 @@ impl Sifted {
                     kept.push(*fact);
                 }
             }
-            let local = kept.iter().filter(|fact| fact.what.is_sign() && !fact.is_remote);
-            sifted.local_signs.extend(local.map(|fact| fact.at).max());
+            let local = kept.iter().filter(|fact| fact.kind.is_sign() && !fact.is_remote);
+            if let Some(at) = local.map(|fact| fact.at).max() {
+                sifted.local_signs.push(at);
+            }
             for fact in kept {
                 sifted.facts.push(Fact { at: sifted.placed(fact.at, fact.is_remote), ..fact });
             }
@@ -41,7 +43,8 @@ impl Sifted {
         sifted
     }
 
-    /// Over ssh, the zone is that of the latest other sign of the past week.
+    /// Puts a time in the person's zone, which over ssh is that of the latest other sign of the
+    /// past week.
     pub fn placed(&self, at: Stamp, is_remote: bool) -> Stamp {
         let earlier = self.local_signs.partition_point(|sign| sign.unix <= at.unix);
         match self.local_signs[..earlier].last() {
@@ -53,16 +56,16 @@ impl Sifted {
     }
 
     pub fn signs(&self) -> impl Iterator<Item = &Fact> {
-        self.facts.iter().filter(|fact| fact.what.is_sign())
+        self.facts.iter().filter(|fact| fact.kind.is_sign())
     }
 
     /// Says whether a fact is an imported command that is not counted, being a copy of another.
     pub fn is_copy(&self, fact: &Fact) -> bool {
-        let FactKind::Imported { characters } = fact.what else { return false };
+        let FactKind::Imported { characters } = fact.kind else { return false };
         let first = self.facts.partition_point(|other| other.at.unix < fact.at.unix - 2);
         let mut near =
             self.facts[first..].iter().take_while(|other| other.at.unix <= fact.at.unix + 2);
-        near.any(|other| match other.what {
+        near.any(|other| match other.kind {
             FactKind::Command { .. } => true,
             FactKind::Imported { characters: others } => {
                 (other.at.unix, others, other.serial) < (fact.at.unix, characters, fact.serial)

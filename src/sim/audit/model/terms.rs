@@ -34,7 +34,7 @@ impl Model {
             16 | 22 => 5,
             _ => 0,
         };
-        let [of_actions, of_errors] = habits.shares;
+        let [of_actions, of_errors] = habits.pace_weights;
         let minutes = whole((3.0 * load.seconds + load.total_seconds) / 4.0 / 60.0);
         let hours_over = load.total_seconds / 3600.0 - self.day_hours as f64;
         Terms {

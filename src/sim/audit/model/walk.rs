@@ -1,7 +1,7 @@
 //! Goes through the agenda, and adds each item to its day.
 
 use super::agenda::{Item, agenda};
-use super::day::Day;
+use super::day::{Counters, Day};
 use super::habits::DayRecords;
 use super::hours::Hours;
 use super::signs::Sifted;
@@ -79,7 +79,7 @@ impl Walk<'_> {
     }
 
     fn take_facts(&mut self, time: UnixTime, facts: &[Fact]) {
-        let signs: Vec<Fact> = facts.iter().filter(|fact| fact.what.is_sign()).copied().collect();
+        let signs: Vec<Fact> = facts.iter().filter(|fact| fact.kind.is_sign()).copied().collect();
         if let Some(at) = signs.iter().map(|sign| sign.at).max() {
             self.work_offset = at.utc_offset;
             self.screen_offset = at.utc_offset;
@@ -87,7 +87,7 @@ impl Walk<'_> {
                 self.add_active_moment(at, &signs);
             }
         }
-        if let Some(here) = facts.iter().find(|fact| fact.what == FactKind::Here) {
+        if let Some(here) = facts.iter().find(|fact| fact.kind == FactKind::Here) {
             self.screen_offset = here.at.utc_offset;
         }
         if facts.iter().any(Fact::is_reset) {
@@ -95,7 +95,8 @@ impl Walk<'_> {
                 self.take_work(time);
             }
             if let Some(day) = &mut self.latest {
-                (day.load, day.counts) = Default::default();
+                day.load = Counters::default();
+                day.counts = Counters::default();
                 day.reset_at = Some(time);
             }
         }
@@ -144,11 +145,11 @@ impl Walk<'_> {
         for sign in signs {
             record.note(sign, self.hours.work.holds_with_ends(at.unix));
             if !self.sifted.is_copy(sign) {
-                day.load.count(sign.what);
-                day.counts.count(sign.what);
+                day.load.count(sign.kind);
+                day.counts.count(sign.kind);
                 record.count(sign);
             }
-            if sign.what.is_human() {
+            if sign.kind.is_human() {
                 self.days.human_until = self.days.human_until.max(sign.busy_until());
             }
         }

@@ -39,9 +39,12 @@ impl WorkHours {
             let first = WEEKDAYS.iter().position(|&name| name == first)?;
             let last = WEEKDAYS.iter().position(|&name| name == last)?;
             let (start, end) = times.split_once('-')?;
-            let (start, end) = clock_time(start).zip(clock_time(end))?;
-            for day in first..=if last < first { last + 7 } else { last } {
-                hours.week[day % 7].push((start, if end < start { end + DAY } else { end }));
+            let start = clock_time(start)?;
+            let end = clock_time(end)?;
+            let end = if end < start { end + DAY } else { end };
+            let last = if last < first { last + 7 } else { last };
+            for day in first..=last {
+                hours.week[day % 7].push((start, end));
             }
         }
         Some(hours)
@@ -78,7 +81,7 @@ impl WorkHours {
                 let unbroken = screen.pairs().filter(|&(start, end)| start <= last && first <= end);
                 day = day.within(&Intervals::of(unbroken.chain([(first, last)])));
             }
-            starts.extend(day.pairs().next().map(|(unix, _)| Stamp { unix, utc_offset }));
+            starts.extend(day.pairs().take(1).map(|(unix, _)| Stamp { unix, utc_offset }));
             pairs.extend(day.pairs());
         }
         WorkingDays { time: Intervals::of(pairs), starts }

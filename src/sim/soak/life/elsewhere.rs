@@ -8,6 +8,8 @@ use crate::sim::soak::people::Person;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 impl Life {
+    /// Works in an editor or a browser.
+    ///
     /// The prompt is glanced at now and then, so that this time is checked and measured too.
     pub(super) fn work_elsewhere(&mut self, person: &Person) {
         for (chance, activity) in

@@ -48,6 +48,8 @@ impl Life {
         }
     }
 
+    /// Says whether that day has not been forgotten.
+    ///
     /// A day is left to spare, since a night's work can delay the start of the next.
     fn remembers(&self, days_ago: Seconds) -> bool {
         self.first_kept_day.is_none_or(|first| self.today() - days_ago > first + 1)

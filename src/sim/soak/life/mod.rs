@@ -21,7 +21,8 @@ const ZONES: [&str; 6] = [
     "Australia/Lord_Howe",
     "Pacific/Kiritimati",
 ];
-/// Mondays, most of them not long before a change of clocks, or Christmas.
+/// A life begins on one of these Mondays, most of them not long before a change of clocks, or
+/// Christmas.
 const FIRST_DAYS: [&str; 5] =
     ["2026-03-02", "2026-03-23", "2026-06-01", "2026-10-19", "2026-12-21"];
 const SETTINGS: [&str; 18] = [
@@ -73,7 +74,7 @@ pub struct Life {
 }
 
 impl Life {
-    /// A longer life with the same seed begins in the same way.
+    /// Makes up a life. A longer one with the same seed begins in the same way.
     pub fn of(seed: u64, days: u32) -> Self {
         let person = (seed % PEOPLE.len() as u64) as usize;
         let mut life = Self {
@@ -90,7 +91,8 @@ impl Life {
             is_pressed: false,
             first_kept_day: None,
         };
-        let (zone, first_day) = (life.pick(&ZONES), life.pick(&FIRST_DAYS));
+        let zone = life.pick(&ZONES);
+        let first_day = life.pick(&FIRST_DAYS);
         life.lines = vec![
             format!("seed {seed}"),
             format!("zone {zone}"),
@@ -106,7 +108,9 @@ impl Life {
             let hours = life.pick(&WORK_HOURS);
             life.say(&format!("config WORK_HOURS={hours}"));
         }
-        (0..days.into()).for_each(|day| life.live(day, &PEOPLE[person]));
+        for day in 0..days.into() {
+            life.live(day, &PEOPLE[person]);
+        }
         life
     }
 
@@ -135,8 +139,9 @@ impl Life {
         // A deadline lasts a few days, and only then does the bird go over 90.
         let is_pressed = self.is_pressed;
         self.is_pressed = self.chance(if is_pressed { 0.6 } else { 0.04 });
-        let (hours, longest_pause, longest_break) =
-            if is_pressed { (2, 100, 6 * MINUTE) } else { (hours, 290, 70 * MINUTE) };
+        let hours = if is_pressed { 2 } else { hours };
+        let longest_pause = if is_pressed { 100 } else { 290 };
+        let longest_break = if is_pressed { 6 * MINUTE } else { 70 * MINUTE };
         let end = self.elapsed + hours * HOUR;
         while self.elapsed < end {
             if person.has_watcher {
@@ -214,7 +219,9 @@ impl Life {
     }
 
     fn say_all(&mut self, lines: &[&str]) {
-        lines.iter().for_each(|line| self.say(line));
+        for line in lines {
+            self.say(line);
+        }
     }
 
     fn chance(&mut self, probability: f64) -> bool {

@@ -9,7 +9,7 @@ use crate::sim::soak::people::Person;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 impl Life {
-    /// An evening in a window whose status line does not run until the next day, or for weeks.
+    /// Spends an evening in a window whose status line does not run until the next day, or for weeks.
     pub(super) fn work_unread(&mut self, person: &Person) {
         self.doing(Activity::Terminal);
         if person.has_watcher {
@@ -28,16 +28,18 @@ impl Life {
     }
 
     pub(super) fn catch_up(&mut self) {
-        if self.unread_until.is_some_and(|it| it <= self.elapsed) && self.chance(0.3) {
+        if self.unread_until.is_some_and(|time| time <= self.elapsed) && self.chance(0.3) {
             self.say_all(&["session unread", "status", "session window-0"]);
             self.unread_until = None;
         }
     }
 
-    /// Faults come between these steps, and so find the person in Claude Code again.
+    /// Acts in a shell or in any agent, and ends back in Claude Code, where the next fault expects
+    /// the person to be.
     pub(super) fn act_anywhere(&mut self, person: &Person) {
         if person.share_in_others == 0.0 || !self.chance(person.share_in_others) {
-            return self.act(person);
+            self.act(person);
+            return;
         }
         let agent = self.pick(&TWINS[1..]).name;
         self.say(&format!("session {agent} in {agent}"));
@@ -61,7 +63,8 @@ impl Life {
         if self.chance(person.share_in_claude) {
             let unseen = if self.chance(0.1) { "unseen " } else { "" };
             let verb = self.session_step();
-            return self.say(&format!("{unseen}{verb}"));
+            self.say(&format!("{unseen}{verb}"));
+            return;
         }
         let lasting = self.rng.random_range(10..40 * MINUTE);
         match self.rng.random_range(0..40) {
@@ -107,7 +110,8 @@ impl Life {
         self.say(&format!("{verb} {lasting}s make secret-target"));
     }
 
-    /// A dev box is reached over ssh, and a desktop that began as a clone shares a folder.
+    /// Works on a dev box that is reached over ssh, or on a desktop that began as a clone and shares
+    /// a folder.
     pub(super) fn work_on_another_machine(&mut self, person: &Person) {
         let is_box = self.chance(0.6);
         let has_desktop = self.lines.iter().any(|line| line == "clone desktop");
