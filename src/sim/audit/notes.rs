@@ -37,7 +37,10 @@ impl Audit {
             Verb::UnseenShell(text) => self.note_history(sandbox, text, 0),
             Verb::Import => self.ledger.import_history(sandbox.stamp().unix, sandbox.zone()),
             Verb::Forget(first_kept) => {
-                corrections::note_forgetting(&mut self.ledger, *first_kept, sandbox)?
+                corrections::note_forgetting(&mut self.ledger, *first_kept, sandbox)?;
+                // The command also deletes the sessions' cursors and the `moment` file.
+                self.ledger.lose_cursors();
+                self.speech_check.forget();
             }
             Verb::Fork(name) => self.ledger.fork(self.session.as_deref().unwrap_or("main"), name),
             Verb::Harm(_, Target::Cursors) => self.ledger.lose_cursors(),
