@@ -162,3 +162,37 @@ impl Ledger {
         session.read = session.transcript.len();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::FactKind::{Error, Touch, Work};
+    use super::*;
+    use crate::sim::agents::TWINS;
+
+    fn quirks_of(agent: &str) -> &'static Quirks {
+        &TWINS.iter().find(|twin| twin.name == agent).unwrap().quirks
+    }
+
+    #[test]
+    fn an_ending_counts_as_its_agent_tells_it() {
+        for (agent, ending, kinds) in [
+            ("claude", Ending::Fails, &[Work, Error][..]),
+            ("claude", Ending::Approved, &[Work, Touch]),
+            ("pi", Ending::Approved, &[Work]),
+            ("claude", Ending::Refused, &[Work, Touch]),
+            ("codex", Ending::Refused, &[Touch]),
+        ] {
+            let found = Session::default().take_ending(ending, quirks_of(agent));
+            assert_eq!(found, kinds, "{agent}, {ending:?}");
+        }
+    }
+
+    #[test]
+    fn the_call_after_an_untold_refusal_passes_for_an_approved_one() {
+        let mut session = Session::default();
+        let quirks = quirks_of("gemini");
+        assert_eq!(session.take_ending(Ending::Refused, quirks), []);
+        assert_eq!(session.take_ending(Ending::Succeeds, quirks), [Work, Touch]);
+        assert_eq!(session.take_ending(Ending::Succeeds, quirks), [Work]);
+    }
+}

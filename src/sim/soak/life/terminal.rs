@@ -110,8 +110,8 @@ impl Life {
         self.say(&format!("{verb} {lasting}s make secret-target"));
     }
 
-    /// Works on a dev box that is reached over ssh, or on a desktop that began as a clone and shares
-    /// a folder.
+    /// Works on a dev box that is reached over ssh, or on a desktop that began as a clone and
+    /// shares a folder.
     pub(super) fn work_on_another_machine(&mut self, person: &Person) {
         let is_box = self.chance(0.6);
         let has_desktop = self.lines.iter().any(|line| line == "clone desktop");
