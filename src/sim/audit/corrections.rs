@@ -6,8 +6,8 @@ use chrono::{NaiveTime, Timelike};
 use super::claims::ClaimKind;
 use super::ledger::Ledger;
 use super::model::{Days, Model};
-use crate::sim::correction::{Correction, DaysAgo, Span};
 use crate::sim::sandbox::Sandbox;
+use crate::sim::scenario::{Correction, DaysAgo, Span};
 use crate::time::{DAY, Day, HOUR, Seconds, Stamp, UnixTime};
 
 pub fn note_correction(
@@ -29,8 +29,8 @@ pub fn note_correction(
             whole_days(first.date(now), last.date(now), ledger, sandbox)?
         }
     };
-    let what = if correction.is_work { ClaimKind::Worked } else { ClaimKind::Rested };
-    ledger.claim(&spans, what, now.unix);
+    let kind = if correction.is_work { ClaimKind::Worked } else { ClaimKind::Rested };
+    ledger.claim(&spans, kind, now.unix);
     Ok(())
 }
 

@@ -3,11 +3,13 @@
 use rand::RngExt;
 
 use super::Life;
+use crate::sim::scenario::Activity;
 use crate::sim::soak::people::Person;
-use crate::sim::truth::Activity;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 impl Life {
+    /// Works in an editor or a browser.
+    ///
     /// The prompt is glanced at now and then, so that this time is checked and measured too.
     pub(super) fn work_elsewhere(&mut self, person: &Person) {
         for (chance, activity) in

@@ -3,13 +3,13 @@
 use rand::RngExt;
 
 use super::Life;
-use crate::sim::client::CLIENTS;
+use crate::sim::agents::TWINS;
+use crate::sim::scenario::Activity;
 use crate::sim::soak::people::Person;
-use crate::sim::truth::Activity;
 use crate::time::{DAY, HOUR, MINUTE, Seconds};
 
 impl Life {
-    /// An evening in a window whose status line does not run until the next day, or for weeks.
+    /// Spends an evening in a window whose status line does not run until the next day, or for weeks.
     pub(super) fn work_unread(&mut self, person: &Person) {
         self.doing(Activity::Terminal);
         if person.has_watcher {
@@ -28,18 +28,20 @@ impl Life {
     }
 
     pub(super) fn catch_up(&mut self) {
-        if self.unread_until.is_some_and(|it| it <= self.elapsed) && self.chance(0.3) {
+        if self.unread_until.is_some_and(|time| time <= self.elapsed) && self.chance(0.3) {
             self.say_all(&["session unread", "status", "session window-0"]);
             self.unread_until = None;
         }
     }
 
-    /// Faults come between these steps, and so find the person in Claude Code again.
+    /// Acts in a shell or in any agent, and ends back in Claude Code, where the next fault expects
+    /// the person to be.
     pub(super) fn act_anywhere(&mut self, person: &Person) {
         if person.share_in_others == 0.0 || !self.chance(person.share_in_others) {
-            return self.act(person);
+            self.act(person);
+            return;
         }
-        let agent = self.pick(&CLIENTS[1..]).name();
+        let agent = self.pick(&TWINS[1..]).name;
         self.say(&format!("session {agent} in {agent}"));
         for _ in 0..self.rng.random_range(1..4) {
             let step = self.session_step();
@@ -61,7 +63,8 @@ impl Life {
         if self.chance(person.share_in_claude) {
             let unseen = if self.chance(0.1) { "unseen " } else { "" };
             let verb = self.session_step();
-            return self.say(&format!("{unseen}{verb}"));
+            self.say(&format!("{unseen}{verb}"));
+            return;
         }
         let lasting = self.rng.random_range(10..40 * MINUTE);
         match self.rng.random_range(0..40) {
@@ -107,14 +110,15 @@ impl Life {
         self.say(&format!("{verb} {lasting}s make secret-target"));
     }
 
-    /// A dev box is reached over ssh, and a desktop that began as a clone shares a folder.
+    /// Works on a dev box that is reached over ssh, or on a desktop that began as a clone and
+    /// shares a folder.
     pub(super) fn work_on_another_machine(&mut self, person: &Person) {
-        let is_the_box = self.chance(0.6);
-        let has_a_desktop = self.lines.iter().any(|line| line == "clone desktop");
+        let is_box = self.chance(0.6);
+        let has_desktop = self.lines.iter().any(|line| line == "clone desktop");
         let folder =
             self.pick(&["sync folder", "sync folder half-delivered", "sync folder conflicted"]);
         self.wait(1);
-        match (is_the_box, has_a_desktop) {
+        match (is_box, has_desktop) {
             (true, _) => self.say("machine box over ssh"),
             (false, true) => self.say_all(&["sync folder", "machine desktop", folder]),
             (false, false) => self.say("clone desktop"),
@@ -129,9 +133,9 @@ impl Life {
             self.corrections += 1;
         }
         self.wait(1);
-        let with_the_box = self.pick(&["sync box", "sync box", "sync box cut"]);
-        if is_the_box {
-            self.say_all(&["machine first", with_the_box]);
+        let sync_with_box = self.pick(&["sync box", "sync box", "sync box cut"]);
+        if is_box {
+            self.say_all(&["machine first", sync_with_box]);
         } else {
             self.say_all(&["sync folder", "machine first", folder]);
         }
