@@ -1,33 +1,61 @@
-//! Changes one member of a JSON object or array and leaves every other byte alone. serde_json does
-//! the parsing, of a copy with its comments blanked, and tells where each member ends.
+//! Changes one member of a JSON object or array and leaves every other byte alone. The parser tells
+//! where each member lies, and an edit splices new text into the old.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail};
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
+use jsonc_parser::tokens::Token;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::user_file::as_utf8;
-use crate::os::jsonc::{value_length, without_comments};
+use crate::os::jsonc;
 
 pub const EMPTY: &str = "{}\n";
 
-/// An object or an array.
+/// An object or an array. Every range and offset counts bytes of `text`.
 pub struct Container<'a> {
     text: &'a str,
-    /// A copy of `text` with spaces in place of its BOM, its comments and its trailing commas.
-    bare: String,
+    /// The range between the outer brackets.
+    inside: Range<usize>,
     members: Vec<Member>,
+    /// Where each comment starts.
+    comments: Vec<usize>,
+    commas: Vec<usize>,
 }
 
 struct Member {
-    /// Empty in an array.
+    /// This is `None` in an array.
+    name: Option<String>,
+    /// This is an empty range, just before the value, in an array.
     key: Range<usize>,
     value: Range<usize>,
 }
 
-/// A settings file's text. A blank one is an empty object.
+impl Member {
+    fn of_object(property: &ast::ObjectProp) -> Self {
+        Self {
+            name: Some(property.name.as_str().into()),
+            key: property.name.start()..property.name.end(),
+            value: property.value.start()..property.value.end(),
+        }
+    }
+
+    fn of_array(element: &ast::Value) -> Self {
+        Self {
+            name: None,
+            key: element.start()..element.start(),
+            value: element.start()..element.end(),
+        }
+    }
+}
+
+/// Returns a settings file's text. A blank file counts as an empty object.
+///
+/// Fails if the file is not UTF-8, or if it has to be a strict JSON object and is not.
 pub fn settings_in(bytes: &[u8], takes_comments: bool) -> Result<&str> {
     let text = as_utf8(bytes)?;
     let json = text.trim_start_matches('\u{feff}');
@@ -46,56 +74,68 @@ impl<'a> Container<'a> {
         Self::parse(text, '{').map_err(|error| anyhow!("it is not a JSON object ({error})"))
     }
 
-    /// The array or object that a member holds; none if it is missing or null.
+    /// Parses the object or array that a member holds. `opening` is the bracket that says which.
+    ///
+    /// Returns `None` if the member is missing or null, and fails if it holds anything else.
     pub fn within(&self, key: &str, opening: char) -> Result<Option<Self>> {
-        let text = self.raw(key).filter(|&text| text != "null");
+        let Some(text) = self.raw(key).filter(|&text| text != "null") else { return Ok(None) };
         let kind = if opening == '{' { "an object" } else { "an array" };
-        text.map(|text| Self::parse(text, opening).map_err(|_| anyhow!("its {key} is not {kind}")))
-            .transpose()
+        let container =
+            Self::parse(text, opening).map_err(|_| anyhow!("its {key} is not {kind}"))?;
+        Ok(Some(container))
     }
 
     fn parse(text: &'a str, opening: char) -> Result<Self> {
-        let bare = without_comments(text);
-        serde_json::from_str::<IgnoredAny>(&bare)?;
-        ensure!(bare.trim_start().starts_with(opening), "it does not start with {opening}");
-        let mut members = Vec::new();
-        let mut spans = spans_within(&bare).into_iter();
-        while let Some(first) = spans.next() {
-            members.push(match opening {
-                '{' => Member { key: first, value: spans.next().unwrap_or_default() },
-                _ => Member { key: first.start..first.start, value: first },
-            });
+        let masked = without_surrogates(text);
+        let document = jsonc::parse(&masked)?;
+        let (brackets, members) = match (&document.root, opening) {
+            (Some(ast::Value::Object(object)), '{') => {
+                (object.range, object.properties.iter().map(Member::of_object).collect())
+            }
+            (Some(ast::Value::Array(array)), '[') => {
+                (array.range, array.elements.iter().map(Member::of_array).collect())
+            }
+            _ => bail!("it does not start with {opening}"),
+        };
+        let mut comments = Vec::new();
+        let mut commas = Vec::new();
+        for token in &document.tokens {
+            match token.token {
+                Token::CommentLine(_) | Token::CommentBlock(_) => comments.push(token.start()),
+                Token::Comma => commas.push(token.start()),
+                _ => {}
+            }
         }
-        Ok(Self { text, bare, members })
+        Ok(Self { text, inside: brackets.start + 1..brackets.end - 1, members, comments, commas })
     }
 
     pub fn text(&self) -> &'a str {
         self.text
     }
 
+    /// Returns whether it has neither a member nor a comment.
     pub fn is_empty(&self) -> bool {
-        self.members.is_empty() && self.text == self.bare
+        self.members.is_empty() && self.comments.is_empty()
     }
 
+    /// Returns a member's value as it is written.
     pub fn raw(&self, key: &str) -> Option<&'a str> {
         self.position(key).map(|index| &self.text[self.members[index].value.clone()])
     }
 
     pub fn value(&self, key: &str) -> Option<Value> {
-        self.values().nth(self.position(key)?)
+        self.raw(key).map(jsonc::to_value)
     }
 
     pub fn values(&self) -> impl Iterator<Item = Value> {
-        self.members.iter().map(|member| {
-            serde_json::from_str(&self.bare[member.value.clone()]).unwrap_or_default()
-        })
+        self.members.iter().map(|member| jsonc::to_value(&self.text[member.value.clone()]))
     }
 
-    /// The text with this member set. A new one goes last, laid out like its neighbours.
+    /// Returns the text with this member set. A new one goes last, laid out like its neighbours.
     pub fn with(&self, key: &str, value: &str) -> String {
         match self.position(key) {
             Some(index) => self.with_value_at(index, value),
-            None => self.with_last(&self.member(key, value)),
+            None => self.with_last(&self.format_member(key, value)),
         }
     }
 
@@ -109,17 +149,15 @@ impl<'a> Container<'a> {
     }
 
     pub fn with_last(&self, member: &str) -> String {
-        let inside = self.inside();
         let gap = self.gap();
-        match self.members.last() {
-            Some(last) => {
-                self.replacing(last.value.end..last.value.end, &format!(",{gap}{member}"))
-            }
-            None if self.has_extras(&inside) => {
-                self.replacing(inside.start..inside.start, &format!("{gap}{member}"))
-            }
-            None => self.replacing(inside, &format!("{gap}{member}{}", self.newline())),
+        if let Some(last) = self.members.last() {
+            return self.replacing(last.value.end..last.value.end, &format!(",{gap}{member}"));
         }
+        if self.has_comment(&self.inside) {
+            let start = self.inside.start;
+            return self.replacing(start..start, &format!("{gap}{member}"));
+        }
+        self.replacing(self.inside.clone(), &format!("{gap}{member}{}", self.newline()))
     }
 
     pub fn without(&self, key: &str) -> String {
@@ -128,70 +166,82 @@ impl<'a> Container<'a> {
 
     pub fn without_member(&self, index: usize) -> String {
         let own = self.members[index].key.start..self.members[index].value.end;
-        let whole = match (index, &self.members[..]) {
-            (_, [_]) => self.inside(),
-            (0, members) => own.start..members[1].key.start,
-            (_, members) => members[index - 1].value.end..own.end,
+        let is_alone = self.members.len() == 1;
+        let whole = if is_alone {
+            self.inside.clone()
+        } else if index == 0 {
+            own.start..self.members[1].key.start
+        } else {
+            self.members[index - 1].value.end..own.end
         };
         let before = whole.start..own.start;
         let after = own.end..whole.end;
-        if !self.has_extras(&before) && !self.has_extras(&after) {
+        let has_trailing_comma = is_alone && self.comma_in(&after).is_some();
+        if !self.has_comment(&before) && !self.has_comment(&after) && !has_trailing_comma {
             return self.replacing(whole, "");
         }
-        // Comments beside it stay, and only its comma goes.
-        let side = |range: Range<usize>| {
-            let comma = without_comments(&self.text[range.clone()]).find(',');
-            let mut text = self.text[range].to_owned();
-            text.replace_range(comma.map_or(0..0, |at| at..at + 1), "");
-            text
-        };
-        self.replacing(whole, &(side(before) + &side(after)))
+        // The comments and the layout beside the member stay, and only its comma goes with it.
+        let kept = self.without_comma(before) + &self.without_comma(after);
+        self.replacing(whole, &kept)
     }
 
-    /// An object laid out to be a member of this one, which is taken to be the outermost.
+    /// Lays out an object to be a member of this one, which is taken to be the outermost.
     pub fn nested(&self, fields: &[(&str, Value)]) -> String {
         let gap = self.gap();
         let indent = gap.rsplit_once('\n').map_or("", |(_, indent)| indent);
-        let row = |(key, value): &(&str, Value)| {
-            format!("{gap}{indent}{}", self.member(key, &value.to_string()))
-        };
-        format!("{{{}{gap}}}", fields.iter().map(row).collect::<Vec<_>>().join(","))
+        let mut rows = Vec::new();
+        for (key, value) in fields {
+            rows.push(format!("{gap}{indent}{}", self.format_member(key, &value.to_string())));
+        }
+        format!("{{{}{gap}}}", rows.join(","))
     }
 
-    /// As in JavaScript, the last of two equal keys is the one that counts.
+    /// Finds a member. As in JavaScript, the last of two equal keys is the one that counts.
     fn position(&self, key: &str) -> Option<usize> {
-        let name =
-            |member: &Member| serde_json::from_str::<String>(&self.bare[member.key.clone()]).ok();
-        self.members.iter().rposition(|member| name(member).as_deref() == Some(key))
+        self.members.iter().rposition(|member| member.name.as_deref() == Some(key))
     }
 
-    fn member(&self, key: &str, value: &str) -> String {
-        let colon =
-            self.members.last().map_or(": ", |last| &self.bare[last.key.end..last.value.start]);
-        format!("\"{key}\"{colon}{value}")
+    fn format_member(&self, key: &str, value: &str) -> String {
+        format!("\"{key}\"{}{value}", self.colon())
     }
 
-    /// The white space before a member.
+    /// Returns a colon that is spaced like the last member's, unless that would copy a comment.
+    fn colon(&self) -> &'a str {
+        let Some(last) = self.members.last() else { return ": " };
+        let between = last.key.end..last.value.start;
+        if self.has_comment(&between) { ": " } else { &self.text[between] }
+    }
+
+    /// Returns the white space that goes before a member.
     fn gap(&self) -> String {
         let Some(last) = self.members.last() else { return format!("{}  ", self.newline()) };
         let before = &self.text[..last.key.start];
         let gap = &before[before.trim_end().len()..];
-        gap.rsplit_once('\n')
-            .map_or(gap.into(), |(_, indent)| format!("{}{indent}", self.newline()))
+        match gap.rsplit_once('\n') {
+            Some((_, indent)) => format!("{}{indent}", self.newline()),
+            None => gap.into(),
+        }
     }
 
     fn newline(&self) -> &'static str {
         if self.text.contains("\r\n") { "\r\n" } else { "\n" }
     }
 
-    /// The range between the outer brackets.
-    fn inside(&self) -> Range<usize> {
-        self.bare.len() - self.bare.trim_start().len() + 1..self.bare.trim_end().len() - 1
+    fn has_comment(&self, range: &Range<usize>) -> bool {
+        self.comments.iter().any(|start| range.contains(start))
     }
 
-    /// Whether this range holds a comment or a trailing comma.
-    fn has_extras(&self, range: &Range<usize>) -> bool {
-        self.text[range.clone()] != self.bare[range.clone()]
+    fn comma_in(&self, range: &Range<usize>) -> Option<usize> {
+        self.commas.iter().copied().find(|comma| range.contains(comma))
+    }
+
+    fn without_comma(&self, range: Range<usize>) -> String {
+        match self.comma_in(&range) {
+            Some(comma) => {
+                [&self.text[range.start..comma], &self.text[comma + 1..range.end]].concat()
+            }
+            None => self.text[range].into(),
+        }
     }
 
     fn replacing(&self, range: Range<usize>, with: &str) -> String {
@@ -199,17 +249,12 @@ impl<'a> Container<'a> {
     }
 }
 
-/// Where the keys and values of a valid object or array lie, in order.
-fn spans_within(json: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    let mut rest = &json.trim_start()[1..];
-    loop {
-        rest = rest.trim_start().trim_start_matches([',', ':']).trim_start();
-        let Some(length) = value_length(rest) else { return spans };
-        let start = json.len() - rest.len();
-        spans.push(start..start + length);
-        rest = &rest[length..];
-    }
+/// Turns each escape from `\ud000` to `\udfff` into another of the same length.
+///
+/// JavaScript writes half of a surrogate pair as such an escape, which the parser refuses. The copy
+/// serves only to find where things lie, and values are read from the original.
+fn without_surrogates(text: &str) -> String {
+    text.replace(r"\ud", r"\uf").replace(r"\uD", r"\uf")
 }
 
 #[cfg(test)]
@@ -217,6 +262,20 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn half_a_surrogate_pair_does_not_stop_an_edit() {
+        let text = r#"{"a":"\uD83D","b":"\ud83d\udc24 \\ud"}"#;
+        let object = Container::object(text).unwrap();
+        assert_eq!(object.value("b").unwrap(), r"🐤 \ud");
+        assert_eq!(object.with("c", "1"), text.replace('}', r#","c":1}"#));
+    }
+
+    #[test]
+    fn a_comment_beside_a_colon_is_not_copied() {
+        let object = Container::object(r#"{"a"/* why */:1}"#).unwrap();
+        assert_eq!(object.with("b", "2"), r#"{"a"/* why */:1,"b": 2}"#);
+    }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(256))]
