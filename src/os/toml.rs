@@ -1,70 +1,57 @@
-//! Reading other programs' TOML files. A crate that builds a whole document would add much to the
-//! binary, for the sake of a few settings.
+//! Reads other programs' TOML files.
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
 use serde_json::{Map, Value};
-use toml_parser::decoder::ScalarKind;
-use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
-use toml_parser::{ParseError, Source};
+use toml_edit::{Document, InlineTable};
 
 use super::files;
 
-const MAX_DEPTH: u32 = 64;
-
-/// A flat object of the file's values by their whole dotted names. All but booleans are text. It is
-/// empty if the file is missing or broken.
+/// Reads a file's values into a flat object, keyed by their whole dotted names. All but booleans
+/// are text, and a later element of an array replaces an earlier one.
+///
+/// The object is empty if the file is missing or broken.
 pub fn read(path: &Path) -> Value {
-    let text = files::read_text(path).ok().flatten().unwrap_or_default();
-    let mut values = Map::new();
-    let mut keys = Vec::new();
-    // How many of the keys name each table or array that is open.
-    let mut open = Vec::new();
-    for event in events(&text).unwrap_or_default() {
-        let raw = Source::new(&text).get(event).expect("an event lies within its text");
-        let mut decoded = String::new();
-        match event.kind() {
-            EventKind::StdTableOpen | EventKind::ArrayTableOpen => keys.clear(),
-            EventKind::StdTableClose | EventKind::ArrayTableClose => open = vec![keys.len()],
-            EventKind::InlineTableOpen | EventKind::ArrayOpen => open.push(keys.len()),
-            EventKind::InlineTableClose | EventKind::ArrayClose => {
-                open.pop();
-                keys.truncate(open.last().copied().unwrap_or(0));
-            }
-            EventKind::SimpleKey => {
-                raw.decode_key(&mut decoded, &mut ());
-                keys.push(decoded);
-            }
-            EventKind::Scalar => {
-                let value = match raw.decode_scalar(&mut decoded, &mut ()) {
-                    ScalarKind::Boolean(value) => Value::Bool(value),
-                    _ => Value::String(decoded),
-                };
-                values.insert(keys.join("."), value);
-                keys.truncate(open.last().copied().unwrap_or(0));
-            }
-            _ => {}
-        }
-    }
-    Value::Object(values)
+    let source = files::read_text(path).ok().flatten().unwrap_or_default();
+    let root = Document::parse(&source).map(Document::into_table).unwrap_or_default();
+    let mut flattener = Flattener { source: &source, values: Map::new() };
+    // In inline form, every table and array of tables is a plain value.
+    flattener.add_table("", &root.into_inline_table());
+    Value::Object(flattener.values)
 }
 
-/// The keys, values and punctuation of a text, in order. A table may be opened twice.
-pub fn events(text: &str) -> Result<Vec<Event>> {
-    let mut events = Vec::new();
-    let mut error = None::<ParseError>;
-    parse_document(
-        &Source::new(text).lex().into_vec(),
-        &mut RecursionGuard::new(&mut events, MAX_DEPTH),
-        &mut error,
-    );
-    if let Some(error) = error {
-        let line =
-            text[..error.unexpected().map_or(0, |span| span.start())].matches('\n').count() + 1;
-        bail!("it is not TOML ({}, at line {line})", error.description());
+struct Flattener<'a> {
+    source: &'a str,
+    values: Map<String, Value>,
+}
+
+impl Flattener<'_> {
+    fn add_table(&mut self, prefix: &str, table: &InlineTable) {
+        for (key, value) in table {
+            self.add_value(&format!("{prefix}{key}"), value);
+        }
     }
-    Ok(events)
+
+    fn add_value(&mut self, name: &str, value: &toml_edit::Value) {
+        match value {
+            toml_edit::Value::InlineTable(table) => self.add_table(&format!("{name}."), table),
+            toml_edit::Value::Array(elements) => {
+                for element in elements {
+                    self.add_value(name, element);
+                }
+            }
+            toml_edit::Value::Boolean(flag) => self.insert(name, *flag.value()),
+            toml_edit::Value::String(text) => self.insert(name, text.value().as_str()),
+            number_or_date => {
+                let span = number_or_date.span().expect("a parsed value has a place in its source");
+                self.insert(name, &self.source[span]);
+            }
+        }
+    }
+
+    fn insert(&mut self, name: &str, value: impl Into<Value>) {
+        self.values.insert(name.into(), value.into());
+    }
 }
 
 #[cfg(test)]
@@ -73,6 +60,28 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    fn read_text(text: &str) -> Value {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        read(file.path())
+    }
+
+    #[test]
+    fn values_within_arrays_are_found() {
+        assert_eq!(
+            read_text("\u{feff}a = [1, 2]\n[[b.c]]\n[[b.c.d]]\ne = [{ f = true }]\ng = 1.5"),
+            json!({"a": "2", "b.c.d.e.f": true, "b.c.d.g": "1.5"})
+        );
+    }
+
+    #[test]
+    fn a_file_that_is_nested_too_deeply_counts_as_broken() {
+        for deep in ["[".repeat(100_000), "{a=".repeat(100_000)] {
+            assert_eq!(read_text(&format!("b = true\na = {deep}")), json!({}));
+        }
+        assert_eq!(read_text(&format!("{}a = true", "a.".repeat(100_000))), json!({}));
+    }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(128))]
