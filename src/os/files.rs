@@ -1,4 +1,4 @@
-//! Reading files that may be missing, huge, or not files at all.
+//! Reads files that may be missing, huge, or not files at all.
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
@@ -9,6 +9,8 @@ use rustix::fs::{Access, Mode, OFlags};
 
 /// The limit for a state, config, phrase or scenario file.
 pub const MAX_BYTES: u64 = 8 << 20;
+/// Links may form a circle, so a chain is followed only this far.
+const MAX_LINKS: usize = 40;
 
 /// Opens a regular file. It never waits, as a plain open would on a named pipe.
 pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
@@ -21,38 +23,45 @@ pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
     Ok((file, metadata))
 }
 
-/// None if the file is missing.
+/// Reads a whole file.
+///
+/// Returns `None` if it is missing, and fails if it is unreadable, too large or not a regular file.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     Ok(read_with_metadata(path, 0)?.map(|(bytes, _)| bytes))
 }
 
-/// A file's bytes from `offset` on; none if it is missing or shorter than that.
+/// Reads a file's bytes from `offset` on.
+///
+/// Returns `None` if it is missing or shorter than that, and fails as `read` does.
 pub fn read_with_metadata(path: &Path, offset: u64) -> Result<Option<(Vec<u8>, Metadata)>> {
-    let read = || -> io::Result<Option<(Vec<u8>, Metadata)>> {
-        let (mut file, metadata) = open(path)?;
-        if metadata.len() > MAX_BYTES {
-            return Err(io::Error::other("larger than the limit of 8 MiB"));
-        }
-        let Some(rest) = metadata.len().checked_sub(offset) else { return Ok(None) };
-        if offset > 0 {
-            file.seek(SeekFrom::Start(offset))?;
-        }
-        let mut bytes = Vec::with_capacity(rest as usize);
-        file.take(rest).read_to_end(&mut bytes)?;
-        Ok(Some((bytes, metadata)))
-    };
-    match read() {
+    match read_from(path, offset) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         outcome => outcome.map_err(|error| unusable(path, &error)),
     }
 }
 
-/// A file that a person may have saved from any editor; none if it is missing.
+fn read_from(path: &Path, offset: u64) -> io::Result<Option<(Vec<u8>, Metadata)>> {
+    let (mut file, metadata) = open(path)?;
+    if metadata.len() > MAX_BYTES {
+        return Err(io::Error::other("larger than the limit of 8 MiB"));
+    }
+    let Some(rest) = metadata.len().checked_sub(offset) else { return Ok(None) };
+    if offset > 0 {
+        file.seek(SeekFrom::Start(offset))?;
+    }
+    let mut bytes = Vec::with_capacity(rest as usize);
+    file.take(rest).read_to_end(&mut bytes)?;
+    Ok(Some((bytes, metadata)))
+}
+
+/// Reads a file that a person may have saved from any editor, in UTF-8 or UTF-16.
+///
+/// Returns `None` if it is missing, and fails as `read` does.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     Ok(read(path)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
 }
 
-/// A folder's entries, or none if it is missing or cannot be read.
+/// Lists a folder's entries. The list is empty if the folder is missing or cannot be read.
 pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
@@ -65,12 +74,19 @@ pub fn find_executable(name: &Path, folders: impl Iterator<Item = PathBuf>) -> O
     folders.map(|folder| folder.join(name)).find(|path| is_executable(path))
 }
 
-/// Where a link leads, even if nothing is there yet.
+/// Follows a chain of links to its end, even if nothing is there yet.
 pub fn link_target(path: &Path) -> PathBuf {
-    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_default()
+    let chain = std::iter::successors(Some(path.to_owned()), |link| follow_link(link));
+    chain.take(MAX_LINKS).last().expect("the chain starts with the path itself")
 }
 
+fn follow_link(link: &Path) -> Option<PathBuf> {
+    let folder = link.parent()?;
+    let target = link.read_link().ok()?;
+    Some(folder.join(target))
+}
+
+/// Makes the error for a file that is there but cannot be read.
 pub fn unusable(path: &Path, error: &io::Error) -> anyhow::Error {
     anyhow::anyhow!("cannot read {}: {error}; repair it or move it away", path.display())
 }

@@ -32,7 +32,7 @@ pub enum Stopped {
 }
 
 impl Position {
-    /// The first line that begins after this byte.
+    /// Returns the position of the first line that begins after this byte.
     pub fn after(offset: u64) -> Self {
         Self { offset, inside_long_line: true }
     }
@@ -54,7 +54,11 @@ impl Position {
             let filled = file.read_at(&mut chunk, chunk_start)?;
             if filled == 0 {
                 let bytes = &fetch(file, self.offset..chunk_start)?;
-                if !bytes.is_empty() && visit(Line::Bytes { bytes, offset: self.offset }) {
+                if bytes.is_empty() {
+                    return Ok(Stopped::AtTheEnd);
+                }
+                let was_readable = visit(Line::Bytes { bytes, offset: self.offset });
+                if was_readable {
                     self.offset = chunk_start;
                 }
                 return Ok(Stopped::AtTheEnd);

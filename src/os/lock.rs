@@ -11,7 +11,7 @@ use crate::os::Deadline;
 const MARKER_LIFETIME: Duration = Duration::from_secs(10);
 const RETRY_EVERY: Duration = Duration::from_millis(5);
 
-/// Dropping it lets the lock go.
+/// A lock that is held until it is dropped.
 pub struct Lock {
     _file: File,
     /// Where files cannot be locked, the lock belongs to whoever made this file.
@@ -19,19 +19,26 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Locks a file or a folder. The error is `WouldBlock` if another process holds it for longer
-    /// than `timeout`.
+    /// Locks a file or a folder.
+    ///
+    /// Fails with `WouldBlock` if another process holds it for longer than `timeout`.
     pub fn take(file: File, marker: &Path, timeout: Duration) -> io::Result<Self> {
         let deadline = Deadline::after(timeout);
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(Self { _file: file, marker: None }),
-                Err(TryLockError::Error(_)) if claim(marker)? => {
-                    return Ok(Self { _file: file, marker: Some(marker.into()) });
+                Err(TryLockError::WouldBlock) => {}
+                Err(TryLockError::Error(_)) => {
+                    let is_claimed = claim(marker)?;
+                    if is_claimed {
+                        return Ok(Self { _file: file, marker: Some(marker.into()) });
+                    }
                 }
-                Err(_) if deadline.has_passed() => return Err(ErrorKind::WouldBlock.into()),
-                Err(_) => std::thread::sleep(RETRY_EVERY),
             }
+            if deadline.has_passed() {
+                return Err(ErrorKind::WouldBlock.into());
+            }
+            std::thread::sleep(RETRY_EVERY);
         }
     }
 }
@@ -44,9 +51,11 @@ impl Drop for Lock {
     }
 }
 
-/// Creates the marker file. It returns false if a living process holds it.
+/// Creates the marker file.
+///
+/// Returns false if a living process holds it.
 fn claim(marker: &Path) -> io::Result<bool> {
-    if marker.metadata().is_ok_and(|file| !is_recent(&file, MARKER_LIFETIME)) {
+    if marker.metadata().is_ok_and(|metadata| !is_recent(&metadata, MARKER_LIFETIME)) {
         fs::remove_file(marker)?;
     }
     match File::create_new(marker) {
@@ -55,9 +64,11 @@ fn claim(marker: &Path) -> io::Result<bool> {
     }
 }
 
-/// Whether the file was written within this time of now. A file server's clock may be ahead.
-pub fn is_recent(file: &fs::Metadata, within: Duration) -> bool {
-    let age = file.modified().map(|time| time.elapsed().unwrap_or_else(|ahead| ahead.duration()));
+/// Returns whether a file was written within this time of now, on either side: a file server's
+/// clock may be ahead.
+pub fn is_recent(metadata: &fs::Metadata, within: Duration) -> bool {
+    let age =
+        metadata.modified().map(|time| time.elapsed().unwrap_or_else(|ahead| ahead.duration()));
     age.is_ok_and(|age| age <= within)
 }
 

@@ -1,4 +1,4 @@
-//! Standard output and standard error.
+//! Writes to standard output and standard error.
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -13,7 +13,8 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()).context("cannot write the output")
 }
 
-/// One line of JSON, led by the version of its shape. Fields may be added, never removed or changed.
+/// Prints one line of JSON, led by the version of its shape. Fields may be added, but never removed
+/// or changed.
 pub fn print_json(fields: &impl Serialize) -> Result<()> {
     #[derive(Serialize)]
     struct Versioned<T> {
@@ -24,7 +25,7 @@ pub fn print_json(fields: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(&Versioned { schema: 1, fields })? + "\n")
 }
 
-/// Text of several lines, made safe for a terminal.
+/// Makes a text of several lines safe for a terminal.
 pub fn rows(text: &str) -> String {
     text.split('\n').map(|row| escaped(row) + "\n").collect()
 }
@@ -48,7 +49,7 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
     ExitCode::FAILURE
 }
 
-/// Overwrites the last such text, on a terminal only. An empty one clears it.
+/// Shows a line of progress in place of the last, on a terminal only. An empty text clears it.
 pub fn progress(text: &str) {
     if io::IsTerminal::is_terminal(&io::stderr()) {
         let _ = write!(io::stderr(), "\r\x1b[K{text}");

@@ -1,4 +1,4 @@
-//! Running other programs and reading pipes under a time limit, and detaching from a parent.
+//! Runs other programs and reads pipes under a time limit, and detaches from a parent.
 
 use std::os::fd::{AsFd, RawFd};
 use std::os::unix::process::CommandExt;
@@ -14,42 +14,51 @@ use crate::os::{Deadline, files};
 
 const MAX_OUTPUT_BYTES: usize = 8 << 20;
 
-/// What a program prints, if it succeeds in the time allowed.
+/// Runs a program and returns what it prints.
+///
+/// Returns `None` if it fails, prints too much, or runs out of time, in which case it is killed.
 pub fn output_briefly(command: &mut Command, timeout: Duration) -> Option<String> {
     let deadline = Deadline::after(timeout);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
     let mut child = command.spawn().ok()?;
     let group = Pid::from_child(&child);
-    let pipe = child.stdout.take();
+    let pipe = child.stdout.take().expect("the output is piped");
     // A child that is stuck on a dead mount survives even a kill, so a thread waits for it.
     let (sender, ending) = mpsc::channel();
     std::thread::spawn(move || sender.send(child.wait().is_ok_and(|status| status.success())));
-    let output = pipe.and_then(|pipe| read_briefly(pipe, MAX_OUTPUT_BYTES, timeout));
-    let succeeded = ending.recv_timeout(deadline.remaining());
-    if succeeded.is_err() {
+    let output = read_briefly(pipe, MAX_OUTPUT_BYTES, timeout);
+    let Ok(has_succeeded) = ending.recv_timeout(deadline.remaining()) else {
         let _ = kill_process_group(group, Signal::KILL);
+        return None;
+    };
+    if !has_succeeded {
+        return None;
     }
-    if succeeded == Ok(true) { Some(String::from_utf8_lossy(&output?).into()) } else { None }
+    Some(String::from_utf8_lossy(&output?).into())
 }
 
-/// What a pipe gives until it closes or time runs out; none if that is more than `max_bytes`.
+/// Reads a pipe until it closes or time runs out.
+///
+/// Returns `None` if the pipe fails or gives more than `max_bytes`.
 pub fn read_briefly(pipe: impl AsFd, max_bytes: usize, timeout: Duration) -> Option<Vec<u8>> {
     let deadline = Deadline::after(timeout);
     let mut bytes = Vec::new();
     while bytes.len() <= max_bytes {
         let timeout = Timespec::try_from(deadline.remaining()).ok()?;
         let ready = poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&timeout)).ok()?;
+        if ready == 0 {
+            return Some(bytes);
+        }
         bytes.reserve(4096);
-        if ready == 0
-            || rustix::io::read(&pipe, rustix::buffer::spare_capacity(&mut bytes)).ok()? == 0
-        {
+        let count = rustix::io::read(&pipe, rustix::buffer::spare_capacity(&mut bytes)).ok()?;
+        if count == 0 {
             return Some(bytes);
         }
     }
     None
 }
 
-/// Whether a process is there. No signal is sent to it.
+/// Returns whether a process is there. No signal is sent to it.
 pub fn exists(pid: u32) -> bool {
     Pid::from_raw(pid.min(i32::MAX as u32) as i32).is_some_and(|pid| test_kill_process(pid).is_ok())
 }
@@ -58,10 +67,10 @@ pub fn exists(pid: u32) -> bool {
 /// It has to come before anything is opened.
 pub fn detach() {
     let _ = rustix::process::setsid();
-    let open = files::paths_in(Path::new("/dev/fd"));
-    let open: Vec<RawFd> =
-        open.filter_map(|path| path.file_name()?.to_str()?.parse().ok()).collect();
-    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+    let descriptors: Vec<RawFd> = files::paths_in(Path::new("/dev/fd"))
+        .filter_map(|path| path.file_name()?.to_str()?.parse().ok())
+        .collect();
+    for descriptor in descriptors.into_iter().filter(|&descriptor| descriptor > 2) {
         let _ = nix::unistd::close(descriptor);
     }
 }
@@ -81,5 +90,12 @@ mod tests {
         assert_eq!(run("echo a", 60_000).unwrap(), "a\n");
         assert_eq!(run("echo a; false", 60_000), None);
         assert_eq!(run("echo a; sleep 600", 50), None);
+    }
+
+    #[test]
+    fn a_pipe_that_gives_too_much_gives_nothing() {
+        let mut child = Command::new("echo").arg("abc").stdout(Stdio::piped()).spawn().unwrap();
+        assert_eq!(read_briefly(child.stdout.take().unwrap(), 2, Duration::from_secs(60)), None);
+        child.wait().unwrap();
     }
 }

@@ -1,4 +1,4 @@
-//! The table of processes: from /proc where there is one, and otherwise from ps.
+//! Reads the table of processes: from /proc where there is one, and otherwise from ps.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -32,8 +32,8 @@ pub enum Owner {
 }
 
 pub fn read(owner: Owner) -> Result<Vec<Process>> {
-    let read = if Path::new("/proc/self/stat").exists() { from_proc } else { from_ps };
-    let processes = read(owner)?;
+    let has_proc = Path::new("/proc/self/stat").exists();
+    let processes = if has_proc { from_proc(owner)? } else { from_ps(owner)? };
     ensure!(!processes.is_empty(), "it lists no process");
     Ok(processes)
 }
@@ -42,50 +42,76 @@ fn from_proc(owner: Owner) -> Result<Vec<Process>> {
     let booted_for: f64 =
         fs::read_to_string("/proc/uptime")?.split(' ').next().unwrap_or_default().parse()?;
     let user = rustix::process::getuid().as_raw();
-    let process = |entry: fs::DirEntry| {
-        from_folder(entry.file_name().to_str()?.parse().ok()?, &entry.path(), booted_for)
-    };
-    let is_wanted = |entry: &fs::DirEntry| {
-        owner == Owner::Anyone || entry.metadata().is_ok_and(|folder| folder.uid() == user)
-    };
-    Ok(fs::read_dir("/proc")?.flatten().filter(is_wanted).filter_map(process).collect())
+    let processes = fs::read_dir("/proc")?
+        .flatten()
+        .filter(|entry| owner == Owner::Anyone || is_owned_by(entry, user))
+        .filter_map(|entry| from_entry(&entry, booted_for));
+    Ok(processes.collect())
 }
 
+fn is_owned_by(entry: &fs::DirEntry, user: u32) -> bool {
+    entry.metadata().is_ok_and(|metadata| metadata.uid() == user)
+}
+
+fn from_entry(entry: &fs::DirEntry, booted_for: f64) -> Option<Process> {
+    let pid = entry.file_name().to_str()?.parse().ok()?;
+    from_folder(pid, &entry.path(), booted_for)
+}
+
+/// Reads a process's folder in /proc.
+///
+/// Returns `None` if the process has ended, even if it lingers as a zombie.
 fn from_folder(pid: u32, folder: &Path, booted_for: f64) -> Option<Process> {
     let stat = fs::read(folder.join("stat")).ok()?;
     let stat = String::from_utf8_lossy(&stat);
     let (name, fields) = stat.split_once('(')?.1.rsplit_once(") ")?;
     let fields: Vec<&str> = fields.split(' ').collect();
-    // Numbered as in proc(5).
-    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-    let seconds = |ticks: u64| ticks as f64 / rustix::param::clock_ticks_per_second() as f64;
-    let terminal = terminal_name(field(7)?);
+    let state = fields[0];
+    let terminal = terminal_name(stat_field(&fields, 7)?);
     // Only a process with a terminal can be a session, so the others are spared two more reads.
-    let command_line = terminal.as_ref().and_then(|_| fs::read(folder.join("cmdline")).ok());
-    let words = command_line.map(|bytes| {
-        String::from_utf8_lossy(&bytes).split_terminator('\0').map(String::from).collect()
-    });
-    let is_a_zombie = fields[0] == "Z";
+    let has_terminal = terminal.is_some();
+    let words = if has_terminal { command_line(folder) } else { None };
     let process = Process {
         pid,
-        parent: field(4)? as u32,
+        parent: stat_field(&fields, 4)? as u32,
         words: words.unwrap_or_else(|| vec![name.into()]),
-        folder: terminal.as_ref().and_then(|_| folder.join("cwd").read_link().ok()),
+        folder: if has_terminal { folder.join("cwd").read_link().ok() } else { None },
         terminal,
-        is_stopped: fields[0] == "T",
-        uptime: (booted_for - seconds(field(22)?)) as Seconds,
-        cpu_seconds: seconds(field(14)? + field(15)?),
-        memory_bytes: field(24)? * rustix::param::page_size() as u64,
+        is_stopped: state == "T",
+        uptime: (booted_for - ticks_to_seconds(stat_field(&fields, 22)?)) as Seconds,
+        cpu_seconds: ticks_to_seconds(stat_field(&fields, 14)? + stat_field(&fields, 15)?),
+        memory_bytes: stat_field(&fields, 24)? * rustix::param::page_size() as u64,
     };
-    if is_a_zombie { None } else { Some(process) }
+    let is_zombie = state == "Z";
+    if is_zombie { None } else { Some(process) }
 }
 
-/// The terminal's name as ps gives it, from a Linux device number.
+/// Parses a field by its number in proc(5). `fields` starts with the third, which follows the name.
+fn stat_field(fields: &[&str], number: usize) -> Option<u64> {
+    fields.get(number - 3)?.parse().ok()
+}
+
+fn ticks_to_seconds(ticks: u64) -> f64 {
+    ticks as f64 / rustix::param::clock_ticks_per_second() as f64
+}
+
+fn command_line(folder: &Path) -> Option<Vec<String>> {
+    let bytes = fs::read(folder.join("cmdline")).ok()?;
+    Some(String::from_utf8_lossy(&bytes).split_terminator('\0').map(String::from).collect())
+}
+
+/// Names a terminal as ps does, from its Linux device number.
+///
+/// Returns `None` for zero, which means that there is no terminal.
 fn terminal_name(device: u64) -> Option<String> {
     const PSEUDO_TERMINALS: u64 = 136;
-    let (major, minor) = ((device >> 8) & 0xfff, (device & 0xff) | (device >> 12) & !0xff);
-    (device != 0)
-        .then(|| format!("{}{minor}", if major == PSEUDO_TERMINALS { "pts/" } else { "tty" }))
+    if device == 0 {
+        return None;
+    }
+    let major = (device >> 8) & 0xfff;
+    let minor = (device & 0xff) | (device >> 12) & !0xff;
+    let prefix = if major == PSEUDO_TERMINALS { "pts/" } else { "tty" };
+    Some(format!("{prefix}{minor}"))
 }
 
 fn from_ps(owner: Owner) -> Result<Vec<Process>> {
@@ -101,37 +127,39 @@ fn from_row(row: &str) -> Option<Process> {
     let [pid, parent, state, terminal, uptime, cpu, kilobytes, words @ ..] = &columns[..] else {
         return None;
     };
-    let is_a_zombie = state.starts_with('Z');
+    let is_zombie = state.starts_with('Z');
     let process = Process {
         pid: pid.parse().ok()?,
         parent: parent.parse().ok()?,
         words: with_paths_whole(words),
-        terminal: (!terminal.starts_with('?')).then(|| (*terminal).into()),
+        terminal: if terminal.starts_with('?') { None } else { Some((*terminal).into()) },
         is_stopped: state.starts_with('T'),
         uptime: clock_seconds(uptime)? as Seconds,
         cpu_seconds: clock_seconds(cpu)?,
         memory_bytes: kilobytes.parse::<u64>().ok()?.saturating_mul(1024),
         folder: None,
     };
-    if is_a_zombie { None } else { Some(process) }
+    if is_zombie { None } else { Some(process) }
 }
 
-/// ps shows a space in a path as it does one between words, so only the disk can tell them apart.
+/// Joins again the parts of each path that has spaces in it. ps shows such a space as it does one
+/// between words, so only the disk can tell them apart.
 fn with_paths_whole(mut parts: &[&str]) -> Vec<String> {
     const MOST_PARTS: usize = 8;
     let mut words = Vec::new();
     while let [first, ..] = parts {
         // Only a program and its script matter, and any other path may be on a dead mount.
         let most = if first.starts_with('/') && words.len() < 3 { MOST_PARTS } else { 0 };
-        let is_a_file = |&count: &usize| Path::new(&parts[..count].join(" ")).is_file();
-        let (word, rest) = parts.split_at((1..=most.min(parts.len())).find(is_a_file).unwrap_or(1));
+        let parts_in_path = (1..=most.min(parts.len()))
+            .find(|&count| Path::new(&parts[..count].join(" ")).is_file());
+        let (word, rest) = parts.split_at(parts_in_path.unwrap_or(1));
         words.push(word.join(" "));
         parts = rest;
     }
     words
 }
 
-/// `[[DAYS-]HOURS:]MINUTES:SECONDS`
+/// Parses `[[DAYS-]HOURS:]MINUTES:SECONDS`.
 fn clock_seconds(text: &str) -> Option<f64> {
     let parts = text.rsplit([':', '-']).zip([1.0, 60.0, 3600.0, 86_400.0]);
     parts.map(|(part, unit)| Some(part.parse::<f64>().ok()? * unit)).sum()

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::io;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -22,7 +23,7 @@ pub struct World {
     pub clock_is_fake: bool,
     pub zone: Zone,
     pub seed: u64,
-    /// What is wrong with `TZ`, `CANARY_NOW` and `CANARY_SEED`.
+    /// These say what is wrong with `TZ`, `CANARY_NOW` and `CANARY_SEED`.
     pub warnings: Vec<String>,
     variables: Vec<(OsString, OsString)>,
     observed: Duration,
@@ -54,7 +55,7 @@ impl World {
         self.variables.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_os_str())
     }
 
-    /// A variable for which empty is the same as unset.
+    /// Returns a variable, taking an empty one to be unset.
     pub fn non_empty(&self, name: &str) -> Option<&OsStr> {
         self.variable(name).filter(|value| !value.is_empty())
     }
@@ -63,7 +64,7 @@ impl World {
         self.variables.iter().map(|(name, _)| name.to_string_lossy())
     }
 
-    /// The home folder. If there is none, this is a path under which every write fails.
+    /// Returns the home folder. If there is none, this is a path under which every write fails.
     pub fn home(&self) -> PathBuf {
         self.non_empty("HOME")
             .map(PathBuf::from)
@@ -79,55 +80,58 @@ impl World {
         below_home.map_or_else(|| path.to_owned(), |rest| self.home().join(rest))
     }
 
-    /// The folder that a variable names, or else its usual place in the home.
+    /// Returns the folder that a variable names, or else its usual place in the home.
     pub fn folder(&self, variable: &str, below_home: &str) -> PathBuf {
         self.non_empty(variable).map_or_else(|| self.home().join(below_home), PathBuf::from)
     }
 
-    /// How far `now` has fallen behind. It goes by the wall clock, so that a closed lid counts.
+    /// Returns how far `now` has fallen behind, by the wall clock, so that a closed lid counts.
     pub fn time_running(&self) -> Duration {
         since_1970().saturating_sub(self.observed)
     }
 
-    /// `now`, moved on by the time that the program has been running.
+    /// Returns `now`, moved on by the time that the program has been running.
     pub fn later(&self) -> Stamp {
         self.zone.stamp(self.now.unix + self.time_running().as_secs() as i64)
     }
 
-    /// How long to wait for something that can change what is drawn or stored. Under a fake clock
-    /// a busy machine must not change the outcome, so only a hang is cut short.
+    /// Returns how long to wait for something that can change what is drawn or stored. Under a fake
+    /// clock a busy machine must not change the outcome, so only a hang is cut short.
     pub fn timeout(&self, usual: Duration) -> Duration {
         if self.clock_is_fake { Duration::from_secs(60) } else { usual }
     }
 
-    /// A number that grows from one call to the next, whatever the fake clock and the seed are.
+    /// Returns a number that grows from one call to the next, whatever the fake clock and the seed.
     pub fn unique_number(&self) -> u64 {
         since_1970().as_nanos() as u64 + u64::from(std::process::id() % 1000)
     }
 
-    /// Whether this machine's zone may not be the person's.
+    /// Returns whether this machine's zone may not be the person's.
     pub fn is_remote(&self) -> bool {
-        let is_a_container = || {
-            self.non_empty("container").is_some()
-                || ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists())
-        };
-        self.non_empty("SSH_CONNECTION").is_some()
-            || self.variable("TZ").is_none() && is_a_container()
+        let is_over_ssh = self.non_empty("SSH_CONNECTION").is_some();
+        is_over_ssh || (self.variable("TZ").is_none() && self.is_in_container())
     }
 
-    /// The real time, for comparing with the times of files, which ignore `CANARY_NOW`.
+    fn is_in_container(&self) -> bool {
+        self.non_empty("container").is_some()
+            || ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists())
+    }
+
+    /// Returns the real time, for comparing with the times of files, which ignore `CANARY_NOW`.
     pub fn real_time(&self) -> UnixTime {
         (since_1970().as_secs() as UnixTime).min(*PLAUSIBLE_TIMES.end())
     }
 
+    /// Returns the width from `COLUMNS`, or else the terminal's, or else 80.
     pub fn columns(&self) -> usize {
-        let columns = self.variable("COLUMNS").and_then(|text| text.to_str()?.trim().parse().ok());
-        let of_the_terminal = || Some(tcgetwinsize(io::stdout()).ok()?.ws_col.into());
-        let is_known = |columns: &usize| *columns > 0;
-        columns.filter(is_known).or_else(of_the_terminal).filter(is_known).unwrap_or(80)
+        self.columns_from_variable().or_else(columns_from_terminal).map_or(80, NonZeroUsize::get)
     }
 
-    /// An unset locale says nothing about the terminal, so only an explicit one can rule UTF-8 out.
+    fn columns_from_variable(&self) -> Option<NonZeroUsize> {
+        self.variable("COLUMNS")?.to_str()?.trim().parse().ok()
+    }
+
+    /// Returns whether a locale is set that is not UTF-8. An unset one tells nothing.
     pub fn locale_forbids_unicode(&self) -> bool {
         let locale =
             ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| self.non_empty(name));
@@ -136,16 +140,17 @@ impl World {
         })
     }
 
-    /// The file that is running.
+    /// Returns the file that is running.
     pub fn executable(&self) -> io::Result<PathBuf> {
         env::current_exe()
     }
 
-    /// The path by which this program was reached, links unresolved: an upgrade may repoint them.
+    /// Returns the path by which this program was reached. Links stay unresolved, because an
+    /// upgrade may repoint them.
     pub fn invoked_path(&self) -> io::Result<PathBuf> {
         let name = Path::new(self.args.first().map_or(OsStr::new(""), OsString::as_os_str));
-        let is_a_path = name.parent().is_some_and(|folder| folder != Path::new(""));
-        let found = if is_a_path { Some(name.to_owned()) } else { self.on_the_path(name) };
+        let has_folder = name.parent().is_some_and(|folder| folder != Path::new(""));
+        let found = if has_folder { Some(name.to_owned()) } else { self.on_the_path(name) };
         found
             .filter(|path| files::is_executable(path))
             .map_or_else(|| self.executable(), std::path::absolute)
@@ -155,7 +160,7 @@ impl World {
         files::find_executable(program, env::split_paths(self.variable("PATH").unwrap_or_default()))
     }
 
-    /// As in the C library, an empty or unknown TZ means UTC.
+    /// Finds the zone. As in the C library, an empty or unknown TZ means UTC.
     fn read_zone(&mut self) -> Zone {
         let Some(name) = self.variable("TZ").map(|name| name.to_string_lossy().into_owned()) else {
             return Zone::named("localtime").unwrap_or_else(Zone::utc);
@@ -168,6 +173,9 @@ impl World {
         zone.unwrap_or_else(Zone::utc)
     }
 
+    /// Parses a variable.
+    ///
+    /// Returns `None` if it is unset, or if its value is bad, which also leaves a warning.
     fn parsed<T>(&mut self, name: &str, wanted: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
         let text = self.non_empty(name)?.to_string_lossy().into_owned();
         let value = parse(text.trim());
@@ -178,19 +186,24 @@ impl World {
     }
 }
 
-/// Tells apart the machines that share a state folder.
+/// Returns a key that tells apart the machines that share a state folder.
 pub fn machine_key() -> u64 {
     hash(&[rustix::system::uname().nodename().to_bytes()])
 }
 
-/// The real time, for setting a file's time.
+/// Returns the real time, for setting a file's time.
 pub fn system_now() -> SystemTime {
     SystemTime::now()
 }
 
-/// The warning for a variable's bad value.
+/// Words the warning for a variable's bad value.
 pub fn ignoring(name: &str, value: &str, wanted: &str) -> String {
     format!("ignoring {name}={value}: it takes {wanted}")
+}
+
+fn columns_from_terminal() -> Option<NonZeroUsize> {
+    let size = tcgetwinsize(io::stdout()).ok()?;
+    NonZeroUsize::new(size.ws_col.into())
 }
 
 fn parse_now(text: &str) -> Option<UnixTime> {

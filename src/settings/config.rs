@@ -1,4 +1,4 @@
-//! A config file: `NAME=value` lines, as a person would write them for a shell.
+//! Reads and edits a config file: `NAME=value` lines, as a person would write them for a shell.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -45,18 +45,19 @@ impl Config {
     }
 }
 
-/// A config file's text with one setting changed or, with no value, taken out. Comments stay.
+/// Returns a config's text with one setting changed or, with no value, taken out. Comments stay.
 pub fn edited(text: &str, name: Name, value: Option<&str>) -> String {
     let (byte_order_mark, text) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
     let written = value.map(|value| quoted(name, value));
     let mut result = String::from(byte_order_mark);
     let mut was_there = false;
     for line in text.split_inclusive('\n').flat_map(split_at_bare_returns) {
-        let sets_it = assignment(line.trim()).is_ok_and(|(assigned, _)| assigned == name);
-        let Some((start, rest)) = line.split_once('=').filter(|_| sets_it) else {
+        let sets_name = assignment(line.trim()).is_ok_and(|(assigned, _)| assigned == name);
+        if !sets_name {
             result += line;
             continue;
-        };
+        }
+        let (start, rest) = line.split_once('=').expect("an assignment has an equals sign");
         was_there = true;
         let after = &rest[without_comment(rest).trim_end().len()..];
         match &written {
@@ -72,13 +73,14 @@ pub fn edited(text: &str, name: Name, value: Option<&str>) -> String {
     result
 }
 
-/// A carriage return alone ends a line too.
+/// Splits a line further, since a carriage return alone ends one too.
 fn split_at_bare_returns(line: &str) -> Vec<&str> {
     if line.ends_with("\r\n") { vec![line] } else { line.split_inclusive('\r').collect() }
 }
 
 fn quoted(name: Name, value: &str) -> String {
-    if value.chars().all(|c| c.is_alphanumeric() || "_-+.,:/~".contains(c)) {
+    if value.chars().all(|character| character.is_alphanumeric() || "_-+.,:/~".contains(character))
+    {
         value.into()
     } else if name.kind() == Kind::Command {
         format!("'{}'", value.replace('\'', r#"'"'"'"#))
@@ -89,6 +91,9 @@ fn quoted(name: Name, value: &str) -> String {
     }
 }
 
+/// Parses `[export] NAME=value [# comment]`.
+///
+/// Fails if the line has another form, or if the name is not one that a file can set.
 fn assignment(line: &str) -> Result<(Name, String)> {
     let (name, value) = line.split_once('=').context("expected NAME=value")?;
     let name = match name.trim().split_once(char::is_whitespace) {
@@ -106,14 +111,17 @@ fn assignment(line: &str) -> Result<(Name, String)> {
     Ok((name, one_word.map_or(value.into(), |words| words.concat())))
 }
 
-/// As in a shell, a comment starts with a `#` that follows a space, outside quotes.
+/// Cuts off a comment. As in a shell, that starts with a `#` that follows a space, outside quotes.
 fn without_comment(value: &str) -> &str {
     let mut open_quote = None;
     let mut after_space = false;
     let mut characters = value.char_indices();
     while let Some((index, character)) = characters.next() {
         match (character, open_quote) {
-            ('\\', Some('"')) => _ = characters.next(),
+            ('\\', Some('"')) => {
+                // An escaped character cannot close the quote.
+                characters.next();
+            }
             ('#', None) if after_space => return &value[..index],
             ('"' | '\'', None) => open_quote = Some(character),
             (_, Some(quote)) if character == quote => open_quote = None,

@@ -42,7 +42,7 @@ pub struct Settings {
     pub speech: Speech,
     /// The programs that the aviary takes for agents, if not the usual ones.
     pub agents: Option<Vec<String>>,
-    /// None if it is not set.
+    /// This is `None` if it is not set.
     pub presence: Option<Presence>,
     /// Whether the watcher asks if a microphone is in use.
     pub counts_calls: bool,
@@ -52,7 +52,7 @@ pub struct Settings {
     pub paths: Paths,
     /// Complaints about bad values, each of which was replaced by its default. Hooks print none.
     pub warnings: Vec<String>,
-    /// Why a config file could not be read at all.
+    /// The reason why a config file could not be read at all.
     pub unreadable_config: Option<anyhow::Error>,
 }
 
@@ -61,7 +61,7 @@ impl Settings {
         StateFolder { path: &self.paths.folder }
     }
 
-    /// The style for a host that gives its own width. Zero means that it gave none.
+    /// Returns the style for a host that gives its own width. Zero means that it gave none.
     pub fn style_at(&self, columns: usize) -> Style {
         let columns = if columns == 0 {
             self.style.columns
@@ -96,7 +96,7 @@ pub struct Speech {
     pub quiet: bool,
     pub language: String,
     pub phrase_dir: Option<PathBuf>,
-    /// `phrases` in the state folder, which need not exist.
+    /// The `phrases` folder in the state folder, which need not exist.
     pub own_phrases: PathBuf,
     /// The folders whose lines join the corpus, which need not exist either.
     pub more_phrases: [PathBuf; 2],

@@ -41,7 +41,7 @@ macro_rules! names {
                 match self { $(Self::$name => $kind,)* }
             }
 
-            /// What the setting does, for `canary config` and the manual page.
+            /// Says what the setting does, for `canary config` and the manual page.
             pub fn about(self) -> &'static str {
                 match self { $(Self::$name => $about,)* }
             }
@@ -101,7 +101,9 @@ names! {
 }
 
 impl Kind {
-    /// The value as a count, hours, or seconds since midnight. None if it is not allowed.
+    /// Parses a value as a count, hours, or seconds since midnight.
+    ///
+    /// Returns `None` if the value is not allowed.
     pub fn number(self, text: &str) -> Option<i64> {
         match self {
             Self::TimeOfDay if means_off(text) => Some(-1),
@@ -116,7 +118,9 @@ impl Kind {
         }
     }
 
-    /// Which of a `OneOf`'s words the text means. None if it is not allowed.
+    /// Finds which of a `OneOf`'s words the text means.
+    ///
+    /// Returns `None` if it means none of them.
     pub fn word(self, text: &str) -> Option<&'static str> {
         let Self::OneOf(words) = self else { return None };
         if means_off(text) {
@@ -128,7 +132,7 @@ impl Kind {
         }
     }
 
-    /// What a message says that the setting takes.
+    /// Says what the setting takes, for a message.
     pub fn wanted(self) -> String {
         match self {
             Self::Switch => "on or off".into(),
@@ -143,7 +147,9 @@ impl Kind {
 }
 
 impl Name {
-    /// Takes a name in any letter case, with or without its prefix.
+    /// Parses a name in any letter case, with or without its prefix.
+    ///
+    /// Fails, suggesting the nearest name, if there is no such setting.
     pub fn parse(typed: &str) -> Result<Self> {
         let upper = typed.to_ascii_uppercase();
         let variable = format!("{PREFIX}{}", upper.strip_prefix(PREFIX).unwrap_or(&upper));
@@ -153,11 +159,14 @@ impl Name {
         })
     }
 
-    /// A complaint, if a variable looks like a misspelt setting. Other names with the prefix may
-    /// belong to other programs.
+    /// Returns a complaint if a variable looks like a misspelt setting. Other names with the prefix
+    /// may belong to other programs.
     pub fn misspelt(variable: &str) -> Option<String> {
         let meant = nearest(&variable.to_ascii_uppercase(), Self::variables())?;
-        (meant != variable).then(|| format!("{variable} is not a setting (did you mean {meant}?)"))
+        if meant == variable {
+            return None;
+        }
+        Some(format!("{variable} is not a setting (did you mean {meant}?)"))
     }
 
     pub fn variables() -> impl Iterator<Item = &'static str> {
@@ -173,7 +182,8 @@ impl Name {
             Kind::OneOf(_) => self.kind().word(value).is_some(),
             Kind::WorkHours => {
                 let wanted = format!("{} takes {}", self.variable(), self.kind().wanted());
-                return WorkHours::parse(value).map(drop).context(wanted);
+                WorkHours::parse(value).context(wanted)?;
+                true
             }
             kind => kind.number(value).is_some(),
         };
@@ -181,7 +191,7 @@ impl Name {
         Ok(())
     }
 
-    /// Empty if there is none, or if it depends on other things.
+    /// Returns the default as text, which is empty if there is none or it depends on other things.
     pub fn default_value(self) -> String {
         let rules = Rules::default();
         match (self, self.kind()) {
@@ -202,10 +212,10 @@ impl Name {
         }
     }
 
+    /// Fails if the setting works only in the environment.
     pub fn check_is_for_a_file(self) -> Result<()> {
-        let is_for_the_environment =
-            matches!(self, Self::Home | Self::Now | Self::Reset | Self::Seed);
-        ensure!(!is_for_the_environment, "{} works only in the environment", self.variable());
+        let is_environment_only = matches!(self, Self::Home | Self::Now | Self::Reset | Self::Seed);
+        ensure!(!is_environment_only, "{} works only in the environment", self.variable());
         Ok(())
     }
 }

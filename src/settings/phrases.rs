@@ -17,20 +17,26 @@ const MAX_ENTRIES: usize = 2000;
 /// This is some 5,000 lines, which a hook can read without a delay that anyone would notice.
 const MAX_ADDED_BYTES: u64 = 256 << 10;
 
-/// The folder that replaces the shipped corpus, if one does.
+/// Returns the folder that replaces the shipped corpus, if one does.
 pub fn replacement(speech: &Speech) -> Option<PathBuf> {
-    speech
-        .phrase_dir
-        .clone()
-        .or_else(|| Some(speech.own_phrases.clone()).filter(|folder| folder.is_dir()))
+    if let Some(folder) = &speech.phrase_dir {
+        return Some(folder.clone());
+    }
+    if speech.own_phrases.is_dir() { Some(speech.own_phrases.clone()) } else { None }
 }
 
-/// The corpus, and an error for each of the person's own files that had to be left out.
+/// Loads the corpus, with an error for each of the person's own files that had to be left out.
+///
+/// Fails if a folder replaces the shipped corpus and cannot be read.
 pub fn in_use(speech: &Speech) -> Result<(Corpus, Vec<Error>)> {
-    let mut corpus =
-        replacement(speech).map_or_else(|| Ok(Corpus::shipped()), |folder| read(&folder))?;
-    let folders = speech.more_phrases.iter().filter(|folder| folder.exists());
-    let left_out = folders.flat_map(|folder| add(&mut corpus, folder)).collect();
+    let mut corpus = match replacement(speech) {
+        Some(folder) => read(&folder)?,
+        None => Corpus::shipped(),
+    };
+    let mut left_out = Vec::new();
+    for folder in speech.more_phrases.iter().filter(|folder| folder.exists()) {
+        left_out.extend(add(&mut corpus, folder));
+    }
     Ok((corpus, left_out))
 }
 
@@ -43,23 +49,28 @@ pub fn read(folder: &Path) -> Result<Corpus> {
     Ok(corpus)
 }
 
-/// A file that cannot be used costs only its own lines, and is given back as an error.
+/// Adds a folder's lines to the corpus.
+///
+/// Returns an error for each file that cannot be used, which costs only that file's lines.
 pub fn add(corpus: &mut Corpus, folder: &Path) -> Vec<Error> {
-    let add_one = |file: Result<(String, PathBuf)>| {
-        let (name, path) = file?;
-        let is_small = path.metadata()?.len() <= MAX_ADDED_BYTES;
-        ensure!(
-            is_small,
-            "{} is over the limit of 256 KiB, so its lines are not said",
-            path.display()
-        );
-        corpus.join(&folder.to_string_lossy(), &name, text_of(&name, &path)?);
-        Ok(())
+    let files = match files_in(folder) {
+        Ok(files) => files,
+        Err(error) => return vec![error],
     };
-    match files_in(folder) {
-        Ok(files) => files.map(add_one).filter_map(Result::err).collect(),
-        Err(error) => vec![error],
+    let mut errors = Vec::new();
+    for file in files {
+        if let Err(error) = file.and_then(|(name, path)| add_file(corpus, folder, &name, &path)) {
+            errors.push(error);
+        }
     }
+    errors
+}
+
+fn add_file(corpus: &mut Corpus, folder: &Path, name: &str, path: &Path) -> Result<()> {
+    let is_small = path.metadata()?.len() <= MAX_ADDED_BYTES;
+    ensure!(is_small, "{} is over the limit of 256 KiB, so its lines are not said", path.display());
+    corpus.join(&folder.to_string_lossy(), name, text_of(name, path)?);
+    Ok(())
 }
 
 pub fn check_language(corpus: &Corpus, setting: &str) -> Result<()> {
@@ -72,17 +83,15 @@ pub fn check_language(corpus: &Corpus, setting: &str) -> Result<()> {
     Ok(())
 }
 
-/// Each file's name below the folder, and its path.
+/// Lists each file's name below the folder, with its path.
+///
+/// Fails if this is not a folder, or has too many entries to be a corpus.
 fn files_in(folder: &Path) -> Result<impl Iterator<Item = Result<(String, PathBuf)>>> {
     let shown = folder.display();
     ensure!(folder.is_dir(), "{shown} is not a folder; a corpus is a folder with en/ in it");
-    let is_for_the_bird = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        !name.starts_with('.') && !name.starts_with("readme")
-    };
     let walk = WalkDir::new(folder).min_depth(1).max_depth(MAX_DEPTH).follow_links(true);
     let entries: Vec<_> =
-        walk.into_iter().filter_entry(is_for_the_bird).take(MAX_ENTRIES + 1).collect();
+        walk.into_iter().filter_entry(may_hold_phrases).take(MAX_ENTRIES + 1).collect();
     ensure!(entries.len() <= MAX_ENTRIES, "{shown} has over {MAX_ENTRIES} files; is it a corpus?");
     let files = entries
         .into_iter()
@@ -93,7 +102,12 @@ fn files_in(folder: &Path) -> Result<impl Iterator<Item = Result<(String, PathBu
     }))
 }
 
-/// A file that feeds no pool is not read, because the linter needs only its name.
+fn may_hold_phrases(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().to_lowercase();
+    !name.starts_with('.') && !name.starts_with("readme")
+}
+
+/// Reads a file of phrases. One that feeds no pool counts as empty: the linter needs only its name.
 fn text_of(name: &str, path: &Path) -> Result<String> {
     if !Corpus::has_a_pool_for(name) {
         return Ok(String::new());

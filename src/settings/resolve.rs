@@ -11,9 +11,9 @@ pub fn load(world: &World) -> Settings {
     from_values(Values::read(world), world)
 }
 
-/// The settings that every window shares.
+/// Loads the settings that every window shares, which leaves out the environment.
 pub fn load_from_files(world: &World) -> Settings {
-    from_values(Values::read(world).without_the_environment(), world)
+    from_values(Values::read(world).without_environment(), world)
 }
 
 fn from_values(mut values: Values, world: &World) -> Settings {
@@ -46,11 +46,7 @@ fn from_values(mut values: Values, world: &World) -> Settings {
             more_phrases: values.folders.each_ref().map(|folder| folder.join(phrases::ADDITIONS)),
         },
         agents: values.text(Name::Agents).map(|names| list(&names.to_lowercase())),
-        presence: values.text(Name::Presence).map(|_| match values.word(Name::Presence) {
-            Some("watch") => Presence::Watch,
-            Some("off") => Presence::Off,
-            _ => Presence::On,
-        }),
+        presence: presence(&mut values),
         counts_calls: values.word(Name::Calls) != Some("off"),
         peers: values.words(Name::Sync),
         no_animation: values.switch(Name::NoAnim) || world.non_empty("NO_COLOR").is_some(),
@@ -86,6 +82,19 @@ fn rules(values: &mut Values) -> Rules {
         stop_at: values.number(Name::StopAt).filter(|&time| time >= 0),
         chrono_offset: values.number(Name::ChronoOffset),
     }
+}
+
+/// Returns `None` if the setting is not set. A bad value counts as on.
+fn presence(values: &mut Values) -> Option<Presence> {
+    let is_set = values.text(Name::Presence).is_some();
+    if !is_set {
+        return None;
+    }
+    Some(match values.word(Name::Presence) {
+        Some("watch") => Presence::Watch,
+        Some("off") => Presence::Off,
+        _ => Presence::On,
+    })
 }
 
 fn list(text: &str) -> Vec<String> {

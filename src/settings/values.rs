@@ -1,4 +1,4 @@
-//! Each setting's text: from the environment, or else from the first config file that has it.
+//! Finds each setting's text: from the environment, or else from the first config file that has it.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::text::means_off;
 
 pub struct Values<'a> {
     world: &'a World,
-    heeds_the_environment: bool,
+    heeds_environment: bool,
     configs: Vec<Config>,
     /// The state folder and the XDG one, in that order of rank.
     pub folders: [PathBuf; 2],
@@ -35,13 +35,13 @@ impl<'a> Values<'a> {
         }
         let mut warnings = world.warnings.clone();
         warnings.extend(configs.iter().flat_map(|config| config.warnings.clone()));
-        Self { world, heeds_the_environment: true, configs, folders, warnings, unreadable }
+        Self { world, heeds_environment: true, configs, folders, warnings, unreadable }
     }
 
-    /// A setting's value and the file that it is in, or no file if it is in the environment. An
-    /// empty value still outranks another, and asks for the default.
+    /// Finds a setting's value and the file that it is in, or no file if it is in the environment.
+    /// An empty value still outranks another, and asks for the default.
     pub fn find(&self, name: Name) -> Option<(&OsStr, Option<&Path>)> {
-        if self.heeds_the_environment
+        if self.heeds_environment
             && let Some(value) = self.world.variable(name.variable())
         {
             return Some((value, None));
@@ -58,21 +58,22 @@ impl<'a> Values<'a> {
             .map(|config| config.path.as_path())
     }
 
-    /// Where a new value goes: the file that has the setting, or else the first that exists.
+    /// Chooses the file for a new value: the one with the setting, or else the first that exists.
     pub fn file_for(&self, name: Name) -> PathBuf {
         let files = self.folders.each_ref().map(|folder| folder.join("config"));
         let existing = files.iter().find(|file| file.exists()).unwrap_or(&files[0]);
         self.files_with(name).next().unwrap_or(existing).to_owned()
     }
 
-    /// The values as a program without the shell's exports would see them.
-    pub fn without_the_environment(self) -> Self {
-        Self { heeds_the_environment: false, ..self }
+    /// Returns the values as a program without the shell's exports would see them.
+    pub fn without_environment(self) -> Self {
+        Self { heeds_environment: false, ..self }
     }
 
+    /// Returns a setting's trimmed text, or `None` if it is unset or blank.
     pub fn text(&self, name: Name) -> Option<String> {
         let text = self.find(name)?.0.to_string_lossy().trim().to_owned();
-        (!text.is_empty()).then_some(text)
+        if text.is_empty() { None } else { Some(text) }
     }
 
     pub(super) fn switch(&self, name: Name) -> bool {
@@ -91,7 +92,9 @@ impl<'a> Values<'a> {
         self.parsed(Name::WorkHours, |_, text| WorkHours::parse(text).ok())
     }
 
-    /// None if the setting is not set, or if its value is bad, which also leaves a warning.
+    /// Parses a setting.
+    ///
+    /// Returns `None` if it is not set, or if its value is bad, which also leaves a warning.
     fn parsed<T>(&mut self, name: Name, parse: fn(Kind, &str) -> Option<T>) -> Option<T> {
         let text = self.text(name)?;
         let value = parse(name.kind(), &text);
@@ -101,17 +104,18 @@ impl<'a> Values<'a> {
         value
     }
 
-    /// Split as a shell would split them.
+    /// Splits a setting into words as a shell would. An unclosed quote gives none, and a warning.
     pub(super) fn words(&mut self, name: Name) -> Vec<String> {
         let text = self.text(name).filter(|text| !means_off(text)).unwrap_or_default();
-        shlex::split(&text).unwrap_or_else(|| {
+        let Some(words) = shlex::split(&text) else {
             self.warnings.push(ignoring(name.variable(), &text, "words whose quotes are closed"));
-            Vec::new()
-        })
+            return Vec::new();
+        };
+        words
     }
 
     pub(super) fn path(&self, name: Name) -> Option<PathBuf> {
         let (path, _) = self.find(name)?;
-        (!path.is_empty()).then(|| self.world.expand_home(path))
+        if path.is_empty() { None } else { Some(self.world.expand_home(path)) }
     }
 }

@@ -18,22 +18,29 @@ use crate::os::files;
 pub trait Edit {
     fn add(&self, file: &[u8], program: &str) -> Result<Vec<u8>>;
     fn remove(&self, file: &[u8]) -> Result<Vec<u8>>;
-    /// What to tell the person to do if the file cannot be edited.
+    /// Says what the person should do if the file cannot be edited.
     fn by_hand(&self, file: &[u8], program: &str) -> String;
-    /// What is left of a file that setup made, once canary is out of it.
+    /// Returns what is left of a file that setup made, once canary is out of it.
     fn blank(&self) -> &'static [u8] {
         b""
     }
 }
 
-/// The error for a file that canary could not be put in.
+/// Makes the error for a file that canary could not be put in.
 pub fn left_alone(path: &Path, cause: &Error, edit: &dyn Edit, program: &str) -> Error {
     let file = files::read(path).ok().flatten().unwrap_or_default();
     anyhow!("left {} alone: {cause:#}; {}", path.display(), edit.by_hand(&file, program))
 }
 
+/// Returns whether nobody has edited a file since its backup was made. That is so if adding canary
+/// to the backup and taking it out again gives the same as taking it out of the file.
+fn is_unedited_since(backup: &[u8], unwired: &[u8], edit: &dyn Edit) -> bool {
+    let round_trip = edit.add(backup, "canary").and_then(|wired| edit.remove(&wired));
+    round_trip.is_ok_and(|bytes| bytes == unwired)
+}
+
 impl Setup<'_> {
-    /// The backup of a settings file, if it has one.
+    /// Reads the backup of a settings file, if it has one.
     pub(super) fn backup_of(&self, settings: &Path) -> Option<UserFile> {
         UserFile::read(&backups::path_for(self.journal.state, settings))
             .ok()
@@ -46,7 +53,7 @@ impl Setup<'_> {
         UserFile::read(path)
     }
 
-    /// Version 0.2 kept the backup beside the file, where git could pick it up.
+    /// Moves a backup that version 0.2 kept beside the file, where git could pick it up.
     pub(super) fn move_old_backup(&self, settings: &Path) -> Result<()> {
         let old = UserFile::read(&settings.with_added_extension("canary-backup"))?;
         if old.exists() && !self.is_dry_run {
@@ -56,8 +63,11 @@ impl Setup<'_> {
         Ok(())
     }
 
-    /// Returns the end of a message that says where the backup is, or none if the file needed no
-    /// change. An upgrade makes no backup, since that has to be from before canary.
+    /// Backs a file up and adds canary to it. An upgrade makes no backup, since that has to be from
+    /// before canary.
+    ///
+    /// Returns the end of a message that says where the backup is, or `None` if the file needed no
+    /// change.
     pub(super) fn put_in(
         &mut self,
         file: &UserFile,
@@ -68,23 +78,27 @@ impl Setup<'_> {
         if wired == file.bytes() {
             return Ok(None);
         }
-        let is_an_upgrade = edit.remove(file.bytes())? != file.bytes();
-        if self.is_dry_run || !file.exists() || is_an_upgrade {
-            return self.write_wired(file, &wired).map(|()| Some(String::new()));
+        let is_upgrade = edit.remove(file.bytes())? != file.bytes();
+        if self.is_dry_run || !file.exists() || is_upgrade {
+            self.write_wired(file, &wired)?;
+            return Ok(Some(String::new()));
         }
         file.check_writable()?;
-        let had_a_backup = self.backup_of(&file.path).is_some();
+        let had_backup = self.backup_of(&file.path).is_some();
         backups::save(self.journal.state, &file.path, file.bytes())
             .context("its backup cannot be written")?;
         let backup = backups::path_for(self.journal.state, &file.path);
         let written = self.write_wired(file, &wired);
-        if written.is_err() && !had_a_backup {
+        if written.is_err() && !had_backup {
             let _ = std::fs::remove_file(&backup);
         }
-        written.map(|()| Some(format!("; the backup is {}", backup.display())))
+        written?;
+        Ok(Some(format!("; the backup is {}", backup.display())))
     }
 
-    /// Returns whether canary was in the file. If so, the backup is used up.
+    /// Takes canary out of a file.
+    ///
+    /// Returns whether canary was in it. If so, the backup is used up.
     pub(super) fn take_out(
         &mut self,
         file: &UserFile,
@@ -98,13 +112,10 @@ impl Setup<'_> {
         if unwired == file.bytes() {
             return Ok(false);
         }
-        // If adding canary to the backup and taking it out gives the same, nobody has edited the
-        // file since.
-        let gives_the_same = |old: &&[u8]| {
-            let left = edit.add(old, "canary").and_then(|wired| edit.remove(&wired));
-            left.is_ok_and(|left| left == unwired)
-        };
-        let original = backup.as_ref().map(UserFile::bytes).filter(gives_the_same);
+        let original = backup
+            .as_ref()
+            .map(UserFile::bytes)
+            .filter(|original| is_unedited_since(original, &unwired, edit));
         // A file that holds nothing else is deleted, even if the install record has lost it.
         if unwired.is_empty() && backup.is_none() {
             self.installed.made.insert(file.real_path());

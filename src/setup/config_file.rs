@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::user_file::{UserFile, as_utf8};
 use crate::settings::{Name, edited};
 
-/// With no value, takes the setting out.
+/// Sets a setting in a config file or, with no value, takes it out.
 pub fn change(path: &Path, name: Name, value: Option<&str>) -> Result<()> {
     loop {
         let file = UserFile::read(path)?;

@@ -9,7 +9,7 @@ use crate::agents::PROGRAM;
 use crate::setup::json_edit::{Container, EMPTY, settings_in};
 
 const HOOKS: &str = "hooks";
-/// Takes the place of canary's group where others follow, so that those stay trusted.
+/// This takes the place of canary's group where others follow, so that those stay trusted.
 const PLACEHOLDER: &str = r#"{"hooks":[]}"#;
 
 pub struct Hooks<'a> {
@@ -22,19 +22,21 @@ impl Hooks<'_> {
         serde_json::from_str(&with_program(self.group, program)).unwrap_or_default()
     }
 
-    /// Whether this is exactly the group that setup would write, for any path to the binary.
+    /// Returns whether this is exactly the group that setup writes, for any path to the binary.
     fn is_ours(&self, group: &Value) -> bool {
-        let command =
-            |group: &Value| group[HOOKS][0]["command"].as_str().unwrap_or_default().to_owned();
-        let ending = command(&self.group_for(PROGRAM)).replace(PROGRAM, "");
-        command(group)
-            .strip_suffix(&ending)
-            .is_some_and(|program| self.group_for(program) == *group)
+        let ending = first_command(&self.group_for(PROGRAM)).replace(PROGRAM, "");
+        let program = first_command(group).strip_suffix(&ending);
+        program.is_some_and(|program| self.group_for(program) == *group)
     }
 
+    /// Pairs each event with a list that holds canary's group alone.
     fn all_for(&self, program: &str) -> Vec<(&str, Value)> {
         self.events.iter().map(|&event| (event, json!([self.group_for(program)]))).collect()
     }
+}
+
+fn first_command(group: &Value) -> &str {
+    group[HOOKS][0]["command"].as_str().unwrap_or_default()
 }
 
 impl Edit for Hooks<'_> {
@@ -76,11 +78,10 @@ impl Edit for Hooks<'_> {
                 hooks.with_unless_empty(event, &groups.without_member(index))
             };
         }
-        Ok(if text == before.text() {
-            file.into()
-        } else {
-            root.with_unless_empty(HOOKS, &text).into()
-        })
+        if text == before.text() {
+            return Ok(file.into());
+        }
+        Ok(root.with_unless_empty(HOOKS, &text).into())
     }
 
     fn by_hand(&self, _: &[u8], program: &str) -> String {

@@ -14,7 +14,10 @@ use super::{Outcome, Setup, status_line};
 use crate::agents::{Agent, Conflict, Effect, Integration, PROGRAM};
 use crate::os::World;
 
-/// None for a status line. Another command may run canary there, which `status_line` looks into.
+/// Returns the edit that puts an integration in its file.
+///
+/// Returns `None` for a status line: another command may run canary there, which `status_line`
+/// looks into.
 pub fn edit_for(integration: &Integration) -> Option<Box<dyn Edit + '_>> {
     Some(match integration {
         Integration::StatusLine { .. } => return None,
@@ -69,7 +72,9 @@ pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>>
         outcomes.push(match added {
             Ok(None) => Ok(format!("canary is already in {title}, through {shown}")),
             Ok(Some(backup)) => {
-                is_new |= !is_a_footer(&integration);
+                if !is_a_footer(&integration) {
+                    is_new = true;
+                }
                 Ok(format!("canary {} in {title}, through {shown}{backup}", setup.is()))
             }
             Err(cause) => Err(left_alone(path, &cause, &*edit, &program)),
@@ -80,41 +85,45 @@ pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>>
         outcomes.push(Ok(format!("one step is yours: {step}")));
     }
     // Some conflicts can be seen only once canary is in the files.
-    let warning = |Conflict { problem, remedy, .. }| Ok(format!("but {problem}; {remedy}"));
-    outcomes.extend(agent.conflicts(setup.world).into_iter().map(warning));
+    for Conflict { problem, remedy, .. } in agent.conflicts(setup.world) {
+        outcomes.push(Ok(format!("but {problem}; {remedy}")));
+    }
     Ok(outcomes)
 }
 
 /// Adds the bird to the agent's status line unless it has been there before. The plugin calls this.
 pub fn wire_once(setup: &mut Setup, agent: &dyn Agent) -> Result<()> {
-    let integrations = agent.integrations(&absolute(agent.folder(setup.world))?);
-    integrations
-        .iter()
-        .try_for_each(|integration| status_line::wire_once(setup, integration.file()))
+    let folder = absolute(agent.folder(setup.world))?;
+    for integration in agent.integrations(&folder) {
+        status_line::wire_once(setup, integration.file())?;
+    }
+    Ok(())
 }
 
-/// One outcome for each file that has anything of canary's in it.
+/// Takes canary out of an agent's files, with an outcome for each that has anything of canary's.
 pub(super) fn unwire(setup: &mut Setup, agent: &dyn Agent, folder: &Path) -> Vec<Outcome> {
     let mut outcomes = Vec::new();
     for integration in agent.integrations(folder).iter().rev() {
         let path = integration.file();
+        if setup.wants_the_footer && !is_a_footer(integration) {
+            continue;
+        }
+        let Some(edit) = edit_for(integration) else {
+            outcomes.push(status_line::unwire(setup, path));
+            continue;
+        };
         let shown = path.display();
-        match edit_for(integration) {
-            _ if setup.wants_the_footer && !is_a_footer(integration) => {}
-            None => outcomes.push(status_line::unwire(setup, path)),
-            Some(edit) => match take_out(setup, path, &*edit) {
-                Ok(false) => {}
-                Ok(true) => outcomes.push(Ok(format!("canary {} out of {shown}", setup.is()))),
-                Err(cause) => outcomes.push(Err(anyhow!(
-                    "left {shown} alone: {cause:#}; take canary out of it by hand"
-                ))),
-            },
+        match take_out(setup, path, &*edit) {
+            Ok(false) => {}
+            Ok(true) => outcomes.push(Ok(format!("canary {} out of {shown}", setup.is()))),
+            Err(cause) => outcomes
+                .push(Err(anyhow!("left {shown} alone: {cause:#}; take canary out of it by hand"))),
         }
     }
     outcomes
 }
 
-/// Returns whether canary was in the file.
+/// Takes canary out of a file, and returns whether it was there.
 fn take_out(setup: &mut Setup, path: &Path, edit: &dyn Edit) -> Result<bool> {
     if !path.is_file() {
         return Ok(false);

@@ -7,37 +7,42 @@ use std::fmt;
 use super::launcher::Launcher;
 use crate::shells::Shell;
 
-/// Gives the payload to the neighbour, which is `$1`, and then to canary. The dot keeps the shell
-/// from stripping the payload's final newline.
+/// This gives the payload to the neighbour, which is `$1`, and then to canary. The dot keeps the
+/// shell from stripping the payload's final newline.
 const SHARE_PAYLOAD: &str = r#"payload=$(cat; echo .); printf %s "${payload%.}" | "$0" -c "$1"; printf %s "${payload%.}" | "#;
-/// Keeps the command silent when the settings are synced to a machine with no canary.
+/// This keeps the command silent when the settings are synced to a machine with no canary.
 const IGNORE_FAILURE: &str = " 2>/dev/null || :";
-/// Becomes `$0`, so that the neighbour runs in the same kind of shell as before.
+/// This becomes `$0`, so that the neighbour runs in the same kind of shell as before.
 const HOST_SHELL: &str = r#""${BASH:-sh}""#;
 const ADDED: &str = "canary added refreshInterval ";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct OurCommand {
     pub launcher: Launcher,
-    /// The command that was there before, whole; empty if none.
+    /// The command that was there before, whole. It is empty if there was none.
     pub neighbour: String,
     /// The `refreshInterval` that setup added beside a neighbour.
     pub added_interval: Option<u64>,
 }
 
 impl OurCommand {
-    /// None for anybody else's command, even one that holds ours.
+    /// Parses a command that any version of setup wrote, or a bare call of canary.
+    ///
+    /// Returns `None` for anybody else's command, even one that holds ours.
     pub fn parse(line: &str) -> Option<Self> {
         let line = line.trim();
         Self::current(line).or_else(|| Self::from_version_0_1(line))
     }
 
-    /// As `parse`, but none for a bare call, which the person or another tool wrote.
+    /// Parses a command that setup wrote.
+    ///
+    /// Returns `None` for a bare call too, which the person or another tool wrote.
     pub fn written_by_setup(line: &str) -> Option<Self> {
-        let is_bare = Launcher::parse(line.trim()).is_some_and(|call| !call.is_marked());
-        Self::parse(line).filter(|_| !is_bare)
+        let is_bare = Launcher::parse(line.trim()).is_some_and(|launcher| !launcher.is_marked());
+        if is_bare { None } else { Self::parse(line) }
     }
 
+    /// Parses the command that this version or version 0.2 wrote.
     fn current(line: &str) -> Option<Self> {
         let command = match &shlex::split(line)?[..] {
             // Version 0.2 wrote it without the ending.
@@ -55,7 +60,7 @@ impl OurCommand {
             }
             _ => return None,
         };
-        (command.to_string() == line).then_some(command)
+        if command.to_string() == line { Some(command) } else { None }
     }
 
     /// Parses the command that version 0.1 wrote, or a bare `canary statusline`.

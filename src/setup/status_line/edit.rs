@@ -25,18 +25,22 @@ impl Edit for StatusLine {
         let root = Container::object(settings_in(file, self.takes_comments)?)?;
         let line = status_line(&root)?;
         let existing = command_in(file)?;
-        let beside_it = || OurCommand { neighbour: existing.clone(), ..OurCommand::default() };
-        let mut command = OurCommand::parse(&existing).unwrap_or_else(beside_it);
+        let mut command = match OurCommand::parse(&existing) {
+            Some(command) => command,
+            None => OurCommand { neighbour: existing, ..OurCommand::default() },
+        };
         command.launcher.call = format!("{program} statusline");
 
         let interval = if command.neighbour.is_empty() { REFRESH_ALONE } else { REFRESH_SHARED };
         let is_ours_to_set = line
             .as_ref()
             .is_none_or(|line| line.raw(REFRESH).is_none() || has_our_interval(line, &command));
-        command.added_interval = is_ours_to_set.then_some(interval);
+        command.added_interval = if is_ours_to_set { Some(interval) } else { None };
 
         let mut fields = vec![("type", json!(COMMAND)), (COMMAND, json!(command.to_string()))];
-        fields.extend(command.added_interval.map(|seconds| (REFRESH, json!(seconds))));
+        if let Some(seconds) = command.added_interval {
+            fields.push((REFRESH, json!(seconds)));
+        }
         let Some(line) = line else {
             return Ok(root.with(STATUS_LINE, &root.nested(&fields)).into());
         };
@@ -67,7 +71,7 @@ impl Edit for StatusLine {
         Ok(root.with(STATUS_LINE, &text).into())
     }
 
-    /// What to paste keeps a command that the settings already have, even if they have comments.
+    /// Says what to paste. That keeps a command that the settings have, even if they have comments.
     fn by_hand(&self, file: &[u8], program: &str) -> String {
         let lenient = Self { takes_comments: true };
         let wired = lenient.add(file, program).or_else(|_| lenient.add(b"", program));
@@ -81,7 +85,9 @@ impl Edit for StatusLine {
     }
 }
 
-/// The status-line command, or an empty string if there is none.
+/// Returns the status-line command, or an empty string if there is none.
+///
+/// Fails if the settings are broken, or if their status line is not a command.
 pub fn command_in(file: &[u8]) -> Result<String> {
     let root = Container::object(settings_in(file, true)?)?;
     let Some(line) = status_line(&root)? else { return Ok(String::new()) };

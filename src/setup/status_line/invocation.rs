@@ -32,11 +32,14 @@ pub struct CanaryInvocation {
 }
 
 impl CanaryInvocation {
+    /// Finds where a command runs canary.
+    ///
+    /// Returns `None` if it does not, as far as its scripts show.
     pub fn within(command: &str, world: &World) -> Option<Self> {
         let mut search = Search { world, scripts_read: BTreeSet::new() };
         let widgets = ccstatusline::widgets(command, world).unwrap_or_default();
-        let in_a_widget = widgets.iter().find_map(|widget| search.script(widget, 0));
-        in_a_widget.or_else(|| search.script(command, 0))
+        let in_widget = widgets.iter().find_map(|widget| search.script(widget, 0));
+        in_widget.or_else(|| search.script(command, 0))
     }
 }
 
@@ -46,67 +49,91 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// Finds the first of a script's commands that runs canary.
     fn script(&mut self, script: &str, depth: usize) -> Option<CanaryInvocation> {
         let commands = commands(script);
         let names_canary = script.to_lowercase().contains("canary");
-        (0..commands.len()).find_map(|index| {
-            let so_far = &commands[..=index];
-            let call = commands[index].call();
-            if ONLY_MENTION.contains(&file_name(call.first()?)) {
-                return None;
-            }
-            let is_renamed = commands[index].words.iter().any(|word| word.text == RENAMED);
-            let runs_canary = |pair: &&[&str]| {
-                let name = file_name(pair[0]);
-                let may_expand_to_canary = name.starts_with(['$', '`']) && names_canary;
-                pair[1] == "statusline" && (name == "canary" || is_renamed || may_expand_to_canary)
-            };
-            let mut found = match call.windows(2).find(runs_canary) {
-                Some(pair) => CanaryInvocation {
-                    finds_its_binary: can_be_found(self.world, pair[0], search_path(so_far)),
-                    stdin_taken_by: None,
-                },
-                None if depth == MAX_DEPTH => return None,
-                None => call.iter().find_map(|word| self.word(word, depth + 1))?,
-            };
-            found.stdin_taken_by = stdin_consumer(so_far).or(found.stdin_taken_by);
-            Some(found)
-        })
+        (0..commands.len())
+            .find_map(|index| self.last_command(&commands[..=index], names_canary, depth))
     }
 
-    /// A word may be a command for another shell to run, or the name of a script.
+    /// Looks into the last of these commands. Earlier ones may set its `PATH` or take its input.
+    fn last_command(
+        &mut self,
+        commands: &[Command],
+        script_names_canary: bool,
+        depth: usize,
+    ) -> Option<CanaryInvocation> {
+        let command = commands.last().expect("there is a command to look into");
+        let call = command.call();
+        let program = call.first()?;
+        if ONLY_MENTION.contains(&file_name(program)) {
+            return None;
+        }
+        let mut invocation = match canary_in(command, script_names_canary) {
+            Some(binary) => CanaryInvocation {
+                finds_its_binary: can_be_found(self.world, binary, search_path(commands)),
+                stdin_taken_by: None,
+            },
+            None if depth == MAX_DEPTH => return None,
+            None => call.iter().find_map(|word| self.word(word, depth + 1))?,
+        };
+        invocation.stdin_taken_by = stdin_consumer(commands).or(invocation.stdin_taken_by);
+        Some(invocation)
+    }
+
+    /// Looks into a word, which may be a command for another shell to run, or the name of a script.
     fn word(&mut self, word: &str, depth: usize) -> Option<CanaryInvocation> {
         let path = self.world.expand_home(word);
         let path = self.world.on_the_path(&path).unwrap_or(path);
         if path.is_absolute() && path.is_file() {
-            if self.scripts_read.len() == MAX_SCRIPTS || !self.scripts_read.insert(path.clone()) {
+            if self.scripts_read.len() == MAX_SCRIPTS || self.scripts_read.contains(&path) {
                 return None;
             }
-            return self.script(str::from_utf8(&files::read(&path).ok()??).ok()?, depth);
+            self.scripts_read.insert(path.clone());
+            let bytes = files::read(&path).ok().flatten()?;
+            let script = str::from_utf8(&bytes).ok()?;
+            return self.script(script, depth);
         }
-        let is_a_command = word.contains(' ') && !word.starts_with(['$', '`']);
-        if is_a_command { self.script(word, depth) } else { None }
+        let is_command = word.contains(' ') && !word.starts_with(['$', '`']);
+        if is_command { self.script(word, depth) } else { None }
     }
 }
 
-/// The last value that these commands give to `PATH`.
+/// Finds the word that stands for canary before `statusline` in a command.
+fn canary_in(command: &Command, script_names_canary: bool) -> Option<&str> {
+    let is_renamed = command.words.iter().any(|word| word.text == RENAMED);
+    for pair in command.call().windows(2) {
+        let name = file_name(pair[0]);
+        let may_expand_to_canary = name.starts_with(['$', '`']) && script_names_canary;
+        if pair[1] == "statusline" && (name == "canary" || is_renamed || may_expand_to_canary) {
+            return Some(pair[0]);
+        }
+    }
+    None
+}
+
+/// Returns the last value that these commands give to `PATH`.
 fn search_path(commands: &[Command]) -> &str {
     let words = commands.iter().flat_map(|command| &command.words);
     words.filter_map(|word| word.text.strip_prefix("PATH=")).next_back().unwrap_or("$PATH")
 }
 
-/// The program that reads the payload before the last of these commands can.
+/// Finds the program that reads the payload before the last of these commands can.
 fn stdin_consumer(commands: &[Command]) -> Option<String> {
     let (last, earlier) = commands.split_last()?;
-    let program = |command: &Command| command.call().first().map(|name| file_name(name).to_owned());
     match last.input {
         Input::Redirected => None,
         Input::Piped => {
-            program(earlier.last()?).filter(|name| !PASS_INPUT_ON.contains(&name.as_str()))
+            program_name(earlier.last()?).filter(|name| !PASS_INPUT_ON.contains(&name.as_str()))
         }
         Input::Inherited => {
             let readers = earlier.iter().filter(|command| command.input == Input::Inherited);
-            readers.filter_map(program).find(|name| !LEAVE_INPUT.contains(&name.as_str()))
+            readers.filter_map(program_name).find(|name| !LEAVE_INPUT.contains(&name.as_str()))
         }
     }
+}
+
+fn program_name(command: &Command) -> Option<String> {
+    command.call().first().map(|program| file_name(program).to_owned())
 }

@@ -8,7 +8,7 @@ use crate::setup::binary::{USUAL_FOLDER, portable};
 use crate::shells::Shell;
 use crate::shells::script::{commands, file_name, is_an_assignment};
 
-/// Put in front of a binary that has another name, so that it can still be recognised as canary.
+/// This goes before a binary that has another name, so that it can still be recognised as canary.
 pub const RENAMED: &str = "canary=1";
 
 #[derive(Debug, Default, PartialEq)]
@@ -18,9 +18,9 @@ pub struct Launcher {
     pub call: String,
 }
 
-/// The shell words that start canary. They look in the binary's folder, then where the installer
-/// puts it, then on the PATH: the settings may be synced to a machine with another home, or another
-/// kind of install.
+/// Returns the shell words that start canary. They look in the binary's folder, then where the
+/// installer puts it, then on the PATH: the settings may be synced to a machine with another home,
+/// or another kind of install.
 pub fn program(binary: &Path, home: &Path) -> Result<String> {
     let path = portable(binary, home, Shell::Bash)?;
     Ok(match path.strip_suffix("/canary") {
@@ -32,29 +32,37 @@ pub fn program(binary: &Path, home: &Path) -> Result<String> {
 }
 
 impl Launcher {
-    /// `[NAME=value…] [PATH/]canary statusline`, and nothing else.
+    /// Parses `[NAME=value…] [PATH/]canary statusline`.
+    ///
+    /// Returns `None` for anything else.
     pub fn parse(text: &str) -> Option<Self> {
         let [command] = &commands(text)[..] else { return None };
         let [assignments @ .., program, verb] = &command.words[..] else { return None };
-        let is_ours = |word: &str| word == RENAMED || is_our_search(word);
-        let own = assignments.iter().find(|word| is_ours(&word.text)).unwrap_or(program);
-        let is_a_call = command.words[0].start == 0
+        let own = assignments.iter().find(|word| is_our_assignment(&word.text)).unwrap_or(program);
+        let is_call = command.words[0].start == 0
             && assignments.iter().all(|word| is_an_assignment(&word.text))
             && (file_name(&program.text) == "canary" || own.text == RENAMED)
             && &text[verb.start..] == "statusline";
+        if !is_call {
+            return None;
+        }
         let (variables, call) = text.split_at(own.start);
-        is_a_call.then(|| Self { variables: variables.into(), call: call.into() })
+        Some(Self { variables: variables.into(), call: call.into() })
     }
 
-    /// Whether setup wrote this call, or it has no variables. Any other call is the person's own.
+    /// Returns whether setup wrote this call, or it has no variables. Any other is the person's.
     pub fn is_ours_or_bare(&self) -> bool {
         self.variables.is_empty() || self.is_marked()
     }
 
-    /// Whether it finds the binary in one of the ways that only setup writes.
+    /// Returns whether it finds the binary in one of the ways that only setup writes.
     pub fn is_marked(&self) -> bool {
         self.call.starts_with("PATH=") || self.call.starts_with(RENAMED)
     }
+}
+
+fn is_our_assignment(word: &str) -> bool {
+    word == RENAMED || is_our_search(word)
 }
 
 fn is_our_search(word: &str) -> bool {

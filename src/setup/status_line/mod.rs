@@ -25,7 +25,7 @@ use crate::agents::files::SESSION_STATES;
 use crate::journal::Journal;
 use crate::os::World;
 use crate::setup::install_record::InstallRecord;
-use crate::time::{Seconds, UnixTime};
+use crate::time::Seconds;
 
 /// An open session may run the old command for this long after its settings have changed.
 const RELOAD_TIME: Seconds = 10;
@@ -44,8 +44,8 @@ pub(super) fn wire(setup: &mut Setup, path: &Path, takes_comments: bool, program
 pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
     setup.move_old_backup(path)?;
     let was_wired = setup.installed.knows_of(path) || setup.backup_of(path).is_some();
-    let call = UserFile::read(path).ok().and_then(|file| invocation_in(&file, setup.world));
-    if was_wired || call.is_some_and(|call| call.finds_its_binary) {
+    let invocation = UserFile::read(path).ok().and_then(|file| invocation_in(&file, setup.world));
+    if was_wired || invocation.is_some_and(|invocation| invocation.finds_its_binary) {
         setup.installed.status_lines.insert(path.into());
     } else {
         let program = program(&setup.world.invoked_path()?, &setup.world.home())?;
@@ -60,7 +60,7 @@ fn add(setup: &mut Setup, path: &Path, edit: &StatusLine, program: &str) -> Outc
     let command = command_in(settings_in(file.bytes(), edit.takes_comments)?.as_bytes())?;
     let is_ours = OurCommand::parse(&command).is_some();
     let runs_canary = CanaryInvocation::within(&command, setup.world).is_some()
-        || !command.is_empty() && has_drawn_since_it_changed(setup.journal, path);
+        || (!command.is_empty() && has_drawn_since_it_changed(setup.journal, path));
     if !is_ours && runs_canary {
         return Ok(format!("the status line in {shown} already runs canary, and stays as it is"));
     }
@@ -76,20 +76,26 @@ fn add(setup: &mut Setup, path: &Path, edit: &StatusLine, program: &str) -> Outc
     })
 }
 
+/// Returns whether the bird has been drawn in an agent's sessions since its settings last changed.
+///
 /// A tool may take the line over and keep canary's command in settings of its own, which cannot be
-/// seen into. It then shows only in that the bird is still drawn in this agent's sessions.
+/// seen into. That the bird is still drawn is then the only sign.
 pub fn has_drawn_since_it_changed(journal: &Journal, settings: &Path) -> bool {
     let record = InstallRecord::read(journal.state);
     let was_wired =
         record.status_lines.contains(settings) && !record.removed_from.contains(settings);
-    let changed_at = settings.metadata().map_or(0, |file| file.mtime());
+    let changed_at = settings.metadata().map_or(0, |metadata| metadata.mtime());
     let folder = settings.with_file_name("");
-    let is_proof = |(drawn_at, session): (UnixTime, SessionState)| {
-        drawn_at > changed_at + RELOAD_TIME
-            && !session.is_unshown
-            && session.window.transcript.is_some_and(|path| path.starts_with(&folder))
-    };
-    was_wired && SESSION_STATES.latest_first(journal.state).any(is_proof)
+    was_wired
+        && SESSION_STATES.latest_first(journal.state).any(|(drawn_at, session_state)| {
+            drawn_at > changed_at + RELOAD_TIME && is_shown_below(session_state, &folder)
+        })
+}
+
+/// Returns whether a session shows the bird, and keeps its transcript below this agent's folder.
+fn is_shown_below(session_state: SessionState, folder: &Path) -> bool {
+    !session_state.is_unshown
+        && session_state.window.transcript.is_some_and(|path| path.starts_with(folder))
 }
 
 pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {
