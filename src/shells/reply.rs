@@ -22,6 +22,7 @@ pub struct Reply<'a> {
 }
 
 impl Report {
+    /// Reads the word given to `--showed`. Returns `None` if the shell has shown nothing yet.
     pub fn last_shown(&self) -> Option<LastShown<'_>> {
         let (band, at) = self.showed.as_ref()?.split_once(':')?;
         Some(LastShown { band, at: at.parse().ok()? })
@@ -29,6 +30,7 @@ impl Report {
 }
 
 impl Reply<'_> {
+    /// Writes the reply, with only the lines that the report asked for.
     pub fn to(&self, report: &Report) -> String {
         let mut text = String::new();
         if report.receipt {
@@ -37,20 +39,40 @@ impl Reply<'_> {
         if let Some(before) = &report.showed {
             let now_showing = format!("{}:{}", self.band.name(), self.now);
             text += if self.frame.is_empty() { before } else { &now_showing };
-            text.extend(self.variable.map(|row| format!("={row}")));
+            if let Some(row) = self.variable {
+                text += &format!("={row}");
+            }
             text.push('\n');
         }
         if report.fresh_row && !self.frame.is_empty() {
-            text.extend(fresh_row());
+            text += &fresh_row(terminal_columns());
         }
         text + self.frame
     }
 }
 
-/// Text that moves to a new row only if the cursor is inside one, since only then does a full row
-/// of spaces wrap. The width comes from the terminal, because bash's COLUMNS can be out of date and
-/// too few spaces would erase the last output.
-fn fresh_row() -> Option<String> {
-    let columns = rustix::termios::tcgetwinsize(stdin()).ok()?.ws_col;
-    (columns > 0).then(|| " ".repeat(columns.into()) + "\r\x1b[K")
+/// Makes text that moves to a new row only if the cursor is inside one, since only then does a full
+/// row of spaces wrap.
+fn fresh_row(columns: u16) -> String {
+    if columns == 0 {
+        return String::new();
+    }
+    " ".repeat(columns.into()) + "\r\x1b[K"
+}
+
+/// Asks the terminal for its width, because bash's COLUMNS can be out of date and too few spaces
+/// would erase the last output. Returns 0 if the width is unknown.
+fn terminal_columns() -> u16 {
+    rustix::termios::tcgetwinsize(stdin()).map_or(0, |size| size.ws_col)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fresh_row_takes_a_known_width() {
+        assert_eq!(fresh_row(3), "   \r\x1b[K");
+        assert_eq!(fresh_row(0), "");
+    }
 }

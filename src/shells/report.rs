@@ -60,11 +60,13 @@ impl Report {
         report
     }
 
-    /// When Enter was pressed.
+    /// Works out when Enter was pressed. Returns `None` if no command is reported.
     pub fn started(&self, now: UnixTime) -> Option<UnixTime> {
         Some((now - UnixTime::from(self.ran_for?)).max(0))
     }
 
+    /// Turns the report into events, and leaves out any with an impossible time.
+    ///
     /// `last_input` tells when the terminal was last read from.
     pub fn events(
         &self,
@@ -73,17 +75,21 @@ impl Report {
         zone: &Zone,
         last_input: impl FnOnce() -> Option<UnixTime>,
     ) -> Vec<Event> {
-        let late =
-            self.late.map(|late| (late.started, Kind::LateLength { id, length: late.length }));
-        let command = self.started(now).map(|started| {
+        let mut events = Vec::new();
+        if let Some(LateLength { started, length }) = self.late
+            && (0..=now).contains(&started)
+        {
+            events.push(Event::new(zone.stamp(started), Kind::LateLength { id, length }));
+        }
+        if let Some(started) = self.started(now)
+            && started <= now
+        {
             let interactive =
                 last_input().and_then(|at| InteractiveCommand::observed(started, now, at));
             let length = Length::of(self.length.unwrap_or(0));
-            (started, Kind::Command { id, length, interactive })
-        });
-        let dated = |(time, kind)| Event::new(zone.stamp(time), kind);
-        let reported = late.into_iter().chain(command);
-        reported.filter(|&(time, _)| (0..=now).contains(&time)).map(dated).collect()
+            events.push(Event::new(zone.stamp(started), Kind::Command { id, length, interactive }));
+        }
+        events
     }
 }
 

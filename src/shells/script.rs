@@ -4,6 +4,8 @@ use std::mem::take;
 
 const KEYWORDS: [&str; 12] =
     ["if", "then", "elif", "else", "while", "until", "do", "!", "{", "and", "or", "time"];
+/// Each operator comes before any shorter one that it starts with.
+const REDIRECTIONS: [&str; 9] = ["<<<", "<<-", "<<", "<&", "<", ">>", ">&", ">|", ">"];
 /// Substitutions nested deeper than this are taken as text.
 const MAX_DEPTH: usize = 32;
 
@@ -24,13 +26,13 @@ pub struct Word {
 pub enum Input {
     #[default]
     Inherited,
-    /// From the command before it.
+    /// The input comes from the command before it.
     Piped,
     Redirected,
 }
 
 impl Command {
-    /// The program and its arguments.
+    /// Returns the program and its arguments, without the keywords and assignments before them.
     pub fn call(&self) -> Vec<&str> {
         let words = self.words.iter().map(|word| word.text.as_str());
         words.skip_while(|word| KEYWORDS.contains(word) || is_an_assignment(word)).collect()
@@ -38,16 +40,18 @@ impl Command {
 }
 
 pub fn is_an_assignment(word: &str) -> bool {
-    let is_a_name =
-        |name: &str| name.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric());
-    word.split_once('=').is_some_and(|(name, _)| is_a_name(name))
+    word.split_once('=').is_some_and(|(name, _)| is_variable_name(name))
+}
+
+fn is_variable_name(name: &str) -> bool {
+    name.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric())
 }
 
 pub fn file_name(word: &str) -> &str {
     word.rsplit_once('/').map_or(word, |(_, name)| name)
 }
 
-/// Every command, in the order in which they start: a substitution comes before its command.
+/// Lists every command, in the order in which they start: a substitution comes before its command.
 pub fn commands(script: &str) -> Vec<Command> {
     let mut reader = Reader { script, at: 0, depth: 0, commands: vec![], documents: vec![] };
     reader.list(None);
@@ -69,6 +73,7 @@ struct HereDocument {
 }
 
 impl Reader<'_> {
+    /// Reads commands up to `closer`, which ends a substitution, or else to the end of the script.
     fn list(&mut self, closer: Option<char>) {
         let mut command = Command::default();
         let mut brackets = 0;
@@ -77,16 +82,21 @@ impl Reader<'_> {
                 self.next();
                 break;
             }
-            if self.eat(" ") || self.eat("\t") || self.eat("\r") || self.eat("\\\n") {
+            if self.eat_any(&[" ", "\t", "\r", "\\\n"]).is_some() {
                 continue;
             }
             match next {
                 '#' => self.at += self.rest().find('\n').unwrap_or(self.rest().len()),
                 '<' | '>' => self.redirection(&mut command, closer),
-                ';' | '&' | '|' | '(' | ')' | '\n' => {
-                    brackets += i32::from(next == '(') - i32::from(next == ')');
+                '(' => {
+                    brackets += 1;
                     self.separator(&mut command);
                 }
+                ')' => {
+                    brackets -= 1;
+                    self.separator(&mut command);
+                }
+                ';' | '&' | '|' | '\n' => self.separator(&mut command),
                 _ => command.words.push(self.word(closer)),
             }
         }
@@ -101,7 +111,9 @@ impl Reader<'_> {
         match self.next() {
             Some('|') => command.input = Input::Piped,
             Some('\n') => {
-                take(&mut self.documents).iter().for_each(|document| self.here_document(document))
+                for document in take(&mut self.documents) {
+                    self.here_document(&document);
+                }
             }
             _ => {}
         }
@@ -114,10 +126,9 @@ impl Reader<'_> {
     }
 
     fn redirection(&mut self, command: &mut Command, closer: Option<char>) {
-        let is_its_number = |word: &mut Word| word.start + 1 == self.at;
-        command.words.pop_if(is_its_number);
-        let operator = ["<<<", "<<-", "<<", "<&", "<", ">>", ">&", ">|", ">"];
-        let operator = operator.into_iter().find(|sign| self.eat(sign)).unwrap_or_default();
+        // The 2 of `2>` belongs to the redirection, and is no argument.
+        command.words.pop_if(|word| word.start + 1 == self.at);
+        let operator = self.eat_any(&REDIRECTIONS).expect("a redirection starts with < or >");
         while self.eat(" ") {}
         let target = self.word(closer);
         if operator.starts_with('<') {
@@ -131,14 +142,14 @@ impl Reader<'_> {
 
     fn here_document(&mut self, document: &HereDocument) {
         while let Some(line) = self.rest().split_inclusive('\n').next() {
-            let is_the_end = line.trim() == document.end;
-            if is_the_end || document.is_literal {
+            if line.trim() == document.end {
+                self.at += line.len();
+                break;
+            }
+            if document.is_literal {
                 self.at += line.len();
             } else {
                 self.expanded_until('\n');
-            }
-            if is_the_end {
-                break;
             }
         }
     }
@@ -160,21 +171,26 @@ impl Reader<'_> {
                 text += &self.expanded_until('"');
             } else {
                 self.eat("\\");
-                text.extend(self.next());
+                self.copy_next(&mut text);
             }
         }
         Word { text, start }
     }
 
-    /// The rest of `'…'`, or of `$'…'`, in which a backslash escapes.
+    /// Reads the rest of `'…'`, or of `$'…'`, in which a backslash escapes.
     fn literal(&mut self, has_escapes: bool) -> String {
         let mut text = String::new();
-        while let Some(next) = self.next().filter(|&next| next != '\'') {
-            text.extend(if has_escapes && next == '\\' { self.next() } else { Some(next) });
+        while self.peek().is_some_and(|next| next != '\'') {
+            if has_escapes {
+                self.eat("\\");
+            }
+            self.copy_next(&mut text);
         }
+        self.next();
         text
     }
 
+    /// Reads up to `end` as between double quotes, where substitutions still run.
     fn expanded_until(&mut self, end: char) -> String {
         let mut text = String::new();
         while self.peek().is_some_and(|next| next != end) {
@@ -185,18 +201,20 @@ impl Reader<'_> {
             if ["\\\"", "\\\\", "\\$", "\\`"].iter().any(|escape| self.rest().starts_with(escape)) {
                 self.next();
             }
-            text.extend(self.next());
+            self.copy_next(&mut text);
         }
         self.next();
         text
     }
 
+    /// Reads the commands of a substitution, and returns its text. Returns `None` if none is next.
     fn substitution(&mut self) -> Option<String> {
         if self.depth == MAX_DEPTH {
             return None;
         }
         let start = self.at;
-        let (_, closer) = [("$(", ')'), ("`", '`')].into_iter().find(|(open, _)| self.eat(open))?;
+        let opener = self.eat_any(&["$(", "`"])?;
+        let closer = if opener == "`" { '`' } else { ')' };
         self.depth += 1;
         self.list(Some(closer));
         self.depth -= 1;
@@ -212,13 +230,31 @@ impl Reader<'_> {
     }
 
     fn next(&mut self) -> Option<char> {
-        self.peek().inspect(|next| self.at += next.len_utf8())
+        let next = self.peek()?;
+        self.at += next.len_utf8();
+        Some(next)
     }
 
+    fn copy_next(&mut self, text: &mut String) {
+        if let Some(next) = self.next() {
+            text.push(next);
+        }
+    }
+
+    /// Steps over `text` if it comes next, and returns whether it did.
     fn eat(&mut self, text: &str) -> bool {
-        let is_next = self.rest().starts_with(text);
-        self.at += if is_next { text.len() } else { 0 };
-        is_next
+        if !self.rest().starts_with(text) {
+            return false;
+        }
+        self.at += text.len();
+        true
+    }
+
+    /// Steps over the first of `choices` that comes next, and returns it.
+    fn eat_any(&mut self, choices: &[&'static str]) -> Option<&'static str> {
+        let choice = choices.iter().find(|choice| self.rest().starts_with(**choice))?;
+        self.at += choice.len();
+        Some(choice)
     }
 }
 
