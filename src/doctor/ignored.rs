@@ -9,20 +9,24 @@ use super::Check;
 use crate::os::files;
 use crate::text::{meaningful_lines, suggestion, unquoted};
 
-/// Each line's check, or what is wrong with the line or the file.
+/// Reads each line's check, or what is wrong with the line or the file.
 pub fn ignored_in(path: &Path) -> Vec<Result<Check>> {
-    let check = |(number, line): (usize, &str)| {
-        let name = unquoted(line.split('#').next().unwrap_or_default().trim()).to_lowercase();
-        Check::from_str(&name, false).map_err(|_| {
-            let names: Vec<_> = Check::value_variants().iter().map(|check| check.name()).collect();
-            let hint = suggestion(&name, names.iter().map(String::as_str));
-            anyhow!("{}:{number}: {name} is not a check{hint}", path.display())
-        })
-    };
     match files::read_text(path) {
-        Ok(text) => meaningful_lines(&text.unwrap_or_default()).map(check).collect(),
+        Ok(text) => meaningful_lines(&text.unwrap_or_default())
+            .map(|(number, line)| parse_line(path, number, line))
+            .collect(),
         Err(error) => vec![Err(error)],
     }
+}
+
+fn parse_line(path: &Path, number: usize, line: &str) -> Result<Check> {
+    let without_comment = line.split('#').next().unwrap_or_default();
+    let name = unquoted(without_comment.trim()).to_lowercase();
+    Check::from_str(&name, false).map_err(|_| {
+        let names: Vec<_> = Check::value_variants().iter().map(|check| check.name()).collect();
+        let hint = suggestion(&name, names.iter().map(String::as_str));
+        anyhow!("{}:{number}: {name} is not a check{hint}", path.display())
+    })
 }
 
 #[cfg(test)]

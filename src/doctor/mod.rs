@@ -8,14 +8,13 @@ mod signals;
 mod status_line;
 mod transcripts;
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use clap::builder::PossibleValue;
 
 pub use self::ignored::ignored_in;
 pub use self::report::Report;
-use std::collections::BTreeSet;
-
 use crate::agents::{AGENTS, Agent, Conflict, Effect};
 use crate::fatigue::MAX_SCORE;
 use crate::journal::Journal;
@@ -71,17 +70,21 @@ fn finding(problem: impl Into<String>, remedy: impl Into<String>) -> Outcome {
 }
 
 impl Check {
-    /// Its name in the report and in the `doctor-ignore` file.
+    /// Returns the check's name in the report and in the `doctor-ignore` file.
     pub fn name(self) -> String {
-        self.to_possible_value().iter().map(PossibleValue::get_name).collect()
+        self.to_possible_value().expect("no check is hidden from clap").get_name().to_owned()
     }
 }
 
+fn has_passed(outcome: &Outcome) -> bool {
+    matches!(outcome, Ok(Verdict::Passed(_)))
+}
+
+/// Runs every check, and returns the outcomes in the report's order.
 pub fn examine(world: &World, settings: &Settings, journal: &Journal) -> Vec<(Check, Outcome)> {
-    let is_wired = |outcome: &Outcome| matches!(outcome, Ok(Verdict::Passed(_)));
     let hook = shell::check(world);
     let mut checks = vec![
-        (Check::ShellReports, signals::shell_reports(world, journal, is_wired(&hook))),
+        (Check::ShellReports, signals::shell_reports(world, journal, has_passed(&hook))),
         (Check::ShellHook, hook),
         (Check::StateFolder, state_folder(settings, journal)),
         (Check::Settings, values(world, settings)),
@@ -89,41 +92,46 @@ pub fn examine(world: &World, settings: &Settings, journal: &Journal) -> Vec<(Ch
         (Check::Presence, presence(PresenceStatus::from_here(world, settings, journal))),
         (Check::Calls, passed(describe_calls(world, settings, journal))),
     ];
-    checks.extend(
-        settings
-            .peers
-            .iter()
-            .map(|name| (Check::Sync, sync(world, &PeerStatus::of(journal.state, name)))),
-    );
+    for name in &settings.peers {
+        checks.push((Check::Sync, sync(world, &PeerStatus::of(journal.state, name))));
+    }
     let refused = InstallRecord::read(journal.state).refused_agents;
     for &agent in AGENTS.iter().filter(|&&agent| is_installed(world, agent)) {
-        let (install_check, reports_check, outcome) = match agent.status_line_here(world) {
-            Some(line) => {
-                let outcome = line.and_then(|line| status_line::check(world, journal, agent, line));
-                (Check::StatusLine, Check::StatusLineReports, outcome)
-            }
-            None => {
-                let outcome = agent_files::check(world, agent)
-                    .with_context(|| format!("a file of {}'s", agent.title()));
-                (Check::AgentWiring, Check::AgentReports, outcome)
-            }
-        };
-        if refused.contains(agent.name()) && !is_wired(&outcome) {
-            let (title, name) = (agent.title(), agent.name());
-            let detail = format!("you took canary out of {title}; `canary setup {name}` adds it");
-            checks.push((install_check, passed(detail)));
-            continue;
-        }
-        checks.push((
-            reports_check,
-            signals::agent_reports(world, journal, agent, is_wired(&outcome)),
-        ));
-        checks.push((install_check, outcome));
-        if let Some(format) = agent.transcripts() {
-            checks.extend(transcripts::check(world, agent, format));
-        }
+        checks.extend(examine_agent(world, journal, agent, refused.contains(agent.name())));
     }
     checks.sort_by_key(|&(check, _)| check);
+    checks
+}
+
+fn examine_agent(
+    world: &World,
+    journal: &Journal,
+    agent: &dyn Agent,
+    was_refused: bool,
+) -> Vec<(Check, Outcome)> {
+    let title = agent.title();
+    let (wiring_check, reports_check, wiring) = match agent.status_line_here(world) {
+        Some(line) => {
+            let wiring = line.and_then(|line| status_line::check(world, journal, agent, line));
+            (Check::StatusLine, Check::StatusLineReports, wiring)
+        }
+        None => {
+            let wiring =
+                agent_files::check(world, agent).with_context(|| format!("a file of {title}'s"));
+            (Check::AgentWiring, Check::AgentReports, wiring)
+        }
+    };
+    let is_wired = has_passed(&wiring);
+    if was_refused && !is_wired {
+        let name = agent.name();
+        let detail = format!("you took canary out of {title}; `canary setup {name}` adds it");
+        return vec![(wiring_check, passed(detail))];
+    }
+    let reports = signals::agent_reports(world, journal, agent, is_wired);
+    let mut checks = vec![(reports_check, reports), (wiring_check, wiring)];
+    if let Some(format) = agent.transcripts() {
+        checks.extend(transcripts::check(world, agent, format));
+    }
     checks
 }
 
@@ -146,17 +154,14 @@ fn state_folder(settings: &Settings, journal: &Journal) -> Outcome {
 
 fn values(world: &World, settings: &Settings) -> Outcome {
     let mut problems = settings.warnings.clone();
-    problems.extend(settings.unreadable_config.as_ref().map(|error| format!("{error:#}")));
+    if let Some(error) = &settings.unreadable_config {
+        problems.push(format!("{error:#}"));
+    }
     problems.extend(world.variable_names().filter_map(|name| Name::misspelt(&name)));
-    let corpus_errors = match phrases::in_use(&settings.speech) {
-        Ok((corpus, mut left_out)) => {
-            left_out.extend(phrases::check_language(&corpus, &settings.speech.language).err());
-            left_out
-        }
-        Err(error) => vec![error],
-    };
-    problems.extend(corpus_errors.iter().map(|error| format!("{error:#}")));
-    problems.extend(settings.disabled.then(|| "CANARY_DISABLED is on, so nothing is drawn".into()));
+    problems.extend(corpus_errors(settings).iter().map(|error| format!("{error:#}")));
+    if settings.disabled {
+        problems.push("CANARY_DISABLED is on, so nothing is drawn".into());
+    }
     if !problems.is_empty() {
         return finding(
             problems.join("; "),
@@ -174,7 +179,19 @@ fn values(world: &World, settings: &Settings) -> Outcome {
     }
 }
 
-/// It is a finding only if a desktop is being missed. Having none, or opting out, is no fault.
+fn corpus_errors(settings: &Settings) -> Vec<anyhow::Error> {
+    match phrases::in_use(&settings.speech) {
+        Ok((corpus, mut errors)) => {
+            if let Err(error) = phrases::check_language(&corpus, &settings.speech.language) {
+                errors.push(error);
+            }
+            errors
+        }
+        Err(error) => vec![error],
+    }
+}
+
+/// Gives a finding only if a desktop is being missed. Having none, or opting out, is no fault.
 fn presence(PresenceStatus { seen, remedy, misses_a_desktop }: PresenceStatus) -> Outcome {
     match remedy {
         Some(remedy) if misses_a_desktop => finding(seen, remedy),

@@ -31,25 +31,39 @@ enum Grade {
     CouldNotRun,
 }
 
-impl Report {
-    pub fn new(outcomes: Vec<(Check, Outcome)>, seen: &BTreeSet<u64>, ignored: &[Check]) -> Self {
-        let row = |(check, outcome): (Check, Outcome)| {
-            let id = check.name();
-            let (outcome, detail, remedy) = match outcome {
-                Ok(Verdict::Passed(detail)) => (Grade::Passed, detail, None),
-                Ok(Verdict::Finding { problem, remedy }) => (Grade::Finding, problem, Some(remedy)),
-                Err(error) => (Grade::CouldNotRun, format!("{error:#}"), None),
-            };
-            let is_a_finding = outcome == Grade::Finding;
-            let new = is_a_finding && !seen.contains(&fingerprint(&id, &detail));
-            let ignored = is_a_finding && ignored.contains(&check);
-            Row { id, outcome, detail, remedy, new, ignored }
+impl Row {
+    fn new(check: Check, outcome: Outcome, seen: &BTreeSet<u64>, ignored: &[Check]) -> Self {
+        let id = check.name();
+        let (grade, detail, remedy) = match outcome {
+            Ok(Verdict::Passed(detail)) => (Grade::Passed, detail, None),
+            Ok(Verdict::Finding { problem, remedy }) => (Grade::Finding, problem, Some(remedy)),
+            Err(error) => (Grade::CouldNotRun, format!("{error:#}"), None),
         };
-        Self { checks: outcomes.into_iter().map(row).collect() }
+        let is_finding = grade == Grade::Finding;
+        let new = is_finding && !seen.contains(&fingerprint(&id, &detail));
+        let ignored = is_finding && ignored.contains(&check);
+        Self { id, outcome: grade, detail, remedy, new, ignored }
     }
 
-    /// The findings to remember as seen. One that goes away and comes back counts as new again, and
-    /// so does one that has only ever been ignored.
+    fn label(&self) -> &'static str {
+        match self.outcome {
+            Grade::Passed => "passed",
+            Grade::Finding if self.new => "finding, new",
+            Grade::Finding => "finding, seen",
+            Grade::CouldNotRun => "could not run",
+        }
+    }
+}
+
+impl Report {
+    pub fn new(outcomes: Vec<(Check, Outcome)>, seen: &BTreeSet<u64>, ignored: &[Check]) -> Self {
+        let rows =
+            outcomes.into_iter().map(|(check, outcome)| Row::new(check, outcome, seen, ignored));
+        Self { checks: rows.collect() }
+    }
+
+    /// Lists the findings to remember as seen. One that goes away and comes back counts as new again,
+    /// and so does one that has only ever been ignored.
     pub fn findings_seen(&self) -> BTreeSet<u64> {
         let shown = self.graded(Grade::Finding).filter(|row| !(row.ignored && row.new));
         shown.map(|row| fingerprint(&row.id, &row.detail)).collect()
@@ -66,19 +80,16 @@ impl Report {
     }
 
     pub fn text(&self) -> String {
-        let mut rows = Vec::new();
-        for check in self.checks.iter().filter(|row| !row.ignored) {
-            let label = match (check.outcome, check.new) {
-                (Grade::Passed, _) => "passed",
-                (Grade::Finding, true) => "finding, new",
-                (Grade::Finding, false) => "finding, seen",
-                (Grade::CouldNotRun, _) => "could not run",
-            };
-            rows.push(format!("{label:<14} {}: {}", check.id, check.detail));
-            rows.extend(check.remedy.iter().map(|remedy| format!("{:<14} {remedy}", "")));
+        let mut lines = Vec::new();
+        for row in self.checks.iter().filter(|row| !row.ignored) {
+            lines.push(format!("{:<14} {}: {}", row.label(), row.id, row.detail));
+            if let Some(remedy) = &row.remedy {
+                lines.push(format!("{:<14} {remedy}", ""));
+            }
         }
-        rows.extend([String::new(), self.summary()]);
-        rows.iter().map(|row| escaped(row) + "\n").collect()
+        lines.push(String::new());
+        lines.push(self.summary());
+        lines.iter().map(|line| escaped(line) + "\n").collect()
     }
 
     fn summary(&self) -> String {
@@ -101,7 +112,7 @@ impl Report {
     }
 
     fn graded(&self, grade: Grade) -> impl Iterator<Item = &Row> {
-        self.checks.iter().filter(move |check| check.outcome == grade)
+        self.checks.iter().filter(move |row| row.outcome == grade)
     }
 }
 

@@ -8,11 +8,12 @@ use crate::setup::status_line::{CanaryInvocation, ccstatusline, has_drawn_since_
 
 const FEED_BOTH: &str = r#"p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
 
+/// Checks `winner`, the status line that outranks all others in this folder.
 pub fn check(world: &World, journal: &Journal, agent: &dyn Agent, winner: StatusLine) -> Outcome {
-    let own = agent.integrations(&agent.folder(world))[0].file().clone();
+    let own_file = agent.integrations(&agent.folder(world))[0].file().clone();
     let run_setup = format!("run: canary setup {}", agent.name());
     let Some((file, command)) = winner else {
-        return finding(format!("{} has no status line", own.display()), run_setup);
+        return finding(format!("{} has no status line", own_file.display()), run_setup);
     };
     let path = file.display();
     match CanaryInvocation::within(&command, world) {
@@ -25,11 +26,14 @@ pub fn check(world: &World, journal: &Journal, agent: &dyn Agent, winner: Status
             ),
             ccstatusline::REMEDY,
         ),
-        None if file == own => {
+        None if file == own_file => {
             finding(format!("the status line in {path} does not run canary"), run_setup)
         }
         None => finding(
-            format!("{path} outranks {}, and its status line does not run canary", own.display()),
+            format!(
+                "{path} outranks {}, and its status line does not run canary",
+                own_file.display()
+            ),
             "take statusLine out of that file, or have it run `canary statusline`",
         ),
         Some(CanaryInvocation { finds_its_binary: false, .. }) => finding(

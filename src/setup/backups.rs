@@ -12,6 +12,7 @@ use crate::state::{Declaration, DeletedBy, StateFolder};
 
 pub const FOLDER: Declaration = Declaration::folder("local/backups", DeletedBy::Purge);
 
+/// Names the copy of a file. A hash of the whole path keeps files of the same name apart.
 pub fn path_for(state: StateFolder, original: &Path) -> PathBuf {
     let key = hash(&[original.as_os_str().as_bytes()]);
     let name = original.file_name().unwrap_or_default().display();
@@ -20,10 +21,13 @@ pub fn path_for(state: StateFolder, original: &Path) -> PathBuf {
 
 pub fn save(state: StateFolder, original: &Path, contents: &[u8]) -> Result<()> {
     let path = path_for(state, original);
+    write_copy(&path, contents).map_err(|error| unwritable(&path, &error))
+}
+
+fn write_copy(path: &Path, contents: &[u8]) -> io::Result<()> {
     // The state folder may itself be in a repository.
-    write_to_disk(&path.with_file_name(".gitignore"), b"*\n")
-        .and_then(|()| write_to_disk(&path, contents))
-        .map_err(|error| unwritable(&path, &error))
+    write_to_disk(&path.with_file_name(".gitignore"), b"*\n")?;
+    write_to_disk(path, contents)
 }
 
 fn write_to_disk(path: &Path, contents: &[u8]) -> io::Result<()> {

@@ -40,10 +40,12 @@ pub struct InstallRecord {
     pub has_offered_the_watcher: bool,
     /// An earlier record could not be read, so any settings file may have been in it.
     was_damaged: bool,
+    /// The installer's notes have been taken in, which happens only once.
     has_installers_notes: bool,
 }
 
 impl InstallRecord {
+    /// Reads the record. A missing or damaged one reads as empty.
     pub fn read(state: StateFolder) -> Self {
         let file = RECORD.of(state);
         let mut record =
@@ -56,12 +58,14 @@ impl InstallRecord {
         record
     }
 
+    /// Tells whether setup may have touched this settings file before.
     pub fn knows_of(&self, settings: &Path) -> bool {
         let lists = [&self.status_lines, &self.removed_from, &self.made];
         self.was_damaged || lists.iter().any(|paths| paths.contains(settings))
     }
 
-    /// Version 0.1's installer did the wiring itself, and kept lines of `KIND PATH`.
+    /// Takes in the notes of version 0.1's installer, which did the wiring itself and kept lines of
+    /// `KIND PATH`.
     fn add_installers_notes(&mut self, notes: &str) {
         for (kind, path) in notes.lines().filter_map(|line| line.split_once(' ')) {
             match kind {

@@ -21,7 +21,7 @@ pub struct UserFile {
     contents: Option<Vec<u8>>,
 }
 
-/// For a file whose format has no other encoding.
+/// Reads the bytes of a file whose format allows only UTF-8, and fails on any other encoding.
 pub fn as_utf8(bytes: &[u8]) -> Result<&str> {
     str::from_utf8(bytes).ok().context("it is not UTF-8")
 }
@@ -43,7 +43,7 @@ impl UserFile {
         String::from_utf8_lossy(self.bytes()).contains("canary")
     }
 
-    /// The path with symbolic links followed.
+    /// Returns the path with symbolic links followed.
     pub fn real_path(&self) -> PathBuf {
         files::link_target(&self.path)
     }
@@ -57,6 +57,9 @@ impl UserFile {
         Ok(())
     }
 
+    /// Gives the file new contents.
+    ///
+    /// Fails if the file is read-only, or if another program has changed it since it was read.
     pub fn replace(&self, contents: &[u8]) -> Result<()> {
         self.check_writable()?;
         let target = self.real_path();
@@ -64,12 +67,7 @@ impl UserFile {
         fs::create_dir_all(folder)?;
         let mut draft = tempfile::Builder::new().prefix(".canary-draft").tempfile_in(folder)?;
         draft.as_file_mut().write_all(contents)?;
-        let can_be_renamed = match target.metadata() {
-            Ok(original) => {
-                original.nlink() == 1 && copy_owner_and_mode(draft.as_file(), &original).is_ok()
-            }
-            Err(_) => true,
-        };
+        let can_be_renamed = prepare_for_rename(draft.as_file(), &target);
         draft.as_file().sync_all()?;
 
         let _lock = Lock::take(File::open(folder)?, &folder.join(".canary-lock"), LOCK_TIMEOUT)?;
@@ -101,6 +99,13 @@ impl UserFile {
     }
 }
 
+/// Gives the draft the target's owner and mode. Returns whether a rename would then lose nothing.
+fn prepare_for_rename(draft: &File, target: &Path) -> bool {
+    let Ok(original) = target.metadata() else { return true };
+    let has_hard_links = original.nlink() != 1;
+    if has_hard_links { false } else { copy_owner_and_mode(draft, &original).is_ok() }
+}
+
 fn copy_owner_and_mode(draft: &File, original: &Metadata) -> io::Result<()> {
     fchown(draft, Some(original.uid()), Some(original.gid()))?;
     draft.set_permissions(original.permissions())
@@ -110,15 +115,17 @@ fn copy_owner_and_mode(draft: &File, original: &Metadata) -> io::Result<()> {
 /// file is not emptied first, so there is always room to put the old bytes back.
 fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let file = File::options().write(true).open(path)?;
-    let write = |bytes: &[u8]| {
-        file.write_all_at(bytes, 0)?;
-        file.set_len(bytes.len() as u64)?;
-        file.sync_all()
-    };
-    write(new).map_err(|error| {
-        let restored = if write(old).is_ok() { "is back" } else { "may be lost, so check it" };
-        io::Error::other(format!("{error}; its old text {restored}"))
+    write_whole(&file, new).map_err(|error| {
+        let is_restored = write_whole(&file, old).is_ok();
+        let fate = if is_restored { "is back" } else { "may be lost, so check it" };
+        io::Error::other(format!("{error}; its old text {fate}"))
     })
+}
+
+fn write_whole(file: &File, bytes: &[u8]) -> io::Result<()> {
+    file.write_all_at(bytes, 0)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
 }
 
 #[cfg(test)]

@@ -27,7 +27,10 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     let journal = open_journal(world, &settings);
     let mut ignored = args.ignore.clone();
     for line in doctor::ignored_in(&journal.state.path_of(&doctor::IGNORED)) {
-        ignored.extend(line.inspect_err(|error| output::warn(&format!("{error:#}"))));
+        match line {
+            Ok(check) => ignored.push(check),
+            Err(error) => output::warn(&format!("{error:#}")),
+        }
     }
     let findings_seen = doctor::FINDINGS_SEEN.of(journal.state);
     let report = Report::new(
@@ -37,6 +40,10 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     );
     // A folder that cannot take this is a finding already.
     let _ = findings_seen.save_if_changed(&report.findings_seen());
-    if args.json { output::print_json(&report) } else { output::print(report.text()) }?;
+    if args.json {
+        output::print_json(&report)?;
+    } else {
+        output::print(report.text())?;
+    }
     Ok(report.exit_status(args.fail_on_findings).into())
 }
