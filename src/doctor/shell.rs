@@ -7,12 +7,11 @@ use anyhow::Result;
 use super::{Outcome, finding, passed};
 use crate::os::{World, files};
 use crate::setup::rc::{self, PromptConflict};
-use crate::shells::{Shell, agent_mark};
+use crate::shells::table::HookPlace;
+use crate::shells::{self, Shell, agent_mark};
 use crate::text::meaningful_lines;
 
-const SYSTEM_BASH_FILES: [&str; 3] = ["/etc/profile", "/etc/bash.bashrc", "/etc/bashrc"];
-const SYSTEM_DROP_INS: &str = "/etc/profile.d";
-
+/// A line of a start-up file.
 struct Line {
     shell: Shell,
     path: PathBuf,
@@ -22,27 +21,29 @@ struct Line {
 
 pub fn check(world: &World) -> Outcome {
     // If one shell starts another, the person sees the prompt of the last.
-    let shells = rc::shells_in_use(world).pop().map_or(Shell::ALL.to_vec(), |shell| vec![shell]);
+    let shells = match rc::shells_in_use(world).pop() {
+        Some(shell) => vec![shell],
+        None => Shell::all().to_vec(),
+    };
     let mut lines = Vec::new();
     for &shell in &shells {
         for path in rc::start_up_files(world, shell) {
             lines.extend(Line::all_in(shell, &path)?);
         }
     }
-    if let Some(line) = lines.iter().find(|line| rc::loads_the_earlier_tool(&line.text)) {
+    if let Some(line) = lines.iter().find(|line| rc::loads_earlier_tool(&line.text)) {
         return finding(format!("{} loads the earlier tool", line.place()), "delete that line");
     }
-    let loaders = lines.iter().filter(|line| rc::loads_the_hook(&line.text, line.shell));
-    let Some(loader) = loaders.min_by_key(|line| rc::why_it_cannot_load(world, &line.text)) else {
+    let loaders = lines.iter().filter(|line| rc::loads_hook(&line.text, line.shell));
+    // `None` sorts first, so a line that works wins over any that does not.
+    let Some(loader) = loaders.min_by_key(|line| rc::load_fault(world, &line.text)) else {
         return finding("no start-up file of your shell loads the hook", run_setup(shells[0]));
     };
-    if let Some(fault) = rc::why_it_cannot_load(world, &loader.text) {
+    if let Some(fault) = rc::load_fault(world, &loader.text) {
         return finding(format!("{} {fault}", loader.place()), run_setup(loader.shell));
     }
-    if loader.shell == Shell::Bash
-        && let Some(verdict) = check_prompt_command(&lines, loader)
-    {
-        return verdict;
+    if let Some(outcome) = check_hook_place(&lines, loader) {
+        return outcome;
     }
     let loaded = format!("loaded at {}", loader.place());
     match agent_mark(world) {
@@ -56,25 +57,44 @@ pub fn check(world: &World) -> Outcome {
     }
 }
 
-fn check_prompt_command(own: &[Line], loader: &Line) -> Option<Outcome> {
-    let drop_ins = files::paths_in(Path::new(SYSTEM_DROP_INS));
-    let system = SYSTEM_BASH_FILES.map(PathBuf::from).into_iter().chain(drop_ins);
-    let system: Vec<Line> =
-        system.flat_map(|path| Line::all_in(Shell::Bash, &path)).flatten().collect();
-    system.iter().chain(own).find_map(|line| {
-        let is_later = line.path == loader.path && line.number > loader.number;
-        match rc::prompt_conflict_in(&line.text)? {
-            PromptConflict::MakesReadonly if !is_later => Some(finding(
-                format!("{} makes PROMPT_COMMAND readonly, so bash takes no hook", line.place()),
-                "load the hook before that line if you may, or use zsh or fish",
-            )),
-            PromptConflict::Overwrites if is_later => Some(finding(
-                format!("{} overwrites PROMPT_COMMAND, and the hook with it", line.place()),
-                format!("move {} below that line", loader.place()),
-            )),
-            _ => None,
+/// Looks for a line that displaces the hook, or keeps it from being registered.
+///
+/// Returns `None` if there is no such line.
+fn check_hook_place(own_lines: &[Line], loader: &Line) -> Option<Outcome> {
+    match loader.shell.table().hook_place {
+        HookPlace::List => None,
+        HookPlace::PromptCommand { system_files } => {
+            let mut system_lines = Vec::new();
+            for path in system_files() {
+                system_lines.extend(Line::all_in(loader.shell, &path).unwrap_or_default());
+            }
+            system_lines.iter().chain(own_lines).find_map(|line| check_prompt_command(line, loader))
         }
-    })
+    }
+}
+
+fn check_prompt_command(line: &Line, loader: &Line) -> Option<Outcome> {
+    let is_later = line.path == loader.path && line.number > loader.number;
+    match rc::prompt_conflict_in(&line.text)? {
+        PromptConflict::MakesReadonly if !is_later => {
+            let name = loader.shell.name();
+            let others = shells::in_words(&shells_with_hook_list(), "or");
+            Some(finding(
+                format!("{} makes PROMPT_COMMAND readonly, so {name} takes no hook", line.place()),
+                format!("load the hook before that line if you may, or use {others}"),
+            ))
+        }
+        PromptConflict::Overwrites if is_later => Some(finding(
+            format!("{} overwrites PROMPT_COMMAND, and the hook with it", line.place()),
+            format!("move {} below that line", loader.place()),
+        )),
+        PromptConflict::MakesReadonly | PromptConflict::Overwrites => None,
+    }
+}
+
+fn shells_with_hook_list() -> Vec<Shell> {
+    let shells = Shell::all().iter().copied();
+    shells.filter(|shell| matches!(shell.table().hook_place, HookPlace::List)).collect()
 }
 
 fn run_setup(shell: Shell) -> String {
@@ -84,9 +104,11 @@ fn run_setup(shell: Shell) -> String {
 impl Line {
     fn all_in(shell: Shell, path: &Path) -> Result<Vec<Self>> {
         let text = files::read_text(path)?.unwrap_or_default();
-        let line =
-            |(number, text)| Self { shell, path: path.into(), number, text: String::from(text) };
-        Ok(meaningful_lines(&text).map(line).collect())
+        let mut lines = Vec::new();
+        for (number, line) in meaningful_lines(&text) {
+            lines.push(Self { shell, path: path.into(), number, text: line.into() });
+        }
+        Ok(lines)
     }
 
     fn place(&self) -> String {

@@ -10,12 +10,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use self::history::{SOURCES, Source};
+use self::history::{Source, sources};
 use self::history_files::MOVED_HISTORIES;
 use self::importer::Importer;
 use crate::hours::{Event, Kind};
 use crate::journal::Journal;
 use crate::os::{Deadline, World, output};
+use crate::shells::Shell;
 use crate::state::Declaration;
 use crate::text::{counted, suggestion};
 use crate::time::UnixTime;
@@ -118,7 +119,7 @@ fn files_by_source(world: &World, journal: &Journal, wanted: &[PathBuf]) -> Resu
     let named = |word: &Path| history::named(&word.to_string_lossy());
     let mut given = Vec::new();
     for path in wanted.iter().filter(|word| named(word).is_none()) {
-        let names = SOURCES.iter().map(|source| source.name());
+        let names = sources().into_iter().map(|source| source.name());
         let hint = || {
             format!(
                 "{} is no source or file{}",
@@ -133,7 +134,7 @@ fn files_by_source(world: &World, journal: &Journal, wanted: &[PathBuf]) -> Resu
     moved.extend(world.non_empty("HISTFILE").map(PathBuf::from));
 
     let mut files = Files::new();
-    for &source in SOURCES {
+    for source in sources() {
         let is_named =
             wanted.iter().filter_map(|word| named(word)).any(|it| it.name() == source.name());
         let mut paths: Vec<_> =
@@ -154,7 +155,7 @@ fn files_by_source(world: &World, journal: &Journal, wanted: &[PathBuf]) -> Resu
 
 /// A moved history may begin with lines that have no time, and then only its name can tell.
 fn shell_of(path: &Path) -> &'static str {
-    let by_name = if path.to_string_lossy().contains("zsh") { "zsh" } else { "bash" };
+    let by_name = Shell::guess_from_histfile(path).name();
     history::source_of(path).map_or(by_name, |source| source.name())
 }
 
@@ -168,7 +169,8 @@ impl Outcome {
 
     pub fn describe(&self, world: &World) -> String {
         let date = |time| world.zone.stamp(time).to_datetime().format("%-d %b %Y").to_string();
-        let is_a_shell = ["zsh", "bash", "fish", "atuin"].contains(&self.source.name());
+        let is_a_shell =
+            Shell::named(self.source.name()).is_some() || self.source.name() == "atuin";
         let found = match self.screen_minutes {
             0 => counted(self.actions, if is_a_shell { "command" } else { "prompt" }),
             minutes => counted(minutes, "minute") + " at the screen",

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
 use crate::os::World;
 use crate::os::files::{find_executable, is_executable};
@@ -11,7 +11,7 @@ use crate::shells::Shell;
 /// Where the installer puts the binary, as a shell spells it.
 pub const USUAL_FOLDER: &str = "$HOME/.local/bin";
 
-/// Whether a shell would find `program`, given a `search_path` in which `$PATH` stands for the
+/// Tells whether a shell would find `program`, given a `search_path` in which `$PATH` stands for the
 /// inherited one. A name that only the shell could expand is assumed to be right.
 pub fn can_be_found(world: &World, program: &str, search_path: &str) -> bool {
     let path = world.expand_home(program);
@@ -27,16 +27,30 @@ pub fn can_be_found(world: &World, program: &str, search_path: &str) -> bool {
     find_executable(&path, folders).is_some()
 }
 
-/// A path for the inside of double quotes. It starts from `$HOME` where it can, since the file
-/// that holds it may be synced to a machine with another home.
+/// Spells a path for the inside of double quotes. It starts from `$HOME` where it can, since the
+/// file that holds it may be synced to a machine with another home.
+///
+/// Fails if the path is not one line of UTF-8.
 pub fn portable(path: &Path, home: &Path, shell: Shell) -> Result<String> {
-    let (start, rest) = path.strip_prefix(home).map_or(("", path), |rest| ("$HOME/", rest));
-    let rest = rest.to_str().filter(|text| !text.contains('\n'));
-    let rest =
-        rest.with_context(|| format!("{} is not one line of UTF-8; move it", path.display()))?;
-    let special = if shell == Shell::Fish { "\\\"$" } else { "\\\"$`" };
-    let escape = |text: String, sign: char| text.replace(sign, &format!("\\{sign}"));
-    Ok(start.to_owned() + &special.chars().fold(rest.to_owned(), escape))
+    let below_home = path.strip_prefix(home).ok();
+    let text = match below_home.unwrap_or(path).to_str() {
+        Some(text) if !text.contains('\n') => text,
+        _ => bail!("{} is not one line of UTF-8; move it", path.display()),
+    };
+    let escaped = escape(text, shell.table().quoting.special_in_double_quotes);
+    Ok(if below_home.is_some() { format!("$HOME/{escaped}") } else { escaped })
+}
+
+/// Puts a backslash before each of the special characters.
+fn escape(text: &str, special: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if special.contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }
 
 #[cfg(test)]
@@ -45,6 +59,13 @@ mod tests {
     use std::os::unix::ffi::OsStrExt;
 
     use super::*;
+
+    #[test]
+    fn only_what_is_special_to_the_shell_is_escaped() {
+        let (path, home) = (Path::new("/me/$a`/canary"), Path::new("/me"));
+        assert_eq!(portable(path, home, Shell::Bash).unwrap(), r"$HOME/\$a\`/canary");
+        assert_eq!(portable(path, home, Shell::Fish).unwrap(), r"$HOME/\$a`/canary");
+    }
 
     #[test]
     fn a_path_that_a_line_of_text_cannot_hold_is_refused() {

@@ -3,35 +3,36 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Context;
 
 use super::install_record;
 use super::user_file::UserFile;
 use super::{Outcome, Setup};
 use crate::os::World;
+use crate::shells::Shell;
+use crate::shells::table::CompletionsFile;
 
-/// Relative to `XDG_DATA_HOME`. zsh has no such folder, so its hook brings its completions.
+/// Where the manual page goes, below `XDG_DATA_HOME`.
 const MANUAL: &str = "man/man1/canary.1";
-const FOR_BASH: &str = "bash-completion/completions/canary";
-const FOR_FISH: &str = "fish/vendor_completions.d/canary.fish";
-/// Each of these files has had this word in every release. One without it is another program's.
+/// Each help file has had this word in every release. One without it is another program's.
 const IN_EVERY_RELEASE: &str = "aviary";
 
 pub struct HelpFiles {
     pub manual: Vec<u8>,
-    pub for_bash: Vec<u8>,
-    pub for_fish: Vec<u8>,
+    /// Generates the completions for one shell.
+    pub completions: fn(clap_complete::Shell) -> Vec<u8>,
 }
 
 impl Setup<'_> {
     pub fn install_help_files(&mut self, files: &HelpFiles) -> Outcome {
         let data = data_folder(self.world);
-        let mut wanted = vec![
-            (data.join(MANUAL), &files.manual),
-            (data.join(FOR_BASH), &files.for_bash),
-            (data.join(FOR_FISH), &files.for_fish),
-        ];
-        wanted.extend(manual_beside_the_binary(self.world).map(|path| (path, &files.manual)));
+        let mut wanted = vec![(data.join(MANUAL), files.manual.clone())];
+        for file in completions_files() {
+            wanted.push((data.join(file.path), (files.completions)(file.generator)));
+        }
+        if let Some(path) = manual_beside_binary(self.world) {
+            wanted.push((path, files.manual.clone()));
+        }
         let mut message = format!(
             "the manual page and completions {} in {}",
             if self.is_dry_run { "would be" } else { "are" },
@@ -44,7 +45,7 @@ impl Setup<'_> {
             }
             let file = UserFile::read(&path)?;
             if file.bytes() != contents {
-                self.write(&file, contents)
+                self.write(&file, &contents)
                     .with_context(|| format!("cannot write {}", path.display()))?;
             }
             self.installed.help_files.insert(file.path);
@@ -52,38 +53,48 @@ impl Setup<'_> {
         Ok(message)
     }
 
-    /// One outcome for each file.
+    /// Deletes the help files that are canary's, and returns an outcome for each.
     pub(super) fn remove_help_files(&mut self) -> Vec<Outcome> {
         let mut paths: BTreeSet<PathBuf> = std::mem::take(&mut self.installed.help_files);
         paths.extend(install_record::installed_paths(self.journal.state, "file"));
-        paths.extend([MANUAL, FOR_BASH, FOR_FISH].map(|name| data_folder(self.world).join(name)));
-        let remove = |path: &PathBuf| {
-            self.remove_help_file(path)
-                .with_context(|| format!("cannot delete {}", path.display()))?;
-            Ok(format!("{} {} deleted", path.display(), self.is()))
-        };
-        paths.iter().filter(|path| is_ours(path)).map(remove).collect()
+        let data = data_folder(self.world);
+        paths.insert(data.join(MANUAL));
+        paths.extend(completions_files().map(|file| data.join(file.path)));
+        paths.iter().filter(|path| is_ours(path)).map(|path| self.remove_help_file(path)).collect()
     }
 
-    fn remove_help_file(&mut self, path: &Path) -> Result<()> {
-        if self.is_dry_run { Ok(()) } else { self.delete(&UserFile::read(path)?) }
+    fn remove_help_file(&mut self, path: &Path) -> Outcome {
+        if !self.is_dry_run {
+            UserFile::read(path)
+                .and_then(|file| self.delete(&file))
+                .with_context(|| format!("cannot delete {}", path.display()))?;
+        }
+        Ok(format!("{} {} deleted", path.display(), self.is()))
     }
+}
+
+fn completions_files() -> impl Iterator<Item = &'static CompletionsFile> {
+    Shell::all().iter().filter_map(|shell| shell.table().completions.as_ref())
 }
 
 fn data_folder(world: &World) -> PathBuf {
     world.folder("XDG_DATA_HOME", ".local/share")
 }
 
-/// `man` looks in `../share/man` from each folder of the PATH, such as `~/.cargo/bin`, and knows
-/// nothing of `XDG_DATA_HOME`. None if that is not within a hidden folder of the home.
-fn manual_beside_the_binary(world: &World) -> Option<PathBuf> {
+/// Finds a second place for the manual page. `man` looks in `../share/man` from each folder of the
+/// PATH, such as `~/.cargo/bin`, and knows nothing of `XDG_DATA_HOME`.
+///
+/// Returns `None` unless the binary is in a `bin` within a hidden folder of the home.
+fn manual_beside_binary(world: &World) -> Option<PathBuf> {
     let binary = world.invoked_path().ok()?;
-    let prefix = binary.parent().filter(|folder| folder.ends_with("bin"))?.parent()?;
+    let folder = binary.parent()?;
+    let prefix = folder.parent()?;
     let is_hidden = prefix.strip_prefix(world.home()).ok()?.to_string_lossy().starts_with('.');
-    is_hidden.then(|| prefix.join("share").join(MANUAL))
+    let manual = prefix.join("share").join(MANUAL);
+    if folder.ends_with("bin") && is_hidden { Some(manual) } else { None }
 }
 
-/// A link is a package manager's or the person's.
+/// Tells whether canary wrote this file. A link is a package manager's or the person's.
 fn is_ours(path: &Path) -> bool {
     !path.is_symlink() && super::uninstall::holds(path, IN_EVERY_RELEASE)
 }

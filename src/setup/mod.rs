@@ -23,10 +23,10 @@ use anyhow::Result;
 pub use self::help_files::HelpFiles;
 use self::install_record::InstallRecord;
 use self::user_file::UserFile;
-use crate::agents::AGENTS;
+use crate::agents::{AGENTS, Agent};
 use crate::journal::Journal;
 use crate::os::World;
-use crate::shells::Shell;
+use crate::shells::{self, Shell};
 use crate::state::{Declaration, DeletedBy};
 use crate::time::UnixTime;
 use crate::watcher::lock;
@@ -42,9 +42,11 @@ pub const FILES: &[Declaration] = &[
 /// The target that stands for whichever shell the person uses.
 const OWN_SHELL: &str = "shell";
 
+/// Lists the names that `canary setup` takes.
 pub fn targets() -> Vec<&'static str> {
     let agents = AGENTS.iter().map(|agent| agent.name());
-    Shell::ALL.map(Shell::name).into_iter().chain([OWN_SHELL]).chain(agents).collect()
+    let shells = Shell::all().iter().map(|shell| shell.name());
+    shells.chain([OWN_SHELL]).chain(agents).collect()
 }
 
 /// What to tell the person about one file. An error says what to do by hand.
@@ -56,7 +58,7 @@ pub struct Setup<'a> {
     /// What setup has added so far, on this run and on earlier ones.
     installed: InstallRecord,
     is_dry_run: bool,
-    /// Set by `--footer`. Installing then adds the footer too, and removing takes out only the
+    /// `--footer` sets this. Installing then adds the footer too, and removing takes out only the
     /// footer.
     pub wants_the_footer: bool,
 }
@@ -73,15 +75,18 @@ impl<'a> Setup<'a> {
         })
     }
 
-    /// With no targets: the person's shell, and each agent that is installed and was not refused.
+    /// Adds canary to the targets. With none, it takes the person's shell, and each agent that is
+    /// installed and was not refused.
     pub fn wire(&mut self, targets: &[String]) -> Vec<Outcome> {
         let shells = self.shells_among(targets);
         let mut outcomes: Vec<_> = shells.iter().map(|&shell| rc::wire(self, shell)).collect();
         if shells.is_empty() && (targets.is_empty() || has(targets, OWN_SHELL)) {
-            outcomes.push(Ok("SHELL names none of zsh, bash and fish, which have hooks".into()));
+            let known = shells::in_words(Shell::all(), "and");
+            outcomes.push(Ok(format!("SHELL names none of {known}, which have hooks")));
         }
         for &agent in AGENTS {
-            let (name, title) = (agent.name(), agent.title());
+            let name = agent.name();
+            let title = agent.title();
             let is_found = targets.is_empty() && agent::is_installed(self.world, agent);
             if is_found && self.installed.refused_agents.contains(name) {
                 outcomes.push(Ok(format!(
@@ -95,56 +100,75 @@ impl<'a> Setup<'a> {
         outcomes
     }
 
-    /// With no targets: everywhere that the bird may have been put.
+    /// Takes canary out of the targets. With none, it goes everywhere that the bird may have been put.
     pub fn unwire(&mut self, targets: &[String]) -> Vec<Outcome> {
-        let (shells, mut settings) = match targets {
-            [] => (Shell::ALL.to_vec(), self.installed.status_lines.clone()),
-            named => (self.shells_among(named), BTreeSet::new()),
-        };
+        let is_everywhere = targets.is_empty();
+        let shells = if is_everywhere { Shell::all().to_vec() } else { self.shells_among(targets) };
         let mut outcomes = rc::unwire(self, &shells);
-        for &agent in AGENTS.iter().filter(|agent| targets.is_empty() || has(targets, agent.name()))
-        {
-            if !targets.is_empty() && !self.wants_the_footer {
+
+        // These end up as the recorded status lines that no agent's folder accounts for.
+        let mut status_lines = self.installed.status_lines.clone();
+        for &agent in AGENTS.iter().filter(|agent| is_everywhere || has(targets, agent.name())) {
+            if !is_everywhere && !self.wants_the_footer {
                 self.installed.refused_agents.insert(agent.name().into());
             }
-            let earlier =
-                self.installed.agent_folders.iter().filter(|(name, _)| name == agent.name());
-            let mut folders: BTreeSet<_> = earlier.map(|(_, folder)| folder.clone()).collect();
-            folders.extend(std::path::absolute(agent.folder(self.world)));
-            for folder in folders.iter().filter(|folder| folder.exists() || !targets.is_empty()) {
+            let folders = self.folders_of(agent);
+            for folder in folders.iter().filter(|folder| folder.exists() || !is_everywhere) {
                 for integration in agent.integrations(folder) {
-                    settings.remove(integration.file());
+                    status_lines.remove(integration.file());
                 }
                 outcomes.extend(agent::unwire(self, agent, folder));
             }
         }
-        outcomes.extend(settings.iter().map(|path| status_line::unwire(self, path)));
-        if targets.is_empty() {
+        if is_everywhere {
+            for path in &status_lines {
+                outcomes.push(status_line::unwire(self, path));
+            }
             outcomes.extend(self.remove_help_files());
             self.installed.imported_until = None;
-            // A suspended watcher does not answer, but it has been told to stop, so an error counts.
-            if !self.is_dry_run && lock::stop_watcher(self.journal.state).unwrap_or(true) {
+            if self.stop_watcher() {
                 outcomes.push(Ok("the watcher is stopped".into()));
             }
         }
         outcomes
     }
 
-    /// The refusal is kept, so that it outlasts the next upgrade.
-    pub fn refuse_the_import(&mut self) {
+    /// Lists the agent's present folder, and each one in which it has been wired before.
+    fn folders_of(&self, agent: &dyn Agent) -> BTreeSet<PathBuf> {
+        let earlier = self.installed.agent_folders.iter().filter(|(name, _)| name == agent.name());
+        let mut folders: BTreeSet<_> = earlier.map(|(_, folder)| folder.clone()).collect();
+        if let Ok(present) = std::path::absolute(agent.folder(self.world)) {
+            folders.insert(present);
+        }
+        folders
+    }
+
+    /// Stops the watcher, and returns whether there was one to stop.
+    fn stop_watcher(&self) -> bool {
+        if self.is_dry_run {
+            return false;
+        }
+        // A suspended watcher does not answer, but it has been told to stop, so an error counts.
+        lock::stop_watcher(self.journal.state).unwrap_or(true)
+    }
+
+    /// Records that the person refused the import, so that the refusal outlasts the next upgrade.
+    pub fn refuse_import(&mut self) {
         self.installed.refused_import = true;
     }
 
-    /// The time up to which to import, or none if that was refused. It stays that of the first
-    /// setup: what the bird has missed since may be from a shell in which it was disabled.
-    pub fn end_of_the_past(&mut self) -> Option<UnixTime> {
+    /// Returns the time up to which to import. It stays that of the first setup: what the bird has
+    /// missed since may be from a shell in which it was disabled.
+    ///
+    /// Returns `None` if the person refused the import.
+    pub fn import_until(&mut self) -> Option<UnixTime> {
         if self.installed.refused_import {
             return None;
         }
         Some(*self.installed.imported_until.get_or_insert(self.world.now.unix))
     }
 
-    /// The folders that setup or the installer had to create, each before those within it.
+    /// Lists the folders that setup or the installer had to create, each before those within it.
     pub fn folders_made(&self) -> BTreeSet<PathBuf> {
         &self.installed.made | &install_record::installed_paths(self.journal.state, "made")
     }
@@ -160,8 +184,9 @@ impl<'a> Setup<'a> {
     fn shells_among(&self, targets: &[String]) -> Vec<Shell> {
         let wants_own = targets.is_empty() || has(targets, OWN_SHELL);
         let own = if wants_own { rc::shells_in_use(self.world) } else { Vec::new() };
-        Shell::ALL
-            .into_iter()
+        Shell::all()
+            .iter()
+            .copied()
             .filter(|shell| own.contains(shell) || has(targets, shell.name()))
             .collect()
     }
@@ -187,8 +212,8 @@ impl<'a> Setup<'a> {
     /// Writes a file that canary has been taken out of. If setup created the file and only `blank`
     /// is left, deletes it instead, with the folders that setup created for it.
     fn write_back(&mut self, file: &UserFile, contents: &[u8], blank: &[u8]) -> Result<()> {
-        if self.is_dry_run || contents != blank || !self.installed.made.contains(&file.real_path())
-        {
+        let is_made_by_setup = self.installed.made.contains(&file.real_path());
+        if self.is_dry_run || contents != blank || !is_made_by_setup {
             return self.write(file, contents);
         }
         self.delete(file)
@@ -200,15 +225,18 @@ impl<'a> Setup<'a> {
         file.delete()?;
         self.installed.made.remove(&real_path);
         for folder in real_path.ancestors() {
+            if !self.installed.made.contains(folder) {
+                continue;
+            }
             // `remove_dir` fails on a folder that holds anything, so nobody's files are lost.
-            if self.installed.made.contains(folder) && std::fs::remove_dir(folder).is_ok() {
+            if std::fs::remove_dir(folder).is_ok() {
                 self.installed.made.remove(folder);
             }
         }
         Ok(())
     }
 
-    /// The verb in messages such as "the bird is in the status line".
+    /// Returns the verb for messages such as "the bird is in the status line".
     fn is(&self) -> &'static str {
         if self.is_dry_run { "would be" } else { "is" }
     }

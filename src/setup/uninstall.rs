@@ -11,22 +11,27 @@ use super::Outcome;
 use super::binary::USUAL_FOLDER;
 use crate::agents::AGENTS;
 use crate::os::{World, files};
-use crate::shells::Shell;
+use crate::shells::posix;
 
 /// Words that the binary has had in every release. install.sh looks for the same ones.
 const IN_THE_BINARY: &str = "A fatigue gauge in the shape of a bird";
 
-/// None if the installer's place has no canary.
-pub fn delete_the_binary(world: &World) -> Option<Outcome> {
+/// Deletes the binary in the installer's folder. Returns `None` if that folder has no canary.
+pub fn delete_binary(world: &World) -> Option<Outcome> {
     let binary = world.expand_home(USUAL_FOLDER).join("canary");
-    let shown = binary.display();
-    holds(&binary, IN_THE_BINARY).then(|| {
-        fs::remove_file(&binary).with_context(|| format!("cannot delete {shown}"))?;
-        Ok(format!("{shown} is deleted"))
-    })
+    if !holds(&binary, IN_THE_BINARY) {
+        return None;
+    }
+    Some(delete(&binary))
 }
 
-/// How to remove each copy that is left, and what else would bring the bird back.
+fn delete(binary: &Path) -> Outcome {
+    let shown = binary.display();
+    fs::remove_file(binary).with_context(|| format!("cannot delete {shown}"))?;
+    Ok(format!("{shown} is deleted"))
+}
+
+/// Says how to remove each copy that is left, and what else would bring the bird back.
 pub fn steps_left(world: &World) -> Result<Vec<String>> {
     let copies = [world.invoked_path().ok(), world.on_the_path(Path::new("canary"))];
     let copies: BTreeSet<PathBuf> =
@@ -50,7 +55,7 @@ fn way_to_remove(binary: &Path) -> Result<String> {
     } else if real.iter().any(|folder| folder == "Cellar") {
         "brew uninstall canary".into()
     } else {
-        let path = Shell::Bash.quote(binary.as_os_str().as_encoded_bytes());
+        let path = posix::quote(binary.as_os_str().as_encoded_bytes());
         format!("rm {}", String::from_utf8_lossy(&path))
     };
     Ok(format!(
@@ -59,7 +64,9 @@ fn way_to_remove(binary: &Path) -> Result<String> {
     ))
 }
 
+/// Tells whether a regular file holds these words.
 pub(super) fn holds(path: &Path, words: &str) -> bool {
+    // Opening it first refuses a named pipe, on which the read would wait.
     let bytes = files::open(path).and_then(|_| fs::read(path));
     bytes.is_ok_and(|bytes| memchr::memmem::find(&bytes, words.as_bytes()).is_some())
 }

@@ -10,7 +10,7 @@ use crate::watcher::lock;
 const HOW_TO_START: &str = "`canary config presence watch` starts it";
 
 impl Setup<'_> {
-    pub fn switch_the_watcher_on(&mut self) -> Outcome {
+    pub fn switch_watcher_on(&mut self) -> Outcome {
         let settings = settings::load(self.world);
         // Version 0.2's installer, known by its notes, switched it on too and wrote no refusal down.
         let was_offered = self.installed.has_offered_the_watcher
@@ -30,8 +30,8 @@ impl Setup<'_> {
         ))
     }
 
-    /// Writes the refusal down, so that it outlasts the next upgrade.
-    pub fn switch_the_watcher_off(&mut self) -> Outcome {
+    /// Stops the watcher and writes the refusal down, so that it outlasts the next upgrade.
+    pub fn switch_watcher_off(&mut self) -> Outcome {
         if matches!(settings::load_from_files(self.world).presence, None | Some(Presence::Watch)) {
             self.set_presence("on")?;
         }

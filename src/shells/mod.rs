@@ -1,16 +1,23 @@
-//! The hooks for zsh, bash and fish. Each is a shell file here, with the binary's path filled in.
+//! The shells that canary has a hook for. Each has a folder here, with its table and its script.
+//! Other modules learn about a shell only from that table.
 
+mod bash;
+mod fish;
+pub mod posix;
 mod reply;
 mod report;
 pub mod script;
-mod zsh_folder;
+pub mod table;
+mod zsh;
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use clap::ValueEnum;
+
 pub use self::reply::{LastShown, Reply};
 pub use self::report::Report;
-pub use self::zsh_folder::zsh_folder;
+use self::table::{PLACEHOLDER, Table};
 use crate::os::World;
 use crate::text::means_off;
 
@@ -26,9 +33,8 @@ const AGENT_MARKS: [&str; 8] = [
     "CURSOR_AGENT",
     "GEMINI_CLI",
 ];
-const PLACEHOLDER: &str = "'@CANARY@'";
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Shell {
     Zsh,
     Bash,
@@ -36,53 +42,99 @@ pub enum Shell {
 }
 
 impl Shell {
-    pub const ALL: [Self; 3] = [Self::Zsh, Self::Bash, Self::Fish];
+    pub fn table(self) -> &'static Table {
+        match self {
+            Self::Zsh => &zsh::TABLE,
+            Self::Bash => &bash::TABLE,
+            Self::Fish => &fish::TABLE,
+        }
+    }
 
-    pub fn hook(self, binary: &Path) -> Vec<u8> {
-        let template = match self {
-            Self::Zsh => include_str!("hook.zsh"),
-            Self::Bash => include_str!("hook.bash"),
-            Self::Fish => include_str!("hook.fish"),
-        };
-        let (before, after) = template.split_once(PLACEHOLDER).expect("each hook names the binary");
-        [before.as_bytes(), &self.quote(binary.as_os_str().as_bytes()), after.as_bytes()].concat()
+    /// Lists every variant, in the order of their declaration.
+    pub fn all() -> &'static [Self] {
+        Self::value_variants()
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().iter().copied().find(|shell| shell.name() == name)
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Zsh => "zsh",
-            Self::Bash => "bash",
-            Self::Fish => "fish",
-        }
+        self.table().name
     }
 
-    /// The line of an rc file that loads the hook.
-    pub fn rc_line(self, program: &str) -> String {
-        match self {
-            Self::Fish => format!("{program} init fish | source"),
-            _ => format!("eval \"$({program} init {})\"", self.name()),
-        }
+    /// Returns the shell's script, with the binary's path filled in.
+    pub fn hook(self, binary: &Path) -> Vec<u8> {
+        let (before, after) = self
+            .table()
+            .script
+            .split_once(&format!("'{PLACEHOLDER}'"))
+            .expect("each script names the binary");
+        let binary = self.quote(binary.as_os_str().as_bytes());
+        [before.as_bytes(), &binary, after.as_bytes()].concat()
     }
 
-    /// One word that the shell takes literally, whatever bytes it holds.
+    /// Makes one word that the shell takes literally, whatever bytes it holds.
     pub fn quote(self, text: &[u8]) -> Vec<u8> {
-        let mut word = vec![b'\''];
-        for &byte in text {
-            match (self, byte) {
-                (Self::Fish, b'\'' | b'\\') => word.extend([b'\\', byte]),
-                (_, b'\'') => word.extend(br"'\''"),
-                _ => word.push(byte),
-            }
-        }
-        word.push(b'\'');
-        word
+        (self.table().quoting.quote)(text)
+    }
+
+    /// Guesses from its path alone which shell wrote a file that `HISTFILE` named.
+    pub fn guess_from_histfile(path: &Path) -> Self {
+        let path = path.to_string_lossy();
+        let named_in_path = Self::all().iter().copied().find(|shell| {
+            !shell.table().history.usual_histfiles.is_empty() && path.contains(shell.name())
+        });
+        // Of the shells that have the variable, bash is the most widely used.
+        named_in_path.unwrap_or(Self::Bash)
     }
 }
 
-/// The variable that shows this shell to be an agent's, and not the person's.
+/// Names the shells for a message, as in "zsh, bash and fish". It takes two or more.
+pub fn in_words(shells: &[Shell], conjunction: &str) -> String {
+    let names: Vec<_> = shells.iter().map(|shell| shell.name()).collect();
+    let (last, others) = names.split_last().expect("the list names some shells");
+    format!("{} {conjunction} {last}", others.join(", "))
+}
+
+/// Tells whether this is a usual value of `HISTFILE`, which an import finds without being told.
+pub fn is_usual_histfile(world: &World, path: &Path) -> bool {
+    let home = world.home();
+    let mut names = Shell::all().iter().flat_map(|shell| shell.table().history.usual_histfiles);
+    names.any(|name| home.join(name) == path)
+}
+
+/// Finds the variable that shows this shell to be an agent's, and not the person's.
 pub fn agent_mark(world: &World) -> Option<&'static str> {
-    let is_on = |name: &&str| {
-        world.non_empty(name).is_some_and(|value| !means_off(&value.to_string_lossy()))
-    };
-    AGENT_MARKS.into_iter().find(is_on)
+    AGENT_MARKS.into_iter().find(|name| is_switched_on(world, name))
+}
+
+fn is_switched_on(world: &World, variable: &str) -> bool {
+    world.non_empty(variable).is_some_and(|value| !means_off(&value.to_string_lossy()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_table_has_the_name_that_the_command_line_takes() {
+        for &shell in Shell::all() {
+            assert_eq!(Shell::from_str(shell.name(), false), Ok(shell));
+        }
+    }
+
+    #[test]
+    fn each_script_is_given_the_binary() {
+        for shell in Shell::all() {
+            let hook = String::from_utf8(shell.hook(Path::new("/opt/canary"))).unwrap();
+            assert!(hook.contains("/opt/canary") && !hook.contains(PLACEHOLDER), "{shell:?}");
+        }
+    }
+
+    #[test]
+    fn a_histfile_goes_only_to_a_shell_that_has_the_variable() {
+        assert_eq!(Shell::guess_from_histfile(Path::new("/me/zsh/log")), Shell::Zsh);
+        assert_eq!(Shell::guess_from_histfile(Path::new("/me/fish/log")), Shell::Bash);
+    }
 }

@@ -10,3 +10,19 @@ pub fn run(world: &World, shell: Shell) -> Result<()> {
         world.invoked_path().context("cannot find this program; run it by its full path")?;
     output::print(shell.hook(&binary))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::grammar;
+
+    #[test]
+    fn help_that_lists_the_shells_lists_them_all() {
+        for command in ["init", "import"] {
+            let help = grammar().find_subcommand_mut(command).unwrap().render_help().to_string();
+            for shell in Shell::all() {
+                assert!(help.contains(shell.name()), "`{command} --help` lacks {shell:?}");
+            }
+        }
+    }
+}

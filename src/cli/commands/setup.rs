@@ -3,7 +3,6 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap_complete::Shell;
 use serde_json::json;
 
 use super::completions::script;
@@ -68,41 +67,45 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     let settings = settings::load(world);
     let journal = open_journal(world, &settings);
     let mut setup = Setup::begin(world, &journal, args.dry_run)?;
-    let has_a_footer = |name: &String| agents::named(name).is_some_and(agent::has_a_footer);
     ensure!(
-        !args.footer || args.targets.iter().any(has_a_footer),
+        !args.footer || names_agent_with_footer(&args.targets),
         "--footer goes with the target codex"
     );
     setup.wants_the_footer = args.footer;
-    let mut wiring = match args {
-        Args { remove: true, .. } => setup.unwire(&args.targets),
-        Args { claude_only: true, .. } => setup.wire(&[CLAUDE_CODE.name().into()]),
-        _ => setup.wire(&args.targets),
+    let mut wiring = if args.remove {
+        setup.unwire(&args.targets)
+    } else if args.claude_only {
+        setup.wire(&[CLAUDE_CODE.name().into()])
+    } else {
+        setup.wire(&args.targets)
     };
     if wiring.is_empty() {
         wiring.push(Ok("canary was in none of their files".into()));
     }
 
     let is_whole = args.targets.is_empty() && !args.remove;
-    let help_files = is_whole.then(|| setup.install_help_files(&help_files()));
-    let watcher = match args.no_watch {
-        true => Some(setup.switch_the_watcher_off()),
-        false => is_whole.then(|| setup.switch_the_watcher_on()),
-    };
-    if args.no_import {
-        setup.refuse_the_import();
+    let mut extras = Vec::new();
+    if is_whole {
+        extras.push(setup.install_help_files(&help_files()));
     }
-    let import_until = if is_whole { setup.end_of_the_past() } else { None };
-    // Before anything is printed, since a closed pipe ends the command.
+    if args.no_watch {
+        extras.push(setup.switch_watcher_off());
+    } else if is_whole {
+        extras.push(setup.switch_watcher_on());
+    }
+    if args.no_import {
+        setup.refuse_import();
+    }
+    let import_until = if is_whole { setup.import_until() } else { None };
+    // The record is saved before anything is printed, since a closed pipe ends the command.
     let record = setup.finish();
 
     // Only the wiring decides the status: the bird is drawn without the rest.
     let status = report(&wiring)?;
-    report(help_files.as_slice())?;
-    report(watcher.as_slice())?;
+    report(&extras)?;
     warn_if_failed(record);
     if let Some(until) = import_until {
-        warn_if_failed(import_the_past(world, &journal, until, args.dry_run));
+        warn_if_failed(import_past(world, &journal, until, args.dry_run));
     } else if is_whole {
         output::print("your history stays unread, as you chose; `canary import` reads it\n")?;
     }
@@ -115,28 +118,32 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     Ok(status)
 }
 
+fn names_agent_with_footer(targets: &[String]) -> bool {
+    targets.iter().any(|name| agents::named(name).is_some_and(agent::has_a_footer))
+}
+
 fn help_files() -> HelpFiles {
     HelpFiles {
         manual: help::man_page(grammar()).into(),
-        for_bash: script(Shell::Bash, grammar()),
-        for_fish: script(Shell::Fish, grammar()),
+        completions: |shell| script(shell, grammar()),
     }
 }
 
-fn import_the_past(
-    world: &World,
-    journal: &Journal,
-    until: UnixTime,
-    is_a_dry_run: bool,
-) -> Result<()> {
-    let verb = if is_a_dry_run { "would import" } else { "importing" };
+fn import_past(world: &World, journal: &Journal, until: UnixTime, is_dry_run: bool) -> Result<()> {
+    let verb = if is_dry_run { "would import" } else { "importing" };
     output::print(format!("{verb} the times in your history, and none of its text:\n"))?;
-    let options =
-        Options { until: Some(until), is_a_dry_run, is_quick: true, ..Options::default() };
-    import_and_report(world, journal, &options).map(drop)
+    let options = Options {
+        until: Some(until),
+        is_a_dry_run: is_dry_run,
+        is_quick: true,
+        ..Options::default()
+    };
+    import_and_report(world, journal, &options)?;
+    Ok(())
 }
 
-/// The settings are read again, since setup may have changed them.
+/// Starts the watcher, and shows the recent days and the bird. It reads the settings again, since
+/// setup may have changed them.
 fn start_and_show(world: &World) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let journal = open_journal(world, &settings);
@@ -179,8 +186,10 @@ pub fn run_settings(world: &World, action: SettingsAction) -> Result<ExitCode> {
     }
 }
 
-/// A plugin has no business in rc files or in other programs' history, so at the first session it
-/// names the command that does the rest.
+/// Wires Claude Code unless that has ever been done, and returns what to tell the person.
+///
+/// A plugin has no business in rc files or in other programs' history, so at the first session the
+/// message names the command that does the rest.
 fn start_session(world: &World) -> Result<Option<String>> {
     let settings = settings::load(world);
     let journal = open_journal(world, &settings);
@@ -188,8 +197,10 @@ fn start_session(world: &World) -> Result<Option<String>> {
     let mut setup = Setup::begin(world, &journal, false)?;
     agent::wire_once(&mut setup, CLAUDE_CODE)?;
     setup.finish()?;
-    let is_the_first = before.is_none() && InstallRecord::read(journal.state).wired_at.is_some();
+    if before.is_some() || InstallRecord::read(journal.state).wired_at.is_none() {
+        return Ok(None);
+    }
     let rest =
         "to count your shell, your meetings and your past too, run: ~/.local/bin/canary setup";
-    Ok(is_the_first.then(|| format!("the bird is in your status line; {rest}")))
+    Ok(Some(format!("the bird is in your status line; {rest}")))
 }

@@ -25,12 +25,14 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
         return report(&outcomes);
     }
 
-    outcomes.extend(uninstall::delete_the_binary(world));
+    if let Some(outcome) = uninstall::delete_binary(world) {
+        outcomes.push(outcome);
+    }
     install_record::forget_install(journal.state);
-    for folder in Values::read(world).folders {
+    for folder in Values::read(world).folders.iter().filter(|folder| folder.is_dir()) {
         if purge {
-            outcomes.extend(purged(&folder));
-        } else if folder.is_dir() {
+            outcomes.push(purge_folder(folder));
+        } else {
             let shown = folder.display();
             outcomes.push(Ok(format!(
                 "kept {shown}, with your days, settings and own phrases; --purge would delete them"
@@ -44,19 +46,18 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
     if outcomes.iter().all(Result::is_ok) {
         outcomes.push(Ok("canary is uninstalled".into()));
     }
-    outcomes
-        .extend(uninstall::steps_left(world)?.into_iter().map(|step| Ok(format!("but {step}"))));
+    for step in uninstall::steps_left(world)? {
+        outcomes.push(Ok(format!("but {step}")));
+    }
     report(&outcomes)
 }
 
-/// None if there was no such folder.
-fn purged(folder: &Path) -> Option<Outcome> {
+fn purge_folder(folder: &Path) -> Outcome {
+    stored_files::purge(folder)?;
     let shown = folder.display();
-    folder.is_dir().then(|| {
-        stored_files::purge(folder)?;
-        Ok(match folder.exists() {
-            true => format!("deleted canary's files in {shown}, and left the rest"),
-            false => format!("deleted {shown}"),
-        })
-    })
+    if folder.exists() {
+        Ok(format!("deleted canary's files in {shown}, and left the rest"))
+    } else {
+        Ok(format!("deleted {shown}"))
+    }
 }

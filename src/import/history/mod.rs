@@ -14,7 +14,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use self::shell::usual_histories;
 use crate::hours::Kind;
 use crate::os::lines::{Line, Position, fetch};
 use crate::os::{World, files};
@@ -24,10 +23,7 @@ const FIRST_BYTES: u64 = 64 << 10;
 /// A transcript or a database of this size takes about a second to read.
 const LARGEST_QUICK_FILE: u64 = 256 << 20;
 
-pub const SOURCES: &[&dyn Source] = &[
-    &shell::ZSH,
-    &shell::BASH,
-    &shell::FISH,
+const OTHER_SOURCES: &[&dyn Source] = &[
     &atuin::Atuin,
     &agent::CLAUDE,
     &agent::CODEX,
@@ -67,8 +63,13 @@ pub trait Source {
     }
 }
 
+/// Lists every source, with the shells first.
+pub fn sources() -> Vec<&'static dyn Source> {
+    shell::sources().chain(OTHER_SOURCES.iter().copied()).collect()
+}
+
 pub fn named(name: &str) -> Option<&'static dyn Source> {
-    SOURCES.iter().copied().find(|source| source.name().eq_ignore_ascii_case(name))
+    sources().into_iter().find(|source| source.name().eq_ignore_ascii_case(name))
 }
 
 /// Goes by what the file holds. A shell's history may hold anything, so the shells are asked last.
@@ -76,7 +77,7 @@ pub fn source_of(path: &Path) -> Result<&'static dyn Source> {
     let start = files::open(path).and_then(|(file, it)| fetch(&file, 0..it.len().min(FIRST_BYTES)));
     let start = start.map_err(|error| files::unusable(path, &error))?;
     let start = encoding_rs::UTF_8.decode_with_bom_removal(&start).0;
-    let source = SOURCES.iter().rev().find(|source| source.recognises(start.trim_start())).copied();
+    let source = sources().into_iter().rev().find(|source| source.recognises(start.trim_start()));
     source.with_context(|| format!("{} is no history with times that canary knows", path.display()))
 }
 

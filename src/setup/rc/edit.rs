@@ -6,6 +6,8 @@ const OPENERS: [&str; 5] = ["then", "else", "do", "{", "("];
 const CLOSERS: [&str; 6] = ["fi", "else", "elif", "done", "}", ")"];
 
 /// Appends the lines.
+///
+/// Fails if the script's last command is unfinished, since they would become part of it.
 pub fn with(script: &[u8], lines: &[String]) -> Result<Vec<u8>> {
     let text = String::from_utf8_lossy(script);
     let last_line = text.lines().next_back().unwrap_or_default();
@@ -24,14 +26,16 @@ pub fn without(script: &[u8], is_unwanted: impl Fn(&str) -> bool) -> Vec<u8> {
     for (index, text) in texts.iter().enumerate() {
         if !is_unwanted(text.trim()) {
             kept.extend(lines[index]);
-            before = Some(code_of(text)).filter(|code| !code.is_empty()).unwrap_or(before);
+            let code = code_of(text);
+            if !code.is_empty() {
+                before = code;
+            }
             continue;
         }
         let others = texts[index..].iter().filter(|text| !is_unwanted(text.trim()));
-        let mut after = others.map(|text| code_of(text)).filter(|code| !code.is_empty());
-        if continues_on_next_line(before)
-            || opens_a_block(before) && after.next().is_some_and(closes_a_block)
-        {
+        let after = others.map(|text| code_of(text)).find(|code| !code.is_empty());
+        let empties_block = opens_block(before) && after.is_some_and(closes_block);
+        if continues_on_next_line(before) || empties_block {
             kept.extend(b"true\n");
             before = "true";
         }
@@ -39,7 +43,7 @@ pub fn without(script: &[u8], is_unwanted: impl Fn(&str) -> bool) -> Vec<u8> {
     kept
 }
 
-/// The line without its comment.
+/// Returns the line without its comment.
 fn code_of(line: &str) -> &str {
     let line = line.trim();
     if line.starts_with('#') { "" } else { line.split(" #").next().unwrap_or(line).trim_end() }
@@ -49,11 +53,11 @@ fn continues_on_next_line(code: &str) -> bool {
     ["\\", "&&", "|"].iter().any(|ending| code.ends_with(ending))
 }
 
-fn opens_a_block(code: &str) -> bool {
+fn opens_block(code: &str) -> bool {
     code.rsplit([' ', '\t', ';', ')']).next().is_some_and(|word| OPENERS.contains(&word))
 }
 
-fn closes_a_block(code: &str) -> bool {
+fn closes_block(code: &str) -> bool {
     code.split([' ', '\t', ';']).next().is_some_and(|word| CLOSERS.contains(&word))
 }
 

@@ -7,72 +7,78 @@ use anyhow::Result;
 use crate::os::World;
 use crate::setup::binary::{USUAL_FOLDER, can_be_found, portable};
 use crate::shells::Shell;
-use crate::shells::script::{commands, file_name};
+use crate::shells::script::{Command, commands, file_name};
+use crate::shells::table::PLACEHOLDER;
 
-const POSIX_PATH: &str = r#"case :$PATH: in *:"$HOME/.local/bin":*) ;; *) export PATH="$PATH:$HOME/.local/bin" ;; esac # canary"#;
-const FISH_PATH: &str =
-    "contains -- $HOME/.local/bin $PATH; or set -gx PATH $PATH $HOME/.local/bin # canary";
-/// For `.profile`, which other shells read too.
-const ONLY_BASH: &str = r#"[ -z "${BASH_VERSION-}" ] || "#;
-
-/// The line that loads the hook. If the binary is in the installer's folder, which may not be on
-/// the PATH yet, a line that adds it comes first.
+/// Makes the line that loads the hook. If the binary is in the installer's folder, which may not be
+/// on the PATH yet, a line that adds it comes first.
+///
+/// Fails if a line of text cannot hold the binary's path.
 pub fn ours(shell: Shell, binary: &Path, home: &Path, rc_file: &Path) -> Result<Vec<String>> {
+    let rc_lines = &shell.table().rc_lines;
+    let guard = match &rc_lines.shared_file {
+        Some(shared) if rc_file.ends_with(shared.name) => shared.guard,
+        Some(_) | None => "",
+    };
     let binary = portable(binary, home, shell)?;
-    let guard = if rc_file.ends_with(".profile") { ONLY_BASH } else { "" };
-    let hook = guard.to_owned() + &hook_line(shell, &format!("\"{binary}\""));
-    if binary != format!("{USUAL_FOLDER}/canary") {
-        return Ok(vec![hook]);
+    if binary == format!("{USUAL_FOLDER}/canary") {
+        let hook = hook_line(shell, rc_lines.usual_program);
+        return Ok(vec![rc_lines.path.into(), format!("{guard}{hook}")]);
     }
-    Ok(match shell {
-        Shell::Fish => vec![FISH_PATH.into(), hook_line(shell, &binary)],
-        Shell::Zsh | Shell::Bash => vec![POSIX_PATH.into(), hook],
-    })
+    let hook = hook_line(shell, &format!("\"{binary}\""));
+    Ok(vec![format!("{guard}{hook}")])
 }
 
 fn hook_line(shell: Shell, program: &str) -> String {
-    let load = shell.rc_line(program);
-    match shell {
-        Shell::Fish => format!("if test -x {program}; {load}; end # canary"),
-        Shell::Zsh | Shell::Bash => format!("if [ -x {program} ]; then {load}; fi # canary"),
-    }
+    shell.table().rc_lines.hook.replace(PLACEHOLDER, program)
 }
 
-/// Whether this is exactly the line that setup would write, for any path to the binary.
+/// Tells whether this is exactly the line that setup would write, for any path to the binary.
 pub fn is_our_hook(line: &str, shell: Shell) -> bool {
-    let line = line.strip_prefix(ONLY_BASH).unwrap_or(line);
-    // The program is in the line twice, and all the rest is of a known length.
-    let length = line.len().saturating_sub(hook_line(shell, "").len()) / 2;
-    let program = line.split_once(" -x ").and_then(|(_, rest)| rest.get(..length));
-    program.is_some_and(|program| hook_line(shell, program) == line)
+    let rc_lines = &shell.table().rc_lines;
+    let guard = rc_lines.shared_file.as_ref().map_or("", |shared| shared.guard);
+    let line = line.strip_prefix(guard).unwrap_or(line);
+
+    // All but the program is of a known length, so the line's length gives the program's.
+    let start = rc_lines.hook.find(PLACEHOLDER).expect("each hook line names the binary");
+    let mentions = rc_lines.hook.matches(PLACEHOLDER).count();
+    let length = line.len().saturating_sub(hook_line(shell, "").len()) / mentions;
+    line.get(start..start + length).is_some_and(|program| hook_line(shell, program) == line)
 }
 
+/// Tells whether this is the line by which setup puts the installer's folder on some shell's PATH.
 pub fn is_our_path(line: &str) -> bool {
-    line == POSIX_PATH || line == FISH_PATH
+    Shell::all().iter().any(|shell| shell.table().rc_lines.path == line)
 }
 
-/// Whether the line loads the hook, whoever wrote it.
-pub fn loads_the_hook(line: &str, shell: Shell) -> bool {
-    let loads = |call: &[&str]| {
-        call.windows(3).any(|words| {
-            words[1..] == ["init", shell.name()] && words[0].to_lowercase().contains("canary")
-        })
-    };
-    is_our_hook(line, shell) || commands(line).iter().any(|command| loads(&command.call()))
+/// Tells whether the line loads the hook, whoever wrote it.
+pub fn loads_hook(line: &str, shell: Shell) -> bool {
+    is_our_hook(line, shell) || commands(line).iter().any(|command| runs_init(command, shell))
 }
 
-/// Why a line that is meant to load the hook cannot.
-pub fn why_it_cannot_load(world: &World, line: &str) -> Option<&'static str> {
+fn runs_init(command: &Command, shell: Shell) -> bool {
+    command.call().windows(3).any(|words| {
+        words[1..] == ["init", shell.name()] && words[0].to_lowercase().contains("canary")
+    })
+}
+
+/// Says why a line that is meant to load the hook cannot. Returns `None` if it can.
+pub fn load_fault(world: &World, line: &str) -> Option<&'static str> {
     if line.contains("eval $(") || line.contains("eval `") {
         Some("lacks the double quotes around what it gives to eval")
-    } else if !finds_its_binary(world, line) {
+    } else if !commands(line).iter().any(|command| finds_binary(world, command)) {
         Some("runs a canary which is not there")
     } else {
         None
     }
 }
 
-/// What a line does to bash's PROMPT_COMMAND that keeps a hook out of it.
+fn finds_binary(world: &World, command: &Command) -> bool {
+    let call = command.call();
+    call.windows(2).any(|pair| pair[1] == "init" && can_be_found(world, pair[0], "$PATH"))
+}
+
+/// What a line does to PROMPT_COMMAND that keeps a hook out of it.
 #[derive(PartialEq)]
 pub enum PromptConflict {
     MakesReadonly,
@@ -80,50 +86,64 @@ pub enum PromptConflict {
 }
 
 pub fn prompt_conflict_in(line: &str) -> Option<PromptConflict> {
-    commands(line).iter().find_map(|command| {
-        let mut words = command.words.iter().map(|word| word.text.as_str());
-        let word = words.find(|word| word.split('=').next() == Some("PROMPT_COMMAND"))?;
-        match command.call()[..] {
-            ["readonly", ..] => Some(PromptConflict::MakesReadonly),
-            ["declare" | "typeset", flags, ..] if flags.starts_with('-') && flags.contains('r') => {
-                Some(PromptConflict::MakesReadonly)
-            }
-            [] | ["export", ..]
-                if word.contains('=') && line.matches("PROMPT_COMMAND").count() == 1 =>
-            {
-                Some(PromptConflict::Overwrites)
-            }
-            _ => None,
+    commands(line).iter().find_map(|command| prompt_conflict_of(command, line))
+}
+
+fn prompt_conflict_of(command: &Command, line: &str) -> Option<PromptConflict> {
+    let mut words = command.words.iter().map(|word| word.text.as_str());
+    let word = words.find(|word| word.split('=').next() == Some("PROMPT_COMMAND"))?;
+    // A line that names the variable twice is taken to keep its old value.
+    let drops_old_value = word.contains('=') && line.matches("PROMPT_COMMAND").count() == 1;
+    match command.call()[..] {
+        ["readonly", ..] => Some(PromptConflict::MakesReadonly),
+        ["declare" | "typeset", flags, ..] if flags.starts_with('-') && flags.contains('r') => {
+            Some(PromptConflict::MakesReadonly)
         }
-    })
+        [] | ["export", ..] if drops_old_value => Some(PromptConflict::Overwrites),
+        _ => None,
+    }
 }
 
-fn finds_its_binary(world: &World, line: &str) -> bool {
-    let runs_one = |call: &[&str]| {
-        call.windows(2).any(|pair| pair[1] == "init" && can_be_found(world, pair[0], "$PATH"))
-    };
-    commands(line).iter().any(|command| runs_one(&command.call()))
+/// Tells whether the line loads the shell script of the same name, which lived in `~/.canary/`.
+pub fn loads_earlier_tool(line: &str) -> bool {
+    commands(line).iter().any(sources_earlier_tool)
 }
 
-/// The earlier tool is the shell script of the same name, which lived in `~/.canary/`.
-pub fn loads_the_earlier_tool(line: &str) -> bool {
-    commands(line).iter().any(|command| sources_the_earlier_tool(&command.call()))
-}
-
-/// A line that does nothing but load the earlier tool, perhaps behind a test.
-pub fn only_loads_the_earlier_tool(line: &str) -> bool {
-    let is_part_of_it = |call: &[&str]| {
-        sources_the_earlier_tool(call) || matches!(call, ["[" | "[[" | "test", ..] | ["fi" | "end"])
-    };
+/// Tells whether the line does nothing but load the earlier tool, perhaps behind a test.
+pub fn only_loads_earlier_tool(line: &str) -> bool {
     let commands = commands(line);
-    let opens = line.starts_with("if ");
-    let closes = commands.last().is_some_and(|last| matches!(last.call()[..], ["fi" | "end"]));
-    loads_the_earlier_tool(line)
-        && opens == closes
-        && commands.iter().all(|command| is_part_of_it(&command.call()))
+    let opens_if = line.starts_with("if ");
+    let closes_if = commands.last().is_some_and(ends_if);
+    let does_nothing_else = commands
+        .iter()
+        .all(|command| sources_earlier_tool(command) || is_test(command) || ends_if(command));
+    loads_earlier_tool(line) && opens_if == closes_if && does_nothing_else
 }
 
-fn sources_the_earlier_tool(call: &[&str]) -> bool {
-    let ["source" | ".", path] = call else { return false };
+fn sources_earlier_tool(command: &Command) -> bool {
+    let ["source" | ".", path] = command.call()[..] else { return false };
     path.contains(".canary/") && matches!(file_name(path), "canary.sh" | "canary.fish")
+}
+
+fn is_test(command: &Command) -> bool {
+    matches!(command.call()[..], ["[" | "[[" | "test", ..])
+}
+
+fn ends_if(command: &Command) -> bool {
+    matches!(command.call()[..], ["fi" | "end"])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hook_line_is_recognised_for_its_own_shell_alone() {
+        for &writer in Shell::all() {
+            let line = hook_line(writer, "\"/my bin/canary\"");
+            for &reader in Shell::all() {
+                assert_eq!(is_our_hook(&line, reader), writer == reader, "{line}");
+            }
+        }
+    }
 }

@@ -2,21 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use crate::os::{World, files};
+use crate::shells::Shell;
 use crate::shells::script::{Command, commands, is_an_assignment};
-use crate::shells::{Shell, zsh_folder};
 use crate::text::meaningful_lines;
 
-/// bash reads only the first of these that exists.
-const BASH_LOGIN_FILES: [&str; 3] = [".bash_profile", ".bash_login", ".profile"];
-
-/// The login shell, and any that its start-up files hand over to.
+/// Lists the login shell, and then any that its start-up files hand over to.
 pub fn shells_in_use(world: &World) -> Vec<Shell> {
-    let login_shell =
-        world.non_empty("SHELL").and_then(|path| named(Path::new(path).file_name()?.to_str()?));
-    let mut shells = Vec::from_iter(login_shell);
+    let mut shells = Vec::from_iter(login_shell(world));
     let mut unread = shells.clone();
     while let Some(shell) = unread.pop() {
         for path in start_up_files(world, shell) {
@@ -33,77 +26,48 @@ pub fn shells_in_use(world: &World) -> Vec<Shell> {
     shells
 }
 
-/// The shell that this command starts for the person, as `exec fish`, `exec $(which zsh) -l` and
-/// plain `fish` do. A shell that is given a script does not count.
+fn login_shell(world: &World) -> Option<Shell> {
+    let path = Path::new(world.non_empty("SHELL")?);
+    Shell::named(path.file_name()?.to_str()?)
+}
+
+/// Finds the shell that this command starts for the person, as `exec fish`, `exec $(which zsh) -l`
+/// and plain `fish` do. A shell that is given a script does not count.
 fn hands_over_to(command: &Command) -> Option<Shell> {
-    let is_a_prefix_or_option = |word: &&str| {
-        matches!(*word, "exec" | "env")
-            || word.starts_with(['-', '$']) && !word.contains(['/', '('])
-            || is_an_assignment(word)
-    };
-    let mut words = command.call().into_iter().filter(|word| !is_a_prefix_or_option(word));
-    match (words.next(), words.next()) {
-        (Some(program), None) => {
-            named(program.trim_end_matches([')', '`']).rsplit(['/', ' ']).next()?)
-        }
-        _ => None,
-    }
+    let mut words = command.call();
+    words.retain(|word| !is_prefix_or_option(word));
+    let [program] = words[..] else { return None };
+    let name = program.trim_end_matches([')', '`']).rsplit(['/', ' ']).next()?;
+    Shell::named(name)
 }
 
-fn named(name: &str) -> Option<Shell> {
-    Shell::from_str(name, false).ok()
+fn is_prefix_or_option(word: &str) -> bool {
+    let is_option = word.starts_with(['-', '$']) && !word.contains(['/', '(']);
+    matches!(word, "exec" | "env") || is_option || is_an_assignment(word)
 }
 
-/// The start-up file that setup writes to.
+/// Picks the start-up file that setup writes to.
 pub fn rc_file(world: &World, shell: Shell) -> PathBuf {
-    let folder = folder(world, shell);
-    match shell {
-        Shell::Zsh => folder.join(".zshrc"),
-        // Terminals on macOS start login shells.
-        Shell::Bash if cfg!(target_os = "macos") => bash_login_file(&folder),
-        Shell::Bash => folder.join(".bashrc"),
-        Shell::Fish => folder.join("config.fish"),
-    }
+    let start_up = &shell.table().start_up;
+    let folder = (start_up.folder)(world);
+    (start_up.rc_file)(&folder)
 }
 
-/// Every file that the shell may read, whether or not it exists.
+/// Lists every file that the shell may read, whether or not it exists.
 pub fn start_up_files(world: &World, shell: Shell) -> Vec<PathBuf> {
-    let folder = folder(world, shell);
-    let (mut paths, drop_ins) = match shell {
-        Shell::Zsh => {
-            let names = [".zshrc", ".zprofile", ".zlogin", ".zshenv"];
-            (names.map(|name| folder.join(name)).to_vec(), ".zshrc.d")
-        }
-        Shell::Bash => (vec![folder.join(".bashrc"), bash_login_file(&folder)], ".bashrc.d"),
-        Shell::Fish => (vec![folder.join("config.fish")], "conf.d"),
-    };
-    paths.extend(files::paths_in(&folder.join(drop_ins)).filter(|path| path.is_file()));
+    let start_up = &shell.table().start_up;
+    let folder = (start_up.folder)(world);
+    let mut paths = (start_up.files)(&folder);
+    paths.extend(files::paths_in(&folder.join(start_up.drop_ins)).filter(|path| path.is_file()));
     paths
 }
 
-/// The start-up files, and the usual ones too, in case the person has moved theirs since setup.
+/// Lists the start-up files, and the usual ones too, in case the person has moved theirs since setup.
 pub fn possible_rc_files(world: &World, shell: Shell) -> Vec<PathBuf> {
-    let at_home: &[&str] = match shell {
-        Shell::Zsh => &[".zshrc"],
-        Shell::Bash => &BASH_LOGIN_FILES,
-        Shell::Fish => &[".config/fish/config.fish"],
-    };
     let mut paths = start_up_files(world, shell);
-    paths.extend(at_home.iter().map(|name| world.home().join(name)));
+    let usual = shell.table().start_up.usual_rc_files;
+    paths.extend(usual.iter().map(|name| world.home().join(name)));
     paths
-}
-
-fn folder(world: &World, shell: Shell) -> PathBuf {
-    match shell {
-        Shell::Zsh => zsh_folder(world),
-        Shell::Bash => world.home(),
-        Shell::Fish => world.folder("XDG_CONFIG_HOME", ".config").join("fish"),
-    }
-}
-
-fn bash_login_file(home: &Path) -> PathBuf {
-    let name = BASH_LOGIN_FILES.into_iter().find(|name| home.join(name).exists());
-    home.join(name.unwrap_or(BASH_LOGIN_FILES[0]))
 }
 
 #[cfg(test)]

@@ -1,0 +1,108 @@
+//! The table for zsh.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::posix;
+use super::table::{History, HistoryEntry, HistoryFiles, HookPlace, RcLines, StartUp, Table};
+use crate::os::World;
+use crate::os::process::output_briefly;
+
+/// In its history, zsh writes this before a byte that it has a use for, and flips a bit of that byte.
+const ESCAPE: u8 = 0x83;
+const FLIPPED_BIT: u8 = 0x20;
+
+pub static TABLE: Table = Table {
+    name: "zsh",
+    script: include_str!("hook.zsh"),
+    hook_place: HookPlace::List,
+    quoting: posix::QUOTING,
+    rc_lines: RcLines {
+        hook: r#"if [ -x @CANARY@ ]; then eval "$(@CANARY@ init zsh)"; fi # canary"#,
+        path: posix::PATH_LINE,
+        usual_program: posix::USUAL_PROGRAM,
+        shared_file: None,
+    },
+    start_up: StartUp {
+        folder,
+        rc_file,
+        files: start_up_files,
+        drop_ins: ".zshrc.d",
+        usual_rc_files: &[".zshrc"],
+    },
+    // The script fetches them at the first Tab.
+    completions: None,
+    history: History {
+        files: HistoryFiles::Listed(history_files),
+        usual_histfiles: &[".zsh_history", ".histfile"],
+        parse: parse_history,
+        decode: unescape,
+        advice: Some("to keep them, add this to ~/.zshrc: setopt extended_history"),
+    },
+};
+
+/// Asks zsh for ZDOTDIR, since `.zshenv` may set it without exporting it.
+fn folder(world: &World) -> PathBuf {
+    let answer = output_briefly(
+        Command::new("zsh").args(["-c", "print; print -r -- $ZDOTDIR"]),
+        world.timeout(Duration::from_secs(5)),
+    );
+    match answer.unwrap_or_default().lines().last() {
+        None | Some("") => world.folder("ZDOTDIR", ""),
+        Some(folder) => PathBuf::from(folder),
+    }
+}
+
+fn rc_file(folder: &Path) -> PathBuf {
+    folder.join(".zshrc")
+}
+
+fn start_up_files(folder: &Path) -> Vec<PathBuf> {
+    [".zshrc", ".zprofile", ".zlogin", ".zshenv"].map(|name| folder.join(name)).to_vec()
+}
+
+fn history_files(world: &World) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for folder in [world.home(), folder(world)] {
+        paths.extend([".zsh_history", ".zhistory", ".histfile"].map(|name| folder.join(name)));
+    }
+    paths
+}
+
+/// Reads `: TIME:SECONDS;COMMAND`.
+fn parse_history<'a>(before: &'a [u8], line: &'a [u8]) -> Option<HistoryEntry<'a>> {
+    // After a backslash, the line is more of the last command, whatever it looks like.
+    let entry = if before.ends_with(b"\\") { None } else { line.strip_prefix(b": ") };
+    let (time, rest) = split_once(entry?, b':')?;
+    let (_seconds, command) = split_once(rest, b';')?;
+    HistoryEntry::new(time, command)
+}
+
+fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
+    let at = memchr::memchr(separator, text)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
+fn unescape(text: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::new();
+    let mut bytes = text.iter();
+    while let Some(&byte) = bytes.next() {
+        if byte != ESCAPE {
+            plain.push(byte);
+        } else if let Some(escaped) = bytes.next() {
+            plain.push(escaped ^ FLIPPED_BIT);
+        }
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_escaped_byte_is_restored() {
+        assert_eq!(unescape(b"a\xc4\x83\xa3"), "aă".as_bytes());
+    }
+}
