@@ -12,7 +12,7 @@ pub fn hash(parts: &[&[u8]]) -> u64 {
     hasher.finish()
 }
 
-/// For where many are kept, and a rare collision costs little.
+/// Folds a hash to 32 bits, for where many are kept and a rare collision costs little.
 pub fn shortened(hash: u64) -> u32 {
     (hash ^ (hash >> 32)) as u32
 }

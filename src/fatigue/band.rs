@@ -47,7 +47,8 @@ impl Band {
         }
     }
 
-    /// Whether a move from this band, which was entered from `came_from`, is more than a wobble.
+    /// Says whether a move from this band, which was entered from `came_from`, is more than a
+    /// wobble.
     pub fn is_left_for_good(self, came_from: Option<Self>, now_in: Self, score: Score) -> bool {
         let (lowest, highest) = self.scores().into_inner();
         let is_well_past = match now_in.cmp(&self) {
@@ -58,7 +59,7 @@ impl Band {
         is_well_past || came_from != Some(now_in)
     }
 
-    /// A label that the JSON keeps. It says nothing of how anyone feels.
+    /// Gives the label that the JSON calls `anchor`. It says nothing of how anyone feels.
     pub fn label(self) -> &'static str {
         match self {
             Self::Fresh => "extremely alert",
@@ -69,7 +70,7 @@ impl Band {
         }
     }
 
-    /// Another such label: 1, 3, 5, 7 or 9.
+    /// Gives the number that the JSON calls `kss`: 1, 3, 5, 7 or 9. It too is only a label.
     pub fn kss(self) -> u8 {
         2 * self as u8 + 1
     }

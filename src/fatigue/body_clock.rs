@@ -59,9 +59,9 @@ impl BodyClock {
     pub fn learn(&mut self, day: Day, active: ClockHours) {
         let elapsed = self.decayed_on.map_or(0, |then| day.days_since(then));
         for _ in 0..elapsed.min(MAX_DAYS_DECAYED_AT_ONCE) {
-            self.counters
-                .iter_mut()
-                .for_each(|counter| *counter -= counter.div_ceil(DECAY_DIVISOR));
+            for counter in &mut self.counters {
+                *counter -= counter.div_ceil(DECAY_DIVISOR);
+            }
         }
         for (hour, counter) in self.counters.iter_mut().enumerate() {
             if active.contains(hour) {
@@ -72,7 +72,9 @@ impl BodyClock {
     }
 
     pub fn rhythm(&self) -> Rhythm {
-        let (mut x, mut y, mut total) = (0.0, 0.0, 0);
+        let mut x = 0.0;
+        let mut y = 0.0;
+        let mut total = 0;
         for (hour, &counter) in self.counters.iter().enumerate() {
             let (sin, cos) = libm::sincos(hour as f64 * TAU / 24.0);
             x += cos * f64::from(counter);
@@ -93,7 +95,9 @@ impl Rhythm {
     pub const MIN_R: f64 = 0.15;
     pub const MAX_R: f64 = 0.9;
 
-    /// Whole hours by which this person runs late, from -11 to 12.
+    /// Gives the whole hours by which this person runs late, from -11 to 12.
+    ///
+    /// Fails if the hours are too few, too scattered or too narrow to show a night.
     pub fn offset(&self) -> Result<i32, NoOffsetReason> {
         if self.total < Self::MIN_TOTAL {
             return Err(NoOffsetReason::LittleEvidence);

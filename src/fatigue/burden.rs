@@ -33,8 +33,8 @@ impl Burden {
 
     /// A bird that dies every day stops being looked at, so a usual day only wears it out.
     fn spares(&self, raw: Score, peak: Score) -> bool {
-        let is_a_hard_time = self.nights(peak) >= STREAK_NIGHTS || self.weeks.are_long();
-        !is_a_hard_time && self.usual_peak.is_some_and(|usual| raw <= usual)
+        let is_hard_time = self.nights(peak) >= STREAK_NIGHTS || self.weeks.are_long();
+        !is_hard_time && self.usual_peak.is_some_and(|usual| raw <= usual)
     }
 }
 

@@ -24,7 +24,7 @@ pub struct DayLoad {
     pub day: WakingDay,
     /// The offset of the latest step.
     pub utc_offset: i32,
-    /// Set when the latest step was a command that the person typed into.
+    /// The command of the latest step, if the person typed into it.
     pub interactive: Option<InteractiveCommand>,
     /// The seconds of work since the last break.
     pub stretch: u32,
@@ -127,8 +127,8 @@ impl DayLoad {
     ) -> ScoredStep {
         let now = step.at.unix;
         let pause = self.pause_before(step);
-        let ends_a_break = pause > rules.hours.idle_threshold;
-        if ends_a_break {
+        let ends_break = pause > rules.hours.idle_threshold;
+        if ends_break {
             let idle_since = now - self.idle_seconds(now);
             self.recent_past.note_gap(Gap { idle_since, ended: now, load: self.load });
             self.load = self.load.after_gap(pause, rules);
@@ -148,7 +148,7 @@ impl DayLoad {
         let raw = terms.raw();
         self.peak = self.peak.max(raw);
         let score = burden.score(raw, self.peak);
-        if ends_a_break {
+        if ends_break {
             self.note_return(now, pause, score);
         }
         self.highest = self.highest.max(score);
@@ -156,7 +156,7 @@ impl DayLoad {
         self.recent_past.note_points(now, terms.points());
         self.day = step.day;
         self.utc_offset = step.at.utc_offset;
-        ScoredStep { raw, score, ends_a_break, stretch: self.stretch, late_seconds }
+        ScoredStep { raw, score, ends_break, stretch: self.stretch, late_seconds }
     }
 
     pub fn reset(&mut self) {
@@ -176,9 +176,11 @@ impl DayLoad {
 
     /// Gives the time before a step that was neither work nor typing.
     fn pause_before(&self, step: &Step) -> Seconds {
+        if step.worked_seconds > 0 {
+            return 0;
+        }
         let gap = step.at.unix - self.day.last_active;
         match self.interactive {
-            _ if step.worked_seconds > 0 => 0,
             // A step while the command ran shows that it has steps of its own, which speak for it.
             Some(command) if gap <= command.ran_seconds.into() => gap,
             _ => self.idle_seconds(step.at.unix),

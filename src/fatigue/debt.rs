@@ -18,9 +18,9 @@ const LONG_WEEKS_HOURS: u32 = 15;
 /// The fortnight before today.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Weeks {
-    /// A week.
+    /// The mean hours of work in a week.
     pub hours: u32,
-    /// Zero if there is none.
+    /// The hours that a week should have at most, or zero if there is no limit.
     pub limit: u32,
     pub days_since_day_off: u32,
 }
@@ -40,7 +40,7 @@ impl Weeks {
 pub struct CarriedPeak {
     pub days_ago: i64,
     pub peak: Score,
-    /// None if it is unknown, or the textbook ignores it.
+    /// The time off after that day. It is `None` if it is unknown, or the textbook rules ignore it.
     pub time_off: Option<Seconds>,
 }
 

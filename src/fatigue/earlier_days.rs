@@ -14,7 +14,7 @@ pub const DAYS_COMPARED: usize = 10;
 
 pub struct EarlierDays<'a> {
     pub(super) today: Day,
-    /// Oldest first.
+    /// The days before today, oldest first.
     pub(super) days: Vec<Cow<'a, DaySummary>>,
     pub(super) known_clock: Option<&'a KnownBodyClock>,
     pub(super) known_pace: Option<PaceCounts>,
@@ -23,7 +23,7 @@ pub struct EarlierDays<'a> {
 }
 
 impl EarlierDays<'_> {
-    /// The latest first.
+    /// Lists the last ten days, the latest first.
     pub fn last_ten(&self) -> impl Iterator<Item = &DaySummary> {
         self.latest_first().take(DAYS_COMPARED)
     }
@@ -31,36 +31,38 @@ impl EarlierDays<'_> {
     pub fn scoring(&self, rules: &Rules) -> Scoring {
         let offset = rules.chrono_offset.or(self.scoring.map(|stored| stored.offset));
         Scoring {
-            shares: if rules.textbook { PaceWeights::default() } else { self.shares() },
+            shares: if rules.textbook { PaceWeights::default() } else { self.pace_weights() },
             offset: offset.unwrap_or_else(|| self.body_clock().rhythm().offset().unwrap_or(0)),
         }
     }
 
-    /// `today_began` ends the latest time off.
+    /// Works out the debt and the streak. `today_began` is the end of the latest time off.
     pub(super) fn burden(&self, today_began: UnixTime, rules: &Rules) -> Burden {
         let carried = self.heaviest(today_began, rules);
         let weeks = self.weeks(rules);
-        let from_a_hard_day = carried.map_or(0, |day| day.points());
+        let hard_day_points = carried.map_or(0, |day| day.points());
         Burden {
-            debt: from_a_hard_day.max(weeks.points()).min(rules.debt_max),
+            debt: hard_day_points.max(weeks.points()).min(rules.debt_max),
             carried,
             weeks,
-            earlier_nights: self.run_of(|day| is_deadly(day.peak)),
-            usual_peak: self.mean_peak().filter(|_| !rules.dead_absolute),
+            earlier_nights: self.days_in_row(|day| is_deadly(day.peak)),
+            usual_peak: if rules.dead_absolute { None } else { self.mean_peak() },
         }
     }
 
-    fn shares(&self) -> PaceWeights {
+    fn pace_weights(&self) -> PaceWeights {
         match (self.scoring, self.usual_pace()) {
-            // Version 1 stored a share of 1 for a day on which it had no pace to go by.
+            // Version 1 stored a weight of 1 for a day on which it had no pace to go by.
             (Some(stored), None) if stored.shares.actions == 1.0 => PaceWeights::UNLEARNED,
             (Some(stored), _) => stored.shares,
-            (None, Some(pace)) => pace.shares(),
+            (None, Some(pace)) => pace.weights(),
             (None, None) => PaceWeights::UNLEARNED,
         }
     }
 
-    /// None while there is too little to go by.
+    /// Adds up the counts of the last ten busy days, or falls back on a stored pace.
+    ///
+    /// Returns `None` while there is too little to go by.
     fn usual_pace(&self) -> Option<PaceCounts> {
         let busy_days = self.latest_first().filter(|day| day.busy_hours > 0).take(DAYS_COMPARED);
         let total = busy_days.map(DaySummary::counts).reduce(PaceCounts::plus);
@@ -78,20 +80,24 @@ impl EarlierDays<'_> {
 
     fn weeks(&self, rules: &Rules) -> Weeks {
         let fortnight = self.latest_first().take_while(|day| self.today.days_since(day.date) <= 14);
+        let active_seconds: Seconds = fortnight.map(|day| Seconds::from(day.active)).sum();
         Weeks {
-            hours: (fortnight.map(|day| Seconds::from(day.active)).sum::<Seconds>() / 2 / HOUR)
-                as u32,
+            hours: (active_seconds / 2 / HOUR) as u32,
             limit: if rules.textbook { 0 } else { rules.week_hours },
-            days_since_day_off: self.run_of(DaySummary::is_a_day_at_work) + 1,
+            days_since_day_off: self.days_in_row(DaySummary::is_day_at_work) + 1,
         }
     }
 
-    /// How many dates in a row, back from yesterday, are of this kind.
-    fn run_of(&self, is_of_the_kind: impl Fn(&DaySummary) -> bool) -> u32 {
-        let is_unbroken = |&(day, age): &(&DaySummary, i64)| {
-            self.today.days_since(day.date) == age && is_of_the_kind(day)
-        };
-        self.latest_first().zip(1..).take_while(is_unbroken).count() as u32
+    /// Counts the dates in a row, back from yesterday, that pass the test.
+    fn days_in_row(&self, passes: impl Fn(&DaySummary) -> bool) -> u32 {
+        let mut count = 0;
+        for (day, age) in self.latest_first().zip(1..) {
+            if self.today.days_since(day.date) != age || !passes(day) {
+                break;
+            }
+            count += 1;
+        }
+        count
     }
 
     /// Gives the mean of the last ten peaks, rounded down, or `None` if there are none.
@@ -100,12 +106,16 @@ impl EarlierDays<'_> {
         total.checked_div(self.last_ten().count() as u32)
     }
 
-    /// The day that weighs most; of equals, the latest.
+    /// Finds the day that weighs most on today. Of equals, it takes the latest.
     fn heaviest(&self, today_began: UnixTime, rules: &Rules) -> Option<CarriedPeak> {
-        let (mut heaviest, mut next_began) = (None::<CarriedPeak>, today_began);
+        let mut heaviest: Option<CarriedPeak> = None;
+        let mut next_began = today_began;
         for day in self.last_ten() {
             let span = day.first_and_last();
-            let time_off = span.filter(|_| !rules.textbook).map(|[_, last]| next_began - last.unix);
+            let time_off = match span {
+                Some([_, last]) if !rules.textbook => Some(next_began - last.unix),
+                _ => None,
+            };
             let days_ago = self.today.days_since(day.date);
             let carried = CarriedPeak { days_ago, peak: day.peak, time_off };
             if heaviest.is_none_or(|heaviest| carried.points() > heaviest.points()) {

@@ -1,4 +1,4 @@
-//! Takes the steps in time order.
+//! The state of the score, which takes the steps in time order.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +13,9 @@ pub struct Fold {
     pub days: RecentDays,
     /// The load of the latest step's day.
     latest: Option<DayLoad>,
-    /// These two are what that day is scored with.
+    /// What that day takes from the person's habits.
     scoring: Scoring,
+    /// What the earlier days add to that day's score.
     burden: Burden,
 }
 
@@ -24,7 +25,7 @@ pub struct ScoredStep {
     /// The score before debt.
     pub raw: Score,
     pub score: Score,
-    pub ends_a_break: bool,
+    pub ends_break: bool,
     /// The seconds of work since the last break.
     pub stretch: u32,
     /// The part of the step's work that came after the hour for stopping.
@@ -38,9 +39,11 @@ impl Fold {
 
     pub fn take(&mut self, happening: &Happening) {
         match (happening, &mut self.latest) {
-            (Happening::Step(step), _) => _ = self.add_step(step),
-            (Happening::Reset(_), Some(load)) => load.reset(),
-            (Happening::Left(time), Some(load)) => load.stop_typing_at(*time),
+            (Happening::Step(step), _) => {
+                self.add_step(step);
+            }
+            (Happening::Reset(_), Some(day_load)) => day_load.reset(),
+            (Happening::Left(time), Some(day_load)) => day_load.stop_typing_at(*time),
             (Happening::Reset(_) | Happening::Left(_), None) => {}
         }
     }
@@ -51,38 +54,38 @@ impl Fold {
             day.add_burden(&self.days.before(day.date).burden(began.unwrap_or(0), &self.rules));
         }
         self.days.learn(fact);
-        if let Some(day) = self.latest.as_ref().map(|load| load.day) {
+        if let Some(day) = self.latest.as_ref().map(|day_load| day_load.day) {
             self.prepare_for(day.date, day.began);
         }
     }
 
     /// Gives the time of the latest step, in the zone that it was scored in.
     pub fn last_active(&self) -> Option<Stamp> {
-        let load = self.latest.as_ref()?;
-        Some(Stamp { unix: load.day.last_active, utc_offset: load.utc_offset })
+        let day_load = self.latest.as_ref()?;
+        Some(Stamp { unix: day_load.day.last_active, utc_offset: day_load.utc_offset })
     }
 
     /// Gives the time of today's first step, or `now` if there has been none.
     pub fn today_began(&self, now: Stamp) -> UnixTime {
         match &self.latest {
-            Some(load) if load.day.as_of(now).date == load.day.date => load.day.began,
+            Some(day_load) if day_load.day.as_of(now).date == day_load.day.date => {
+                day_load.day.began
+            }
             _ => now.unix,
         }
     }
 
     /// Says when the latest gap, which may still be going on, grew long enough to be a break.
     pub fn latest_break(&self, now: UnixTime) -> Option<UnixTime> {
-        let load = self.latest_day(now)?;
+        let day_load = self.latest_day(now)?;
         let threshold = self.rules.hours.idle_threshold;
-        match load.idle_seconds(now) {
-            idle if idle > threshold => Some(now - idle + threshold),
-            _ => load.last_break,
-        }
+        let idle = day_load.idle_seconds(now);
+        if idle > threshold { Some(now - idle + threshold) } else { day_load.last_break }
     }
 
     pub fn scoring_on(&self, date: Day) -> Scoring {
         match &self.latest {
-            Some(load) if load.day.date == date => self.scoring,
+            Some(day_load) if day_load.day.date == date => self.scoring,
             _ => self.days.before(date).scoring(&self.rules),
         }
     }
@@ -90,7 +93,7 @@ impl Fold {
     /// Gives the burden of the date that it is at `now`.
     pub(super) fn burden_on(&self, date: Day, now: UnixTime) -> Burden {
         match &self.latest {
-            Some(load) if load.day.date == date => self.burden,
+            Some(day_load) if day_load.day.date == date => self.burden,
             _ => {
                 self.days.before(date).burden(self.days.began_on(date).unwrap_or(now), &self.rules)
             }
@@ -100,21 +103,21 @@ impl Fold {
     /// Gives the load of the latest step's day, unless that has passed out of memory.
     pub(super) fn latest_day(&self, now: UnixTime) -> Option<&DayLoad> {
         let memory = Seconds::from(MEMORY_DAYS) * DAY;
-        self.latest.as_ref().filter(|load| now - load.day.last_active <= memory)
+        self.latest.as_ref().filter(|day_load| now - day_load.day.last_active <= memory)
     }
 
     pub(super) fn add_step(&mut self, step: &Step) -> ScoredStep {
         let new_day = match self.latest_day(step.at.unix) {
-            Some(load) if load.day.began == step.day.began => None,
-            Some(load) => Some(load.clone().carried_into(step.day)),
+            Some(day_load) if day_load.day.began == step.day.began => None,
+            Some(day_load) => Some(day_load.clone().carried_into(step.day)),
             None => Some(DayLoad::new(step.day)),
         };
         if new_day.is_some() {
             self.prepare_for(step.day.date, step.at.unix);
             self.latest = new_day;
         }
-        let load = self.latest.as_mut().expect("a step without a day has just been given one");
-        let scored = load.add(step, self.scoring, &self.burden, &self.rules);
+        let day_load = self.latest.as_mut().expect("a step without a day has just been given one");
+        let scored = day_load.add(step, self.scoring, &self.burden, &self.rules);
         self.days.add(step, &scored);
         scored
     }

@@ -17,10 +17,11 @@ const SHARE_THAT_TAKES_SLEEP: f64 = 0.25;
 const TIME_CEILING: f64 = 130.0;
 const TIME_HALFWAY_MINUTES: f64 = 240.0;
 
-/// By body-clock hour: the percentage added to points at the default night multiplier.
+/// The percentage that each hour of the body clock adds to the points, at the default night
+/// multiplier.
 const TIME_OF_DAY: [u32; 24] =
     [25, 25, 50, 50, 50, 40, 40, 15, 0, 0, 0, 0, 0, 15, 15, 15, 5, 0, 0, 0, 0, 0, 5, 15];
-/// The first and last of its highest hours.
+/// The first and the last of the hours that add most.
 pub const TROUGH_HOURS: [i64; 2] = [2, 4];
 
 /// What a day has come to, since its last reset.
@@ -68,21 +69,21 @@ impl DayTotals {
 }
 
 impl Load {
-    /// What these totals weigh if no break has faded them.
+    /// Gives what these totals weigh if no break has faded them.
     pub fn unrested(totals: &DayTotals) -> Self {
         let mut load = Self::default();
         load.add(totals.active_seconds, &totals.counts);
         load
     }
 
-    pub fn add(&mut self, worked_seconds: u32, more: &Counts) {
+    pub fn add(&mut self, worked_seconds: u32, counts: &Counts) {
         self.recent_seconds += f64::from(worked_seconds);
         self.total_seconds += f64::from(worked_seconds);
-        self.commands += f64::from(more.commands);
-        self.characters += f64::from(more.characters);
-        self.turns += f64::from(more.turns);
-        self.errors += f64::from(more.errors);
-        self.reps = MAX_REPS.min(self.reps + f64::from(more.reps));
+        self.commands += f64::from(counts.commands);
+        self.characters += f64::from(counts.characters);
+        self.turns += f64::from(counts.turns);
+        self.errors += f64::from(counts.errors);
+        self.reps = MAX_REPS.min(self.reps + f64::from(counts.reps));
     }
 
     pub fn after_gap(self, gap: Seconds, rules: &Rules) -> Self {
@@ -109,7 +110,7 @@ impl Load {
 
     /// Gives the work since sleep that is beyond the hours of a day.
     pub fn seconds_over_day(&self, rules: &Rules) -> Seconds {
-        let Some(hours) = rules.hours_in_a_day() else { return 0 };
+        let Some(hours) = rules.day_limit_hours() else { return 0 };
         (self.seconds_since_sleep() - Seconds::from(hours) * HOUR).max(0)
     }
 
@@ -154,7 +155,7 @@ impl Terms {
             .fold(0, u32::saturating_add)
     }
 
-    /// The score before debt.
+    /// Gives the score before debt.
     pub fn raw(&self) -> Score {
         MAX_SCORE.min(self.points().saturating_mul(self.night_percent) / 100)
     }

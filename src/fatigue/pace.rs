@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// What a usual hour's actions are worth at most, and its errors too.
 pub const USUAL_POINTS: f64 = 2.0;
-/// Whatever the setting is, so that the setting still tells.
+/// What an error is taken to be worth in a pace. It ignores `error_weight`, since the pace would
+/// otherwise cancel that setting out.
 const ERROR_POINTS: f64 = 3.0;
 
 /// What a pace is measured from. A reset leaves these alone.
@@ -17,7 +18,7 @@ pub struct PaceCounts {
     pub busy_hours: u32,
 }
 
-/// The parts of two terms that count.
+/// The factors, up to 1, by which the points for actions and for errors are multiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PaceWeights {
     pub actions: f64,
@@ -25,7 +26,7 @@ pub struct PaceWeights {
 }
 
 impl Default for PaceWeights {
-    /// The textbook's.
+    /// Gives the textbook's weights, by which everything counts in full.
     fn default() -> Self {
         Self { actions: 1.0, errors: 1.0 }
     }
@@ -37,15 +38,19 @@ impl PaceWeights {
 }
 
 impl PaceCounts {
-    /// Fewer are no evidence of a pace.
+    /// Fewer busy hours than this are no evidence of a pace.
     pub const MIN_BUSY_HOURS: u32 = 4;
 
-    pub fn shares(self) -> PaceWeights {
-        let share = |points: f64| (USUAL_POINTS * f64::from(self.busy_hours) / points).min(1.0);
+    pub fn weights(self) -> PaceWeights {
         PaceWeights {
-            actions: share(f64::from(self.actions) / 2.0),
-            errors: share(f64::from(self.errors) * ERROR_POINTS),
+            actions: self.weight_for(f64::from(self.actions) / 2.0),
+            errors: self.weight_for(f64::from(self.errors) * ERROR_POINTS),
         }
+    }
+
+    /// Gives the factor that brings these points down to the usual points for each busy hour.
+    fn weight_for(self, points: f64) -> f64 {
+        (USUAL_POINTS * f64::from(self.busy_hours) / points).min(1.0)
     }
 
     pub(super) fn plus(self, other: Self) -> Self {

@@ -19,14 +19,14 @@ pub struct Reading {
     pub band: Band,
     pub score: Score,
     pub terms: Terms,
-    pub shares: PaceWeights,
+    pub pace_weights: PaceWeights,
     pub debt: Score,
     pub carried: Option<CarriedPeak>,
     pub weeks: Weeks,
     pub nights: u32,
     /// The work since the last sleep or reset.
     pub seconds_since_sleep: Seconds,
-    /// Set once that is two hours more than a day should have.
+    /// That work has come to two hours more than a day should have.
     pub is_very_long_day: bool,
     /// The person's own hour for stopping, while they work on past it.
     pub past_stop: Option<Seconds>,
@@ -65,10 +65,11 @@ impl Reading {
 
     /// Says when the hour for stopping came, if the person is working on past it.
     pub fn stop_came_at(&self) -> Option<UnixTime> {
-        Some(self.at.unix - (self.at.wall_clock() - self.past_stop?).rem_euclid(DAY))
+        let stop = self.past_stop?;
+        Some(self.at.unix - (self.at.wall_clock() - stop).rem_euclid(DAY))
     }
 
-    pub fn is_on_a_streak(&self) -> bool {
+    pub fn is_on_streak(&self) -> bool {
         self.nights >= STREAK_NIGHTS
     }
 }
@@ -84,16 +85,16 @@ impl Fold {
         Load::unrested(&reading.today).terms(reading.at, self.scoring_on(reading.day), &self.rules)
     }
 
-    /// `now` is no earlier than the steps folded.
+    /// Reads the score at `now`, which must be no earlier than the steps folded.
     pub fn reading(&self, now: Stamp) -> Reading {
         let rules = &self.rules;
         let latest = self.latest_day(now.unix);
-        let idle_seconds = latest.map_or(0, |load| load.idle_seconds(now.unix));
+        let idle_seconds = latest.map_or(0, |day_load| day_load.idle_seconds(now.unix));
         let resting = idle_seconds > rules.hours.idle_threshold;
         let is_at_work = latest.is_some() && !resting;
 
         let today = match latest {
-            Some(load) => load.clone().carried_into(load.day.as_of(now)),
+            Some(day_load) => day_load.clone().carried_into(day_load.day.as_of(now)),
             None => DayLoad::new(WakingDay::first(now)),
         };
         let scoring = self.scoring_on(today.day.date);
@@ -109,6 +110,7 @@ impl Fold {
         } else {
             Trend::Stable
         };
+        let is_past_stop = rules.stop_at.is_some() && is_at_work && today.lateness(now, rules) >= 0;
         let comeback = today.last_return.filter(|back| now.unix - back.at <= COMING_BACK);
         // Typing into a command is presence too.
         let last_human = match today.interactive {
@@ -121,14 +123,14 @@ impl Fold {
             band: Band::of(score),
             score,
             terms,
-            shares: scoring.shares,
+            pace_weights: scoring.shares,
             debt: burden.debt,
             carried: burden.carried,
             weeks: burden.weeks,
             nights: burden.nights(today.peak),
             seconds_since_sleep: today.load.seconds_since_sleep(),
             is_very_long_day: today.load.seconds_over_day(rules) >= VERY_LONG_DAY,
-            past_stop: rules.stop_at.filter(|_| is_at_work && today.lateness(now, rules) >= 0),
+            past_stop: if is_past_stop { rules.stop_at } else { None },
             score_until_sleep: burden.score(raw_until_sleep, today.peak),
             trend,
             idle_seconds,

@@ -23,7 +23,7 @@ pub struct RecentDays {
 }
 
 impl RecentDays {
-    /// Oldest first, the open day included.
+    /// Lists the days, oldest first, with the open one.
     pub fn all(&self) -> Vec<Cow<'_, DaySummary>> {
         self.within(Day(i32::MIN), Day(i32::MAX))
     }
@@ -47,7 +47,7 @@ impl RecentDays {
         }
     }
 
-    /// From `first` up to, and not including, `end`.
+    /// Lists the days from `first` up to, and not including, `end`.
     fn within(&self, first: Day, end: Day) -> Vec<Cow<'_, DaySummary>> {
         let closed = self.closed.iter().filter(|day| (first..end).contains(&day.date));
         let mut days: Vec<_> = closed.map(Cow::Borrowed).collect();
@@ -75,26 +75,23 @@ impl RecentDays {
         }
     }
 
-    /// Of several that say the same kind of thing, the latest serves. A tie goes by what they say,
-    /// so that their order cannot matter.
+    /// Takes in a stored fact. Of several of the same kind, the latest serves. A tie goes by what
+    /// they say, so that their order cannot matter.
     pub(super) fn learn(&mut self, fact: StoredFact) {
         match fact {
             StoredFact::Summary(summary) => self.keep(&summary),
             StoredFact::Scoring(date, scoring) => {
-                let rank = |it: &Scoring| (it.shares.actions, it.shares.errors, it.offset);
-                if self.scorings.get(&date).map(rank) < Some(rank(&scoring)) {
+                if self.scorings.get(&date).map(Scoring::rank) < Some(scoring.rank()) {
                     self.scorings.insert(date, scoring);
                 }
             }
             StoredFact::BodyClock(known) => {
-                let rank = |it: &KnownBodyClock| (it.through, it.made, it.clock.counters);
-                if self.body_clock.as_ref().map(rank) < Some(rank(&known)) {
+                if self.body_clock.as_ref().map(KnownBodyClock::rank) < Some(known.rank()) {
                     self.body_clock = Some(known);
                 }
             }
             StoredFact::Pace(known) => {
-                let rank = |it: &KnownPace| (it.through, it.made, it.counts);
-                if self.pace.as_ref().map(rank) < Some(rank(&known)) {
+                if self.pace.as_ref().map(KnownPace::rank) < Some(known.rank()) {
                     self.pace = Some(known);
                 }
             }

@@ -9,7 +9,7 @@ use crate::time::Seconds;
 #[serde(default)]
 pub struct Rules {
     pub hours: HoursRules,
-    /// Zero turns recovery off.
+    /// The rest that halves the load. Zero turns recovery off.
     pub rest_half_life: Seconds,
     /// The percentage by which points are multiplied at the bottom of the night.
     pub night_multiplier: u32,
@@ -26,14 +26,14 @@ pub struct Rules {
     /// Every action counts, a long day adds nothing, no night relieves the debt, and long weeks add
     /// none.
     pub textbook: bool,
-    /// Whole hours; overrides the learned body clock.
+    /// The body clock's offset in whole hours, which overrides the learned one.
     pub chrono_offset: Option<i32>,
 }
 
 impl Rules {
     /// Gives the hours beyond which a day is long, or `None` if no day is.
-    pub fn hours_in_a_day(&self) -> Option<u32> {
-        Some(self.day_hours).filter(|&hours| hours > 0 && !self.textbook)
+    pub fn day_limit_hours(&self) -> Option<u32> {
+        if self.day_hours == 0 || self.textbook { None } else { Some(self.day_hours) }
     }
 }
 

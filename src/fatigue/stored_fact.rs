@@ -32,10 +32,31 @@ pub struct KnownBodyClock {
     pub clock: BodyClock,
 }
 
-/// It serves until the days hold enough to go by.
+/// A stored pace, which serves until the days hold enough to go by.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KnownPace {
     pub through: Day,
     pub made: UnixTime,
     pub counts: PaceCounts,
+}
+
+impl Scoring {
+    /// Gives the key that decides between two scorings of one day. The greater serves.
+    pub(super) fn rank(&self) -> (f64, f64, i32) {
+        (self.shares.actions, self.shares.errors, self.offset)
+    }
+}
+
+impl KnownBodyClock {
+    /// Gives the key that decides between two body clocks. The greater serves.
+    pub(super) fn rank(&self) -> (Day, UnixTime, [u32; 24]) {
+        (self.through, self.made, self.clock.counters)
+    }
+}
+
+impl KnownPace {
+    /// Gives the key that decides between two paces. The greater serves.
+    pub(super) fn rank(&self) -> (Day, UnixTime, PaceCounts) {
+        (self.through, self.made, self.counts)
+    }
 }

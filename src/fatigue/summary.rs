@@ -7,11 +7,11 @@ use super::{Burden, Curve, PaceCounts, SLOT, Score, ScoredStep};
 use crate::hours::Step;
 use crate::time::{Day, HOUR, Seconds, Stamp, UnixTime};
 
-/// A reset starts the score's counts over, and not these.
+/// One day's figures. A reset starts the score's counts over, and leaves these alone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DaySummary {
     pub date: Day,
-    /// The first and the last active moment. None if nothing but the peak is known.
+    /// The first and the last active moment. It is `None` if nothing but the peak is known.
     span: Option<[(UnixTime, i32); 2]>,
     pub active: u32,
     /// The part of that after the hour for stopping.
@@ -57,7 +57,7 @@ impl DaySummary {
     }
 
     pub(super) fn add(&mut self, step: &Step, scored: &ScoredStep) {
-        if scored.ends_a_break && self.span.is_some() {
+        if scored.ends_break && self.span.is_some() {
             self.breaks += 1;
         }
         self.include(step.at);
@@ -75,7 +75,7 @@ impl DaySummary {
 
         self.peak = self.peak.max(scored.raw);
         self.highest = self.highest.max(scored.score);
-        let slot = step.at.since_the_turn_of(self.date).div_euclid(SLOT);
+        let slot = step.at.since_turn_of(self.date).div_euclid(SLOT);
         self.curve.plot(slot as i32, scored.score);
     }
 
@@ -89,14 +89,18 @@ impl DaySummary {
         }
     }
 
-    /// Any other is a day off. Of a day known only by its peak, that has to tell.
-    pub fn is_a_day_at_work(&self) -> bool {
+    /// Says whether the day had an hour of work. A day that is known only by its peak counts if
+    /// that is above zero.
+    pub fn is_day_at_work(&self) -> bool {
         Seconds::from(self.active) >= HOUR || self.span.is_none() && self.peak > 0
     }
 
-    /// For two accounts of one day, each of which may lack something: each figure is the larger.
+    /// Merges in another account of the same day. Either may lack something, so each figure becomes
+    /// the larger of the two.
     pub fn merge(&mut self, other: &Self) {
-        other.first_and_last().into_iter().flatten().for_each(|at| self.include(at));
+        for at in other.first_and_last().into_iter().flatten() {
+            self.include(at);
+        }
         self.active = self.active.max(other.active);
         self.call_minutes = self.call_minutes.max(other.call_minutes);
         self.late = self.late.max(other.late);
@@ -109,7 +113,9 @@ impl DaySummary {
         self.peak = self.peak.max(other.peak);
         self.highest = self.highest.max(other.highest);
         self.hours.add(other.hours);
-        other.curve.points().for_each(|(slot, score)| self.curve.plot(slot, score));
+        for (slot, score) in other.curve.points() {
+            self.curve.plot(slot, score);
+        }
         self.stored_at = self.stored_at.max(other.stored_at);
     }
 }

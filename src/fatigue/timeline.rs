@@ -7,7 +7,7 @@ use crate::hours::Happening;
 use crate::time::{Day, MINUTE, Stamp};
 
 pub struct Timeline {
-    /// For today that is now, and for an earlier day its last step.
+    /// The last reading: now for today, and at its last step for an earlier day.
     pub end: Reading,
     pub samples: Vec<Sample>,
     pub changes: Vec<Change>,
@@ -23,7 +23,7 @@ pub struct Sample {
 #[derive(Serialize)]
 pub struct Change {
     pub at: Stamp,
-    /// None for the band that the day began in.
+    /// The band that was left. It is `None` for the band that the day began in.
     pub from: Option<Band>,
     pub to: Band,
     pub score: Score,
@@ -45,12 +45,17 @@ pub struct TimelineBuilder {
     day: Day,
     samples: Vec<Sample>,
     changes: Vec<Change>,
-    /// The reading at the last change, and the highest one since.
-    since: Option<(Reading, Reading)>,
+    since: Option<SinceChange>,
     rested: bool,
     was_reset: bool,
     /// The time and the score of the day's latest step.
     last_step: Option<(Stamp, Score)>,
+}
+
+/// The readings that explain the next change of band.
+struct SinceChange {
+    at_change: Reading,
+    highest: Reading,
 }
 
 impl Sample {
@@ -80,7 +85,7 @@ impl TimelineBuilder {
                     self.sample_until(Stamp { unix: step.at.unix, ..last }, fold);
                 }
                 let scored = fold.add_step(step);
-                self.rested |= scored.ends_a_break;
+                self.rested |= scored.ends_break;
                 self.last_step = Some((step.at, scored.score));
                 // Most steps move nothing, and a reading is the dear part.
                 if last_step.is_none_or(|(_, score)| score != scored.score) {
@@ -98,7 +103,7 @@ impl TimelineBuilder {
         }
     }
 
-    /// `at` is now, or for an earlier day its last step.
+    /// Ends the timeline at `at`, which is now for today, and the last step for an earlier day.
     pub fn finish(mut self, fold: &Fold, at: Stamp) -> Timeline {
         let end = fold.reading(at);
         if self.last_step.is_some() {
@@ -125,41 +130,58 @@ impl TimelineBuilder {
         }
     }
 
-    /// Changes are damped as moments are, so that a wobble is not news.
+    /// Notes a change of band, if the reading shows one. A wobble at a boundary is not a change.
     fn observe(&mut self, reading: Reading) {
         self.rested |= reading.resting;
-        let reason = match (&mut self.since, self.changes.last()) {
-            (Some((at_change, highest)), Some(last)) => {
-                // A score that is held lies at the edge of its band, but does not waver there.
-                let has_come_to_be_held = last.to == Band::Dead && is_held(&reading);
-                if !has_come_to_be_held
-                    && !last.to.is_left_for_good(last.from, reading.band, reading.score)
-                {
-                    if reading.score >= highest.score {
-                        (*highest, self.rested, self.was_reset) = (reading, false, false);
-                    }
-                    return;
-                }
-                match reading.band > last.to {
-                    true if is_held(highest) => Cause::Mostly(Part::UsualDay),
-                    true => largest_rise(at_change, &reading),
-                    false if self.was_reset => Cause::Reset,
-                    false if self.rested => Cause::Rest,
-                    false => largest_rise(&reading, highest),
-                }
-            }
-            _ => {
-                self.samples.push(Sample::of(&reading));
-                Cause::Start
-            }
+        let Some((since, last)) = self.since.as_mut().zip(self.changes.last()) else {
+            self.samples.push(Sample::of(&reading));
+            self.note_change(reading, Cause::Start);
+            return;
         };
-        let (from, to) = (self.changes.last().map(|last| last.to), reading.band);
-        self.changes.push(Change { at: reading.at, from, to, score: reading.score, reason });
-        (self.since, self.rested, self.was_reset) =
-            (Some((reading.clone(), reading)), false, false);
+        if !has_left_band(last, &reading) {
+            if reading.score >= since.highest.score {
+                since.highest = reading;
+                self.rested = false;
+                self.was_reset = false;
+            }
+            return;
+        }
+        let has_risen = reading.band > last.to;
+        let cause = if has_risen && is_held(&since.highest) {
+            Cause::Mostly(Part::UsualDay)
+        } else if has_risen {
+            largest_rise(&since.at_change, &reading)
+        } else if self.was_reset {
+            Cause::Reset
+        } else if self.rested {
+            Cause::Rest
+        } else {
+            largest_rise(&reading, &since.highest)
+        };
+        self.note_change(reading, cause);
+    }
+
+    fn note_change(&mut self, reading: Reading, reason: Cause) {
+        self.changes.push(Change {
+            at: reading.at,
+            from: self.changes.last().map(|last| last.to),
+            to: reading.band,
+            score: reading.score,
+            reason,
+        });
+        self.since = Some(SinceChange { at_change: reading.clone(), highest: reading });
+        self.rested = false;
+        self.was_reset = false;
     }
 }
 
+fn has_left_band(last: &Change, reading: &Reading) -> bool {
+    // A score that is held lies at the edge of its band, but does not waver there.
+    let has_come_to_be_held = last.to == Band::Dead && is_held(reading);
+    has_come_to_be_held || last.to.is_left_for_good(last.from, reading.band, reading.score)
+}
+
+/// Says whether the score is being kept out of the dead band, because the day is a usual one.
 fn is_held(reading: &Reading) -> bool {
     reading.points_of(Part::UsualDay) < 0
 }

@@ -27,17 +27,21 @@ impl Bird {
         format!("{left} {eye} {right}{beak}")
     }
 
-    /// All that is left when there is no room for a body.
+    /// Draws the eye and the beak, which are all that is left when there is no room for a body.
     pub fn face(&self) -> String {
         let (eye, beak) = self.eye_and_beak();
         format!("{eye}{beak}")
     }
 
-    /// A fixed note or, given the time, a frame of the moving one. A dead bird has neither.
+    /// Draws a fixed note or, given the time, a frame of the moving one.
+    ///
+    /// Returns `None` for a dead bird.
     pub fn note(&self, moving_at: Option<UnixTime>) -> Option<String> {
         let (song, seconds_each) = self.song()?;
-        let bar =
-            moving_at.map_or(&[1][..], |now| song[(now / seconds_each) as usize % song.len()]);
+        let bar: Bar = match moving_at {
+            Some(now) => song[(now / seconds_each) as usize % song.len()],
+            None => &[1],
+        };
         Some(bar.iter().map(|&note| self.glyphs.notes[note]).collect())
     }
 

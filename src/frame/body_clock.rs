@@ -5,7 +5,8 @@ use crate::fatigue::{BodyClock, NoOffsetReason, Rhythm, TROUGH_HOURS};
 
 const AXIS: &str = "0     6     12    18";
 
-/// `set_offset` is the value of `CANARY_CHRONO_OFFSET`.
+/// Draws the hours of activity, and the offset that follows from them. `set_offset` is the value of
+/// `CANARY_CHRONO_OFFSET`.
 pub fn draw_body_clock(clock: &BodyClock, set_offset: Option<i32>, ascii: bool) -> String {
     let rhythm = clock.rhythm();
     let mut rows = vec![sparkline(&clock.counters, Glyphs::of(ascii)), AXIS.into(), String::new()];
@@ -30,8 +31,12 @@ pub fn draw_body_clock(clock: &BodyClock, set_offset: Option<i32>, ascii: bool) 
 
 fn sparkline(counters: &[u32; 24], glyphs: &Glyphs) -> String {
     let tallest = counters.iter().copied().fold(1, u32::max);
-    let height = |&counter: &u32| (u64::from(counter) * 8).div_ceil(tallest.into()) as usize;
-    counters.iter().map(|counter| glyphs.bars[height(counter)]).collect()
+    let mut line = String::new();
+    for &counter in counters {
+        let height = (u64::from(counter) * 8).div_ceil(tallest.into());
+        line.push(glyphs.bars[height as usize]);
+    }
+    line
 }
 
 fn missing_evidence(reason: NoOffsetReason, rhythm: &Rhythm) -> String {

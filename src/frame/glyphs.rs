@@ -11,7 +11,7 @@ pub struct Glyphs {
     pub separator: &'static str,
     pub speech: char,
     pub cross: char,
-    /// From nothing to the tallest.
+    /// The bars of a sparkline, from nothing to the tallest.
     pub bars: [char; 9],
 }
 

@@ -47,7 +47,7 @@ pub struct Frame<'a> {
 type Choices = Vec<String>;
 
 impl Style {
-    /// For a frame that was asked for, which no minimum score should hide.
+    /// Drops the minimum score, which should not hide a frame that was asked for.
     pub fn always_shown(self) -> Self {
         Self { min_score: 0, ..self }
     }
@@ -81,8 +81,9 @@ impl<'a> Frame<'a> {
         } else {
             self.rows()
         };
-        let fitting = |choices: Choices| choices.into_iter().find(|row| cells(row) <= self.room());
-        let mut text = rows.into_iter().filter_map(fitting).collect::<Vec<_>>().join("\n");
+        let fitting: Vec<String> =
+            rows.into_iter().filter_map(|choices| self.fullest_that_fits(choices)).collect();
+        let mut text = fitting.join("\n");
         if !text.is_empty() && !self.is_status_line() {
             text.push('\n');
         }
@@ -93,7 +94,7 @@ impl<'a> Frame<'a> {
         self.surface == Surface::Report || self.reading.score >= self.style.min_score
     }
 
-    /// The room that the rest of the frame leaves for a line.
+    /// Measures the room that the rest of the frame leaves for a line.
     pub fn fit(&self) -> Fit {
         let mut row = self.saying("");
         if self.style.compact {
@@ -107,6 +108,10 @@ impl<'a> Frame<'a> {
         Fit { cells: self.room().saturating_sub(cells(&row)), ascii: self.style.ascii }
     }
 
+    fn fullest_that_fits(&self, choices: Choices) -> Option<String> {
+        choices.into_iter().find(|row| cells(row) <= self.room())
+    }
+
     fn rows(&self) -> Vec<Choices> {
         match self.surface {
             Surface::Report => vec![self.head(), self.body(), self.stats(), self.warnings()],
@@ -114,8 +119,8 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// The compact frame. As room runs out it drops the warnings' words, then the figures, and the
-    /// bird last.
+    /// Draws the compact frame. As room runs out it drops the warnings' words, then the figures,
+    /// and the bird last.
     fn one_row(&self) -> Choices {
         let stats = self.stats();
         let body = self.body();
@@ -142,13 +147,16 @@ impl<'a> Frame<'a> {
         // The status line's host trims each row, so there the head starts at the margin.
         let indent = if self.is_status_line() { "" } else { " " };
         let head = format!("{indent}{}", self.bird().head());
-        let with_score = self.prompt_score().map(|score| format!("{head}  {score}"));
-        with_score.into_iter().chain([head]).collect()
+        match self.prompt_score() {
+            Some(score) => vec![format!("{head}  {score}"), head],
+            None => vec![head],
+        }
     }
 
-    /// The body, and what comes from its beak: the line if that fits, and otherwise the note.
+    /// Gives the body, and what comes from its beak: the line if that fits, and otherwise the note.
     pub fn bird_and_voice(&self) -> (String, String) {
-        let note = self.bird().note(self.reading.resting.then_some(self.reading.at.unix));
+        let moving_at = if self.reading.resting { Some(self.reading.at.unix) } else { None };
+        let note = self.bird().note(moving_at);
         (self.bird().body(), self.spoken().map(String::from).or(note).unwrap_or_default())
     }
 
@@ -170,42 +178,60 @@ impl<'a> Frame<'a> {
     }
 
     fn stats(&self) -> Choices {
-        let Reading { band, score, today, .. } = self.reading;
-        let minutes = today.active_minutes();
-        let (name, figures, last) = match self.surface {
-            Surface::Prompt => return Vec::new(),
-            Surface::Report => {
-                let figures = vec![
-                    format!("{minutes} min"),
-                    counted(today.counts.commands, "command"),
-                    counted(today.counts.turns, "agent prompt"),
-                ];
-                (format!("{} {score}", band.name()), figures, None)
-            }
-            Surface::StatusLine { has_payload } => {
-                let count = if has_payload {
-                    format!("{}t", today.counts.turns)
-                } else {
-                    format!("{}p", today.counts.commands)
-                };
-                let score = self.style.show_score.then(|| score.to_string());
-                // The leading space parts the row from another tool's badge.
-                (format!(" {}", band.name()), vec![format!("{minutes}m"), count], score)
-            }
-        };
-        let with_first = |count: usize| {
-            let parts = [&name].into_iter().chain(&figures[..count]).chain(&last);
-            parts.map(String::as_str).collect::<Vec<_>>().join(self.glyphs().separator)
-        };
-        (0..=figures.len()).rev().map(with_first).collect()
+        match self.surface {
+            Surface::Prompt => Vec::new(),
+            Surface::Report => self.report_stats(),
+            Surface::StatusLine { has_payload } => self.status_line_stats(has_payload),
+        }
     }
 
-    /// The facts that are shown even when the bird is not.
+    fn report_stats(&self) -> Choices {
+        let Reading { band, score, today, .. } = self.reading;
+        let figures = [
+            format!("{} min", today.active_minutes()),
+            counted(today.counts.commands, "command"),
+            counted(today.counts.turns, "agent prompt"),
+        ];
+        self.stat_choices(&format!("{} {score}", band.name()), &figures, None)
+    }
+
+    fn status_line_stats(&self, has_payload: bool) -> Choices {
+        let Reading { band, score, today, .. } = self.reading;
+        let count = if has_payload {
+            format!("{}t", today.counts.turns)
+        } else {
+            format!("{}p", today.counts.commands)
+        };
+        let figures = [format!("{}m", today.active_minutes()), count];
+        let score = if self.style.show_score { Some(*score) } else { None };
+        // The leading space parts the row from another tool's badge.
+        self.stat_choices(&format!(" {}", band.name()), &figures, score)
+    }
+
+    /// Draws the stat row with all of its figures, and then with one fewer each time.
+    fn stat_choices(&self, name: &str, figures: &[String], score: Option<Score>) -> Choices {
+        let separator = self.glyphs().separator;
+        let mut choices = Vec::new();
+        for count in (0..=figures.len()).rev() {
+            let mut row = name.to_owned();
+            for figure in &figures[..count] {
+                row += separator;
+                row += figure;
+            }
+            if let Some(score) = score {
+                row += &format!("{separator}{score}");
+            }
+            choices.push(row);
+        }
+        choices
+    }
+
+    /// Draws the facts that are shown even when the bird is not.
     fn warnings(&self) -> Choices {
         let Reading { nights, weeks, past_stop, .. } = self.reading;
         // Each fact has three wordings, from the fullest to the barest.
         let mut facts = Vec::new();
-        if self.reading.is_on_a_streak() {
+        if self.reading.is_on_streak() {
             let full = format!("{nights} nights in a row over 90");
             facts.push([full, format!("{nights} nights"), nights.to_string()]);
         }
@@ -225,16 +251,17 @@ impl<'a> Frame<'a> {
             return Vec::new();
         }
         let Glyphs { cross, separator, .. } = self.glyphs();
-        let row = |brevity: usize| {
+        let mut choices = Vec::new();
+        for brevity in 0..3 {
             let words: Vec<_> = facts.iter().map(|fact| fact[brevity].as_str()).collect();
-            format!("{cross} {}", words.join(separator))
-        };
-        (0..3).map(row).collect()
+            choices.push(format!("{cross} {}", words.join(separator)));
+        }
+        choices
     }
 
     fn prompt_score(&self) -> Option<String> {
-        (self.style.show_score && self.surface == Surface::Prompt)
-            .then(|| self.reading.score.to_string())
+        let is_shown = self.style.show_score && self.surface == Surface::Prompt;
+        if is_shown { Some(self.reading.score.to_string()) } else { None }
     }
 
     fn is_status_line(&self) -> bool {

@@ -20,7 +20,7 @@ pub struct Calendar {
     /// The offset of the latest sign or input. Time that is not work is dated by it.
     screen_offset: i32,
     last_input: Option<UnixTime>,
-    /// These are in the order of their dates.
+    /// The notes of the recent dates, oldest first.
     notes: Vec<DayNotes>,
 }
 
@@ -95,7 +95,9 @@ impl Calendar {
             }
             walk.pass_moment(moment);
         }
-        marks.for_each(|mark| walk.pass_mark(mark));
+        for mark in marks {
+            walk.pass_mark(mark);
+        }
         self.walked_through = self.walked_through.max(time);
     }
 

@@ -63,7 +63,7 @@ impl Correction {
         Some(Self { at: Stamp { unix: time, ..self.at }, claim, ..*self })
     }
 
-    /// An undo names a line by these.
+    /// Gives the start and the id, by which an undo names a line.
     fn name(&self) -> (UnixTime, u64) {
         (self.at.unix, self.id)
     }

@@ -39,10 +39,11 @@ impl Duplicates {
     pub fn is_copy(&mut self, event: &Event, upcoming: &[Event]) -> bool {
         let Some(action) = event.kind.action() else { return false };
         let time = event.at.unix;
-        let previous = match action {
-            Action::Command => self.command.replace(time),
-            Action::Prompt => self.prompt.replace(time),
+        let latest = match action {
+            Action::Command => &mut self.command,
+            Action::Prompt => &mut self.prompt,
         };
+        let previous = latest.replace(time);
         if !event.kind.is_imported() {
             return false;
         }

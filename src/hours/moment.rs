@@ -56,7 +56,9 @@ impl SignReader {
     /// Returns `None` if there is no sign among them.
     pub fn read(&mut self, events: &[Event], upcoming: &[Event]) -> Option<(Stamp, Signs)> {
         // A fork repeats its parent's events. Each counts once, but wins attention for both.
-        events.iter().for_each(|event| self.attention.note(event));
+        for event in events {
+            self.attention.note(event);
+        }
         let mut ids_seen = BTreeSet::new();
 
         let mut signs = Signs::default();
@@ -75,8 +77,10 @@ impl SignReader {
                 latest_local = latest_local.max(Some(event.at));
             }
             signs.note(event.kind);
-            let is_forked =
-                matches!(event.kind, Kind::Session { id: Some(id), .. } if !ids_seen.insert(id));
+            let is_forked = match event.kind {
+                Kind::Session { id: Some(id), .. } => !ids_seen.insert(id),
+                _ => false,
+            };
             if !is_forked && !self.duplicates.is_copy(event, upcoming) {
                 signs.count(event.kind);
             }

@@ -15,7 +15,7 @@ const IMPORTED_GAP: Seconds = 15 * MINUTE;
 /// Time at the screen is work between two signs of work that are at most this far apart.
 const SIGNS_GAP: Seconds = HOUR;
 /// Time at the screen is work for this long after any sign of work.
-const AFTER_A_SIGN: Seconds = 10 * MINUTE;
+const AFTER_SIGN: Seconds = 10 * MINUTE;
 /// A longer pause can be a night, which no setting may turn into work.
 pub const LONGEST_IDLE_THRESHOLD: Seconds = SLEEP - 1;
 
@@ -58,7 +58,7 @@ impl Evidence {
             signs_and_input: Join::new(rules.idle_threshold),
             imported: Join::new(IMPORTED_GAP),
             signs: Join::new(rules.signs_gap()),
-            latest_signs: Join::new(AFTER_A_SIGN),
+            latest_signs: Join::new(AFTER_SIGN),
             working_days: WorkingDays::new(rules.work_hours.clone()),
         }
     }

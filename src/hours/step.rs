@@ -44,7 +44,7 @@ pub struct Actions {
     pub sessions: Vec<SessionId>,
     /// The agent of each turn.
     pub turns_in: Vec<AgentName>,
-    /// Set if the second had nothing but a command that the person went on to type into.
+    /// The command that the person went on to type into, if the second had nothing else.
     pub interactive: Option<InteractiveCommand>,
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::spans::{self, Span, Spans};
 use crate::time::{MINUTE, Seconds, Stamp, UnixTime};
 
-/// No time is in two of the sets.
+/// The time at the screen or at work, sorted by what it was. No time is in two of the sets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hours {
     pub(super) work: Spans,
@@ -13,7 +13,7 @@ pub struct Hours {
     pub(super) far_from_work: Spans,
     /// Time at the screen that the person says was not work.
     pub(super) struck_out: Spans,
-    /// Each gives the zone of the work that comes before its day's first sign. They are in order.
+    /// When each working day began, in order, with the offset of the work before its first sign.
     pub(super) working_day_starts: Vec<(UnixTime, i32)>,
 }
 

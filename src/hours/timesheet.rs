@@ -16,7 +16,7 @@ pub struct Timesheet {
     /// All that is dated up to this second has been read, and nothing can be added to that time.
     read_through: UnixTime,
     unread: Vec<Event>,
-    /// These are kept for as long as their spans bear on the hours.
+    /// The corrections, which are kept for as long as their spans bear on the hours.
     corrections: Vec<Correction>,
     sign_reader: SignReader,
     evidence: Evidence,
@@ -121,7 +121,7 @@ impl Timesheet {
 fn next_second(events: &[Event], corrections: &[&Correction]) -> Option<UnixTime> {
     let event = events.first().map(|event| event.at.unix);
     let correction = corrections.first().map(|correction| correction.at.unix);
-    event.into_iter().chain(correction).min()
+    [event, correction].into_iter().flatten().min()
 }
 
 struct SecondReader<'a> {

@@ -126,7 +126,8 @@ fn parse_weekdays(text: &str) -> Option<u8> {
         _ => {}
     }
     let (first, last) = split_range(text).next().unwrap_or((text, text));
-    let (first, last) = (weekday_named(first)?, weekday_named(last)?);
+    let first = weekday_named(first)?;
+    let last = weekday_named(last)?;
     let count = last.days_since(first) as usize + 1;
     Some(WeekdaySet::ALL.iter(first).take(count).map(bit_of).sum())
 }

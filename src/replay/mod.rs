@@ -20,8 +20,9 @@ pub type Observer<'a> = &'a mut dyn FnMut(&mut Fold, &Happening);
 
 pub struct Replay {
     intake: Intake,
-    /// These two have been read and not yet scored. They are in order.
+    /// The moments that have been read and not yet scored, in order.
     moments: Vec<Moment>,
+    /// The stored facts that have been read and not yet scored, in order.
     facts: Vec<DatedFact>,
     pub outcome: Outcome,
     /// The hours that a resumed outcome was scored by, until they have been checked.
@@ -105,7 +106,7 @@ impl Replay {
         }
     }
 
-    /// Scores what has been read up to `time`, by the hours as they are now known.
+    /// Scores what has been read up to `time`, by the hours as they are known so far.
     ///
     /// Fails, having shown `observer` nothing, if the replay was resumed from other hours.
     pub fn score_to(&mut self, time: UnixTime, observer: Observer) -> Result<(), Recounted> {
@@ -130,7 +131,9 @@ impl Replay {
             }
             observer(fold, happening);
         });
-        facts.for_each(|(_, fact)| fold.learn(*fact));
+        for (_, fact) in facts {
+            fold.learn(*fact);
+        }
         timesheet.forget_settled(time);
         Ok(())
     }

@@ -1,14 +1,20 @@
 //! Text files that are compiled into the binary.
 
-use include_dir::{Dir, DirEntry};
+use include_dir::{Dir, DirEntry, File};
 
-/// The path and text of every file below a folder that is compiled in.
+/// Lists the path and text of every file below a folder that is compiled in.
 pub fn embedded_below(folder: &'static Dir) -> Vec<(&'static str, &'static str)> {
-    let files = |entry: &'static DirEntry| match entry {
-        DirEntry::Dir(folder) => embedded_below(folder),
-        DirEntry::File(file) => {
-            file.path().to_str().zip(file.contents_utf8()).into_iter().collect()
+    let mut files = Vec::new();
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(folder) => files.extend(embedded_below(folder)),
+            DirEntry::File(file) => files.extend(path_and_text(file)),
         }
-    };
-    folder.entries().iter().flat_map(files).collect()
+    }
+    files
+}
+
+/// Reads a file, or returns `None` if its path or its content is not UTF-8.
+fn path_and_text(file: &'static File) -> Option<(&'static str, &'static str)> {
+    file.path().to_str().zip(file.contents_utf8())
 }

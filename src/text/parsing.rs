@@ -1,12 +1,12 @@
 //! Text as people write it in a file or a variable: lines, words, quotes and switches.
 
-/// The trimmed lines that are not blank, with their numbers, whichever line ending they have.
+/// Lists the lines that are not blank, trimmed and numbered, whichever line ending they have.
 pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
     (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
-/// The numbered lines that are not `#` comments.
+/// Lists the numbered lines that are not `#` comments.
 pub fn meaningful_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     numbered_lines(text).filter(|(_, line)| !line.starts_with('#'))
 }
@@ -24,7 +24,7 @@ pub fn unquoted(text: &str) -> &str {
         .unwrap_or(text)
 }
 
-/// The ways to spell a switch that is off.
+/// Says whether the text is one of the ways to spell a switch that is off.
 pub fn means_off(text: &str) -> bool {
     ["0", "false", "no", "off"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }

@@ -16,17 +16,21 @@ pub fn cells(text: &str) -> usize {
     text.width()
 }
 
-/// As much of the text as fits in `room` cells.
+/// Gives as much of the text as fits in `room` cells.
 pub fn cut_to(text: &str, room: usize) -> String {
+    let mut kept = String::new();
     let mut used = 0;
-    let fits = |character: &char| {
+    for character in text.chars() {
         used += character.width().unwrap_or(0);
-        used <= room
-    };
-    text.chars().take_while(fits).collect()
+        if used > room {
+            break;
+        }
+        kept.push(character);
+    }
+    kept
 }
 
-/// Whether a character could move the cursor, or reorder or break the row that it is drawn in.
+/// Says whether a character could move the cursor, or reorder or break the row that it is drawn in.
 pub fn is_disruptive(character: char) -> bool {
     character.is_control()
         || matches!(
@@ -51,6 +55,11 @@ pub fn escaped(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cut_leaves_out_a_wide_character_that_does_not_fit() {
+        assert_eq!(cut_to("a鳥b", 2), "a");
+    }
 
     #[test]
     fn escapes_newlines_and_direction_marks_are_spelt_out() {

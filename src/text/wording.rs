@@ -4,7 +4,7 @@ pub fn counted(count: u32, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The known word that is at most two typing mistakes from this one.
+/// Finds the known word that is at most two typing mistakes from this one.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     known
         .into_iter()
@@ -15,7 +15,7 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, candidate)| candidate)
 }
 
-/// A hint for a misspelt word, ready to follow a message; empty when nothing is close.
+/// Gives a hint for a misspelt word, ready to follow a message. It is empty if nothing is close.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, known).map(|meant| format!(" (did you mean {meant}?)")).unwrap_or_default()
 }

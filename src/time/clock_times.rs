@@ -90,22 +90,24 @@ impl ClockRange {
     }
 }
 
+/// Decides which half of the day each end is in, and gives both as times of day.
+///
 /// Returns `None` if an hour of the night would make as good sense as one of the afternoon.
 fn halves_of_day(from: ClockTime, to: ClockTime) -> Option<(Seconds, Seconds)> {
     use ClockTime::{Bare, Named, TwentyFourHour};
     match (from, to) {
-        (Bare(start), Named(end)) => Some((end - on_the_dial(start, end), end)),
+        (Bare(start), Named(end)) => Some((end - dial_distance(start, end), end)),
         (Bare(start), TwentyFourHour(end)) => {
             let could_be_afternoon = start < NIGHT_ENDS && start + HALF_A_DAY < end;
-            (!could_be_afternoon).then_some((start, end))
+            if could_be_afternoon { None } else { Some((start, end)) }
         }
         (TwentyFourHour(start), Bare(end)) if start > HALF_A_DAY => {
             let could_be_afternoon = end < NIGHT_ENDS && start < end + HALF_A_DAY;
-            (!could_be_afternoon).then_some((start, end))
+            if could_be_afternoon { None } else { Some((start, end)) }
         }
         (_, Bare(end)) => {
             let start = from.by_daylight();
-            Some((start, start + on_the_dial(start, end)))
+            Some((start, start + dial_distance(start, end)))
         }
         (Named(start) | TwentyFourHour(start), Named(end) | TwentyFourHour(end)) => {
             Some((start, end))
@@ -115,7 +117,7 @@ fn halves_of_day(from: ClockTime, to: ClockTime) -> Option<(Seconds, Seconds)> {
 }
 
 /// Gives the time from one position of a clock's hands to the next time that they show another.
-fn on_the_dial(from: Seconds, to: Seconds) -> Seconds {
+fn dial_distance(from: Seconds, to: Seconds) -> Seconds {
     (to - from - 1).rem_euclid(HALF_A_DAY) + 1
 }
 

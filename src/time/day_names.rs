@@ -46,7 +46,8 @@ pub fn weekday_named(word: &str) -> Option<Weekday> {
     Weekday::try_from(index as u8).ok()
 }
 
-/// `latest` is the last day that a weekday, or a date with no year, can be.
+/// Reads the name of a day. `latest` is the last day that a weekday, or a date with no year, can
+/// be.
 fn parse_up_to(text: &str, today: Day, latest: Day) -> Result<Day> {
     let lower_case = unquoted(text.trim()).to_lowercase();
     let words: Vec<&str> =
@@ -95,7 +96,7 @@ fn date_in(words: &[&str], latest: Day) -> Result<Option<Day>> {
     }
 }
 
-/// An empty year stands for the latest one that has this date.
+/// Reads a date from its parts. An empty year stands for the latest one that has this date.
 fn date_of(year: &str, month: &str, day: &str, latest: Day) -> Option<Day> {
     let month = match month.parse::<Month>() {
         Ok(named) => named.number_from_month(),

@@ -37,7 +37,7 @@ pub const DAY_TURNS_AT: Seconds = 4 * HOUR;
 pub struct Day(pub i32);
 
 impl Day {
-    /// From `2026-03-09`.
+    /// Reads a date such as `2026-03-09`.
     pub fn from_date(text: &str) -> Option<Self> {
         Some(Self::from(text.parse::<NaiveDate>().ok()?)).filter(|day| day.is_plausible())
     }
@@ -46,17 +46,17 @@ impl Day {
         PLAUSIBLE_TIMES.contains(&self.next().start())
     }
 
-    /// The date in UTC.
+    /// Gives the date in UTC.
     pub fn of(time: UnixTime) -> Self {
         Self(time.div_euclid(DAY) as i32)
     }
 
-    /// Its first second in UTC.
+    /// Gives the date's first second in UTC.
     pub fn start(self) -> UnixTime {
         UnixTime::from(self.0) * DAY
     }
 
-    /// This date, `last` and those between.
+    /// Lists this date, `last` and those between.
     pub fn through(self, last: Self) -> impl DoubleEndedIterator<Item = Self> {
         (self.0..=last.0).map(Self)
     }
@@ -81,7 +81,7 @@ impl Day {
         self.to_date().weekday()
     }
 
-    /// The Monday on or before it.
+    /// Gives the Monday on or before this date.
     pub fn monday(self) -> Self {
         Self(self.0 - (self.0 + 3).rem_euclid(7))
     }
@@ -123,23 +123,23 @@ impl Stamp {
         (self.wall_clock().rem_euclid(DAY) / HOUR) as usize
     }
 
-    /// When the wall clock last showed a whole hour.
+    /// Says when the wall clock last showed a whole hour.
     pub fn start_of_the_hour(self) -> UnixTime {
         self.unix - self.wall_clock().rem_euclid(HOUR)
     }
 
-    /// The day that someone who woke at this instant would be starting.
+    /// Gives the day that someone who woke at this instant would be starting.
     pub fn waking_day(self) -> Day {
         self.date_before(DAY_TURNS_AT)
     }
 
-    /// The date that the wall clock showed this long before.
+    /// Gives the date that the wall clock showed this long before.
     pub fn date_before(self, seconds: Seconds) -> Day {
         Day::of(self.wall_clock() - seconds)
     }
 
-    /// By the wall clock, from the hour at which `day` began.
-    pub fn since_the_turn_of(self, day: Day) -> Seconds {
+    /// Gives the time by the wall clock since the hour at which `day` began.
+    pub fn since_turn_of(self, day: Day) -> Seconds {
         self.wall_clock() - DAY_TURNS_AT - Seconds::from(day.0) * DAY
     }
 
@@ -149,7 +149,7 @@ impl Stamp {
         utc.with_timezone(&offset)
     }
 
-    /// As `09:00`.
+    /// Writes the time of day, as `09:00`.
     pub fn clock(self) -> String {
         self.to_datetime().format("%H:%M").to_string()
     }
@@ -174,7 +174,7 @@ pub fn split_range(text: &str) -> impl Iterator<Item = (&str, &str)> {
     cuts.map(|(index, separator)| (&text[..index], &text[index + separator.len()..]))
 }
 
-/// As `5 min` or `1 h 30 min`.
+/// Writes a length of time, as `5 min` or `1 h 30 min`.
 pub fn span(seconds: Seconds) -> String {
     match (seconds / HOUR, seconds % HOUR / MINUTE) {
         (0, minutes) => format!("{minutes} min"),
@@ -182,12 +182,12 @@ pub fn span(seconds: Seconds) -> String {
     }
 }
 
-/// Rounded up, so that a forecast has come true by then.
+/// Writes a length of time that is rounded up, so that a forecast has come true by then.
 pub fn span_at_most(seconds: Seconds) -> String {
     span(seconds + MINUTE - 1)
 }
 
-/// A time of day, as `09:00`.
+/// Writes a time of day, as `09:00`.
 pub fn clock(time_of_day: Seconds) -> String {
     format!("{:02}:{:02}", time_of_day / HOUR, time_of_day % HOUR / MINUTE)
 }
@@ -205,7 +205,7 @@ impl Zone {
         Self(tz::TimeZone::utc())
     }
 
-    /// One that never changes its clocks.
+    /// Makes a zone that never changes its clocks.
     pub fn fixed(utc_offset: i32) -> Self {
         tz::TimeZone::fixed(utc_offset).map_or(Self::utc(), Self)
     }
@@ -215,36 +215,46 @@ impl Zone {
         Self::named_in(name, None)
     }
 
-    /// `folder` is what `TZDIR` names.
+    /// Loads a zone from `folder`, which is what `TZDIR` names, or else from the usual folders.
     pub fn named_in(name: &str, folder: Option<&str>) -> Option<Self> {
         let folders =
             folder.as_ref().map_or(TimeZoneSettings::DEFAULT_DIRECTORIES, std::slice::from_ref);
         let settings = TimeZoneSettings::new(folders, TimeZoneSettings::DEFAULT_READ_FILE_FN);
         let name = name.strip_prefix(':').unwrap_or(name);
-        // Summer time with no dates, as in CET-1CEST, takes those of the United States.
-        let with_usual_dates = |_| settings.parse_posix_tz(&format!("{name},M3.2.0,M11.1.0"));
-        settings.parse_posix_tz(name).or_else(with_usual_dates).ok().map(Self)
+        let zone = settings.parse_posix_tz(name).or_else(|_| {
+            // Summer time with no dates, as in CET-1CEST, takes those of the United States.
+            settings.parse_posix_tz(&format!("{name},M3.2.0,M11.1.0"))
+        });
+        zone.ok().map(Self)
     }
 
     pub fn stamp(&self, unix: UnixTime) -> Stamp {
         let zone = self.0.as_ref();
-        // A file with no rule for the future, such as those under right/, stays as it ends.
-        let last =
-            || zone.local_time_types().get(zone.transitions().last()?.local_time_type_index());
-        let offset = zone.find_local_time_type(unix).ok().or_else(last).map(|it| it.ut_offset());
-        Stamp { unix, utc_offset: offset.filter(|it| UTC_OFFSETS.contains(it)).unwrap_or(0) }
+        let local_time_type = zone.find_local_time_type(unix).ok().or_else(|| {
+            // A file with no rule for the future, such as those under right/, stays as it ends.
+            let last_transition = zone.transitions().last()?;
+            zone.local_time_types().get(last_transition.local_time_type_index())
+        });
+        let offset = local_time_type.map(tz::LocalTimeType::ut_offset);
+        Stamp {
+            unix,
+            utc_offset: offset.filter(|offset| UTC_OFFSETS.contains(offset)).unwrap_or(0),
+        }
     }
 
-    /// When the wall clock shows this time of day, on that date; an hour on if the zone skips it.
+    /// Finds when the wall clock shows this time of day on that date, or an hour on if the zone
+    /// skips it.
     pub fn time_on(&self, date: Day, time_of_day: Seconds) -> Stamp {
         let wall_clock = date.start() + time_of_day;
         let before = wall_clock - Seconds::from(self.stamp(wall_clock - DAY).utc_offset);
-        let exact =
-            DateTime::from_timestamp(wall_clock, 0).and_then(|it| self.instant_of(it.naive_utc()));
+        let exact = DateTime::from_timestamp(wall_clock, 0)
+            .and_then(|time| self.instant_of(time.naive_utc()));
         self.stamp(exact.unwrap_or(before))
     }
 
-    /// The first instant at which the wall clock shows this time; none if the zone skips it.
+    /// Finds the first instant at which the wall clock shows this time.
+    ///
+    /// Returns `None` if the zone skips it.
     pub fn instant_of(&self, wall_clock: chrono::NaiveDateTime) -> Option<UnixTime> {
         let wall_clock = wall_clock.and_utc().timestamp();
         [-DAY, DAY]

@@ -1,7 +1,6 @@
 //! The terminal layer of the full-screen views: rows out, keys in, and everything put back.
 
 use std::io::{IsTerminal, stdin, stdout};
-use std::mem::take;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
@@ -29,7 +28,7 @@ pub enum Input {
 }
 
 pub struct Screen {
-    /// The size at the last frame. It is None when the next frame has to be sent whole.
+    /// The size at the last frame. It is `None` when the next frame has to be sent whole.
     drawn_at: Option<Size>,
     rows: Vec<String>,
     messages: Receiver<Message>,
@@ -43,13 +42,15 @@ enum Message {
 }
 
 impl Screen {
-    /// `instead` is what to suggest when there is no terminal.
+    /// Takes the terminal over until the screen is dropped.
+    ///
+    /// Fails if there is no terminal, with a message that suggests `instead`.
     pub fn open(instead: &str) -> Result<Self> {
         ensure!(
             stdin().is_terminal() && stdout().is_terminal(),
             "this needs a terminal; {instead}"
         );
-        restore_on_a_panic();
+        restore_on_panic();
         let messages = listen()?;
         let mut screen = Self { drawn_at: None, rows: Vec::new(), messages, has_resumed: false };
         screen.take_over()?;
@@ -61,11 +62,12 @@ impl Screen {
         Ok(Size { columns: columns.into(), rows: rows.into() })
     }
 
-    /// Only the rows that changed are sent, which keeps it light over ssh.
+    /// Draws a frame. Only the rows that changed are sent, which keeps it light over ssh.
     pub fn draw(&mut self, rows: impl FnOnce(Size) -> Vec<String>) -> Result<()> {
         let size = self.size()?;
         let mut text = String::new();
-        if self.drawn_at.replace(size) != Some(size) {
+        if self.drawn_at != Some(size) {
+            self.drawn_at = Some(size);
             self.rows = vec![String::new(); size.rows];
             text += ERASE_SCREEN;
         }
@@ -79,8 +81,11 @@ impl Screen {
     }
 
     pub fn next_input(&mut self, timeout: Duration) -> Input {
-        match self.messages.recv_timeout(timeout).ok() {
-            _ if !stdin().is_terminal() => Input::Stop,
+        let message = self.messages.recv_timeout(timeout).ok();
+        if !stdin().is_terminal() {
+            return Input::Stop;
+        }
+        match message {
             Some(Message::Signal(SIGTSTP)) => {
                 restore();
                 let _ = emulate_default_handler(SIGTSTP);
@@ -88,7 +93,10 @@ impl Screen {
                 self.resume()
             }
             // Resuming twice could lose a key that was pressed in between.
-            Some(Message::Signal(SIGCONT)) if take(&mut self.has_resumed) => Input::Nothing,
+            Some(Message::Signal(SIGCONT)) if self.has_resumed => {
+                self.has_resumed = false;
+                Input::Nothing
+            }
             Some(Message::Signal(SIGCONT)) => self.resume(),
             Some(Message::Signal(_)) => Input::Stop,
             Some(Message::Event(Event::Key(key)))
@@ -101,10 +109,10 @@ impl Screen {
         }
     }
 
-    /// After any stop, the shell has had the terminal and set it up its own way.
+    /// Takes the terminal back after a stop, in which the shell has set it up its own way.
     fn resume(&mut self) -> Input {
         let _ = terminal::disable_raw_mode();
-        self.take_over().map_or(Input::Stop, |()| Input::Nothing)
+        if self.take_over().is_ok() { Input::Nothing } else { Input::Stop }
     }
 
     fn take_over(&mut self) -> std::io::Result<()> {
@@ -121,7 +129,8 @@ impl Drop for Screen {
     }
 }
 
-/// Once the terminal has hung up, crossterm retries its read for ever, so it gets a thread of its own.
+/// Starts to listen for keys and signals. Once the terminal has hung up, crossterm retries its read
+/// for ever, so it gets a thread of its own.
 fn listen() -> Result<Receiver<Message>> {
     let (keys, messages) = mpsc::channel();
     let sender = keys.clone();
@@ -136,8 +145,8 @@ fn listen() -> Result<Receiver<Message>> {
     Ok(messages)
 }
 
-/// A release build aborts on a panic, and so drops nothing.
-fn restore_on_a_panic() {
+/// Has a panic put the terminal back, since a release build aborts and so drops nothing.
+fn restore_on_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         restore();
@@ -158,7 +167,7 @@ mod tests {
 
     #[test]
     fn a_bug_in_a_view_gives_back_the_screen_and_the_cursor_and_is_reported() {
-        let output = crate::testing::after_a_panic(restore_on_a_panic);
+        let output = crate::testing::after_a_panic(restore_on_panic);
         assert!(String::from_utf8_lossy(&output.stdout).contains("\x1b[?7h\x1b[?1049l\x1b[?25h"));
         assert!(String::from_utf8_lossy(&output.stderr).contains("a bug"));
     }

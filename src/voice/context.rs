@@ -57,7 +57,7 @@ impl SpeechContext<'_> {
         pools
     }
 
-    /// The triggers that need nothing but the reading.
+    /// Lists the triggers that need nothing but the reading.
     pub(super) fn triggers(&self) -> Vec<LiveTrigger> {
         let Reading { stretch, weeks, past_stop, today, .. } = *self.reading;
         let mut live = Vec::new();
@@ -74,7 +74,7 @@ impl SpeechContext<'_> {
         live
     }
 
-    /// A bird that is worn or worse tells no stories.
+    /// Lists the pools of stories. A bird that is worn or worse tells none.
     pub(super) fn lore_pools(&self) -> Vec<Pool> {
         if self.reading.band >= Band::Worn {
             return Vec::new();
@@ -84,23 +84,32 @@ impl SpeechContext<'_> {
         Pool::LORE.into_iter().chain(topical).collect()
     }
 
-    /// Rare lines come only after rest, so that nobody works longer to hear one.
+    /// Lists the pools of rare lines. They come only after rest, so that nobody works longer to
+    /// hear one.
     pub(super) fn rare_pools(&self, may_be_untranslated: bool) -> Vec<Pool> {
         if !self.reading.is_recovering() {
             return Vec::new();
         }
-        let untranslated = may_be_untranslated && self.reading.band <= Band::Chirpy;
-        Pool::RARE.into_iter().chain(untranslated.then_some(Pool::Untranslated)).collect()
+        let mut pools = Pool::RARE.to_vec();
+        if may_be_untranslated && self.reading.band <= Band::Chirpy {
+            pools.push(Pool::Untranslated);
+        }
+        pools
     }
 
     pub(super) fn ultra_pools(&self) -> Vec<Pool> {
         let now = self.reading.at.to_datetime();
         let [christmas, four_oh_four, seventh_session] = Pool::ULTRA;
-        let pools = [
-            ((now.month(), now.day()) == (12, 25)).then_some(christmas),
-            ((now.hour(), now.minute()) == (4, 4)).then_some(four_oh_four),
-            (self.reading.sessions == 7).then_some(seventh_session),
-        ];
-        pools.into_iter().flatten().collect()
+        let mut pools = Vec::new();
+        if now.month() == 12 && now.day() == 25 {
+            pools.push(christmas);
+        }
+        if now.hour() == 4 && now.minute() == 4 {
+            pools.push(four_oh_four);
+        }
+        if self.reading.sessions == 7 {
+            pools.push(seventh_session);
+        }
+        pools
     }
 }

@@ -27,7 +27,9 @@ impl Corpus {
     pub fn shipped() -> Self {
         static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/phrases");
         let mut corpus = Self::default();
-        embedded_below(&SHIPPED).into_iter().for_each(|(path, text)| corpus.insert(path, text));
+        for (path, text) in embedded_below(&SHIPPED) {
+            corpus.insert(path, text);
+        }
         corpus
     }
 
@@ -54,50 +56,61 @@ impl Corpus {
         folders.filter(|&folder| folder != UNTRANSLATED).collect()
     }
 
-    /// The folder for a setting such as `it` or `it_IT.UTF-8`; none if there is none.
+    /// Finds the folder for a setting such as `it` or `it_IT.UTF-8`.
+    ///
+    /// Returns `None` if the corpus lacks that language.
     pub fn language_for<'a>(&self, setting: &'a str) -> Option<&'a str> {
         let languages = self.languages();
         let barest = without_region(setting);
         let with_region = setting.split(['.', '@']).next().unwrap_or_default();
         let found =
             [setting, with_region, barest].into_iter().find(|name| languages.contains(name));
-        found.or(matches!(barest, "" | "c" | "posix").then_some(ENGLISH))
+        let names_no_language = matches!(barest, "" | "c" | "posix");
+        if found.is_none() && names_no_language { Some(ENGLISH) } else { found }
     }
 
-    /// A pool that the language lacks comes from English.
+    /// Lists a pool's phrases in the chosen language. A pool that it lacks comes from English.
     pub fn phrases(&self, pool: Pool, setting: &str) -> Vec<Phrase<'_>> {
         let language = self.language_for(setting).unwrap_or(ENGLISH);
-        let of = |file| File::phrases(file).map(|(_, phrase)| phrase);
         if pool == Pool::Untranslated {
-            let own = format!("{UNTRANSLATED}/{}.txt", without_region(language));
-            let is_foreign =
-                |key: &str| key != own && locate(key).is_some_and(|(_, fed)| fed == pool);
-            return self
-                .files()
-                .filter(|(key, _)| is_foreign(key))
-                .flat_map(|(_, file)| of(file))
-                .collect();
+            return self.untranslated_phrases(language);
         }
         [language, without_region(language), ENGLISH]
             .into_iter()
             .filter_map(|language| self.0.get(&format!("{language}/{}.txt", pool.name())))
-            .map(|files| files.iter().flat_map(of).collect::<Vec<_>>())
+            .map(phrases_in)
             .find(|phrases| !phrases.is_empty())
             .unwrap_or_default()
+    }
+
+    /// Lists the untranslated phrases of every language but this one.
+    fn untranslated_phrases(&self, language: &str) -> Vec<Phrase<'_>> {
+        let own_key = format!("{UNTRANSLATED}/{}.txt", without_region(language));
+        let mut phrases = Vec::new();
+        for (key, files) in &self.0 {
+            if *key != own_key && matches!(locate(key), Some((_, Pool::Untranslated))) {
+                phrases.extend(phrases_in(files));
+            }
+        }
+        phrases
     }
 }
 
 impl File {
-    /// The file's phrases, each with its line number.
+    /// Lists the file's phrases, each with its line number.
     pub fn phrases(&self) -> impl Iterator<Item = (usize, Phrase<'_>)> {
         meaningful_lines(&self.text).map(|(number, line)| (number, Phrase::new(line)))
     }
 }
 
-/// The language and pool that a file feeds, if any.
+/// Gives the language and the pool that a file feeds, or `None` if it feeds none.
 pub fn locate(key: &str) -> Option<(&str, Pool)> {
     match key.strip_suffix(".txt")?.split_once('/')? {
         (UNTRANSLATED, _) => Some((UNTRANSLATED, Pool::Untranslated)),
         (language, name) => Some((language, Pool::named(name)?)),
     }
+}
+
+fn phrases_in<'a>(files: impl IntoIterator<Item = &'a File>) -> Vec<Phrase<'a>> {
+    files.into_iter().flat_map(File::phrases).map(|(_, phrase)| phrase).collect()
 }

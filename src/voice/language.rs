@@ -9,7 +9,7 @@ pub struct Language {
 }
 
 impl Language {
-    /// A folder of any other name is held to the English rules.
+    /// Gives the rules for a folder. One of an unknown language is held to the English rules.
     pub fn of(folder: &str) -> &'static Self {
         match without_region(folder) {
             "it" => &ITALIAN,
@@ -19,7 +19,7 @@ impl Language {
     }
 }
 
-/// The language alone, such as `it` for `it_it.utf-8`.
+/// Gives the language alone, such as `it` for `it_it.utf-8`.
 pub fn without_region(name: &str) -> &str {
     name.split(['.', '@', '_', '-']).next().unwrap_or_default()
 }

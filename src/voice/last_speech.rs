@@ -24,7 +24,9 @@ pub struct LastSpeech {
 }
 
 impl LastSpeech {
-    /// The new chance to speak that this reading gives, if it gives one. It has no line yet.
+    /// Starts the new chance to speak that this reading gives. It has no line yet.
+    ///
+    /// Returns `None` if nobody has been there since the last chance, or nothing has changed.
     pub fn after(last: Option<&Self>, reading: &Reading) -> Option<(Self, Direction)> {
         let last_human = reading.present_since?;
         // A time far in the future was saved under a wrong clock, and must not mute the bird.
@@ -49,7 +51,7 @@ impl LastSpeech {
         Self { line, ..self }
     }
 
-    /// The line, while it is still to be shown.
+    /// Gives the line, or `None` once it is too old or the band has changed.
     pub fn current_line(&self, reading: &Reading) -> Option<&str> {
         let is_current = (0..LINE_LASTS).contains(&(reading.at.unix - self.at));
         if is_current && reading.band == self.band { self.line.as_deref() } else { None }

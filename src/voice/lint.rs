@@ -22,35 +22,45 @@ pub struct Finding {
     pub message: String,
 }
 
-/// The findings, in order of path and line.
+impl Finding {
+    fn new(path: &str, line: usize, message: &str) -> Self {
+        Self { path: path.into(), line, message: message.into() }
+    }
+}
+
+/// Checks a corpus, and returns the findings in order of path and line.
 pub fn lint(corpus: &Corpus) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut report =
-        |path: &str, line, message| findings.push(Finding { path: path.into(), line, message });
     let mut twins: HashMap<&str, Twins> = HashMap::new();
     for (key, file) in corpus.files() {
         let Some((language, pool)) = locate(key) else {
-            report(&file.path, 1, "nothing draws from this file; check its name and folder".into());
+            let message = "nothing draws from this file; check its name and folder";
+            findings.push(Finding::new(&file.path, 1, message));
             continue;
         };
         let count = file.phrases().count();
         if pool == Pool::State(Band::Dead) && count != 1 {
-            report(&file.path, 1, format!("the last words are exactly one line, not {count}"));
+            let message = format!("the last words are exactly one line, not {count}");
+            findings.push(Finding::new(&file.path, 1, &message));
         } else if language == ENGLISH && corpus.phrases(pool, ENGLISH).is_empty() {
-            report(&file.path, 1, "this English pool is empty".into());
+            findings.push(Finding::new(&file.path, 1, "this English pool is empty"));
         }
         for (line, phrase) in file.phrases() {
             for text in phrase.alternatives() {
-                let twin = twins.entry(language).or_default().of(text, &file.path, line);
-                for message in faults(text, pool, Language::of(language)).into_iter().chain(twin) {
-                    report(&file.path, line, message);
+                for message in faults(text, pool, Language::of(language)) {
+                    findings.push(Finding::new(&file.path, line, &message));
+                }
+                let twins = twins.entry(language).or_default();
+                if let Some(message) = twins.check(text, &file.path, line) {
+                    findings.push(Finding::new(&file.path, line, &message));
                 }
             }
         }
     }
     for path in Pool::required().map(|pool| format!("{ENGLISH}/{}.txt", pool.name())) {
         if corpus.files().all(|(key, _)| key != path) {
-            report(&path, 1, "this English pool is empty: the file is missing".into());
+            let message = "this English pool is empty: the file is missing";
+            findings.push(Finding::new(&path, 1, message));
         }
     }
     findings.sort_unstable();
@@ -60,7 +70,7 @@ pub fn lint(corpus: &Corpus) -> Vec<Finding> {
 
 fn faults(text: &str, pool: Pool, language: &Language) -> Vec<String> {
     let spaced = format!(" {} ", words(text).join(" "));
-    let says = |words: &&str| spaced.contains(&format!(" {words} "));
+    let is_lore = pool.name().starts_with("lore/");
     let first_letter = text.chars().find(|c| c.is_alphanumeric());
     let checks = [
         (text.is_empty(), "nothing to say on one side of a `|`, or before the credit"),
@@ -68,7 +78,7 @@ fn faults(text: &str, pool: Pool, language: &Language) -> Vec<String> {
         (text.contains(['!', '！', '¡']), "an exclamation mark"),
         (text.contains(is_emoji), "an emoji"),
         (
-            pool.name().starts_with("lore/") && language.second_person.iter().any(says),
+            is_lore && first_said(&spaced, language.second_person).is_some(),
             "`you` in lore, which is about the bird",
         ),
         (text.contains(is_disruptive), "a control character"),
@@ -80,33 +90,48 @@ fn faults(text: &str, pool: Pool, language: &Language) -> Vec<String> {
     if cells(text) > MAX_CELLS {
         faults.push(format!("{} cells wide, and the limit is {MAX_CELLS}", cells(text)));
     }
-    faults.extend(
-        language.advice.iter().copied().find(says).map(|words| format!("advice: `{words}`")),
-    );
-    faults.extend(unspaced_mark(text, language).map(|mark| format!("no space beside `{mark}`")));
-    faults.extend(pieces(text).find_map(|piece| match piece {
+    if let Some(words) = first_said(&spaced, language.advice) {
+        faults.push(format!("advice: `{words}`"));
+    }
+    if let Some(mark) = unspaced_mark(text, language) {
+        faults.push(format!("no space beside `{mark}`"));
+    }
+    if let Some(fault) = pieces(text).find_map(slot_fault) {
+        faults.push(fault);
+    }
+    faults
+}
+
+/// Finds the first of the expressions in `spaced`, which is words with a space on either side.
+fn first_said<'a>(spaced: &str, expressions: &[&'a str]) -> Option<&'a str> {
+    expressions.iter().copied().find(|words| spaced.contains(&format!(" {words} ")))
+}
+
+fn slot_fault(piece: Piece) -> Option<String> {
+    match piece {
         Piece::Slot(name) if !SLOT_NAMES.contains(&name) => {
             Some(format!("unknown slot {{{name}}}; the slots are {}", SLOT_NAMES.join(", ")))
         }
         Piece::Unclosed => Some("an unclosed slot".into()),
         _ => None,
-    }));
-    faults
+    }
 }
 
-/// A mark that lacks the space that the language puts beside it. The colon in a time needs none.
+/// Finds a mark that lacks the space that the language puts beside it. The colon in a time needs
+/// none.
 fn unspaced_mark(text: &str, language: &Language) -> Option<char> {
     let mut pairs = text.chars().zip(text.chars().skip(1));
     pairs.find_map(|pair| match pair {
         ('0'..='9', ':') => None,
         ('«', next) if language.spaced_marks.contains(&'»') && !next.is_whitespace() => Some('«'),
-        (last, mark) => {
-            (language.spaced_marks.contains(&mark) && !last.is_whitespace()).then_some(mark)
+        (last, mark) if language.spaced_marks.contains(&mark) && !last.is_whitespace() => {
+            Some(mark)
         }
+        _ => None,
     })
 }
 
-/// The right-to-left mark, and the blocks that Unicode keeps for scripts that run that way.
+/// Matches the right-to-left mark, and the blocks that Unicode keeps for scripts that run that way.
 fn is_right_to_left(character: char) -> bool {
     matches!(
         u32::from(character),
@@ -114,10 +139,11 @@ fn is_right_to_left(character: char) -> bool {
     )
 }
 
-/// Digits, `#` and `*` have the emoji property too, for the sake of keycaps.
+/// Matches emoji and their parts. ASCII is left out, since digits, `#` and `*` have the emoji
+/// property too, for the sake of keycaps.
 fn is_emoji(character: char) -> bool {
-    let is_only_a_part = character.emoji_status() == EmojiStatus::NonEmojiButEmojiComponent;
-    !character.is_ascii() && (character.is_emoji_char() || is_only_a_part)
+    let is_component = character.emoji_status() == EmojiStatus::NonEmojiButEmojiComponent;
+    !character.is_ascii() && (character.is_emoji_char() || is_component)
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -138,7 +164,8 @@ impl<'a> Twins<'a> {
     const MIN_WORDS: usize = 5;
     const MIN_LETTERS: usize = 16;
 
-    fn of(&mut self, text: &str, path: &'a str, line: usize) -> Option<String> {
+    /// Files a line, and returns a message if it has a twin among the earlier ones.
+    fn check(&mut self, text: &str, path: &'a str, line: usize) -> Option<String> {
         let mut words = words(text);
         let letters: Vec<String> = words.concat().chars().map(String::from).collect();
         if !(1..=2 * MAX_CELLS).contains(&letters.len()) {
@@ -157,9 +184,10 @@ impl<'a> Twins<'a> {
     }
 }
 
+/// Lists the keys of the parts with each one left out, if there are enough, and then of them all.
 fn variants(parts: &[String], min_parts: usize) -> impl Iterator<Item = u64> {
-    let left_out = (0..parts.len()).filter(move |_| parts.len() >= min_parts).map(Some);
-    left_out.chain([None]).map(|index| key(parts, index))
+    let droppable = if parts.len() >= min_parts { parts.len() } else { 0 };
+    (0..droppable).map(|index| key(parts, Some(index))).chain([key(parts, None)])
 }
 
 fn key(parts: &[String], left_out: Option<usize>) -> u64 {

@@ -28,9 +28,10 @@ pub enum Piece<'a> {
 impl<'a> Phrase<'a> {
     /// Drops a trailing `-- @handle`, which is credit.
     pub fn new(line: &'a str) -> Self {
-        let is_credit = |tail: &str| tail.trim().starts_with('@') && !tail.trim().contains(' ');
-        let credited = line.rsplit_once("--").filter(|(_, tail)| is_credit(tail));
-        Self(credited.map_or(line, |(text, _)| text).trim())
+        match line.rsplit_once("--") {
+            Some((text, tail)) if is_handle(tail.trim()) => Self(text.trim()),
+            _ => Self(line.trim()),
+        }
     }
 
     /// Identifies the line in the shuffle state, wherever an edit of the corpus moves it.
@@ -42,17 +43,23 @@ impl<'a> Phrase<'a> {
         self.0.split('|').map(str::trim)
     }
 
-    /// The first alternative that can be filled and fits. A line is never cut.
+    /// Fills the first alternative that can be filled and fits.
+    ///
+    /// Returns `None` if there is none, since a line is never cut.
     pub fn render(self, slots: &Slots, fit: Fit) -> Option<String> {
         self.alternatives().filter_map(|text| slots.fill(text)).find(|line| fit.takes(line))
     }
 }
 
 impl Slots {
-    /// Stand-ins, for showing a line outside any session.
+    /// Gives stand-ins, for showing a line outside any session.
     pub fn examples() -> Self {
-        let text = |text: &str| Some(text.to_owned());
-        Self { file: text("main.rs"), repo: text("colliery"), n: Some(7), time: text("23:40") }
+        Self {
+            file: Some("main.rs".into()),
+            repo: Some("colliery".into()),
+            n: Some(7),
+            time: Some("23:40".into()),
+        }
     }
 
     fn fill(&self, template: &str) -> Option<String> {
@@ -72,10 +79,16 @@ impl Slots {
             _ => None,
         };
         let clean = raw?.replace(is_disruptive, "");
-        (cells(clean.trim()) > 0).then(|| clean.trim().to_owned())
+        let clean = clean.trim();
+        if cells(clean) == 0 { None } else { Some(clean.to_owned()) }
     }
 }
 
+fn is_handle(text: &str) -> bool {
+    text.starts_with('@') && !text.contains(' ')
+}
+
+/// Splits a template into its text and its `{slots}`.
 pub fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
     template.split('{').enumerate().flat_map(|(index, part)| {
         let (slot, text) = match (index, part.split_once('}')) {

@@ -40,7 +40,7 @@ impl Pool {
         Self::Fixed("ultra/seventh-session"),
     ];
 
-    /// The path below a language's folder, without `.txt`.
+    /// Gives the path below a language's folder, without `.txt`.
     pub fn name(self) -> String {
         match self {
             Self::State(band) => format!("states/{}", band.name()),
@@ -55,8 +55,8 @@ impl Pool {
         }
     }
 
-    /// The pools that English has to fill. They are version 0.1's, so that a corpus written for it
-    /// still passes.
+    /// Lists the pools that English has to fill. They are version 0.1's, so that a corpus written
+    /// for it still passes.
     pub fn required() -> impl Iterator<Item = Self> {
         (Band::ALL.map(Self::State).into_iter())
             .chain(Direction::ALL.map(Self::Note))
@@ -68,13 +68,17 @@ impl Pool {
             .chain(Self::ULTRA)
     }
 
+    /// Finds the pool whose file has this path below a language's folder, without `.txt`.
     pub fn named(name: &str) -> Option<Self> {
-        let living = Band::ALL.into_iter().filter(|&band| band != Band::Dead);
-        let headings = living.flat_map(|band| Direction::ALL.map(|way| Self::Heading(band, way)));
-        let year = name.strip_prefix("ephemeral/").and_then(|year| year.parse().ok());
-        let optional =
-            Trigger::ALL.map(Self::Trigger).into_iter().chain([Self::GOODBYE]).chain(headings);
-        (Self::required().chain(optional).chain(year.map(|year| Self::Ephemeral { year })))
-            .find(|pool| pool.name() == name)
+        let mut pools: Vec<Self> = Self::required().collect();
+        pools.extend(Trigger::ALL.map(Self::Trigger));
+        pools.push(Self::GOODBYE);
+        for band in Band::ALL.into_iter().filter(|&band| band != Band::Dead) {
+            pools.extend(Direction::ALL.map(|direction| Self::Heading(band, direction)));
+        }
+        if let Some(year) = name.strip_prefix("ephemeral/").and_then(|year| year.parse().ok()) {
+            pools.push(Self::Ephemeral { year });
+        }
+        pools.into_iter().find(|pool| pool.name() == name)
     }
 }

@@ -39,7 +39,8 @@ pub struct Candidates {
 }
 
 impl ShuffleState {
-    /// `all` is the whole pool, and `lines` the part of it that can be filled and fits.
+    /// Keeps the lines that have not been said in this round, and starts a new round if none is
+    /// left. `all` is the whole pool, and `lines` the part of it that can be filled and fits.
     pub(super) fn candidates(
         &self,
         pool: Pool,
@@ -56,7 +57,9 @@ impl ShuffleState {
         Candidates { pool, lines, still_used }
     }
 
-    /// None for a line that is not among the last ten, and otherwise higher the more recent it is.
+    /// Ranks a line: the more recently it was said, the higher.
+    ///
+    /// Returns `None` if it is not among the last ten.
     pub(super) fn recency(&self, line: &Candidate) -> Option<usize> {
         self.recent.iter().rposition(|&id| id == line.id)
     }

@@ -28,18 +28,21 @@ pub struct Speaker<'a> {
     pub rng: Pcg32,
 }
 
-/// The time goes in too, so that a seed fixed in someone's environment does not fix every roll.
+/// Seeds the random numbers. The time goes in too, so that a seed fixed in someone's environment
+/// does not fix every roll.
 pub fn rng(seed: u64, now: UnixTime) -> Pcg32 {
     Pcg32::seed_from_u64(hash(&[&seed.to_le_bytes(), &now.to_le_bytes()]))
 }
 
-/// One day in four has a goodbye to give. That is settled when the day begins, so that neither a
-/// longer day nor more sessions can improve the odds.
+/// Says whether today has a goodbye to give, as one day in four does. That is settled when the day
+/// begins, so that neither a longer day nor more sessions can improve the odds.
 pub fn may_say_goodbye(reading: &Reading, day_began: UnixTime) -> bool {
     reading.band <= Band::Tired && rng(0, day_began).random_ratio(1, 4)
 }
 
 impl Speaker<'_> {
+    /// Picks a line, or returns `None` if the bird stays silent.
+    ///
     /// `triggers` may be costly, and is called only if the roll lands on their tier.
     pub fn speak(
         &mut self,
@@ -67,7 +70,7 @@ impl Speaker<'_> {
                 self.pick_from(&context.rare_pools(self.shuffle.untranslated_on != today), &slots)
             }
             Tier::Uncommon => self
-                .pick_a_trigger(triggers().into_iter().chain(context.triggers()), &slots)
+                .pick_trigger(triggers().into_iter().chain(context.triggers()), &slots)
                 .or_else(|| self.pick_from(&context.lore_pools(), &slots)),
             Tier::Ultra | Tier::Common => None,
         };
@@ -80,14 +83,16 @@ impl Speaker<'_> {
         Some(line)
     }
 
-    /// `is_a_clean_close` may be costly, and is called last.
+    /// Picks a goodbye, or returns `None` if none is due.
+    ///
+    /// `is_clean_close` may be costly, and is called last.
     pub fn goodbye(
         &mut self,
         context: &SpeechContext,
-        is_a_clean_close: impl FnOnce() -> bool,
+        is_clean_close: impl FnOnce() -> bool,
     ) -> Option<String> {
         let today = Some(context.reading.day);
-        if self.shuffle.goodbye_on == today || self.shuffle.owes_a_silence || !is_a_clean_close() {
+        if self.shuffle.goodbye_on == today || self.shuffle.owes_a_silence || !is_clean_close() {
             return None;
         }
         let (_, line) = self.pick_from(&[Pool::GOODBYE], &context.slots())?;
@@ -96,8 +101,8 @@ impl Speaker<'_> {
         Some(line)
     }
 
-    /// A line for a band, or for a direction in it, for `demo` and `preview`. It skips the roll for
-    /// a tier.
+    /// Picks a line for a band, or for a direction in it, without the roll for a tier. `demo` and
+    /// `preview` show these.
     pub fn sample(&mut self, band: Band, direction: Option<Direction>) -> Option<String> {
         let directed = match direction {
             Some(direction) if band != Band::Dead => self.pick_from(
@@ -106,31 +111,34 @@ impl Speaker<'_> {
             ),
             _ => None,
         };
-        Some(directed.or_else(|| self.pick_from(&[Pool::State(band)], &Slots::default()))?.1)
+        let (_, line) =
+            directed.or_else(|| self.pick_from(&[Pool::State(band)], &Slots::default()))?;
+        Some(line)
     }
 
-    /// None is silence.
+    /// Rolls for a tier, and returns `None` for silence.
     fn roll(&mut self) -> Option<Tier> {
         // Out of 600: 65%, 1 in 300, 1 in 40, 1 in 8, and the rest.
-        Some(match self.rng.random_range(0..600) {
-            0..390 => return None,
-            390..392 => Tier::Ultra,
-            392..407 => Tier::Rare,
-            407..482 => Tier::Uncommon,
-            _ => Tier::Common,
-        })
+        match self.rng.random_range(0..600) {
+            0..390 => None,
+            390..392 => Some(Tier::Ultra),
+            392..407 => Some(Tier::Rare),
+            407..482 => Some(Tier::Uncommon),
+            _ => Some(Tier::Common),
+        }
     }
 
-    fn pick_a_trigger(
+    fn pick_trigger(
         &mut self,
         triggers: impl Iterator<Item = LiveTrigger>,
         slots: &Slots,
     ) -> Option<(Pool, String)> {
-        let of_trigger = |live: LiveTrigger| {
+        let mut pools = Vec::new();
+        for live in triggers {
             let slots = Slots { n: Some(live.n), file: live.file, ..slots.clone() };
-            self.candidates(Pool::Trigger(live.trigger), &slots)
-        };
-        self.pick(&triggers.map(of_trigger).collect::<Vec<_>>())
+            pools.push(self.candidates(Pool::Trigger(live.trigger), &slots));
+        }
+        self.pick(&pools)
     }
 
     fn pick_from(&mut self, pools: &[Pool], slots: &Slots) -> Option<(Pool, String)> {
@@ -149,12 +157,14 @@ impl Speaker<'_> {
     fn pick(&mut self, pools: &[Candidates]) -> Option<(Pool, String)> {
         let all = pools.iter().flat_map(|pool| &pool.lines);
         let oldest = all.map(|line| self.shuffle.recency(line)).min()?;
-        let is_oldest = |line: &&Candidate| self.shuffle.recency(line) == oldest;
-        let choices: Vec<(&Candidates, Vec<&Candidate>)> = pools
-            .iter()
-            .map(|pool| (pool, pool.lines.iter().filter(is_oldest).collect::<Vec<_>>()))
-            .filter(|(_, lines)| !lines.is_empty())
-            .collect();
+        let mut choices: Vec<(&Candidates, Vec<&Candidate>)> = Vec::new();
+        for pool in pools {
+            let lines: Vec<&Candidate> =
+                pool.lines.iter().filter(|line| self.shuffle.recency(line) == oldest).collect();
+            if !lines.is_empty() {
+                choices.push((pool, lines));
+            }
+        }
         let (candidates, lines) = choices.choose(&mut self.rng)?;
         let line = lines.choose(&mut self.rng)?;
         self.shuffle.mark_as_said(candidates, line);

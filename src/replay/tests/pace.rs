@@ -13,7 +13,7 @@ fn shares_after(days: &[Vec<Event>]) -> PaceWeights {
         events.clone().into_iter().map(later)
     };
     let events: Vec<_> = days.iter().zip(0..).flat_map(on_its_day).collect();
-    read(&events, days.len() as i64 * DAY + NINE).shares
+    read(&events, days.len() as i64 * DAY + NINE).pace_weights
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_stored_pace_serves_until_earlier_days_hold_four_busy_hours() {
             0,
             StoredFact::Pace(KnownPace { through: Day(TODAY - 1), made: 0, counts }),
         ));
-        replayed(Rules::default(), &entries).reading(at(NINE + DAY)).shares.actions
+        replayed(Rules::default(), &entries).reading(at(NINE + DAY)).pace_weights.actions
     };
     assert_eq!([3, 4].map(share_after), [0.1, 0.2]);
 }

@@ -1,6 +1,6 @@
 //! The days as one page that needs nothing else. It holds dates and numbers, and nobody's text.
 
-use chrono::Datelike;
+use chrono::{Datelike, NaiveDate};
 
 use super::svg::{WIDTH, rect, svg, text};
 use super::{Days, ESTIMATE_NOTE, Row, Strip, Weeks, estimated, hours};
@@ -16,6 +16,7 @@ const SLOT_WIDTH: usize = 6;
 /// Rows grow thinner until this many units hold them all, but never thinner than one.
 const YEAR_HEIGHT: usize = 400;
 const DAYS_IN_DETAIL: usize = 14;
+const LONGEST_BAR: usize = 200;
 
 impl Days {
     pub fn html(&self) -> String {
@@ -70,14 +71,15 @@ impl Days {
     }
 
     fn legend(&self) -> String {
-        let key = |band: Band| format!(r#"<span><i class="{0}"></i>{0}</span> "#, band.name());
+        let keys =
+            Band::ALL.map(|band| format!(r#"<span><i class="{0}"></i>{0}</span> "#, band.name()));
         let has_estimates = self.days.iter().any(|day| day.imported);
         let note = if has_estimates {
             format!("<p>{ESTIMATE_NOTE} Such a day has a mark on the right.</p>")
         } else {
             String::new()
         };
-        format!(r#"<div class="legend">{}</div>{note}"#, Band::ALL.map(key).concat())
+        format!(r#"<div class="legend">{}</div>{note}"#, keys.concat())
     }
 
     fn year(&self) -> String {
@@ -90,22 +92,24 @@ impl Days {
             body += &rect([x, TOP, 1, height - TOP], "faint");
         }
         for (index, day) in self.days.iter().enumerate() {
-            let (y, date) = (TOP + index * row_height, day.date.to_date());
-            let label = match row_height {
-                10.. => Some("%a %-d"),
-                _ => (date.day() == 1).then_some("%b %Y"),
-            };
-            body.extend(label.map(|format| text(0, y + 8, "", &date.format(format).to_string())));
-            body.extend(
-                (date.weekday().number_from_monday() > 5)
-                    .then(|| rect([LEFT - 4, y, 2, row_height], "soft")),
-            );
-            body.extend(day.imported.then(|| rect([WIDTH - 3, y, 2, row_height], "faint")));
+            let y = TOP + index * row_height;
+            let date = day.date.to_date();
+            if let Some(label) = row_label(date, row_height) {
+                body += &text(0, y + 8, "", &label);
+            }
+            if date.weekday().number_from_monday() > 5 {
+                body += &rect([LEFT - 4, y, 2, row_height], "soft");
+            }
+            if day.imported {
+                body += &rect([WIDTH - 3, y, 2, row_height], "faint");
+            }
             let mut x = LEFT;
-            for run in self.strip(day.date).map(|score| score.map(Band::of)).chunk_by(PartialEq::eq)
-            {
+            let bands = self.strip(day.date).map(|score| score.map(Band::of));
+            for run in bands.chunk_by(PartialEq::eq) {
                 let width = SLOT_WIDTH * run.len();
-                body.extend(run[0].map(|band| rect([x, y, width, row_height], band.name())));
+                if let Some(band) = run[0] {
+                    body += &rect([x, y, width, row_height], band.name());
+                }
                 x += width;
             }
         }
@@ -113,10 +117,21 @@ impl Days {
     }
 }
 
+/// Labels every day if the rows are tall enough, and otherwise the first of each month.
+fn row_label(date: NaiveDate, row_height: usize) -> Option<String> {
+    if row_height >= 10 {
+        return Some(date.format("%a %-d").to_string());
+    }
+    if date.day() == 1 { Some(date.format("%b %Y").to_string()) } else { None }
+}
+
+fn bar_length(minutes: u32, weeks: &Weeks) -> usize {
+    LONGEST_BAR * minutes as usize / weeks.longest_minutes()
+}
+
 fn week_bars(weeks: &Weeks) -> String {
-    const ROOM: usize = 200;
-    let length = |minutes: u32| ROOM * minutes as usize / weeks.longest_minutes();
-    let (left, row_height) = (LEFT + 10, 9);
+    let left = LEFT + 10;
+    let row_height = 9;
     let height = TOP + row_height * weeks.weeks.len();
     let mut body = String::new();
     for (index, week) in weeks.weeks.iter().enumerate() {
@@ -127,11 +142,12 @@ fn week_bars(weeks: &Weeks) -> String {
             counted(week.days_at_work, "day")
         );
         body += &text(0, y + 7, "", &week.monday.to_date().format("%-d %b %Y").to_string());
-        body += &rect([left, y + 1, length(week.active_minutes), row_height - 2], "tired");
-        body += &text(left + ROOM + 4, y + 7, "", &total);
+        body +=
+            &rect([left, y + 1, bar_length(week.active_minutes, weeks), row_height - 2], "tired");
+        body += &text(left + LONGEST_BAR + 4, y + 7, "", &total);
     }
     if weeks.limit_hours > 0 {
-        let x = left + length(weeks.limit_hours.saturating_mul(60));
+        let x = left + bar_length(weeks.limit_hours.saturating_mul(60), weeks);
         body += &rect([x, TOP - 2, 1, height - TOP + 2], "");
         body += &text(x, TOP - 5, "mid", &format!("{} hours", weeks.limit_hours));
     }
@@ -139,7 +155,8 @@ fn week_bars(weeks: &Weeks) -> String {
 }
 
 fn figure(row: &Row, strip: &Strip) -> String {
-    let (step, floor) = (WIDTH / strip.len(), 51);
+    let step = WIDTH / strip.len();
+    let floor = 51;
     let mut body = rect([0, 0, WIDTH, 1], "faint") + &rect([0, floor, WIDTH, 1], "faint");
     for (slot, score) in strip.iter().enumerate() {
         if let Some(height) = score.map(|score| 1 + score as usize / 2) {
@@ -157,14 +174,18 @@ fn figure(row: &Row, strip: &Strip) -> String {
         row.highest.map(|score| format!("highest {score}")),
     ];
     let times = [
-        row.active_minutes.map(|it| format!("{} active", estimated(it, row.imported))),
-        row.longest_stretch_minutes.map(|it| format!("{} at a stretch", hours(it))),
-        row.breaks.map(|it| counted(it, "break")),
+        row.active_minutes.map(|minutes| format!("{} active", estimated(minutes, row.imported))),
+        row.longest_stretch_minutes.map(|minutes| format!("{} at a stretch", hours(minutes))),
+        row.breaks.map(|breaks| counted(breaks, "break")),
     ];
-    let listed =
-        |facts: &[Option<String>]| Vec::from_iter(facts.iter().flatten().cloned()).join(", ");
     let date = row.date.to_date().format("%a %-d %b %Y");
     let drawing = svg(&format!("The score on {date}"), floor + 17, &body);
     let caption = format!("<b>{date}</b> {}<br>{}", listed(&facts), listed(&times));
     format!("<figure><figcaption>{caption}</figcaption>{drawing}</figure>\n")
+}
+
+/// Joins the facts that are known, with commas.
+fn listed(facts: &[Option<String>]) -> String {
+    let known: Vec<&str> = facts.iter().flatten().map(String::as_str).collect();
+    known.join(", ")
 }

@@ -25,11 +25,12 @@ const ESTIMATE_NOTE: &str = "~ is an estimate, from imported history.";
 
 #[derive(Serialize)]
 pub struct Days {
-    /// Oldest first, and today last.
+    /// The days, oldest first and today last.
     days: Vec<Row>,
     #[serde(skip)]
     strips: BTreeMap<Day, Strip>,
-    /// Oldest first, and two at least. They are whole, however few days were asked for.
+    /// The weeks, oldest first. There are at least two, and they are whole, however few days were
+    /// asked for.
     #[serde(skip)]
     weeks: Vec<Week>,
     #[serde(skip)]
@@ -39,23 +40,24 @@ pub struct Days {
 }
 
 impl Days {
-    /// The last `count` days, or as many as there have been since the first that is known.
+    /// Loads the last `count` days, or as many as there have been since the first that is known.
     pub fn load(journal: &Journal, count: u32) -> Result<Self> {
         let state = journal.load().strict()?;
         let reading = state.reading();
         let today = reading.day;
         let asked = today.plus(1 - count as i32);
-        // Whole weeks, and the evening before them.
+        // The weeks have to be whole, and the evening before them may run on into their first day.
         let from = asked.monday().min(today.monday().plus(-7));
         let known = journal.days(&state, from.plus(-1), today)?;
         let has_earlier = journal.dates()?.first().is_some_and(|&date| date < from.plus(-2));
         let first_known = known.summaries.keys().next().copied().unwrap_or(today);
         let first = if has_earlier { asked } else { asked.max(first_known) };
 
-        let row =
-            |date| Row::of(date, known.summaries.get(&date), known.notes_on(date), date == today);
-        let mut days: Vec<Row> =
-            first.monday().min(today.monday().plus(-7)).through(today).map(row).collect();
+        let mut days = Vec::new();
+        for date in first.monday().min(today.monday().plus(-7)).through(today) {
+            let summary = known.summaries.get(&date);
+            days.push(Row::of(date, summary, known.notes_on(date), date == today));
+        }
         let weeks = days.chunks(7).map(Week::of).collect();
         days.retain(|row| row.date >= first);
 
@@ -89,11 +91,11 @@ impl Days {
     }
 }
 
-fn estimated(minutes: u32, is_an_estimate: bool) -> String {
-    format!("{}{}", if is_an_estimate { "~" } else { "" }, hours(minutes))
+fn estimated(minutes: u32, is_estimate: bool) -> String {
+    format!("{}{}", if is_estimate { "~" } else { "" }, hours(minutes))
 }
 
-/// As `45m` or `7h05m`.
+/// Writes a length as `45m` or `7h05m`.
 fn hours(minutes: u32) -> String {
     match minutes / 60 {
         0 => format!("{minutes}m"),

@@ -3,16 +3,16 @@
 use chrono::Datelike;
 
 use super::{Days, ESTIMATE_NOTE, Row, Strip, Week, estimated, hours};
-use crate::fatigue::{Band, SLOTS_A_DAY};
+use crate::fatigue::{Band, SLOTS_A_DAY, Score};
 use crate::time::{DAY_TURNS_AT, HOUR, clock};
 
 /// With fewer columns than this, a cell is an hour and not half of one.
 const FULL_WIDTH: usize = 79;
 
 struct Shading {
-    /// Nobody there, and then each band.
+    /// The shade for a cell with nobody there, and then one for each band.
     shades: [char; 6],
-    slots_a_cell: usize,
+    slots_per_cell: usize,
 }
 
 impl Days {
@@ -20,7 +20,7 @@ impl Days {
         self.strips(ascii, columns) + "\n" + &self.two_weeks()
     }
 
-    /// A row for each day, and the key to them.
+    /// Draws a row for each day, and the key to them.
     pub fn strips(&self, ascii: bool, columns: usize) -> String {
         let shading = Shading {
             shades: if ascii {
@@ -28,7 +28,7 @@ impl Days {
             } else {
                 ['·', '░', '▒', '▓', '█', '✕']
             },
-            slots_a_cell: if columns < FULL_WIDTH { 2 } else { 1 },
+            slots_per_cell: if columns < FULL_WIDTH { 2 } else { 1 },
         };
         let mut text = String::new();
         for (index, row) in self.days.iter().enumerate() {
@@ -49,21 +49,27 @@ impl Days {
         text
     }
 
-    fn two_weeks(&self) -> String {
-        let row = |name: &str, cell: fn(&Week) -> String| {
-            let cells = self.weeks.iter().rev().take(2).map(|it| format!("{:>12}", cell(it)));
-            format!("{name:<17}{}\n", cells.collect::<String>())
-        };
-        let mut text = format!("{:17}{:>12}{:>12}\n", "", "this week", "last week");
-        text += &row("days at work", |week| week.days_at_work.to_string());
-        text += &row("active", |week| estimated(week.active_minutes, week.imported));
-        if self.weeks.iter().rev().take(2).any(|week| week.call_minutes > 0) {
-            text += &row("in calls", |week| hours(week.call_minutes));
+    /// Draws one figure of this week beside the same figure of last week.
+    fn two_week_row(&self, name: &str, figure: fn(&Week) -> String) -> String {
+        let mut row = format!("{name:<17}");
+        for week in self.weeks.iter().rev().take(2) {
+            row += &format!("{:>12}", figure(week));
         }
-        text += &row("longest stretch", |week| hours(week.longest_stretch_minutes));
-        text += &row("highest score", |week| week.highest.to_string());
+        row + "\n"
+    }
+
+    fn two_weeks(&self) -> String {
+        let mut text = format!("{:17}{:>12}{:>12}\n", "", "this week", "last week");
+        text += &self.two_week_row("days at work", |week| week.days_at_work.to_string());
+        text += &self.two_week_row("active", |week| estimated(week.active_minutes, week.imported));
+        if self.weeks.iter().rev().take(2).any(|week| week.call_minutes > 0) {
+            text += &self.two_week_row("in calls", |week| hours(week.call_minutes));
+        }
+        text += &self.two_week_row("longest stretch", |week| hours(week.longest_stretch_minutes));
+        text += &self.two_week_row("highest score", |week| week.highest.to_string());
         if let Some(time) = self.rules.stop_at {
-            text += &row(&format!("past {}", clock(time)), |week| hours(week.late_minutes));
+            let name = format!("past {}", clock(time));
+            text += &self.two_week_row(&name, |week| hours(week.late_minutes));
         }
         text
     }
@@ -71,19 +77,16 @@ impl Days {
 
 impl Shading {
     fn heading(&self, year: i32) -> String {
-        let cells_a_label = SLOTS_A_DAY as usize / self.slots_a_cell / 6;
+        let cells_per_label = SLOTS_A_DAY as usize / self.slots_per_cell / 6;
         let hours = (0..6).map(|label| (DAY_TURNS_AT / HOUR + 4 * label) % 24);
         let scale: String =
-            hours.map(|hour| format!("{:cells_a_label$}", format!("{hour:02}"))).collect();
+            hours.map(|hour| format!("{:cells_per_label$}", format!("{hour:02}"))).collect();
         format!("{year:<11}{scale}{:>7}{:>8}{:>5}\n", "active", "stretch", "high")
     }
 
     fn row(&self, row: &Row, strip: &Strip) -> String {
-        let shade = |slots: &[Option<u32>]| {
-            let band = slots.iter().flatten().max().map(|&score| Band::of(score));
-            self.shades[band.map_or(0, |band| band as usize + 1)]
-        };
-        let strip: String = strip.chunks(self.slots_a_cell).map(shade).collect();
+        let strip: String =
+            strip.chunks(self.slots_per_cell).map(|slots| self.shade(slots)).collect();
         let [active, stretch, highest] = [
             row.active_minutes.map(|minutes| estimated(minutes, row.imported)),
             row.longest_stretch_minutes.map(hours),
@@ -94,8 +97,20 @@ impl Shading {
         format!("{date} {strip}{active:>7}{stretch:>8}{highest:>5}\n")
     }
 
+    /// Gives the shade for the highest score in these slots.
+    fn shade(&self, slots: &[Option<Score>]) -> char {
+        match slots.iter().flatten().max() {
+            Some(&score) => self.shade_of(Band::of(score)),
+            None => self.shades[0],
+        }
+    }
+
+    fn shade_of(&self, band: Band) -> char {
+        self.shades[band as usize + 1]
+    }
+
     fn legend(&self) -> String {
-        let keys = Band::ALL.map(|it| format!("{} {}", self.shades[it as usize + 1], it.name()));
+        let keys = Band::ALL.map(|band| format!("{} {}", self.shade_of(band), band.name()));
         format!("{:11}{}\n", "", keys.join("  "))
     }
 }

@@ -7,7 +7,7 @@ use crate::fatigue::{DaySummary, Score};
 use crate::hours::DayNotes;
 use crate::time::{Day, Stamp};
 
-/// What was never stored is none.
+/// One day's figures. A figure that was never stored is `None`.
 #[derive(Serialize)]
 pub struct Row {
     #[serde(serialize_with = "Day::as_text")]
@@ -28,7 +28,7 @@ pub struct Row {
     pub uncounted_minutes: Option<u32>,
     pub highest: Option<Score>,
     #[serde(skip)]
-    pub is_a_day_at_work: bool,
+    pub is_day_at_work: bool,
 }
 
 impl Row {
@@ -50,45 +50,57 @@ impl Row {
         "highest",
     ];
 
-    /// Of some days that an earlier version kept, nothing but the peak is left.
+    /// Makes a day's row. Of some days that an earlier version kept, nothing but the peak is left.
     pub fn of(date: Day, day: Option<&DaySummary>, notes: DayNotes, is_today: bool) -> Self {
         let span = day.and_then(DaySummary::first_and_last);
         let [first, last] = span.map_or([None; 2], |span| span.map(Some));
         let nothing_yet = DaySummary::empty(date);
-        let entry = day.filter(|_| span.is_some()).or(is_today.then_some(&nothing_yet));
+        // The summary whose totals can be shown. Today's are zero until it has some.
+        let totals = if span.is_some() {
+            day
+        } else if is_today {
+            Some(&nothing_yet)
+        } else {
+            None
+        };
+        let has_events = day.is_none_or(|day| day.stored_at.is_none());
         Self {
             date,
             first,
             last,
-            active_minutes: entry.map(|it| it.active / 60),
-            longest_stretch_minutes: entry.map(|it| it.longest / 60),
-            breaks: entry.map(|it| it.breaks),
-            commands: entry.map(|it| it.commands),
-            turns: entry.map(|it| it.turns),
-            errors: entry.map(|it| it.errors),
-            peak: day.or(entry).map(|it| it.peak),
-            late_minutes: entry.filter(|it| it.stored_at.is_none()).map(|it| it.late / 60),
-            call_minutes: entry.map(|it| it.call_minutes.min(it.active / 60)),
+            active_minutes: totals.map(|day| day.active / 60),
+            longest_stretch_minutes: totals.map(|day| day.longest / 60),
+            breaks: totals.map(|day| day.breaks),
+            commands: totals.map(|day| day.commands),
+            turns: totals.map(|day| day.turns),
+            errors: totals.map(|day| day.errors),
+            peak: day.or(totals).map(|day| day.peak),
+            late_minutes: totals.filter(|day| day.stored_at.is_none()).map(|day| day.late / 60),
+            call_minutes: totals.map(|day| day.call_minutes.min(day.active / 60)),
             imported: notes.is_estimate(),
-            uncounted_minutes: day
-                .is_none_or(|day| day.stored_at.is_none())
-                .then(|| notes.uncounted_minutes()),
-            highest: day.or(entry).map(|day| day.highest),
-            is_a_day_at_work: day.is_some_and(DaySummary::is_a_day_at_work),
+            uncounted_minutes: if has_events { Some(notes.uncounted_minutes()) } else { None },
+            highest: day.or(totals).map(|day| day.highest),
+            is_day_at_work: day.is_some_and(DaySummary::is_day_at_work),
         }
     }
 }
 
-/// No cell is anybody's text, so none needs quotes.
+/// Writes these columns of the rows as CSV. No cell is anybody's text, so none needs quotes.
 pub fn csv(columns: &[&str], rows: &[impl Serialize]) -> String {
-    let line = |row| {
+    let mut text = columns.join(",") + "\n";
+    for row in rows {
         let fields = json!(row);
-        let cell = |name: &&str| match &fields[name] {
-            Value::Null => String::new(),
-            Value::String(text) => text.clone(),
-            other => other.to_string(),
-        };
-        columns.iter().map(cell).collect::<Vec<_>>().join(",") + "\n"
-    };
-    columns.join(",") + "\n" + &rows.iter().map(line).collect::<String>()
+        let cells: Vec<String> = columns.iter().map(|name| csv_cell(&fields[name])).collect();
+        text += &cells.join(",");
+        text.push('\n');
+    }
+    text
+}
+
+fn csv_cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }

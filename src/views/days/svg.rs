@@ -1,6 +1,6 @@
 //! The few shapes that the web page is drawn with.
 
-/// Of every drawing, in its own units: about a phone's width in pixels.
+/// The width of every drawing, in its own units: about a phone's width in pixels.
 pub const WIDTH: usize = 336;
 
 pub fn svg(label: &str, height: usize, body: &str) -> String {

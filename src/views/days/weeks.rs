@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::row::csv;
-use super::{Days, Row, hours};
+use super::{Days, ESTIMATE_NOTE, Row, estimated, hours};
 use crate::fatigue::{Band, Score};
 use crate::journal::Journal;
 use crate::text::counted;
@@ -22,15 +22,15 @@ const COLUMNS: [&str; 9] = [
     "imported",
     "highest",
 ];
-/// All of a row but its bar.
+/// The width of a row without its bar.
 const OTHER_COLUMNS: usize = 39;
 const LONGEST_BAR: usize = 40;
 
 #[derive(Serialize)]
 pub struct Weeks {
-    /// Oldest first, and this week last.
+    /// The weeks, oldest first and this week last.
     pub(super) weeks: Vec<Week>,
-    /// Zero if there is none.
+    /// The hours that a week should have at most, or zero if there is no limit.
     pub(super) limit_hours: u32,
     /// The median of the finished weeks that had a day at work.
     usual_week_minutes: Option<u32>,
@@ -63,25 +63,26 @@ struct Run {
 }
 
 impl Week {
-    /// Takes the days of one week.
+    /// Adds up the days of one week.
     pub(super) fn of(days: &[Row]) -> Self {
-        let each = |figure: fn(&Row) -> Option<u32>| days.iter().filter_map(figure);
         Self {
             monday: days[0].date.monday(),
-            active_minutes: each(|day| day.active_minutes).sum(),
-            days_at_work: days.iter().filter(|day| day.is_a_day_at_work).count() as u32,
-            late_minutes: each(|day| day.late_minutes).sum(),
-            call_minutes: each(|day| day.call_minutes).sum(),
-            longest_stretch_minutes: each(|day| day.longest_stretch_minutes).max().unwrap_or(0),
-            peak: each(|day| day.peak).max().unwrap_or(0),
+            active_minutes: figures(days, |day| day.active_minutes).sum(),
+            days_at_work: days.iter().filter(|day| day.is_day_at_work).count() as u32,
+            late_minutes: figures(days, |day| day.late_minutes).sum(),
+            call_minutes: figures(days, |day| day.call_minutes).sum(),
+            longest_stretch_minutes: figures(days, |day| day.longest_stretch_minutes)
+                .max()
+                .unwrap_or(0),
+            peak: figures(days, |day| day.peak).max().unwrap_or(0),
             imported: days.iter().any(|day| day.imported),
-            highest: each(|day| day.highest).max().unwrap_or(0),
+            highest: figures(days, |day| day.highest).max().unwrap_or(0),
         }
     }
 }
 
 impl Weeks {
-    /// The last `count` weeks, or as many as there have been since the first day that is known.
+    /// Loads the last `count` weeks, or as many as there have been since the first day that is known.
     pub fn load(journal: &Journal, count: u32) -> Result<Self> {
         let mut days = Days::load(journal, 7 * count)?;
         let first = days.today().monday().plus(7 - 7 * count as i32);
@@ -94,18 +95,23 @@ impl Weeks {
         let weeks: Vec<Week> =
             days.weeks.iter().filter(|week| week.monday >= first.monday()).copied().collect();
         // A week that the record begins in, or that is still going on, would look short.
-        let whole = || weeks[..weeks.len() - 1].iter().filter(|week| week.monday >= first);
-        let mut worked: Vec<u32> =
-            whole().filter(|week| week.days_at_work > 0).map(|week| week.active_minutes).collect();
+        let whole: Vec<&Week> =
+            weeks[..weeks.len() - 1].iter().filter(|week| week.monday >= first).collect();
+        let mut worked: Vec<u32> = whole
+            .iter()
+            .filter(|week| week.days_at_work > 0)
+            .map(|week| week.active_minutes)
+            .collect();
         worked.sort_unstable();
-        let runs = days.days.split(|day| !day.is_a_day_at_work);
+        let runs = days.days.split(|day| !day.is_day_at_work);
         let runs =
             runs.filter_map(|run| Some(Run { days: run.len() as u32, until: run.last()?.date }));
         Self {
             limit_hours: days.rules.week_hours,
             usual_week_minutes: worked.get(worked.len() / 2).copied(),
             longest_run: runs.max_by_key(|run| run.days),
-            last_week_off: whole()
+            last_week_off: whole
+                .iter()
                 .rfind(|week| week.days_at_work == 0)
                 .map(|week| week.monday.to_string()),
             weeks,
@@ -118,60 +124,86 @@ impl Weeks {
 
     pub fn page(&self, ascii: bool, columns: usize) -> String {
         let width = columns.saturating_sub(OTHER_COLUMNS + 1).clamp(5, LONGEST_BAR);
-        let (block, line, crossing) = if ascii { ('#', '|', '+') } else { ('█', '│', '▌') };
-        let cell_of = |minutes: u32| {
-            (minutes as usize * width + self.longest_minutes() / 2) / self.longest_minutes()
+        let limit_label = match self.limit_cell(width) {
+            Some(cell) => format!("{:cell$}{} h", "", self.limit_hours),
+            None => String::new(),
         };
-        let limit =
-            Some(self.limit_hours).filter(|&it| it > 0).map(|it| cell_of(it.saturating_mul(60)));
-        let mark =
-            limit.map(|cell| format!("{:cell$}{} h", "", self.limit_hours)).unwrap_or_default();
         let mut text = format!(
-            "{:12}{mark:width$}{:>8}{:>5}{:>7} highest\n",
+            "{:12}{limit_label:width$}{:>8}{:>5}{:>7} highest\n",
             "week of", "active", "days", "late"
         );
         for week in &self.weeks {
-            let cell = |index| match (index < cell_of(week.active_minutes), Some(index) == limit) {
+            let bar = self.bar(week, width, ascii);
+            let band = if week.highest > 0 { Band::of(week.highest).name() } else { "-" };
+            let active = estimated(week.active_minutes, week.imported);
+            let late = hours(week.late_minutes);
+            let monday = week.monday.to_date().format("%d %b %Y");
+            text += &format!("{monday} {bar}{active:>8}{:>5}{late:>7} {band}\n", week.days_at_work);
+        }
+        let mut notes = self.facts();
+        if self.weeks.iter().any(|week| week.imported) {
+            notes.push(ESTIMATE_NOTE.into());
+        }
+        if notes.is_empty() { text } else { format!("{text}\n{}\n", notes.join("\n")) }
+    }
+
+    /// Draws a week's hours as a bar, with a line through it at the limit.
+    fn bar(&self, week: &Week, width: usize, ascii: bool) -> String {
+        let [block, line, crossing] = if ascii { ['#', '|', '+'] } else { ['█', '│', '▌'] };
+        let length = self.cells_for(week.active_minutes, width);
+        let limit = self.limit_cell(width);
+        (0..width)
+            .map(|cell| match (cell < length, Some(cell) == limit) {
                 (true, true) => crossing,
                 (true, false) => block,
                 (false, true) => line,
                 (false, false) => ' ',
-            };
-            let bar: String = (0..width).map(cell).collect();
-            let band = if week.highest > 0 { Band::of(week.highest).name() } else { "-" };
-            let (active, late) =
-                (super::estimated(week.active_minutes, week.imported), hours(week.late_minutes));
-            let monday = week.monday.to_date().format("%d %b %Y");
-            text += &format!("{monday} {bar}{active:>8}{:>5}{late:>7} {band}\n", week.days_at_work);
-        }
-        let note = self.weeks.iter().any(|week| week.imported).then(|| super::ESTIMATE_NOTE.into());
-        let rows: Vec<String> =
-            self.facts().into_iter().chain(note).map(|row| row + "\n").collect();
-        if rows.is_empty() { text } else { text + "\n" + &rows.concat() }
+            })
+            .collect()
     }
 
-    /// The length of the scale, which leaves room for the limit's label.
+    /// Gives the cell that the weekly limit falls in, or `None` if there is no limit.
+    fn limit_cell(&self, width: usize) -> Option<usize> {
+        let minutes = self.limit_hours.saturating_mul(60);
+        if minutes == 0 { None } else { Some(self.cells_for(minutes, width)) }
+    }
+
+    /// Scales minutes to the nearest number of cells, where the whole scale has `width`.
+    fn cells_for(&self, minutes: u32, width: usize) -> usize {
+        (minutes as usize * width + self.longest_minutes() / 2) / self.longest_minutes()
+    }
+
+    /// Gives the length of the scale, which leaves room for the limit's label.
     pub(super) fn longest_minutes(&self) -> usize {
         let longest = self.weeks.iter().map(|week| week.active_minutes).max().unwrap_or(0);
         longest.max(self.limit_hours.saturating_mul(75)).max(60) as usize
     }
 
     pub(super) fn facts(&self) -> Vec<String> {
-        let date = |day: Day| day.to_date().format("%-d %b %Y").to_string();
         let mut facts = Vec::new();
         if let Some(minutes) = self.usual_week_minutes {
             facts.push(format!("Your usual week has {} of work.", hours(minutes)));
         }
         if let Some(run) = self.longest_run {
-            let (days, until) = (counted(run.days, "day"), date(run.until));
+            let days = counted(run.days, "day");
+            let until = written_date(run.until);
             facts.push(format!("The longest run here with no day off was {days}, up to {until}."));
         }
         if self.usual_week_minutes.is_some() {
             facts.push(match self.last_week_off.as_deref().and_then(Day::from_date) {
-                Some(monday) => format!("Your last week off began on {}.", date(monday)),
+                Some(monday) => format!("Your last week off began on {}.", written_date(monday)),
                 None => "None of these weeks was a week off.".into(),
             });
         }
         facts
     }
+}
+
+/// Lists one figure of each day that has it.
+fn figures(days: &[Row], figure: fn(&Row) -> Option<u32>) -> impl Iterator<Item = u32> {
+    days.iter().filter_map(figure)
+}
+
+fn written_date(day: Day) -> String {
+    day.to_date().format("%-d %b %Y").to_string()
 }

@@ -17,12 +17,10 @@ pub fn encode(stills: &[Still], columns: usize, rows: usize) -> Result<Vec<u8>> 
     for (index, still) in stills.iter().enumerate() {
         let canvas = Canvas::drawing(&still.rows, columns, rows);
         // After the first frame, only the band of scan lines that changed is stored.
-        let changed = || {
-            let scan_lines = canvas.pixels.chunks(width).zip(shown.pixels.chunks(width));
-            scan_lines.map(|(new, old)| index == 0 || new != old)
-        };
-        let top = changed().position(|differs| differs).unwrap_or(0);
-        let bottom = changed().rposition(|differs| differs).unwrap_or(0) + 1;
+        let scan_lines = canvas.pixels.chunks(width).zip(shown.pixels.chunks(width));
+        let changed: Vec<bool> = scan_lines.map(|(new, old)| index == 0 || new != old).collect();
+        let top = changed.iter().position(|&differs| differs).unwrap_or(0);
+        let bottom = changed.iter().rposition(|&differs| differs).unwrap_or(0) + 1;
         encoder.write_frame(&Frame {
             delay: (still.lasts.as_millis() / 10) as u16,
             top: top as u16,

@@ -38,14 +38,16 @@ impl Format {
         }
     }
 
-    /// The same stills always give the same bytes.
+    /// Writes the stills to a file. The same stills always give the same bytes.
+    ///
+    /// Fails if there are too many, or the file cannot be written.
     pub fn record(self, stills: &[Still], path: &Path) -> Result<()> {
         ensure!(
             stills.len() <= MAX_STILLS,
             "that is over {MAX_STILLS} frames; record something shorter"
         );
-        let rows = || stills.iter().flat_map(|still| &still.rows);
-        let columns = rows().map(|row| cells(row)).max().unwrap_or(0).clamp(1, MAX_COLUMNS);
+        let rows = stills.iter().flat_map(|still| &still.rows);
+        let columns = rows.map(|row| cells(row)).max().unwrap_or(0).clamp(1, MAX_COLUMNS);
         let height =
             stills.iter().map(|still| still.rows.len()).max().unwrap_or(0).clamp(1, MAX_ROWS);
         let bytes = match self {
@@ -57,7 +59,8 @@ impl Format {
     }
 }
 
-/// No mode is changed and the cursor rests below the still, so Ctrl-C has nothing to restore.
+/// Plays the stills in place. No mode is changed and the cursor rests below the still, so Ctrl-C
+/// has nothing to restore.
 pub fn play(stills: &[Still], columns: usize) -> Result<()> {
     let mut erase_last = String::new();
     for still in stills {
@@ -69,13 +72,13 @@ pub fn play(stills: &[Still], columns: usize) -> Result<()> {
 }
 
 impl Still {
-    /// A row that wrapped would throw the next erasure off, so each is cut to fit.
+    /// Joins the rows. Each is cut to fit, since one that wrapped would throw the next erasure off.
     fn text(&self, columns: usize, newline: &str) -> String {
         self.rows.iter().map(|row| cut_to(row, columns) + newline).collect()
     }
 }
 
-/// asciinema's version 2.
+/// Writes the stills in version 2 of asciinema's format.
 fn cast(stills: &[Still], columns: usize, height: usize) -> String {
     let mut text = format!("{}\n", json!({"version": 2, "width": columns, "height": height + 1}));
     let mut clock = Duration::ZERO;

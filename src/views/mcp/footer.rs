@@ -15,9 +15,12 @@ pub fn list() -> Value {
 pub fn read(params: &Value, draw: Draw) -> Value {
     let thread = &params["_meta"]["com.openai/codex-statusline-state"]["thread"];
     let payload = json!({"session_id": thread["id"].as_str().unwrap_or_default(), "cwd": thread["workspace"]["cwd"]});
-    let row = |row: &str| json!({"type": "text", "props": {"preserveWhitespace": true}, "children": [row.trim_start()]});
     // The footer has three rows.
-    let rows: Vec<Value> = draw(&payload.to_string()).lines().take(3).map(row).collect();
+    let rows: Vec<Value> = draw(&payload.to_string()).lines().take(3).map(text_node).collect();
     let tree = json!({"type": "col", "props": {"gap": 0}, "children": rows});
     json!({"contents": [{"uri": URI, "mimeType": "application/json", "text": tree.to_string()}]})
+}
+
+fn text_node(row: &str) -> Value {
+    json!({"type": "text", "props": {"preserveWhitespace": true}, "children": [row.trim_start()]})
 }

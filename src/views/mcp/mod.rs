@@ -36,7 +36,9 @@ pub enum Service<'a> {
     Footer(Draw<'a>),
 }
 
-/// None when the line calls for no reply.
+/// Answers one line, which holds a message or a batch of them.
+///
+/// Returns `None` if the line calls for no reply.
 pub fn reply(line: &[u8], service: Service) -> Option<Value> {
     if line.trim_ascii().is_empty() {
         return None;
@@ -50,7 +52,7 @@ pub fn reply(line: &[u8], service: Service) -> Option<Value> {
         Ok(Value::Array(batch)) if !batch.is_empty() => {
             let replies: Vec<Value> =
                 batch.iter().filter_map(|message| answer(message, service)).collect();
-            (!replies.is_empty()).then_some(replies.into())
+            if replies.is_empty() { None } else { Some(replies.into()) }
         }
         Ok(message) => answer(&message, service),
     }
@@ -63,7 +65,7 @@ pub fn too_long() -> Value {
 fn answer(message: &Value, service: Service) -> Option<Value> {
     let id = message.get("id");
     let usable_id = id.filter(|id| id.is_string() || id.is_number());
-    let is_a_response = message.get("result").or(message.get("error")).is_some();
+    let is_response = message.get("result").or(message.get("error")).is_some();
     let method = if message["jsonrpc"] == "2.0" { message["method"].as_str() } else { None };
     match (method, usable_id) {
         (Some(method), Some(id)) => Some(match result(method, &message["params"], service) {
@@ -72,7 +74,7 @@ fn answer(message: &Value, service: Service) -> Option<Value> {
         }),
         // Neither a notification nor a response is ever answered.
         (Some(_), None) if id.is_none() => None,
-        (None, _) if is_a_response => None,
+        (None, _) if is_response => None,
         _ => Some(error(usable_id, refusal(INVALID_REQUEST, "not a JSON-RPC 2.0 request"))),
     }
 }
@@ -108,7 +110,7 @@ fn refusal(code: i32, message: impl ToString) -> Refusal {
     json!({"code": code, "message": message.to_string()})
 }
 
-/// MCP never lets an id be null, so one that is not known is left out.
+/// Makes an error response. MCP never lets an id be null, so one that is not known is left out.
 fn error(id: Option<&Value>, refusal: Refusal) -> Value {
     match id {
         Some(id) => json!({"jsonrpc": "2.0", "id": id, "error": refusal}),

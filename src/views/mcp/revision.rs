@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::{INVALID_PARAMS, Refusal, refusal};
 
 const STATELESS: &str = "2026-07-28";
-/// Newest first. Nothing that this server uses differs between them.
+/// The revisions with a handshake, newest first. Nothing that this server uses differs between
+/// them.
 const WITH_HANDSHAKE: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const UNSUPPORTED_VERSION: i32 = -32022;
 /// The lists change only with the binary.
@@ -22,7 +23,7 @@ impl Revision {
     pub fn of(method: &str, params: &Value) -> Result<Self, Refusal> {
         let [version, capabilities] = ["protocolVersion", "clientCapabilities"]
             .map(|name| &params["_meta"][format!("io.modelcontextprotocol/{name}")]);
-        let is_older = version.is_null() || WITH_HANDSHAKE.iter().any(|it| version == it);
+        let is_older = version.is_null() || WITH_HANDSHAKE.iter().any(|older| version == older);
         if method == "initialize" || is_older && method != "server/discover" {
             return Ok(Self::WithHandshake);
         }
@@ -47,11 +48,16 @@ impl Revision {
         }
         result["resultType"] = json!("complete");
         result["_meta"] = json!({"io.modelcontextprotocol/serverInfo": server_info()});
-        (result["ttlMs"], result["cacheScope"]) = match method {
-            "tools/call" => return result,
-            "resources/read" => (json!(0), json!("private")),
-            _ => (json!(LIST_LASTS_MILLISECONDS), json!("public")),
-        };
+        if method == "tools/call" {
+            return result;
+        }
+        if method == "resources/read" {
+            result["ttlMs"] = json!(0);
+            result["cacheScope"] = json!("private");
+        } else {
+            result["ttlMs"] = json!(LIST_LASTS_MILLISECONDS);
+            result["cacheScope"] = json!("public");
+        }
         result
     }
 }

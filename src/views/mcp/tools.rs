@@ -8,11 +8,19 @@ use super::{Ask, Question};
 struct Tool {
     name: &'static str,
     description: &'static str,
-    takes_a_day: bool,
+    subject: Subject,
+    /// The fields that the answer keeps, with spaces between them.
     fields: &'static str,
 }
 
-const WEEKS_FIELDS: &str = "weeks limit_hours usual_week_minutes longest_run last_week_off";
+/// What a tool tells of.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Today,
+    /// The day that the call names, or else today.
+    AnyDay,
+    Weeks,
+}
 
 const TOOLS: [Tool; 4] = [
     Tool {
@@ -20,14 +28,14 @@ const TOOLS: [Tool; 4] = [
         description: "How long and how hard the user has worked lately, going by their activity: a score from 0 to 100, \
             a band (fresh, chirpy, tired, worn or dead), and what the score is made of. It is not a medical measure and \
             does not say how they feel: kss and anchor are only other names for the band.",
-        takes_a_day: false,
+        subject: Subject::Today,
         fields: "as_of band kss anchor score weeks nights trend resting idle_seconds valid_until terms today sources pace parts seen \
             rested_off recovery relief held_by_debt damage disabled",
     },
     Tool {
         name: "get_changes",
         description: "When the user's fatigue band changed today, or on an earlier day, and the main reason each time.",
-        takes_a_day: true,
+        subject: Subject::AnyDay,
         fields: "date changes damage",
     },
     Tool {
@@ -35,34 +43,29 @@ const TOOLS: [Tool; 4] = [
         description: "The user's last ten working days, oldest first, and the present day: when each began and ended, \
             its active time, longest stretch without a break, counts and highest score. peak is the highest before the debt from earlier days, and nights \
             counts the days in a row with a peak above 90.",
-        takes_a_day: false,
+        subject: Subject::Today,
         fields: "date day days today nights damage",
     },
     Tool {
         name: "get_weeks",
         description: "The user's last twelve weeks, oldest first: active minutes, days at work and late minutes, with \
             their weekly limit, their usual week, their longest run with no day off and their last week off.",
-        takes_a_day: false,
-        fields: WEEKS_FIELDS,
+        subject: Subject::Weeks,
+        fields: "weeks limit_hours usual_week_minutes longest_run last_week_off",
     },
 ];
 
 pub fn list() -> Value {
-    let describe = |tool: &Tool| {
-        let day = json!({"day": {"type": "string", "description": "YYYY-MM-DD or yesterday; today if left out"}});
-        json!({
-            "name": tool.name,
-            "description": tool.description,
-            "inputSchema": {"type": "object", "properties": if tool.takes_a_day { day } else { json!({}) }},
-            "annotations": {"readOnlyHint": true, "openWorldHint": false},
-        })
-    };
-    json!({"tools": TOOLS.iter().map(describe).collect::<Vec<_>>()})
+    let tools: Vec<Value> = TOOLS.iter().map(Tool::describe).collect();
+    json!({"tools": tools})
 }
 
-/// A malformed call is the protocol's error. A tool's own failure is a result, which the model sees.
+/// Runs a tool. The tool's own failure is a result, which the model sees.
+///
+/// Fails if the call is malformed, which is an error of the protocol.
 pub fn call(params: &Value, ask: Ask) -> Result<Value, String> {
-    let (name, arguments) = (&params["name"], &params["arguments"]);
+    let name = &params["name"];
+    let arguments = &params["arguments"];
     let tool = TOOLS
         .iter()
         .find(|tool| name == tool.name)
@@ -81,14 +84,29 @@ pub fn call(params: &Value, ask: Ask) -> Result<Value, String> {
 }
 
 impl Tool {
-    fn run(&self, day: &Value, ask: Ask) -> anyhow::Result<Value> {
-        let day = (self.takes_a_day && !day.is_null())
-            .then(|| day.as_str().context("day must be a string"));
-        let mut all = ask(if self.fields == WEEKS_FIELDS {
-            Question::Weeks
+    fn describe(&self) -> Value {
+        let properties = if self.subject == Subject::AnyDay {
+            json!({"day": {"type": "string", "description": "YYYY-MM-DD or yesterday; today if left out"}})
         } else {
-            Question::Why(day.transpose()?)
-        })?;
+            json!({})
+        };
+        json!({
+            "name": self.name,
+            "description": self.description,
+            "inputSchema": {"type": "object", "properties": properties},
+            "annotations": {"readOnlyHint": true, "openWorldHint": false},
+        })
+    }
+
+    fn run(&self, day: &Value, ask: Ask) -> anyhow::Result<Value> {
+        let question = match self.subject {
+            Subject::AnyDay if !day.is_null() => {
+                Question::Why(Some(day.as_str().context("day must be a string")?))
+            }
+            Subject::AnyDay | Subject::Today => Question::Why(None),
+            Subject::Weeks => Question::Weeks,
+        };
+        let mut all = ask(question)?;
         let fields = self.fields.split(' ').map(|field| (field.into(), all[field].take()));
         Ok(fields.collect::<Map<_, _>>().into())
     }

@@ -47,30 +47,35 @@ struct Grid {
     sums: Vec<Sum>,
 }
 
+impl Bird {
+    /// Makes a hawk, which starts further off the sky the later it is.
+    fn hawk(index: usize) -> Self {
+        Self { at: Vector::new(-20.0 * index as f32, 0.0), heading: Vector::new(1.0, 0.0) }
+    }
+
+    /// Lists the dots of a hawk, which is a larger mark with its wings swept back.
+    fn wings(self) -> impl Iterator<Item = Vector> {
+        let Self { at, heading } = self;
+        let sideways = Vector::new(-heading.y, heading.x);
+        (-3..=3).map(move |step: i8| at + sideways * step.into() - heading * step.abs().into())
+    }
+}
+
 impl Flock {
     pub fn new(seed: u64, hawks: usize) -> Self {
-        let hawk = |index| Bird {
-            at: Vector::new(-20.0 * index as f32, 0.0),
-            heading: Vector::new(1.0, 0.0),
-        };
         let mut rng = Pcg32::seed_from_u64(seed);
         Self {
             birds: Vec::new(),
-            hawks: (0..hawks).map(hawk).collect(),
+            hawks: (0..hawks).map(Bird::hawk).collect(),
             age: rng.random_range(0..10_000),
             rng,
         }
     }
 
-    /// A hawk is a larger mark, with its wings swept back.
+    /// Lists the dots of every bird and hawk.
     pub fn dots(&self) -> impl Iterator<Item = Vector> {
-        let wings = |hawk: &Bird| {
-            let (at, heading) = (hawk.at, hawk.heading);
-            (-3..=3).map(move |n: i8| {
-                at + Vector::new(-heading.y, heading.x) * n.into() - heading * n.abs().into()
-            })
-        };
-        self.birds.iter().map(|bird| bird.at).chain(self.hawks.iter().flat_map(wings))
+        let hawks = self.hawks.iter().flat_map(|hawk| hawk.wings());
+        self.birds.iter().map(|bird| bird.at).chain(hawks)
     }
 
     /// Moves `count` birds, at least one, on by a frame. If there are perches, each flies to its
@@ -80,16 +85,26 @@ impl Flock {
         self.age += 1;
         self.birds.truncate(count);
         while self.birds.len() < count {
-            let spread =
-                |rng: &mut Pcg32| rng.random_range(-0.12..0.12) + rng.random_range(-0.12..0.12);
-            let spot = Vector::new(
-                (0.3 + spread(&mut self.rng)) * sky.x,
-                (0.5 + spread(&mut self.rng)) * sky.y,
-            );
-            let heading = Vector::new(1.0, self.rng.random_range(-0.6..0.6)).unit();
-            self.birds.push(Bird { at: spot, heading });
+            self.add_bird(sky);
         }
+        self.move_birds(sky, scale, perches);
+        self.move_hawks(scale);
+    }
 
+    fn add_bird(&mut self, sky: Vector) {
+        let x = (0.3 + self.random_spread()) * sky.x;
+        let y = (0.5 + self.random_spread()) * sky.y;
+        let heading = Vector::new(1.0, self.rng.random_range(-0.6..0.6)).unit();
+        self.birds.push(Bird { at: Vector::new(x, y), heading });
+    }
+
+    /// Draws a small share of the sky, which is most often near zero.
+    fn random_spread(&mut self) -> f32 {
+        self.rng.random_range(-0.12..0.12) + self.rng.random_range(-0.12..0.12)
+    }
+
+    fn move_birds(&mut self, sky: Vector, scale: f32, perches: &[Vector]) {
+        let count = self.birds.len();
         let roosts: [Vector; 32] = std::array::from_fn(|lag| self.roost(sky, 0.055 * lag as f32));
         let near = Grid::of(&self.birds, sky, ELBOW_ROOM * scale);
         let around = Grid::of(&self.birds, sky, SIGHT * scale).blurred();
@@ -122,7 +137,10 @@ impl Flock {
             // A turn alone is too slow to make room, so a crowded bird also slips sideways.
             bird.at = bird.at + (bird.heading * haste + elbow) * (SPEED * scale);
         }
+    }
 
+    fn move_hawks(&mut self, scale: f32) {
+        let count = self.birds.len();
         for (index, hawk) in self.hawks.iter_mut().enumerate() {
             let prey = self.birds[(index * 97 + self.age as usize / 60) % count].at;
             hawk.heading = hawk.heading.turned((prey - hawk.at).unit(), 0.6 * MAX_TURN);
@@ -130,25 +148,26 @@ impl Flock {
         }
     }
 
-    /// The birds follow a wandering point, each some way behind it, so the flock streams and folds.
+    /// Gives the wandering point that the birds follow. Each is some way behind it, so the flock
+    /// streams and folds.
     fn roost(&self, sky: Vector, phase: f32) -> Vector {
-        let swing =
-            |rate: f32, phase: f32| libm::sinf((self.age % 1_000_000) as f32 * rate + phase);
+        let time = (self.age % 1_000_000) as f32;
         Vector::new(
-            sky.x * (0.5 + 0.3 * swing(0.031, phase)),
-            sky.y * (0.47 + 0.22 * swing(0.047, 1.7 * phase)),
+            sky.x * (0.5 + 0.3 * libm::sinf(time * 0.031 + phase)),
+            sky.y * (0.47 + 0.22 * libm::sinf(time * 0.047 + 1.7 * phase)),
         )
     }
 }
 
-/// The way back from beyond the sky's margin.
+/// Gives the way back from beyond the sky's margin.
 fn overshoot(at: Vector, sky: Vector) -> Vector {
     Vector::new(at.x.clamp(0.12 * sky.x, 0.88 * sky.x), at.y.clamp(0.2 * sky.y, 0.8 * sky.y)) - at
 }
 
 impl Grid {
     fn of(birds: &[Bird], sky: Vector, cell: f32) -> Self {
-        let (columns, rows) = ((sky.x / cell) as usize + 1, (sky.y / cell) as usize + 1);
+        let columns = (sky.x / cell) as usize + 1;
+        let rows = (sky.y / cell) as usize + 1;
         let mut grid = Self { cell, columns, sums: vec![Sum::default(); columns * rows] };
         for &bird in birds {
             let index = grid.index(bird.at);
@@ -157,21 +176,25 @@ impl Grid {
         grid
     }
 
-    /// Each cell takes in the eight around it.
+    /// Adds to each cell the eight around it.
     fn blurred(self) -> Self {
+        let rows = self.sums.len() / self.columns;
         let mut sums = self.sums.clone();
         for (index, sum) in sums.iter_mut().enumerate() {
-            let (x, y) = (index % self.columns, index / self.columns);
-            let block = (y.max(1) - 1..=y + 1)
-                .flat_map(|y| (x.max(1) - 1..self.columns.min(x + 2)).map(move |x| (x, y)));
-            let others = block
-                .filter(|&cell| cell != (x, y))
-                .filter_map(|(x, y)| self.sums.get(y * self.columns + x));
-            others.for_each(|&other| sum.add(other));
+            let x = index % self.columns;
+            let y = index / self.columns;
+            for row in y.saturating_sub(1)..rows.min(y + 2) {
+                for column in x.saturating_sub(1)..self.columns.min(x + 2) {
+                    if column != x || row != y {
+                        sum.add(self.sums[row * self.columns + column]);
+                    }
+                }
+            }
         }
         Self { sums, ..self }
     }
 
+    /// Gives the mean of the birds in the cell at this place, and how many they are.
     fn mean_at(&self, at: Vector) -> (Bird, f32) {
         let Sum { count, of } = self.sums[self.index(at)];
         (Bird { at: of.at * (1.0 / count), heading: of.heading * (1.0 / count) }, count)

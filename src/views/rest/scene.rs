@@ -1,4 +1,4 @@
-//! A flock in braille, and the person's own bird in a corner. Pure.
+//! A flock in braille, and the person's own bird in a corner. It does no input or output.
 
 use super::flock::Flock;
 use super::lettering::letter;
@@ -54,34 +54,53 @@ impl Scene {
         let sky = Vector::new(2.0 * size.columns as f32, 4.0 * size.rows as f32);
         self.flock.fly(sky, if perches.is_empty() { arrived } else { perches.len() }, perches);
 
-        let mut cells = vec![0; size.columns * size.rows];
-        let is_in_sight =
-            |dot: &Vector| (0.0..sky.x).contains(&dot.x) && (0.0..sky.y).contains(&dot.y);
-        for dot in self.flock.dots().filter(is_in_sight) {
-            let (x, y) = (dot.x as usize, dot.y as usize);
-            cells[y / 4 * size.columns + x / 2] |= BRAILLE_DOTS[y % 4][x % 2];
-        }
-        let glyph = |&dots: &u8| match (dots, self.style.ascii) {
-            (0, _) => ' ',
-            (_, true) => ['.', ':', '*'][(dots.count_ones() as usize / 2).min(2)],
-            (_, false) => char::from_u32(0x2800 + u32::from(dots)).unwrap_or(' '),
-        };
+        let cells = self.braille_cells(size, sky);
+        let own_bird = self.own_bird(size, reading, outlook);
+        let blank_rows = size.rows.saturating_sub(own_bird.lines().count());
+        let corner = std::iter::repeat_n("", blank_rows).chain(own_bird.lines());
+        let rows = cells.chunks(size.columns.max(1)).zip(corner);
+        rows.map(|(cells, corner)| self.row(cells, corner)).collect()
+    }
 
+    /// Gives the dots that the flock sets in each cell of the screen, row by row.
+    fn braille_cells(&self, size: Size, sky: Vector) -> Vec<u8> {
+        let mut cells = vec![0; size.columns * size.rows];
+        for dot in self.flock.dots() {
+            if (0.0..sky.x).contains(&dot.x) && (0.0..sky.y).contains(&dot.y) {
+                let x = dot.x as usize;
+                let y = dot.y as usize;
+                cells[y / 4 * size.columns + x / 2] |= BRAILLE_DOTS[y % 4][x % 2];
+            }
+        }
+        cells
+    }
+
+    /// Draws the person's own bird, with the outlook below it if that fits.
+    fn own_bird(&self, size: Size, reading: &Reading, outlook: &str) -> String {
         let style = Style { columns: size.columns, ..self.style.always_shown() };
         // Its note moves from the first second: this is rest, whatever the threshold says.
         let resting = Reading { resting: true, ..reading.clone() };
-        let own_bird = Frame::silent(&resting, style, Surface::Prompt).draw()
-            + if outlook.len() <= size.columns { outlook } else { "" };
-        let blank_rows = size.rows.saturating_sub(own_bird.lines().count());
-        let corner = std::iter::repeat_n("", blank_rows).chain(own_bird.lines());
-        let row = |(cells, corner): (&[u8], &str)| {
-            let row: String = corner
-                .chars()
-                .chain(cells.iter().skip(corner.chars().count()).map(glyph))
-                .collect();
-            row.trim_end().to_owned()
-        };
-        cells.chunks(size.columns.max(1)).zip(corner).map(row).collect()
+        let outlook = if outlook.len() <= size.columns { outlook } else { "" };
+        Frame::silent(&resting, style, Surface::Prompt).draw() + outlook
+    }
+
+    /// Draws a row of cells, with `corner` over its start.
+    fn row(&self, cells: &[u8], corner: &str) -> String {
+        let mut row = corner.to_owned();
+        for &dots in cells.iter().skip(corner.chars().count()) {
+            row.push(self.glyph(dots));
+        }
+        row.trim_end().to_owned()
+    }
+
+    fn glyph(&self, dots: u8) -> char {
+        if dots == 0 {
+            ' '
+        } else if self.style.ascii {
+            ['.', ':', '*'][(dots.count_ones() as usize / 2).min(2)]
+        } else {
+            char::from_u32(0x2800 + u32::from(dots)).expect("braille has every pattern of dots")
+        }
     }
 }
 

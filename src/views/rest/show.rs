@@ -42,14 +42,14 @@ pub struct Show<'a> {
     settings: &'a Settings,
     plan: Plan,
     scene: Scene,
-    /// As of the latest frame.
+    /// The reading at the latest frame.
     pub reading: Reading,
     outlook: String,
 }
 
 impl<'a> Show<'a> {
     pub fn new(world: &'a World, settings: &'a Settings, plan: Plan) -> Self {
-        let (reading, outlook) = read_the_bird(world, settings, world.now);
+        let (reading, outlook) = read_bird(world, settings, world.now);
         let scene = Scene::new(plan.seed, plan.birds, plan.hawks, &reading, settings.style);
         Self { world, settings, plan, scene, reading, outlook }
     }
@@ -71,7 +71,8 @@ impl<'a> Show<'a> {
                 Input::Key(_) | Input::CtrlC if quiet_frames >= FRAMES_BEFORE_KEYS_COUNT => {
                     return Ok(true);
                 }
-                input => quiet_frames += u32::from(matches!(input, Input::Nothing)),
+                Input::Key(_) | Input::CtrlC => {}
+                Input::Nothing => quiet_frames += 1,
             }
         }
     }
@@ -84,15 +85,17 @@ impl<'a> Show<'a> {
             "a recording lasts from 1s to 10m; change --for"
         );
         let World { now, zone, .. } = self.world;
-        let times = (0..seconds * FRAMES_A_SECOND).map(|index| now.unix + index / FRAMES_A_SECOND);
-        let still =
-            |time| Still { rows: self.frame(RECORDING_SIZE, zone.stamp(time)), lasts: FRAME_TIME };
-        Ok(times.map(still).collect())
+        let mut stills = Vec::new();
+        for index in 0..seconds * FRAMES_A_SECOND {
+            let at = zone.stamp(now.unix + index / FRAMES_A_SECOND);
+            stills.push(Still { rows: self.frame(RECORDING_SIZE, at), lasts: FRAME_TIME });
+        }
+        Ok(stills)
     }
 
     fn frame(&mut self, size: Size, now: Stamp) -> Vec<String> {
         if self.reading.at != now {
-            (self.reading, self.outlook) = read_the_bird(self.world, self.settings, now);
+            (self.reading, self.outlook) = read_bird(self.world, self.settings, now);
         }
         let words = self.words();
         self.scene.frame(size, &self.reading, &self.outlook, words.as_deref())
@@ -105,13 +108,17 @@ impl<'a> Show<'a> {
         })
     }
 
+    /// Fails if there are words that the flock cannot form on a screen of this size.
     fn check_words(&self, size: Size) -> Result<()> {
-        self.words().map(|words| letter(&words, size)).transpose().map(drop)
+        if let Some(words) = self.words() {
+            letter(&words, size)?;
+        }
+        Ok(())
     }
 }
 
-/// The reading, and how long it is until the next band.
-fn read_the_bird(world: &World, settings: &Settings, now: Stamp) -> (Reading, String) {
+/// Takes a reading, and says how long it is until the next band.
+fn read_bird(world: &World, settings: &Settings, now: Stamp) -> (Reading, String) {
     let CurrentState { fold, now, zone, .. } =
         Journal::open_at(world, settings, now.unix).load_for_a_hook();
     let reading = fold.reading(now);

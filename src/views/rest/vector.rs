@@ -21,7 +21,7 @@ impl Vector {
         self * (1.0 / self.length().max(1e-6))
     }
 
-    /// This heading, turned toward `wish` by no more than `limit`, roughly in radians.
+    /// Turns this heading toward `wish` by no more than `limit`, roughly in radians.
     pub fn turned(self, wish: Self, limit: f32) -> Self {
         let sideways = (self.x * wish.y - self.y * wish.x).clamp(-limit, limit);
         (self + Self::new(-self.y, self.x) * sideways).unit()

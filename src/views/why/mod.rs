@@ -7,7 +7,7 @@ mod parts;
 mod plot;
 mod status;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use self::parts::{Row, parts};
@@ -80,7 +80,9 @@ pub struct NextLowerBand {
 }
 
 impl Explanation {
-    /// Of today, or of an earlier day as of its last event.
+    /// Explains today, or an earlier day as of its last event.
+    ///
+    /// Fails if `date` cannot be read, or names a day whose events are not known.
     pub fn load(journal: &Journal, settings: &Settings, date: Option<&str>) -> Result<Self> {
         let state = journal.load();
         let today = state.reading().day;
@@ -95,8 +97,8 @@ impl Explanation {
         let notes = known.notes_on(end.day);
         let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
         let relief = if is_today { fold.next_lower_band(end, zone) } else { None };
-        let after_a_break = end.score.min(end.score_until_sleep);
-        let after_sleep = after_a_break.min(end.debt);
+        let after_break = end.score.min(end.score_until_sleep);
+        let after_sleep = after_break.min(end.debt);
         Ok(Self {
             date: end.day,
             is_today,
@@ -112,8 +114,8 @@ impl Explanation {
             rested_off: fold.terms_without_rest(end).raw().saturating_sub(end.terms.raw()),
             score_without_rest: fold.score_without_rest(end),
             recovery: Recovery {
-                by_a_break: end.score - after_a_break,
-                by_sleep: after_a_break - after_sleep,
+                by_a_break: end.score - after_break,
+                by_sleep: after_break - after_sleep,
                 by_days_off: after_sleep,
             },
             relief: relief.map(|(band, at)| NextLowerBand {
@@ -133,6 +135,7 @@ impl Explanation {
     }
 }
 
+/// Scores the day again, and watches it to make its timeline.
 fn replay(
     journal: &Journal,
     state: &CurrentState,
@@ -147,9 +150,10 @@ fn replay(
     } else {
         let day =
             day.with_context(|| format!("{date} has no work; `canary days` lists the days"))?;
-        span.filter(|_| day.stored_at.is_none()).with_context(|| {
-            format!("an earlier version kept only the totals of {date}, which `canary days` shows")
-        })?
+        let (Some(span), None) = (span, day.stored_at) else {
+            bail!("an earlier version kept only the totals of {date}, which `canary days` shows");
+        };
+        span
     };
     let mut builder = TimelineBuilder::of(date);
     let outcome =
@@ -157,7 +161,7 @@ fn replay(
     Ok((builder.finish(&outcome.fold, end), outcome))
 }
 
-/// The last ten days before `date` that have a peak, oldest first.
+/// Lists the last ten days before `date` that have a peak, oldest first.
 fn earlier_days(fold: &Fold, calendar: &Calendar, date: Day) -> Vec<days::Row> {
     let earlier = fold.days.before(date);
     let mut rows: Vec<_> = earlier

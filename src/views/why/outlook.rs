@@ -8,42 +8,54 @@ use crate::time::{Seconds, clock, span, span_at_most};
 
 /// With this much time at the screen left out, the working day may have been missed.
 const MUCH_UNCOUNTED_MINUTES: u32 = 60;
+const BLIND_NOTICE: &str =
+    "It cannot see other windows, so work there counts as rest: see `canary doctor`.";
 
 impl Explanation {
     pub(super) fn outlook(&self) -> Vec<String> {
         let Self { reading, seen, .. } = self;
-        let unworked = span(Seconds::from(seen.unworked_minutes) * 60);
-        let blind =
-            "It cannot see other windows, so work there counts as rest: see `canary doctor`.";
-        let sentences = [
-            self.recovery(),
-            self.relief(),
-            reading.is_on_a_streak().then(|| {
-                format!("Work alone has taken it over 90 on {} days in a row.", reading.nights)
-            }),
-            reading
-                .past_stop
-                .map(|time| format!("It is past {}, when you meant to stop.", clock(time))),
-            self.sources(),
-            (seen.unworked_minutes > 0)
-                .then(|| format!("{unworked} at the screen was too far from any work to count.")),
-            (seen.unworked_minutes >= MUCH_UNCOUNTED_MINUTES && !self.has_named_hours)
-                .then(|| format!("If that was work, name your hours: {NAMING_HOURS}")),
-            self.status
-                .disabled
-                .then_some(DISABLED_NOTICE)
-                .or(seen.is_blind.then_some(blind))
-                .map(String::from),
-        ];
-        sentences.into_iter().flatten().collect()
+        let mut sentences = Vec::new();
+        if let Some(sentence) = self.recovery() {
+            sentences.push(sentence);
+        }
+        if let Some(sentence) = self.relief() {
+            sentences.push(sentence);
+        }
+        if reading.is_on_streak() {
+            let nights = reading.nights;
+            sentences.push(format!("Work alone has taken it over 90 on {nights} days in a row."));
+        }
+        if let Some(time) = reading.past_stop {
+            sentences.push(format!("It is past {}, when you meant to stop.", clock(time)));
+        }
+        if !reading.turns_by_agent.is_empty() {
+            sentences.push(self.prompts_by_agent());
+        }
+        if seen.unworked_minutes > 0 {
+            let unworked = span(Seconds::from(seen.unworked_minutes) * 60);
+            sentences.push(format!("{unworked} at the screen was too far from any work to count."));
+        }
+        if seen.unworked_minutes >= MUCH_UNCOUNTED_MINUTES && !self.has_named_hours {
+            sentences.push(format!("If that was work, name your hours: {NAMING_HOURS}"));
+        }
+        if self.status.disabled {
+            sentences.push(DISABLED_NOTICE.into());
+        } else if seen.is_blind {
+            sentences.push(BLIND_NOTICE.into());
+        }
+        sentences
     }
 
+    /// Says what would take how many points off. Returns `None` for an earlier day or no score.
     fn recovery(&self) -> Option<String> {
+        if !self.is_today {
+            return None;
+        }
         let Recovery { by_a_break, by_sleep, by_days_off } = self.recovery;
         let is_from_weeks = self.reading.weeks.points() >= by_days_off;
         let days = if is_from_weeks { "Days off" } else { "The next days" };
         let cures = [(by_a_break, "A long break"), (by_sleep, "Sleep"), (by_days_off, days)];
-        let mut cures = cures.into_iter().filter(|&(points, _)| points > 0 && self.is_today);
+        let mut cures = cures.into_iter().filter(|&(points, _)| points > 0);
         let (points, first) = cures.next()?;
         let more: String = cures
             .map(|(points, cure)| format!(", {} {points} more", cure.to_lowercase()))
@@ -66,11 +78,11 @@ impl Explanation {
         })
     }
 
-    /// None if all came from the shell.
-    fn sources(&self) -> Option<String> {
+    /// Lists the agents, the busiest first.
+    fn prompts_by_agent(&self) -> String {
         let mut agents: Vec<_> = self.reading.turns_by_agent.iter().collect();
         agents.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let agents: Vec<_> = agents.iter().map(|(name, count)| format!("{name} {count}")).collect();
-        (!agents.is_empty()).then(|| format!("Prompts by agent: {}.", agents.join(", ")))
+        format!("Prompts by agent: {}.", agents.join(", "))
     }
 }

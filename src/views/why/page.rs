@@ -5,7 +5,6 @@ use super::plot::plot;
 use crate::fatigue::{Cause, Change, Part};
 use crate::text::{counted, escaped};
 use crate::time::span_at_most;
-use crate::views::days::Row;
 
 const CHANGES_SHOWN: usize = 5;
 const ROWS: usize = 24;
@@ -17,11 +16,10 @@ impl Explanation {
         if let Some(damage) = &self.damage {
             rows.push(escaped(&format!("This leaves something out: {damage}")));
         }
-        let row =
-            |points: &str, name: &str, facts: &str| format!("{points:>5}  {name:<12} {facts}");
-        let parts = self.parts.iter().filter(|part| part.points != 0);
-        rows.extend(parts.map(|it| row(&it.points.to_string(), it.label, &it.facts)));
-        rows.push(row(&format!("= {}", self.status.score), "score", &self.rest()));
+        for part in self.parts.iter().filter(|part| part.points != 0) {
+            rows.push(sum_row(&part.points.to_string(), part.label, &part.facts));
+        }
+        rows.push(sum_row(&format!("= {}", self.status.score), "score", &self.rest()));
         rows.extend(self.outlook());
         if self.plot.is_empty() {
             rows.push("No work has been seen today.".into());
@@ -36,7 +34,8 @@ impl Explanation {
     }
 
     pub(super) fn headline(&self) -> String {
-        let (band, score) = (self.status.band.name(), self.status.score);
+        let band = self.status.band.name();
+        let score = self.status.score;
         if self.is_today {
             return format!(
                 "The bird is {band} at {score} of 100, and {}.",
@@ -47,15 +46,16 @@ impl Explanation {
         format!("{} ended {band} at {score} of 100. Its highest was {highest}.", self.date)
     }
 
+    /// Says what rest has done to the score. The text is empty if there is nothing to say.
     pub(super) fn rest(&self) -> String {
-        let idle = span_at_most(self.status.idle_seconds);
-        let unrested = self.score_without_rest;
-        let clauses = [
-            (self.status.resting && !self.plot.is_empty()).then(|| format!("no work for {idle}")),
-            (unrested > self.status.score)
-                .then(|| format!("without breaks it would be {unrested}")),
-        ];
-        clauses.into_iter().flatten().collect::<Vec<_>>().join("; ")
+        let mut clauses = Vec::new();
+        if self.status.resting && !self.plot.is_empty() {
+            clauses.push(format!("no work for {}", span_at_most(self.status.idle_seconds)));
+        }
+        if self.score_without_rest > self.status.score {
+            clauses.push(format!("without breaks it would be {}", self.score_without_rest));
+        }
+        clauses.join("; ")
     }
 
     fn change_rows(&self, room: usize) -> Vec<String> {
@@ -71,11 +71,13 @@ impl Explanation {
         if self.days.is_empty() {
             return vec!["No earlier day is known.".into()];
         }
-        let date = |day: &Row| format!("{:>7}", day.date.to_date().format("%-d %b").to_string());
-        let dates: String = self.days.iter().map(date).collect();
-        let scores: String =
-            self.days.iter().map(|day| format!("{:>7}", day.highest.unwrap_or(0))).collect();
-        vec![format!("day    {dates}"), format!("highest{scores}")]
+        let mut dates = String::from("day    ");
+        let mut scores = String::from("highest");
+        for day in &self.days {
+            dates += &format!("{:>7}", day.date.to_date().format("%-d %b").to_string());
+            scores += &format!("{:>7}", day.highest.unwrap_or(0));
+        }
+        vec![dates, scores]
     }
 }
 
@@ -91,4 +93,8 @@ pub(super) fn describe(change: &Change) -> String {
         Cause::Mostly(part) => &format!("tipped by {}", part.label()),
     };
     format!("{} {}, {reason}", change.at.clock(), change.to.name())
+}
+
+fn sum_row(points: &str, name: &str, facts: &str) -> String {
+    format!("{points:>5}  {name:<12} {facts}")
 }

@@ -80,7 +80,7 @@ fn allowance(fold: &Fold) -> &'static str {
 
 fn long_day(reading: &Reading, fold: &Fold) -> String {
     let worked = span(reading.seconds_since_sleep);
-    match fold.rules.hours_in_a_day() {
+    match fold.rules.day_limit_hours() {
         Some(limit) => format!("{worked} since sleep: 4 for each hour over {limit}"),
         None => format!("{worked} since sleep, with no limit set"),
     }

@@ -5,34 +5,55 @@ use crate::fatigue::Sample;
 const COLUMNS: usize = 72;
 const LABELS: [&str; 4] = ["100", "", "50", ""];
 
-pub fn plot(points: &[Sample], ascii: bool) -> Vec<String> {
-    let (eighths, axis) = match ascii {
-        true => ([' ', '_', '_', '.', '.', ':', ':', '#', '#'], ['=', '.']),
-        false => ([' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'], ['━', '·']),
-    };
-    let width = COLUMNS.min(points.len());
-    let columns: Vec<&[Sample]> = (0..width)
-        .map(|x| &points[x * points.len() / width..(x + 1) * points.len() / width])
-        .collect();
-    let height = |column: &[Sample]| {
-        (column.iter().map(|it| it.score).max().unwrap_or(0) as usize * 8 * LABELS.len())
-            .div_ceil(100)
+struct Glyphs {
+    /// A cell that is filled from none to eight eighths of its height.
+    eighths: [char; 9],
+    work: char,
+    rest: char,
+}
+
+const ASCII: Glyphs =
+    Glyphs { eighths: [' ', '_', '_', '.', '.', ':', ':', '#', '#'], work: '=', rest: '.' };
+const UNICODE: Glyphs =
+    Glyphs {
+        eighths: [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'], work: '━', rest: '·'
     };
 
-    let bars = |(row, label): (usize, &&str)| {
-        let below = 8 * (LABELS.len() - 1 - row);
-        let bars: String =
-            columns.iter().map(|it| eighths[height(it).saturating_sub(below).min(8)]).collect();
-        format!("{label:>5}  {bars}")
-    };
-    let mut rows: Vec<String> = LABELS.iter().enumerate().map(bars).collect();
-    let breaks: String =
-        columns.iter().map(|it| axis[usize::from(it.iter().any(|point| point.resting))]).collect();
-    rows.push(format!("{:7}{breaks}", ""));
-    let [first, last] = [points.first(), points.last()]
-        .map(|it| it.map(|point| point.at.clock()).unwrap_or_default());
-    let legend = if breaks.contains(axis[1]) && width > 30 { "dots are breaks" } else { "" };
+pub fn plot(samples: &[Sample], ascii: bool) -> Vec<String> {
+    let glyphs = if ascii { ASCII } else { UNICODE };
+    let width = COLUMNS.min(samples.len());
+    let columns: Vec<&[Sample]> = (0..width)
+        .map(|x| &samples[x * samples.len() / width..(x + 1) * samples.len() / width])
+        .collect();
+
+    let mut rows = Vec::new();
+    for (index, label) in LABELS.iter().enumerate() {
+        let eighths_below = 8 * (LABELS.len() - 1 - index);
+        let mut row = format!("{label:>5}  ");
+        for column in &columns {
+            let filled = height_in_eighths(column).saturating_sub(eighths_below).min(8);
+            row.push(glyphs.eighths[filled]);
+        }
+        rows.push(row);
+    }
+
+    let mut axis = String::new();
+    for column in &columns {
+        let has_rest = column.iter().any(|sample| sample.resting);
+        axis.push(if has_rest { glyphs.rest } else { glyphs.work });
+    }
+    rows.push(format!("{:7}{axis}", ""));
+
+    let first = samples.first().map(|sample| sample.at.clock()).unwrap_or_default();
+    let last = samples.last().map(|sample| sample.at.clock()).unwrap_or_default();
+    let legend = if axis.contains(glyphs.rest) && width > 30 { "dots are breaks" } else { "" };
     let room = width.saturating_sub(10).max(1);
     rows.push(format!("{:7}{first}{legend:^room$}{last}", ""));
     rows
+}
+
+/// Gives the height of a column's highest score, in eighths of a row.
+fn height_in_eighths(column: &[Sample]) -> usize {
+    let highest = column.iter().map(|sample| sample.score).max().unwrap_or(0);
+    (highest as usize * 8 * LABELS.len()).div_ceil(100)
 }

@@ -23,7 +23,7 @@ pub struct Status {
     pub sources: BTreeMap<String, u32>,
     pace: PaceWeights,
     pub weeks: Weeks,
-    /// When the band will next change if nothing happens; none if it never will.
+    /// When the band will next change if nothing happens, or `None` if it never will.
     valid_until: Option<Stamp>,
     /// Hooks record nothing, so the score takes this time for rest.
     pub disabled: bool,
@@ -51,7 +51,6 @@ pub struct Today {
 impl Status {
     pub fn of(fold: &Fold, reading: &Reading, zone: &Zone, disabled: bool) -> Self {
         let next_change = fold.first_time(reading.at.unix, zone, |band| band != reading.band);
-        let short = |share: f64| (share * 10_000.0).round() / 10_000.0;
         let mut sources = reading.turns_by_agent.clone();
         sources.insert("shell".into(), reading.today.counts.commands);
         Self {
@@ -76,12 +75,16 @@ impl Status {
             },
             sources,
             pace: PaceWeights {
-                actions: short(reading.shares.actions),
-                errors: short(reading.shares.errors),
+                actions: to_four_places(reading.pace_weights.actions),
+                errors: to_four_places(reading.pace_weights.errors),
             },
             weeks: reading.weeks,
             valid_until: next_change.map(|time| zone.stamp(time)),
             disabled,
         }
     }
+}
+
+fn to_four_places(weight: f64) -> f64 {
+    (weight * 10_000.0).round() / 10_000.0
 }
