@@ -101,11 +101,8 @@ fn row_of(listed: &Value, date: i64) -> &Value {
 
 /// Checks one row of `canary days`. A day with no work may have zeros or nulls.
 fn check_row(date: &str, row: &Value, record: &DayRecord, uncounted: Seconds) -> Result<()> {
-    agree(
-        &format!("`imported` of {date}"),
-        &json!(i64::from(row["imported"] == true)),
-        record.is_estimate().into(),
-    )?;
+    let is_imported = json!(i64::from(row["imported"] == true));
+    agree(&format!("`imported` of {date}"), &is_imported, record.is_estimate().into())?;
     for (name, expected) in [
         ("first", record.first.unwrap_or(0)),
         ("last", record.last.unwrap_or(0)),
