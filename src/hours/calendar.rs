@@ -6,7 +6,7 @@ use super::moment::{MomentKind, Signs};
 use super::spans;
 use super::stretches::{Mark, Use};
 use super::{Actions, Happening, Hours, MEMORY_DAYS, Moment, Step, WakingDay};
-use crate::time::{Day, Stamp, StampAsNumbers, UnixTime};
+use crate::time::{Day, Stamp, UnixTime, stamp_as_numbers};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calendar {
@@ -15,7 +15,7 @@ pub struct Calendar {
     /// The day of the latest step.
     day: Option<WakingDay>,
     /// The latest sign, or start of a `worked`. Work is placed in its zone.
-    #[serde(with = "StampAsNumbers")]
+    #[serde(with = "stamp_as_numbers")]
     zone_set_at: Stamp,
     /// The offset of the latest sign or input. Time that is not work is dated by it.
     screen_offset: i32,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::spans::{self, Spans};
 use super::{Event, Kind};
 use crate::hash::{hash, shortened};
-use crate::time::{DAY, Seconds, Stamp, StampAsNumbers, UnixTime};
+use crate::time::{DAY, Seconds, Stamp, UnixTime, stamp_as_numbers};
 
 /// No line reaches further, which bounds the work that one line can ask for.
 pub const LONGEST_SPAN: Seconds = 2 * DAY;
@@ -17,7 +17,7 @@ pub const LONGEST_SPAN: Seconds = 2 * DAY;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Correction {
     /// The start of its span.
-    #[serde(with = "StampAsNumbers")]
+    #[serde(with = "stamp_as_numbers")]
     pub at: Stamp,
     pub is_remote: bool,
     pub claim: Claim,

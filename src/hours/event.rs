@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::time::{MINUTE, Seconds, Stamp, StampAsNumbers, UnixTime, Zone};
+use crate::time::{MINUTE, Seconds, Stamp, UnixTime, Zone, stamp_as_numbers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Event {
-    #[serde(with = "StampAsNumbers")]
+    #[serde(with = "stamp_as_numbers")]
     pub at: Stamp,
     pub kind: Kind,
     /// It happened on a machine whose zone may not be the person's, such as a server.

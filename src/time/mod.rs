@@ -110,12 +110,20 @@ pub struct Stamp {
     pub utc_offset: i32,
 }
 
-/// The form of a stamp in a snapshot. Its own form is text, for people.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Stamp")]
-pub struct StampAsNumbers {
-    unix: UnixTime,
-    utc_offset: i32,
+/// The form of a stamp in a snapshot, for `#[serde(with)]`. Its own form is text, for people.
+pub mod stamp_as_numbers {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Stamp;
+
+    pub fn serialize<S: Serializer>(stamp: &Stamp, serializer: S) -> Result<S::Ok, S::Error> {
+        (stamp.unix, stamp.utc_offset).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Stamp, D::Error> {
+        let (unix, utc_offset) = Deserialize::deserialize(deserializer)?;
+        Ok(Stamp { unix, utc_offset })
+    }
 }
 
 impl Stamp {

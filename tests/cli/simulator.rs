@@ -156,6 +156,8 @@ fn each_invariant_catches_a_binary_that_breaks_it() {
         (r#"[ $1 != status ] || { $real "$@" | sed 's/seconds":[0-9]*/seconds":0/'; exit; }"#.into(), "ages nobody"),
         (r#"[ $1 != why ] || { $real "$@" | sed 's/"points":0/"points":1/'; exit; }"#.into(), "the terms add up"),
         (r#"[ $1 != why ] || { $real "$@" | sed 's/until":null/until":"2026-03-09T10:00:00Z"/'; exit; }"#.into(), "a forecast comes true"),
+        (r#"[ $1 != why ] || { $real "$@" | sed 's/"to":"[a-z]*"/"to":"dead"/g'; exit; }"#.into(), "the last change names the band"),
+        (r#"[ $1 != status ] || { $real "$@" | sed 's/"trend":"[a-z]*"/"trend":"odd"/'; exit; }"#.into(), "the trend should be"),
         (speaks("at '$CANARY_NOW'"), "speech only at moments"),
         (speaks("lore/cage 10"), "rare lines only in recovery"),
         (format!("[ $CANARY_NOW = {} ] || {}", NINE + 60, speaks("again")), "no repeat within ten"),
@@ -233,6 +235,38 @@ fn the_model_follows_a_learned_body_clock_a_usual_day_a_reset_and_a_doubtful_day
     let last_day = last_day.replacen("peak", &(peaks + "peak"), 1);
     home.write("my.day", format!("audit\nenter\n{week}canary chrono\n{last_day}"));
     assert!(home.run(&["sim", "my.day"]).contains(" h, learned"));
+}
+
+#[test]
+fn the_model_follows_a_forgetting_through_a_sync() {
+    let home = Home::new();
+    home.write(
+        "my.day",
+        "audit\npeak 90 4 days ago\npeak 80 yesterday\nworked 9:00-10:00 3 days ago\n\
+         worked 9:00-10:00 2 days ago\nrested 2 days ago\nforget before 2 days ago\n\
+         machine second\nsync first\nshell ls\nexpect debt 30\n",
+    );
+    home.run(&["sim", "my.day"]);
+}
+
+#[test]
+fn the_model_counts_once_a_command_that_one_machine_saw_and_another_imported() {
+    let home = Home::new();
+    home.write(
+        "my.day",
+        "audit\ntouch\nwait 1s\nunseen shell ls\nimport\nmachine second\nshell ls\nsync first\n\
+         enter\nexpect commands 1\n",
+    );
+    home.run(&["sim", "my.day"]);
+}
+
+#[test]
+fn the_audit_lets_the_bird_speak_under_a_wrong_clock() {
+    let home = Home::new();
+    let stretch = "every 1m for 5m shell ls\nwait 40m\nshell ls\n";
+    home.write("my.day", format!("seed 3\naudit\nshell ls\nclock +1m\n{stretch}{stretch}"));
+    let frames = home.run(&["sim", "my.day"]);
+    assert!(frames.split_once("clock +1m").unwrap().1.contains('⌐'), "{frames}");
 }
 
 #[test]

@@ -68,11 +68,8 @@ pub fn probe(sandbox: &Sandbox, ledger: &Ledger, model: &Model, days: &Days) -> 
 
 /// Checks one row of `canary days`. A day with no work may have zeros or nulls.
 fn check_the_row(date: &str, row: &Value, record: &DayRecord, uncounted: Seconds) -> Result<()> {
-    agree(
-        &format!("`imported` of {date}"),
-        &json!(i64::from(row["imported"] == true)),
-        record.is_estimate().into(),
-    )?;
+    let is_imported = json!(i64::from(row["imported"] == true));
+    agree(&format!("`imported` of {date}"), &is_imported, record.is_estimate().into())?;
     for (name, expected) in [
         ("first", record.first.unwrap_or(0)),
         ("last", record.last.unwrap_or(0)),

@@ -50,6 +50,7 @@ fn whole_days(
     let now = sandbox.stamp();
     let days = Model::of(sandbox)?.days(ledger, now);
     let next_work = days.records.get(&last.next().0.into()).and_then(|record| record.first);
+    let next_work = peak_line_time(last.next(), ledger).or(next_work);
     let spans = first.through(last).map(|date| {
         let start = beginning_of(date, &days, ledger, sandbox).max(ledger.first_kept);
         let end = beginning_of(date.next(), &days, ledger, sandbox);
@@ -60,7 +61,15 @@ fn whole_days(
 }
 
 fn beginning_of(date: Day, days: &Days, ledger: &Ledger, sandbox: &Sandbox) -> UnixTime {
-    days.beginning_of(date.0.into(), clock_time_on(date, 4 * HOUR, ledger, sandbox).unix)
+    let turn = clock_time_on(date, 4 * HOUR, ledger, sandbox).unix;
+    let beginning = days.beginning_of(date.0.into(), turn);
+    peak_line_time(date, ledger).map_or(beginning, |time| time.min(beginning))
+}
+
+/// Gives the time of the line that stands for a day of which only the peak is known.
+fn peak_line_time(date: Day, ledger: &Ledger) -> Option<UnixTime> {
+    let date = i64::from(date.0);
+    ledger.peaks.contains_key(&date).then_some(date * DAY)
 }
 
 fn clock_time_on(date: Day, time_of_day: Seconds, ledger: &Ledger, sandbox: &Sandbox) -> Stamp {
