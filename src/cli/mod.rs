@@ -7,21 +7,19 @@ mod hooks;
 mod span;
 mod stored_files;
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::hooks::Hook;
-use crate::agents::AGENTS;
+use self::hooks::Request;
 use crate::fatigue::Band;
 use crate::journal::Journal;
 use crate::legacy;
 use crate::os::{World, output};
 use crate::settings::Settings;
-use crate::shells::{Report, Shell};
+use crate::shells::Shell;
 
 /// A fatigue gauge in the shape of a bird. Work wears it down and rest brings it back.
 #[derive(Parser)]
@@ -137,42 +135,6 @@ enum Command {
     OnChange,
 }
 
-// The hooks run before clap does, and are here for the help and the completions. As a doc comment,
-// this would replace the program's description.
-#[derive(Subcommand)]
-enum HookHelp {
-    /// Hook: draw the frame that goes above a shell prompt
-    Prompt(Report),
-    /// Hook: report one command; only its length is kept
-    Record {
-        /// The command
-        #[arg(last = true)]
-        text: Vec<OsString>,
-    },
-    /// Hook: read an agent's payload and draw its status line
-    Statusline,
-    /// Hook: take an agent's event on standard input; prints nothing
-    Hook {
-        /// The agent that sends it
-        #[arg(ignore_case = true, value_parser = Vec::from_iter(AGENTS.iter().map(|it| it.name())))]
-        agent: String,
-    },
-    /// Hook: draw one row for tmux and the like; never counts as work
-    Line {
-        /// Lay it out yourself, with {bird}, {band}, {score}, {minutes} and {say}
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = hooks::checked_format)]
-        format: Option<String>,
-    },
-    /// Hook: report that you are at work, from an editor; prints nothing
-    Touch,
-    /// Hook: report that you are at the screen; prints nothing
-    Here {
-        /// The person is in a call, which is work
-        #[arg(long)]
-        call: bool,
-    },
-}
-
 /// Opens the journal, having brought in what version 1 stored. A hook carries on if that fails, and
 /// a command that loads the journal says why.
 fn open_journal<'a>(world: &'a World, settings: &'a Settings) -> Journal<'a> {
@@ -183,24 +145,38 @@ fn open_journal<'a>(world: &'a World, settings: &'a Settings) -> Journal<'a> {
 }
 
 fn grammar() -> clap::Command {
-    help::with_common_commands(HookHelp::augment_subcommands(Cli::command()))
+    help::with_common_commands(Cli::command().subcommands(hooks::clap_commands()))
 }
 
 pub fn run(world: &World) -> ExitCode {
-    let Some(hook) = Hook::requested(&world.args) else {
-        return run_command(world).unwrap_or_else(|error| output::fail(&error));
+    // Hooks are picked out ahead of clap, which is slower and would complain of bad flags.
+    let outcome = match Request::read(&world.args) {
+        Some(Request::Run(hook)) => {
+            if hook.was_typed() {
+                warn_of_bad_argument(world);
+            }
+            hook.run(world);
+            Ok(ExitCode::SUCCESS)
+        }
+        Some(Request::Help { hook_name }) => print_hook_help(hook_name),
+        None => run_command(world),
     };
-    if hook.was_typed() {
-        name_a_bad_argument(world);
-    }
-    hook.run(world);
-    ExitCode::SUCCESS
+    outcome.unwrap_or_else(|error| output::fail(&error))
 }
 
-fn name_a_bad_argument(world: &World) {
-    if (world.args.len() > 2 || world.args[1] == "hook")
-        && let Err(error) = grammar().try_get_matches_from(&world.args)
-    {
+/// Prints a hook's help. clap is not shown the other arguments, since it would stop at a bad one.
+fn print_hook_help(hook_name: &str) -> Result<ExitCode> {
+    let help = grammar()
+        .try_get_matches_from(["canary", hook_name, "--help"])
+        .expect_err("clap gives its help as an error");
+    output::print(help.to_string())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn warn_of_bad_argument(world: &World) {
+    // Only `hook` needs an argument, so the others are spared clap when they have none.
+    let could_be_bad = world.args.len() > 2 || world.args[1] == "hook";
+    if could_be_bad && let Err(error) = grammar().try_get_matches_from(&world.args) {
         let complaint = error.to_string();
         output::warn(complaint.trim_start_matches("error: ").lines().next().unwrap_or_default());
     }

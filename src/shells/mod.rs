@@ -9,7 +9,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 pub use self::reply::{LastShown, Reply};
-pub use self::report::Report;
+pub use self::report::{LateLength, Report};
 pub use self::zsh_folder::zsh_folder;
 use crate::os::World;
 use crate::text::means_off;

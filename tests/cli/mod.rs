@@ -8,6 +8,7 @@ mod doctor;
 mod faults;
 mod forget;
 mod goodbye;
+mod hook_help;
 mod import;
 mod journal;
 mod late_and_lost;

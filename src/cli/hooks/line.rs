@@ -1,7 +1,5 @@
 //! `canary line`: the bird on one row, for tmux and other status bars.
 
-use std::ffi::OsString;
-
 use anyhow::{Result, ensure};
 
 use super::Context;
@@ -13,21 +11,15 @@ const SLOTS: [&str; 5] = ["bird", "band", "score", "minutes", "say"];
 
 /// A status bar polls whether or not anyone is there, so this records no work and picks no new
 /// line.
-pub fn run(context: &Context, flags: &[OsString]) -> String {
+pub fn run(context: &Context, format: Option<&str>) -> String {
     let reading = context.journal.load_for_a_hook().reading();
     let style = Style { compact: true, ..context.settings.style };
     let frame = Frame::silent(&reading, style, Surface::Prompt);
-    match format_in(flags) {
+    match format {
         None => frame.draw(),
-        Some(format) if frame.shows_the_bird() => fill(&format, &frame, context) + "\n",
+        Some(format) if frame.shows_the_bird() => fill(format, &frame, context) + "\n",
         Some(_) => String::new(),
     }
-}
-
-fn format_in(flags: &[OsString]) -> Option<String> {
-    let mut flags = flags.iter().map(|flag| flag.to_string_lossy());
-    let flag = flags.find(|flag| flag == "--format" || flag.starts_with("--format="))?;
-    flag.strip_prefix("--format=").map(String::from).or_else(|| flags.next().map(String::from))
 }
 
 fn fill(format: &str, frame: &Frame, Context { settings, journal, .. }: &Context) -> String {

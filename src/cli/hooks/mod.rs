@@ -2,6 +2,7 @@
 //! empty, wait on nothing for long, and draw the truest frame they can.
 
 mod agent;
+mod arguments;
 mod here;
 mod line;
 pub mod on_change;
@@ -10,12 +11,14 @@ mod record;
 mod speech;
 mod speech_state;
 mod statusline;
+mod syntax;
 mod touch;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
 
-pub use self::line::checked_format;
+pub use self::arguments::Request;
+pub use self::syntax::clap_commands;
 use crate::agents::{self, PayloadBody};
 use crate::disabled;
 use crate::journal::Journal;
@@ -30,13 +33,14 @@ pub const FILES: &[Declaration] = &[
     speech_state::SHUFFLE_STATE.declaration,
 ];
 
+#[derive(Debug, PartialEq)]
 pub enum Hook<'a> {
     Prompt(Report),
     Record(&'a [OsString]),
     StatusLine,
-    Line(&'a [OsString]),
+    Line { format: Option<String> },
     Touch,
-    Here { is_a_call: bool },
+    Here { is_call: bool },
     Agent(&'a str),
 }
 
@@ -46,29 +50,9 @@ struct Context<'a> {
     journal: Journal<'a>,
 }
 
-impl<'a> Hook<'a> {
-    /// Hooks are picked out ahead of clap, which is slower and would complain of bad flags.
-    pub fn requested(args: &'a [OsString]) -> Option<Self> {
-        let [_, name, rest @ ..] = args else { return None };
-        if rest.first().is_some_and(|flag| flag == "--help" || flag == "-h") {
-            return None;
-        }
-        match name.to_str()? {
-            "prompt" => Some(Self::Prompt(Report::from_flags(rest))),
-            "record" => Some(Self::Record(rest.strip_prefix(&["--".into()]).unwrap_or(rest))),
-            "statusline" => Some(Self::StatusLine),
-            "line" => Some(Self::Line(rest)),
-            "touch" => Some(Self::Touch),
-            "hook" => {
-                Some(Self::Agent(rest.first().and_then(|name| name.to_str()).unwrap_or_default()))
-            }
-            "here" => Some(Self::Here { is_a_call: rest.iter().any(|flag| flag == "--call") }),
-            _ => None,
-        }
-    }
-
-    /// Whether a person ran the hook by hand, and so should be told of a bad argument. `record` has
-    /// no bad arguments, because whatever follows it is the command's text.
+impl Hook<'_> {
+    /// Says whether a person ran the hook by hand, and so should be told of a bad argument.
+    /// `record` has no bad arguments, because whatever follows it is the command's text.
     pub fn was_typed(&self) -> bool {
         !matches!(self, Self::Record(_)) && std::io::stderr().is_terminal()
     }
@@ -89,11 +73,11 @@ impl<'a> Hook<'a> {
         match self {
             Self::Prompt(report) => frame = prompt::run(context, report),
             Self::StatusLine => frame = statusline::run(context),
-            Self::Line(flags) => frame = line::run(context, flags),
+            Self::Line { format } => frame = line::run(context, format.as_deref()),
             Self::Record(words) => record::run(context, words),
             Self::Touch => touch::run(context),
             Self::Agent(name) => agent::run(context, name),
-            Self::Here { is_a_call } => here::run(context, *is_a_call),
+            Self::Here { is_call } => here::run(context, *is_call),
         }
         let _ = output::print(frame);
         on_change::announce_a_change(world, &settings, &context.journal);
