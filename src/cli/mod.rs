@@ -144,6 +144,12 @@ fn open_journal<'a>(world: &'a World, settings: &'a Settings) -> Journal<'a> {
     journal
 }
 
+/// Brings in what version 1 stored, for a command that opens the journal further down. Like a hook,
+/// such a command carries on if that fails.
+fn migrate(world: &World, settings: &Settings) {
+    let _ = legacy::migrate(&Journal::open(world, settings), world, &settings.paths);
+}
+
 fn grammar() -> clap::Command {
     help::with_common_commands(Cli::command().subcommands(hooks::clap_commands()))
 }

@@ -308,3 +308,13 @@ fn a_day_that_version_2_struck_out_whole_comes_back_by_todays_rule() {
     let home = home_with(VERSION_2);
     assert!(home.run(&["undo", "3"]).contains("Tue 10 Mar has 9 h 0 min of work"));
 }
+
+#[test]
+fn a_command_that_runs_for_long_migrates_first() {
+    // Under the fake clock the watcher goes no further than that.
+    for call in ["rest --for 1s --record a.cast", "sync --stdio", "watch"] {
+        let home = home_with(FIRST);
+        home.output(&call.split(' ').collect::<Vec<_>>(), "");
+        assert!(!home.journal().is_empty(), "{call}");
+    }
+}

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::cli::migrate;
 use crate::fatigue::Reading;
 use crate::hours::{Event, Kind};
 use crate::journal::Journal;
@@ -39,6 +40,7 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = &super::checked_settings(world)?;
+    migrate(world, settings);
     let plan = Plan {
         seed: args.seed.unwrap_or(world.seed),
         birds: args.birds.into(),

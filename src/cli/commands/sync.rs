@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use crate::cli::open_journal;
+use crate::cli::{migrate, open_journal};
 use crate::os::{World, output};
+use crate::settings;
 use crate::sync::{self, Peer, PeerStatus, Traffic};
 use crate::text::counted;
 
@@ -30,6 +31,7 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     if args.stdio {
+        migrate(world, &settings::load(world));
         return sync::serve().map(|()| ExitCode::SUCCESS);
     }
     let settings = super::checked_settings(world)?;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::cli::hooks::on_change::announce_a_change;
-use crate::cli::open_journal;
+use crate::cli::{migrate, open_journal};
 use crate::os::{World, output, process};
 use crate::settings::Presence;
 use crate::watcher::lock;
@@ -46,7 +46,9 @@ pub fn keep_watch(world: &World, is_detached: bool) -> Result<()> {
     if is_detached {
         process::detach();
     }
-    let watcher = Watcher::begin(world, &super::checked_settings(world)?)?;
+    let settings = super::checked_settings(world)?;
+    migrate(world, &settings);
+    let watcher = Watcher::begin(world, &settings)?;
     output::print(watcher.describe() + "\n")?;
     output::print(format!("the watcher has left: {}\n", watcher.run(announce_a_change)))
 }
