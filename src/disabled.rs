@@ -1,11 +1,13 @@
 //! When the bird was disabled, so that this time is not read from a transcript afterwards.
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::state::{Declaration, DeletedBy, StateFile, StateFolder};
 use crate::time::{MINUTE, Seconds, UnixTime};
 
-/// `forget` leaves them, or a transcript would bring in the disabled time of the days that are kept.
+/// `forget` only cuts these short, or a transcript would bring in the disabled time of the days
+/// that are kept.
 const SPANS: StateFile<DisabledSpans> = StateFile::single("local/disabled", DeletedBy::Purge);
 pub const FILES: &[Declaration] = &[SPANS.declaration];
 
@@ -73,4 +75,16 @@ pub fn note_enabled(state: StateFolder, session: Option<u64>, now: UnixTime) -> 
             }
         }
     })
+}
+
+/// Drops the part of each span that is before `time`, which tells of the forgotten days.
+///
+/// Fails if the file cannot be written.
+pub fn forget_before(state: StateFolder, time: UnixTime) -> Result<()> {
+    let DisabledSpans(mut spans) = DisabledSpans::read(state);
+    spans.retain(|span| span.until > time);
+    for span in &mut spans {
+        span.from = span.from.max(time);
+    }
+    SPANS.of(state).save_if_changed(&DisabledSpans(spans))
 }

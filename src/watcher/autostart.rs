@@ -38,7 +38,7 @@ pub fn at_a_prompt(world: &World, settings: &Settings, journal: &Journal) {
         && let WatcherInfo { follows_the_setting: true, only_syncs: false, .. } =
             lock::watcher_info(journal.state)
     {
-        refusal(journal.state).try_save(&world.now.unix);
+        refusal(journal.state).try_save(&());
         lock::ask_watcher_to_leave(journal.state);
     }
     // A new login has a new ssh agent, and the watcher cannot reach its peers with the old one.

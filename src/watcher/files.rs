@@ -14,11 +14,12 @@ pub const DESKTOPS_ASKED: StateFile<Clocks> = StateFile::keyed("local/asked", De
 /// The terminals that a prompt has run in.
 pub const TERMINALS: StateFile<()> = StateFile::keyed("local/terminals", DeletedBy::Purge);
 /// When each machine's watcher was last started, unless it has since taken its lock.
-pub const STARTS: StateFile<UnixTime> = StateFile::keyed("local/started", DeletedBy::Purge);
+pub const STARTS: StateFile<UnixTime> = StateFile::keyed("local/started", DeletedBy::Forget);
 /// For how many minutes each machine's microphone has been in use without a gap.
 pub const MINUTES_RECORDED: StateFile<u32> = StateFile::keyed("local/recording", DeletedBy::Purge);
-/// When a shell's exported setting last sent the watcher away.
-const REFUSALS: StateFile<UnixTime> = StateFile::keyed("local/refused", DeletedBy::Purge);
+/// A file here says that a shell's exported setting has sent the watcher away. It has to outlast
+/// `forget`, and so holds no time.
+const REFUSALS: StateFile<()> = StateFile::keyed("local/refused", DeletedBy::Purge);
 
 pub const FILES: &[Declaration] = &[
     DESKTOPS.declaration,
@@ -30,6 +31,6 @@ pub const FILES: &[Declaration] = &[
     lock::FOLDER,
 ];
 
-pub fn refusal(state: StateFolder) -> Slot<UnixTime> {
+pub fn refusal(state: StateFolder) -> Slot<()> {
     REFUSALS.named(state, "watcher")
 }

@@ -1,10 +1,13 @@
 //! `canary forget`.
 
+use std::ops::Range;
+use std::path::PathBuf;
+
 use serde_json::json;
 
 use crate::shells::Terminal;
 use crate::support::transcript::turn;
-use crate::support::{Home, NINE};
+use crate::support::{Home, NINE, files_below};
 
 const DAY: i64 = 86_400;
 const FORGET: [&str; 4] = ["forget", "--before", "2026-03-10", "--yes"];
@@ -98,4 +101,45 @@ fn time_that_is_struck_out_stays_so_when_the_evening_before_is_forgotten() {
         home.run(&["undo"])
             .contains("rested from 04:00 to 06:30 on Tue 10 Mar\": 60 minutes gained")
     );
+}
+
+/// Lists the files of the state folder that hold this text, or a Unix time in this range.
+fn files_that_tell_of(home: &Home, text: &str, times: Range<i64>) -> Vec<PathBuf> {
+    let mut files = files_below(&home.path(".canary"));
+    files.retain(|file| {
+        let contents = String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned();
+        let mut numbers = contents.split(|letter: char| !letter.is_ascii_digit());
+        contents.contains(text)
+            || numbers.any(|number| number.parse().is_ok_and(|time| times.contains(&time)))
+    });
+    files
+}
+
+#[test]
+fn no_file_holds_a_time_or_a_folder_of_the_forgotten_work() {
+    let mut home = Home::new();
+    home.use_every_feature();
+    let monday = NINE - 3600..NINE + DAY / 2;
+    assert!(files_that_tell_of(&home, "acme", monday.clone()).len() > 4);
+
+    home.now = NINE + 30 * DAY;
+    home.run(&["forget", "--before", "today", "--yes"]);
+    // How the last sync went is kept, to say which peers still have copies.
+    let peers = files_below(&home.path(".canary/local/peers"));
+    assert_eq!(files_that_tell_of(&home, "acme", monday), peers);
+}
+
+#[test]
+fn time_spent_disabled_stays_out_of_the_days_that_are_kept() {
+    let mut home = Home::new();
+    home.run(&["config", "disabled", "on"]);
+    home.now = NINE + DAY;
+    home.run(&["config", "disabled", "off"]);
+    home.run(&FORGET);
+    assert!(!home.read(".canary/local/disabled").contains(&NINE.to_string()));
+
+    home.now += 600;
+    home.write("t", turn(NINE + DAY - 600, "unseen") + &turn(home.now - 60, "seen"));
+    home.refresh("t");
+    assert_eq!(home.column("turns"), json!([1]));
 }

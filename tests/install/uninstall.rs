@@ -64,6 +64,19 @@ fn purge_deletes_canarys_files_and_nobody_elses() {
 }
 
 #[test]
+fn purge_leaves_nothing_after_every_feature_has_written_its_files() {
+    let mut home = lived_in();
+    home.use_every_feature();
+    // Only a watcher, a desktop or a terminal makes these, and none is used under the fake clock.
+    for folder in ["asked", "desktops", "recording", "refused", "started", "terminals", "watchers"]
+    {
+        home.write(&format!(".canary/local/{folder}/0123456789abcdef"), "");
+    }
+    uninstall_with(&home, INSTALLED, &["--purge"]);
+    assert!(!home.path(".canary").exists(), "{:?}", home.fingerprint(".canary"));
+}
+
+#[test]
 fn any_other_binary_stays_and_the_way_to_remove_it_is_named() {
     for (binary, way) in [
         (".cargo/bin/canary", "cargo uninstall canary"),

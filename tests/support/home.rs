@@ -176,6 +176,36 @@ impl Home {
         }
     }
 
+    /// Has each feature that works under a fake clock write its files, in about two hours' work.
+    pub fn use_every_feature(&mut self) {
+        self.unset("CANARY_QUIET").set("CANARY_ON_CHANGE", "true");
+        self.write(".canary/history", "20520 90\n");
+        self.work(60);
+        self.run(&["prompt", "--ran-for", "1", "--length", "5"]);
+        let mut remote_prompt = self.command(BINARY);
+        remote_prompt
+            .arg("prompt")
+            .env("SSH_CONNECTION", "far")
+            .env("HISTFILE", self.path("moved"));
+        remote_prompt.assert().success();
+
+        self.write("t", super::transcript::turn(self.now, "first"));
+        let payload = json!({
+            "session_id": "s",
+            "transcript_path": self.path("t"),
+            "workspace": {"current_dir": "/clients/acme"},
+        });
+        self.feed(&["statusline"], payload.to_string());
+        self.feed(&["hook", "codex"], "nonsense");
+        for value in ["on", "off"] {
+            self.run(&["config", "disabled", value]);
+            self.now += 1800;
+        }
+        for call in ["worked 10m", "sync ./shared", "aviary --once", "doctor"] {
+            self.output(&call.split(' ').collect::<Vec<_>>(), "");
+        }
+    }
+
     pub fn payload(&self, transcript: &str) -> String {
         json!({"transcript_path": self.path(transcript)}).to_string()
     }

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::cli::open_journal;
 use crate::cli::stored_files;
+use crate::disabled;
 use crate::os::{World, output};
 use crate::sync::PeerStatus;
 use crate::time::Day;
@@ -37,8 +38,11 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");
     }
     let beginning = journal.days(&state, date.plus(-1), date)?.beginning_of(date, &state);
-    let _lock = journal.forget_before(beginning.unix.min(state.now.unix))?;
+    let time = beginning.unix.min(state.now.unix);
+    let writer = journal.forget_before(time)?;
     stored_files::forget(journal.state.path)?;
+    drop(writer);
+    disabled::forget_before(journal.state, time)?;
     let synced = PeerStatus::all(journal.state).filter(|peer| peer.last_success.is_some());
     let copies: String = synced.map(|peer| format!("\n{} still has copies", peer.name)).collect();
     output::print(output::rows(&format!(
