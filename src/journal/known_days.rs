@@ -5,15 +5,18 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
+use super::progress::Progress;
 use super::replaying::DATES_REPLAYED;
 use super::{CurrentState, Journal};
 use crate::fatigue::{DAYS_COMPARED, DaySummary, Fold};
 use crate::hours::{Calendar, DayNotes, LivedZone, MEMORY_DAYS};
-use crate::replay::Replay;
+use crate::replay::{Outcome, Replay};
 use crate::time::{DAY_TURNS_AT, Day, Stamp, UnixTime};
 
 /// A day has ended by this many dates later in UTC, whatever its zone and however long it ran.
 const DATES_A_DAY_CAN_LAST: i32 = 3;
+/// The person's date can be this many dates ahead of the one in UTC, or behind it.
+const DATES_FROM_UTC: i32 = 1;
 
 #[derive(Default)]
 pub struct KnownDays {
@@ -80,40 +83,48 @@ impl Journal<'_> {
         Ok(days)
     }
 
+    /// Finds the first day that `state` knows as exactly as a replay would.
+    ///
     /// A day's highest score goes by the peaks of the ten days before it, and the state has exact
-    /// peaks only for the dates in memory.
+    /// peaks only for the dates in memory. So the first ten days in memory do not count.
     fn first_day_known_in_full(&self, state: &CurrentState) -> Day {
-        // The person's date can be ahead of the one in UTC, or behind it.
-        let today = Day::of(self.now);
+        let earliest_today = Day::of(self.now).plus(-DATES_FROM_UTC);
+        let latest_today = Day::of(self.now).plus(DATES_FROM_UTC);
+        // Today is one of the dates in memory.
+        let surely_in_memory = latest_today.plus(1 - MEMORY_DAYS);
         let days = state.fold.days.all();
-        let mut remembered = days.iter().filter(|day| day.date >= today.plus(2 - MEMORY_DAYS));
-        remembered.nth(DAYS_COMPARED).map_or(today, |day| day.date).min(today.plus(-1))
+        let mut remembered = days.iter().filter(|day| day.date >= surely_in_memory);
+        // Today always comes from the state, so that every view agrees with the prompt.
+        remembered.nth(DAYS_COMPARED).map_or(earliest_today, |day| day.date.min(earliest_today))
     }
 
+    /// Replays the days from `first` to `last`. It uses no snapshot, since those are all recent.
     fn replay_days(&self, first: Day, last: Day) -> Result<KnownDays> {
-        let first_file = first.plus(-DATES_REPLAYED);
-        let ended = last.plus(DATES_A_DAY_CAN_LAST + 1).start().min(self.now);
-        let end = self.now.min(ended + self.rules.hours.reach());
-        let mut files = self.files.dates()?;
-        files.retain(|date| (first_file..=Day::of(end)).contains(date));
+        let all_ended = last.plus(DATES_A_DAY_CAN_LAST).next().start().min(self.now);
+        // An event can change the hours before it, so reading goes further than scoring.
+        let known_until = self.now.min(all_ended + self.rules.hours.reach());
+        let needed = first.plus(-DATES_REPLAYED)..=Day::of(known_until);
+        let mut dates = self.files.dates()?;
+        dates.retain(|date| needed.contains(date));
 
         let mut days = KnownDays::default();
-        let mut replay = Replay::new(&self.rules);
-        let mut unfinished = first;
-        for (index, &date) in files.iter().enumerate() {
-            replay.add(self.files.read(date)?);
-            let settled = if let Some(next) = files.get(index + 1) {
-                replay.read_to(Replay::safely_before(next.start()));
-                replay.intake().timesheet.settled_through()
-            } else {
-                replay.read_to(end);
-                ended
-            };
-            replay.score_to(settled, &mut Fold::take).expect("it was not resumed");
-            // Days pass out of memory, so each is taken as soon as it has ended.
-            days.take(&replay.outcome.fold, &replay.outcome.calendar, unfinished..=last);
-            unfinished = first.max(Day::of(settled).plus(-DATES_A_DAY_CAN_LAST));
+        let mut first_unfinished = first;
+        let mut progress = Progress::new(Replay::new(&self.rules));
+        progress
+            .add_files(dates, &self.files, all_ended, &mut Fold::take, |progress, _| {
+                // Days pass out of memory, so each is taken as soon as it has ended.
+                let Outcome { fold, calendar } = &progress.replay.outcome;
+                days.take(fold, calendar, first_unfinished..=last);
+                let scored = Day::of(progress.replay.intake().timesheet.settled_through());
+                first_unfinished = first.max(scored.plus(-DATES_A_DAY_CAN_LAST));
+            })
+            .expect("it was not resumed");
+        progress.finish(known_until, all_ended, &mut Fold::take).expect("it was not resumed");
+        if let Some(problem) = progress.problem {
+            return Err(problem);
         }
+        let Outcome { fold, calendar } = &progress.replay.outcome;
+        days.take(fold, calendar, first_unfinished..=last);
         Ok(days)
     }
 }

@@ -52,8 +52,29 @@ impl Progress {
         })
     }
 
+    /// Works through the files of these dates, which are in order, and scores no further than
+    /// `until`. `before_file` is called as each date begins, when all that is settled is scored.
+    ///
+    /// Fails if the replay was resumed from hours that these files change.
+    pub fn add_files(
+        &mut self,
+        dates: impl IntoIterator<Item = Day>,
+        files: &DateFiles,
+        until: UnixTime,
+        observer: Observer,
+        mut before_file: impl FnMut(&mut Self, Day),
+    ) -> Result<(), Recounted> {
+        for date in dates {
+            self.replay.read_to(Replay::safely_before(date.start()));
+            self.score_settled(until, observer)?;
+            before_file(self, date);
+            self.add_file(date, files);
+        }
+        Ok(())
+    }
+
     /// Adds a date's file to the replay, or notes that it cannot be read.
-    pub fn add_file(&mut self, date: Day, files: &DateFiles) {
+    fn add_file(&mut self, date: Day, files: &DateFiles) {
         self.bookmark = Bookmark::default();
         match files.read_on(date, self.bookmark) {
             Ok(read) => {
@@ -90,7 +111,7 @@ impl Progress {
 
     /// Scores what no later event can change, so that a long replay holds only a few days' events.
     /// It stops at `until`, and at the first planned snapshot.
-    pub fn score_settled(&mut self, until: UnixTime, observer: Observer) -> Result<(), Recounted> {
+    fn score_settled(&mut self, until: UnixTime, observer: Observer) -> Result<(), Recounted> {
         let settled = self.replay.intake().timesheet.settled_through();
         let planned = self.planned.first().map(|first| first.intake.timesheet.read_through());
         self.replay.score_to(settled.min(planned.unwrap_or(until)), observer)

@@ -81,14 +81,12 @@ impl Journal<'_> {
 
         let known_until = self.now.min(request.until + self.rules.hours.reach());
         progress.replay.add(request.unstored.iter().cloned());
-        for date in first.through(Day::of(known_until)) {
-            progress.replay.read_to(Replay::safely_before(date.start()));
-            progress.score_settled(request.until, observer)?;
+        let dates = first.through(Day::of(known_until));
+        progress.add_files(dates, &self.files, request.until, observer, |progress, date| {
             if let Some(&basis) = bases.get(&date) {
                 progress.plan_snapshot(SnapshotTime::Start(date), basis);
             }
-            progress.add_file(date, &self.files);
-        }
+        })?;
         if let Some(basis) = request.latest_basis {
             self.plan_latest_snapshot(&mut progress, basis);
         }

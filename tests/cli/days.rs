@@ -81,3 +81,12 @@ fn the_web_page_matches_its_golden_and_fetches_nothing() {
     crate::days::assert_golden("goldens/other", "days-page", &page.replace("><", ">\n<"));
     assert!(home.failure(&["days", "--html", "no/page"]).contains("cannot write no/page"));
 }
+
+#[test]
+fn an_unreadable_file_of_long_ago_is_named_when_its_days_are_asked_for() {
+    let home = Home::new();
+    home.record();
+    home.write(".canary/journal/2025-01-01/in-the-way", "");
+    home.run(&["days"]);
+    assert!(home.failure(&["days", "500"]).contains("journal/2025-01-01"));
+}
