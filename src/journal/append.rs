@@ -10,7 +10,7 @@ use crate::replay::Entry;
 use crate::state::{DeletedBy, Slot, StateFile};
 use crate::time::{Day, MINUTE};
 
-/// It exists if the latest prompt was over ssh, or in a container with no zone.
+/// This file exists if the latest prompt was over ssh, or in a container with no zone.
 pub const REMOTE_PROMPT: StateFile<()> = StateFile::keyed("local/prompt", DeletedBy::Purge);
 
 /// The clock may be slow, but a transcript with wild dates must not leave a file for each.
@@ -19,19 +19,19 @@ const FUTURE_DATES_TAKEN: usize = 24;
 impl Journal<'_> {
     /// Appends the events and loads the state. Events that cannot be stored still count in it.
     pub fn report(&self, events: Vec<Event>) -> CurrentState {
-        let entries = self.marked(events);
+        let entries = self.entries_for(events);
         match self.append(&entries) {
             Ok(()) => self.load_for_a_hook(),
             Err(error) => CurrentState { problem: Some(error), ..self.load_with(&entries) },
         }
     }
 
-    /// For a hook that draws nothing.
+    /// Appends the events without loading the state, for a hook that draws nothing.
     pub fn record(&self, events: Vec<Event>) -> Result<()> {
-        self.append(&self.marked(events))
+        self.append(&self.entries_for(events))
     }
 
-    /// Entries for a time that has been forgotten are left out.
+    /// Appends the entries, apart from those for a time that has been forgotten.
     pub fn append(&self, entries: &[Entry]) -> Result<()> {
         let Some(earliest) = entries.iter().map(|entry| entry.at().unix).min() else {
             return Ok(());
@@ -41,17 +41,22 @@ impl Journal<'_> {
             return self.files.append(entries, self.now);
         }
         let first = self.remembered_from();
-        let kept: Vec<_> = entries.iter().filter(|it| it.at().unix >= first).cloned().collect();
+        let kept: Vec<_> =
+            entries.iter().filter(|entry| entry.at().unix >= first).cloned().collect();
         self.files.append(&kept, self.now)
     }
 
     /// Notes whether this shell is remote. It knows that, where the watcher and the agents may not.
     pub fn note_whether_remote(&self) {
         let mark = self.remote_mark();
-        match (self.world.is_remote(), mark.exists()) {
-            (true, false) => mark.try_save(&()),
-            (false, true) => mark.delete(),
-            _ => {}
+        let was_remote = mark.exists();
+        if self.world.is_remote() == was_remote {
+            return;
+        }
+        if was_remote {
+            mark.delete();
+        } else {
+            mark.try_save(&());
         }
     }
 
@@ -63,7 +68,8 @@ impl Journal<'_> {
         REMOTE_PROMPT.named(self.state, "remote")
     }
 
-    fn marked(&self, mut events: Vec<Event>) -> Vec<Entry> {
+    /// Turns events into entries, which are marked if this shell is remote.
+    fn entries_for(&self, mut events: Vec<Event>) -> Vec<Entry> {
         let dates = events.iter().map(|event| Day::of(event.at.unix));
         let future: BTreeSet<Day> = dates.filter(|&date| date > self.files.today).collect();
         if let Some(too_far) = future.into_iter().nth(FUTURE_DATES_TAKEN) {

@@ -20,9 +20,9 @@ const FILES_KEPT: usize = 32;
 
 #[derive(Clone, Copy)]
 pub enum SnapshotTime {
-    /// A few events ago.
+    /// The snapshot was made a few events ago.
     Latest,
-    /// As that date began in UTC.
+    /// The snapshot was made as that date began in UTC.
     Start(Day),
 }
 
@@ -38,7 +38,7 @@ pub struct Snapshot {
 }
 
 impl Journal<'_> {
-    /// None if it is missing or damaged.
+    /// Reads a snapshot. Returns `None` if it is missing or damaged.
     pub(super) fn snapshot(&self, time: SnapshotTime) -> Option<Snapshot> {
         let bytes = files::read(&self.snapshot_path(time)).ok()??;
         let (checksum, body) = bytes.split_first_chunk()?;
@@ -48,13 +48,14 @@ impl Journal<'_> {
         postcard::from_bytes(body).ok()
     }
 
-    /// What cannot be saved now is made again by the next look.
+    /// Saves a snapshot if the lock is free. If it is not, the next replay makes it again.
     pub(super) fn save_snapshot(&self, time: SnapshotTime, snapshot: &Snapshot) -> Option<()> {
         // With no journal there is nothing to keep, and a look should not make the state folder.
         if !self.files.folder.is_dir() {
             return None;
         }
-        let (writer, path) = (self.state.try_writer()?, self.snapshot_path(time));
+        let writer = self.state.try_writer()?;
+        let path = self.snapshot_path(time);
         if !path.exists() {
             state::make_room_in(&self.cache_folder(), FILES_KEPT, is_snapshot);
         }
@@ -62,12 +63,12 @@ impl Journal<'_> {
         writer.swap(&path, &[&crc32fast::hash(&body).to_le_bytes(), &body[..]].concat()).ok()
     }
 
-    /// The dates that have a snapshot of their start, the latest first.
+    /// Lists the dates that have a snapshot of their start, the latest first.
     pub(super) fn snapshot_dates(&self) -> Vec<Day> {
         let prefix = format!("{:016x}-", self.cache_key());
-        let date =
-            |path: PathBuf| Day::from_date(path.file_name()?.to_str()?.strip_prefix(&prefix)?);
-        let mut dates: Vec<Day> = files::paths_in(&self.cache_folder()).filter_map(date).collect();
+        let mut dates: Vec<Day> = files::paths_in(&self.cache_folder())
+            .filter_map(|path| Day::from_date(path.file_name()?.to_str()?.strip_prefix(&prefix)?))
+            .collect();
         dates.sort_unstable_by(|a, b| b.cmp(a));
         dates
     }
@@ -90,11 +91,12 @@ impl Journal<'_> {
     }
 }
 
-/// The state folder may be any folder, and so have a `cache` of somebody else's.
+/// Says whether a file is canary's. The state folder may be any folder, and so have a `cache` of
+/// somebody else's.
 fn is_snapshot(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.trim_end_matches(".draft").split_once('-').is_some_and(|(key, time)| {
-        let is_a_key = key.len() == 16 && u64::from_str_radix(key, 16).is_ok();
-        is_a_key && (time == "latest" || Day::from_date(time).is_some())
+        let is_key = key.len() == 16 && u64::from_str_radix(key, 16).is_ok();
+        is_key && (time == "latest" || Day::from_date(time).is_some())
     })
 }

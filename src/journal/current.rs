@@ -47,7 +47,10 @@ impl CurrentState {
 
     /// Fails if something could not be read. That suits a command, which says what is wrong.
     pub fn strict(mut self) -> Result<Self> {
-        self.problem.take().map_or(Ok(self), Err)
+        match self.problem.take() {
+            Some(problem) => Err(problem),
+            None => Ok(self),
+        }
     }
 }
 
@@ -71,7 +74,7 @@ impl Journal<'_> {
         let hooks_agree = for_hooks.is_some_and(|hooks| {
             hooks.state.fold == state.fold && hooks.state.calendar == state.calendar
         });
-        if let Some(snapshot) = latest.filter(|_| !hooks_agree) {
+        if !hooks_agree && let Some(snapshot) = latest {
             self.save_snapshot(SnapshotTime::Latest, &snapshot);
         }
         state.problem = self.known_gap.clone().map(Error::msg).or(state.problem);

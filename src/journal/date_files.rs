@@ -47,7 +47,7 @@ pub struct DateFiles {
 }
 
 impl DateFiles {
-    /// The dates that have a file, oldest first.
+    /// Lists the dates that have a file, oldest first.
     pub fn dates(&self) -> Result<Vec<Day>> {
         let entries = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
@@ -79,37 +79,39 @@ impl DateFiles {
         Ok(picked)
     }
 
-    /// A file's entries from `from` on, and the place reached; none if that place is no longer in
-    /// it. A line that is still being written is left for next time.
+    /// Reads a file's entries from `from` on, and gives the place reached. A line that is still
+    /// being written is left for next time.
+    ///
+    /// Returns `None` if the file has changed before `from`.
     pub fn read_on(&self, date: Day, from: Bookmark) -> Result<Option<(Vec<Entry>, Bookmark)>> {
         let start = from.offset.saturating_sub(FINGERPRINT_BYTES as u64);
         let Some((bytes, file)) = files::read_with_metadata(&self.file(date), start)? else {
-            return Ok((from.offset == 0).then(Default::default));
-        };
-        let fingerprint = |end: usize| {
-            let before = bytes.get(end.saturating_sub(FINGERPRINT_BYTES)..end)?;
-            Some(hash(&[&file.ino().to_le_bytes(), before]))
+            let is_unchanged = from.offset == 0;
+            return Ok(is_unchanged.then(Default::default));
         };
         let known = (from.offset - start) as usize;
-        if known > 0 && fingerprint(known) != Some(from.fingerprint) {
+        if known > 0 && fingerprint(file.ino(), &bytes, known) != Some(from.fingerprint) {
             return Ok(None);
         }
         let end = memchr::memrchr(b'\n', &bytes).map_or(0, |last| last + 1);
         let entries = line::parse(&bytes[known..end]);
         let entries = entries.filter(|entry| Day::of(entry.at().unix) == date).collect();
-        let reached =
-            fingerprint(end).map(|it| Bookmark { offset: start + end as u64, fingerprint: it });
-        Ok(reached.map(|reached| (entries, reached)))
+        let reached = Bookmark {
+            offset: start + end as u64,
+            fingerprint: fingerprint(file.ino(), &bytes, end).expect("the end is within the bytes"),
+        };
+        Ok(Some((entries, reached)))
     }
 
-    /// Changes with any write that a hook would not find by reading on in today's file, but for
-    /// one by hand to an old file.
+    /// Gives a number that changes with any write that a hook would not find by reading on in
+    /// today's file. It misses only an edit by hand to an old file.
     pub fn change_mark(&self) -> u64 {
-        let paths = [self.folder.clone(), self.file(self.today.plus(-1))];
-        hash(&paths.map(|path| version_of(&path).to_le_bytes()).each_ref().map(|it| &it[..]))
+        let folder = version_of(&self.folder);
+        let yesterday = self.version(self.today.plus(-1));
+        hash(&[&folder.to_le_bytes(), &yesterday.to_le_bytes()])
     }
 
-    /// Changes with any write to that date's file.
+    /// Gives a number that changes with any write to that date's file.
     pub fn version(&self, date: Day) -> u64 {
         version_of(&self.file(date))
     }
@@ -122,20 +124,22 @@ impl DateFiles {
         });
     }
 
-    /// Adds the entries that it lacks, as far as a quick look can tell.
+    /// Adds the entries that the files lack, as far as a quick look can tell.
     pub fn append(&self, entries: &[Entry], now: UnixTime) -> Result<()> {
         let mut by_date: BTreeMap<Day, Vec<&Entry>> = BTreeMap::new();
         for entry in entries {
             by_date.entry(Day::of(entry.at().unix)).or_default().push(entry);
         }
-        by_date.into_iter().try_for_each(|(date, entries)| {
-            let outcome = self.append_to(date, &entries, now);
-            outcome.map_err(|error| writer::unwritable(&self.file(date), &error))
-        })
+        for (date, entries) in by_date {
+            self.append_to(date, &entries, now)
+                .map_err(|error| writer::unwritable(&self.file(date), &error))?;
+        }
+        Ok(())
     }
 
-    /// For lines from another machine, which may be of kinds that are not known here. They are
-    /// refused before they could crowd out this machine's own.
+    /// Adds lines from another machine, which may be of kinds that are not known here.
+    ///
+    /// Fails before they could crowd out this machine's own.
     pub fn append_lines(&self, date: Day, lines: &str) -> Result<()> {
         let outcome = self.append_text(date, true, FLOOD_BYTES, |_, _| lines.into());
         outcome.map_err(|error| writer::unwritable(&self.file(date), &error))
@@ -149,27 +153,23 @@ impl DateFiles {
         })
     }
 
-    /// `text` is given the file, or only its tail, and its length.
+    /// Appends what `text` returns. It is given the file's bytes, or only their tail, and the
+    /// file's length.
     fn append_text(
         &self,
         date: Day,
-        only_the_tail: bool,
+        only_tail: bool,
         max_bytes: u64,
         text: impl FnOnce(&[u8], u64) -> String,
     ) -> io::Result<()> {
-        let mut file = writer::open_private(&self.file(date), |it| it.read(true).append(true))?;
+        let mut file =
+            writer::open_private(&self.file(date), |options| options.read(true).append(true))?;
         let metadata = file.metadata()?;
-        let too_large = || {
-            io::Error::other(format!(
-                "not a regular file with room under the limit of {} MiB",
-                max_bytes >> 20
-            ))
-        };
         if !metadata.is_file() || metadata.len() > max_bytes {
-            return Err(too_large());
+            return Err(too_large(max_bytes));
         }
         let length = metadata.len();
-        let start = if only_the_tail { length.saturating_sub(RECENT_BYTES) } else { 0 };
+        let start = if only_tail { length.saturating_sub(RECENT_BYTES) } else { 0 };
         let known = fetch(&file, start..length)?;
         let mut text = text(&known, length);
         if text.is_empty() {
@@ -180,7 +180,7 @@ impl DateFiles {
             text.insert_str(0, TORN);
         }
         if length + text.len() as u64 > max_bytes {
-            return Err(too_large());
+            return Err(too_large(max_bytes));
         }
         if date >= self.today.plus(-1) {
             return file.write_all(text.as_bytes());
@@ -193,22 +193,33 @@ impl DateFiles {
     }
 }
 
+fn too_large(max_bytes: u64) -> io::Error {
+    let mebibytes = max_bytes >> 20;
+    io::Error::other(format!("not a regular file with room under the limit of {mebibytes} MiB"))
+}
+
+/// Hashes a file's inode and the bytes before `end`. Returns `None` if there are too few bytes.
+fn fingerprint(inode: u64, bytes: &[u8], end: usize) -> Option<u64> {
+    let before = bytes.get(end.saturating_sub(FINGERPRINT_BYTES)..end)?;
+    Some(hash(&[&inode.to_le_bytes(), before]))
+}
+
 fn is_journal_file(path: &Path) -> bool {
     let name = path.to_string_lossy();
     let name = name.trim_end_matches(".draft");
     name == "probe" || Day::from_date(name).is_some()
 }
 
-/// Zero if nothing is there.
+/// Hashes a file's size and times. Returns zero if nothing is there.
 fn version_of(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| {
         let figures =
             [file.len() as i64, file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()];
-        hash(&figures.map(i64::to_le_bytes).each_ref().map(|it| &it[..]))
+        hash(&figures.map(i64::to_le_bytes).each_ref().map(|bytes| &bytes[..]))
     })
 }
 
-/// The lines of the wanted entries that `known` lacks.
+/// Formats the lines of the wanted entries that `known` lacks.
 fn new_lines(entries: &[&Entry], known: &[u8], mut is_wanted: impl FnMut(&str) -> bool) -> String {
     let lines: Vec<String> = entries.iter().map(|entry| line::format(entry)).collect();
     let mut lacking: BTreeSet<&str> = lines.iter().map(|line| line.trim_end()).collect();
@@ -221,18 +232,26 @@ fn new_lines(entries: &[&Entry], known: &[u8], mut is_wanted: impl FnMut(&str) -
             lacking.remove(line);
         }
     }
-    let new = lines.iter().filter(|line| lacking.remove(line.trim_end()) && is_wanted(line));
-    new.map(String::as_str).collect()
+    let mut text = String::new();
+    for line in &lines {
+        let is_first_copy = lacking.remove(line.trim_end());
+        if is_first_copy && is_wanted(line) {
+            text += line;
+        }
+    }
+    text
 }
 
-/// A correction is never thinned out.
+/// Formats the new lines for a flooded file, which takes one of each kind in each slot.
 fn thinned(entries: &[&Entry], known: &[u8]) -> String {
-    let slot = |line: &str| {
-        let mut words = line.split(' ');
-        let time: UnixTime = words.next()?.parse().ok()?;
-        let kind = words.nth(1)?.trim_end().to_owned();
-        (!line.contains(" made=")).then_some((time / FLOOD_SLOT, kind))
-    };
-    let mut taken: BTreeSet<_> = line::lines(known).filter_map(slot).collect();
-    new_lines(entries, known, |line| slot(line).is_none_or(|slot| taken.insert(slot)))
+    let mut taken: BTreeSet<_> = line::lines(known).filter_map(flood_slot).collect();
+    new_lines(entries, known, |line| flood_slot(line).is_none_or(|slot| taken.insert(slot)))
+}
+
+/// Gives a line's slot and kind. Returns `None` for a correction, which is never thinned out.
+fn flood_slot(line: &str) -> Option<(i64, String)> {
+    let mut words = line.split(' ');
+    let time: UnixTime = words.next()?.parse().ok()?;
+    let kind = words.nth(1)?.trim_end().to_owned();
+    if line.contains(" made=") { None } else { Some((time / FLOOD_SLOT, kind)) }
 }

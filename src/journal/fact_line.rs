@@ -12,15 +12,16 @@ use crate::time::{DAY, Day, Stamp, UTC_OFFSETS};
 pub fn write(line: &mut String, fact: &StoredFact) -> fmt::Result {
     match fact {
         StoredFact::Summary(day) => write_summary(line, day),
-        StoredFact::Scoring(date, Scoring { shares, offset }) => {
+        StoredFact::Scoring(date, Scoring { shares: weights, offset }) => {
             write!(
                 line,
                 "scored date={date} shares={},{} clock={offset}",
-                shares.actions, shares.errors
+                weights.actions, weights.errors
             )
         }
         StoredFact::BodyClock(KnownBodyClock { through, made, clock }) => {
-            let (decayed, hours) = (clock.decayed_on.unwrap_or(*through), list(clock.counters));
+            let decayed = clock.decayed_on.unwrap_or(*through);
+            let hours = list(clock.counters);
             write!(line, "clock through={through} made={made} decayed={decayed} hours={hours}")
         }
         StoredFact::Pace(KnownPace { through, made, counts }) => {
@@ -33,7 +34,7 @@ pub fn write(line: &mut String, fact: &StoredFact) -> fmt::Result {
     }
 }
 
-/// The line is dated at the day's first event.
+/// Writes a day's summary, whose line is dated at the day's first event.
 fn write_summary(line: &mut String, day: &DaySummary) -> fmt::Result {
     write!(line, "summary date={} peak={}", day.date, day.peak)?;
     let Some([_, last]) = day.first_and_last() else { return Ok(()) };
@@ -45,41 +46,41 @@ fn write_summary(line: &mut String, day: &DaySummary) -> fmt::Result {
     write!(line, " busy={busy_hours} curve={first_slot},{}", list(scores))
 }
 
+/// Parses a `summary`, `scored`, `clock` or `pace` line. Returns `None` if it is damaged.
 pub fn parse(kind: &str, at: Stamp, keys: Keys) -> Option<StoredFact> {
-    // A line that spoke of a far date would be remembered for longer than a replay reads back.
-    let date = |key| keys.date(key).filter(|date| date.days_since(Day::of(at.unix)).abs() <= 3);
     Some(match kind {
-        "summary" => StoredFact::Summary(parse_summary(date("date")?, at, keys)?),
-        "scored" => {
-            let [actions, errors] = keys.list::<f64>("shares")?.try_into().ok()?;
-            let shares =
-                PaceWeights { actions: actions.clamp(0.0, 1.0), errors: errors.clamp(0.0, 1.0) };
-            let scoring = Scoring { shares, offset: keys.get("clock")? };
-            StoredFact::Scoring(date("date")?, scoring)
-        }
-        "clock" => {
-            let counters = keys.list("hours")?.try_into().ok()?;
-            let clock = BodyClock { counters, decayed_on: keys.date("decayed") };
-            StoredFact::BodyClock(KnownBodyClock {
-                through: date("through")?,
-                made: keys.get("made")?,
-                clock,
-            })
-        }
-        _ => {
-            let (actions, errors) = (keys.get("actions")?, keys.get("errors")?);
-            let counts = PaceCounts {
-                actions,
-                errors,
-                busy_hours: keys.get("busy").filter(|&hours| hours > 0)?,
-            };
-            StoredFact::Pace(KnownPace {
-                through: date("through")?,
-                made: keys.get("made")?,
-                counts,
-            })
-        }
+        "summary" => StoredFact::Summary(parse_summary(date_near(at, keys, "date")?, at, keys)?),
+        "scored" => StoredFact::Scoring(date_near(at, keys, "date")?, parse_scoring(keys)?),
+        "clock" => StoredFact::BodyClock(parse_body_clock(date_near(at, keys, "through")?, keys)?),
+        _ => StoredFact::Pace(parse_pace(date_near(at, keys, "through")?, keys)?),
     })
+}
+
+/// Reads a date that is near the line's own time. A line that spoke of a far date would be
+/// remembered for longer than a replay reads back.
+fn date_near(at: Stamp, keys: Keys, key: &str) -> Option<Day> {
+    keys.date(key).filter(|date| date.days_since(Day::of(at.unix)).abs() <= 3)
+}
+
+fn parse_scoring(keys: Keys) -> Option<Scoring> {
+    let [actions, errors] = keys.list::<f64>("shares")?.try_into().ok()?;
+    let weights = PaceWeights { actions: actions.clamp(0.0, 1.0), errors: errors.clamp(0.0, 1.0) };
+    Some(Scoring { shares: weights, offset: keys.get("clock")? })
+}
+
+fn parse_body_clock(through: Day, keys: Keys) -> Option<KnownBodyClock> {
+    let counters = keys.list("hours")?.try_into().ok()?;
+    let clock = BodyClock { counters, decayed_on: keys.date("decayed") };
+    Some(KnownBodyClock { through, made: keys.get("made")?, clock })
+}
+
+fn parse_pace(through: Day, keys: Keys) -> Option<KnownPace> {
+    let counts = PaceCounts {
+        actions: keys.get("actions")?,
+        errors: keys.get("errors")?,
+        busy_hours: keys.get("busy").filter(|&hours| hours > 0)?,
+    };
+    Some(KnownPace { through, made: keys.get("made")?, counts })
 }
 
 fn parse_summary(date: Day, first: Stamp, keys: Keys) -> Option<DaySummary> {

@@ -41,13 +41,25 @@ impl Journal<'_> {
     }
 }
 
-/// Lines of unknown kinds stay too, if they are dated late enough.
+/// Rewrites a file with only its lines from `time` on, including those of unknown kinds.
 fn keep_from(time: UnixTime, path: &Path, writer: &Writer) -> io::Result<()> {
-    let is_kept = |line: &&str| line.split(' ').next().and_then(|it| it.parse().ok()) >= Some(time);
-    let (mut file, mut bytes) = (files::open(path)?.0, Vec::new());
-    file.read_to_end(&mut bytes)?;
-    let kept: String = line::lines(&bytes).filter(is_kept).flat_map(|line| [line, "\n"]).collect();
+    let (mut old_file, _) = files::open(path)?;
+    let mut bytes = Vec::new();
+    old_file.read_to_end(&mut bytes)?;
+    let mut kept = String::new();
+    for line in line::lines(&bytes) {
+        if time_of(line).is_some_and(|dated| dated >= time) {
+            kept += line;
+            kept.push('\n');
+        }
+    }
     writer.replace(path, kept.as_bytes())?;
     // Hooks take no lock, so one may have added to the old file meanwhile.
-    io::copy(&mut file, &mut writer::open_private(path, |options| options.append(true))?).map(drop)
+    let mut new_file = writer::open_private(path, |options| options.append(true))?;
+    io::copy(&mut old_file, &mut new_file)?;
+    Ok(())
+}
+
+fn time_of(line: &str) -> Option<UnixTime> {
+    line.split(' ').next()?.parse().ok()
 }

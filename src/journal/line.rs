@@ -6,16 +6,16 @@ use std::str::{FromStr, SplitAsciiWhitespace};
 
 use super::fact_line;
 use crate::hours::{
-    AgentEventKind, AgentName, Claim, Correction, Event, EventId, InteractiveCommand, Kind,
-    LONGEST_SPAN, Length, SessionId,
+    AgentEventKind, AgentName, Claim, CommandId, Correction, Event, EventId, InteractiveCommand,
+    Kind, LONGEST_SPAN, Length, SessionId,
 };
 use crate::replay::Entry;
-use crate::time::{Day, PLAUSIBLE_TIMES, Stamp, UTC_OFFSETS};
+use crate::time::{Day, PLAUSIBLE_TIMES, Seconds, Stamp, UTC_OFFSETS};
 
 /// Ends a line that a crash cut short.
 pub const TORN: &str = "~\n";
 
-const ACTS: [(AgentEventKind, &str); 5] = [
+const AGENT_EVENT_NAMES: [(AgentEventKind, &str); 5] = [
     (AgentEventKind::Work, "work"),
     (AgentEventKind::Turn, "turn"),
     (AgentEventKind::Touch, "touch"),
@@ -29,23 +29,29 @@ pub fn format(entry: &Entry) -> String {
     line
 }
 
-/// The entries of the whole lines. A damaged line is passed over, and so is one of an unknown kind.
+/// Parses the whole lines. A damaged line is passed over, and so is one of an unknown kind.
 pub fn parse(text: &[u8]) -> impl Iterator<Item = Entry> {
-    lines(text).filter_map(|line| parse_line(line).or_else(|| after_a_torn_line(line)))
+    lines(text).filter_map(|line| parse_line(line).or_else(|| after_torn_line(line)))
 }
 
-/// Without their ends. A crash can leave a run of NULs in the place of a line's end.
+/// Splits text into its whole lines, without their ends.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &str> {
     let mut start = 0;
     memchr::memchr2_iter(b'\n', 0, text).filter_map(move |end| {
-        let line = &text[std::mem::replace(&mut start, end + 1)..end];
-        let line = str::from_utf8(line).ok().filter(|_| text[end] == b'\n')?;
+        let bytes = &text[start..end];
+        start = end + 1;
+        // A crash can leave a run of NULs in the place of a line's end.
+        if text[end] != b'\n' {
+            return None;
+        }
+        let line = str::from_utf8(bytes).ok()?;
         Some(line.trim_start_matches('\u{feff}').trim_ascii())
     })
 }
 
-/// `cat` puts one file's first line straight after another's torn one.
-pub fn after_a_torn_line(line: &str) -> Option<Entry> {
+/// Finds a whole entry at the end of a line. `cat` puts one file's first line straight after
+/// another's torn one.
+pub fn after_torn_line(line: &str) -> Option<Entry> {
     const TIME_DIGITS: usize = 10;
     let ends_of_words = line.rmatch_indices(' ').map(|(at, _)| at).take(32);
     let rests = ends_of_words.filter_map(|end| line.get(end.checked_sub(TIME_DIGITS)?..));
@@ -56,11 +62,23 @@ fn write_line(line: &mut String, entry: &Entry) -> fmt::Result {
     let Stamp { unix, utc_offset } = entry.at();
     write!(line, "{unix} {utc_offset} ")?;
     let is_remote = match entry {
-        Entry::Event(event) => write_event(line, event.kind).map(|()| event.is_remote),
-        Entry::Correction(it) => write_correction(line, it).map(|()| it.is_remote),
-        Entry::StoredFact(_, fact) => fact_line::write(line, fact).map(|()| false),
+        Entry::Event(event) => {
+            write_event(line, event.kind)?;
+            event.is_remote
+        }
+        Entry::Correction(correction) => {
+            write_correction(line, correction)?;
+            correction.is_remote
+        }
+        Entry::StoredFact(_, fact) => {
+            fact_line::write(line, fact)?;
+            false
+        }
     };
-    writeln!(line, "{}", if is_remote? { " remote=1" } else { "" })
+    if is_remote {
+        line.push_str(" remote=1");
+    }
+    writeln!(line)
 }
 
 fn write_event(line: &mut String, kind: Kind) -> fmt::Result {
@@ -82,7 +100,10 @@ fn write_event(line: &mut String, kind: Kind) -> fmt::Result {
         Kind::Here => write!(line, "here"),
         Kind::Touch => write!(line, "presence"),
         Kind::Session { act, session, id, agent } => {
-            let name = ACTS.iter().find(|it| it.0 == act).map_or("", |it| it.1);
+            let (_, name) = AGENT_EVENT_NAMES
+                .into_iter()
+                .find(|&(kind, _)| kind == act)
+                .expect("every kind has a name");
             let id = id.map(|id| format!(" {id:x}")).unwrap_or_default();
             write!(line, "{name} {:x}{id} {}", session.0, agent.as_str())
         }
@@ -104,33 +125,47 @@ fn write_correction(
 
 pub fn parse_line(line: &str) -> Option<Entry> {
     let keys_start = line.find('=').map_or(Some(line.len()), |equals| line[..equals].rfind(' '))?;
-    let (mut words, keys) =
-        (line[..keys_start].split_ascii_whitespace(), Keys(&line[keys_start..]));
+    let mut words = line[..keys_start].split_ascii_whitespace();
+    let keys = Keys(&line[keys_start..]);
     let at = Stamp {
         unix: next(&mut words).filter(|time| PLAUSIBLE_TIMES.contains(time))?,
         utc_offset: next(&mut words).filter(|offset| UTC_OFFSETS.contains(offset))?,
     };
-    let (kind, is_remote) = (words.next()?, keys.text("remote").is_some());
-    let correction = |claim| {
-        let (id, made) = (keys.hexadecimal("id")?, keys.get("made")?);
-        Some(Entry::Correction(Correction { at, is_remote, claim, made, id }))
-    };
-    let mut span = || next(&mut words).filter(|seconds| (1..=LONGEST_SPAN).contains(seconds));
+    let kind = words.next()?;
+    let is_remote = keys.text("remote").is_some();
     let entry = match kind {
-        "worked" => correction(Claim::Worked(span()?))?,
-        "rested" => correction(Claim::Rested(span()?))?,
-        "reset" => correction(Claim::Reset(keys.list("after")?))?,
-        "undo" => correction(Claim::Undo)?,
+        "worked" | "rested" | "reset" | "undo" => Entry::Correction(Correction {
+            at,
+            is_remote,
+            claim: parse_claim(kind, &mut words, keys)?,
+            made: keys.get("made")?,
+            id: keys.hexadecimal("id")?,
+        }),
         "summary" | "scored" | "clock" | "pace" => {
             Entry::StoredFact(at, Box::new(fact_line::parse(kind, at, keys)?))
         }
         _ => Entry::Event(Event { at, kind: parse_event(kind, &mut words, keys)?, is_remote }),
     };
-    (words.next().is_none() && keys.are_whole()).then_some(entry)
+    if words.next().is_some() || !keys.are_whole() {
+        return None;
+    }
+    Some(entry)
+}
+
+fn parse_claim(kind: &str, words: &mut SplitAsciiWhitespace, keys: Keys) -> Option<Claim> {
+    Some(match kind {
+        "worked" => Claim::Worked(next_span(words)?),
+        "rested" => Claim::Rested(next_span(words)?),
+        "reset" => Claim::Reset(keys.list("after")?),
+        _ => Claim::Undo,
+    })
+}
+
+fn next_span(words: &mut SplitAsciiWhitespace) -> Option<Seconds> {
+    next(words).filter(|seconds| (1..=LONGEST_SPAN).contains(seconds))
 }
 
 fn parse_event(kind: &str, words: &mut SplitAsciiWhitespace, keys: Keys) -> Option<Kind> {
-    let id = || keys.hexadecimal("id").map(|id| id as u32);
     Some(match kind {
         "command" => {
             let length = Length::of(next(words)?);
@@ -141,16 +176,16 @@ fn parse_event(kind: &str, words: &mut SplitAsciiWhitespace, keys: Keys) -> Opti
                 }),
                 None => None,
             };
-            Kind::Command { id: id()?, length, interactive }
+            Kind::Command { id: keys.command_id()?, length, interactive }
         }
-        "length" => Kind::LateLength { id: id()?, length: Length::of(next(words)?) },
+        "length" => Kind::LateLength { id: keys.command_id()?, length: Length::of(next(words)?) },
         "presence" => Kind::Touch,
         "imported-command" => Kind::ImportedCommand(Length::of(next(words)?)),
         "imported-prompt" => Kind::ImportedPrompt(AgentName::new(words.next()?)?),
         "call" => Kind::Call,
         "here" => Kind::Here,
         _ => {
-            let (act, _) = ACTS.into_iter().find(|&(_, name)| name == kind)?;
+            let (act, _) = AGENT_EVENT_NAMES.into_iter().find(|&(_, name)| name == kind)?;
             let session = SessionId(u32::from_str_radix(words.next()?, 16).ok()?);
             let id = match act {
                 AgentEventKind::Work => None,
@@ -192,6 +227,10 @@ impl<'a> Keys<'a> {
 
     fn hexadecimal(self, key: &str) -> Option<u64> {
         u64::from_str_radix(self.text(key)?, 16).ok()
+    }
+
+    fn command_id(self) -> Option<CommandId> {
+        Some(self.hexadecimal("id")? as CommandId)
     }
 
     fn are_whole(self) -> bool {

@@ -38,11 +38,14 @@ impl Progress {
         }
     }
 
+    /// Carries on from a snapshot.
+    ///
     /// Returns `None` if a file that the snapshot had to leave out can be read again.
     pub fn resume(snapshot: Snapshot, files: &DateFiles) -> Option<Self> {
         let mut problem = None;
         for &date in &snapshot.unreadable {
-            problem.get_or_insert(files.read(date).err()?);
+            let Err(error) = files.read(date) else { return None };
+            problem.get_or_insert(error);
         }
         Some(Self {
             bookmark: snapshot.bookmark,

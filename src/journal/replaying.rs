@@ -29,7 +29,7 @@ pub struct Period {
 struct Request<'a> {
     until: UnixTime,
     unstored: &'a [Entry],
-    /// Set if the latest snapshot is wanted too.
+    /// The basis of the latest snapshot, if that is wanted too.
     latest_basis: Option<u64>,
     versions: Versions<'a>,
 }

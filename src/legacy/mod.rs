@@ -74,7 +74,8 @@ pub fn migrate(journal: &Journal, world: &World, paths: &Paths) -> Result<()> {
     writer.replace(&done, b"").map_err(|error| unwritable(&done, &error))
 }
 
-/// Only some windows may know that the two files were moved, so each place has its own mark.
+/// Names the file that says the migration is done. Only some windows may know that `history` and
+/// `chrono` were moved, so each place has its own mark.
 fn done_mark(paths: &Paths) -> PathBuf {
     let names = [&paths.history, &paths.chrono]
         .map(|path| path.strip_prefix(&paths.folder).unwrap_or(path).as_os_str().as_bytes());
@@ -93,19 +94,19 @@ fn copy_local_files(old_folder: &Path, new_folder: &Path, writer: &Writer) -> Re
     Ok(())
 }
 
-/// The newest sessions are found by their files' times.
+/// Copies a file and its time, because the newest sessions are found by their files' times.
 fn copy_with_time(original: &Path, copy: &Path, writer: &Writer) -> io::Result<()> {
     writer.replace(copy, &fs::read(original)?)?;
     File::open(copy)?.set_modified(original.metadata()?.modified()?)
 }
 
 fn entries_for(stored: Stored, today: Day, zone: &Zone) -> Vec<Entry> {
-    let Stored { mut entries, days, shares, body_clock, surveyed } = stored;
+    let Stored { mut entries, days, weights, body_clock, surveyed } = stored;
     let offset =
         body_clock.as_ref().and_then(|(_, clock)| clock.rhythm().offset().ok()).unwrap_or(0);
     closed_days::drop_stray_nights(&mut entries, &days);
     let first_date = entries.iter().map(|entry| entry.at().waking_day()).min();
-    entries.extend(closed_days::facts(&entries, &days, &shares, offset, zone));
+    entries.extend(closed_days::facts(&entries, &days, &weights, offset, zone));
 
     let last_closed = days.keys().next_back().copied();
     if let Some((through, clock)) = body_clock {

@@ -22,8 +22,8 @@ pub struct Stored {
     /// The closed days.
     pub days: BTreeMap<Day, DaySummary>,
     /// What each recent day was scored with.
-    pub shares: BTreeMap<Day, PaceWeights>,
-    /// With the last day that it has learned, if that is known.
+    pub weights: BTreeMap<Day, PaceWeights>,
+    /// The body clock, after the last day that it has learned if that is known.
     pub body_clock: Option<(Option<Day>, BodyClock)>,
     pub surveyed: Option<PaceCounts>,
 }
@@ -60,7 +60,9 @@ struct PaceRecord {
 }
 
 impl Stored {
-    /// `folder` is `v1`. A file that cannot be read is an error, so that the migration is tried again.
+    /// Reads the `v1` folder, `history` and `chrono`.
+    ///
+    /// Fails if a file cannot be read, so that the migration is tried again.
     pub fn read(folder: &Path, paths: &Paths) -> Result<Self> {
         let mut entries = Vec::new();
         for path in files::paths_in(&folder.join("journal")) {
@@ -82,7 +84,11 @@ impl Stored {
         Ok(Self {
             entries,
             days,
-            shares: pace.days.iter().filter_map(|(&date, day)| Some((date, day.shares?))).collect(),
+            weights: pace
+                .days
+                .iter()
+                .filter_map(|(&date, day)| Some((date, day.shares?)))
+                .collect(),
             body_clock: body_clock_in(&files::read_text(&paths.chrono)?.unwrap_or_default()),
             surveyed: pace.surveyed,
         })
@@ -108,25 +114,25 @@ impl DayLine {
     }
 }
 
-/// A v1 line lacks its id, and the name of Claude Code. Which events came before a reset was told
-/// by the order of the lines.
+/// Parses a journal file. A v1 line lacks its id, and the name of Claude Code. Which events came
+/// before a reset was told by the order of the lines.
 fn events_in(file: &[u8]) -> Vec<Entry> {
-    let (mut entries, mut copies) = (Vec::new(), HashMap::new());
+    let mut entries = Vec::new();
+    let mut copies = HashMap::new();
     for line in line::lines(file) {
         let copy: &mut u32 = copies.entry(line).or_default();
         *copy += 1;
         let id = shortened(hash(&[line.as_bytes(), &copy.to_le_bytes()]));
         let endings = [format!(" id={id:x} after= made=0"), " claude".into()];
         let entry = endings.iter().find_map(|ending| line::parse_line(&format!("{line}{ending}")));
-        let entry = match entry {
+        match entry {
             Some(Entry::Correction(reset)) => {
-                let claim =
-                    Claim::reset_after(entries.iter().filter_map(Entry::event), reset.at.unix);
-                Some(Entry::Correction(Correction { claim, made: reset.at.unix, ..reset }))
+                let made = reset.at.unix;
+                let claim = Claim::reset_after(entries.iter().filter_map(Entry::event), made);
+                entries.push(Entry::Correction(Correction { claim, made, ..reset }));
             }
-            other => other,
-        };
-        entries.extend(entry);
+            other => entries.extend(other),
+        }
     }
     entries
 }
@@ -139,21 +145,25 @@ fn peaks_in(history: &str) -> impl Iterator<Item = (Day, Score)> {
 }
 
 fn body_clock_in(chrono: &str) -> Option<(Option<Day>, BodyClock)> {
-    let items = |key: &str| {
-        let pairs = meaningful_lines(chrono).filter_map(|(_, line)| line.split_once('='));
-        let value = pairs.filter(|(name, _)| name.trim() == key).last().map_or("", |pair| pair.1);
-        value.split(',').map(str::trim)
-    };
     let counters: Vec<u32> =
-        items("hours").map(|counter| counter.parse().ok()).collect::<Option<_>>()?;
-    let decayed_on = items("day").find_map(date_in);
+        items_of("hours", chrono).map(|counter| counter.parse().ok()).collect::<Option<_>>()?;
+    let decayed_on = items_of("day", chrono).find_map(date_in);
     // A bootstrap decays the counters up to a day that they have yet to learn.
-    let through =
-        items("learned").filter_map(date_in).max().max(decayed_on.map(|day| day.plus(-1)));
+    let through = items_of("learned", chrono)
+        .filter_map(date_in)
+        .max()
+        .max(decayed_on.map(|day| day.plus(-1)));
     Some((through, BodyClock { counters: counters.try_into().ok()?, decayed_on }))
 }
 
-/// From a count of days since 1970.
+/// Splits the last value of a key at its commas.
+fn items_of<'a>(key: &str, chrono: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let pairs = meaningful_lines(chrono).filter_map(|(_, line)| line.split_once('='));
+    let (_, value) = pairs.filter(|(name, _)| name.trim() == key).last().unwrap_or_default();
+    value.split(',').map(str::trim)
+}
+
+/// Parses a count of days since 1970.
 fn date_in(text: &str) -> Option<Day> {
     text.parse().ok().map(Day).filter(|date| PLAUSIBLE_TIMES.contains(&date.start()))
 }

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use crate::hash::hash;
 use crate::os::files;
 
+/// Reads a file. Returns `None` if it is missing or damaged, and fails if it cannot be read.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     Ok(files::read(path)?.and_then(|bytes| parse(&bytes, '\n')))
 }
@@ -21,7 +22,7 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8], separator: char) -> Option<T> {
     serde_json::from_str(json).ok()
 }
 
-/// For a file whose loss does no harm, whatever the cause.
+/// Reads a file whose loss does no harm. Returns `None` after any failure.
 pub fn value<T: DeserializeOwned>(path: &Path) -> Option<T> {
     read(path).ok()?
 }

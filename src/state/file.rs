@@ -133,7 +133,7 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Slot<'_, T> {
     /// only one of the processes that want it.
     pub fn claim(&self, seen: Option<T>, new: &T) -> bool {
         let Some(writer) = self.folder.try_writer() else { return false };
-        self.read() == seen && self.save_with(&writer, new).is_ok()
+        if self.read() == seen { self.save_with(&writer, new).is_ok() } else { false }
     }
 }
 

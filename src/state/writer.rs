@@ -22,15 +22,16 @@ impl Writer {
         Ok(Self { _lock: Lock::take(file, &path.with_extension("held"), timeout)? })
     }
 
-    /// Does without fsync, which would cost half as much again as the whole prompt.
+    /// Replaces a file atomically. It does without fsync, which would cost half as much again as
+    /// the whole prompt.
     pub fn replace(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
         // A file that is a link stays one.
         let path = files::link_target(path);
         fs::rename(self.draft_for(&path, contents)?, path)
     }
 
-    /// For a file that a power cut may lose. A rename over it would make ext4 start writing at once,
-    /// which is a fifth of a hook.
+    /// Replaces a file that a power cut may lose. A rename over it would make ext4 start writing at
+    /// once, which is a fifth of a hook.
     pub fn swap(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
         let draft = self.draft_for(path, contents)?;
         match renameat_with(CWD, &draft, CWD, path, RenameFlags::EXCHANGE) {
@@ -39,10 +40,11 @@ impl Writer {
         }
     }
 
-    /// The lock makes a fixed name safe, and a killed writer then leaves no pile of drafts.
+    /// Writes a draft beside the file. The lock makes a fixed name safe, and a killed writer then
+    /// leaves no pile of drafts.
     fn draft_for(&self, path: &Path, contents: &[u8]) -> io::Result<PathBuf> {
         let draft = path.with_added_extension("draft");
-        open_private(&draft, |it| it.write(true).truncate(true))?.write_all(contents)?;
+        open_private(&draft, |options| options.write(true).truncate(true))?.write_all(contents)?;
         Ok(draft)
     }
 }

@@ -34,7 +34,7 @@ pub fn digest(lines: &Lines) -> u64 {
 /// kinds from later versions, and nothing that could be a path or an escape.
 pub fn shareable_lines(text: &[u8], since: UnixTime) -> impl Iterator<Item = (Day, Cow<'_, str>)> {
     line::lines(text).filter_map(move |line| {
-        let mended = || line::after_a_torn_line(line).map(|entry| line::format(&entry));
+        let mended = || line::after_torn_line(line).map(|entry| line::format(&entry));
         let line: Cow<str> = match line::parse_line(line).is_none().then(mended).flatten() {
             Some(whole) => whole.trim_end().to_owned().into(),
             None => line.into(),
