@@ -18,6 +18,8 @@ use crate::watcher::presence::{Desktop, own_terminal_key};
 const STARTING_TIME: Duration = Duration::from_secs(3);
 const RETRY_EVERY: Duration = Duration::from_millis(20);
 
+/// Starts or dismisses the watcher, as this shell's settings ask.
+///
 /// An exported setting is one that the watcher and the agents may never see, so a shell's refusal
 /// is written down, and holds until a prompt asks for the watcher again.
 pub fn at_a_prompt(world: &World, settings: &Settings, journal: &Journal) {
@@ -53,8 +55,8 @@ pub fn at_a_prompt(world: &World, settings: &Settings, journal: &Journal) {
     }
 }
 
-/// An agent runs with nobody there, and must not bring back a watcher that has left for that very
-/// reason.
+/// Starts the watcher from an agent's hook. An agent may run with nobody there, and must not bring
+/// back a watcher that has left for that very reason.
 pub fn without_a_prompt(
     world: &World,
     settings: &Settings,
@@ -64,14 +66,14 @@ pub fn without_a_prompt(
     if !is_wanted(settings) || world.clock_is_fake {
         return;
     }
-    leave_word_of_the_desktop(world, journal);
+    leave_word_of_desktop(world, journal);
     let is_refused = refusal(journal.state).exists();
     if !is_refused && (is_anybody_there || !lock::watcher_info(journal.state).gave_up) {
         start_if_needed(world, settings, journal);
     }
 }
 
-/// Waits until it runs, so that the next command finds it.
+/// Starts the watcher and waits until it runs, so that the next command finds it.
 pub fn after_setup(world: &World, settings: &Settings, journal: &Journal) {
     if !is_wanted(settings) || settings.disabled || world.clock_is_fake {
         return;
@@ -84,14 +86,15 @@ pub fn after_setup(world: &World, settings: &Settings, journal: &Journal) {
 }
 
 pub(super) fn leave_word(world: &World, journal: &Journal) {
-    leave_word_of_the_desktop(world, journal);
-    let terminal = own_terminal_key().map(|key| TERMINALS.with_key(journal.state, key));
-    if let Some(file) = terminal.filter(|file| !file.exists()) {
+    leave_word_of_desktop(world, journal);
+    let Some(key) = own_terminal_key() else { return };
+    let file = TERMINALS.with_key(journal.state, key);
+    if !file.exists() {
         file.try_save(&());
     }
 }
 
-fn leave_word_of_the_desktop(world: &World, journal: &Journal) {
+fn leave_word_of_desktop(world: &World, journal: &Journal) {
     let desktop = Desktop::of(world);
     let file = DESKTOPS.with_key(journal.state, desktop.key());
     if !desktop.backends.is_empty() && !file.exists() {
@@ -103,10 +106,14 @@ fn start_if_needed(world: &World, settings: &Settings, journal: &Journal) {
     if lock::is_watched(journal.state) {
         return;
     }
-    // One that could not start is not tried again at once.
-    let (file, now) = (STARTS.with_key(journal.state, machine_key()), world.now.unix);
+    let file = STARTS.with_key(journal.state, machine_key());
+    let now = world.now.unix;
     let tried: Option<UnixTime> = file.read();
-    if tried.is_none_or(|then| !(0..MINUTE).contains(&(now - then))) && file.claim(tried, &now) {
+    // A watcher that could not start is not tried again at once.
+    if tried.is_some_and(|then| (0..MINUTE).contains(&(now - then))) {
+        return;
+    }
+    if file.claim(tried, &now) {
         // Doctor tells of a watcher that is missing.
         let _ = spawn(world, settings);
     }

@@ -3,8 +3,7 @@
 use super::files::MINUTES_RECORDED;
 use crate::hours::{Event, Kind};
 use crate::journal::Journal;
-use crate::os::World;
-use crate::os::machine_key;
+use crate::os::{World, machine_key};
 use crate::time::MINUTE;
 use crate::watcher::microphone;
 
@@ -17,22 +16,25 @@ pub struct CallPoller {
 }
 
 impl CallPoller {
-    /// Asks once a minute.
+    /// Gives a call's event if a microphone is in use. It asks only once a minute.
     pub fn event(&mut self, world: &World, journal: &Journal) -> Option<Event> {
         let minute = world.now.unix / MINUTE;
-        if std::mem::replace(&mut self.minute_asked, minute) == minute {
+        if minute == self.minute_asked {
             return None;
         }
-        if !microphone::is_in_use(world).ok()? {
-            MINUTES_RECORDED.with_key(journal.state, machine_key()).delete();
-            return None;
-        }
+        self.minute_asked = minute;
+        let is_in_use = microphone::is_in_use(world).ok()?;
         // The count is stored, or a listener would be a call again for each morning's watcher.
-        let minutes: u32 =
-            MINUTES_RECORDED.with_key(journal.state, machine_key()).read().unwrap_or(0);
-        (minutes < LONGEST_CALL_MINUTES).then(|| {
-            MINUTES_RECORDED.with_key(journal.state, machine_key()).try_save(&(minutes + 1));
-            Event::in_the_minute_of(world.now.unix, Kind::Call, &world.zone)
-        })
+        let file = MINUTES_RECORDED.with_key(journal.state, machine_key());
+        if !is_in_use {
+            file.delete();
+            return None;
+        }
+        let minutes = file.read().unwrap_or(0);
+        if minutes >= LONGEST_CALL_MINUTES {
+            return None;
+        }
+        file.try_save(&(minutes + 1));
+        Some(Event::in_the_minute_of(world.now.unix, Kind::Call, &world.zone))
     }
 }

@@ -19,7 +19,7 @@ const ROUNDS_TRIED: u32 = 10 * ROUNDS_A_TRY;
 
 #[derive(Default)]
 pub struct InputPoller {
-    /// By their keys.
+    /// The desktops that are being asked, by their keys.
     desktops: BTreeMap<u64, PolledDesktop>,
     terminals: Terminals,
     /// The minute in which each kind was last reported, since one says it all.
@@ -28,7 +28,7 @@ pub struct InputPoller {
 
 struct PolledDesktop {
     connection: Connection,
-    /// With when it was given.
+    /// The latest answer, and when it was given.
     answer: Option<(Answer, Clocks)>,
     /// Input that came between that answer and the one before.
     new_input: Option<UnixTime>,
@@ -36,8 +36,8 @@ struct PolledDesktop {
 }
 
 impl InputPoller {
-    /// Asks each one that a hook on this machine has left word of.
-    pub fn ask_the_desktops(&mut self, journal: &Journal) {
+    /// Asks each desktop that a hook on this machine has left word of.
+    pub fn ask_desktops(&mut self, journal: &Journal) {
         let mut known = std::mem::take(&mut self.desktops);
         let own = DESKTOPS
             .latest_first(journal.state)
@@ -47,39 +47,40 @@ impl InputPoller {
             let key = desktop.key();
             let mut polled = known.remove(&key).unwrap_or_else(|| PolledDesktop::new(desktop));
             polled.ask();
-            self.desktops.insert(key, polled);
+            if polled.silent_rounds > ROUNDS_TRIED {
+                DESKTOPS.with_key(journal.state, key).delete();
+            } else {
+                self.desktops.insert(key, polled);
+            }
         }
-        let is_gone = |_: &u64, polled: &mut PolledDesktop| polled.silent_rounds > ROUNDS_TRIED;
-        let gone = self
-            .desktops
-            .extract_if(.., is_gone)
-            .map(|(key, _)| DESKTOPS.with_key(journal.state, key));
-        gone.for_each(|file| file.delete());
     }
 
-    /// Each one's key, with the backend that answers.
+    /// Lists each desktop's key, with the backend that answers.
     pub fn desktops(&self) -> Vec<(u64, Option<String>)> {
-        let backend =
-            |polled: &PolledDesktop| polled.answer.map(|(answer, _)| answer.source.into());
-        self.desktops.iter().map(|(&key, polled)| (key, backend(polled))).collect()
+        self.desktops.iter().map(|(&key, polled)| (key, polled.backend())).collect()
     }
 
-    /// What has happened since the last call.
+    /// Gives the events that have happened since the last call.
     pub fn events(&mut self, world: &World, journal: &Journal) -> Vec<Event> {
-        let (now, zone) = (world.now.unix, &world.zone);
+        let now = world.now.unix;
         let input = self.desktops.values().filter_map(|polled| polled.new_input).max();
         let idle = self.desktops.values().filter_map(|polled| Some(polled.answer?.0.idle)).min();
-        let on_the_desktop = idle.map(|idle| now.saturating_sub_unsigned(idle.as_secs()));
-        let has_had_a_prompt = |key| TERMINALS.with_key(journal.state, key).exists();
-        let typed = self.terminals.typing(now, on_the_desktop, &has_had_a_prompt);
+        let desktop_input = idle.map(|idle| now.saturating_sub_unsigned(idle.as_secs()));
+        let typed = self
+            .terminals
+            .typing(now, desktop_input, &|key| TERMINALS.with_key(journal.state, key).exists());
 
-        let here = input.map(|time| Event::in_the_minute_of(time, Kind::Here, zone));
-        let touch = typed.map(|time| Event::new(zone.stamp(time), Kind::Touch));
-        let is_news = |event: &Event| {
+        let here = input.map(|time| Event::in_the_minute_of(time, Kind::Here, &world.zone));
+        let touch = typed.map(|time| Event::new(world.zone.stamp(time), Kind::Touch));
+        let mut events = Vec::new();
+        for event in [here, touch].into_iter().flatten() {
             let minute = event.at.unix / MINUTE;
-            self.reported.insert(event.kind, minute) != Some(minute)
-        };
-        here.into_iter().chain(touch).filter(is_news).collect()
+            let last_reported = self.reported.insert(event.kind, minute);
+            if last_reported != Some(minute) {
+                events.push(event);
+            }
+        }
+        events
     }
 }
 
@@ -93,10 +94,15 @@ impl PolledDesktop {
         }
     }
 
+    fn backend(&self) -> Option<String> {
+        self.answer.map(|(answer, _)| answer.source.into())
+    }
+
     fn ask(&mut self) {
         let is_due = self.silent_rounds.is_multiple_of(ROUNDS_A_TRY);
-        let answer = is_due.then(|| self.connection.ask().ok()).flatten();
-        let (before, now) = (self.answer.map(|(_, asked)| asked), Clocks::now());
+        let answer = if is_due { self.connection.ask().ok() } else { None };
+        let before = self.answer.map(|(_, asked)| asked);
+        let now = Clocks::now();
         // After a silence, as at the start of a watcher, the first answer is believed.
         self.new_input = answer.and_then(|answer| new_input(answer.idle, before, now));
         self.answer = answer.map(|answer| (answer, now));
@@ -127,7 +133,7 @@ mod tests {
         }
         let mut poller = InputPoller::default();
         let mut after = |rounds| {
-            (0..rounds).for_each(|_| poller.ask_the_desktops(&journal));
+            (0..rounds).for_each(|_| poller.ask_desktops(&journal));
             (poller.desktops().len(), DESKTOPS.latest_first(journal.state).count())
         };
         assert_eq!([after(ROUNDS_TRIED), after(1)], [(1, 2), (0, 1)]);

@@ -4,7 +4,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -18,14 +18,15 @@ use crate::state::{Declaration, DeletedBy, StateFolder};
 pub const FOLDER: Declaration = Declaration::folder("local/watchers", DeletedBy::Purge);
 
 const LEAVING_TIME: Duration = Duration::from_secs(10);
-/// Three of the watcher's rounds.
+/// This is three of the watcher's rounds.
 const SIGN_OF_LIFE_LASTS: Duration = Duration::from_secs(30);
 const RETRY_EVERY: Duration = Duration::from_millis(20);
 
 pub struct WatcherLock {
     file: File,
     pub path: PathBuf,
-    /// If not, the watcher shows that it is alive by writing the file again and again.
+    /// Whether the file could be locked. If not, the watcher shows that it is alive by writing the
+    /// file again and again.
     pub is_locked: bool,
 }
 
@@ -33,39 +34,35 @@ pub fn is_watched(state: StateFolder) -> bool {
     files::open(&watcher_file(state)).is_ok_and(|(file, _)| is_held(&file))
 }
 
-/// What this machine's latest watcher said of itself.
+/// Reads what this machine's latest watcher said of itself.
 pub(super) fn watcher_info(state: StateFolder) -> WatcherInfo {
     let json = files::read(&watcher_file(state)).ok().flatten().unwrap_or_default();
     serde_json::from_slice(&json).unwrap_or_default()
 }
 
-/// None if another watcher has it.
+/// Takes the lock. Returns `None` if another watcher has it.
 pub(super) fn take(state: StateFolder, info: &WatcherInfo) -> Result<Option<WatcherLock>> {
     let _writer = state.wait_for_writer()?;
     if is_watched(state) {
         return Ok(None);
     }
     let path = watcher_file(state);
-    let take = || -> io::Result<WatcherLock> {
-        let draft = path.with_extension("draft");
-        let file = open_private(&draft, |options| options.write(true))?;
-        let lock = WatcherLock { is_locked: file.try_lock().is_ok(), file, path: path.clone() };
-        lock.write(info)?;
-        fs::rename(&draft, &path).map(|()| lock)
-    };
-    let lock = take().map_err(|error| unwritable(&path, &error))?;
+    let lock = WatcherLock::create(&path, info).map_err(|error| unwritable(&path, &error))?;
     STARTS.with_key(state, machine_key()).delete();
     Ok(Some(lock))
 }
 
-/// For a hook, which cannot wait for it to go.
+/// Tells the watcher to leave, for a hook, which cannot wait for it to go.
 pub fn ask_watcher_to_leave(state: StateFolder) {
     let _ = fs::remove_file(watcher_file(state));
 }
 
-/// Waits until it has gone. Says whether there was one.
+/// Stops the watcher, waits until it has gone, and says whether there was one.
+///
+/// Fails if it does not go in time.
 pub fn stop_watcher(state: StateFolder) -> Result<bool> {
-    let (path, deadline) = (watcher_file(state), Deadline::after(LEAVING_TIME));
+    let path = watcher_file(state);
+    let deadline = Deadline::after(LEAVING_TIME);
     let Ok((file, _)) = files::open(&path) else { return Ok(false) };
     let was_there = is_held(&file);
     fs::remove_file(&path)?;
@@ -91,6 +88,16 @@ fn is_held(file: &File) -> bool {
 }
 
 impl WatcherLock {
+    /// Makes the file as a draft, so that nobody sees it unlocked or empty.
+    fn create(path: &Path, info: &WatcherInfo) -> io::Result<Self> {
+        let draft = path.with_extension("draft");
+        let file = open_private(&draft, |options| options.write(true))?;
+        let lock = Self { is_locked: file.try_lock().is_ok(), file, path: path.into() };
+        lock.write(info)?;
+        fs::rename(&draft, path)?;
+        Ok(lock)
+    }
+
     pub(super) fn write(&self, info: &WatcherInfo) -> io::Result<()> {
         let json = serde_json::to_vec(info)?;
         self.file.write_all_at(&json, 0)?;
@@ -98,7 +105,8 @@ impl WatcherLock {
     }
 
     pub fn is_still_held(&self) -> bool {
-        let inode = |file: io::Result<fs::Metadata>| file.ok().map(|it| it.ino());
-        inode(self.path.metadata()) == inode(self.file.metadata())
+        let at_path = self.path.metadata().ok().map(|file| file.ino());
+        let held = self.file.metadata().ok().map(|file| file.ino());
+        at_path == held
     }
 }

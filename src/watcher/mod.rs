@@ -67,7 +67,8 @@ impl Watcher {
     pub fn begin(world: &World, settings: &Settings) -> Result<Self> {
         ensure!(!world.clock_is_fake, "nothing is watched under CANARY_NOW; unset it");
         ensure!(!settings.disabled, "nothing is watched while CANARY_DISABLED is on");
-        let (journal, binary) = (Journal::open(world, settings), world.executable()?);
+        let journal = Journal::open(world, settings);
+        let binary = world.executable()?;
         let mut input = InputPoller::default();
         let follows_the_setting = is_wanted(settings);
         let mut info =
@@ -76,7 +77,7 @@ impl Watcher {
         info.follow(settings);
         if !info.only_syncs {
             autostart::leave_word(world, &journal);
-            input.ask_the_desktops(&journal);
+            input.ask_desktops(&journal);
             info.desktops = input.desktops();
         }
         let lock = lock::take(journal.state, &info)?;
@@ -96,8 +97,10 @@ impl Watcher {
         self.info.describe()
     }
 
-    /// Returns why it has left. `after_a_round` is given each round's settings and journal.
-    pub fn run(mut self, after_a_round: fn(&World, &Settings, &Journal)) -> &'static str {
+    /// Watches until it has to leave, and returns why.
+    ///
+    /// `after_round` is given each round's settings and journal.
+    pub fn run(mut self, after_round: fn(&World, &Settings, &Journal)) -> &'static str {
         loop {
             // The clock, the zone and the config file may all have changed since the last round.
             let world = World::observe();
@@ -107,20 +110,23 @@ impl Watcher {
             }
             let journal = Journal::open(&world, &settings);
             self.report(&world, &settings, &journal);
-            after_a_round(&world, &settings, &journal);
+            after_round(&world, &settings, &journal);
             // A Mac takes its name from the network, and the watcher's files go by that name.
             if self.lock.path != lock::watcher_file(journal.state) {
                 autostart::without_a_prompt(&world, &settings, &journal, true);
                 return "the machine was renamed";
             }
             for _ in 0..TICKS_A_ROUND {
-                if self.info.gave_up || !self.lock.is_still_held() {
-                    return if self.info.gave_up { NOBODY_THERE } else { "it was stopped" };
+                if self.info.gave_up {
+                    return NOBODY_THERE;
+                }
+                if !self.lock.is_still_held() {
+                    return "it was stopped";
                 }
                 std::thread::sleep(TICK);
             }
             if !self.info.only_syncs {
-                self.input.ask_the_desktops(&journal);
+                self.input.ask_desktops(&journal);
             }
         }
     }
@@ -145,12 +151,17 @@ impl Watcher {
         }
         if !info.only_syncs && self.lock.is_still_held() {
             let mut events = self.input.events(world, journal);
-            events.extend(info.counts_calls.then(|| self.calls.event(world, journal)).flatten());
+            if info.counts_calls
+                && let Some(call) = self.calls.event(world, journal)
+            {
+                events.push(call);
+            }
             // Doctor tells of a state folder that takes no writes.
             let _ = journal.record(events);
         }
+        let now = world.now.unix;
+        let seen = journal.load_for_a_hook().last_seen();
         // Under a clock that has been put back, the wait starts over.
-        let (now, seen) = (world.now.unix, journal.load_for_a_hook().last_seen());
         self.last_seen = self.last_seen.max(seen.unwrap_or(0)).min(now);
         info.gave_up = info.follows_the_setting && now - self.last_seen >= SLEEP;
         info.desktops = self.input.desktops();
@@ -172,7 +183,7 @@ fn is_wanted(settings: &Settings) -> bool {
     settings.presence == Some(Presence::Watch) || !settings.peers.is_empty()
 }
 
-/// None if the agent that the environment names has gone.
+/// Gives the socket of the environment's ssh agent. Returns `None` if that agent has gone.
 fn ssh_agent(world: &World) -> Option<String> {
     let socket = world.non_empty("SSH_AUTH_SOCK")?.to_str()?;
     Path::new(socket).exists().then(|| socket.into())

@@ -17,12 +17,12 @@ const ACTIVE_FOR: Seconds = 10 * MINUTE;
 /// The wait doubles with each failure in a row, up to this many.
 const MOST_DOUBLINGS: u32 = 4;
 
-/// By the peers' names.
+/// The threads that sync, by their peers' names.
 #[derive(Default)]
 pub struct PeerThreads(BTreeMap<String, JoinHandle<()>>);
 
 impl PeerThreads {
-    /// Starts those that are missing. Each ends by itself once its peer is no longer set.
+    /// Starts the threads that are missing. Each ends by itself once its peer is no longer set.
     pub fn follow(&mut self, settings: &Settings) {
         self.0.retain(|_, thread| !thread.is_finished());
         for name in &settings.peers {
@@ -43,10 +43,11 @@ fn keep_in_step(name: &str) {
         if !settings.peers.contains(&peer.name) {
             return;
         }
-        let (journal, now) = (Journal::open(&world, &settings), world.now.unix);
+        let journal = Journal::open(&world, &settings);
+        let now = world.now.unix;
         let last_seen = journal.load_for_a_hook().last_seen().unwrap_or(0).max(began.now.unix);
         // A folder has no machine to keep awake.
-        let idle = if peer.is_a_folder() { 0 } else { now - last_seen };
+        let idle = if peer.is_folder() { 0 } else { now - last_seen };
         if (now - last_try).abs() >= wait(idle, failures) {
             last_try = now;
             failures = if peer.sync(&world, &journal).is_ok() { 0 } else { failures + 1 };
@@ -56,7 +57,8 @@ fn keep_in_step(name: &str) {
     }
 }
 
-/// Once the person has left, each wait is twice the last, so a machine that sleeps when idle can.
+/// Says how long to wait between two syncs. Once the person has left, each wait is twice the last,
+/// so that a machine which sleeps when idle can.
 fn wait(idle: Seconds, failures: u32) -> Seconds {
     let while_idle = if idle > ACTIVE_FOR { idle / 2 } else { 0 };
     while_idle.max(USUAL_WAIT << failures.min(MOST_DOUBLINGS))

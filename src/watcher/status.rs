@@ -14,7 +14,7 @@ use crate::watcher::presence::{Connection, Desktop, IdleBackend};
 
 const SWITCH_ON: &str = "run `canary config presence watch`";
 const BLIND: &str = "work in other windows looks like rest";
-const WITHOUT_A_DESKTOP: &str = "an editor's plugin, `canary here` or `canary worked` can tell it";
+const WITHOUT_DESKTOP: &str = "an editor's plugin, `canary here` or `canary worked` can tell it";
 
 #[derive(Default)]
 pub struct PresenceStatus {
@@ -28,22 +28,14 @@ pub struct PresenceStatus {
 impl PresenceStatus {
     pub fn from_here(world: &World, settings: &Settings, journal: &Journal) -> Self {
         let watcher = sensing_watcher(journal);
-        let (desktop, presence) = (Desktop::of(world), settings.presence.unwrap_or_default());
-        let has_a_desktop = desktop.backends.iter().any(IdleBackend::implies_a_desktop);
-        let is_this_one = |key: u64| key == desktop.key() || !has_a_desktop;
-        let sees_it = |info: &WatcherInfo| {
-            info.desktops.iter().any(|(key, backend)| backend.is_some() && is_this_one(*key))
+        let desktop = Desktop::of(world);
+        let presence = settings.presence.unwrap_or_default();
+        let state = match &watcher {
+            Some(info) => info.describe(),
+            None if lock::is_watched(journal.state) => "the watcher only syncs".into(),
+            None => "no watcher is running".into(),
         };
-        let state = watcher.as_ref().map_or(
-            if lock::is_watched(journal.state) {
-                "the watcher only syncs"
-            } else {
-                "no watcher is running"
-            }
-            .into(),
-            WatcherInfo::describe,
-        );
-        if watcher.as_ref().is_some_and(sees_it) {
+        if watcher.as_ref().is_some_and(|info| info.sees(&desktop)) {
             return Self { seen: state, ..Self::default() };
         }
         if world.clock_is_fake {
@@ -56,37 +48,59 @@ impl PresenceStatus {
         }
 
         let start = if presence == Presence::Watch { "open a new shell here" } else { SWITCH_ON };
-        let is_on_its_way = DESKTOPS.with_key(journal.state, desktop.key()).exists()
-            && watcher
-                .as_ref()
-                .is_some_and(|info| info.desktops.iter().all(|(key, _)| *key != desktop.key()));
-        let only_the_watchers =
-            desktop.backends.iter().find(|it| it.needs_the_watcher()).map(IdleBackend::name);
-        let (seen, remedy, misses_a_desktop) =
-            match Connection::to(desktop.backends.clone(), TIMEOUT).ask() {
-                Ok(_) if is_on_its_way => ("it is about to ask this desktop".into(), None, false),
-                Ok(_) if watcher.is_some() => {
-                    (format!("it does not see this desktop, so {BLIND}"), Some(start.into()), true)
-                }
-                Ok(answer) if Some(answer.source) == only_the_watchers => (
-                    format!("only it can ask {}, so {BLIND}", answer.source),
-                    Some(start.into()),
-                    true,
-                ),
-                Ok(answer) => (
-                    format!("{} is asked only while a status line is open", answer.source),
-                    Some(start.into()),
-                    false,
-                ),
-                Err(cause) => {
-                    let terminals =
-                        watcher.is_none().then(|| format!("; for ssh, vim and tmux, {start}"));
-                    let remedy = format!("{WITHOUT_A_DESKTOP}{}", terminals.unwrap_or_default());
-                    (format!("{cause:#}, so {BLIND}"), Some(remedy), has_a_desktop)
-                }
-            };
-        Self { seen: format!("{state}; {seen}"), remedy, misses_a_desktop }
+        let status = Self::by_asking(&desktop, watcher.as_ref(), journal, start);
+        Self { seen: format!("{state}; {}", status.seen), ..status }
     }
+
+    /// Asks a desktop that no watcher sees, to find out why. `start` says how to start a watcher.
+    fn by_asking(
+        desktop: &Desktop,
+        watcher: Option<&WatcherInfo>,
+        journal: &Journal,
+        start: &str,
+    ) -> Self {
+        let is_about_to_be_asked = DESKTOPS.with_key(journal.state, desktop.key()).exists()
+            && watcher
+                .is_some_and(|info| info.desktops.iter().all(|(key, _)| *key != desktop.key()));
+        let watchers_backend =
+            desktop.backends.iter().find(|backend| backend.needs_watcher()).map(IdleBackend::name);
+        match Connection::to(desktop.backends.clone(), TIMEOUT).ask() {
+            Ok(_) if is_about_to_be_asked => {
+                Self { seen: "it is about to ask this desktop".into(), ..Self::default() }
+            }
+            Ok(_) if watcher.is_some() => Self {
+                seen: format!("it does not see this desktop, so {BLIND}"),
+                remedy: Some(start.into()),
+                misses_a_desktop: true,
+            },
+            Ok(answer) if Some(answer.source) == watchers_backend => Self {
+                seen: format!("only it can ask {}, so {BLIND}", answer.source),
+                remedy: Some(start.into()),
+                misses_a_desktop: true,
+            },
+            Ok(answer) => Self {
+                seen: format!("{} is asked only while a status line is open", answer.source),
+                remedy: Some(start.into()),
+                misses_a_desktop: false,
+            },
+            Err(cause) => {
+                let mut remedy = WITHOUT_DESKTOP.to_owned();
+                if watcher.is_none() {
+                    remedy += &format!("; for ssh, vim and tmux, {start}");
+                }
+                Self {
+                    seen: format!("{cause:#}, so {BLIND}"),
+                    remedy: Some(remedy),
+                    misses_a_desktop: is_real(desktop),
+                }
+            }
+        }
+    }
+}
+
+/// Says whether the environment points to a desktop, and not just to a session bus.
+fn is_real(desktop: &Desktop) -> bool {
+    desktop.backends.iter().any(IdleBackend::implies_desktop)
 }
 
 pub fn describe_calls(world: &World, settings: &Settings, journal: &Journal) -> String {
@@ -104,20 +118,33 @@ pub fn describe_calls(world: &World, settings: &Settings, journal: &Journal) -> 
     }
 }
 
+/// Reads what the running watcher says of itself. Returns `None` if there is none, or it only syncs.
 fn sensing_watcher(journal: &Journal) -> Option<WatcherInfo> {
-    lock::is_watched(journal.state)
-        .then(|| lock::watcher_info(journal.state))
-        .filter(|info: &WatcherInfo| !info.only_syncs)
+    if !lock::is_watched(journal.state) {
+        return None;
+    }
+    let info = lock::watcher_info(journal.state);
+    if info.only_syncs { None } else { Some(info) }
 }
 
 impl WatcherInfo {
+    /// Says whether this desktop answers the watcher. From a login with none, any desktop will do.
+    fn sees(&self, desktop: &Desktop) -> bool {
+        self.desktops
+            .iter()
+            .any(|(key, backend)| backend.is_some() && (*key == desktop.key() || !is_real(desktop)))
+    }
+
     pub(super) fn describe(&self) -> String {
         let backends: BTreeSet<_> =
             self.desktops.iter().filter_map(|(_, name)| name.as_deref()).collect();
-        let seen = match Vec::from_iter(backends).join(" and ") {
-            _ if self.only_syncs => "nothing, and only syncs".into(),
-            none if none.is_empty() => "typing in terminals, and no desktop".into(),
-            names => format!("input on the desktop, through {names}, and typing in terminals"),
+        let seen = if self.only_syncs {
+            "nothing, and only syncs".into()
+        } else if backends.is_empty() {
+            "typing in terminals, and no desktop".into()
+        } else {
+            let names = Vec::from_iter(backends).join(" and ");
+            format!("input on the desktop, through {names}, and typing in terminals")
         };
         format!("the watcher (pid {}) sees {seen}", self.pid)
     }

@@ -28,7 +28,7 @@ pub fn ask_the_desktop(Context { world, settings, journal }: &Context) -> Option
         return None;
     }
     let mut desktop = Desktop::of(world);
-    desktop.backends.retain(|backend| !backend.needs_the_watcher());
+    desktop.backends.retain(|backend| !backend.needs_watcher());
     if desktop.backends.is_empty() {
         return None;
     }

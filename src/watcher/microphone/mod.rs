@@ -13,7 +13,7 @@ use crate::os::process::output_briefly;
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 
-/// It runs another program, and so is never for a hook to ask.
+/// Asks the sound system. That runs another program, so a hook never asks.
 pub fn is_in_use(world: &World) -> Result<bool> {
     let usual = cfg!(target_os = "macos").then_some("/usr/bin/pmset".into());
     match world.on_the_path("pmset".as_ref()).or(usual) {

@@ -26,7 +26,8 @@ type OpenSource = (&'static str, Box<dyn IdleSource>);
 
 impl Connection {
     pub fn to(backends: Vec<IdleBackend>, timeout: Duration) -> Self {
-        let ((questions, asked), (answer, answers)) = (mpsc::channel(), mpsc::channel());
+        let (questions, asked) = mpsc::channel();
+        let (answer, answers) = mpsc::channel();
         // With no thread to be had, no answer comes.
         let _ = std::thread::Builder::new().spawn(move || {
             let mut open = None;
@@ -37,7 +38,9 @@ impl Connection {
 
     pub fn ask(&mut self) -> Result<Answer> {
         // An overdue answer is about another moment, and is thrown away.
-        ensure!(!self.is_overdue || self.answers.try_recv().is_ok(), TOO_SLOW);
+        if self.is_overdue {
+            self.answers.try_recv().ok().context(TOO_SLOW)?;
+        }
         let _ = self.questions.send(());
         let answer = self.answers.recv_timeout(self.timeout);
         self.is_overdue = answer.is_err();
@@ -45,15 +48,16 @@ impl Connection {
     }
 }
 
+/// Asks the source that is open, and then each backend in turn. The one that answers is left open.
 fn ask_any(
     backends: &[IdleBackend],
     timeout: Duration,
     open: &mut Option<OpenSource>,
 ) -> Result<Answer> {
-    let connect = |backend: &IdleBackend| (backend.name(), backend.connect(timeout));
     let known = open.take().map(|(name, source)| (name, Ok(source)));
+    let fresh = backends.iter().map(|backend| (backend.name(), backend.connect(timeout)));
     let mut faults = Vec::new();
-    for (name, source) in known.into_iter().chain(backends.iter().map(connect)) {
+    for (name, source) in known.into_iter().chain(fresh) {
         match source.and_then(|mut source| Ok((source.idle()?, source))) {
             Ok((idle, source)) => {
                 *open = Some((name, source));

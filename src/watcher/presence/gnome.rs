@@ -30,24 +30,29 @@ const NO_AUTO_START: u8 = 2;
 pub struct Gnome {
     bus: BufReader<UnixStream>,
     is_waiting_for_input: bool,
-    /// By the clock that stops during a suspend.
+    /// When input last came, by the clock that stops during a suspend.
     last_input: i64,
 }
 
 pub fn find(world: &World) -> Option<IdleBackend> {
-    let named = world.non_empty("DBUS_SESSION_BUS_ADDRESS").map(|it| it.to_string_lossy().into());
-    let usual = || {
-        let socket = Path::new(world.non_empty("XDG_RUNTIME_DIR")?).join("bus");
-        let escaped = percent_encode(socket.as_os_str().as_bytes(), NON_ALPHANUMERIC);
-        socket.exists().then(|| format!("unix:path={escaped}"))
+    let bus = match world.non_empty("DBUS_SESSION_BUS_ADDRESS") {
+        Some(address) => address.to_string_lossy().into(),
+        None => usual_address(world)?,
     };
-    Some(IdleBackend::Gnome { bus: named.or_else(usual)? })
+    Some(IdleBackend::Gnome { bus })
 }
 
-/// The address may list alternatives.
+/// Gives the address of the bus in the runtime folder, if one is there.
+fn usual_address(world: &World) -> Option<String> {
+    let socket = Path::new(world.non_empty("XDG_RUNTIME_DIR")?).join("bus");
+    let escaped = percent_encode(socket.as_os_str().as_bytes(), NON_ALPHANUMERIC);
+    socket.exists().then(|| format!("unix:path={escaped}"))
+}
+
+/// Connects to the bus, whose address may list alternatives.
 pub fn connect(addresses: &str) -> Result<Gnome> {
     let attempts =
-        addresses.split(';').filter_map(socket_in).map(|it| UnixStream::connect_addr(&it));
+        addresses.split(';').filter_map(socket_in).map(|socket| UnixStream::connect_addr(&socket));
     let mut stream = attempts.reduce(Result::or).context("the bus is no local socket")??;
     let user = rustix::process::geteuid().as_raw().to_string();
     let user: String = user.bytes().map(|digit| format!("{digit:x}")).collect();
@@ -88,7 +93,7 @@ impl IdleSource for Gnome {
 }
 
 impl Gnome {
-    /// The body of the answer to a method that takes nothing.
+    /// Calls a method that takes nothing, and returns the body of its answer.
     fn call(&mut self, [path, service]: [&str; 2], method: &str) -> Result<Vec<u8>> {
         let mut fields = Vec::new();
         for (code, kind, text) in
@@ -108,7 +113,9 @@ impl Gnome {
             let (kind, body) = self.next_message()?;
             ensure!(kind != ERROR, "it is not on the session bus");
             // The only signal with four bytes that is sent here is WatchFired, with the watch's id.
-            self.is_waiting_for_input &= !(kind == SIGNAL && body.len() == 4);
+            if kind == SIGNAL && body.len() == 4 {
+                self.is_waiting_for_input = false;
+            }
             if kind == RETURN {
                 return Ok(body);
             }
@@ -118,7 +125,8 @@ impl Gnome {
     fn next_message(&mut self) -> io::Result<(u8, Vec<u8>)> {
         let mut head = [[0; 4]; 4];
         self.bus.read_exact(head.as_flattened_mut())?;
-        let [_, body_length, _, fields_length] = head.map(|it| u64::from(u32::from_ne_bytes(it)));
+        let [_, body_length, _, fields_length] =
+            head.map(|word| u64::from(u32::from_ne_bytes(word)));
         io::copy(&mut (&mut self.bus).take(fields_length.next_multiple_of(8)), &mut io::sink())?;
         let mut body = Vec::new();
         (&mut self.bus).take(body_length).read_to_end(&mut body)?;

@@ -8,15 +8,20 @@ use crate::time::UnixTime;
 /// Beyond this many milliseconds, the machine has slept or its clock has been set.
 const MAX_DRIFT: u64 = 5000;
 
-/// When input last came, if that was since the desktop was asked `before`. An idle time stands
-/// still during a suspend, so counting it back across one would put the evening's input at dawn.
+/// Says when input last came, if that was since the desktop was asked `before`.
+///
+/// Returns `None` across a suspend. An idle time stands still during one, so counting it back would
+/// put the evening's input at dawn.
 pub fn new_input(idle: Duration, before: Option<Clocks>, now: Clocks) -> Option<UnixTime> {
     let idle = i64::try_from(idle.as_millis()).ok()?;
     let is_new = before.is_none_or(|before| {
         let awake = now.awake - before.awake;
         idle <= awake && awake.abs_diff(now.wall - before.wall) <= MAX_DRIFT
     });
-    (is_new && idle <= now.wall).then(|| (now.wall - idle) / 1000)
+    if !is_new || idle > now.wall {
+        return None;
+    }
+    Some((now.wall - idle) / 1000)
 }
 
 #[cfg(test)]

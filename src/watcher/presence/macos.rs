@@ -27,8 +27,12 @@ impl IdleSource for Ioreg {
         // A hung one has to be killed before the caller gives up, or a hook would leave it behind.
         let timeout = self.timeout * 4 / 5;
         let output = output_briefly(ioreg.args(["-r", "-d", "1", "-c", "IOHIDSystem"]), timeout);
-        let value = |row: &str| row.split_once("\"HIDIdleTime\" = ")?.1.trim().parse().ok();
-        let nanoseconds = output.unwrap_or_default().lines().find_map(value);
+        let nanoseconds = output.unwrap_or_default().lines().find_map(idle_time_in);
         nanoseconds.map(Duration::from_nanos).context("ioreg gave no idle time")
     }
+}
+
+fn idle_time_in(row: &str) -> Option<u64> {
+    let (_, nanoseconds) = row.split_once("\"HIDIdleTime\" = ")?;
+    nanoseconds.trim().parse().ok()
 }

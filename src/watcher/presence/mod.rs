@@ -29,7 +29,7 @@ trait IdleSource {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Desktop {
     pub machine: u64,
-    /// In the order in which to try them. Any of them may not be there.
+    /// The ways to ask it, in the order in which to try them. Any of them may not be there.
     pub backends: Vec<IdleBackend>,
 }
 
@@ -42,7 +42,7 @@ pub enum IdleBackend {
 }
 
 impl Desktop {
-    /// The one that the environment points to.
+    /// Finds the desktop that the environment points to.
     pub fn of(world: &World) -> Self {
         let backends =
             [x11::find(world), gnome::find(world), wayland::find(world), macos::find(world)];
@@ -64,13 +64,13 @@ impl IdleBackend {
         }
     }
 
-    /// It has to be listened to for a while, which only the watcher can do.
-    pub fn needs_the_watcher(&self) -> bool {
+    /// Says whether it has to be listened to for a while, which only the watcher can do.
+    pub fn needs_watcher(&self) -> bool {
         matches!(self, Self::Wayland { .. })
     }
 
-    /// A login with no desktop has a session bus too.
-    pub fn implies_a_desktop(&self) -> bool {
+    /// Says whether it shows that there is a desktop. A login with none has a session bus too.
+    pub fn implies_desktop(&self) -> bool {
         !matches!(self, Self::Gnome { .. })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{IsTerminal, stdin};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::hash::hash;
 use crate::os::processes::{self, Owner, Process};
@@ -42,61 +42,73 @@ struct Terminal {
     inode: u64,
     made: UnixTime,
     read: UnixTime,
-    /// Finding out takes the whole process table, so it waits for input.
+    /// Where its keys come from. Finding out takes the whole process table, so it waits for input.
     keys: Option<Keys>,
 }
 
 impl Terminals {
-    /// The latest typing since the last look. `on_the_desktop` is the last input on any desktop
-    /// that can tell. `has_had_a_prompt` takes a key from `own_terminal_key`.
+    /// Finds the latest typing since the last look. `desktop_input` is the last input on any desktop
+    /// that can tell. `has_had_prompt` takes a key from `own_terminal_key`.
     pub fn typing(
         &mut self,
         now: UnixTime,
-        on_the_desktop: Option<UnixTime>,
-        has_had_a_prompt: &dyn Fn(u64) -> bool,
+        desktop_input: Option<UnixTime>,
+        has_had_prompt: &dyn Fn(u64) -> bool,
     ) -> Option<UnixTime> {
-        self.look_at(own_terminals(), now, on_the_desktop, has_had_a_prompt)
+        self.look_at(own_terminals(), now, desktop_input, has_had_prompt)
     }
 
     fn look_at(
         &mut self,
         mut terminals: BTreeMap<String, Terminal>,
         now: UnixTime,
-        on_the_desktop: Option<UnixTime>,
-        has_had_a_prompt: &dyn Fn(u64) -> bool,
+        desktop_input: Option<UnixTime>,
+        has_had_prompt: &dyn Fn(u64) -> bool,
     ) -> Option<UnixTime> {
         let mut latest = None;
         for (name, terminal) in &mut terminals {
-            let known = self
-                .0
-                .get(name)
-                .filter(|it| (it.inode, it.made) == (terminal.inode, terminal.made));
-            terminal.keys = known.and_then(|it| it.keys);
-            let has_moved =
-                known.map_or(terminal.read > terminal.made, |it| it.read != terminal.read);
+            let known = self.0.get(name).filter(|known| known.is_same_as(terminal));
+            terminal.keys = known.and_then(|known| known.keys);
+            let has_moved = match known {
+                Some(known) => known.read != terminal.read,
+                None => terminal.read > terminal.made,
+            };
             if !has_moved || !(0..=FRESH_FOR).contains(&(now - terminal.read)) {
                 continue;
             }
-            let find_out = || keys_of(name, &processes::read(Owner::Anyone).unwrap_or_default());
-            let desktop_agrees = on_the_desktop.is_none_or(|input| input >= terminal.read - SLACK);
-            let is_a_persons = match *terminal.keys.get_or_insert_with(find_out) {
+            let keys = *terminal.keys.get_or_insert_with(|| {
+                keys_of(name, &processes::read(Owner::Anyone).unwrap_or_default())
+            });
+            let desktop_agrees = desktop_input.is_none_or(|input| input >= terminal.read - SLACK);
+            let is_person_typing = match keys {
                 Keys::Window(session) => {
-                    desktop_agrees && has_had_a_prompt(key(terminal.device, session))
+                    desktop_agrees && has_had_prompt(key(terminal.device, session))
                 }
                 Keys::Client => desktop_agrees,
                 Keys::Elsewhere => true,
                 Keys::Pane => false,
             };
-            latest = latest.max(is_a_persons.then_some(terminal.read));
+            if is_person_typing {
+                latest = latest.max(Some(terminal.read));
+            }
         }
         self.0 = terminals;
         latest
     }
 }
 
+impl Terminal {
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.inode == other.inode && self.made == other.made
+    }
+}
+
 /// Names the terminal on standard input, for as long as this session has it.
 pub fn own_terminal_key() -> Option<u64> {
-    let device = rustix::fs::fstat(stdin()).ok().filter(|_| stdin().is_terminal())?.st_rdev;
+    if !stdin().is_terminal() {
+        return None;
+    }
+    let device = rustix::fs::fstat(stdin()).ok()?.st_rdev;
     let session = rustix::process::getsid(None).ok()?.as_raw_pid();
     Some(key(device as _, session as u32))
 }
@@ -107,47 +119,50 @@ fn key(device: u64, session: u32) -> u64 {
 
 fn own_terminals() -> BTreeMap<String, Terminal> {
     let user = rustix::process::getuid().as_raw();
-    let terminal = |path: PathBuf| {
-        let name = path.to_str()?.strip_prefix("/dev/")?.to_owned();
-        let number = ["pts/", "ttys", "tty"].iter().find_map(|kind| name.strip_prefix(kind))?;
-        number.parse::<u32>().ok()?;
-        let device = path.symlink_metadata().ok().filter(|it| it.uid() == user)?;
-        // On macOS all output moves a terminal's change time, but each new one has a new inode.
-        let made = if cfg!(target_os = "macos") { 0 } else { device.ctime() };
-        Some((
-            name,
-            Terminal {
-                device: device.rdev(),
-                inode: device.ino(),
-                made,
-                read: device.atime(),
-                keys: None,
-            },
-        ))
-    };
     let paths = ["/dev/pts", "/dev"].map(Path::new).into_iter().flat_map(files::paths_in);
-    paths.filter_map(terminal).collect()
+    paths.filter_map(|path| terminal_at(&path, user)).collect()
 }
 
-/// Goes by the program that started the terminal's first process.
-fn keys_of(name: &str, table: &[Process]) -> Keys {
-    let on_it: Vec<_> = table.iter().filter(|it| it.terminal.as_deref() == Some(name)).collect();
-    let oldest = on_it.iter().min_by_key(|process| (-process.uptime, process.pid));
-    let host = oldest.and_then(|first| table.iter().find(|process| process.pid == first.parent));
-    let is_among = |process: &Process, known: &[&str]| {
-        let program = process.words.first().and_then(|path| path.rsplit('/').next());
-        known.iter().any(|name| program.unwrap_or_default().to_lowercase().starts_with(name))
+/// Reads a terminal's name and times. Returns `None` if the path is not one of this user's terminals.
+fn terminal_at(path: &Path, user: u32) -> Option<(String, Terminal)> {
+    let name = path.to_str()?.strip_prefix("/dev/")?;
+    let number = ["pts/", "ttys", "tty"].iter().find_map(|kind| name.strip_prefix(kind))?;
+    number.parse::<u32>().ok()?;
+    let device = path.symlink_metadata().ok().filter(|device| device.uid() == user)?;
+    // On macOS all output moves a terminal's change time, but each new one has a new inode.
+    let made = if cfg!(target_os = "macos") { 0 } else { device.ctime() };
+    let terminal = Terminal {
+        device: device.rdev(),
+        inode: device.ino(),
+        made,
+        read: device.atime(),
+        keys: None,
     };
-    let is_a_console = name.starts_with("tty") && !name.starts_with("ttys");
+    Some((name.to_owned(), terminal))
+}
+
+/// Says where a terminal's keys come from, by the program that started its first process.
+fn keys_of(name: &str, table: &[Process]) -> Keys {
+    let attached: Vec<_> =
+        table.iter().filter(|process| process.terminal.as_deref() == Some(name)).collect();
+    let oldest = attached.iter().min_by_key(|process| (-process.uptime, process.pid));
+    let host = oldest.and_then(|first| table.iter().find(|process| process.pid == first.parent));
+    let is_console = name.starts_with("tty") && !name.starts_with("ttys");
     if host.is_some_and(|host| is_among(host, &MULTIPLEXERS)) {
         Keys::Pane
-    } else if is_a_console || host.is_some_and(|host| is_among(host, &REMOTE_LOGINS)) {
+    } else if is_console || host.is_some_and(|host| is_among(host, &REMOTE_LOGINS)) {
         Keys::Elsewhere
-    } else if on_it.iter().any(|process| is_among(process, &MULTIPLEXERS)) {
+    } else if attached.iter().any(|process| is_among(process, &MULTIPLEXERS)) {
         Keys::Client
     } else {
         Keys::Window(oldest.map_or(0, |leader| leader.pid))
     }
+}
+
+fn is_among(process: &Process, programs: &[&str]) -> bool {
+    let program = process.words.first().and_then(|path| path.rsplit('/').next());
+    let program = program.unwrap_or_default().to_lowercase();
+    programs.iter().any(|name| program.starts_with(name))
 }
 
 #[cfg(test)]

@@ -18,7 +18,8 @@ const ANY_HOST: [u8; 2] = [0xff; 2];
 
 pub struct X11(RustConnection);
 
-/// Xwayland sees only the input to its own windows, and a display with a host's name is forwarded.
+/// Finds the local display. Xwayland is passed over because it sees only the input to its own
+/// windows, and a display with a host's name because it is forwarded.
 pub fn find(world: &World) -> Option<IdleBackend> {
     let display = world.non_empty("DISPLAY")?.to_str().filter(|name| name.starts_with(':'))?.into();
     // To knock at a Mac's display would start XQuartz.
@@ -34,7 +35,8 @@ pub fn find(world: &World) -> Option<IdleBackend> {
 pub fn connect(name: &str, authority: &Path) -> Result<X11> {
     let display = parse_display(Some(name))?;
     // Left to itself, the library falls back to TCP.
-    let socket = display.connect_instruction().find(|it| matches!(it, ConnectAddress::Socket(_)));
+    let socket =
+        display.connect_instruction().find(|address| matches!(address, ConnectAddress::Socket(_)));
     let (stream, (_, host)) = DefaultStream::connect(&socket.context("it has no socket")?)?;
     let entries = files::read(authority).ok().flatten().unwrap_or_default();
     let (kind, cookie) = match cookie_in(&entries, &host, display.display) {
@@ -44,21 +46,26 @@ pub fn connect(name: &str, authority: &Path) -> Result<X11> {
     Ok(X11(RustConnection::connect_to_stream_with_auth_info(stream, 0, kind, cookie)?))
 }
 
-/// The library reads only the file that its own environment names. An entry is a family, and then
-/// four fields that each begin with their length.
+/// Finds a display's cookie in an authority file, since the library reads only the file that its
+/// own environment names. An entry is a family, and then four fields.
 fn cookie_in<'a>(mut entries: &'a [u8], host: &[u8], display: u16) -> Option<&'a [u8]> {
     loop {
         let family = entries.split_off(..2)?;
-        let mut field = || {
-            let length = u16::from_be_bytes(entries.split_off(..2)?.try_into().ok()?);
-            entries.split_off(..usize::from(length))
-        };
-        let [address, number, kind, cookie] = [field()?, field()?, field()?, field()?];
+        let address = next_field(&mut entries)?;
+        let number = next_field(&mut entries)?;
+        let kind = next_field(&mut entries)?;
+        let cookie = next_field(&mut entries)?;
         let is_this_display = number.is_empty() || number == display.to_string().as_bytes();
         if (family == ANY_HOST || address == host) && is_this_display && kind == COOKIE_KIND {
             return Some(cookie);
         }
     }
+}
+
+/// Takes a field, which begins with its length.
+fn next_field<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = u16::from_be_bytes(bytes.split_off(..2)?.try_into().ok()?);
+    bytes.split_off(..usize::from(length))
 }
 
 impl IdleSource for X11 {
