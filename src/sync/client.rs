@@ -17,9 +17,9 @@ use crate::time::{PLAUSIBLE_TIMES, Seconds, UnixTime};
 const START: &str = "PATH=$HOME/.local/bin:$HOME/.cargo/bin:$PATH:/opt/homebrew/bin:/usr/local/bin; \
     echo; canary sync --stdio || echo canary-sync missing; exit";
 const HOW_TO_INSTALL: &str = "install canary there as you did here, or on the same kind of machine copy this one to its ~/.local/bin";
-const MAX_LINES_BEFORE_THE_GREETING: usize = 200;
+const MAX_LINES_BEFORE_GREETING: usize = 200;
 const ANSWER_TIME: Duration = Duration::from_secs(20);
-const TIME_FOR_A_PASSWORD: Duration = Duration::from_secs(120);
+const PASSWORD_TIME: Duration = Duration::from_secs(120);
 /// A longer or larger sync stops, and the next goes on from there.
 const SYNC_TIME: Duration = Duration::from_secs(20 * 60);
 const SYNC_BYTES: u64 = 1 << 30;
@@ -35,14 +35,13 @@ type Conversation<'a> = Link<BufReader<Take<&'a Transport>>, &'a Transport>;
 impl Client {
     pub fn connect(shell: &[String], is_by_hand: bool) -> Result<Self> {
         let may_be_asked = is_by_hand && std::io::IsTerminal::is_terminal(&std::io::stderr());
-        let deadline =
-            Deadline::after(if may_be_asked { TIME_FOR_A_PASSWORD } else { ANSWER_TIME });
+        let deadline = Deadline::after(if may_be_asked { PASSWORD_TIME } else { ANSWER_TIME });
         let client = Self { transport: Transport::start(shell, deadline)?, clock_difference: 0 };
         client.greet().map_err(|error| client.explained(error))?;
         Ok(client)
     }
 
-    /// After a failure, the connection is of no more use.
+    /// Syncs once, and returns the client for the next time. After a failure it is of no more use.
     pub fn sync(mut self, world: &World, journal: &Journal, traffic: &mut Traffic) -> Result<Self> {
         let their_time = self.exchange(journal, traffic).map_err(|error| self.explained(error))?;
         self.clock_difference = their_time - world.later().unix;
@@ -56,7 +55,7 @@ impl Client {
     fn greet(&self) -> Result<()> {
         let mut link = self.conversation();
         link.send(START)?;
-        for _ in 0..MAX_LINES_BEFORE_THE_GREETING {
+        for _ in 0..MAX_LINES_BEFORE_GREETING {
             match link.receive()?.as_str() {
                 GREETING => return Ok(()),
                 "canary-sync missing" => {
@@ -71,30 +70,26 @@ impl Client {
         bail!("the other side talks, but not as canary does")
     }
 
-    /// Returns the other side's time, as of the end.
+    /// Exchanges the dates that differ, and returns the other side's time as of the end.
     fn exchange(&self, journal: &Journal, traffic: &mut Traffic) -> Result<UnixTime> {
         let end = Deadline::after(SYNC_TIME);
-        let allow_an_answer =
-            || self.transport.deadline.set(Deadline::after(ANSWER_TIME.min(end.remaining())));
         let mut link = self.conversation();
-        allow_an_answer();
+        self.allow_time_to_answer(&end);
         let own_since = journal.remembered_from();
         link.send(&format!("since {own_since}"))?;
         // Both sides go through their files at the same time.
         let own = exchange::digests(journal, own_since)?;
-        allow_an_answer();
+        self.allow_time_to_answer(&end);
         let state = link.receive()?;
         let [since, total, time] = fields(&state, "state")?;
-        let in_range =
-            |time: UnixTime| time.clamp(*PLAUSIBLE_TIMES.start(), *PLAUSIBLE_TIMES.end());
-        let since = in_range(own_since.max(number_in(since)?));
-        let their_time = in_range(number_in(time)?);
+        let since = plausible(own_since.max(number_in(since)?));
+        let their_time = plausible(number_in(time)?);
         let ours = if since == own_since { own } else { exchange::digests(journal, since)? };
         if plan::total(&ours) != number_in::<u64>(total)? {
-            allow_an_answer();
+            self.allow_time_to_answer(&end);
             link.send("dates")?;
             for date in plan::dates_that_differ(&ours, &link.receive_digests()?) {
-                allow_an_answer();
+                self.allow_time_to_answer(&end);
                 let known = exchange::lines_on(journal, date, since)?;
                 link.send(&format!("merge {date}"))?;
                 link.send_list(known.iter())?;
@@ -109,9 +104,22 @@ impl Client {
         Ok(their_time + (SYNC_TIME - end.remaining()).as_secs() as Seconds)
     }
 
-    /// When a connection breaks, what ssh said of it is the better message.
-    fn explained(&self, error: anyhow::Error) -> anyhow::Error {
-        let complaint = self.transport.hang_up().filter(|_| error.to_string() == BROKE_OFF);
-        complaint.map_or(error, |complaint| anyhow!("{BROKE_OFF}: {complaint}"))
+    /// Gives the other side a fresh time to answer in, though none past the end of the sync.
+    fn allow_time_to_answer(&self, end: &Deadline) {
+        self.transport.deadline.set(Deadline::after(ANSWER_TIME.min(end.remaining())));
     }
+
+    /// Hangs up. If the connection broke, what ssh said of it is added to the error.
+    fn explained(&self, error: anyhow::Error) -> anyhow::Error {
+        match self.transport.hang_up() {
+            Some(complaint) if error.to_string() == BROKE_OFF => {
+                anyhow!("{BROKE_OFF}: {complaint}")
+            }
+            _ => error,
+        }
+    }
+}
+
+fn plausible(time: UnixTime) -> UnixTime {
+    time.clamp(*PLAUSIBLE_TIMES.start(), *PLAUSIBLE_TIMES.end())
 }

@@ -30,27 +30,37 @@ pub fn digest(lines: &Lines) -> u64 {
     hash(&lines.iter().map(String::as_bytes).collect::<Vec<_>>())
 }
 
-/// The whole lines in this text that may pass between machines, each with its date. That takes in
-/// kinds from later versions, and nothing that could be a path or an escape.
+/// Picks the whole lines in this text that may pass between machines, each with its date. That takes
+/// in kinds from later versions, and nothing that could be a path or an escape.
 pub fn shareable_lines(text: &[u8], since: UnixTime) -> impl Iterator<Item = (Day, Cow<'_, str>)> {
-    line::lines(text).filter_map(move |line| {
-        let mended = || line::after_torn_line(line).map(|entry| line::format(&entry));
-        let line: Cow<str> = match line::parse_line(line).is_none().then(mended).flatten() {
-            Some(whole) => whole.trim_end().to_owned().into(),
-            None => line.into(),
-        };
-        let mut words = line.split(' ');
-        let time = words
-            .next()?
-            .parse()
-            .ok()
-            .filter(|time| PLAUSIBLE_TIMES.contains(time) && *time >= since)?;
-        let has_a_kind = words.next()?.parse::<i32>().is_ok()
-            && words.next()?.starts_with(|it: char| it.is_ascii_lowercase());
-        let is_plain =
-            line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" =,._+-".contains(&byte));
-        (has_a_kind && is_plain && line.len() <= MAX_LINE_BYTES).then_some((Day::of(time), line))
+    line::lines(text).map(mended).filter_map(move |line| {
+        let time = time_if_shareable(&line).filter(|&time| time >= since)?;
+        Some((Day::of(time), line))
     })
+}
+
+/// Drops a torn line that a whole one has been joined to. Any other line is returned as it is.
+fn mended(line: &str) -> Cow<'_, str> {
+    if line::parse_line(line).is_none()
+        && let Some(entry) = line::after_torn_line(line)
+    {
+        return line::format(&entry).trim_end().to_owned().into();
+    }
+    line.into()
+}
+
+/// Gives a line's time. Returns `None` unless it is short and plain, and begins as an entry does.
+fn time_if_shareable(line: &str) -> Option<UnixTime> {
+    let mut words = line.split(' ');
+    let time = words.next()?.parse().ok().filter(|time| PLAUSIBLE_TIMES.contains(time))?;
+    let _utc_offset: i32 = words.next()?.parse().ok()?;
+    let has_kind = words.next()?.starts_with(|letter: char| letter.is_ascii_lowercase());
+    let is_plain =
+        line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" =,._+-".contains(&byte));
+    if !has_kind || !is_plain || line.len() > MAX_LINE_BYTES {
+        return None;
+    }
+    Some(time)
 }
 
 pub fn lines_on(journal: &Journal, date: Day, since: UnixTime) -> Result<Lines> {
@@ -59,7 +69,7 @@ pub fn lines_on(journal: &Journal, date: Day, since: UnixTime) -> Result<Lines> 
     Ok(lines.map(|(_, line)| line.into_owned()).collect())
 }
 
-/// Only files that have changed since the last call are read.
+/// Gives the digest of each date. Only the files that have changed since the last call are read.
 pub fn digests(journal: &Journal, since: UnixTime) -> Result<Digests> {
     let file = KNOWN_DIGESTS.named(journal.state, "digests");
     let before = file.read().unwrap_or_default();
@@ -68,9 +78,10 @@ pub fn digests(journal: &Journal, since: UnixTime) -> Result<Digests> {
         let version = journal.files.version(date) ^ since.max(date.start()) as u64;
         let digest = match before.get(&date.0) {
             Some(&(then, digest)) if then == version => digest,
-            _ => Some(lines_on(journal, date, since)?)
-                .filter(|lines| !lines.is_empty())
-                .map(|lines| digest(&lines)),
+            _ => {
+                let lines = lines_on(journal, date, since)?;
+                if lines.is_empty() { None } else { Some(digest(&lines)) }
+            }
         };
         known.insert(date.0, (version, digest));
     }
@@ -80,7 +91,7 @@ pub fn digests(journal: &Journal, since: UnixTime) -> Result<Digests> {
     Ok(known.into_iter().filter_map(|(date, (_, digest))| Some((Day(date), digest?))).collect())
 }
 
-/// They have to be shareable lines of that date.
+/// Adds lines to the journal. They have to be shareable lines of that date.
 pub fn add_lines(journal: &Journal, date: Day, lines: &[&str]) -> Result<()> {
     if lines.is_empty() {
         return Ok(());
@@ -89,8 +100,9 @@ pub fn add_lines(journal: &Journal, date: Day, lines: &[&str]) -> Result<()> {
     journal.files.append_lines(date, &(lines.join("\n") + "\n"))
 }
 
-/// Differs between machines, even if one's state folder is a copy of the other's.
+/// Gives an id that differs between machines, even if one's state folder is a copy of the other's.
 pub fn writer_id(journal: &Journal) -> Result<u64> {
+    // Taking the lock makes the folder, if it is missing.
     drop(journal.state.wait_for_writer()?);
     let folder = journal.state.path.join("local").metadata()?;
     Ok(hash(&[

@@ -29,19 +29,19 @@ const MAX_BYTES_A_MONTH: u64 = 64 << 20;
 
 #[derive(Default)]
 struct Month {
-    /// With the size and the time of each.
+    /// The folder's files of this month, with the size and the time of each.
     files: BTreeMap<PathBuf, (u64, i64, i64)>,
-    /// The journal's.
+    /// The journal's digests for this month.
     digests: Digests,
 }
 
 pub fn sync(
     folder: &Path,
     journal: &Journal,
-    may_make_it: bool,
+    may_make_folder: bool,
     traffic: &mut Traffic,
 ) -> Result<()> {
-    if may_make_it {
+    if may_make_folder {
         // A missing parent may be a disk that is not mounted, or a typing mistake.
         let parent = folder.parent().filter(|parent| !parent.as_os_str().is_empty());
         ensure!(
@@ -77,22 +77,26 @@ pub fn sync(
     Ok(())
 }
 
-/// A conflict copy's name begins as its original's does.
+/// Lists the folder's files by month. A conflict copy's name begins as its original's does.
 fn months_in(folder: &Path) -> io::Result<BTreeMap<String, Month>> {
     let mut months: BTreeMap<String, Month> = BTreeMap::new();
     for entry in fs::read_dir(folder)?.flatten() {
         let name = entry.file_name();
-        let month =
-            name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.get(.."2026-03".len()));
-        let month = month.filter(|month| Day::from_date(&format!("{month}-01")).is_some());
-        if let (Some(month), Some(file)) =
-            (month, entry.metadata().ok().filter(fs::Metadata::is_file))
+        if let Some(month) = name.to_str().and_then(month_in_name)
+            && let Ok(file) = entry.metadata()
+            && file.is_file()
         {
             let version = (file.len(), file.ctime(), file.ctime_nsec());
             months.entry(month.into()).or_default().files.insert(entry.path(), version);
         }
     }
     Ok(months)
+}
+
+fn month_in_name(file_name: &str) -> Option<&str> {
+    let month = file_name.strip_prefix(PREFIX)?.get(.."2026-03".len())?;
+    let is_month = Day::from_date(&format!("{month}-01")).is_some();
+    is_month.then_some(month)
 }
 
 fn month_of(date: Day) -> String {
@@ -137,7 +141,7 @@ impl Month {
     }
 }
 
-/// A link that has come through the folder is never followed.
+/// Appends lines to this machine's file. A link that has come through the folder is never followed.
 fn append(path: &Path, lines: &[&str]) -> io::Result<()> {
     if lines.is_empty() {
         return Ok(());

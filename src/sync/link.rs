@@ -12,7 +12,7 @@ pub const GREETING: &str = "canary-sync 1";
 pub const BROKE_OFF: &str = "the connection broke off";
 const NONSENSE: &str = "the other side does not talk as canary does";
 const MAX_DATES: usize = 20_000;
-/// As much as a file of the journal may hold.
+/// This is as much as a file of the journal may hold.
 const MAX_BYTES_A_DATE: usize = 8 << 20;
 
 pub struct Link<R, W> {
@@ -33,12 +33,15 @@ impl<R: BufRead, W: Write> Link<R, W> {
         self.send(&(lines.map(|line| format!("{}\n", line.as_ref())).collect::<String>() + "end"))
     }
 
-    /// None at the end of the stream, and for a line that it cut short.
+    /// Reads a line. Returns `None` at the end of the stream, and for a line that the end cut short.
     pub fn next_line(&mut self) -> Result<Option<String>> {
         let mut line = Vec::new();
         (&mut self.reader).take(MAX_LINE_BYTES as u64 + 2).read_until(b'\n', &mut line)?;
         ensure!(line.len() <= MAX_LINE_BYTES + 1, NONSENSE);
-        Ok(line.ends_with(b"\n").then(|| String::from_utf8_lossy(&line).trim_end().into()))
+        if !line.ends_with(b"\n") {
+            return Ok(None);
+        }
+        Ok(Some(String::from_utf8_lossy(&line).trim_end().into()))
     }
 
     pub fn receive(&mut self) -> Result<String> {
@@ -62,7 +65,7 @@ impl<R: BufRead, W: Write> Link<R, W> {
         bail!("the other side has more than {MAX_DATES} dates")
     }
 
-    /// A line that is not of that date, or could be no line of a journal, is left out.
+    /// Receives a date's lines. One that is of another date, or could be in no journal, is left out.
     pub fn receive_lines(&mut self, date: Day, since: UnixTime) -> Result<Lines> {
         let mut text = String::new();
         while text.len() <= MAX_BYTES_A_DATE {
@@ -85,7 +88,7 @@ pub fn number_in<T: FromStr>(word: &str) -> Result<T> {
     word.parse().ok().context(NONSENSE)
 }
 
-/// The words that follow `name`.
+/// Splits off the words that follow `name`. Fails unless there are exactly `N`.
 pub fn fields<'a, const N: usize>(line: &'a str, name: &str) -> Result<[&'a str; N]> {
     let rest = line.strip_prefix(name).and_then(|rest| rest.strip_prefix(' '));
     rest.and_then(|rest| rest.split(' ').collect::<Vec<_>>().try_into().ok()).context(NONSENSE)

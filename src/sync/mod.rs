@@ -31,12 +31,12 @@ pub const FILES: &[Declaration] = &[
 const PASSES: usize = 2;
 
 pub struct Peer {
-    /// As the person wrote it.
+    /// Its name, as the person wrote it.
     pub name: String,
     route: Route,
     /// A person is there, to answer ssh's questions and to want a missing folder made.
     is_by_hand: bool,
-    /// It is kept from one sync to the next.
+    /// The connection, which is kept from one sync to the next.
     client: Option<Client>,
 }
 
@@ -46,7 +46,7 @@ enum Route {
     Shell(Vec<String>),
 }
 
-/// In lines.
+/// The numbers of lines that a sync has moved.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Traffic {
     pub sent: usize,
@@ -79,10 +79,11 @@ impl Peer {
         outcome.map(|()| traffic)
     }
 
-    pub fn is_a_folder(&self) -> bool {
+    pub fn is_folder(&self) -> bool {
         matches!(self.route, Route::Folder(_))
     }
 
+    /// Hangs up, unless the connection is still wanted.
     pub fn stay_connected(&mut self, is_wanted: bool) {
         self.client.take_if(|_| !is_wanted);
     }

@@ -1,4 +1,4 @@
-//! What has to be sent. Pure.
+//! Works out what has to be sent. It reads no file.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use crate::hash::hash;
 use crate::sync::exchange::{Digests, Lines};
 use crate::time::Day;
 
-/// Stands for a whole journal.
+/// Hashes the digests into one, which stands for a whole journal.
 pub fn total(digests: &Digests) -> u64 {
     let bytes = digests
         .iter()
@@ -15,13 +15,14 @@ pub fn total(digests: &Digests) -> u64 {
     hash(&[&bytes.collect::<Vec<u8>>()])
 }
 
-/// The latest first, so that a sync which is cut short has brought what the score needs most.
+/// Lists the dates whose digests differ. The latest is first, so that a sync which is cut short has
+/// brought what the score needs most.
 pub fn dates_that_differ(ours: &Digests, theirs: &Digests) -> Vec<Day> {
     let dates: BTreeSet<Day> = ours.keys().chain(theirs.keys()).copied().collect();
     dates.into_iter().rev().filter(|date| ours.get(date) != theirs.get(date)).collect()
 }
 
-/// The lines of `offered` that `known` lacks.
+/// Lists the lines of `offered` that `known` lacks.
 pub fn lacking<'a>(known: &'a Lines, offered: &'a Lines) -> Vec<&'a str> {
     offered.difference(known).map(String::as_str).collect()
 }

@@ -34,7 +34,8 @@ fn answer_all(link: &mut Link<impl BufRead, impl Write>) -> Result<()> {
                 let [theirs] = fields(&request, "since")?;
                 since =
                     journal.remembered_from().max(number_in(theirs)?).min(*PLAUSIBLE_TIMES.end());
-                if std::mem::take(&mut has_taken_lines) {
+                if has_taken_lines {
+                    has_taken_lines = false;
                     // The next prompt is spared the replay.
                     journal.load();
                 }
@@ -47,8 +48,8 @@ fn answer_all(link: &mut Link<impl BufRead, impl Write>) -> Result<()> {
             }
             Some("merge") => {
                 let date = date_in(fields::<1>(&request, "merge")?[0])?;
-                let (offered, known) =
-                    (link.receive_lines(date, since)?, exchange::lines_on(&journal, date, since)?);
+                let offered = link.receive_lines(date, since)?;
+                let known = exchange::lines_on(&journal, date, since)?;
                 let new = plan::lacking(&known, &offered);
                 exchange::add_lines(&journal, date, &new)?;
                 has_taken_lines |= !new.is_empty();

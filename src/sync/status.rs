@@ -14,7 +14,7 @@ pub const PEERS: StateFile<PeerStatus> = StateFile::keyed("local/peers", Deleted
 pub struct PeerStatus {
     pub name: String,
     pub last_success: Option<UnixTime>,
-    /// None unless the latest try failed.
+    /// Why the latest try failed, if it did.
     error: Option<String>,
     /// How far its clock is ahead.
     clock_difference: Seconds,
@@ -46,13 +46,17 @@ impl PeerStatus {
         let _ = file_of(state, &self.name).save(&self);
     }
 
-    /// An error, or a clock that would put its work at the wrong time.
+    /// Describes the latest error, or else a clock that would put the peer's work at the wrong time.
     pub fn problem(&self) -> Option<String> {
-        let (size, is_ahead) = (self.clock_difference.abs(), self.clock_difference > 0);
-        let side = if is_ahead { "ahead of" } else { "behind" };
-        self.error
-            .clone()
-            .or((size > MINUTE).then(|| format!("its clock is {} {side} this one", span(size))))
+        if self.error.is_some() {
+            return self.error.clone();
+        }
+        let size = self.clock_difference.abs();
+        if size <= MINUTE {
+            return None;
+        }
+        let side = if self.clock_difference > 0 { "ahead of" } else { "behind" };
+        Some(format!("its clock is {} {side} this one", span(size)))
     }
 
     pub fn describe(&self, now: UnixTime) -> String {

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 
 use crate::os::Deadline;
 
-/// Each overrides the person's ssh config.
+/// Each of these options overrides the person's ssh config.
 const ALWAYS: [&str; 3] =
     ["RemoteCommand=none", "ClearAllForwardings=yes", "PermitLocalCommand=no"];
 /// A master connection of its own would outlast the watcher's, and keep the other machine awake.
@@ -21,16 +21,19 @@ const UNATTENDED: [&str; 3] = ["BatchMode=yes", "ConnectTimeout=15", "ControlMas
 const LEAVING_TIME: Duration = Duration::from_secs(2);
 const COMPLAINT_BYTES: u64 = 4096;
 
-/// The other side is asked to run only `sh`, which any login shell can do.
+/// Makes ssh's command line. The other side is asked to run only `sh`, which any login shell can do.
 pub fn over_ssh(destination: &str, is_by_hand: bool) -> Vec<String> {
-    let options = ALWAYS.into_iter().chain(UNATTENDED.into_iter().filter(|_| !is_by_hand));
+    let mut options = ALWAYS.to_vec();
+    if !is_by_hand {
+        options.extend(UNATTENDED);
+    }
     let mut words = vec!["ssh", "-T", "-a", "-x"];
-    words.extend(options.flat_map(|option| ["-o", option]));
+    words.extend(options.into_iter().flat_map(|option| ["-o", option]));
     words.extend(["--", destination, "sh"]);
     words.into_iter().map(String::from).collect()
 }
 
-/// `command` is for a shell, and runs its arguments on the other side.
+/// Makes the command line for a shell command that runs its arguments on the other side.
 pub fn via(command: &str) -> Vec<String> {
     vec!["/bin/sh".into(), "-c".into(), format!("{command} sh")]
 }
@@ -72,6 +75,7 @@ impl Transport {
         complaints.lines().map(str::trim).rfind(|line| !line.is_empty()).map(String::from)
     }
 
+    /// Reads or writes, and fails once the deadline has passed.
     fn in_time(&self, act: impl FnOnce(&UnixStream) -> io::Result<usize>) -> io::Result<usize> {
         let timeout = Some(self.deadline.get().remaining());
         let outcome = self
