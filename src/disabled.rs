@@ -34,12 +34,12 @@ impl DisabledSpans {
         SPANS.of(state).read().unwrap_or_default()
     }
 
-    /// In any session.
+    /// Says whether the bird was disabled at `time` in any session.
     pub fn ever_covered(&self, time: UnixTime) -> bool {
         self.0.iter().any(|span| (span.from..span.until).contains(&time))
     }
 
-    /// Whether an entry from `time`, in a session first seen at `first_seen`, is to be left out.
+    /// Says whether an entry from `time`, in a session first seen at `first_seen`, is to be left out.
     /// One session's span also holds for those that came after it, which may be its copies.
     pub fn cover(&self, time: UnixTime, session: u64, first_seen: UnixTime) -> bool {
         self.0.iter().any(|span| {
@@ -49,13 +49,11 @@ impl DisabledSpans {
     }
 }
 
-/// The bird is disabled now: in one session, or with none, everywhere.
+/// Notes that the bird is disabled: in one session, or with none, everywhere.
 pub fn note_disabled(state: StateFolder, session: Option<u64>, now: UnixTime) {
     SPANS.of(state).try_update(|DisabledSpans(spans)| {
-        let (from, until) = match session {
-            Some(_) => (now - HOOK_DELAY, now + STEP),
-            None => (now, UnixTime::MAX),
-        };
+        let from = if session.is_some() { now - HOOK_DELAY } else { now };
+        let until = if session.is_some() { now + STEP } else { UnixTime::MAX };
         match spans.iter_mut().find(|span| span.is_open && span.session == session) {
             Some(span) if span.until <= now => span.until = until,
             Some(_) => {}
@@ -65,7 +63,7 @@ pub fn note_disabled(state: StateFolder, session: Option<u64>, now: UnixTime) {
     });
 }
 
-/// The bird is enabled now, in this session too if one is given.
+/// Notes that the bird is enabled, in this session too if one is given, and returns the spans.
 pub fn note_enabled(state: StateFolder, session: Option<u64>, now: UnixTime) -> DisabledSpans {
     SPANS.of(state).try_update(|DisabledSpans(spans)| {
         for span in spans.iter_mut().filter(|span| span.is_open) {

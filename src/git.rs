@@ -31,7 +31,7 @@ impl Repository {
         Some(self.root.file_name()?.to_string_lossy().into_owned())
     }
 
-    /// The branch's name, or the start of the commit's id if HEAD is detached. No git is run.
+    /// Reads the branch's name, or the start of the commit's id if HEAD is detached. No git is run.
     pub fn branch(&self) -> Option<String> {
         let dot_git = self.root.join(".git");
         // In a worktree or a submodule, that is a file which names the real folder.
@@ -58,22 +58,27 @@ impl Repository {
         folder.starts_with(&self.root)
     }
 
-    /// Whether something was committed at or after `since`, and nothing is left over.
+    /// Says whether something was committed at or after `since`, and nothing is left over.
+    ///
+    /// Returns `None` if git fails or takes too long.
     pub fn is_all_committed(&self, since: UnixTime, world: &World) -> Option<bool> {
         let deadline = Deadline::after(world.timeout(TIMEOUT));
         let overrides = self.safety_overrides(deadline)?;
         // "1773046800 <id>"
         let head = self.git(&overrides, "rev-list --timestamp -1 HEAD", deadline)?;
+        let committed_at: UnixTime = first_word(&head).0.parse().ok()?;
+        if committed_at < since {
+            return Some(false);
+        }
         let untracked = "ls-files --others --exclude-standard --directory --no-empty-directory";
-        Some(
-            first_word(&head).0.parse::<UnixTime>().ok()? >= since
-                && self.git(&overrides, untracked, deadline)?.is_empty()
-                && self.changes(&overrides, deadline)?.is_empty(),
-        )
+        if !self.git(&overrides, untracked, deadline)?.is_empty() {
+            return Some(false);
+        }
+        Some(self.changes(&overrides, deadline)?.is_empty())
     }
 
-    /// Overrides that empty every setting which names a program. A repository may have come in an
-    /// archive from anybody, so git must not run those.
+    /// Lists overrides that empty every setting which names a program. A repository may have come
+    /// in an archive from anybody, so git must not run those.
     fn safety_overrides(&self, deadline: Deadline) -> Option<Vec<String>> {
         let settings = self.git(&[], "config --list --name-only -z", deadline)?;
         let filters = settings.split('\0').filter(|name| name.starts_with("filter."));
@@ -86,7 +91,7 @@ impl Repository {
         counts.map(|count| count.split_whitespace().next()?.parse::<u64>().ok()).sum()
     }
 
-    /// Git's summary, such as " 2 files changed, 310 insertions(+)". It is empty if nothing
+    /// Gives git's summary, such as " 2 files changed, 310 insertions(+)". It is empty if nothing
     /// changed.
     fn changes(&self, overrides: &[String], deadline: Deadline) -> Option<String> {
         // Plain `git diff` may lock the index to refresh it, whatever it is told. This never does.
@@ -114,7 +119,8 @@ impl Repository {
     }
 }
 
-/// The `-c` argument that empties a setting, or none for a name that `-c` would misread.
+/// Makes the `-c` argument that empties a setting. Returns `None` for a name that `-c` would misread.
 fn empty_override(setting: &str) -> Option<String> {
-    (!setting.contains(['=', char::REPLACEMENT_CHARACTER])).then(|| format!("{setting}="))
+    let would_be_misread = setting.contains(['=', char::REPLACEMENT_CHARACTER]);
+    if would_be_misread { None } else { Some(format!("{setting}=")) }
 }

@@ -81,12 +81,15 @@ pub fn man_page(mut grammar: Command) -> String {
 fn man_entry(command: &Command) -> String {
     let usage = command.clone().render_usage().to_string().replace("Usage: ", "");
     let mut entry = format!(".TP\n.B {}\n{}\n.RS\n", roff(&usage), roff(&about(command)));
-    let is_shown = |argument: &&Arg| !argument.is_hide_set() && argument.get_id() != "help";
-    for argument in command.get_arguments().filter(is_shown) {
+    for argument in command.get_arguments().filter(|argument| is_shown(argument)) {
         let help = argument.get_help().unwrap_or_default().to_string();
         entry += &format!(".TP\n{}\n{}\n", roff(&argument.to_string()), roff(&help));
     }
     entry + ".RE\n"
+}
+
+fn is_shown(argument: &Arg) -> bool {
+    !argument.is_hide_set() && argument.get_id() != "help"
 }
 
 fn named<'a>(names: &'a str, grammar: &'a Command) -> impl Iterator<Item = &'a Command> {
@@ -97,7 +100,7 @@ fn about(command: &Command) -> String {
     command.get_about().unwrap_or_default().to_string()
 }
 
-/// `\&` keeps a leading dot from starting a request.
+/// Escapes text for roff. `\&` keeps a leading dot from starting a request.
 fn roff(text: &str) -> String {
     format!("\\&{}", text.replace('\\', "\\e").replace('-', "\\-"))
 }

@@ -26,14 +26,17 @@ const BY_OWNER: [&[Declaration]; 13] = [
 
 /// Deletes the files that tell of past days, apart from the journal's own.
 pub fn forget(folder: &Path) -> Result<()> {
-    all()
-        .filter(|file| file.deleted_by == DeletedBy::Forget)
-        .try_for_each(|file| file.delete_in(folder))
+    for file in all().filter(|file| file.deleted_by == DeletedBy::Forget) {
+        file.delete_in(folder)?;
+    }
+    Ok(())
 }
 
 /// Deletes canary's files from a state or config folder, and the folder if that leaves it empty.
 pub fn purge(folder: &Path) -> Result<()> {
-    all().try_for_each(|file| file.delete_in(folder))?;
+    for file in all() {
+        file.delete_in(folder)?;
+    }
     let _ = fs::remove_dir(folder.join("local"));
     let _ = fs::remove_dir(folder);
     Ok(())

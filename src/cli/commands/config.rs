@@ -38,7 +38,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         "{} takes one value; put quotes around one that has spaces",
         name.variable()
     );
-    let value = (!args.value.is_empty()).then(|| args.value.join(" "));
+    let value = if args.value.is_empty() { None } else { Some(args.value.join(" ")) };
     if value.is_none() && args.unset.is_none() {
         return output::print(value_of(name, &values).0 + "\n");
     }
@@ -56,7 +56,9 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         Name::Disabled if settings::load_from_files(world).disabled => {
             disabled::note_disabled(journal.state, None, world.now.unix)
         }
-        Name::Disabled => _ = disabled::note_enabled(journal.state, None, world.now.unix),
+        Name::Disabled => {
+            disabled::note_enabled(journal.state, None, world.now.unix);
+        }
         Name::Presence => watcher::files::refusal(journal.state).delete(),
         _ => {}
     }
@@ -67,14 +69,15 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
 }
 
 fn list(values: &Values) -> String {
-    let row = |&name: &Name| {
+    let mut text = String::new();
+    for &name in Name::ALL.iter() {
         let (value, origin) = value_of(name, values);
-        format!("{:<22} {value:<9} {origin}\n    {}\n", name.variable(), name.about())
-    };
-    Name::ALL.iter().map(row).collect()
+        text += &format!("{:<22} {value:<9} {origin}\n    {}\n", name.variable(), name.about());
+    }
+    text
 }
 
-/// A setting's value, and where it came from.
+/// Gives a setting's value, and where it came from.
 fn value_of(name: Name, values: &Values) -> (String, String) {
     let Some((text, (_, file))) = values.text(name).zip(values.find(name)) else {
         let default =

@@ -44,8 +44,8 @@ fn correct(world: &World, args: &Args, claim: fn(Seconds) -> Claim) -> Result<()
     if let Some(span) = when.span {
         let zone = known.lived_zone(&state);
         for date in dates.start().through(*dates.end()) {
-            let period =
-                span.place(when.days.is_some().then_some(date), today, state.now, &zone)?;
+            let named_day = if when.days.is_some() { Some(date) } else { None };
+            let period = span.place(named_day, today, state.now, &zone)?;
             check_events_are_kept(period, &known)?;
             periods.push(period);
         }
@@ -74,7 +74,8 @@ fn whole_days(
     state: &CurrentState,
     remembered_from: UnixTime,
 ) -> Result<Vec<Period>> {
-    let (first, last) = (*dates.start(), *dates.end());
+    let first = *dates.start();
+    let last = *dates.end();
     if known.summaries.range(dates.clone()).next().is_none() {
         ensure!(first == last, "the days from {first} to {last} have no work");
         bail!("{first} has no work");
@@ -96,6 +97,7 @@ fn whole_days(
     Ok(periods)
 }
 
+/// Fails if the period touches a day that is known only by its totals.
 fn check_events_are_kept(period: Period, known: &KnownDays) -> Result<()> {
     for day in known.summaries.values().filter(|day| day.stored_at.is_some()) {
         let overlaps = known.extent_of(day.date).is_some_and(|extent| {

@@ -19,7 +19,8 @@ const LINE_TIME: Duration = Duration::from_millis(2350);
 
 pub fn run(world: &World, only: Option<Band>) -> Result<()> {
     let settings = super::checked_settings(world)?;
-    let surface = only.map_or(Surface::StatusLine { has_payload: true }, |_| Surface::Prompt);
+    let surface =
+        if only.is_some() { Surface::Prompt } else { Surface::StatusLine { has_payload: true } };
     let bands = Band::ALL.into_iter().filter(|&band| only.is_none_or(|only| only == band));
     let acts =
         bands.map(|band| act(world, &settings, band, surface)).collect::<Result<Vec<_>>>()?;
@@ -33,21 +34,26 @@ pub fn run(world: &World, only: Option<Band>) -> Result<()> {
     film::play(&acts.concat(), world.columns())
 }
 
-/// One band's frames, each with how long it is shown.
+/// Draws one band's frames, each with how long it is shown.
 fn act(world: &World, settings: &Settings, band: Band, surface: Surface) -> Result<Vec<Still>> {
     let style = settings.style.always_shown();
-    let draw = |idle, line: Option<&str>, lasts| {
-        let frame = Frame { reading: &example_day(band, idle), style, surface, line }.draw();
-        // Claude Code trims each row, and so would hide the stat row's leading space.
-        let trim = if surface == Surface::Prompt { str::trim_end } else { str::trim };
-        Still { rows: frame.lines().map(|row| trim(row).into()).collect(), lasts }
-    };
     let at_work = example_day(band, 0);
     let silent = Frame::silent(&at_work, style, surface);
     let line =
         if settings.speech.quiet { None } else { sample_line(world, settings, &silent, None)? };
 
     let resting = Rules::default().hours.idle_threshold + 1;
-    let notes = (0..NOTE_FRAMES).map(|second| draw(resting + second, None, NOTE_TIME));
-    Ok(notes.chain([draw(0, line.as_deref(), LINE_TIME)]).collect())
+    let mut stills = Vec::new();
+    for second in 0..NOTE_FRAMES {
+        let reading = example_day(band, resting + second);
+        stills.push(still(&Frame::silent(&reading, style, surface), NOTE_TIME));
+    }
+    stills.push(still(&Frame { line: line.as_deref(), ..silent }, LINE_TIME));
+    Ok(stills)
+}
+
+fn still(frame: &Frame, lasts: Duration) -> Still {
+    // Claude Code trims each row, and so would hide the stat row's leading space.
+    let trim = if frame.surface == Surface::Prompt { str::trim_end } else { str::trim };
+    Still { rows: frame.draw().lines().map(|row| trim(row).into()).collect(), lasts }
 }

@@ -29,13 +29,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     let date = Day::parse(&args.before, today)?;
     ensure!(date <= today, "{date} has yet to come; `canary uninstall --purge` deletes everything");
     if !args.yes {
-        ensure!(stdin().is_terminal(), "this cannot be undone, so it needs a terminal or --yes");
-        let question =
-            format!("Delete every day before {date} from this machine, for good? [y/N] ");
-        output::print(question)?;
-        let mut answer = String::new();
-        stdin().read_line(&mut answer)?;
-        ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");
+        ask_to_confirm(date)?;
     }
     let beginning = journal.days(&state, date.plus(-1), date)?.beginning_of(date, &state);
     let time = beginning.unix.min(state.now.unix);
@@ -48,4 +42,14 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     output::print(output::rows(&format!(
         "every day before {date} is deleted from this machine{copies}"
     )))
+}
+
+/// Fails unless a person at a terminal says yes.
+fn ask_to_confirm(date: Day) -> Result<()> {
+    ensure!(stdin().is_terminal(), "this cannot be undone, so it needs a terminal or --yes");
+    output::print(format!("Delete every day before {date} from this machine, for good? [y/N] "))?;
+    let mut answer = String::new();
+    stdin().read_line(&mut answer)?;
+    ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");
+    Ok(())
 }

@@ -33,9 +33,12 @@ pub fn run(world: &World, folder: Option<PathBuf>) -> Result<ExitCode> {
         output::print(format!("{lines} lines, and nothing wrong with them\n"))?;
         return Ok(ExitCode::SUCCESS);
     }
-    let rows = findings.iter().map(|it| {
-        escaped(&format!("{}:{}: {}", root.join(&it.path).display(), it.line, it.message)) + "\n"
-    });
-    output::print(rows.collect::<String>())?;
+    let mut rows = String::new();
+    for finding in &findings {
+        let path = root.join(&finding.path);
+        rows += &escaped(&format!("{}:{}: {}", path.display(), finding.line, finding.message));
+        rows.push('\n');
+    }
+    output::print(rows)?;
     Ok(ExitCode::FAILURE)
 }

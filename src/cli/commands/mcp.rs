@@ -12,9 +12,8 @@ use crate::views::days::{USUAL_WEEKS, Weeks};
 use crate::views::mcp::{self, MAX_MESSAGE_BYTES, Question, Service};
 use crate::views::why::Explanation;
 
-pub fn run(is_a_footer: bool) -> Result<()> {
-    let service =
-        if is_a_footer { Service::Footer(&hooks::footer) } else { Service::Tools(&answer) };
+pub fn run(is_footer: bool) -> Result<()> {
+    let service = if is_footer { Service::Footer(&hooks::footer) } else { Service::Tools(&answer) };
     let mut input = stdin().lock();
     loop {
         let mut line = Vec::new();
@@ -33,7 +32,7 @@ pub fn run(is_a_footer: bool) -> Result<()> {
     }
 }
 
-/// The server outlives any one look at the clock and the config file.
+/// Answers by the clock and the config file as they are, since the server outlives any one look.
 fn answer(question: Question) -> Result<Value> {
     let world = World::observe();
     let settings = super::checked_settings(&world)?;

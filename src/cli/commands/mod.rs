@@ -39,11 +39,18 @@ use crate::os::{World, output};
 use crate::settings::{self, Settings, phrases};
 use crate::voice::{Direction, ShuffleState, Speaker, rng};
 
-/// Unlike a hook, a command says what is wrong with the settings.
+/// Loads the settings and, unlike a hook, says what is wrong with them.
+///
+/// Fails if a config file cannot be read.
 fn checked_settings(world: &World) -> Result<Settings> {
     let mut settings = settings::load(world);
-    settings.warnings.iter().for_each(|warning| output::warn(warning));
-    settings.unreadable_config.take().map_or(Ok(settings), Err)
+    for warning in &settings.warnings {
+        output::warn(warning);
+    }
+    match settings.unreadable_config.take() {
+        Some(error) => Err(error),
+        None => Ok(settings),
+    }
 }
 
 fn load_state(world: &World) -> Result<(Settings, CurrentState)> {
@@ -52,7 +59,7 @@ fn load_state(world: &World) -> Result<(Settings, CurrentState)> {
     Ok((settings, state))
 }
 
-/// A line from the corpus for the frame's band. It leaves the stored shuffle state alone.
+/// Picks a line from the corpus for the frame's band. It leaves the stored shuffle state alone.
 fn sample_line(
     world: &World,
     settings: &Settings,

@@ -32,18 +32,28 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     output::print(Frame { line: line.as_deref(), ..frame }.draw())
 }
 
+/// Renders the person's own line. If the bird would pass it over, this says why.
 fn own_line(text: &str, fit: Fit) -> Option<String> {
-    let render = |fit| Phrase::new(text).render(&Slots::examples(), fit);
-    let line = render(fit);
+    let line = render(text, fit);
     if line.is_none() {
-        let cause = if render(Fit { cells: usize::MAX, ascii: false }).is_none() {
-            "it is empty, or has a broken slot or a control character".into()
-        } else if render(Fit { ascii: false, ..fit }).is_none() {
-            format!("there is room for {} cells", fit.cells)
-        } else {
-            "the frame is in ASCII".into()
-        };
-        output::warn(&format!("the bird would pass this line over: {cause}"));
+        output::warn(&format!(
+            "the bird would pass this line over: {}",
+            why_passed_over(text, fit)
+        ));
     }
     line
+}
+
+fn why_passed_over(text: &str, fit: Fit) -> String {
+    if render(text, Fit { cells: usize::MAX, ascii: false }).is_none() {
+        "it is empty, or has a broken slot or a control character".into()
+    } else if render(text, Fit { ascii: false, ..fit }).is_none() {
+        format!("there is room for {} cells", fit.cells)
+    } else {
+        "the frame is in ASCII".into()
+    }
+}
+
+fn render(text: &str, fit: Fit) -> Option<String> {
+    Phrase::new(text).render(&Slots::examples(), fit)
 }

@@ -41,11 +41,16 @@ pub struct Args {
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = &super::checked_settings(world)?;
     migrate(world, settings);
+    let words = match &args.say {
+        Some(text) => Some(Words::These(text.clone())),
+        None if args.clock => Some(Words::TheTime),
+        None => None,
+    };
     let plan = Plan {
         seed: args.seed.unwrap_or(world.seed),
         birds: args.birds.into(),
         hawks: args.hawks.into(),
-        words: args.say.clone().map(Words::These).or(args.clock.then_some(Words::TheTime)),
+        words,
         lasting: args.lasting,
     };
     let mut show = Show::new(world, settings, plan);
@@ -54,7 +59,8 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     }
 
     let first = show.reading.clone();
-    if show.play()? && !settings.disabled {
+    let was_ended_by_key = show.play()?;
+    if was_ended_by_key && !settings.disabled {
         let at = show.reading.at;
         Journal::open_at(world, settings, at.unix).record(vec![Event::new(at, Kind::Touch)])?;
     }
@@ -63,7 +69,8 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
 
 fn summary(first: &Reading, last: &Reading) -> String {
     let seconds = last.at.unix - first.at.unix;
-    let [before, after] = [first, last].map(|it| format!("{} at {}", it.band.name(), it.score));
+    let [before, after] =
+        [first, last].map(|reading| format!("{} at {}", reading.band.name(), reading.score));
     let change = if before == after {
         format!("still {after}")
     } else {

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use crate::cli::{migrate, open_journal};
+use crate::journal::Journal;
 use crate::os::{World, output};
-use crate::settings;
+use crate::settings::{self, Settings};
 use crate::sync::{self, Peer, PeerStatus, Traffic};
 use crate::text::counted;
 
@@ -37,34 +38,17 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     let settings = super::checked_settings(world)?;
     let journal = open_journal(world, &settings);
     if args.status {
-        let known = PeerStatus::all(journal.state).map(|status| status.name);
-        let names: BTreeSet<String> = known.chain(settings.peers.clone()).collect();
-        let rows: Vec<_> = names
-            .iter()
-            .map(|name| PeerStatus::of(journal.state, name).describe(world.now.unix))
-            .collect();
-        let text = if rows.is_empty() { NO_PEER.into() } else { rows.join("\n") };
-        output::print(output::rows(&text))?;
+        print_status(world, &settings, &journal)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let named: Vec<_> =
-        args.peers.iter().cloned().chain(args.via.iter().map(|it| format!("via:{it}"))).collect();
+    let mut named = args.peers.clone();
+    named.extend(args.via.iter().map(|command| format!("via:{command}")));
     let names = if named.is_empty() { &settings.peers } else { &named };
     ensure!(!names.is_empty(), NO_PEER);
     let mut code = ExitCode::SUCCESS;
     for name in names {
         match Peer::named(name, world, true).sync(world, &journal) {
-            Ok(Traffic { sent, received }) => {
-                let [sent, received] = [sent, received].map(|count| counted(count as u32, "event"));
-                let problem = PeerStatus::of(journal.state, name)
-                    .problem()
-                    .map(|problem| format!("; {problem}"));
-                let row = format!(
-                    "{name}: sent {sent}, received {received}{}",
-                    problem.unwrap_or_default()
-                );
-                output::print(output::rows(&row))?;
-            }
+            Ok(traffic) => print_success(name, traffic, &journal)?,
             Err(error) => {
                 output::warn(&format!("{name}: {error:#}"));
                 code = ExitCode::FAILURE;
@@ -72,4 +56,25 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         }
     }
     Ok(code)
+}
+
+fn print_status(world: &World, settings: &Settings, journal: &Journal) -> Result<()> {
+    let known = PeerStatus::all(journal.state).map(|status| status.name);
+    let names: BTreeSet<String> = known.chain(settings.peers.clone()).collect();
+    let rows: Vec<_> = names
+        .iter()
+        .map(|name| PeerStatus::of(journal.state, name).describe(world.now.unix))
+        .collect();
+    let text = if rows.is_empty() { NO_PEER.into() } else { rows.join("\n") };
+    output::print(output::rows(&text))
+}
+
+fn print_success(name: &str, traffic: Traffic, journal: &Journal) -> Result<()> {
+    let sent = counted(traffic.sent as u32, "event");
+    let received = counted(traffic.received as u32, "event");
+    let mut row = format!("{name}: sent {sent}, received {received}");
+    if let Some(problem) = PeerStatus::of(journal.state, name).problem() {
+        row += &format!("; {problem}");
+    }
+    output::print(output::rows(&row))
 }

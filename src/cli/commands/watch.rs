@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::cli::hooks::on_change::announce_a_change;
+use crate::cli::hooks::on_change::announce_change;
 use crate::cli::{migrate, open_journal};
 use crate::os::{World, output, process};
 use crate::settings::Presence;
@@ -29,16 +29,17 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     if args.status {
         let PresenceStatus { seen, remedy, .. } =
             PresenceStatus::from_here(world, &settings, &journal);
-        let remedy = remedy.map(|it| format!("\nto see more: {it}")).unwrap_or_default();
+        let remedy = remedy.map(|remedy| format!("\nto see more: {remedy}")).unwrap_or_default();
         let calls = describe_calls(world, &settings, &journal);
         return output::print(output::rows(&format!("{seen}{remedy}\n{calls}")));
     }
-    output::print(match (lock::stop_watcher(journal.state)?, settings.presence) {
-        (false, _) => "no watcher is running\n",
-        (true, Some(Presence::Watch)) => {
-            "the watcher has stopped; the next prompt starts one while CANARY_PRESENCE is watch\n"
-        }
-        (true, _) => "the watcher has stopped\n",
+    let was_running = lock::stop_watcher(journal.state)?;
+    output::print(if !was_running {
+        "no watcher is running\n"
+    } else if settings.presence == Some(Presence::Watch) {
+        "the watcher has stopped; the next prompt starts one while CANARY_PRESENCE is watch\n"
+    } else {
+        "the watcher has stopped\n"
     })
 }
 
@@ -50,5 +51,5 @@ pub fn keep_watch(world: &World, is_detached: bool) -> Result<()> {
     migrate(world, &settings);
     let watcher = Watcher::begin(world, &settings)?;
     output::print(watcher.describe() + "\n")?;
-    output::print(format!("the watcher has left: {}\n", watcher.run(announce_a_change)))
+    output::print(format!("the watcher has left: {}\n", watcher.run(announce_change)))
 }

@@ -1,4 +1,4 @@
-//! `canary weeks`.
+//! `canary weeks`: shows the hours week by week.
 
 use anyhow::Result;
 

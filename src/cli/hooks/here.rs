@@ -13,18 +13,18 @@ use crate::watcher::presence::{Connection, Desktop, new_input};
 const ASK_EVERY_MILLISECONDS: i64 = 60_000;
 const TIMEOUT: Duration = Duration::from_millis(150);
 
-pub fn run(Context { world, journal, .. }: &Context, is_a_call: bool) {
-    let kind = if is_a_call { Kind::Call } else { Kind::Here };
+pub fn run(Context { world, journal, .. }: &Context, is_call: bool) {
+    let kind = if is_call { Kind::Call } else { Kind::Here };
     let _ = journal.record(vec![Event::in_the_minute_of(world.now.unix, kind, &world.zone)]);
 }
 
 /// Asks the desktop for recent input. However many status lines run, one asks, once a minute.
 pub fn ask_the_desktop(Context { world, settings, journal }: &Context) -> Option<Event> {
+    if settings.presence == Some(Presence::Off) || world.clock_is_fake {
+        return None;
+    }
     // A running watcher is left to it, because it can tell real input from a wake-up or a script.
-    if settings.presence == Some(Presence::Off)
-        || world.clock_is_fake
-        || settings.presence == Some(Presence::Watch) && lock::is_watched(journal.state)
-    {
+    if settings.presence == Some(Presence::Watch) && lock::is_watched(journal.state) {
         return None;
     }
     let mut desktop = Desktop::of(world);

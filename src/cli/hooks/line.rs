@@ -9,8 +9,8 @@ use crate::voice::{Piece, pieces};
 
 const SLOTS: [&str; 5] = ["bird", "band", "score", "minutes", "say"];
 
-/// A status bar polls whether or not anyone is there, so this records no work and picks no new
-/// line.
+/// Draws the row. A status bar polls whether or not anyone is there, so this records no work and
+/// picks no new line.
 pub fn run(context: &Context, format: Option<&str>) -> String {
     let reading = context.journal.load_for_a_hook().reading();
     let style = Style { compact: true, ..context.settings.style };
@@ -40,7 +40,8 @@ fn fill(format: &str, frame: &Frame, Context { settings, journal, .. }: &Context
 }
 
 pub fn checked_format(format: &str) -> Result<String> {
-    let is_unknown = |piece| matches!(piece, Piece::Slot(name) if !SLOTS.contains(&name));
-    ensure!(!pieces(format).any(is_unknown), "the slots are {{{}}}", SLOTS.join("}, {"));
+    let has_unknown_slot =
+        pieces(format).any(|piece| matches!(piece, Piece::Slot(name) if !SLOTS.contains(&name)));
+    ensure!(!has_unknown_slot, "the slots are {{{}}}", SLOTS.join("}, {"));
     Ok(format.into())
 }

@@ -58,10 +58,10 @@ impl Hook<'_> {
     }
 
     pub fn run(&self, world: &World) {
-        leave_quietly_on_a_panic();
+        leave_quietly_on_panic();
         let settings = settings::load(world);
-        let is_from_a_shell = matches!(self, Self::Prompt(_) | Self::Record(_));
-        if is_from_a_shell && agent_mark(world).is_some() {
+        let is_from_shell = matches!(self, Self::Prompt(_) | Self::Record(_));
+        if is_from_shell && agent_mark(world).is_some() {
             return;
         }
         let journal = super::open_journal(world, &settings);
@@ -80,16 +80,17 @@ impl Hook<'_> {
             Self::Here { is_call } => here::run(context, *is_call),
         }
         let _ = output::print(frame);
-        on_change::announce_a_change(world, &settings, &context.journal);
+        on_change::announce_change(world, &settings, &context.journal);
     }
 
     /// Notes that the bird is disabled: for every session if a config file says so, and for this
     /// session alone if its environment does.
     fn note_being_disabled(&self, Context { world, journal, .. }: &Context) {
+        if world.variable(Name::Disabled.variable()).is_none() {
+            disabled::note_disabled(journal.state, None, world.now.unix);
+            return;
+        }
         let body = match self {
-            _ if world.variable(Name::Disabled.variable()).is_none() => {
-                return disabled::note_disabled(journal.state, None, world.now.unix);
-            }
             Self::StatusLine => PayloadBody::from_stdin(world, None),
             Self::Agent(name) => PayloadBody::from_stdin(world, agents::named(name)),
             _ => None,
@@ -102,8 +103,8 @@ impl Hook<'_> {
     }
 }
 
-/// The bird for Codex's footer. That server runs for hours, so each call reads the clock and the
-/// settings afresh.
+/// Draws the bird for Codex's footer. That server runs for hours, so each call reads the clock and
+/// the settings afresh.
 pub fn footer(payload: &str) -> String {
     let world = &World::observe();
     let settings = &settings::load(world);
@@ -114,8 +115,9 @@ pub fn footer(payload: &str) -> String {
     statusline::draw(&context, PayloadBody::read(payload, world, agents::named("codex")))
 }
 
-/// Even a bug must not reach the prompt. A debug build does report it, so that the tests see it.
-fn leave_quietly_on_a_panic() {
+/// Makes a panic end in success, since even a bug must not reach the prompt. A debug build does
+/// report it, so that the tests see it.
+fn leave_quietly_on_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if cfg!(debug_assertions) {
@@ -131,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_bug_in_a_hook_still_ends_in_success() {
-        let output = crate::testing::after_a_panic(leave_quietly_on_a_panic);
+        let output = crate::testing::after_a_panic(leave_quietly_on_panic);
         assert!(output.status.success());
         assert_eq!(output.stderr.is_empty(), !cfg!(debug_assertions));
     }

@@ -27,7 +27,7 @@ pub struct Announced {
     configured: Rules,
 }
 
-pub fn announce_a_change(world: &World, settings: &Settings, journal: &Journal) {
+pub fn announce_change(world: &World, settings: &Settings, journal: &Journal) {
     if settings.on_change.is_none() {
         return;
     }
@@ -41,11 +41,7 @@ pub fn announce_a_change(world: &World, settings: &Settings, journal: &Journal) 
     if last.as_ref().is_some_and(|last| (1..MINUTE).contains(&(last.at - now))) {
         return;
     }
-    let shared = last.as_ref().filter(|last| last.configured == configured).and_then(|last| {
-        let reading = reading_under(&last.rules, world, settings);
-        (reading.day == last.day).then_some((&last.rules, reading))
-    });
-    let (rules, reading) = shared
+    let (rules, reading) = shared_reading(last.as_ref(), &configured, world, settings)
         .unwrap_or_else(|| (&settings.rules, reading_under(&settings.rules, world, settings)));
 
     let first = Announced {
@@ -63,13 +59,31 @@ pub fn announce_a_change(world: &World, settings: &Settings, journal: &Journal) 
     } else {
         Announced { band: was, came_from, at, ..first }
     };
-    if last.as_ref() != Some(&next) && file.claim(last, &next) && is_news {
+    if last.as_ref() == Some(&next) {
+        return;
+    }
+    let is_first_to_see = file.claim(last, &next);
+    if is_first_to_see && is_news {
         // There is nobody to tell of a failure.
         let _ = launch(world, &reading, was);
     }
 }
 
-/// The reading in the zone of the latest event, because that is the same for every window.
+/// Gives the rules of the last announcement, and the reading under them.
+///
+/// Returns `None` if the config or the day has changed since.
+fn shared_reading<'a>(
+    last: Option<&'a Announced>,
+    configured: &Rules,
+    world: &World,
+    settings: &Settings,
+) -> Option<(&'a Rules, Reading)> {
+    let last = last.filter(|last| last.configured == *configured)?;
+    let reading = reading_under(&last.rules, world, settings);
+    if reading.day == last.day { Some((&last.rules, reading)) } else { None }
+}
+
+/// Gives the reading in the zone of the latest event, because that is the same for every window.
 fn reading_under(rules: &Rules, world: &World, settings: &Settings) -> Reading {
     let fold = Journal::open(world, settings).with_rules(rules.clone()).load_for_a_hook().fold;
     fold.reading(Stamp { unix: world.now.unix, ..fold.last_active().unwrap_or_default() })

@@ -28,19 +28,13 @@ pub fn line(context: &Context, frame: &Frame, surroundings: &Surroundings) -> Op
     if is_mute(context, frame) {
         return None;
     }
-    let at_a_prompt = frame.surface == Surface::Prompt;
-    let to_show = |speech: &LastSpeech| {
-        if at_a_prompt && speech.shown_above_a_prompt {
-            return None;
-        }
-        speech.current_line(reading).filter(|line| frame.fit().takes(line)).map(String::from)
-    };
+    let at_prompt = frame.surface == Surface::Prompt;
 
     // Almost every frame ends here, with no lock taken and nothing written.
     let last = LAST_SPEECH.of(context.journal.state).read();
     let due = LastSpeech::after(last.as_ref(), reading);
-    let still_shown = last.as_ref().and_then(to_show);
-    if due.is_none() && !(at_a_prompt && still_shown.is_some()) {
+    let still_shown = last.as_ref().and_then(|speech| line_to_show(speech, frame));
+    if due.is_none() && !(at_prompt && still_shown.is_some()) {
         return still_shown;
     }
 
@@ -51,38 +45,50 @@ pub fn line(context: &Context, frame: &Frame, surroundings: &Surroundings) -> Op
         }
         None => last?,
     };
-    let line = to_show(&speech);
-    speech.shown_above_a_prompt |= at_a_prompt && line.is_some();
+    let line = line_to_show(&speech, frame);
+    speech.shown_above_a_prompt |= at_prompt && line.is_some();
     // A line that cannot be saved is not said, or the bird would say it at every prompt.
-    lock.save_last_speech(&speech).and(line)
+    lock.save_last_speech(&speech)?;
+    line
 }
 
-/// A goodbye, if an agent's session in this repository has closed since `started`, which is when
-/// the last command began.
+/// Gives the speech's line if it is current and fits. Above a prompt, a line is shown only once.
+fn line_to_show(speech: &LastSpeech, frame: &Frame) -> Option<String> {
+    if frame.surface == Surface::Prompt && speech.shown_above_a_prompt {
+        return None;
+    }
+    speech.current_line(frame.reading).filter(|line| frame.fit().takes(line)).map(String::from)
+}
+
+/// Finds a goodbye, if an agent's session in this repository has closed since `started`, which is
+/// when the last command began.
 pub fn goodbye(context: &Context, frame: &Frame, started: UnixTime) -> Option<String> {
     if is_mute(context, frame) {
         return None;
     }
     let repository = Repository::around(Path::new("."))?;
-    let has_closed_here = |session: SessionState| {
-        session.window.folder.as_deref().is_some_and(|folder| repository.holds(folder))
-            && session.has_closed_since(started)
-    };
-    if !recent_sessions(context).any(has_closed_here) {
+    if !recent_sessions(context)
+        .any(|session| is_in(&repository, &session) && session.has_closed_since(started))
+    {
         return None;
     }
 
-    let lock = SpeechLock::try_take(
-        context.journal.state,
-        LAST_SPEECH.of(context.journal.state).read().as_ref(),
-    )?;
+    let last = LAST_SPEECH.of(context.journal.state).read();
+    let lock = SpeechLock::try_take(context.journal.state, last.as_ref())?;
     let speech_context = SpeechContext {
         reading: frame.reading,
         direction: Direction::Unknown,
         repo: repository.name(),
     };
-    let is_clean = || repository.is_all_committed(started, context.world) == Some(true);
-    with_speaker(context, &lock, frame, |speaker| speaker.goodbye(&speech_context, is_clean))
+    with_speaker(context, &lock, frame, |speaker| {
+        speaker.goodbye(&speech_context, || {
+            repository.is_all_committed(started, context.world) == Some(true)
+        })
+    })
+}
+
+fn is_in(repository: &Repository, session: &SessionState) -> bool {
+    session.window.folder.as_deref().is_some_and(|folder| repository.holds(folder))
 }
 
 fn new_line(
@@ -94,13 +100,27 @@ fn new_line(
 ) -> Option<String> {
     let repository = surroundings.folder.and_then(Repository::around);
     let repo = repository.as_ref().and_then(Repository::name);
-    let triggers = || {
-        let mut live = triggers_of_sessions(context, frame.surface, surroundings);
-        live.extend(repository.as_ref().and_then(|repo| repo.uncommitted(context.world)));
-        live
-    };
     let speech_context = SpeechContext { reading: frame.reading, direction, repo };
-    with_speaker(context, lock, frame, |speaker| speaker.speak(&speech_context, triggers))
+    with_speaker(context, lock, frame, |speaker| {
+        speaker.speak(&speech_context, || {
+            live_triggers(context, frame.surface, surroundings, repository.as_ref())
+        })
+    })
+}
+
+fn live_triggers(
+    context: &Context,
+    surface: Surface,
+    surroundings: &Surroundings,
+    repository: Option<&Repository>,
+) -> Vec<LiveTrigger> {
+    let mut live = triggers_of_sessions(context, surface, surroundings);
+    if let Some(repository) = repository
+        && let Some(uncommitted) = repository.uncommitted(context.world)
+    {
+        live.push(uncommitted);
+    }
+    live
 }
 
 /// Runs `say` with a speaker, and saves which lines it has used.
@@ -140,15 +160,7 @@ fn triggers_of_sessions(
     let now = context.world.now.unix;
     let sessions: Vec<_> = recent_sessions(context).collect();
     // An agent with no status line cannot show the bird, so the prompt uses its triggers.
-    let is_in_use = |session: &&SessionState| {
-        surface == Surface::Prompt
-            && session.is_unshown
-            && (0..=IN_USE_FOR).contains(&(now - session.read_at))
-    };
-    let unshown = sessions
-        .iter()
-        .filter(is_in_use)
-        .max_by_key(|session| (session.read_at, session.window.key()));
+    let unshown = if surface == Surface::Prompt { latest_unshown(&sessions, now) } else { None };
     let trigger_stats =
         surroundings.trigger_stats.or(unshown.and_then(SessionState::trigger_stats));
     let mut live = trigger_stats.map(|stats| stats.live(now)).unwrap_or_default();
@@ -158,6 +170,14 @@ fn triggers_of_sessions(
         live.push(LiveTrigger::counting(Trigger::ManyAgents, at_work));
     }
     live
+}
+
+/// Finds the session that was last in use, among those that have nowhere to show the bird.
+fn latest_unshown(sessions: &[SessionState], now: UnixTime) -> Option<&SessionState> {
+    sessions
+        .iter()
+        .filter(|session| session.is_unshown && (0..=IN_USE_FOR).contains(&(now - session.read_at)))
+        .max_by_key(|session| (session.read_at, session.window.key()))
 }
 
 fn is_mute(context: &Context, frame: &Frame) -> bool {

@@ -15,6 +15,8 @@ pub struct SpeechLock<'a> {
 }
 
 impl<'a> SpeechLock<'a> {
+    /// Takes the right to speak, if it is free.
+    ///
     /// Returns `None` if another window has spoken since `seen`, since the chance was then theirs.
     pub fn try_take(state: StateFolder<'a>, seen: Option<&LastSpeech>) -> Option<Self> {
         let writer = state.try_writer()?;
@@ -22,7 +24,7 @@ impl<'a> SpeechLock<'a> {
         is_unchanged.then_some(Self { state, writer })
     }
 
-    /// Returns `None` if the file is damaged.
+    /// Reads which lines have been used. Returns `None` if the file is damaged.
     pub fn shuffle_state(&self) -> Option<ShuffleState> {
         let file = SHUFFLE_STATE.of(self.state);
         if file.exists() { file.read() } else { Some(ShuffleState::default()) }

@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, Command, value_parser};
 use super::Hook;
 use super::arguments::Arguments;
 use super::line::checked_format;
-use crate::agents;
+use crate::agents::AGENTS;
 use crate::shells::{LateLength, Report};
 
 pub struct Syntax {
@@ -177,7 +177,7 @@ impl Syntax {
                     .help("The agent that sends it")
                     .required(true)
                     .ignore_case(true)
-                    .value_parser(agents::names()),
+                    .value_parser(Vec::from_iter(AGENTS.iter().map(|agent| agent.name()))),
             ),
             Operand::CommandText => command.arg(
                 Arg::new("text")
