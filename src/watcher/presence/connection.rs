@@ -39,7 +39,7 @@ impl Connection {
     pub fn ask(&mut self) -> Result<Answer> {
         // An overdue answer is about another moment, and is thrown away.
         if self.is_overdue {
-            self.answers.try_recv().ok().context(TOO_SLOW)?;
+            let _overdue = self.answers.try_recv().ok().context(TOO_SLOW)?;
         }
         let _ = self.questions.send(());
         let answer = self.answers.recv_timeout(self.timeout);
