@@ -9,8 +9,8 @@ use super::hooks;
 use crate::state::{self, Declaration, DeletedBy};
 
 const BY_OWNER: [&[Declaration]; 13] = [
-    crate::journal::FILES,
     crate::legacy::FILES,
+    crate::journal::FILES,
     crate::settings::FILES,
     crate::disabled::FILES,
     crate::agents::files::FILES,
