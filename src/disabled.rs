@@ -1,11 +1,13 @@
 //! When the bird was disabled, so that this time is not read from a transcript afterwards.
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::state::{Declaration, DeletedBy, StateFile, StateFolder};
 use crate::time::{MINUTE, Seconds, UnixTime};
 
-/// `forget` leaves them, or a transcript would bring in the disabled time of the days that are kept.
+/// `forget` only cuts these short, or a transcript would bring in the disabled time of the days
+/// that are kept.
 const SPANS: StateFile<DisabledSpans> = StateFile::single("local/disabled", DeletedBy::Purge);
 pub const FILES: &[Declaration] = &[SPANS.declaration];
 
@@ -32,12 +34,12 @@ impl DisabledSpans {
         SPANS.of(state).read().unwrap_or_default()
     }
 
-    /// In any session.
+    /// Says whether the bird was disabled at `time` in any session.
     pub fn ever_covered(&self, time: UnixTime) -> bool {
         self.0.iter().any(|span| (span.from..span.until).contains(&time))
     }
 
-    /// Whether an entry from `time`, in a session first seen at `first_seen`, is to be left out.
+    /// Says whether an entry from `time`, in a session first seen at `first_seen`, is to be left out.
     /// One session's span also holds for those that came after it, which may be its copies.
     pub fn cover(&self, time: UnixTime, session: u64, first_seen: UnixTime) -> bool {
         self.0.iter().any(|span| {
@@ -47,13 +49,11 @@ impl DisabledSpans {
     }
 }
 
-/// The bird is disabled now: in one session, or with none, everywhere.
+/// Notes that the bird is disabled: in one session, or with none, everywhere.
 pub fn note_disabled(state: StateFolder, session: Option<u64>, now: UnixTime) {
     SPANS.of(state).try_update(|DisabledSpans(spans)| {
-        let (from, until) = match session {
-            Some(_) => (now - HOOK_DELAY, now + STEP),
-            None => (now, UnixTime::MAX),
-        };
+        let from = if session.is_some() { now - HOOK_DELAY } else { now };
+        let until = if session.is_some() { now + STEP } else { UnixTime::MAX };
         match spans.iter_mut().find(|span| span.is_open && span.session == session) {
             Some(span) if span.until <= now => span.until = until,
             Some(_) => {}
@@ -63,7 +63,7 @@ pub fn note_disabled(state: StateFolder, session: Option<u64>, now: UnixTime) {
     });
 }
 
-/// The bird is enabled now, in this session too if one is given.
+/// Notes that the bird is enabled, in this session too if one is given, and returns the spans.
 pub fn note_enabled(state: StateFolder, session: Option<u64>, now: UnixTime) -> DisabledSpans {
     SPANS.of(state).try_update(|DisabledSpans(spans)| {
         for span in spans.iter_mut().filter(|span| span.is_open) {
@@ -73,4 +73,16 @@ pub fn note_enabled(state: StateFolder, session: Option<u64>, now: UnixTime) -> 
             }
         }
     })
+}
+
+/// Drops the part of each span that is before `time`, which tells of the forgotten days.
+///
+/// Fails if the file cannot be written.
+pub fn forget_before(state: StateFolder, time: UnixTime) -> Result<()> {
+    let DisabledSpans(mut spans) = DisabledSpans::read(state);
+    spans.retain(|span| span.until > time);
+    for span in &mut spans {
+        span.from = span.from.max(time);
+    }
+    SPANS.of(state).save_if_changed(&DisabledSpans(spans))
 }

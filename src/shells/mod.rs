@@ -16,7 +16,7 @@ use std::path::Path;
 use clap::ValueEnum;
 
 pub use self::reply::{LastShown, Reply};
-pub use self::report::Report;
+pub use self::report::{LateLength, Report};
 use self::table::{PLACEHOLDER, Table};
 use crate::os::World;
 use crate::text::means_off;

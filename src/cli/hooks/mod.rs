@@ -2,6 +2,7 @@
 //! empty, wait on nothing for long, and draw the truest frame they can.
 
 mod agent;
+mod arguments;
 mod here;
 mod line;
 pub mod on_change;
@@ -10,12 +11,14 @@ mod record;
 mod speech;
 mod speech_state;
 mod statusline;
+mod syntax;
 mod touch;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
 
-pub use self::line::checked_format;
+pub use self::arguments::Request;
+pub use self::syntax::clap_commands;
 use crate::agents::{self, PayloadBody};
 use crate::disabled;
 use crate::journal::Journal;
@@ -30,13 +33,14 @@ pub const FILES: &[Declaration] = &[
     speech_state::SHUFFLE_STATE.declaration,
 ];
 
+#[derive(Debug, PartialEq)]
 pub enum Hook<'a> {
     Prompt(Report),
     Record(&'a [OsString]),
     StatusLine,
-    Line(&'a [OsString]),
+    Line { format: Option<String> },
     Touch,
-    Here { is_a_call: bool },
+    Here { is_call: bool },
     Agent(&'a str),
 }
 
@@ -46,38 +50,18 @@ struct Context<'a> {
     journal: Journal<'a>,
 }
 
-impl<'a> Hook<'a> {
-    /// Hooks are picked out ahead of clap, which is slower and would complain of bad flags.
-    pub fn requested(args: &'a [OsString]) -> Option<Self> {
-        let [_, name, rest @ ..] = args else { return None };
-        if rest.first().is_some_and(|flag| flag == "--help" || flag == "-h") {
-            return None;
-        }
-        match name.to_str()? {
-            "prompt" => Some(Self::Prompt(Report::from_flags(rest))),
-            "record" => Some(Self::Record(rest.strip_prefix(&["--".into()]).unwrap_or(rest))),
-            "statusline" => Some(Self::StatusLine),
-            "line" => Some(Self::Line(rest)),
-            "touch" => Some(Self::Touch),
-            "hook" => {
-                Some(Self::Agent(rest.first().and_then(|name| name.to_str()).unwrap_or_default()))
-            }
-            "here" => Some(Self::Here { is_a_call: rest.iter().any(|flag| flag == "--call") }),
-            _ => None,
-        }
-    }
-
-    /// Whether a person ran the hook by hand, and so should be told of a bad argument. `record` has
-    /// no bad arguments, because whatever follows it is the command's text.
+impl Hook<'_> {
+    /// Says whether a person ran the hook by hand, and so should be told of a bad argument.
+    /// `record` has no bad arguments, because whatever follows it is the command's text.
     pub fn was_typed(&self) -> bool {
         !matches!(self, Self::Record(_)) && std::io::stderr().is_terminal()
     }
 
     pub fn run(&self, world: &World) {
-        leave_quietly_on_a_panic();
+        leave_quietly_on_panic();
         let settings = settings::load(world);
-        let is_from_a_shell = matches!(self, Self::Prompt(_) | Self::Record(_));
-        if is_from_a_shell && agent_mark(world).is_some() {
+        let is_from_shell = matches!(self, Self::Prompt(_) | Self::Record(_));
+        if is_from_shell && agent_mark(world).is_some() {
             return;
         }
         let journal = super::open_journal(world, &settings);
@@ -89,23 +73,24 @@ impl<'a> Hook<'a> {
         match self {
             Self::Prompt(report) => frame = prompt::run(context, report),
             Self::StatusLine => frame = statusline::run(context),
-            Self::Line(flags) => frame = line::run(context, flags),
+            Self::Line { format } => frame = line::run(context, format.as_deref()),
             Self::Record(words) => record::run(context, words),
             Self::Touch => touch::run(context),
             Self::Agent(name) => agent::run(context, name),
-            Self::Here { is_a_call } => here::run(context, *is_a_call),
+            Self::Here { is_call } => here::run(context, *is_call),
         }
         let _ = output::print(frame);
-        on_change::announce_a_change(world, &settings, &context.journal);
+        on_change::announce_change(world, &settings, &context.journal);
     }
 
     /// Notes that the bird is disabled: for every session if a config file says so, and for this
     /// session alone if its environment does.
     fn note_being_disabled(&self, Context { world, journal, .. }: &Context) {
+        if world.variable(Name::Disabled.variable()).is_none() {
+            disabled::note_disabled(journal.state, None, world.now.unix);
+            return;
+        }
         let body = match self {
-            _ if world.variable(Name::Disabled.variable()).is_none() => {
-                return disabled::note_disabled(journal.state, None, world.now.unix);
-            }
             Self::StatusLine => PayloadBody::from_stdin(world, None),
             Self::Agent(name) => PayloadBody::from_stdin(world, agents::named(name)),
             _ => None,
@@ -118,8 +103,8 @@ impl<'a> Hook<'a> {
     }
 }
 
-/// The bird for Codex's footer. That server runs for hours, so each call reads the clock and the
-/// settings afresh.
+/// Draws the bird for Codex's footer. That server runs for hours, so each call reads the clock and
+/// the settings afresh.
 pub fn footer(payload: &str) -> String {
     let world = &World::observe();
     let settings = &settings::load(world);
@@ -130,8 +115,9 @@ pub fn footer(payload: &str) -> String {
     statusline::draw(&context, PayloadBody::read(payload, world, agents::named("codex")))
 }
 
-/// Even a bug must not reach the prompt. A debug build does report it, so that the tests see it.
-fn leave_quietly_on_a_panic() {
+/// Makes a panic end in success, since even a bug must not reach the prompt. A debug build does
+/// report it, so that the tests see it.
+fn leave_quietly_on_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if cfg!(debug_assertions) {
@@ -147,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_bug_in_a_hook_still_ends_in_success() {
-        let output = crate::testing::after_a_panic(leave_quietly_on_a_panic);
+        let output = crate::testing::after_a_panic(leave_quietly_on_panic);
         assert!(output.status.success());
         assert_eq!(output.stderr.is_empty(), !cfg!(debug_assertions));
     }
