@@ -5,14 +5,14 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::reader::parse;
+use super::Transcripts;
+use super::reader::{Listener, Reader, Scan};
 use super::transcript_entry::{Parsed, Signal, TURN, TranscriptEntry};
-use super::{ParserState, Transcripts};
 use crate::os::files;
 use crate::os::lines::Position;
 use crate::time::UnixTime;
 
-/// Longer than the longest line that real transcripts usually have.
+/// Only this much of a transcript's end is read. Real transcripts seldom have a longer line.
 const TAIL_BYTES: u64 = 2 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,7 @@ pub struct Activity {
 }
 
 impl Activity {
+    /// Reads what the end of a transcript has gained since the last call.
     pub fn follow(&mut self, format: Transcripts, transcript: &Path) -> io::Result<()> {
         let (file, metadata) = files::open(transcript)?;
         let tail = metadata.len().saturating_sub(TAIL_BYTES)..=metadata.len();
@@ -42,37 +43,43 @@ impl Activity {
         if !tail.contains(&position.offset) {
             position.offset = *tail.start();
         }
-        let mut state = ParserState::default();
-        position.scan(&file, None, |line| self.take(parse(format, line, &mut state)))?;
+        let scan =
+            Scan { file: &file, parse_entry: format.parse_entry, keywords: &[], deadline: None };
+        Reader::default().read_lines(scan, &mut position, self)?;
         self.position = position;
         Ok(())
     }
+}
 
-    fn take(&mut self, parsed: Parsed) -> bool {
-        let Parsed::Entry(entry) = parsed else { return false };
-        self.note(&entry);
-        true
-    }
-
-    pub(super) fn note(&mut self, entry: &TranscriptEntry) {
+impl Listener for Activity {
+    fn on_line(&mut self, parsed: &Parsed, _: bool) {
+        let Parsed::Entry(entry) = parsed else { return };
         let Some(time) = entry.time else { return };
-        let has =
-            |wanted: fn(&Signal) -> bool| entry.signals.iter().any(|(_, signal)| wanted(signal));
-        let doing = match entry.stop {
-            _ if has(|signal| *signal == Signal::Interruption) => Doing::Nothing,
-            Some(doing) => doing,
-            None if has(|signal| matches!(signal, Signal::WentAhead | Signal::Replied(_))) => {
-                Doing::Thinking
-            }
-            None if has(|signal| matches!(signal, Signal::Ran { .. } | Signal::Edited(_))) => {
-                Doing::Calling
-            }
-            None if has(|signal| matches!(signal, Signal::Event(_))) => Doing::Thinking,
-            None => return,
-        };
-        if has(|signal| *signal == TURN) {
+        let Some(doing) = Doing::after(entry) else { return };
+        if entry.has(|signal| *signal == TURN) {
             self.asked_at = Some(time);
         }
         self.latest = Some((doing, time));
+    }
+}
+
+impl Doing {
+    /// Says what a session does after this entry.
+    ///
+    /// Returns `None` if the entry does not tell.
+    fn after(entry: &TranscriptEntry) -> Option<Self> {
+        if entry.has(|signal| *signal == Signal::Interruption) {
+            Some(Self::Nothing)
+        } else if entry.stop.is_some() {
+            entry.stop
+        } else if entry.has(|signal| matches!(signal, Signal::WentAhead | Signal::Replied(_))) {
+            Some(Self::Thinking)
+        } else if entry.has(|signal| matches!(signal, Signal::Ran { .. } | Signal::Edited(_))) {
+            Some(Self::Calling)
+        } else if entry.has(|signal| matches!(signal, Signal::Event(_))) {
+            Some(Self::Thinking)
+        } else {
+            None
+        }
     }
 }

@@ -30,7 +30,7 @@ impl Conflict {
     }
 }
 
-/// The strings in an array.
+/// Returns the strings in an array, and none for any other value.
 pub(super) fn strings(array: &Value) -> impl DoubleEndedIterator<Item = &str> {
     array.as_array().into_iter().flatten().filter_map(Value::as_str)
 }

@@ -9,7 +9,7 @@ const AROUND_A_POINTER: &str = "fix change undo redo revert remove delete move r
 const MAX_WORDS: usize = 4;
 const MAX_BYTES: usize = 40;
 
-/// Whether the prompt points at something without naming it, as "fix it" or "not that one" does.
+/// Returns whether the prompt points at something without naming it, as "fix it" or "not that one" does.
 pub fn only_points(prompt: &str) -> bool {
     if prompt.len() > MAX_BYTES {
         return false;
@@ -17,14 +17,17 @@ pub fn only_points(prompt: &str) -> bool {
     let prompt = prompt.to_lowercase();
     let words: Vec<&str> =
         prompt.split_whitespace().map(|word| word.trim_matches(['.', ',', '!', '?'])).collect();
-    let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
     words.len() <= MAX_WORDS
         && words.iter().any(|word| is_in(POINTERS, word))
         && words.iter().all(|word| is_in(POINTERS, word) || is_in(AROUND_A_POINTER, word))
 }
 
-/// Whether the command's success would mean that it had opened a pull request.
-pub fn opens_a_pull_request(command: &str) -> bool {
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+/// Returns whether the command's success would mean that it had opened a pull request.
+pub fn opens_pull_request(command: &str) -> bool {
     const OPENS_NONE: [&str; 5] = ["--help", "-h", "--dry-run", "--web", "-w"];
     if !command.contains("r create") || command.contains("||") || command.trim_end().ends_with('&')
     {
@@ -58,9 +61,7 @@ mod tests {
     #[test]
     fn only_a_command_that_fails_with_it_opens_a_pull_request() {
         let body = "git push && gh pr create --body \"$(cat <<'EOF'\nit's a | b\nEOF\n)\"";
-        assert!(
-            [body, "git push\nglab mr create --fill 2>&1"].into_iter().all(opens_a_pull_request)
-        );
+        assert!([body, "git push\nglab mr create --fill 2>&1"].into_iter().all(opens_pull_request));
         let nearly = [
             "gh pr view",
             "echo gh pr create",
@@ -71,6 +72,6 @@ mod tests {
             "gh pr create -f; ls",
             "git commit -m 'gh pr create'",
         ];
-        assert_eq!(nearly.into_iter().find(|it| opens_a_pull_request(it)), None);
+        assert_eq!(nearly.into_iter().find(|it| opens_pull_request(it)), None);
     }
 }

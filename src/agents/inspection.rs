@@ -5,12 +5,13 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::finding::{Finding, Origin};
 use super::json::Document;
-use super::reader::{Reader, parse};
-use super::transcript_entry::{Parsed, Signal};
-use super::{AGENTS, Transcripts, author_of};
+use super::reader::{Listener, Reader};
+use super::transcript_entry::{Parsed, Signal, TURN};
+use super::{DEFAULT_AGENT, Transcripts, author_of};
 use crate::hours::AgentEventKind;
-use crate::os::lines::{Position, fetch};
+use crate::os::lines::fetch;
 use crate::os::{Deadline, files};
 
 const FIRST_BYTES: u64 = 256 << 10;
@@ -30,6 +31,9 @@ pub struct Inspection {
     pub answers: u64,
     #[serde(skip)]
     pub undated_answers: u64,
+    /// These turns were in runs that were taken for a script's, and are not among `turns`.
+    #[serde(skip)]
+    pub scripted_turns: u64,
 }
 
 impl Inspection {
@@ -39,32 +43,36 @@ impl Inspection {
         let start = fetch(&file, 0..metadata.len().min(FIRST_BYTES))?;
         let start = encoding_rs::UTF_8.decode_with_bom_removal(&start).0;
         let author = start.lines().find_map(Document::parse).map(|first| author_of(first.root()));
-        let format = author.unwrap_or(AGENTS[0]).transcripts();
+        let format = author.unwrap_or(DEFAULT_AGENT).transcripts();
         Self::of(format.ok_or(io::Error::other("that agent keeps no transcript"))?, path, None)
     }
 
     pub fn of(format: Transcripts, path: &Path, deadline: Option<Deadline>) -> io::Result<Self> {
         let mut inspection = Self::default();
-        let mut reader = Reader::default();
-        Position::default().scan(&files::open(path)?.0, deadline, |line| {
-            inspection.lines += 1;
-            match parse(format, line, &mut reader.parser) {
-                Parsed::Entry(entry) => {
-                    let is_an_answer = entry.is_an_answer && !reader.is_unattended;
-                    inspection.answers += u64::from(is_an_answer && entry.time.is_some());
-                    inspection.undated_answers += u64::from(is_an_answer && entry.time.is_none());
-                    reader.read(entry, |finding| inspection.count(finding.signal));
-                }
-                Parsed::Irrelevant => {}
-                Parsed::Unreadable => inspection.skipped_lines += 1,
-            }
-            true
-        })?;
+        Reader::default().read_file(path, format.parse_entry, deadline, &mut inspection)?;
         Ok(inspection)
     }
+}
 
-    fn count(&mut self, signal: Signal) {
-        match signal {
+impl Listener for Inspection {
+    fn on_line(&mut self, parsed: &Parsed, is_attended: bool) {
+        self.lines += 1;
+        match parsed {
+            Parsed::Entry(entry) if entry.is_answer && is_attended => match entry.time {
+                Some(_) => self.answers += 1,
+                None => self.undated_answers += 1,
+            },
+            Parsed::Entry(_) | Parsed::Irrelevant => {}
+            Parsed::Unreadable => self.skipped_lines += 1,
+        }
+    }
+
+    fn on_finding(&mut self, finding: Finding) {
+        if finding.origin == Origin::Script {
+            self.scripted_turns += u64::from(finding.signal == TURN);
+            return;
+        }
+        match finding.signal {
             Signal::Event(AgentEventKind::Turn) => self.turns += 1,
             Signal::Event(AgentEventKind::Error) => self.errors += 1,
             Signal::Event(AgentEventKind::Repeat) => self.reps += 1,

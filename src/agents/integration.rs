@@ -20,15 +20,18 @@ pub enum Integration {
     Footer { file: PathBuf, entries: Vec<[String; 3]> },
 }
 
-/// The settings file that wins, and the command in it; none if no file has a status line.
+/// The settings file that wins, and the command in it. It is `None` if no file has a status line.
 pub type StatusLine = Option<(PathBuf, String)>;
 
 impl Integration {
-    /// A JavaScript plugin as one file, with `pipe.js` pasted in place of its import.
+    /// Makes one file of a JavaScript plugin, with `pipe.js` pasted in place of its import.
     pub(super) fn script(file: PathBuf, source: &str) -> Self {
-        let pipe = include_str!("pipe.js").replace("export ", "");
-        let own = source.lines().filter(|line| !line.ends_with("/pipe.js\";"));
-        Self::OwnFile { file, text: own.fold(pipe + "\n", |text, line| text + line + "\n") }
+        let mut text = include_str!("pipe.js").replace("export ", "") + "\n";
+        for line in source.lines().filter(|line| !line.ends_with("/pipe.js\";")) {
+            text.push_str(line);
+            text.push('\n');
+        }
+        Self::OwnFile { file, text }
     }
 
     pub fn file(&self) -> &PathBuf {

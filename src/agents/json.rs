@@ -1,4 +1,4 @@
-//! Reading JSON whose shape is somebody else's to change, and most of whose bytes are never needed.
+//! Reads JSON whose shape is somebody else's to change, and most of whose bytes are never needed.
 //!
 //! A document is split into raw fields in one pass, and a string is decoded only when it is asked
 //! for. serde_json's `RawValue` would scan a tool's output again at each level of nesting, which
@@ -39,16 +39,22 @@ struct Field<'a> {
 pub struct Json<'a>(&'a [Field<'a>]);
 
 impl<'a> Document<'a> {
-    /// None unless the text is one whole object.
+    /// Splits a text into its fields.
+    ///
+    /// Returns `None` unless the text is one whole object.
     pub fn parse(text: &'a str) -> Option<Self> {
-        Self::first_in(text.trim_ascii())
-            .filter(|document| document.text.is_empty() && document.root().is_an_object())
+        let document = Self::first_in(text.trim_ascii())?;
+        if !document.text.is_empty() || !document.root().is_object() {
+            return None;
+        }
+        Some(document)
     }
 
-    /// The value that the text starts with.
+    /// Splits the value that the text starts with, and ignores the rest.
     pub fn first_in(text: &'a str) -> Option<Self> {
         let mut document = Self { text, fields: Vec::with_capacity(64) };
-        document.take_value(0).map(|()| document)
+        document.take_value(0)?;
+        Some(document)
     }
 
     pub fn root(&self) -> Json<'_> {
@@ -109,7 +115,7 @@ impl<'a> Document<'a> {
     }
 }
 
-/// The length of the string that `bytes` starts with, including its quotes. It ends at the first
+/// Measures the string that `bytes` starts with, including its quotes. It ends at the first
 /// quote that follows an even number of backslashes.
 fn string_length(bytes: &[u8]) -> Option<usize> {
     let mut at = 1;
@@ -129,7 +135,7 @@ impl<'a> Json<'a> {
     }
 
     fn member(self, name: &str) -> Self {
-        let mut fields = self.inside(self.is_an_object());
+        let mut fields = self.inside(self.is_object());
         while let (Some(key), Some(value)) = (fields.next(), fields.next()) {
             if key.is(name) {
                 return value;
@@ -138,13 +144,13 @@ impl<'a> Json<'a> {
         Self::default()
     }
 
-    /// The items of an array.
+    /// Returns the items of an array.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        self.inside(self.is_an_array())
+        self.inside(self.is_array())
     }
 
-    fn inside(self, has_the_shape: bool) -> impl Iterator<Item = Self> {
-        let mut rest = if has_the_shape { &self.0[1..] } else { &[] };
+    fn inside(self, has_shape: bool) -> impl Iterator<Item = Self> {
+        let mut rest = if has_shape { &self.0[1..] } else { &[] };
         std::iter::from_fn(move || rest.split_off(..=rest.first()?.holds).map(Self))
     }
 
@@ -152,20 +158,20 @@ impl<'a> Json<'a> {
         if self.exists() { self } else { other }
     }
 
-    /// Whether the value is there and is not null.
+    /// Returns whether the value is there and is not null.
     pub fn exists(self) -> bool {
         !matches!(self.raw(), "" | "null")
     }
 
-    pub fn is_an_object(self) -> bool {
+    pub fn is_object(self) -> bool {
         self.raw().starts_with('{')
     }
 
-    pub fn is_an_array(self) -> bool {
+    pub fn is_array(self) -> bool {
         self.raw().starts_with('[')
     }
 
-    pub fn is_a_string(self) -> bool {
+    pub fn is_string(self) -> bool {
         self.raw().starts_with('"')
     }
 
@@ -173,24 +179,25 @@ impl<'a> Json<'a> {
         self.raw() == "true"
     }
 
-    /// A string as it is written, without decoding. This is enough for names, which have no
-    /// escapes.
+    /// Returns a string as it is written, without decoding. This is enough for names, which have
+    /// no escapes.
     pub fn name(self) -> &'a str {
-        if self.is_a_string() { &self.raw()[1..self.raw().len() - 1] } else { "" }
+        if self.is_string() { &self.raw()[1..self.raw().len() - 1] } else { "" }
     }
 
     pub fn is(self, name: &str) -> bool {
         self.raw().len() == name.len() + 2 && self.name() == name
     }
 
-    /// A string's bytes. Real transcripts hold lone surrogates, which a `String` refuses.
+    /// Decodes a string to bytes. Real transcripts hold lone surrogates, which a `String` refuses.
     pub fn bytes(self) -> Option<Cow<'a, [u8]>> {
         #[derive(Deserialize)]
         struct Bytes<'a>(#[serde(borrow)] Cow<'a, [u8]>);
-        self.is_a_string()
-            .then(|| serde_json::from_str(self.raw()).ok())
-            .flatten()
-            .map(|Bytes(bytes)| bytes)
+        if !self.is_string() {
+            return None;
+        }
+        let Bytes(bytes) = serde_json::from_str(self.raw()).ok()?;
+        Some(bytes)
     }
 
     pub fn text(self) -> Option<String> {
@@ -205,7 +212,9 @@ impl<'a> Json<'a> {
         self.raw().parse().ok()
     }
 
-    /// Milliseconds, from a number of seconds since 1970.
+    /// Converts a number of seconds since 1970 to milliseconds.
+    ///
+    /// Returns `None` if it is no plausible time.
     pub fn instant(self) -> Option<i64> {
         let seconds = self
             .number::<f64>()
@@ -213,7 +222,7 @@ impl<'a> Json<'a> {
         Some((seconds * 1000.0).round() as i64)
     }
 
-    /// The time in an RFC 3339 string.
+    /// Parses the time in an RFC 3339 string.
     pub fn time(self) -> Option<UnixTime> {
         parse_rfc3339(self.name())
     }
@@ -222,12 +231,12 @@ impl<'a> Json<'a> {
         Some(hash(&[&self.bytes()?]))
     }
 
-    /// The keys of an object.
+    /// Returns the keys of an object.
     pub fn keys(self) -> impl Iterator<Item = Self> {
-        self.inside(self.is_an_object()).step_by(2)
+        self.inside(self.is_object()).step_by(2)
     }
 
-    /// Whether a string starts with `prefix`, after any white space.
+    /// Returns whether a string starts with `prefix`, after any white space.
     pub fn starts_with(self, prefix: &str) -> bool {
         // Most long strings are ruled out by their first letter, and need not be decoded.
         let first = self.name().trim_ascii_start().bytes().next();

@@ -7,8 +7,10 @@ mod codex;
 mod conflict;
 mod copilot;
 pub mod files;
+mod finding;
 mod gemini;
 mod heuristics;
+mod history;
 mod inspection;
 mod integration;
 mod json;
@@ -16,6 +18,7 @@ mod opencode;
 mod payload;
 mod pi;
 mod reader;
+mod run;
 mod seek;
 mod seen;
 mod session_state;
@@ -24,7 +27,6 @@ mod test_detection;
 mod tests;
 mod transcript_entry;
 mod trigger_stats;
-mod whole_transcript;
 
 use std::path::{Path, PathBuf};
 
@@ -33,7 +35,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::activity::{Activity, Doing};
 pub use self::conflict::{Conflict, Effect};
-pub use self::gemini::is_built_in as is_built_into_gemini;
+pub use self::history::{History, Sink};
 pub use self::inspection::Inspection;
 pub use self::integration::{Integration, PROGRAM, StatusLine, VARIABLES};
 use self::json::Json;
@@ -41,10 +43,12 @@ pub use self::payload::{Payload, PayloadBody, SessionInfo};
 pub use self::session_state::{HookCall, SessionState};
 use self::transcript_entry::Parsed;
 pub use self::trigger_stats::TriggerStats;
-pub use self::whole_transcript::read_whole_transcript;
+use crate::hours::AgentName;
 use crate::os::World;
 
-/// Claude Code comes first, and is taken for whatever no other agent recognises.
+/// Whatever no other agent recognises is taken for this one's.
+pub const DEFAULT_AGENT: &dyn Agent = &claude::ClaudeCode;
+
 pub const AGENTS: &[&dyn Agent] = &[
     &claude::ClaudeCode,
     &codex::Codex,
@@ -55,38 +59,50 @@ pub const AGENTS: &[&dyn Agent] = &[
 ];
 
 pub trait Agent {
-    /// Its program's name, which is also its name in `canary setup` and `canary hook`.
+    /// Returns its program's name, which is also its name in `canary setup`, `canary hook` and the
+    /// journal. It must be one that `AgentName` accepts.
     fn name(&self) -> &'static str;
-    /// Its name in messages.
+    /// Returns its name in messages.
     fn title(&self) -> &'static str;
-    /// The folder of its settings, which exists once the agent has been used.
+    /// Returns the folder of its settings, which exists once the agent has been used.
     fn folder(&self, world: &World) -> PathBuf;
-    /// What setup has to add to the files in that folder.
+    /// Lists what setup has to add to the files in that folder.
     fn integrations(&self, folder: &Path) -> Vec<Integration>;
-    /// Its settings that stand in canary's way.
+    /// Finds its settings that stand in canary's way.
     fn conflicts(&self, world: &World) -> Vec<Conflict>;
+    /// Returns the records that `canary import` reads, or `None` if it keeps none that canary can.
+    fn history(&self) -> Option<&'static dyn History>;
 
-    /// Parses what it sends to a hook or a status line. Returns none for an unknown shape.
+    /// Parses what it sends to a hook or a status line.
+    ///
+    /// Returns `None` for an unknown shape.
     fn payload(&self, json: Json, world: &World) -> Option<Payload>;
 
-    /// Whether it wrote this status-line payload, or this first line of a transcript.
+    /// Returns whether it wrote this status-line payload, or this first line of a transcript.
     fn recognises(&self, json: Json) -> bool {
         json.get("agent").is(self.name())
     }
 
-    /// The format of its transcripts, or none if it sends its events one at a time.
+    /// Returns the format of its transcripts, or `None` if it sends its events one at a time.
     fn transcripts(&self) -> Option<Transcripts> {
         None
     }
 
-    /// What the person has to do after `canary setup`.
+    /// Says what the person has to do after `canary setup`, if anything.
     fn last_step(&self) -> Option<&'static str> {
         None
     }
 
-    /// The status line that it would run in this folder, if other files can outrank its settings.
+    /// Finds the status line that it would run in the current folder.
+    ///
+    /// Returns `None` if no other file can outrank its own settings.
     fn status_line_here(&self, _: &World) -> Option<Result<StatusLine>> {
         None
+    }
+
+    /// Returns its name as events hold it.
+    fn journal_name(&self) -> AgentName {
+        AgentName::new(self.name()).expect("a test holds every agent's name to the journal's rule")
     }
 }
 
@@ -95,12 +111,15 @@ pub trait Agent {
 pub struct Transcripts {
     /// The folder within its own that holds them, and how far below it they are.
     pub place: (&'static str, usize),
-    /// True if old lines are never repeated further down, so that the file can be searched by time.
+    /// Old lines are never repeated further down, so the file can be searched by time.
     pub is_in_time_order: bool,
     /// A line that has none of these has no signals, and need not be parsed.
     keywords: &'static [&'static str],
-    parse_entry: fn(Json, &mut ParserState) -> Parsed,
+    parse_entry: ParseEntry,
 }
+
+/// Says what one line of a transcript means.
+type ParseEntry = fn(Json, &mut ParserState) -> Parsed;
 
 /// What earlier lines of a transcript have said about the meaning of later ones.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -118,5 +137,5 @@ pub fn named(name: &str) -> Option<&'static dyn Agent> {
 }
 
 fn author_of(json: Json) -> &'static dyn Agent {
-    AGENTS.iter().copied().find(|agent| agent.recognises(json)).unwrap_or(AGENTS[0])
+    AGENTS.iter().copied().find(|agent| agent.recognises(json)).unwrap_or(DEFAULT_AGENT)
 }

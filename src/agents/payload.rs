@@ -15,7 +15,7 @@ use crate::hours::SessionId;
 use crate::os::{World, process};
 
 const MAX_BYTES: usize = 1 << 20;
-/// For a host that leaves the pipe open.
+/// A host may leave the pipe open, so the wait for its end is limited.
 const TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ pub struct Payload {
 
 pub struct PayloadBody {
     pub agent: &'static dyn Agent,
-    /// None if its shape is not known.
+    /// This is `None` if the payload's shape is not known.
     pub payload: Option<Payload>,
 }
 
@@ -46,7 +46,7 @@ pub struct PayloadBody {
 pub struct SessionInfo {
     pub agent: String,
     pub pid: Option<u32>,
-    session: Option<String>,
+    pub(super) session: Option<String>,
     pub transcript: Option<PathBuf>,
     pub folder: Option<PathBuf>,
     pub project: Option<PathBuf>,
@@ -54,7 +54,9 @@ pub struct SessionInfo {
 }
 
 impl PayloadBody {
-    /// Returns none if standard input is a terminal, is not a JSON object, or is too long.
+    /// Reads a payload from standard input.
+    ///
+    /// Returns `None` if standard input is a terminal, is not a JSON object, or is too long.
     pub fn from_stdin(world: &World, agent: Option<&'static dyn Agent>) -> Option<Self> {
         if stdin().is_terminal() {
             return None;
@@ -89,9 +91,14 @@ impl Payload {
         }
     }
 
-    /// None if it names no session.
-    pub fn window(&self, agent: &dyn Agent) -> Option<SessionInfo> {
-        (self.session.is_some() || self.transcript.is_some()).then(|| SessionInfo {
+    /// Gathers what the payload says about its session.
+    ///
+    /// Returns `None` if it names no session.
+    pub fn session_info(&self, agent: &dyn Agent) -> Option<SessionInfo> {
+        if self.session.is_none() && self.transcript.is_none() {
+            return None;
+        }
+        Some(SessionInfo {
             agent: agent.name().into(),
             pid: self.pid,
             session: self.session.clone(),
@@ -108,13 +115,18 @@ pub(super) fn model(name: Json) -> Option<String> {
 }
 
 impl SessionInfo {
-    /// The key under which the session's state is stored.
+    /// Describes a session of which only the transcript is known.
+    pub(super) fn of_transcript(agent: &dyn Agent, path: &Path) -> Self {
+        Self { agent: agent.name().into(), transcript: Some(path.into()), ..Self::default() }
+    }
+
+    /// Returns the key under which the session's state is stored.
     pub fn key(&self) -> u64 {
-        let path = || self.transcript.as_deref().unwrap_or(Path::new("")).as_os_str().as_bytes();
-        match &self.session {
-            Some(id) => hash(&[self.agent.as_bytes(), id.as_bytes()]),
-            None => hash(&[path()]),
+        if let Some(id) = &self.session {
+            return hash(&[self.agent.as_bytes(), id.as_bytes()]);
         }
+        let path = self.transcript.as_deref().unwrap_or(Path::new(""));
+        hash(&[path.as_os_str().as_bytes()])
     }
 
     pub fn session_id(&self) -> SessionId {
@@ -123,9 +135,12 @@ impl SessionInfo {
 
     /// Fills the gaps from an earlier payload, since not every payload has every field.
     pub(super) fn after(self, earlier: &Self) -> Self {
-        let model = self.model.or(earlier.model.clone());
-        let transcript = self.transcript.or(earlier.transcript.clone());
-        let project = self.project.or(earlier.project.clone());
-        Self { model, transcript, project, folder: self.folder.or(earlier.folder.clone()), ..self }
+        Self {
+            model: self.model.or(earlier.model.clone()),
+            transcript: self.transcript.or(earlier.transcript.clone()),
+            project: self.project.or(earlier.project.clone()),
+            folder: self.folder.or(earlier.folder.clone()),
+            ..self
+        }
     }
 }

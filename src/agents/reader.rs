@@ -1,21 +1,47 @@
-//! Turns a session's entries into findings. It drops entries that it has seen before, and those
+//! The one loop over a transcript, which serves the hooks, import, `inspect` and the aviary.
+//!
+//! It turns a session's entries into findings. It drops entries that it has seen before, and those
 //! that come while no person attends the session.
 
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
+use super::finding::{Finding, Origin};
 use super::json::Document;
+use super::run::Run;
 use super::seen::{Seen, SeenBefore};
 use super::transcript_entry::{Parsed, Signal, TOUCH, TranscriptEntry, WORK};
-use super::{ParserState, Transcripts};
+use super::{ParseEntry, ParserState};
 use crate::hash::hash;
-use crate::hours::{AgentEventKind, AgentName, EventId, Kind, SessionId};
-use crate::os::lines::Line;
-use crate::time::{Seconds, UnixTime};
+use crate::hours::AgentEventKind;
+use crate::os::lines::{Line, Position, Stopped};
+use crate::os::{Deadline, files};
 
 /// A reply within this many milliseconds came from a setting, since no person is that quick.
 const QUICKER_THAN_A_PERSON: i64 = 200;
-/// Only the earliest work in each slot of this length is kept, so that the journal stays small.
-const WORK_SLOT: Seconds = 20;
+
+/// Takes what a reader finds. Each use of a transcript has a listener of its own.
+pub(super) trait Listener {
+    /// Sees each line before its findings, even a copy or a line that is not the person's.
+    fn on_line(&mut self, _parsed: &Parsed, _is_attended: bool) {}
+
+    /// Takes each finding, in the session's order.
+    fn on_finding(&mut self, _finding: Finding) {}
+}
+
+/// Says which file to read, and how.
+#[derive(Clone, Copy)]
+pub(super) struct Scan<'a> {
+    pub file: &'a File,
+    pub parse_entry: ParseEntry,
+    /// If there are any, a line that has none of them is passed over without being parsed.
+    pub keywords: &'a [&'a str],
+    pub deadline: Option<Deadline>,
+}
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,72 +53,63 @@ pub struct Reader {
     /// A known entry after them shows that they were copies, and clears this.
     lost_track: bool,
     pub is_unattended: bool,
-    is_a_subagent: bool,
-    has_had_a_person: bool,
-    pub(super) parser: ParserState,
-    a_model_approves: bool,
+    #[serde(rename = "is_a_subagent")]
+    is_subagent: bool,
+    #[serde(rename = "has_had_a_person")]
+    has_had_person: bool,
+    parser: ParserState,
+    #[serde(rename = "a_model_approves")]
+    model_approves: bool,
     /// The agent has asked for permission, and nothing has shown an answer yet.
     pub is_asking: bool,
     asked_at: Option<i64>,
-}
-
-/// A signal that counts, with its time and where in the transcript it came from.
-pub struct Finding {
-    pub time: UnixTime,
-    pub signal: Signal,
-    entry_id: Option<u64>,
-    block: usize,
-}
-
-impl Finding {
-    /// The journal's event for this finding, if it makes one. `last_work` is the time of the last
-    /// work that did, and is kept up to date.
-    pub fn event(
-        &self,
-        session: SessionId,
-        agent: AgentName,
-        last_work: &mut Option<UnixTime>,
-    ) -> Option<Kind> {
-        let Signal::Event(act) = self.signal else { return None };
-        if act != AgentEventKind::Work {
-            return Some(Kind::Session { act, session, id: self.event_id(act), agent });
-        }
-        let covers_it = |last| last <= self.time && last / WORK_SLOT == self.time / WORK_SLOT;
-        if last_work.is_some_and(covers_it) {
-            return None;
-        }
-        *last_work = Some(self.time);
-        Some(Kind::Session { act, session, id: None, agent })
-    }
-
-    /// An id that is the same in every copy of the entry, so that the event counts only once.
-    fn event_id(&self, act: AgentEventKind) -> Option<EventId> {
-        let block = (self.block as u64).to_le_bytes();
-        let id = hash(&[&self.entry_id?.to_le_bytes(), &block, &[act as u8]]);
-        EventId::new(id.max(1))
-    }
-}
-
-/// Parses one line. An entry with no id of its own gets one from its text and its place in the
-/// file.
-pub(super) fn parse(format: Transcripts, line: Line, state: &mut ParserState) -> Parsed {
-    let Line::Bytes { bytes, offset } = line else { return Parsed::Unreadable };
-    let json = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
-    let by_place = || hash(&[json.trim_ascii().as_bytes(), &offset.to_le_bytes()]);
-    let parse_entry = |document: Document| (format.parse_entry)(document.root(), state);
-    match Document::parse(&json).map_or(Parsed::Unreadable, parse_entry) {
-        Parsed::Entry(mut entry) => {
-            entry.id.get_or_insert_with(by_place);
-            Parsed::Entry(entry)
-        }
-        _ if json.trim_ascii().is_empty() => Parsed::Irrelevant,
-        other => other,
-    }
+    #[serde(skip)]
+    pub(super) run: Run,
 }
 
 impl Reader {
-    /// Reads one entry. Entries must come in the session's order, whether from a file or a hook.
-    pub fn read(&mut self, entry: TranscriptEntry, mut on_finding: impl FnMut(Finding)) {
+    /// Reads a transcript from its first line, for a caller that has only the file to judge by.
+    pub(super) fn read_file(
+        mut self,
+        path: &Path,
+        parse_entry: ParseEntry,
+        deadline: Option<Deadline>,
+        listener: &mut dyn Listener,
+    ) -> io::Result<()> {
+        let (file, _) = files::open(path)?;
+        let scan = Scan { file: &file, parse_entry, keywords: &[], deadline };
+        self.read_lines(scan, &mut Position::default(), listener)?;
+        self.run.settle(Origin::Script, listener);
+        Ok(())
+    }
+
+    /// Reads the lines from `position` on, and moves it past them.
+    ///
+    /// The findings of a run that is still in doubt are held until the caller settles `run`.
+    pub(super) fn read_lines(
+        &mut self,
+        scan: Scan,
+        position: &mut Position,
+        listener: &mut dyn Listener,
+    ) -> io::Result<Stopped> {
+        let keywords: Vec<Finder> = scan.keywords.iter().map(Finder::new).collect();
+        position.scan(scan.file, scan.deadline, |line| {
+            if !keywords.is_empty() && !has_keyword(&line, &keywords) {
+                return false;
+            }
+            let parsed = parse(scan.parse_entry, line, &mut self.parser);
+            let is_readable = !matches!(parsed, Parsed::Unreadable);
+            self.read(parsed, listener);
+            is_readable
+        })
+    }
+
+    /// Reads one line of a file, or the one entry that a hook brings.
+    pub(super) fn read(&mut self, parsed: Parsed, listener: &mut dyn Listener) {
+        listener.on_line(&parsed, !self.is_unattended);
+        let Parsed::Entry(entry) = parsed else { return };
+        self.run.follow(&entry, listener);
+
         let TranscriptEntry { time, id, signals, .. } = entry;
         let Some(time) = time else { return };
         // Plain work is most of a transcript, and repeating it is harmless, so it needs no id.
@@ -101,78 +118,111 @@ impl Reader {
         let seen_before = entry_id.map_or(SeenBefore::First, |id| self.seen.check(time, id));
         for (block, signal) in signals {
             self.follow_attendance(&signal);
-            if self.is_unattended {
-                continue;
+            if !self.is_unattended {
+                let finding = Finding { time, signal, entry_id, block, origin: Origin::Person };
+                self.report(finding, seen_before, listener);
             }
-            let mut report = |signal| on_finding(Finding { time, signal, entry_id, block });
-            match (seen_before, &signal) {
-                // Which work is kept depends on the work before it, so a copy must be reported too.
-                (SeenBefore::Again, Signal::Event(AgentEventKind::Work)) => report(signal),
-                (SeenBefore::Again, _) => self.lost_track = false,
-                // An event is safe to report when unsure, since the fold drops a copy by its id. A
-                // command is not, since a copy would look like the agent repeating itself.
-                (_, Signal::Event(act)) => {
-                    self.is_asking &= !matches!(act, AgentEventKind::Turn | AgentEventKind::Touch);
-                    report(signal);
+        }
+    }
+
+    /// Passes a finding on, after any that it implies, unless it is a copy.
+    fn report(&mut self, finding: Finding, seen_before: SeenBefore, listener: &mut dyn Listener) {
+        match (seen_before, &finding.signal) {
+            // Which work is kept depends on the work before it, so a copy must be reported too.
+            (SeenBefore::Again, &WORK) => self.run.pass(finding, listener),
+            (SeenBefore::Again, _) => self.lost_track = false,
+            // An event is safe to report when unsure, since the fold drops a copy by its id. A
+            // command is not, since a copy would look like the agent repeating itself.
+            (_, Signal::Event(act)) => {
+                if matches!(act, AgentEventKind::Turn | AgentEventKind::Touch) {
+                    self.is_asking = false;
                 }
-                (SeenBefore::Unsure, _) => self.lost_track = true,
-                (SeenBefore::First, _) => {
-                    if self.is_a_repeat(&signal) {
-                        report(Signal::Event(AgentEventKind::Repeat));
-                    }
-                    if self.is_a_decision(&signal) {
-                        report(TOUCH);
-                    }
-                    report(signal);
+                self.run.pass(finding, listener);
+            }
+            (SeenBefore::Unsure, _) => self.lost_track = true,
+            (SeenBefore::First, signal) => {
+                if self.is_repeat(signal) {
+                    let repeat = Signal::Event(AgentEventKind::Repeat);
+                    self.run.pass(Finding { signal: repeat, ..finding }, listener);
                 }
+                if self.is_decision(signal) {
+                    self.run.pass(Finding { signal: TOUCH, ..finding }, listener);
+                }
+                self.run.pass(finding, listener);
             }
         }
     }
 
     fn follow_attendance(&mut self, signal: &Signal) {
         match *signal {
-            Signal::Subagent => self.is_a_subagent = true,
+            Signal::Subagent => self.is_subagent = true,
             Signal::Attended(is_attended) => {
                 self.is_unattended = !is_attended;
-                self.has_had_a_person |= is_attended;
+                self.has_had_person |= is_attended;
             }
-            Signal::Untyped => self.is_unattended |= !self.has_had_a_person,
+            Signal::Untyped if !self.has_had_person => self.is_unattended = true,
             _ => {}
         }
-        self.is_unattended |= self.is_a_subagent;
+        self.is_unattended |= self.is_subagent;
     }
 
-    /// Whether this signal shows that the person answered a request for permission. Some agents
-    /// report the request and never the answer.
-    fn is_a_decision(&mut self, signal: &Signal) -> bool {
+    /// Returns whether this signal shows that the person answered a request for permission. Some
+    /// agents report the request and never the answer.
+    fn is_decision(&mut self, signal: &Signal) -> bool {
         match *signal {
-            Signal::PersonApproves(does) => self.a_model_approves = !does,
-            Signal::Asks(at) => {
-                self.is_asking = !self.a_model_approves;
-                self.asked_at = at;
+            Signal::PersonApproves(person_approves) => {
+                self.model_approves = !person_approves;
+                false
             }
-            Signal::WentAhead => return std::mem::take(&mut self.is_asking),
+            Signal::Asks(at) => {
+                self.is_asking = !self.model_approves;
+                self.asked_at = at;
+                false
+            }
+            Signal::WentAhead => std::mem::take(&mut self.is_asking),
             Signal::Replied(at) => {
                 self.is_asking = false;
-                return self
-                    .asked_at
-                    .is_none_or(|asked| at.saturating_sub(asked) > QUICKER_THAN_A_PERSON);
+                self.asked_at.is_none_or(|asked| at.saturating_sub(asked) > QUICKER_THAN_A_PERSON)
             }
-            _ => {}
+            _ => false,
         }
-        false
     }
 
-    /// Whether the agent has run the same command twice with no edit between.
-    fn is_a_repeat(&mut self, signal: &Signal) -> bool {
+    /// Returns whether the agent has run the same command twice with no edit between.
+    fn is_repeat(&mut self, signal: &Signal) -> bool {
         match *signal {
             Signal::Ran { command, .. } => {
-                let is_the_same = self.last_command.replace(command) == Some(command);
-                return !std::mem::take(&mut self.lost_track) && is_the_same;
+                let previous = self.last_command.replace(command);
+                let had_lost_track = std::mem::take(&mut self.lost_track);
+                previous == Some(command) && !had_lost_track
             }
-            Signal::Edited(_) => self.last_command = None,
-            _ => {}
+            Signal::Edited(_) => {
+                self.last_command = None;
+                false
+            }
+            _ => false,
         }
-        false
     }
+}
+
+fn has_keyword(line: &Line, keywords: &[Finder]) -> bool {
+    let Line::Bytes { bytes, .. } = line else { return false };
+    keywords.iter().any(|keyword| keyword.find(bytes).is_some())
+}
+
+/// Parses one line. An entry with no id of its own gets one from its text and its place in the
+/// file.
+pub(super) fn parse(parse_entry: ParseEntry, line: Line, state: &mut ParserState) -> Parsed {
+    let Line::Bytes { bytes, offset } = line else { return Parsed::Unreadable };
+    let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
+    let text = text.trim_ascii();
+    if text.is_empty() {
+        return Parsed::Irrelevant;
+    }
+    let Some(document) = Document::parse(text) else { return Parsed::Unreadable };
+    let mut parsed = parse_entry(document.root(), state);
+    if let Parsed::Entry(entry) = &mut parsed {
+        entry.id.get_or_insert_with(|| hash(&[text.as_bytes(), &offset.to_le_bytes()]));
+    }
+    parsed
 }

@@ -14,7 +14,7 @@ use crate::time::UnixTime;
 /// Fewer bytes than this are quicker to read than to search.
 pub const LONG: u64 = 4 << 20;
 
-/// An offset within `unread`, before which every line is older than `time`.
+/// Finds an offset within `unread`, before which every line is older than `time`.
 pub fn start_of(time: UnixTime, format: Transcripts, file: &File, mut unread: Range<u64>) -> u64 {
     while unread.end.saturating_sub(unread.start) > LONG / 4 {
         let middle = unread.start.midpoint(unread.end);
@@ -30,14 +30,16 @@ pub fn start_of(time: UnixTime, format: Transcripts, file: &File, mut unread: Ra
 fn first_time_after(offset: u64, format: Transcripts, file: &File) -> Option<UnixTime> {
     let mut first = None;
     // The deadline has already passed, so the scan stops after its first chunk.
-    let scan = Position::after(offset).scan(file, Some(Deadline::after(Duration::ZERO)), |line| {
+    let deadline = Some(Deadline::after(Duration::ZERO));
+    let outcome = Position::after(offset).scan(file, deadline, |line| {
         if first.is_none()
             && let Parsed::Entry(TranscriptEntry { time, .. }) =
-                parse(format, line, &mut ParserState::default())
+                parse(format.parse_entry, line, &mut ParserState::default())
         {
             first = time;
         }
         true
     });
-    scan.ok().and(first)
+    outcome.ok()?;
+    first
 }

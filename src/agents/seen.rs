@@ -49,13 +49,18 @@ impl Seen {
             return SeenBefore::Unsure;
         }
         if self.recent.len() == RECENT_KEPT {
-            // An entry dated in the future would look new again once forgotten, so others go first.
-            let is_past = |&(then, _): &(UnixTime, u64)| then <= time + HOUR;
-            let index = self.recent.iter().take(RECENT_KEPT / 2).position(is_past).unwrap_or(0);
-            self.forgotten_until =
-                self.forgotten_until.max(self.recent.remove(index).map(|(then, _)| then));
+            self.forget_one(time);
         }
         self.recent.push_back((time, id));
         SeenBefore::First
+    }
+
+    /// Makes room in a full `recent` for an entry of this time.
+    fn forget_one(&mut self, time: UnixTime) {
+        // An entry dated in the future would look new again once forgotten, so others go first.
+        let mut older_half = self.recent.iter().take(RECENT_KEPT / 2);
+        let index = older_half.position(|&(then, _)| then <= time + HOUR).unwrap_or(0);
+        let (forgotten, _) = self.recent.remove(index).expect("the list is full");
+        self.forgotten_until = self.forgotten_until.max(Some(forgotten));
     }
 }

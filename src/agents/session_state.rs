@@ -5,16 +5,17 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::Duration;
 
-use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
-use super::reader::{Reader, parse};
-use super::transcript_entry::{Parsed, Signal, TranscriptEntry};
+use super::finding::{Finding, Origin};
+use super::reader::{Listener, Reader, Scan};
+use super::transcript_entry::{Parsed, TranscriptEntry};
 use super::{Activity, Agent, Doing, Payload, SessionInfo, Transcripts, TriggerStats, seek};
 use crate::hash::hash;
 use crate::hours::{AgentName, Event, SessionId};
-use crate::os::lines::{Line, Position, Stopped, fetch};
+use crate::os::lines::{Position, Stopped, fetch};
 use crate::os::{Deadline, files, process};
 use crate::time::{DAY, MINUTE, UnixTime, Zone};
 
@@ -30,7 +31,8 @@ pub struct SessionState {
     fingerprint: u64,
     pub read_at: UnixTime,
     pub began: Option<UnixTime>,
-    pub window: SessionInfo,
+    #[serde(rename = "window")]
+    pub info: SessionInfo,
     pub activity: Activity,
     /// The last call came from a hook, which cannot draw the bird.
     pub is_unshown: bool,
@@ -52,7 +54,7 @@ struct FileVersion {
 
 /// One call from an agent's hook or status line.
 pub struct HookCall<'a> {
-    window: SessionInfo,
+    info: SessionInfo,
     session: SessionId,
     agent: AgentName,
     format: Option<Transcripts>,
@@ -63,13 +65,15 @@ pub struct HookCall<'a> {
 }
 
 impl<'a> HookCall<'a> {
-    /// None if the payload names no session.
+    /// Prepares the call that a payload asks for.
+    ///
+    /// Returns `None` if the payload names no session.
     pub fn of(agent: &dyn Agent, payload: Payload, zone: &'a Zone, now: UnixTime) -> Option<Self> {
-        let window = payload.window(agent)?;
+        let info = payload.session_info(agent)?;
         Some(Self {
-            session: window.session_id(),
-            agent: AgentName::new(agent.name())?,
-            window,
+            session: info.session_id(),
+            agent: agent.journal_name(),
+            info,
             format: agent.transcripts(),
             entry: payload.entry,
             zone,
@@ -78,132 +82,146 @@ impl<'a> HookCall<'a> {
         })
     }
 
-    pub fn window(&self) -> &SessionInfo {
-        &self.window
+    pub fn session_info(&self) -> &SessionInfo {
+        &self.info
     }
 }
 
 impl SessionState {
-    /// Returns the new events, or none if the state has not changed and need not be saved.
+    /// Takes in a call, and returns the new events.
+    ///
+    /// Returns `None` if the state has not changed and need not be saved.
     pub fn advance(&mut self, mut call: HookCall) -> Option<Vec<Event>> {
         let mut events = Vec::new();
-        let transcript = call.format.zip(call.window.transcript.as_deref());
-        let has_read = transcript
-            .and_then(|(format, path)| self.read_new_lines(format, path, &call, &mut events))
-            .is_some();
+        let mut has_changed = false;
+        if let Some(format) = call.format
+            && let Some(path) = &call.info.transcript
+        {
+            // A transcript appears only with its first entry, and the next call tries again.
+            has_changed = self.read_new_lines(format, path, &call, &mut events).unwrap_or(false);
+        }
         if let Some(entry) = call.entry.take() {
-            self.reader.seen.recall(call.now);
-            self.apply(entry, &call, &mut events);
-        } else if !has_read {
+            let (reader, mut recorder) = self.reader_and_recorder(&call, &mut events);
+            reader.seen.recall(call.now);
+            reader.read(Parsed::Entry(entry), &mut recorder);
+            has_changed = true;
+        }
+        if !has_changed {
             return None;
         }
         self.read_at = call.now;
         self.began.get_or_insert(call.now);
-        self.window = call.window.after(&self.window);
+        self.info = call.info.after(&self.info);
         Some(events)
     }
 
-    /// None until the whole transcript has been read, since the counts could be too low till then.
+    /// Returns the counts that the bird's triggers need.
+    ///
+    /// Returns `None` until the whole transcript has been read, since they could be too low.
     pub fn trigger_stats(&self) -> Option<&TriggerStats> {
-        (self.finished.is_some() || self.position.offset == 0).then_some(&self.trigger_stats)
+        let is_partly_read = self.finished.is_none() && self.position.offset > 0;
+        if is_partly_read { None } else { Some(&self.trigger_stats) }
     }
 
     pub fn is_attended(&self) -> bool {
         !self.reader.is_unattended
     }
 
-    /// Whether the agent was busy within the last minute, and is not waiting for the person.
+    /// Returns whether the agent was busy within the last minute, and is not waiting for the person.
     pub fn is_at_work(&self, now: UnixTime) -> bool {
-        let is_busy = |(doing, time)| {
-            matches!(doing, Doing::Thinking | Doing::Calling)
-                && (0..=MINUTE).contains(&(now - time))
-        };
-        self.is_attended() && !self.reader.is_asking && self.activity.latest.is_some_and(is_busy)
+        let Some((doing, time)) = self.activity.latest else { return false };
+        let is_busy = matches!(doing, Doing::Thinking | Doing::Calling);
+        let is_recent = (0..=MINUTE).contains(&(now - time));
+        is_busy && is_recent && self.is_attended() && !self.reader.is_asking
     }
 
-    /// Whether this session was the command that a shell ran from `started` until now. If its
-    /// process is not known, the session must have begun in that time.
+    /// Returns whether this session was the command that a shell ran from `started` until now. If
+    /// its process is not known, the session must have begun in that time.
     pub fn has_closed_since(&self, started: UnixTime) -> bool {
         let has_gone =
-            self.window.pid.map_or(self.began >= Some(started), |pid| !process::exists(pid));
+            self.info.pid.map_or(self.began >= Some(started), |pid| !process::exists(pid));
         self.is_attended() && self.activity.asked_at >= Some(started) && has_gone
     }
 
-    /// When it asked for a permission that it may still be waiting for.
+    /// Returns when it asked for a permission that it may still be waiting for.
     pub fn asking_since(&self) -> Option<UnixTime> {
-        self.reader.is_asking.then_some(self.read_at)
+        if self.reader.is_asking { Some(self.read_at) } else { None }
     }
 
-    /// Returns none if the file is unchanged or cannot be read.
+    /// Reads what the transcript has gained, and returns whether the file had changed.
     fn read_new_lines(
         &mut self,
         format: Transcripts,
         path: &Path,
         call: &HookCall,
         events: &mut Vec<Event>,
-    ) -> Option<()> {
-        let (file, metadata) = files::open(path).ok()?;
+    ) -> io::Result<bool> {
+        let (file, metadata) = files::open(path)?;
         let version = FileVersion::of(&metadata);
-        let now = call.now;
         if self.finished == Some(version) {
-            return None;
+            return Ok(false);
         }
         if self.position.offset > 0 && self.read_fingerprint(&file).ok() != Some(self.fingerprint) {
             *self = Self::default();
         }
-        self.reader.seen.recall(now);
 
         let mut position = self.position;
-        let words: Vec<Finder> = format.keywords.iter().map(Finder::new).collect();
-        let mut run_began_at = None;
-        let mut visit = |line: Line| {
-            let has_a_keyword = |bytes: &[u8]| words.iter().any(|word| word.find(bytes).is_some());
-            if !matches!(line, Line::Bytes { bytes, .. } if has_a_keyword(bytes)) {
-                return false;
-            }
-            match parse(format, line, &mut self.reader.parser) {
-                Parsed::Entry(entry) => {
-                    // A run that began and ended between two reads never drew a status line, so a
-                    // script started it, and its events are dropped.
-                    match (entry.signals.first(), run_began_at) {
-                        (Some((_, Signal::RunBegan)), _) => run_began_at = Some(events.len()),
-                        (Some((_, Signal::RunEnded)), Some(began)) => events.truncate(began),
-                        _ => {}
-                    }
-                    self.apply(entry, call, events);
-                }
-                Parsed::Irrelevant => {}
-                Parsed::Unreadable => return false,
-            }
-            true
-        };
+        let (reader, mut recorder) = self.reader_and_recorder(call, events);
+        reader.seen.recall(call.now);
+        let Transcripts { parse_entry, keywords, .. } = format;
+        let scan = Scan { file: &file, parse_entry, keywords, deadline: call.deadline };
         if format.is_in_time_order && version.bytes > position.offset + seek::LONG {
             // The first lines say whose session it is.
-            position.scan(&file, Some(Deadline::after(Default::default())), &mut visit).ok()?;
-            position.offset =
-                seek::start_of(now - DAY, format, &file, position.offset..version.bytes);
+            let first_chunk = Scan { deadline: Some(Deadline::after(Duration::ZERO)), ..scan };
+            reader.read_lines(first_chunk, &mut position, &mut recorder)?;
+            let unread = position.offset..version.bytes;
+            position.offset = seek::start_of(call.now - DAY, format, &file, unread);
         }
-        let stopped = position.scan(&file, call.deadline, visit);
+        let stopped = reader.read_lines(scan, &mut position, &mut recorder);
+        // A run that has not ended is the one that made this call, which a script's never does.
+        reader.run.settle(Origin::Person, &mut recorder);
+
         self.position = position;
-        self.finished = (stopped.ok()? == Stopped::AtTheEnd).then_some(version);
-        self.fingerprint = self.read_fingerprint(&file).ok()?;
-        Some(())
+        self.finished = if stopped? == Stopped::AtTheEnd { Some(version) } else { None };
+        self.fingerprint = self.read_fingerprint(&file)?;
+        Ok(true)
     }
 
-    /// Updates the state from one entry, and adds the entry's events.
-    fn apply(&mut self, entry: TranscriptEntry, call: &HookCall, events: &mut Vec<Event>) {
-        self.activity.note(&entry);
-        self.reader.read(entry, |finding| {
-            self.trigger_stats.observe(finding.time, &finding.signal);
-            if let Some(kind) = finding.event(call.session, call.agent, &mut self.last_work) {
-                events.push(Event::new(call.zone.stamp(finding.time), kind));
-            }
-        });
+    /// Lends out the reader, and a listener that writes to the rest of the state.
+    fn reader_and_recorder<'a>(
+        &'a mut self,
+        call: &'a HookCall<'a>,
+        events: &'a mut Vec<Event>,
+    ) -> (&'a mut Reader, Recorder<'a>) {
+        let Self { reader, activity, trigger_stats, last_work, .. } = self;
+        (reader, Recorder { call, activity, trigger_stats, last_work, events })
     }
 
     fn read_fingerprint(&self, file: &File) -> io::Result<u64> {
         let end = self.position.offset;
         Ok(hash(&[&fetch(file, end.saturating_sub(FINGERPRINT_BYTES)..end)?]))
+    }
+}
+
+/// Updates a session's state from what the reader finds, and collects the events.
+struct Recorder<'a> {
+    call: &'a HookCall<'a>,
+    activity: &'a mut Activity,
+    trigger_stats: &'a mut TriggerStats,
+    last_work: &'a mut Option<UnixTime>,
+    events: &'a mut Vec<Event>,
+}
+
+impl Listener for Recorder<'_> {
+    fn on_line(&mut self, parsed: &Parsed, is_attended: bool) {
+        self.activity.on_line(parsed, is_attended);
+    }
+
+    fn on_finding(&mut self, finding: Finding) {
+        self.trigger_stats.observe(finding.time, &finding.signal);
+        if let Some(kind) = finding.event(self.call.session, self.call.agent, self.last_work) {
+            self.events.push(Event::new(self.call.zone.stamp(finding.time), kind));
+        }
     }
 }
 

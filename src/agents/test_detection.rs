@@ -36,20 +36,20 @@ pub fn is_source(path: &Path) -> bool {
     SOURCE_EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// Takes a path from the project's root, since the folders above it say nothing.
-pub fn is_a_test(path: &Path) -> bool {
+/// Guesses whether a file is a test. The path is from the project's root, since
+/// the folders above it say nothing.
+pub fn is_test(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     mentions(&path.to_string_lossy(), TEST_WORDS)
         || ["Test", "Tests", "Spec"].iter().any(|suffix| stem.ends_with(suffix))
 }
 
-pub fn runs_a_test(command_line: &str) -> bool {
+pub fn runs_test(command_line: &str) -> bool {
     command_line.split(['\n', ';', '&', '|']).any(|command| {
         let program = command.split_whitespace().next().unwrap_or_default();
-        let is_only_a_type_check = command.contains("cargo check");
+        let is_type_check = command.contains("cargo check");
         !NEVER_RUN_TESTS.contains(&program)
-            && (mentions(command, TEST_WORDS)
-                || mentions(command, RUNNERS) && !is_only_a_type_check)
+            && (mentions(command, TEST_WORDS) || mentions(command, RUNNERS) && !is_type_check)
     })
 }
 
@@ -66,9 +66,9 @@ mod tests {
     fn tests_are_known_by_folder_or_by_name() {
         let tests =
             ["tests/cli.rs", "a_test.go", "test_a.py", "a.spec.ts", "__tests__/a.js", "ATest.java"];
-        assert!(tests.iter().all(|path| is_a_test(Path::new(path))));
+        assert!(tests.iter().all(|path| is_test(Path::new(path))));
         let others = ["src/latest.rs", "contest.py", "inspect.go"];
-        assert!(!others.iter().any(|path| is_a_test(Path::new(path))));
+        assert!(!others.iter().any(|path| is_test(Path::new(path))));
         assert_eq!(
             ["a.RS", "a.md", "Makefile"].map(|path| is_source(Path::new(path))),
             [true, false, false]
@@ -80,12 +80,12 @@ mod tests {
         for command in
             ["cargo test", "cd x && pytest -q", "npm run test:unit", "./run_tests.sh", "make check"]
         {
-            assert!(runs_a_test(command), "{command}");
+            assert!(runs_test(command), "{command}");
         }
         for command in
             ["ls tests", "test -f a && cargo check", "git commit -m 'add test'", "npm i a@latest"]
         {
-            assert!(!runs_a_test(command), "{command}");
+            assert!(!runs_test(command), "{command}");
         }
     }
 }

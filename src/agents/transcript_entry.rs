@@ -26,10 +26,13 @@ pub struct TranscriptEntry {
     /// A hash that is the same in every copy of the entry.
     pub id: Option<u64>,
     /// The agent wrote it, rather than the person or a tool.
-    pub is_an_answer: bool,
+    pub is_answer: bool,
     pub signals: Signals,
-    /// Set when the agent stops with this entry. It says whether it then waits for the person.
+    /// If the agent stops with this entry, this says whether it then waits for the person.
     pub stop: Option<Doing>,
+    /// If the agent's hooks name a session by an id, the entry that opens it has that id here, so
+    /// that import names the session as they do.
+    pub session: Option<String>,
 }
 
 /// Each signal comes with the index of the block that gave it, which goes into its event's id.
@@ -42,8 +45,8 @@ pub enum Signal {
     /// A shell command, by its hash.
     Ran {
         command: u64,
-        is_a_test: bool,
-        opens_a_pull_request: bool,
+        is_test: bool,
+        opens_pull_request: bool,
     },
     /// The last command's result looks like that of opening a pull request.
     PullRequestShown,
@@ -89,19 +92,20 @@ pub struct Edit {
     pub path_hash: u64,
     pub name: String,
     pub is_source: bool,
-    pub is_a_test: bool,
+    pub is_test: bool,
 }
 
 impl TranscriptEntry {
     /// Makes an entry that has only one block.
     pub fn new(time: Option<UnixTime>, id: Option<u64>, signals: Vec<Signal>) -> Self {
-        let is_an_answer = signals.contains(&WORK);
+        let is_answer = signals.contains(&WORK);
         Self {
             time,
             id,
-            is_an_answer,
+            is_answer,
             signals: signals.into_iter().map(|signal| (0, signal)).collect(),
             stop: None,
+            session: None,
         }
     }
 
@@ -109,30 +113,44 @@ impl TranscriptEntry {
     pub fn with_stop(self, stop: Option<Doing>) -> Self {
         Self { stop, ..self }
     }
+
+    pub fn has(&self, is_wanted: fn(&Signal) -> bool) -> bool {
+        self.signals.iter().any(|(_, signal)| is_wanted(signal))
+    }
 }
 
 impl Call {
     pub fn signals(self) -> Vec<Signal> {
-        let ending = match self.action {
-            _ if self.has_failed => Some(ERROR),
-            Some(Signal::Ran { opens_a_pull_request: true, .. }) => Some(Signal::PullRequestShown),
-            _ => None,
-        };
-        [WORK, Signal::WentAhead].into_iter().chain(self.action).chain(ending).collect()
+        let opens_pull_request =
+            matches!(self.action, Some(Signal::Ran { opens_pull_request: true, .. }));
+        let mut signals = vec![WORK, Signal::WentAhead];
+        if let Some(action) = self.action {
+            signals.push(action);
+        }
+        if self.has_failed {
+            signals.push(ERROR);
+        } else if opens_pull_request {
+            signals.push(Signal::PullRequestShown);
+        }
+        signals
     }
 }
 
 impl Signal {
-    /// The signals of a prompt that a person typed. The session is attended from then on.
+    /// Makes the signals of a prompt that a person typed. The session is attended from then on.
     pub fn turn(typed: &str) -> Vec<Self> {
-        [Self::Attended(true), TURN].into_iter().chain(Self::prompt(typed)).collect()
+        let mut signals = vec![Self::Attended(true), TURN];
+        if let Some(prompt) = Self::prompt(typed) {
+            signals.push(prompt);
+        }
+        signals
     }
 
     pub fn interruption() -> Vec<Self> {
         vec![TOUCH, Self::Interruption]
     }
 
-    /// `project` is the session's folder.
+    /// Makes the signal of an edit to `file`. `project` is the session's folder.
     pub fn edited(file: Json, project: Json) -> Self {
         // No real path is this long, and decoding a huge one for every edit would be slow.
         let project = if project.is_shorter_than(PATH_BYTES) { project.text() } else { None };
@@ -144,8 +162,8 @@ impl Signal {
         let text = String::from_utf8_lossy(&command);
         Some(Self::Ran {
             command: hash(&[&command]),
-            is_a_test: test_detection::runs_a_test(&text),
-            opens_a_pull_request: heuristics::opens_a_pull_request(&text),
+            is_test: test_detection::runs_test(&text),
+            opens_pull_request: heuristics::opens_pull_request(&text),
         })
     }
 
@@ -155,8 +173,8 @@ impl Signal {
             return None;
         }
         let output = output.text()?;
-        let has_a_link = output.contains("/pull/") || output.contains("/merge_requests/");
-        has_a_link.then_some(Self::PullRequestShown)
+        let has_link = output.contains("/pull/") || output.contains("/merge_requests/");
+        if has_link { Some(Self::PullRequestShown) } else { None }
     }
 
     pub fn prompt(text: &str) -> Option<Self> {
@@ -164,7 +182,10 @@ impl Signal {
             return Some(Self::Pointing);
         }
         let is_memorable = text.trim().chars().nth(MEMORABLE_PROMPT_CHARACTERS - 1).is_some();
-        is_memorable.then(|| Self::Prompt(hash(&[text.trim().as_bytes()])))
+        if !is_memorable {
+            return None;
+        }
+        Some(Self::Prompt(hash(&[text.trim().as_bytes()])))
     }
 }
 
@@ -176,7 +197,7 @@ impl Edit {
             path_hash: hash(&[file.as_bytes()]),
             name: path.file_name()?.to_string_lossy().chars().take(255).collect(),
             is_source: test_detection::is_source(path),
-            is_a_test: test_detection::is_a_test(in_project),
+            is_test: test_detection::is_test(in_project),
         })
     }
 }

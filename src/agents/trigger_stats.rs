@@ -28,9 +28,10 @@ pub struct TriggerStats {
     compacted: Option<Occurrence>,
     repeated: Option<Occurrence>,
     interrupted: Option<Occurrence>,
-    /// Set while the latest prompt is one that only points.
+    /// This is set while the latest prompt is one that only points.
     pointed: Option<Occurrence>,
-    is_opening_a_pull_request: bool,
+    #[serde(rename = "is_opening_a_pull_request")]
+    is_opening_pull_request: bool,
     pull_request: Option<Occurrence>,
 }
 
@@ -47,33 +48,30 @@ struct Occurrence {
 
 impl TriggerStats {
     pub fn observe(&mut self, at: UnixTime, signal: &Signal) {
-        let one_more = |last: Option<Occurrence>| {
-            Some(Occurrence { at, n: last.map_or(1, |last| last.n + 1) })
-        };
         match signal {
             Signal::Edited(Some(edit)) => self.observe_edit(edit),
-            Signal::Ran { is_a_test, opens_a_pull_request, .. } => {
-                self.excused_from_tests |= is_a_test;
-                self.is_opening_a_pull_request = *opens_a_pull_request;
+            Signal::Ran { is_test, opens_pull_request, .. } => {
+                self.excused_from_tests |= is_test;
+                self.is_opening_pull_request = *opens_pull_request;
             }
-            Signal::PullRequestShown if self.is_opening_a_pull_request => {
-                self.is_opening_a_pull_request = false;
-                self.pull_request = one_more(self.pull_request);
+            Signal::PullRequestShown if self.is_opening_pull_request => {
+                self.is_opening_pull_request = false;
+                self.pull_request = Some(Occurrence::next(at, self.pull_request));
             }
-            Signal::Event(AgentEventKind::Error) => self.is_opening_a_pull_request = false,
+            Signal::Event(AgentEventKind::Error) => self.is_opening_pull_request = false,
             Signal::Event(AgentEventKind::Turn) => {
                 self.pointed = None;
-                self.is_opening_a_pull_request = false;
+                self.is_opening_pull_request = false;
             }
-            Signal::Pointing => self.pointed = one_more(None),
+            Signal::Pointing => self.pointed = Some(Occurrence::next(at, None)),
             Signal::Prompt(hash) => {
                 let n = self.prompts.add(*hash);
                 if n > 1 {
                     self.repeated = Some(Occurrence { at, n });
                 }
             }
-            Signal::Compaction => self.compacted = one_more(self.compacted),
-            Signal::Interruption => self.interrupted = one_more(self.interrupted),
+            Signal::Compaction => self.compacted = Some(Occurrence::next(at, self.compacted)),
+            Signal::Interruption => self.interrupted = Some(Occurrence::next(at, self.interrupted)),
             _ => {}
         }
     }
@@ -93,14 +91,17 @@ impl TriggerStats {
             (Trigger::Pointing, self.pointed),
             (Trigger::PullRequest, self.pull_request),
         ] {
-            let recent = last.filter(|last| (0..=TRIGGER_LIFETIME).contains(&(now - last.at)));
-            live.extend(recent.map(|last| LiveTrigger::counting(trigger, last.n)));
+            if let Some(last) = last
+                && (0..=TRIGGER_LIFETIME).contains(&(now - last.at))
+            {
+                live.push(LiveTrigger::counting(trigger, last.n));
+            }
         }
         live
     }
 
     fn observe_edit(&mut self, edit: &Edit) {
-        self.excused_from_tests |= edit.is_a_test || self.edits.0.len() == COUNTS_KEPT;
+        self.excused_from_tests |= edit.is_test || self.edits.0.len() == COUNTS_KEPT;
         let n = self.edits.add(edit.path_hash);
         self.source_files += u64::from(n == 1 && edit.is_source);
         if n >= SAME_FILE_EDITS {
@@ -109,11 +110,22 @@ impl TriggerStats {
     }
 }
 
+impl Occurrence {
+    /// Counts one more after `last`.
+    fn next(at: UnixTime, last: Option<Self>) -> Self {
+        Self { at, n: last.map_or(1, |last| last.n + 1) }
+    }
+}
+
 impl Counts {
+    /// Counts a hash once more, and returns its count.
     fn add(&mut self, hash: u64) -> u64 {
         let key = shortened(hash);
         let known = self.0.iter().rposition(|&(other, _)| other == key);
-        let count = known.map_or(0, |index| self.0.remove(index).1) + 1;
+        let count = match known {
+            Some(index) => self.0.remove(index).1 + 1,
+            None => 1,
+        };
         self.0.push((key, count));
         self.0.drain(..self.0.len().saturating_sub(COUNTS_KEPT));
         count

@@ -44,7 +44,7 @@ pub fn agent_reports(
             && matches!(event.kind, Kind::Session { act: AgentEventKind::Turn, agent, .. } if agent.as_str() == name)
     };
     let is_its_session = |(_, state): (_, SessionState)| {
-        state.window.agent == name && state.activity.asked_at.is_some() && state.is_attended()
+        state.info.agent == name && state.activity.asked_at.is_some() && state.is_attended()
     };
     let has_reported = || {
         Ok(SESSION_STATES.latest_first(journal.state).any(is_its_session)

@@ -21,28 +21,9 @@ const READING_TIME: Duration = Duration::from_secs(1);
 pub fn check(world: &World, agent: &dyn Agent, format: Transcripts) -> [(Check, Outcome); 3] {
     let recent = recent_transcripts(world, agent, format);
     let title = agent.title();
-    let remedy = changed_format(title);
-    let check = |symptom: &str, has_it: fn(&Inspection) -> bool| {
-        let recent = recent.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-        let affected: Vec<_> = recent.iter().filter(|(_, found)| has_it(found)).collect();
-        // One odd session, such as a scripted one, is no change of format.
-        match affected.first() {
-            Some((example, _)) if 2 * affected.len() >= recent.len() => finding(
-                format!("recent transcripts of {title} have {symptom}"),
-                format!("{remedy}; one is {}", example.display()),
-            ),
-            _ if recent.is_empty() => {
-                passed(format!("{title} has no recent transcript to judge by"))
-            }
-            _ => passed(format!("{} recent transcripts of {title} read", recent.len())),
-        }
-    };
-    let turns = check("assistant work but no turns", |read| read.answers > 0 && read.turns == 0);
-    let times =
-        check("assistant work but no timestamps", |read| read.undated_answers > read.answers);
-    let lines = check("many unreadable lines", |read| {
-        read.skipped_lines >= 3 && read.skipped_lines * 10 > read.lines
-    });
+    let turns = judge(&recent, title, "assistant work but no turns", lacks_turns);
+    let times = judge(&recent, title, "assistant work but no timestamps", lacks_times);
+    let lines = judge(&recent, title, "many unreadable lines", has_unreadable_lines);
     [
         (Check::TranscriptTurns, turns),
         (Check::TranscriptTimes, times),
@@ -50,7 +31,43 @@ pub fn check(world: &World, agent: &dyn Agent, format: Transcripts) -> [(Check, 
     ]
 }
 
-/// The newest transcripts that hold anything to judge by.
+fn lacks_turns(inspection: &Inspection) -> bool {
+    inspection.answers > 0 && inspection.turns + inspection.scripted_turns == 0
+}
+
+fn lacks_times(inspection: &Inspection) -> bool {
+    inspection.undated_answers > inspection.answers
+}
+
+fn has_unreadable_lines(inspection: &Inspection) -> bool {
+    inspection.skipped_lines >= 3 && inspection.skipped_lines * 10 > inspection.lines
+}
+
+/// Gives a finding if at least half of the recent transcripts have the symptom. One odd session,
+/// such as a scripted one, is no change of format.
+fn judge(
+    recent: &Result<Vec<(PathBuf, Inspection)>>,
+    title: &str,
+    symptom: &str,
+    has_symptom: fn(&Inspection) -> bool,
+) -> Outcome {
+    let recent = recent.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+    if recent.is_empty() {
+        return passed(format!("{title} has no recent transcript to judge by"));
+    }
+    let affected: Vec<_> =
+        recent.iter().filter(|(_, inspection)| has_symptom(inspection)).collect();
+    if 2 * affected.len() < recent.len() {
+        return passed(format!("{} recent transcripts of {title} read", recent.len()));
+    }
+    let (example, _) = affected[0];
+    finding(
+        format!("recent transcripts of {title} have {symptom}"),
+        format!("{}; one is {}", changed_format(title), example.display()),
+    )
+}
+
+/// Inspects the newest transcripts that hold anything to judge by.
 fn recent_transcripts(
     world: &World,
     agent: &dyn Agent,

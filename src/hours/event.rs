@@ -47,7 +47,7 @@ pub enum AgentEventKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SessionId(pub u32);
 
-/// A short word. It is held in place, so that an event stays a plain value.
+/// A word of up to 12 bytes. It is held in place, so that an event stays a plain value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct AgentName([u8; 12]);
 
@@ -97,12 +97,19 @@ impl Kind {
 }
 
 impl AgentName {
-    /// None unless it is a word of lower-case letters that fits.
+    /// Makes a name of a word.
+    ///
+    /// Returns `None` unless the word fits, starts with a lower-case letter, and has only such
+    /// letters, digits and hyphens.
     pub fn new(word: &str) -> Option<Self> {
+        let is_word = word.starts_with(|first: char| first.is_ascii_lowercase())
+            && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+        if !is_word {
+            return None;
+        }
         let mut name = [b' '; 12];
         name.get_mut(..word.len())?.copy_from_slice(word.as_bytes());
-        let is_a_word = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase());
-        is_a_word.then_some(Self(name))
+        Some(Self(name))
     }
 
     pub fn as_str(&self) -> &str {

@@ -6,7 +6,7 @@ use crate::state::{DeletedBy, StateFile, StateFolder};
 
 const PATHS_KEPT: usize = 8;
 
-/// The newest is last.
+/// The paths of the moved histories, the newest last.
 pub const MOVED_HISTORIES: StateFile<Vec<PathBuf>> =
     StateFile::single("local/history-files", DeletedBy::Purge);
 

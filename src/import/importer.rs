@@ -14,7 +14,7 @@ use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
 pub struct Importer<'a> {
     journal: &'a Journal<'a>,
     machine_zone: &'a Zone,
-    is_a_dry_run: bool,
+    is_dry_run: bool,
     /// The days that are known only by their totals, to which events would add a second time.
     summarised: BTreeSet<Day>,
     disabled: DisabledSpans,
@@ -24,11 +24,11 @@ pub struct Importer<'a> {
 }
 
 impl<'a> Importer<'a> {
-    pub fn new(journal: &'a Journal, machine_zone: &'a Zone, is_a_dry_run: bool) -> Result<Self> {
+    pub fn new(journal: &'a Journal, machine_zone: &'a Zone, is_dry_run: bool) -> Result<Self> {
         Ok(Self {
             journal,
             machine_zone,
-            is_a_dry_run,
+            is_dry_run,
             summarised: journal
                 .files
                 .rare_entries(" summary ", summarised_date)?
@@ -52,7 +52,7 @@ impl<'a> Importer<'a> {
             let stored = self.stored_around(&events)?;
             keep_new(&mut events, &stored);
             count += events.len();
-            if !self.is_a_dry_run && !events.is_empty() {
+            if !self.is_dry_run && !events.is_empty() {
                 self.place_in_lived_zone(date, &mut events)?;
                 self.journal.record(events)?;
             }
@@ -138,10 +138,12 @@ impl KnownEvents {
             }
             self.actions.insert((action, time));
         }
-        self.events.insert((time, without_its_session(event.kind)))
+        self.events.insert((time, without_session(event.kind)))
     }
 }
 
+/// Drops the events that were seen live at a slightly different time.
+///
 /// Some histories date an action further from the live record than the fold allows for. bash dates
 /// a command of several lines at its first, and an agent dates a queued prompt when it takes it up.
 fn drop_early_copies(events: &mut Vec<Event>, stored: &[Event]) {
@@ -154,7 +156,7 @@ fn drop_early_copies(events: &mut Vec<Event>, stored: &[Event]) {
                 seen_live.insert((Kind::ImportedCommand(length), time));
             }
             Kind::Session { agent, .. } => {
-                _ = seen_live.insert((Kind::ImportedPrompt(agent), time))
+                seen_live.insert((Kind::ImportedPrompt(agent), time));
             }
             _ => {}
         }
@@ -164,8 +166,9 @@ fn drop_early_copies(events: &mut Vec<Event>, stored: &[Event]) {
     });
 }
 
-/// A transcript that has been moved or copied is another session, with the same events.
-fn without_its_session(mut kind: Kind) -> Kind {
+/// Blanks an event's session, since a transcript that has been moved or copied is another session
+/// with the same events.
+fn without_session(mut kind: Kind) -> Kind {
     if let Kind::Session { session, .. } = &mut kind {
         session.0 = 0;
     }

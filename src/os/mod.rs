@@ -7,6 +7,7 @@ pub mod lock;
 pub mod output;
 pub mod process;
 pub mod processes;
+pub mod records;
 pub mod toml;
 mod world;
 

@@ -76,3 +76,11 @@ fn pi_is_known_by_its_pid_and_its_state_by_its_events() {
         assert_eq!(row(&home, pid), expected);
     }
 }
+
+#[test]
+fn the_aviary_migrates_a_version_1_folder() {
+    let home = Home::new();
+    home.write(".canary/history", "20519 40\n");
+    home.run(&["aviary", "--once"]);
+    assert!(home.journal().contains(" summary "));
+}

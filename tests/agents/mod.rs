@@ -5,6 +5,7 @@ mod codex;
 mod conflicts;
 mod doctor;
 mod events;
+mod one_reader;
 mod scripts;
 mod typed;
 mod wiring;

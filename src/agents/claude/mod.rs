@@ -1,5 +1,6 @@
 //! Claude Code. Its status line draws the bird, and reads the session's transcript as it does.
 
+mod history;
 mod rules;
 mod settings;
 #[cfg(test)]
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Agent, Conflict, Integration, Json, Payload, StatusLine, Transcripts};
+use super::{Agent, Conflict, History, Integration, Json, Payload, StatusLine, Transcripts};
 use crate::os::World;
 
 const SETTINGS: &str = "settings.json";
@@ -38,6 +39,10 @@ impl Agent for ClaudeCode {
 
     fn integrations(&self, folder: &Path) -> Vec<Integration> {
         vec![Integration::StatusLine { file: folder.join(SETTINGS), takes_comments: false }]
+    }
+
+    fn history(&self) -> Option<&'static dyn History> {
+        Some(&ClaudeCode)
     }
 
     fn conflicts(&self, world: &World) -> Vec<Conflict> {

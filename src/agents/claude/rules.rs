@@ -10,6 +10,7 @@ use crate::hours::AgentEventKind;
 const REFUSED: &str = "The user doesn't want to";
 const INTERRUPTED: &str = "[Request interrupted by user";
 const SKIPPED: &str = "[Tool call skipped";
+const DECIDED: [&str; 2] = ["User has answered", "User has approved"];
 const PLAN_ACCEPTED: &str = "Implement the following plan:";
 pub const NOT_TYPED: &[&str] = &[
     "<bash-stdout>",
@@ -30,69 +31,92 @@ pub(super) fn parse_entry(entry: Json, _: &mut ParserState) -> Parsed {
     let kind = entry.get("type").name();
     let message = entry.get("message");
     let content = message.get("content");
-    let is_malformed = message.exists() && !message.is_an_object()
-        || content.exists() && !content.is_a_string() && !content.is_an_array();
+    let is_malformed = message.exists() && !message.is_object()
+        || content.exists() && !content.is_string() && !content.is_array();
     match kind {
         "user" | "assistant" | "attachment" if is_malformed => Parsed::Unreadable,
         _ if entry.get("isSidechain").is_true() => Parsed::Irrelevant,
         _ => Parsed::Entry(TranscriptEntry {
             time: entry.get("timestamp").time(),
             id: entry.get("uuid").hash(),
-            is_an_answer: kind == "assistant",
+            is_answer: kind == "assistant",
             signals: signals(entry, content),
             stop: stop(entry, content),
+            session: None,
         }),
     }
 }
 
 fn stop(entry: Json, content: Json) -> Option<Doing> {
-    let asks = |block: Json| matches!(block.get("name").name(), "AskUserQuestion" | "ExitPlanMode");
     match entry.get("subtype").name() {
         "turn_duration" => Some(Doing::Waiting),
         "local_command" => Some(Doing::Nothing),
         _ if texts(content).any(|text| text.starts_with("<local-command-std")) => {
             Some(Doing::Nothing)
         }
-        _ if content.items().any(asks) || entry.get("message.stop_reason").is("end_turn") => {
+        _ if content.items().any(asks_person)
+            || entry.get("message.stop_reason").is("end_turn") =>
+        {
             Some(Doing::Waiting)
         }
         _ => None,
     }
 }
 
+fn asks_person(block: Json) -> bool {
+    matches!(block.get("name").name(), "AskUserQuestion" | "ExitPlanMode")
+}
+
 fn signals(entry: Json, content: Json) -> Signals {
-    let blocks =
-        |kind| content.items().enumerate().filter(move |(_, block)| block.get("type").is(kind));
     match entry.get("type").name() {
-        "assistant" => {
-            let project = entry.get("cwd");
-            let calls = blocks("tool_use")
-                .filter_map(|(index, block)| Some((index, call(block, project)?)));
-            [(0, WORK)].into_iter().chain(calls).collect()
-        }
-        "user" => {
-            let verdict = Verdict::of(entry);
-            let results = blocks("tool_result")
-                .map(|(index, block)| (index, Signal::Event(result(block, verdict))));
-            // The index past the last block keeps the whole entry's turn apart from a block's.
-            let past = content.items().count().max(1);
-            let successes =
-                blocks("tool_result").filter(|(_, block)| !block.get("is_error").is_true());
-            let shown = successes
-                .filter_map(|(_, block)| texts(block.get("content")).find_map(Signal::shown_in));
-            results.chain(shown.chain(typed(entry, content)).map(|signal| (past, signal))).collect()
-        }
+        "assistant" => assistant_signals(entry, content),
+        "user" => user_signals(entry, content),
         "attachment" => queued(entry).into_iter().map(|signal| (0, signal)).collect(),
         "system" if entry.get("subtype").is("compact_boundary") => vec![(0, Signal::Compaction)],
         _ => Vec::new(),
     }
 }
 
-/// Content is an array of blocks, or a string, which stands for one block of text.
+fn assistant_signals(entry: Json, content: Json) -> Signals {
+    let project = entry.get("cwd");
+    let mut signals = vec![(0, WORK)];
+    for (index, block) in blocks(content, "tool_use") {
+        if let Some(signal) = call(block, project) {
+            signals.push((index, signal));
+        }
+    }
+    signals
+}
+
+fn user_signals(entry: Json, content: Json) -> Signals {
+    let verdict = Verdict::of(entry);
+    let mut signals = Signals::new();
+    for (index, block) in blocks(content, "tool_result") {
+        signals.push((index, Signal::Event(result(block, verdict))));
+    }
+    // The index past the last block keeps the whole entry's turn apart from a block's.
+    let past_last = content.items().count().max(1);
+    for (_, block) in blocks(content, "tool_result") {
+        if !block.get("is_error").is_true()
+            && let Some(signal) = texts(block.get("content")).find_map(Signal::shown_in)
+        {
+            signals.push((past_last, signal));
+        }
+    }
+    signals.extend(typed(entry, content).into_iter().map(|signal| (past_last, signal)));
+    signals
+}
+
+/// Returns the blocks of one type, each with its index among all the blocks.
+fn blocks<'a>(content: Json<'a>, kind: &'a str) -> impl Iterator<Item = (usize, Json<'a>)> {
+    content.items().enumerate().filter(move |(_, block)| block.get("type").is(kind))
+}
+
+/// Returns the texts in an array of blocks. A string stands for one block of text.
 fn texts(content: Json<'_>) -> impl Iterator<Item = Json<'_>> {
     let blocks =
         content.items().filter(|block| block.get("type").is("text")).map(|block| block.get("text"));
-    blocks.chain([content]).filter(|text| text.is_a_string())
+    blocks.chain([content]).filter(|text| text.is_string())
 }
 
 fn call(block: Json, project: Json) -> Option<Signal> {
@@ -126,80 +150,85 @@ impl Verdict {
 fn result(block: Json, verdict: Verdict) -> AgentEventKind {
     let content = block.get("content");
     let first = texts(content).next().unwrap_or_default();
-    let holds = |words: &str| texts(content).any(|text| text.holds(words));
-    let person_decided = || {
-        verdict.was_decided_by_person
-            || ["User has answered", "User has approved"]
-                .iter()
-                .any(|start| first.starts_with(start))
-    };
     if first.starts_with(REFUSED) {
-        if holds("the user said:") { AgentEventKind::Turn } else { AgentEventKind::Touch }
+        if holds(content, "the user said:") { AgentEventKind::Turn } else { AgentEventKind::Touch }
     } else if first.starts_with(INTERRUPTED) {
         AgentEventKind::Touch
     } else if verdict.was_denied || first.starts_with(SKIPPED) {
         // The call never ran, so nothing failed.
         AgentEventKind::Work
     } else if block.get("is_error").is_true() {
-        if holds("Sibling tool call errored") {
+        if holds(content, "Sibling tool call errored") {
             AgentEventKind::Work
         } else {
             AgentEventKind::Error
         }
-    } else if person_decided() {
+    } else if verdict.was_decided_by_person || DECIDED.iter().any(|start| first.starts_with(start))
+    {
         AgentEventKind::Touch
     } else {
         AgentEventKind::Work
     }
 }
 
-/// The signals of a user entry's text and images.
+fn holds(content: Json, words: &str) -> bool {
+    texts(content).any(|text| text.holds(words))
+}
+
+/// Finds the signals of a user entry's text and images.
 fn typed(entry: Json, content: Json) -> Vec<Signal> {
-    let is_from_the_client = entry.get("isMeta").is_true()
+    let is_from_client = entry.get("isMeta").is_true()
         || entry.get("isCompactSummary").is_true()
         || entry.get("promptSource").is("system");
-    if is_from_the_client || is_from_a_machine(entry) {
+    if is_from_client || is_from_machine(entry) {
         return Vec::new();
     }
     let signals = said(content);
-    if signals.contains(&TURN) && is_from_a_script(entry) {
+    if signals.contains(&TURN) && is_from_script(entry) {
         return vec![Signal::Attended(false)];
     }
     signals
 }
 
-/// The signals of a prompt that was typed while the agent worked.
+/// Finds the signals of a prompt that was typed while the agent worked.
 fn queued(entry: Json) -> Vec<Signal> {
     let attachment = entry.get("attachment");
-    let is_from_a_person = attachment.get("origin.kind").is("human")
-        || !is_from_a_machine(attachment) && !is_from_a_script(entry);
-    let is_a_prompt =
+    let is_from_person = attachment.get("origin.kind").is("human")
+        || !is_from_machine(attachment) && !is_from_script(entry);
+    let is_prompt =
         attachment.get("type").is("queued_command") && attachment.get("commandMode").is("prompt");
-    if is_a_prompt && is_from_a_person { said(attachment.get("prompt")) } else { Vec::new() }
+    if is_prompt && is_from_person { said(attachment.get("prompt")) } else { Vec::new() }
 }
 
-/// The signals of text and images that were sent in the person's name.
+/// Finds the signals of text and images that were sent in the person's name.
 fn said(content: Json) -> Vec<Signal> {
     let texts: Vec<String> = texts(content).filter_map(Json::text).collect();
     let texts: Vec<&str> = texts.iter().map(|text| after_reminders(text)).collect();
-    let starts =
-        |text: &str, prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
-    let any_starts = |prefixes: &[&str]| texts.iter().any(|text| starts(text, prefixes));
-    let mut typed = texts.clone();
+    let is_interruption = texts.iter().any(|text| text.starts_with(INTERRUPTED));
+    let accepts_plan = texts.iter().any(|text| text.starts_with(PLAN_ACCEPTED));
+    let mut typed = texts;
     typed.retain(|text| {
-        !text.is_empty() && !starts(text, NOT_TYPED) && !starts(text, &[INTERRUPTED, PLAN_ACCEPTED])
+        !text.is_empty()
+            && !starts_with_any(text, NOT_TYPED)
+            && !starts_with_any(text, &[INTERRUPTED, PLAN_ACCEPTED])
     });
 
     let mut signals = Vec::new();
     if !typed.is_empty() || content.items().any(|block| block.get("type").is("image")) {
         // Slash and `!` commands are long only because of the tags around them.
-        typed.retain(|text| !starts(text, &["<command-", "<bash-input>"]));
+        typed.retain(|text| !starts_with_any(text, &["<command-", "<bash-input>"]));
         signals = Signal::turn(&typed.concat());
-    } else if any_starts(&[INTERRUPTED, PLAN_ACCEPTED]) {
+    } else if is_interruption || accepts_plan {
         signals.push(TOUCH);
     }
-    signals.extend(any_starts(&[INTERRUPTED]).then_some(Signal::Interruption));
+    if is_interruption {
+        signals.push(Signal::Interruption);
+    }
     signals
+}
+
+fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| text.starts_with(prefix))
 }
 
 fn after_reminders(text: &str) -> &str {
@@ -213,14 +242,15 @@ fn after_reminders(text: &str) -> &str {
     rest
 }
 
+/// Returns whether the entry names an origin that is no person.
 /// Older versions write no origin, so its absence means nothing.
-fn is_from_a_machine(entry: Json) -> bool {
+fn is_from_machine(entry: Json) -> bool {
     !matches!(entry.get("origin.kind").name(), "" | "human")
 }
 
-/// Whether a script sent the prompt, as with `claude -p` or the Agent SDK. Editors built on the SDK
-/// mark what was typed. Older ones did not, so they are known by their entry point.
-fn is_from_a_script(entry: Json) -> bool {
+/// Returns whether a script sent the prompt, as with `claude -p` or the Agent SDK. Editors built on
+/// the SDK mark what was typed. Older ones did not, so they are known by their entry point.
+fn is_from_script(entry: Json) -> bool {
     let entrypoint = entry.get("entrypoint").name();
     match entry.get("origin.kind").or(entry.get("turnOrigin")).name() {
         "" if matches!(entrypoint, "claude-vscode" | "claude-desktop") => false,

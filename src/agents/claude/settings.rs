@@ -21,25 +21,22 @@ struct Layer {
 pub fn status_line_here(own: &Path) -> Result<StatusLine> {
     let project = std::path::absolute(".")?;
     let layers = layers(&MANAGED_FOLDERS.map(Path::new), &project, own)?;
-    let command =
-        |layer: &Layer| layer.json["statusLine"]["command"].as_str().unwrap_or_default().into();
-    Ok(winner(&layers, "statusLine").map(|layer| (layer.path.clone(), command(layer))))
+    let Some(layer) = winner(&layers, "statusLine") else { return Ok(None) };
+    let command = layer.json["statusLine"]["command"].as_str().unwrap_or_default();
+    Ok(Some((layer.path.clone(), command.into())))
 }
 
-/// The conflicts in the current folder. Another check reports files that cannot be read.
+/// Finds the conflicts in the current folder. Another check reports files that cannot be read.
 pub fn conflicts(world: &World, own: &Path) -> Vec<Conflict> {
     let project = std::path::absolute(".").unwrap_or_default();
     let layers = layers(&MANAGED_FOLDERS.map(Path::new), &project, own).unwrap_or_default();
-    let mut conflicts = Vec::from_iter(ban_among(&layers));
-
-    let is_on = |value: &str| !value.is_empty() && !means_off(value);
-    let in_a_file =
-        layers.iter().find(|layer| layer.json["env"][SAFE_MODE].as_str().is_some_and(is_on));
-    let exported = world.variable(SAFE_MODE).filter(|value| is_on(&value.to_string_lossy()));
-    let place = in_a_file.map(|layer| layer.path.as_path());
-    let place = place.or(exported.and(Some(Path::new("the environment"))));
-    conflicts.extend(place.map(|place| Conflict::switched_off_by(SAFE_MODE, place)));
-
+    let mut conflicts = Vec::new();
+    if let Some(ban) = ban_among(&layers) {
+        conflicts.push(ban);
+    }
+    if let Some(place) = safe_mode_place(world, &layers) {
+        conflicts.push(Conflict::switched_off_by(SAFE_MODE, place));
+    }
     if is_distrusted(world, &project) {
         conflicts.push(Conflict {
             effect: Effect::SwitchesCanaryOff,
@@ -53,38 +50,60 @@ pub fn conflicts(world: &World, own: &Path) -> Vec<Conflict> {
     conflicts
 }
 
-/// The settings files, highest precedence first.
+/// Finds where safe mode is switched on, if it is.
+fn safe_mode_place<'a>(world: &World, layers: &'a [Layer]) -> Option<&'a Path> {
+    for layer in layers {
+        if layer.json["env"][SAFE_MODE].as_str().is_some_and(is_on) {
+            return Some(&layer.path);
+        }
+    }
+    let exported = world.variable(SAFE_MODE)?;
+    if is_on(&exported.to_string_lossy()) { Some(Path::new("the environment")) } else { None }
+}
+
+fn is_on(value: &str) -> bool {
+    !value.is_empty() && !means_off(value)
+}
+
+/// Reads the settings files, highest precedence first.
+///
+/// Fails if one cannot be read, or is not strict JSON.
 fn layers(managed_folders: &[&Path], project: &Path, own: &Path) -> Result<Vec<Layer>> {
-    let mut managed = Vec::new();
+    let mut layers = Vec::new();
     for folder in managed_folders {
         let mut drop_ins: Vec<_> = files::paths_in(&folder.join("managed-settings.d")).collect();
         drop_ins.retain(|path| path.extension().is_some_and(|ending| ending == "json"));
         drop_ins.sort_by(|a, b| b.cmp(a));
-        managed.extend(drop_ins.into_iter().chain([folder.join("managed-settings.json")]));
+        for path in drop_ins.into_iter().chain([folder.join("managed-settings.json")]) {
+            layers.push(Layer::read(path, true)?);
+        }
     }
     let root = project.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(project);
-    let in_both = |name: &str| [project, root].map(|folder| folder.join(".claude").join(name));
-    let others = ["settings.local.json", "settings.json"].into_iter().flat_map(in_both);
-
-    let managed = managed.into_iter().map(|path| Layer::read(path, true));
-    managed.chain(others.chain([own.to_owned()]).map(|path| Layer::read(path, false))).collect()
+    for name in ["settings.local.json", "settings.json"] {
+        for folder in [project, root] {
+            layers.push(Layer::read(folder.join(".claude").join(name), false)?);
+        }
+    }
+    layers.push(Layer::read(own.to_owned(), false)?);
+    Ok(layers)
 }
 
 fn winner<'a>(layers: &'a [Layer], key: &str) -> Option<&'a Layer> {
     layers.iter().find(|layer| !layer.json[key].is_null())
 }
 
-/// A setting that keeps the status line from running.
+/// Finds a setting that keeps the status line from running.
 fn ban_among(layers: &[Layer]) -> Option<Conflict> {
     let managed = &layers[..layers.partition_point(|layer| layer.is_managed)];
-    let ban = |layers: &[Layer], key: &str| {
-        let layer = winner(layers, key).filter(|layer| layer.json[key] == true)?;
-        Some(Conflict::switched_off_by(key, &layer.path))
-    };
     match winner(managed, "statusLine") {
         Some(_) => ban(managed, "disableAllHooks"),
         None => ban(layers, "disableAllHooks").or_else(|| ban(managed, "allowManagedHooksOnly")),
     }
+}
+
+fn ban(layers: &[Layer], key: &str) -> Option<Conflict> {
+    let layer = winner(layers, key)?;
+    if layer.json[key] == true { Some(Conflict::switched_off_by(key, &layer.path)) } else { None }
 }
 
 impl Layer {
@@ -97,14 +116,19 @@ impl Layer {
     }
 }
 
-/// Whether Claude Code knows the folder, and was told to trust neither it nor any of its parents.
+/// Returns whether Claude Code knows the folder, and was told to trust neither it nor any of its
+/// parents.
 fn is_distrusted(world: &World, project: &Path) -> bool {
     let path = world.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json");
     let Ok(state) = Layer::read(path, false) else { return false };
     let projects = &state.json["projects"];
-    let trust =
-        |folder: &Path| projects[&*folder.to_string_lossy()]["hasTrustDialogAccepted"].as_bool();
-    trust(project) == Some(false) && project.ancestors().all(|folder| trust(folder) != Some(true))
+    trust(projects, project) == Some(false)
+        && project.ancestors().all(|folder| trust(projects, folder) != Some(true))
+}
+
+/// Returns the person's answer to whether they trust a folder, or `None` if they were never asked.
+fn trust(projects: &Value, folder: &Path) -> Option<bool> {
+    projects[&*folder.to_string_lossy()]["hasTrustDialogAccepted"].as_bool()
 }
 
 #[cfg(test)]

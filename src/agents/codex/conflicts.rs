@@ -26,16 +26,9 @@ pub fn find(folder: &Path) -> Vec<Conflict> {
         }
     }
 
-    let requirements = Path::new(REQUIREMENTS);
-    let only_managed = "allow_managed_hooks_only";
-    let is_banned = toml::read(requirements)[only_managed] == true;
-    conflicts.extend(is_banned.then_some(Conflict::switched_off_by(only_managed, requirements)));
+    conflicts.extend(bans_in(Path::new(REQUIREMENTS)));
 
-    // Unlike the other keys under `hooks`, an event's name has a capital.
-    let is_a_hook = |name: &String| {
-        name.strip_prefix("hooks.").is_some_and(|event| event.starts_with(char::is_uppercase))
-    };
-    if config.as_object().is_some_and(|values| values.keys().any(is_a_hook)) {
+    if config.as_object().is_some_and(|values| values.keys().any(|key| is_hook(key))) {
         conflicts.push(Conflict {
             effect: Effect::Annoys,
             problem: format!(
@@ -49,15 +42,29 @@ pub fn find(folder: &Path) -> Vec<Conflict> {
     conflicts
 }
 
-/// The keys under which Codex keeps the state of canary's hooks: `FILE:EVENT:GROUP:HOOK`.
+/// Finds an administrator's ban on the person's own hooks.
+fn bans_in(requirements: &Path) -> Vec<Conflict> {
+    let key = "allow_managed_hooks_only";
+    let is_banned = toml::read(requirements)[key] == true;
+    if is_banned { vec![Conflict::switched_off_by(key, requirements)] } else { Vec::new() }
+}
+
+/// Returns whether a key sets a hook. Unlike the other keys under `hooks`, an event has a capital.
+fn is_hook(key: &str) -> bool {
+    key.strip_prefix("hooks.").is_some_and(|event| event.starts_with(char::is_uppercase))
+}
+
+/// Lists the keys under which Codex keeps the state of canary's hooks: `FILE:EVENT:GROUP:HOOK`.
 fn own_hooks(path: &Path) -> Vec<String> {
     let file = jsonc::read(path);
-    let key = |event: &&str| {
-        let groups = file["hooks"][event].as_array()?;
-        let index = groups.iter().position(|group| group.to_string().contains(" hook codex"))?;
-        Some(format!("{}:{}:{index}:0", path.display(), snake_case(event)))
-    };
-    EVENTS.iter().filter_map(key).collect()
+    let mut keys = Vec::new();
+    for event in EVENTS {
+        let mut groups = file["hooks"][event].as_array().into_iter().flatten();
+        if let Some(index) = groups.position(|group| group.to_string().contains(" hook codex")) {
+            keys.push(format!("{}:{}:{index}:0", path.display(), snake_case(event)));
+        }
+    }
+    keys
 }
 
 fn snake_case(name: &str) -> String {

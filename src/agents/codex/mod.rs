@@ -2,6 +2,7 @@
 //! events come from the transcript. The hooks trigger each read, and add the approvals it lacks.
 
 mod conflicts;
+mod history;
 mod rules;
 mod thread;
 
@@ -11,13 +12,29 @@ use serde_json::json;
 
 pub use self::thread::Thread;
 use super::transcript_entry::{Signal, TranscriptEntry};
-use super::{Agent, Conflict, Integration, Json, PROGRAM, Payload, Transcripts, VARIABLES};
+use super::{
+    Agent, Conflict, History, Integration, Json, PROGRAM, Payload, Transcripts, VARIABLES,
+};
 use crate::os::World;
 
 const EVENTS: &[&str] =
     &["UserPromptSubmit", "PermissionRequest", "PostToolUse", "Interrupt", "Stop"];
 /// Any change to this makes Codex ask every user for a review again.
 const GROUP: &str = r#"{"hooks": [{"type": "command", "command": "@CANARY@ hook codex >/dev/null 2>&1 || true", "timeout": 2}]}"#;
+
+const TRANSCRIPTS: Transcripts = Transcripts {
+    place: ("sessions", 4),
+    is_in_time_order: true,
+    keywords: &[
+        "\"event_msg\"",
+        "\"session_meta\"",
+        "\"turn_context\"",
+        "\"compacted\"",
+        "\"function_call",
+        "<user_shell_command>",
+    ],
+    parse_entry: rules::parse_entry,
+};
 
 pub struct Codex;
 
@@ -53,9 +70,12 @@ impl Agent for Codex {
 
     fn payload(&self, json: Json, _: &World) -> Option<Payload> {
         let session = json.get("session_id").text()?;
+        if json.get("agent_id").exists() {
+            // A subagent sent it.
+            return Some(Payload::default());
+        }
         let transcript = json.get("transcript_path").path();
         let signal = match json.get("hook_event_name").name() {
-            _ if json.get("agent_id").exists() => return Some(Payload::default()),
             "PermissionRequest" => Some(Signal::Asks(None)),
             "PostToolUse" => Some(Signal::WentAhead),
             _ => None,
@@ -66,24 +86,15 @@ impl Agent for Codex {
     }
 
     fn recognises(&self, json: Json) -> bool {
-        json.get("payload").is_an_object() && json.get("timestamp").exists()
+        json.get("payload").is_object() && json.get("timestamp").exists()
     }
 
     fn transcripts(&self) -> Option<Transcripts> {
-        let keywords = &[
-            "\"event_msg\"",
-            "\"session_meta\"",
-            "\"turn_context\"",
-            "\"compacted\"",
-            "\"function_call",
-            "<user_shell_command>",
-        ];
-        Some(Transcripts {
-            place: ("sessions", 4),
-            is_in_time_order: true,
-            keywords,
-            parse_entry: rules::parse_entry,
-        })
+        Some(TRANSCRIPTS)
+    }
+
+    fn history(&self) -> Option<&'static dyn History> {
+        Some(&Codex)
     }
 
     fn conflicts(&self, world: &World) -> Vec<Conflict> {

@@ -14,15 +14,18 @@ pub(super) fn parse_entry(line: Json, state: &mut ParserState) -> Parsed {
     let item = payload.get("item");
     let time = line.get("timestamp").time();
     let thread = &mut state.codex;
+    let opens_session = kind == "session_meta" && !thread.has_begun();
+    if kind != "session_meta" && thread.is_copy(payload, time.unwrap_or(0)) {
+        return Parsed::Irrelevant;
+    }
     let signals = match (kind, payload.get("type").name()) {
         ("session_meta", _) => thread.begin(payload, time.unwrap_or(0)),
-        _ if thread.is_a_copy(payload, time.unwrap_or(0)) => return Parsed::Irrelevant,
         ("turn_context", _) => {
             let reviewer = payload.get("approvals_reviewer").name();
             vec![Signal::PersonApproves(matches!(reviewer, "" | "user"))]
         }
         ("compacted", _) => vec![Signal::Compaction],
-        ("event_msg", "task_started") => thread.begin_a_turn(payload),
+        ("event_msg", "task_started") => thread.begin_turn(payload),
         ("event_msg", "item_completed") => item_signals(item, thread),
         ("event_msg", "turn_aborted") => Signal::interruption(),
         ("event_msg", "user_message") => {
@@ -35,7 +38,7 @@ pub(super) fn parse_entry(line: Json, state: &mut ParserState) -> Parsed {
         ("response_item", _) if thread.is_legacy => legacy_command_signals(payload),
         _ => Vec::new(),
     };
-    let stop = payload.get("type").is("task_complete").then_some(Doing::Waiting);
+    let stop = if payload.get("type").is("task_complete") { Some(Doing::Waiting) } else { None };
     // Only an abort takes its id from the turn, since the lines that set a turn up share that id.
     let turn = if payload.get("type").is("turn_aborted") {
         payload.get("turn_id")
@@ -43,7 +46,9 @@ pub(super) fn parse_entry(line: Json, state: &mut ParserState) -> Parsed {
         Json::default()
     };
     let id = item.get("id").or(turn).hash();
-    Parsed::Entry(TranscriptEntry::new(time, id, signals).with_stop(stop))
+    let session =
+        if opens_session { payload.get("session_id").or(payload.get("id")).text() } else { None };
+    Parsed::Entry(TranscriptEntry { stop, session, ..TranscriptEntry::new(time, id, signals) })
 }
 
 fn item_signals(item: Json, thread: &mut Thread) -> Vec<Signal> {

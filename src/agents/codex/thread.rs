@@ -31,7 +31,7 @@ const COPYING_TAKES: Seconds = MINUTE;
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Thread {
-    /// From the first line. A fork repeats its parent's first line after its own.
+    /// The id in the first line. A fork repeats its parent's first line after its own.
     id: Option<String>,
     began_at: UnixTime,
     starter: Starter,
@@ -57,9 +57,14 @@ enum Starter {
 }
 
 impl Thread {
+    pub fn has_begun(&self) -> bool {
+        self.id.is_some()
+    }
+
+    /// Reads a `session_meta` line. Only the first describes this thread.
     pub fn begin(&mut self, meta: Json, time: UnixTime) -> Vec<Signal> {
-        self.is_copying = self.id.is_some() || meta.get("forked_from_id").exists();
-        if self.id.is_some() {
+        self.is_copying = self.has_begun() || meta.get("forked_from_id").exists();
+        if self.has_begun() {
             return Vec::new();
         }
         self.id = Some(meta.get("id").name().chars().take(64).collect());
@@ -69,48 +74,61 @@ impl Thread {
         if meta.get("source.subagent").exists() {
             return vec![Signal::Subagent];
         }
-        Vec::from_iter((self.starter != Starter::Person).then_some(Signal::Attended(false)))
+        if self.starter == Starter::Person { Vec::new() } else { vec![Signal::Attended(false)] }
     }
 
-    /// Whether the line was copied from the parent thread. Version 7 UUIDs start with their time,
-    /// so a copied turn's id sorts before the thread's own.
-    pub fn is_a_copy(&mut self, payload: Json, time: UnixTime) -> bool {
+    /// Returns whether the line was copied from the parent thread. Version 7 UUIDs start with their
+    /// time, so a copied turn's id sorts before the thread's own.
+    pub fn is_copy(&mut self, payload: Json, time: UnixTime) -> bool {
         let turn = payload.get("turn_id").name();
-        let is_later = |own: &String| turn.get(14..15) == Some("7") && turn > own.as_str();
-        if self.id.as_ref().is_some_and(is_later) || time > self.began_at + COPYING_TAKES {
+        let is_version_7 = turn.get(14..15) == Some("7");
+        let is_own_turn = is_version_7 && self.id.as_deref().is_some_and(|own| turn > own);
+        if is_own_turn || time > self.began_at + COPYING_TAKES {
             self.is_copying = false;
         }
         self.is_copying
     }
 
-    pub fn begin_a_turn(&mut self, payload: Json) -> Vec<Signal> {
+    pub fn begin_turn(&mut self, payload: Json) -> Vec<Signal> {
         let trigger = payload.get("turn_attribution.turn_trigger").name();
-        let is_among = |starts: &[&str]| starts.iter().any(|start| trigger.starts_with(start));
-        self.is_typed =
-            if is_among(&UNTYPED) { Some(false) } else { is_among(&TYPED).then_some(true) };
+        self.is_typed = if starts_with_any(trigger, &UNTYPED) {
+            Some(false)
+        } else if starts_with_any(trigger, &TYPED) {
+            Some(true)
+        } else {
+            None
+        };
         // A goal's turn has no prompt of its own.
         self.is_under_way = trigger == "goal";
         match self.is_typed {
             Some(true) => vec![Signal::Attended(true)],
-            _ => Vec::from_iter((trigger == "exec").then_some(Signal::Attended(false))),
+            _ if trigger == "exec" => vec![Signal::Attended(false)],
+            _ => Vec::new(),
         }
     }
 
-    /// `has_a_client_id` is true of the prompts of clients that show them on a screen.
-    pub fn prompt(&mut self, text: &str, has_a_client_id: bool) -> Vec<Signal> {
-        let steers = std::mem::replace(&mut self.is_under_way, true) && has_a_client_id;
-        let by_the_starter = match self.starter {
+    /// Makes the signals of a prompt, according to who sent it.
+    ///
+    /// `has_client_id` is true of the prompts of clients that show them on a screen.
+    pub fn prompt(&mut self, text: &str, has_client_id: bool) -> Vec<Signal> {
+        let steers = self.is_under_way && has_client_id;
+        self.is_under_way = true;
+        let is_typed_by_default = match self.starter {
             Starter::Person => true,
-            Starter::OtherClient => has_a_client_id,
+            Starter::OtherClient => has_client_id,
             Starter::Script => false,
         };
-        let is_typed = steers || self.is_typed.unwrap_or(by_the_starter);
-        if is_typed && !UNTYPED_TEXT.iter().any(|start| text.starts_with(start)) {
+        let is_typed = steers || self.is_typed.unwrap_or(is_typed_by_default);
+        if is_typed && !starts_with_any(text, &UNTYPED_TEXT) {
             Signal::turn(text)
         } else {
             vec![Signal::Untyped]
         }
     }
+}
+
+fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
 }
 
 impl Starter {

@@ -20,36 +20,47 @@ pub fn find(world: &World, folder: &Path) -> Vec<Conflict> {
         let settings = jsonc::read(&path);
         let hooks = &settings["hooksConfig"];
         // Any such list refuses an extension that was not installed from a repository.
-        let has_an_allow_list = strings(&settings["security"]["allowedExtensions"]).count() > 0;
+        let has_allow_list = strings(&settings["security"]["allowedExtensions"]).count() > 0;
         let switches = [
             ("hooksConfig.enabled", hooks["enabled"] == false),
             ("hooksConfig.disabled", strings(&hooks["disabled"]).any(|name| name == "canary")),
-            ("security.allowedExtensions", has_an_allow_list),
+            ("security.allowedExtensions", has_allow_list),
         ];
-        let set = switches.into_iter().filter(|&(_, is_set)| is_set);
-        conflicts.extend(set.map(|(name, _)| Conflict::switched_off_by(name, &path)));
+        for (name, is_set) in switches {
+            if is_set {
+                conflicts.push(Conflict::switched_off_by(name, &path));
+            }
+        }
     }
 
     let extensions = folder.join("extensions");
     let path = extensions.join("extension-enablement.json");
     let enablement = jsonc::read(&path);
     let last_rule = strings(&enablement["canary"]["overrides"]).next_back();
-    conflicts.extend(last_rule.filter(|rule| rule.starts_with('!')).map(|rule| Conflict {
-        remedy: "run: gemini extensions enable canary".into(),
-        ..Conflict::switched_off_by(rule, &path)
-    }));
+    if let Some(rule) = last_rule
+        && rule.starts_with('!')
+    {
+        conflicts.push(Conflict {
+            remedy: "run: gemini extensions enable canary".into(),
+            ..Conflict::switched_off_by(rule, &path)
+        });
+    }
 
-    let has_the_name = |other: &PathBuf| {
-        !other.ends_with("canary")
-            && jsonc::read(&other.join("gemini-extension.json"))["name"] == "canary"
-    };
-    conflicts.extend(files::paths_in(&extensions).filter(has_the_name).map(|other| Conflict {
-        effect: Effect::BreaksTheAgent,
-        problem: format!(
-            "{} is also named canary, and Gemini does not start with two",
-            other.display()
-        ),
-        remedy: "move that extension away".into(),
-    }));
+    for other in files::paths_in(&extensions).filter(|extension| is_namesake(extension)) {
+        conflicts.push(Conflict {
+            effect: Effect::BreaksTheAgent,
+            problem: format!(
+                "{} is also named canary, and Gemini does not start with two",
+                other.display()
+            ),
+            remedy: "move that extension away".into(),
+        });
+    }
     conflicts
+}
+
+/// Returns whether an extension in another folder than canary's is also named canary.
+fn is_namesake(extension: &Path) -> bool {
+    !extension.ends_with("canary")
+        && jsonc::read(&extension.join("gemini-extension.json"))["name"] == "canary"
 }

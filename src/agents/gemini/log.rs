@@ -25,7 +25,9 @@ pub struct Entry {
     pub id: u64,
 }
 
-/// The recent entry that this payload's prompt was made from; none if nobody typed it.
+/// Finds the recent entry that this payload's prompt was made from.
+///
+/// Returns `None` if nobody typed the prompt.
 pub fn entry_for(payload: Json) -> Option<Entry> {
     let prompt = payload.get("prompt").text()?;
     let now = payload.get("timestamp").time()?;
@@ -40,23 +42,33 @@ pub fn entry_for(payload: Json) -> Option<Entry> {
     let objects = tail.rmatch_indices('{').map(|(at, _)| &tail[at..]);
     let entries =
         objects.filter(|text| text[1..].trim_start().starts_with('"')).take(ENTRIES_TRIED);
-    entries.filter_map(Document::first_in).enumerate().find_map(|(newer_entries, document)| {
+    for (newer_entries, document) in entries.filter_map(Document::first_in).enumerate() {
         let message = document.root().get("message");
         let stamp = document.root().get("timestamp");
-        let time = stamp.time().filter(|time| (0..=LONGEST_DELAY).contains(&(now - time)))?;
-        let id = hash(&[stamp.name().as_bytes(), message.name().as_bytes()]);
-        let typed = message.text()?;
-        let is_its_source = match typed.trim().strip_prefix('/') {
-            // A custom command becomes any text at all.
-            Some(_) => newer_entries == 0 && !is_built_in(&typed),
-            // From an `@` on, the words may be rewritten.
-            None => prompt.starts_with(typed.trim().split(['@', '\\']).next()?),
-        };
-        is_its_source.then_some(Entry { time, id })
-    })
+        if let Some(time) = stamp.time()
+            && (0..=LONGEST_DELAY).contains(&(now - time))
+            && message.text().is_some_and(|typed| is_made_from(prompt, &typed, newer_entries == 0))
+        {
+            let id = hash(&[stamp.name().as_bytes(), message.name().as_bytes()]);
+            return Some(Entry { time, id });
+        }
+    }
+    None
 }
 
-/// Whether what was typed is a command that sends no prompt.
+/// Returns whether Gemini could have made this prompt from what was typed.
+fn is_made_from(prompt: &str, typed: &str, is_newest: bool) -> bool {
+    let typed = typed.trim();
+    if typed.starts_with('/') {
+        // A custom command becomes any text at all.
+        return is_newest && !is_built_in(typed);
+    }
+    // From an `@` on, the words may be rewritten.
+    let unchanged = typed.find(['@', '\\']).unwrap_or(typed.len());
+    prompt.starts_with(&typed[..unchanged])
+}
+
+/// Returns whether what was typed is a command that sends no prompt.
 pub fn is_built_in(typed: &str) -> bool {
     let command = typed.trim().strip_prefix('/').map(|rest| first_word(rest).0);
     BUILT_IN.split(' ').any(|name| Some(name) == command)

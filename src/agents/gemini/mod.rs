@@ -1,15 +1,15 @@
 //! Gemini CLI, which tells its hooks of each event. It has nowhere to draw the bird.
 
 mod conflicts;
+mod history;
 mod log;
 
-pub use self::log::is_built_in;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::transcript_entry::{Call, Signal, TranscriptEntry, WORK};
-use super::{Agent, Conflict, Doing, Integration, Json, PROGRAM, Payload};
+use super::{Agent, Conflict, Doing, History, Integration, Json, PROGRAM, Payload};
 use crate::os::World;
 
 const MANIFEST: &str =
@@ -38,14 +38,21 @@ impl Agent for Gemini {
         let hook = json!({"name": "canary", "description": "Written by canary setup", "type": "command", "command": command, "timeout": 2000});
         let group = json!([{"hooks": [hook]}]);
         let hooks = json!({"hooks": {"BeforeAgent": group, "AfterAgent": group, "AfterTool": group, "Notification": group}});
-        let own = |name: &str, text| Integration::OwnFile {
-            file: folder.join("extensions/canary").join(name),
-            text,
-        };
+        let extension = folder.join("extensions/canary");
         vec![
-            own("gemini-extension.json", format!("{MANIFEST}\n")),
-            own("hooks/hooks.json", format!("{hooks:#}\n")),
+            Integration::OwnFile {
+                file: extension.join("gemini-extension.json"),
+                text: format!("{MANIFEST}\n"),
+            },
+            Integration::OwnFile {
+                file: extension.join("hooks/hooks.json"),
+                text: format!("{hooks:#}\n"),
+            },
         ]
+    }
+
+    fn history(&self) -> Option<&'static dyn History> {
+        Some(&Gemini)
     }
 
     fn conflicts(&self, world: &World) -> Vec<Conflict> {
@@ -74,8 +81,8 @@ impl Agent for Gemini {
             }
             _ => return Some(Payload::default()),
         };
-        let entry = TranscriptEntry::new(Some(time?), id, signals);
-        let entry = Some(entry.with_stop((event == "AfterAgent").then_some(Doing::Waiting)));
+        let stop = if event == "AfterAgent" { Some(Doing::Waiting) } else { None };
+        let entry = Some(TranscriptEntry::new(Some(time?), id, signals).with_stop(stop));
         Some(Payload { session: Some(session), entry, ..Payload::usual(json) })
     }
 }
@@ -87,14 +94,7 @@ fn result_signals(json: Json) -> Vec<Signal> {
     let mut has_failed = response.get("error").exists();
     let action = match json.get("tool_name").name() {
         "run_shell_command" => {
-            // Gemini's own lines come last, so the same words in the output decide nothing.
-            let mut from_the_end = output
-                .lines()
-                .rev()
-                .skip_while(|line| FOOTERS.iter().any(|footer| line.starts_with(footer)));
-            has_failed |= from_the_end
-                .next()
-                .is_some_and(|line| line.starts_with("Exit Code: ") && line != "Exit Code: 0");
+            has_failed |= shows_failure(&output);
             if output.lines().take(2).any(|line| line.starts_with("Command was cancelled by user"))
             {
                 return Signal::interruption();
@@ -105,4 +105,11 @@ fn result_signals(json: Json) -> Vec<Signal> {
         _ => None,
     };
     Call { action, has_failed }.signals()
+}
+
+/// Returns whether a command's output ends with an exit code other than zero. Gemini's own lines
+/// come last, so the same words further up decide nothing.
+fn shows_failure(output: &str) -> bool {
+    let last = output.lines().rfind(|line| !FOOTERS.iter().any(|footer| line.starts_with(footer)));
+    last.is_some_and(|line| line.starts_with("Exit Code: ") && line != "Exit Code: 0")
 }

@@ -25,7 +25,7 @@ pub fn find(world: &World, folder: &Path) -> Vec<Conflict> {
         conflicts.push(Conflict::switched_off_by("plugin_enabled.canary", path));
     }
 
-    // Version 0.2 made this file, which keeps opencode from moving these settings there.
+    // Version 0.2 of canary made this file, which keeps opencode from moving these settings there.
     let tui = folder.join("tui.json");
     let old = jsonc::read(&folder.join("opencode.json"));
     let has_old_settings = !old["theme"].is_null() || !old["keybinds"].is_null();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::payload::model;
 use super::transcript_entry::{Call, Signal, TOUCH, TranscriptEntry, WORK};
-use super::{Agent, Conflict, Doing, Integration, Json, Payload};
+use super::{Agent, Conflict, Doing, History, Integration, Json, Payload};
 use crate::os::{World, files};
 
 const BIRD: &str = "./canary-bird.jsx";
@@ -33,9 +33,14 @@ impl Agent for Opencode {
             Integration::script(folder.join("plugins/canary.js"), include_str!("plugin.js")),
             Integration::script(folder.join(&BIRD[2..]), include_str!("bird.jsx")),
         ];
-        let listed = |file| Integration::Listed { file, key: "plugin", item: BIRD };
-        integrations.extend(files_for_the_bird(folder).into_iter().map(listed));
+        for file in bird_files(folder) {
+            integrations.push(Integration::Listed { file, key: "plugin", item: BIRD });
+        }
         integrations
+    }
+
+    fn history(&self) -> Option<&'static dyn History> {
+        None
     }
 
     fn conflicts(&self, world: &World) -> Vec<Conflict> {
@@ -49,10 +54,12 @@ impl Agent for Opencode {
         let event = json.get("event").name();
         let fields = json.get("payload");
         let at = json.get("at").instant()?;
+        if fields.get("isRun").is_true() {
+            return Some(Payload::default());
+        }
         let part = fields.get("part");
         let input = fields.get("input");
         let signals = match event {
-            _ if fields.get("isRun").is_true() => return Some(Payload::default()),
             "session.created" if fields.get("info.parentID").exists() => vec![Signal::Subagent],
             "session.created" => Vec::new(),
             "chat.message" => message_signals(fields),
@@ -68,40 +75,49 @@ impl Agent for Opencode {
             _ => return Some(Payload::default()),
         };
         let id = part.get("callID").or(fields.get("output.message.id")).hash();
+        let stop = if event == "session.idle" { Some(Doing::Waiting) } else { None };
         let entry = TranscriptEntry::new(Some(at / 1000), id, signals);
         let session = fields.get("sessionID").or(input.get("sessionID")).or(part.get("sessionID"));
         Some(Payload {
             session: Some(session.text()?),
             model: model(input.get("model.modelID")),
             folder: fields.get("directory").path(),
-            entry: Some(entry.with_stop((event == "session.idle").then_some(Doing::Waiting))),
+            entry: Some(entry.with_stop(stop)),
             ..Payload::usual(json)
         })
     }
 }
 
-/// The files that list the bird's plugin, or else the one that should. A new `tui.json` would keep
-/// opencode from moving the theme and the keys out of `opencode.json`. A new `tui.jsonc` does not.
-fn files_for_the_bird(folder: &Path) -> Vec<PathBuf> {
+/// Finds the files that list the bird's plugin, or else the one that should.
+///
+/// A new `tui.json` would keep opencode from moving the theme and the keys out of `opencode.json`.
+/// A new `tui.jsonc` does not.
+fn bird_files(folder: &Path) -> Vec<PathBuf> {
     let [jsonc, json] = ["tui.jsonc", "tui.json"].map(|name| folder.join(name));
-    let lists_it = |file: &PathBuf| {
-        files::read_text(file).is_ok_and(|text| text.is_some_and(|text| text.contains(BIRD)))
-    };
-    let listing: Vec<_> = [jsonc.clone(), json.clone()].into_iter().filter(lists_it).collect();
+    let mut listing = vec![jsonc.clone(), json.clone()];
+    listing.retain(|file| lists_bird(file));
     if !listing.is_empty() {
         return listing;
     }
     vec![if json.exists() && !jsonc.exists() { json } else { jsonc }]
 }
 
+fn lists_bird(file: &Path) -> bool {
+    files::read_text(file).is_ok_and(|text| text.is_some_and(|text| text.contains(BIRD)))
+}
+
+fn is_made_up(part: Json) -> bool {
+    part.get("synthetic").is_true() || part.get("ignored").is_true()
+}
+
 fn message_signals(fields: Json) -> Vec<Signal> {
-    let is_made_up = |part: &Json| part.get("synthetic").is_true() || part.get("ignored").is_true();
-    let own: Vec<_> = fields.get("output.parts").items().filter(|part| !is_made_up(part)).collect();
+    let own: Vec<_> =
+        fields.get("output.parts").items().filter(|&part| !is_made_up(part)).collect();
     // opencode's own interfaces name both the agent and the model. Scripts seldom do.
-    let took_a_default = ["agent", "model"].iter().any(|name| {
+    let took_default = ["agent", "model"].iter().any(|name| {
         fields.get("output.message").get(name).exists() && !fields.get("input").get(name).exists()
     });
-    if own.is_empty() || took_a_default || fields.get("isFromAProgram").is_true() {
+    if own.is_empty() || took_default || fields.get("isFromAProgram").is_true() {
         return vec![Signal::Untyped];
     }
     Signal::turn(&own.iter().filter_map(|part| part.get("text").text()).collect::<String>())

@@ -1,11 +1,12 @@
 //! pi. An extension hands its events on, and shows the bird in a widget.
 
 mod conflicts;
+mod history;
 
 use std::path::{Path, PathBuf};
 
 use super::transcript_entry::{Call, Signal, TOUCH, TranscriptEntry, WORK};
-use super::{Agent, Conflict, Doing, Integration, Json, Payload};
+use super::{Agent, Conflict, Doing, History, Integration, Json, Payload};
 use crate::os::World;
 
 pub struct Pi;
@@ -27,6 +28,10 @@ impl Agent for Pi {
         vec![Integration::script(folder.join("extensions/canary.js"), include_str!("extension.js"))]
     }
 
+    fn history(&self) -> Option<&'static dyn History> {
+        Some(&Pi)
+    }
+
     fn conflicts(&self, world: &World) -> Vec<Conflict> {
         conflicts::find(&self.folder(world))
     }
@@ -39,8 +44,11 @@ impl Agent for Pi {
         let fields = json.get("payload");
         let at = json.get("at").instant()?;
         let context = fields.get("ctx");
+        let mode = context.get("mode").text()?;
+        if mode != "tui" {
+            return Some(Payload::default());
+        }
         let signals = match event {
-            _ if context.get("mode").text()? != "tui" => return Some(Payload::default()),
             "input" if fields.get("source").is("interactive") => {
                 Signal::turn(&fields.get("text").text().unwrap_or_default())
             }
@@ -52,7 +60,8 @@ impl Agent for Pi {
             _ => Vec::new(),
         };
         let entry = TranscriptEntry::new(Some(at / 1000), fields.get("toolCallId").hash(), signals);
-        let entry = Some(entry.with_stop((event == "agent_end").then_some(Doing::Waiting)));
+        let stop = if event == "agent_end" { Some(Doing::Waiting) } else { None };
+        let entry = Some(entry.with_stop(stop));
         Some(Payload { pid: json.get("pid").number(), entry, ..Payload::usual(context) })
     }
 }

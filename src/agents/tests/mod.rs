@@ -2,6 +2,7 @@
 
 mod activity;
 mod reader;
+mod registry;
 mod session_state;
 mod trigger_stats;
 

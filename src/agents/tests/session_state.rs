@@ -10,8 +10,8 @@ use crate::agents::{SessionInfo, SessionState};
 use crate::hours::{AgentEventKind, AgentName, Event, Kind, SessionId};
 use crate::time::{HOUR, Zone};
 
-fn window_of(transcript: &std::path::Path) -> SessionInfo {
-    naming(transcript).window(&ClaudeCode).unwrap()
+fn info_of(transcript: &std::path::Path) -> SessionInfo {
+    naming(transcript).session_info(&ClaudeCode).unwrap()
 }
 
 /// A transcript, and a state that goes through its stored form at each refresh.
@@ -45,12 +45,12 @@ impl Following {
 fn stored_keys_and_ids_keep_their_values() {
     let path = std::path::Path::new("/a.jsonl");
     assert_eq!(
-        (window_of(path).key(), window_of(path).session_id()),
+        (info_of(path).key(), info_of(path).session_id()),
         (0x1469_a7b6_b7e7_076a, SessionId(0xb7e7_076a))
     );
     let mut following = Following::new();
     fs::write(&following.file, lines(&[prompt(NOW, "a", "go"), answer(NOW, "b")])).unwrap();
-    let session = window_of(following.file.path()).session_id();
+    let session = info_of(following.file.path()).session_id();
     let kinds: Vec<_> = following.refresh(NOW).unwrap().iter().map(|it| it.kind).collect();
     let kind = |act, id| Kind::Session {
         act,

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde_json::json;
 
+use crate::cli::open_journal;
 use crate::os::{World, output};
 use crate::views::aviary::{Watch, table};
 
@@ -21,6 +22,8 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
+    // Each survey opens the journal afresh, and none of them migrates a version 1 folder.
+    open_journal(world, &settings);
     let watch = Watch::new(world, &settings);
     if !args.once && !args.json {
         return watch.show(args.bell);

@@ -6,15 +6,14 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::cli::open_journal;
-use crate::import::{Options, Outcome, import};
+use crate::import::{Options, Outcome, history, import};
 use crate::journal::Journal;
 use crate::os::{World, output};
 use crate::time::{Day, UnixTime};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// zsh, bash, fish, atuin, claude, codex, copilot, gemini, pi or screen-time; or a file of one of those, or an ActivityWatch export [default: all that it finds]
-    #[arg(value_name = "SOURCE|FILE")]
+    #[arg(value_name = "SOURCE|FILE", help = wanted_help())]
     wanted: Vec<PathBuf>,
     /// Leave out what is older: YYYY-MM-DD, yesterday, or a weekday's name
     #[arg(long, value_name = "DATE")]
@@ -24,19 +23,33 @@ pub struct Args {
     dry_run: bool,
 }
 
+fn wanted_help() -> String {
+    let names: Vec<_> = history::findable_sources().iter().map(|source| source.name()).collect();
+    let (last, others) = names.split_last().expect("there are sources");
+    format!(
+        "{} or {last}; or a file of one of those, or an ActivityWatch export [default: all that it finds]",
+        others.join(", ")
+    )
+}
+
 pub fn run(world: &World, args: Args) -> Result<ExitCode> {
     let settings = super::checked_settings(world)?;
     let journal = open_journal(world, &settings);
-    let since = args.since.map_or(Ok(0), |text| midnight_of(&text, &journal))?;
+    let since = match args.since {
+        Some(text) => midnight_of(&text, &journal)?,
+        None => 0,
+    };
     let options =
         Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, ..Options::default() };
     let totals = import_and_report(world, &journal, &options)?;
-    let last_word = match totals {
-        Totals { new: 0, .. } => "",
-        _ if args.dry_run => "nothing was added, since this is a dry run\n",
-        _ => "`canary weeks` and `canary days` show it\n",
-    };
-    output::print(last_word)?;
+    if totals.new > 0 {
+        let last_line = if args.dry_run {
+            "nothing was added, since this is a dry run\n"
+        } else {
+            "`canary weeks` and `canary days` show it\n"
+        };
+        output::print(last_line)?;
+    }
     // A source that the person did not ask for is no failure.
     let has_failed = totals.problems > 0 && !options.wanted.is_empty();
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
@@ -57,16 +70,15 @@ pub struct Totals {
     problems: usize,
 }
 
-/// Prints a line for each source.
+/// Imports, and prints a line for each source.
 pub fn import_and_report(world: &World, journal: &Journal, options: &Options) -> Result<Totals> {
     let mut totals = Totals::default();
-    let mut report = |outcome: Outcome| {
+    import(world, journal, options, &mut |outcome: Outcome| {
         totals.sources += 1;
         totals.new += outcome.new;
         totals.problems += outcome.problems.len();
         output::print(output::rows(&outcome.describe(world)))
-    };
-    import(world, journal, options, &mut report)?;
+    })?;
     if totals.sources == 0 {
         output::print("found no history of a shell or an agent\n")?;
     }

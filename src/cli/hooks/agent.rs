@@ -14,18 +14,27 @@ use crate::watcher;
 /// An agent waits for its hooks, so a long transcript is read a little at a time.
 const READING_TIME: Duration = Duration::from_millis(20);
 
-/// `canary hook AGENT`. It prints nothing, since that could reach a model.
+/// Runs `canary hook AGENT`. It prints nothing, since that could reach a model.
 pub fn run(context: &Context, name: &str) {
     let Context { world, settings, journal } = context;
     let body = agents::named(name).and_then(|agent| PayloadBody::from_stdin(world, Some(agent)));
     let Some(PayloadBody { agent, payload }) = body else { return };
     let Some(payload) = payload else {
-        return UNKNOWN_PAYLOADS.named(journal.state, agent.name()).try_save(&world.now.unix);
+        UNKNOWN_PAYLOADS.named(journal.state, agent.name()).try_save(&world.now.unix);
+        return;
     };
-    let intake = take_in(context, agent, payload, READING_TIME, true);
+    let intake = take_in(context, agent, payload, READING_TIME, Caller::Hook);
     if intake.has_events {
-        watcher::autostart::without_a_prompt(world, settings, journal, intake.has_a_human_event);
+        watcher::autostart::without_a_prompt(world, settings, journal, intake.has_human_event);
     }
+}
+
+/// Which part of an agent sent a payload.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Caller {
+    /// A hook has nowhere to draw the bird.
+    Hook,
+    StatusLine,
 }
 
 /// What came of one payload.
@@ -35,27 +44,29 @@ pub struct Intake {
     /// The events that the journal could not take.
     pub unstored: Vec<Event>,
     has_events: bool,
-    has_a_human_event: bool,
+    has_human_event: bool,
 }
 
-/// Appends the events before it saves the session's state, so a call that is killed between the two
-/// loses nothing. `is_unshown` is true for a hook, which has nowhere to draw the bird.
+/// Advances the payload's session, and stores its new events.
+///
+/// It appends the events before it saves the session's state, so a call that is killed between the
+/// two loses nothing.
 pub fn take_in(
     context: &Context,
     agent: &dyn Agent,
     payload: Payload,
     timeout: Duration,
-    is_unshown: bool,
+    caller: Caller,
 ) -> Intake {
     let Context { world, journal, .. } = context;
     let Some(mut call) = HookCall::of(agent, payload, &world.zone, world.now.unix) else {
-        return Default::default();
+        return Intake::default();
     };
     call.deadline = Some(Deadline::after(world.timeout(timeout)));
-    if !is_unshown {
-        note_for_the_aviary(context, &call);
+    if caller == Caller::StatusLine {
+        note_open_session(context, &call);
     }
-    let key = call.window().key();
+    let key = call.session_info().key();
     let file = SESSION_STATES.with_key(journal.state, key);
     let disabled = disabled::note_enabled(journal.state, Some(key), world.now.unix);
     let mut session: SessionState = file.read().unwrap_or_default();
@@ -65,29 +76,29 @@ pub fn take_in(
     let first_seen = session.began.unwrap_or(world.now.unix);
     events.retain(|event| !disabled.cover(event.at.unix, key, first_seen));
 
-    let is_a_turn =
-        |event: &Event| matches!(event.kind, Kind::Session { act: AgentEventKind::Turn, .. });
-    if events.iter().any(is_a_turn) {
+    if events.iter().any(is_turn) {
         UNKNOWN_PAYLOADS.named(journal.state, agent.name()).delete();
     }
     let has_events = !events.is_empty();
-    let has_a_human_event = events.iter().any(|event| event.kind.is_human());
+    let has_human_event = events.iter().any(|event| event.kind.is_human());
     if journal.record(events.clone()).is_ok() {
         events.clear();
-        session.is_unshown = is_unshown;
+        session.is_unshown = caller == Caller::Hook;
         file.try_save(&session);
     }
-    Intake { session, unstored: events, has_events, has_a_human_event }
+    Intake { session, unstored: events, has_events, has_human_event }
+}
+
+fn is_turn(event: &Event) -> bool {
+    matches!(event.kind, Kind::Session { act: AgentEventKind::Turn, .. })
 }
 
 /// Notes which session a status line's process has open. That seldom changes, so this seldom writes.
-fn note_for_the_aviary(Context { journal, .. }: &Context, call: &HookCall) {
-    let info = call.window();
-    if let Some(pid) = info.pid
-        && info.transcript.is_some()
-        && let file = OPEN_SESSIONS.named(journal.state, &pid.to_string())
-        && file.read().as_ref() != Some(info)
-    {
+fn note_open_session(Context { journal, .. }: &Context, call: &HookCall) {
+    let info = call.session_info();
+    let Some(pid) = info.pid else { return };
+    let file = OPEN_SESSIONS.named(journal.state, &pid.to_string());
+    if info.transcript.is_some() && file.read().as_ref() != Some(info) {
         file.try_save(info);
     }
 }

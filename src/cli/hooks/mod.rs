@@ -110,7 +110,7 @@ impl<'a> Hook<'a> {
             Self::Agent(name) => PayloadBody::from_stdin(world, agents::named(name)),
             _ => None,
         };
-        if let Some(info) = body.and_then(|body| body.payload?.window(body.agent))
+        if let Some(info) = body.and_then(|body| body.payload?.session_info(body.agent))
             && info.transcript.is_some()
         {
             disabled::note_disabled(journal.state, Some(info.key()), world.now.unix);

@@ -65,7 +65,7 @@ pub fn goodbye(context: &Context, frame: &Frame, started: UnixTime) -> Option<St
     }
     let repository = Repository::around(Path::new("."))?;
     let has_closed_here = |session: SessionState| {
-        session.window.folder.as_deref().is_some_and(|folder| repository.holds(folder))
+        session.info.folder.as_deref().is_some_and(|folder| repository.holds(folder))
             && session.has_closed_since(started)
     };
     if !recent_sessions(context).any(has_closed_here) {
@@ -148,7 +148,7 @@ fn triggers_of_sessions(
     let unshown = sessions
         .iter()
         .filter(is_in_use)
-        .max_by_key(|session| (session.read_at, session.window.key()));
+        .max_by_key(|session| (session.read_at, session.info.key()));
     let trigger_stats =
         surroundings.trigger_stats.or(unshown.and_then(SessionState::trigger_stats));
     let mut live = trigger_stats.map(|stats| stats.live(now)).unwrap_or_default();

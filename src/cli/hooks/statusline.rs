@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::agent::Intake;
+use super::agent::{Caller, Intake};
 use super::speech::{self, Surroundings};
 use super::{Context, agent, here};
 use crate::agents::PayloadBody;
@@ -21,8 +21,12 @@ pub fn draw(context: &Context, body: Option<PayloadBody>) -> String {
     let surface = Surface::StatusLine { has_payload: sent.is_some() };
     let folder = sent.as_ref().and_then(|(_, payload)| payload.folder.clone());
     let columns = sent.as_ref().and_then(|(_, payload)| payload.columns);
-    let take_in = |(agent, payload)| agent::take_in(context, agent, payload, READING_TIME, false);
-    let Intake { session, mut unstored, .. } = sent.map(take_in).unwrap_or_default();
+    let Intake { session, mut unstored, .. } = match sent {
+        Some((agent, payload)) => {
+            agent::take_in(context, agent, payload, READING_TIME, Caller::StatusLine)
+        }
+        None => Intake::default(),
+    };
     unstored.extend(here::ask_the_desktop(context));
     let reading = journal.report(unstored).reading();
     watcher::autostart::without_a_prompt(world, settings, journal, reading.present_since.is_some());

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{Sink, Source, minutes_at_the_screen};
+use super::{Sink, Source, report_screen_minutes};
 use crate::os::{World, files};
 use crate::time::parse_rfc3339;
 
@@ -53,8 +53,8 @@ impl Source for ActivityWatch {
 
     fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
         let mut file = BufReader::new(files::open(path)?.0);
-        let before_the_object = memchr::memchr(b'{', file.fill_buf()?).unwrap_or(0);
-        file.consume(before_the_object);
+        let object_start = memchr::memchr(b'{', file.fill_buf()?).unwrap_or(0);
+        file.consume(object_start);
         let export: Export = serde_json::from_reader(file)
             .with_context(|| format!("cannot read {}", path.display()))?;
         let buckets = export.buckets.into_values().filter(|bucket| bucket.kind == "afkstatus");
@@ -62,7 +62,7 @@ impl Source for ActivityWatch {
             buckets.flat_map(|bucket| bucket.events).filter(|span| span.data.status == "not-afk")
         {
             let start = parse_rfc3339(&span.timestamp).unwrap_or(0);
-            minutes_at_the_screen(start, start.saturating_add(span.duration as i64), sink);
+            report_screen_minutes(start, start.saturating_add(span.duration as i64), sink);
         }
         Ok(())
     }

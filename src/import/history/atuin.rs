@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde_json::Value;
 
 use super::{Sink, Source, sqlite};
 use crate::hours::{Kind, Length};
@@ -24,33 +25,37 @@ impl Source for Atuin {
         let config =
             world.non_empty("ATUIN_CONFIG_DIR").map_or(usual, PathBuf::from).join("config.toml");
         let config = toml::read(&config);
-        let setting = |key: &str| {
-            let from_the_file = || Some(config[key].as_str()?.as_ref());
-            let path =
-                world.non_empty(&format!("ATUIN_{}", key.to_uppercase())).or_else(from_the_file);
-            path.map(|path| world.expand_home(path))
-        };
-        let data = setting("data_dir")
+        let data = path_setting(world, &config, "data_dir")
             .unwrap_or(world.folder("XDG_DATA_HOME", ".local/share").join("atuin"));
-        vec![setting("db_path").unwrap_or(data.join("history.db"))]
+        vec![path_setting(world, &config, "db_path").unwrap_or(data.join("history.db"))]
     }
 
     fn recognises(&self, start: &str) -> bool {
-        sqlite::has_in_its_schema(start, "hostname")
+        sqlite::schema_has(start, "hostname")
     }
 
     fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
-        let has = |column| sqlite::has_column(path, "history", column);
-        let by_a_person = match (has("author_kind")?, has("author")?) {
-            (true, _) => format!("coalesce(author_kind = 1, {BY_NAME})"),
-            (false, true) => BY_NAME.into(),
-            (false, false) => "1".into(),
+        let by_person = if sqlite::has_column(path, "history", "author_kind")? {
+            format!("coalesce(author_kind = 1, {BY_NAME})")
+        } else if sqlite::has_column(path, "history", "author")? {
+            BY_NAME.into()
+        } else {
+            "1".into()
         };
         let query = format!(
-            "SELECT timestamp / 1000000000, length(command) FROM history WHERE {by_a_person} ORDER BY timestamp"
+            "SELECT timestamp / 1000000000, length(command) FROM history WHERE {by_person} ORDER BY timestamp"
         );
         sqlite::for_each_pair(path, &query, &mut |time, length| {
             sink(time, Kind::ImportedCommand(Length::of(length as usize)))
         })
     }
+}
+
+/// Reads a setting that is a path. Its variable outranks the config file.
+fn path_setting(world: &World, config: &Value, key: &str) -> Option<PathBuf> {
+    let path = match world.non_empty(&format!("ATUIN_{}", key.to_uppercase())) {
+        Some(path) => path,
+        None => config[key].as_str()?.as_ref(),
+    };
+    Some(world.expand_home(path))
 }

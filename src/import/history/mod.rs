@@ -4,8 +4,6 @@
 mod activity_watch;
 mod agent;
 mod atuin;
-mod gemini;
-mod pi;
 mod screen_time;
 mod shell;
 mod sqlite;
@@ -15,8 +13,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use self::shell::usual_histories;
+use crate::agents::Sink;
 use crate::hours::Kind;
-use crate::os::lines::{Line, Position, fetch};
+use crate::os::lines::fetch;
+use crate::os::records::{files_below, for_each_line};
 use crate::os::{World, files};
 use crate::time::{DAY, MINUTE, UnixTime};
 
@@ -24,33 +24,19 @@ const FIRST_BYTES: u64 = 64 << 10;
 /// A transcript or a database of this size takes about a second to read.
 const LARGEST_QUICK_FILE: u64 = 256 << 20;
 
-pub const SOURCES: &[&dyn Source] = &[
-    &shell::ZSH,
-    &shell::BASH,
-    &shell::FISH,
-    &atuin::Atuin,
-    &agent::CLAUDE,
-    &agent::CODEX,
-    &agent::COPILOT,
-    &gemini::Gemini,
-    &pi::Pi,
-    &screen_time::ScreenTime,
-    &activity_watch::ActivityWatch,
-];
-
-/// Takes each thing that a source finds.
-pub type Sink<'a> = &'a mut dyn FnMut(UnixTime, Kind);
+const COMMAND_SOURCES: &[&dyn Source] = &[&shell::ZSH, &shell::BASH, &shell::FISH, &atuin::Atuin];
 
 pub trait Source {
-    /// As `canary import` takes it.
+    /// Returns its name, as `canary import` takes it.
     fn name(&self) -> &'static str;
 
-    /// Where its files may be. They need not exist.
+    /// Lists where its files may be. They need not exist.
     fn files(&self, world: &World) -> Vec<PathBuf>;
 
-    /// Whether a file that begins like this is one of its own.
+    /// Returns whether a file that begins like this is one of its own.
     fn recognises(&self, start: &str) -> bool;
 
+    /// Gives the sink everything in one file. Fails if the file cannot be read.
     fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()>;
 
     /// Reads as much as can be read in about a second. Returns whether that was the whole file.
@@ -58,59 +44,59 @@ pub trait Source {
         if size_of(path) > LARGEST_QUICK_FILE {
             return Ok(false);
         }
-        self.read(path, world, sink).map(|()| true)
+        self.read(path, world, sink)?;
+        Ok(true)
     }
 
-    /// What to do if it holds no times.
+    /// Says what to do if it holds no times.
     fn advice(&self) -> Option<&'static str> {
         None
     }
 }
 
-pub fn named(name: &str) -> Option<&'static dyn Source> {
-    SOURCES.iter().copied().find(|source| source.name().eq_ignore_ascii_case(name))
+/// Lists the sources whose files canary can find by itself.
+pub fn findable_sources() -> Vec<&'static dyn Source> {
+    let mut sources = COMMAND_SOURCES.to_vec();
+    sources.extend(agent::sources());
+    sources.push(&screen_time::ScreenTime);
+    sources
 }
 
-/// Goes by what the file holds. A shell's history may hold anything, so the shells are asked last.
+/// Lists every source, in the order in which they are imported.
+pub fn sources() -> Vec<&'static dyn Source> {
+    let mut sources = findable_sources();
+    sources.push(&activity_watch::ActivityWatch);
+    sources
+}
+
+pub fn named(name: &str) -> Option<&'static dyn Source> {
+    sources().into_iter().find(|source| source.name().eq_ignore_ascii_case(name))
+}
+
+/// Tells a file's source by what the file holds. A shell's history may hold anything, so the shells
+/// are asked last.
+///
+/// Fails if the file cannot be read, or no source recognises it.
 pub fn source_of(path: &Path) -> Result<&'static dyn Source> {
-    let start = files::open(path).and_then(|(file, it)| fetch(&file, 0..it.len().min(FIRST_BYTES)));
-    let start = start.map_err(|error| files::unusable(path, &error))?;
+    let start = first_bytes(path).map_err(|error| files::unusable(path, &error))?;
     let start = encoding_rs::UTF_8.decode_with_bom_removal(&start).0;
-    let source = SOURCES.iter().rev().find(|source| source.recognises(start.trim_start())).copied();
+    let source = sources().into_iter().rfind(|source| source.recognises(start.trim_start()));
     source.with_context(|| format!("{} is no history with times that canary knows", path.display()))
+}
+
+fn first_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
+    let (file, metadata) = files::open(path)?;
+    fetch(&file, 0..metadata.len().min(FIRST_BYTES))
 }
 
 fn size_of(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }
 
-/// In bounded memory, without their ends or a BOM. An overlong line is passed over.
-fn for_each_line(path: &Path, mut from: Position, mut visit: impl FnMut(&[u8])) -> Result<()> {
-    let scan = |(file, _)| {
-        from.scan(&file, None, |line| {
-            if let Line::Bytes { bytes, .. } = line {
-                let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-                visit(bytes.strip_suffix(b"\r").unwrap_or(bytes));
-            }
-            true
-        })
-    };
-    files::open(path).and_then(scan).map(drop).map_err(|error| files::unusable(path, &error))
-}
-
-/// Each minute of a span at the screen, up to a day of them.
-fn minutes_at_the_screen(start: UnixTime, end: UnixTime, sink: Sink) {
+/// Gives the sink each minute of a span at the screen, up to a day of them.
+fn report_screen_minutes(start: UnixTime, end: UnixTime, sink: Sink) {
     let end = end.min(start.saturating_add(DAY));
-    (start / MINUTE..=end / MINUTE).for_each(|minute| sink(minute * MINUTE, Kind::Here));
-}
-
-/// The files exactly this far below a folder whose names end in this way, the newest first.
-fn files_below(folder: &Path, depth: usize, ending: &str) -> Vec<PathBuf> {
-    let walk = walkdir::WalkDir::new(folder).follow_links(true).min_depth(depth).max_depth(depth);
-    let paths = walk.into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let mut paths: Vec<_> = paths.filter(|path| path.to_string_lossy().ends_with(ending)).collect();
-    paths.sort_by_cached_key(|path| {
-        std::cmp::Reverse(path.metadata().and_then(|it| it.modified()).ok())
-    });
-    paths
+    for minute in start / MINUTE..=end / MINUTE {
+        sink(minute * MINUTE, Kind::Here);
+    }
 }

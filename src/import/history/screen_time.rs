@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Sink, Source, minutes_at_the_screen, sqlite};
+use super::{Sink, Source, report_screen_minutes, sqlite};
 use crate::os::World;
 
 /// Apple counts seconds from 2001. A row that was synced from another device has that device's id.
@@ -24,12 +24,12 @@ impl Source for ScreenTime {
     }
 
     fn recognises(&self, start: &str) -> bool {
-        sqlite::has_in_its_schema(start, "ZSTREAMNAME")
+        sqlite::schema_has(start, "ZSTREAMNAME")
     }
 
     fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
         sqlite::for_each_pair(path, QUERY, &mut |start, end| {
-            minutes_at_the_screen(start, end, sink)
+            report_screen_minutes(start, end, sink)
         })
         .context("give your terminal Full Disk Access")
     }

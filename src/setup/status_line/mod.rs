@@ -87,7 +87,7 @@ pub fn has_drawn_since_it_changed(journal: &Journal, settings: &Path) -> bool {
     let is_proof = |(drawn_at, session): (UnixTime, SessionState)| {
         drawn_at > changed_at + RELOAD_TIME
             && !session.is_unshown
-            && session.window.transcript.is_some_and(|path| path.starts_with(&folder))
+            && session.info.transcript.is_some_and(|path| path.starts_with(&folder))
     };
     was_wired && SESSION_STATES.latest_first(journal.state).any(is_proof)
 }

@@ -10,7 +10,7 @@ use crate::time::UnixTime;
 pub const MARKS: StateFile<Marks> = StateFile::single("local/marks", DeletedBy::Forget);
 pub const FILES: &[Declaration] = &[MARKS.declaration];
 
-/// Both are by pid.
+/// Both maps are keyed by pid.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Marks {

@@ -7,41 +7,47 @@ const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "sh
 const NOT_SESSIONS: &str = "mcp mcp-server app-server serve acp auth login logout config doctor install \
     update upgrade plugin completion exec run -p --print --version --help";
 
-/// The processes that are sessions, each with its agent's name. A launcher and the program that it
-/// starts are one session.
+/// Finds the processes that are sessions, each with its agent's name. A launcher and the program
+/// that it starts are one session.
 pub fn sessions<'a>(
     table: &'a [Process],
     agents: &'a [String],
 ) -> impl Iterator<Item = (&'a Process, &'a str)> {
-    let is_a_launcher = move |process: &Process, name: &str| {
-        let mut children = table.iter().filter(|child| child.parent == process.pid);
-        children.any(|child| {
-            child.terminal == process.terminal && agent_of(child, agents) == Some(name)
-        })
-    };
     let named = table.iter().filter_map(|process| Some((process, agent_of(process, agents)?)));
-    named.filter(move |(process, name)| !is_a_launcher(process, name))
+    named.filter(|(process, name)| !is_launcher(process, name, table, agents))
 }
 
-/// The agent's name, if the process is a session of one.
+/// Returns whether the process has started the same agent on the same terminal.
+fn is_launcher(process: &Process, name: &str, table: &[Process], agents: &[String]) -> bool {
+    let mut children = table.iter().filter(|child| child.parent == process.pid);
+    children
+        .any(|child| child.terminal == process.terminal && agent_of(child, agents) == Some(name))
+}
+
+/// Returns the agent's name, if the process is a session of one.
 fn agent_of<'a>(process: &Process, agents: &'a [String]) -> Option<&'a str> {
-    let name = |word: &String| {
-        word.rsplit('/').next().unwrap_or_default().trim_end_matches(".js").to_lowercase()
-    };
-    let mut words = process
-        .words
-        .iter()
-        .skip_while(|word| INTERPRETERS.contains(&name(word).as_str()) || word.starts_with("--"));
-    let program = name(words.next()?);
-    let is_a_session = process.terminal.is_some()
-        && words.next().is_none_or(|first| !NOT_SESSIONS.split(' ').any(|word| word == first));
-    agents.iter().find(|&agent| is_a_session && *agent == program).map(String::as_str)
+    let mut words = process.words.iter().skip_while(|word| {
+        INTERPRETERS.contains(&program_name(word).as_str()) || word.starts_with("--")
+    });
+    let program = program_name(words.next()?);
+    let is_errand =
+        words.next().is_some_and(|first| NOT_SESSIONS.split(' ').any(|word| word == first));
+    if is_errand || process.terminal.is_none() {
+        return None;
+    }
+    agents.iter().find(|&agent| *agent == program).map(String::as_str)
 }
 
-/// The process itself, then its parent, and so on.
+fn program_name(path: &str) -> String {
+    path.rsplit('/').next().unwrap_or_default().trim_end_matches(".js").to_lowercase()
+}
+
+/// Lists the process itself, then its parent, and so on.
 pub fn lineage(process: &Process, table: &[Process]) -> Vec<Process> {
-    let parent = |child: &&Process| table.iter().find(|other| other.pid == child.parent);
-    std::iter::successors(Some(process), parent).take(64).cloned().collect()
+    let ancestors = std::iter::successors(Some(process), |child| {
+        table.iter().find(|other| other.pid == child.parent)
+    });
+    ancestors.take(64).cloned().collect()
 }
 
 #[cfg(test)]

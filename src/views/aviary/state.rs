@@ -1,4 +1,4 @@
-//! Whether a session works or waits, and since when. Pure.
+//! Decides whether a session works or waits, and since when. It does no input or output.
 
 use super::marks::Marks;
 use super::session::{Session, State};
@@ -20,31 +20,33 @@ pub struct StateSince {
 impl StateSince {
     pub const STOPPED: Self = Self { state: State::Stopped, since: None, guessed: false };
 
+    fn known(state: State, since: Option<UnixTime>) -> Self {
+        Self { state, since, guessed: false }
+    }
+
     pub fn from_activity(
         activity: &Activity,
         process: &Process,
         table: &[Process],
         now: UnixTime,
     ) -> Self {
-        let has_started_something = |time: UnixTime| {
-            table.iter().any(|child| child.parent == process.pid && child.uptime <= now - time + 1)
-        };
-        let known = |state, since| Self { state, since, guessed: false };
         match activity.latest {
             Some((Doing::Calling, time))
-                if now - time > PERMISSION_GUESS_AFTER && !has_started_something(time) =>
+                if now - time > PERMISSION_GUESS_AFTER
+                    && !has_child_within(now - time, process, table) =>
             {
                 Self { state: State::Waiting, since: Some(time), guessed: true }
             }
             Some((Doing::Calling | Doing::Thinking, time)) => {
-                known(State::Working, activity.asked_at.or(Some(time)))
+                Self::known(State::Working, activity.asked_at.or(Some(time)))
             }
-            Some((Doing::Waiting, time)) => known(State::Waiting, Some(time)),
-            latest => known(State::Idle, latest.map(|(_, time)| time)),
+            Some((Doing::Waiting, time)) => Self::known(State::Waiting, Some(time)),
+            latest => Self::known(State::Idle, latest.map(|(_, time)| time)),
         }
     }
 
-    /// An agent that was busy at the survey `before` and has gone quiet has probably finished.
+    /// Guesses from processor use. An agent that was busy at the survey `before` and has gone quiet
+    /// has probably finished.
     pub fn guess(
         pid: u32,
         cpu_percent: f64,
@@ -63,6 +65,12 @@ impl StateSince {
             marks.went_quiet.entry(pid).or_insert(now);
         }
         let since = marks.went_quiet.get(&pid).copied();
-        Self { state: since.map_or(State::Idle, |_| State::Waiting), since, guessed: true }
+        let state = if since.is_some() { State::Waiting } else { State::Idle };
+        Self { state, since, guessed: true }
     }
+}
+
+/// Returns whether the process has a child that started within the last so many seconds.
+fn has_child_within(seconds: Seconds, process: &Process, table: &[Process]) -> bool {
+    table.iter().any(|child| child.parent == process.pid && child.uptime <= seconds + 1)
 }

@@ -12,7 +12,7 @@ use super::pairing::{self, Pair};
 use super::recognition;
 use super::session::{Session, State};
 use super::state::StateSince;
-use crate::agents::{self, AGENTS, Activity, Doing, SessionInfo, SessionState};
+use crate::agents::{self, Activity, DEFAULT_AGENT, Doing, SessionInfo, SessionState};
 use crate::git::Repository;
 use crate::hours::{AgentEventKind, Event, EventId, Kind, SessionId};
 use crate::journal::Journal;
@@ -45,20 +45,29 @@ struct TodaysEvents(BTreeSet<(SessionId, AgentEventKind, EventId)>);
 
 impl Aviary {
     pub fn survey(&mut self, table: Result<Vec<Process>>, world: &World, settings: &Settings) {
-        let outcome = table.map(|table| self.take_in(&table, world, settings));
-        self.trouble = outcome.err().map(|error| {
-            format!("cannot read the process table ({error:#}), so this list is stale")
-        });
+        match table {
+            Ok(table) => {
+                self.take_in(&table, world, settings);
+                self.trouble = None;
+            }
+            Err(error) => {
+                let trouble =
+                    format!("cannot read the process table ({error:#}), so this list is stale");
+                self.trouble = Some(trouble);
+            }
+        }
     }
 
-    /// The marks are stored, so that every open aviary drops them.
+    /// Takes the waiting marks off these sessions. That is stored, so every open aviary drops them.
     pub fn dismiss(&mut self, pids: &[u32], journal: &Journal) -> Result<()> {
         let mut marks: Marks = MARKS.of(journal.state).read().unwrap_or_default();
-        let is_meant =
-            |session: &&mut Session| session.state == State::Waiting && pids.contains(&session.pid);
-        for session in self.sessions.iter_mut().filter(is_meant) {
-            marks.dismissed.extend(session.since.map(|since| (session.pid, since.unix)));
-            session.state = State::Idle;
+        for session in &mut self.sessions {
+            if session.state == State::Waiting && pids.contains(&session.pid) {
+                if let Some(since) = session.since {
+                    marks.dismissed.insert(session.pid, since.unix);
+                }
+                session.state = State::Idle;
+            }
         }
         MARKS.of(journal.state).save_if_changed(&marks)
     }
@@ -99,20 +108,20 @@ impl Aviary {
             };
             let is_dismissed =
                 state == State::Waiting && marks.dismissed.get(&pid) >= since.as_ref();
-            let window = pair.map(|pair| &pair.session.window);
-            let folder = window.and_then(|info| info.folder.as_ref()).or(process.folder.as_ref());
-            let project = window.and_then(|info| info.project.as_ref()).or(process.folder.as_ref());
+            let info = pair.map(|pair| &pair.session.info);
+            let folder = info.and_then(|info| info.folder.as_ref()).or(process.folder.as_ref());
+            let project = info.and_then(|info| info.project.as_ref()).or(process.folder.as_ref());
             sessions.push(Session {
                 state: if is_dismissed { State::Idle } else { state },
-                guessed: guessed || pair.is_some_and(|pair| pair.is_a_guess),
+                guessed: guessed || pair.is_some_and(|pair| pair.is_guess),
                 since: since.map(|time| world.zone.stamp(time)),
                 kind: kind.into(),
-                model: window.and_then(|info| info.model.clone()),
+                model: info.and_then(|info| info.model.clone()),
                 folder: folder.map(|path| path.to_string_lossy().into()),
                 branch: folder.and_then(|path| Repository::around(path)?.branch()),
                 project: project.or(folder).cloned(),
-                turns: window.map(|info| events.count(info, AgentEventKind::Turn)),
-                errors: window.map(|info| events.count(info, AgentEventKind::Error)),
+                turns: info.map(|info| events.count(info, AgentEventKind::Turn)),
+                errors: info.map(|info| events.count(info, AgentEventKind::Error)),
                 cpu_percent,
                 memory_bytes: process.memory_bytes,
                 uptime_seconds: process.uptime,
@@ -130,7 +139,8 @@ impl Aviary {
     }
 }
 
-/// Another aviary may have dismissed something meanwhile, so only the guesses are carried over.
+/// Stores a survey's guesses, and drops the marks of processes that have gone. The survey's own
+/// dismissals are not stored, since another aviary may have added to them meanwhile.
 fn save_guesses(guessed: Marks, table: &[Process], journal: &Journal) {
     let mut marks = Marks {
         went_quiet: guessed.went_quiet,
@@ -144,13 +154,16 @@ fn save_guesses(guessed: Marks, table: &[Process], journal: &Journal) {
 }
 
 impl Memory {
-    /// A transcript is more up to date than the last hook, but shows no request for permission.
+    /// Works out what a session is doing. Its transcript is more up to date than the last hook, but
+    /// shows no request for permission.
     fn activity_of(&mut self, session: &SessionState, before: &mut Self) -> Activity {
-        let format = agents::named(&session.window.agent).unwrap_or(AGENTS[0]).transcripts();
+        let format = agents::named(&session.info.agent).unwrap_or(DEFAULT_AGENT).transcripts();
         let mut activity = session.activity.clone();
-        if let Some((format, path)) = format.zip(session.window.transcript.as_ref()) {
-            let known = || before.activities.remove(path).unwrap_or_default();
-            let followed = self.activities.entry(path.clone()).or_insert_with(known);
+        if let Some((format, path)) = format.zip(session.info.transcript.as_ref()) {
+            let followed = self
+                .activities
+                .entry(path.clone())
+                .or_insert_with(|| before.activities.remove(path).unwrap_or_default());
             // A transcript appears only with its first entry.
             let _ = followed.follow(format, path);
             activity = followed.clone();
@@ -181,8 +194,8 @@ impl TodaysEvents {
         Self(events)
     }
 
-    fn count(&self, window: &SessionInfo, act: AgentEventKind) -> usize {
-        let session = window.session_id();
+    fn count(&self, info: &SessionInfo, act: AgentEventKind) -> usize {
+        let session = info.session_id();
         self.0.range((session, act, EventId::MIN)..=(session, act, EventId::MAX)).count()
     }
 }

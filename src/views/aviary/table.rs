@@ -13,9 +13,8 @@ const HEADINGS: [&str; 12] = [
 const EXPENDABLE: [usize; 10] = [10, 9, 11, 8, 7, 5, 6, 4, 2, 1];
 const MAX_CELL: usize = 24;
 
-/// The headings, and then a row for each session.
+/// Lays out the headings, and then a row for each session.
 pub fn table(sessions: &[&Session], now: UnixTime, room: usize) -> Vec<String> {
-    let tidy = |text: String| cut_to(&text.replace(is_disruptive, ""), MAX_CELL);
     let rows: Vec<_> = [HEADINGS.map(String::from)]
         .into_iter()
         .chain(sessions.iter().map(|session| row(session, now).map(tidy)))
@@ -28,13 +27,23 @@ pub fn table(sessions: &[&Session], now: UnixTime, room: usize) -> Vec<String> {
             widths[column] = 0;
         }
     }
-    let draw = |row: &[String; 12]| {
-        let kept = row.iter().zip(widths).filter(|&(_, width)| width > 0);
-        let text: String =
-            kept.map(|(cell, width)| cell.clone() + &" ".repeat(width - cells(cell))).collect();
-        cut_to(&text, room).trim_end().to_owned()
-    };
-    rows.iter().map(draw).collect()
+    rows.iter().map(|row| draw(row, widths, room)).collect()
+}
+
+fn tidy(cell: String) -> String {
+    cut_to(&cell.replace(is_disruptive, ""), MAX_CELL)
+}
+
+/// Pads each cell to its column's width, and leaves out the columns that have none.
+fn draw(row: &[String; 12], widths: [usize; 12], room: usize) -> String {
+    let mut text = String::new();
+    for (cell, width) in row.iter().zip(widths) {
+        if width > 0 {
+            text += cell;
+            text += &" ".repeat(width - cells(cell));
+        }
+    }
+    cut_to(&text, room).trim_end().to_owned()
 }
 
 fn row(session: &Session, now: UnixTime) -> [String; 12] {
@@ -45,21 +54,24 @@ fn row(session: &Session, now: UnixTime) -> [String; 12] {
         State::Stopped => "stopped",
     };
     let folder = session.folder.as_deref().unwrap_or_default();
-    let known = |text: Option<String>| text.unwrap_or_else(|| "-".into());
     [
         format!("{state}{}", if session.guessed { "?" } else { "" }),
-        known(session.since.map(|since| age(now - since.unix))),
+        or_dash(session.since.map(|since| age(now - since.unix))),
         session.kind.clone(),
-        known(folder.rsplit('/').find(|part| !part.is_empty()).map(String::from)),
-        known(session.branch.clone()),
-        known(session.model.clone()),
-        known(session.turns.map(|count| count.to_string())),
-        known(session.errors.map(|count| count.to_string())),
+        or_dash(folder.rsplit('/').find(|part| !part.is_empty()).map(String::from)),
+        or_dash(session.branch.clone()),
+        or_dash(session.model.clone()),
+        or_dash(session.turns.map(|count| count.to_string())),
+        or_dash(session.errors.map(|count| count.to_string())),
         format!("{}%", session.cpu_percent),
         format!("{}M", session.memory_bytes >> 20),
         age(session.uptime_seconds),
         session.pid.to_string(),
     ]
+}
+
+fn or_dash(text: Option<String>) -> String {
+    text.unwrap_or_else(|| "-".into())
 }
 
 fn age(seconds: Seconds) -> String {

@@ -1,4 +1,4 @@
-//! The aviary's screen and keys. Pure: what needs doing is handed back as a request.
+//! The aviary's screen and keys. What needs doing is handed back as a request.
 
 use crossterm::event::KeyCode;
 
@@ -21,7 +21,7 @@ const HELP: [&str; 8] = [
 
 #[derive(Default)]
 pub struct View {
-    /// By pid, so that the mark stays on its session when the order changes.
+    /// The selected pid, so that the mark stays on its session when the order changes.
     selected: Option<u32>,
     filter: String,
     is_typing: bool,
@@ -41,43 +41,53 @@ impl View {
         let index = self.index(&shown);
         self.message = None;
         let was_helping = std::mem::take(&mut self.shows_help);
-        match (self.is_typing, key) {
-            (_, KeyCode::Esc) => {
+        match key {
+            KeyCode::Esc => {
                 self.is_typing = false;
                 self.filter.clear();
             }
-            (true, KeyCode::Enter) => self.is_typing = false,
-            (true, KeyCode::Backspace) => _ = self.filter.pop(),
-            (true, KeyCode::Char(character)) => self.filter.push(character),
-            (_, KeyCode::Char('q')) => return Some(Request::Quit),
+            KeyCode::Enter if self.is_typing => self.is_typing = false,
+            KeyCode::Backspace if self.is_typing => {
+                self.filter.pop();
+            }
+            KeyCode::Char(character) if self.is_typing => self.filter.push(character),
+            KeyCode::Char('q') => return Some(Request::Quit),
+            // Any other key only closes the help.
             _ if was_helping => {}
-            (_, KeyCode::Down | KeyCode::Char('j')) => {
+            KeyCode::Down | KeyCode::Char('j') => {
                 self.selected = shown.get(index + 1).or(shown.last()).map(|session| session.pid)
             }
-            (_, KeyCode::Up | KeyCode::Char('k')) => {
+            KeyCode::Up | KeyCode::Char('k') => {
                 self.selected = shown.get(index.saturating_sub(1)).map(|session| session.pid)
             }
-            (_, KeyCode::Enter) => {
-                return Some(Request::Visit(Box::new((*shown.get(index)?).clone())));
+            KeyCode::Enter => {
+                let &session = shown.get(index)?;
+                return Some(Request::Visit(Box::new(session.clone())));
             }
-            (_, KeyCode::Char('c')) => return Some(Request::Dismiss(vec![shown.get(index)?.pid])),
-            (_, KeyCode::Char('C')) => {
+            KeyCode::Char('c') => {
+                let session = shown.get(index)?;
+                return Some(Request::Dismiss(vec![session.pid]));
+            }
+            KeyCode::Char('C') => {
                 return Some(Request::Dismiss(shown.iter().map(|session| session.pid).collect()));
             }
-            (_, KeyCode::Char('/')) => self.is_typing = true,
-            (_, KeyCode::Char('?')) => self.shows_help = true,
+            KeyCode::Char('/') => self.is_typing = true,
+            KeyCode::Char('?') => self.shows_help = true,
             _ => {}
         }
         None
     }
 
-    /// `bird` is the person's own frame, which goes first if there is room for it and a session.
+    /// Lays out the screen. `bird` is the person's own frame, which goes first if there is room for
+    /// it and a session.
     pub fn rows(&self, aviary: &Aviary, bird: &str, now: UnixTime, size: Size) -> Vec<String> {
         let mut rows = Vec::new();
         if size.rows >= 10 {
             rows.extend(bird.lines().chain([""]).map(String::from));
         }
-        rows.extend(aviary.trouble.clone());
+        if let Some(trouble) = &aviary.trouble {
+            rows.push(trouble.clone());
+        }
         let shown = self.shown(aviary);
         if self.shows_help {
             rows.extend(HELP.map(String::from));
@@ -116,15 +126,15 @@ impl View {
     }
 
     fn shown<'a>(&self, aviary: &'a Aviary) -> Vec<&'a Session> {
-        let matches = |session: &&Session| {
-            let known = [&session.folder, &session.branch, &session.model]
-                .map(|text| text.as_deref().unwrap_or_default())
-                .join(" ");
-            format!("{known} {} {}", session.kind, session.pid)
-                .to_lowercase()
-                .contains(&self.filter.to_lowercase())
-        };
-        aviary.sessions.iter().filter(matches).collect()
+        aviary.sessions.iter().filter(|session| self.passes_filter(session)).collect()
+    }
+
+    fn passes_filter(&self, session: &Session) -> bool {
+        let known = [&session.folder, &session.branch, &session.model]
+            .map(|text| text.as_deref().unwrap_or_default())
+            .join(" ");
+        let searched = format!("{known} {} {}", session.kind, session.pid);
+        searched.to_lowercase().contains(&self.filter.to_lowercase())
     }
 
     fn index(&self, shown: &[&Session]) -> usize {

@@ -32,6 +32,9 @@ impl<'a> Watch<'a> {
         Self { world, settings, aviary: Aviary::default() }
     }
 
+    /// Surveys the sessions for a single listing.
+    ///
+    /// Fails if the process table cannot be read.
     pub fn once(mut self) -> Result<Vec<Session>> {
         self.survey();
         std::thread::sleep(FIRST_SURVEYS_APART);
@@ -77,15 +80,15 @@ impl<'a> Watch<'a> {
     }
 
     fn dismiss(&mut self, pids: &[u32]) -> Result<()> {
-        self.aviary.dismiss(pids, &self.store())
+        self.aviary.dismiss(pids, &self.journal())
     }
 
     fn bird(&self, columns: usize) -> String {
-        let reading = self.store().load_for_a_hook().reading();
+        let reading = self.journal().load_for_a_hook().reading();
         Frame::silent(&reading, Style { columns, ..self.settings.style }, Surface::Report).draw()
     }
 
-    fn store(&self) -> Journal<'a> {
+    fn journal(&self) -> Journal<'a> {
         Journal::open_at(self.world, self.settings, self.world.later().unix)
     }
 }

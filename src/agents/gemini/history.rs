@@ -1,0 +1,43 @@
+//! Gemini CLI's past: a `logs.json` for each project, which has only what was typed.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use super::Gemini;
+use super::log::is_built_in;
+use crate::agents::Agent;
+use crate::agents::history::{History, Sink};
+use crate::hours::Kind;
+use crate::os::files;
+use crate::os::records::files_below;
+use crate::time::parse_rfc3339;
+
+#[derive(Deserialize)]
+struct Typed {
+    message: String,
+    timestamp: String,
+}
+
+impl History for Gemini {
+    fn files(&self, folder: &Path) -> Vec<PathBuf> {
+        files_below(&folder.join("tmp"), 2, "/logs.json")
+    }
+
+    fn recognises_file(&self, start: &str) -> bool {
+        start.starts_with('[') && start.contains("\"messageId\"")
+    }
+
+    fn read(&self, path: &Path, _: &Path, sink: Sink) -> Result<()> {
+        let text = files::read_text(path)?.unwrap_or_default();
+        let log: Vec<Typed> = serde_json::from_str(&text)
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        for typed in log.iter().filter(|typed| !is_built_in(&typed.message)) {
+            // Import reports a time of zero as an impossible one.
+            let time = parse_rfc3339(&typed.timestamp).unwrap_or(0);
+            sink(time, Kind::ImportedPrompt(self.journal_name()));
+        }
+        Ok(())
+    }
+}

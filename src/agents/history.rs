@@ -1,0 +1,162 @@
+//! What `canary import` needs of an agent, and the ways of reading a past that agents share.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::finding::{Finding, Origin};
+use super::reader::{Listener, Reader};
+use super::run::Run;
+use super::transcript_entry::{Parsed, TURN, TranscriptEntry};
+use super::{Agent, ParseEntry, SessionInfo, Transcripts};
+use crate::hours::{AgentName, Kind};
+use crate::os::files;
+use crate::os::lines::Position;
+use crate::os::records::{files_below, for_each_line};
+use crate::time::UnixTime;
+
+/// Claude Code and Codex list every prompt in this file, which outlives their transcripts.
+pub(super) const PROMPT_LIST: &str = "history.jsonl";
+/// A transcript's name ends with its session's UUID.
+const ID_LENGTH: usize = 36;
+
+/// Takes each thing that is found in a history.
+pub type Sink<'a> = &'a mut dyn FnMut(UnixTime, Kind);
+
+/// The records that an agent keeps of its past sessions. `folder` is always the agent's own.
+pub trait History: Agent + Sync {
+    /// Lists the files that may hold them, in the order in which to read them.
+    fn files(&self, folder: &Path) -> Vec<PathBuf>;
+
+    /// Returns whether a file that begins like this is one of them.
+    fn recognises_file(&self, start: &str) -> bool;
+
+    /// Gives the sink the events in one file. Fails if the file cannot be read.
+    fn read(&self, path: &Path, folder: &Path, sink: Sink) -> Result<()>;
+}
+
+impl Transcripts {
+    /// Lists the transcripts within an agent's folder, the newest first.
+    pub(super) fn files(self, folder: &Path) -> Vec<PathBuf> {
+        let (subfolder, depth) = self.place;
+        files_below(&folder.join(subfolder), depth, ".jsonl")
+    }
+}
+
+/// Returns whether a file starts with a JSON object, and has `mark` in its first line.
+pub(super) fn first_line_has(start: &str, mark: &str) -> bool {
+    start.starts_with('{') && start.lines().next().is_some_and(|line| line.contains(mark))
+}
+
+/// Gives the sink the very events that the agent's hooks would have stored for a transcript.
+pub(super) fn read_transcript(
+    agent: &dyn Agent,
+    format: Transcripts,
+    path: &Path,
+    sink: Sink,
+) -> Result<()> {
+    let info = SessionInfo::of_transcript(agent, path);
+    let mut listener = SessionEvents { info, agent: agent.journal_name(), last_work: None, sink };
+    read_file(Reader::default(), path, format.parse_entry, &mut listener)
+}
+
+/// Gives the sink only the prompts of a file that holds one run, unless a script started it.
+pub(super) fn read_prompts_of_run(
+    agent: &dyn Agent,
+    parse_entry: ParseEntry,
+    path: &Path,
+    sink: Sink,
+) -> Result<()> {
+    let mut reader = Reader::default();
+    reader.run = Run::InDoubt(Vec::new());
+    read_file(reader, path, parse_entry, &mut Prompts { agent: agent.journal_name(), sink })
+}
+
+fn read_file(
+    reader: Reader,
+    path: &Path,
+    parse_entry: ParseEntry,
+    listener: &mut dyn Listener,
+) -> Result<()> {
+    let outcome = reader.read_file(path, parse_entry, None, listener);
+    outcome.map_err(|error| files::unusable(path, &error))
+}
+
+struct SessionEvents<'a> {
+    info: SessionInfo,
+    agent: AgentName,
+    last_work: Option<UnixTime>,
+    sink: Sink<'a>,
+}
+
+impl Listener for SessionEvents<'_> {
+    fn on_line(&mut self, parsed: &Parsed, _: bool) {
+        if let Parsed::Entry(TranscriptEntry { session: Some(session), .. }) = parsed {
+            self.info.session = Some(session.clone());
+        }
+    }
+
+    fn on_finding(&mut self, finding: Finding) {
+        if let Some(kind) = finding.event(self.info.session_id(), self.agent, &mut self.last_work) {
+            (self.sink)(finding.time, kind);
+        }
+    }
+}
+
+struct Prompts<'a> {
+    agent: AgentName,
+    sink: Sink<'a>,
+}
+
+impl Listener for Prompts<'_> {
+    fn on_finding(&mut self, finding: Finding) {
+        if finding.signal == TURN && finding.origin == Origin::Person {
+            (self.sink)(finding.time, Kind::ImportedPrompt(self.agent));
+        }
+    }
+}
+
+/// A line of a list of prompts. Claude Code counts milliseconds, and Codex seconds.
+#[derive(Deserialize)]
+struct ListedPrompt {
+    #[serde(rename = "timestamp")]
+    milliseconds: Option<i64>,
+    #[serde(rename = "ts")]
+    seconds: Option<i64>,
+    #[serde(default, alias = "sessionId")]
+    session_id: String,
+    #[serde(default, alias = "display")]
+    text: String,
+}
+
+pub(super) fn is_prompt_list(path: &Path) -> bool {
+    path.to_string_lossy().contains("history.")
+}
+
+/// Gives the sink the listed prompts of the sessions that have none of these transcripts.
+pub(super) fn read_prompt_list(
+    agent: &dyn Agent,
+    path: &Path,
+    transcripts: &[PathBuf],
+    sink: Sink,
+) -> Result<()> {
+    let transcribed: BTreeSet<&str> =
+        transcripts.iter().filter_map(|transcript| session_in_name(transcript)).collect();
+    for_each_line(path, Position::default(), |line| {
+        let Ok(prompt) = serde_json::from_slice::<ListedPrompt>(line) else { return };
+        // Slash commands are listed too, and most of them send no prompt.
+        if transcribed.contains(prompt.session_id.as_str()) || prompt.text.starts_with('/') {
+            return;
+        }
+        let time = prompt.seconds.or(prompt.milliseconds.map(|milliseconds| milliseconds / 1000));
+        let Some(time) = time else { return };
+        sink(time, Kind::ImportedPrompt(agent.journal_name()));
+    })
+}
+
+fn session_in_name(transcript: &Path) -> Option<&str> {
+    let name = transcript.file_stem()?.to_str()?;
+    name.get(name.len().saturating_sub(ID_LENGTH)..)
+}
