@@ -67,7 +67,7 @@ fn has_agent_reported(journal: &Journal, name: &str) -> Result<bool> {
 
 /// Tells whether this is a session of the named agent in which a person has sent a prompt.
 fn has_been_prompted(state: &SessionState, name: &str) -> bool {
-    state.window.agent == name && state.activity.asked_at.is_some() && state.is_attended()
+    state.info.agent == name && state.activity.asked_at.is_some() && state.is_attended()
 }
 
 fn is_turn_of(event: &Event, name: &str) -> bool {

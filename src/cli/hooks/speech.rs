@@ -88,7 +88,7 @@ pub fn goodbye(context: &Context, frame: &Frame, started: UnixTime) -> Option<St
 }
 
 fn is_in(repository: &Repository, session: &SessionState) -> bool {
-    session.window.folder.as_deref().is_some_and(|folder| repository.holds(folder))
+    session.info.folder.as_deref().is_some_and(|folder| repository.holds(folder))
 }
 
 fn new_line(
@@ -177,7 +177,7 @@ fn latest_unshown(sessions: &[SessionState], now: UnixTime) -> Option<&SessionSt
     sessions
         .iter()
         .filter(|session| session.is_unshown && (0..=IN_USE_FOR).contains(&(now - session.read_at)))
-        .max_by_key(|session| (session.read_at, session.window.key()))
+        .max_by_key(|session| (session.read_at, session.info.key()))
 }
 
 fn is_mute(context: &Context, frame: &Frame) -> bool {

@@ -99,7 +99,7 @@ impl fmt::Display for OurCommand {
 }
 
 fn quote(text: &str) -> String {
-    String::from_utf8_lossy(&Shell::Bash.quote(text.as_bytes())).into()
+    String::from_utf8_lossy(&posix::quote(text.as_bytes())).into()
 }
 
 #[cfg(test)]

@@ -95,7 +95,7 @@ pub fn has_drawn_since_it_changed(journal: &Journal, settings: &Path) -> bool {
 /// Returns whether a session shows the bird, and keeps its transcript below this agent's folder.
 fn is_shown_below(session_state: SessionState, folder: &Path) -> bool {
     !session_state.is_unshown
-        && session_state.window.transcript.is_some_and(|path| path.starts_with(folder))
+        && session_state.info.transcript.is_some_and(|path| path.starts_with(folder))
 }
 
 pub(super) fn unwire(setup: &mut Setup, path: &Path) -> Outcome {
