@@ -14,7 +14,7 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
 }
 
 /// Runs the calling test again in a process of its own, where it calls `prepare` and panics.
-pub fn after_a_panic(prepare: fn()) -> Output {
+pub fn after_panic(prepare: fn()) -> Output {
     const IS_THE_CHILD: &str = "CANARY_TEST_PANICS";
     if std::env::var_os(IS_THE_CHILD).is_some() {
         prepare();

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Outcome, finding, unless_switched_off};
 use crate::agents::{Agent, Integration};
 use crate::os::{World, files};
-use crate::setup::agent::{edit_for, is_a_footer};
+use crate::setup::agent::{edit_for, is_footer};
 use crate::setup::binary::can_be_found;
 use crate::setup::status_line::{self, CanaryInvocation};
 
@@ -40,11 +40,11 @@ fn wiring_of(world: &World, integration: &Integration, file: &[u8]) -> Result<Wi
         let invocation = CanaryInvocation::within(&status_line::command_in(file)?, world);
         return Ok(Wiring {
             has_canary: invocation.is_some(),
-            finds_binary: invocation.is_some_and(|invocation| invocation.finds_its_binary),
+            finds_binary: invocation.is_some_and(|invocation| invocation.finds_binary),
         });
     };
     // The footer is optional, so it is never reported as missing.
-    let has_canary = if is_a_footer(integration) { true } else { edit.remove(file)? != file };
+    let has_canary = if is_footer(integration) { true } else { edit.remove(file)? != file };
     let finds_binary = search_paths_in(&String::from_utf8_lossy(file))
         .all(|search_path| can_be_found(world, "canary", &search_path));
     Ok(Wiring { has_canary, finds_binary })

@@ -4,7 +4,7 @@ use super::{Outcome, finding, passed, unless_switched_off};
 use crate::agents::{Agent, StatusLine};
 use crate::journal::Journal;
 use crate::os::World;
-use crate::setup::status_line::{CanaryInvocation, ccstatusline, has_drawn_since_it_changed};
+use crate::setup::status_line::{CanaryInvocation, ccstatusline, has_drawn_since_change};
 
 const FEED_BOTH: &str = r#"p=$(cat); printf %s "$p" | OTHER; printf %s "$p" | canary statusline"#;
 
@@ -17,7 +17,7 @@ pub fn check(world: &World, journal: &Journal, agent: &dyn Agent, winner: Status
     };
     let path = file.display();
     match CanaryInvocation::within(&command, world) {
-        None if has_drawn_since_it_changed(journal, &file) => {
+        None if has_drawn_since_change(journal, &file) => {
             passed(format!("the status line in {path} has drawn the bird through another tool"))
         }
         None if ccstatusline::widgets(&command, world).is_some() => finding(
@@ -36,7 +36,7 @@ pub fn check(world: &World, journal: &Journal, agent: &dyn Agent, winner: Status
             ),
             "take statusLine out of that file, or have it run `canary statusline`",
         ),
-        Some(CanaryInvocation { finds_its_binary: false, .. }) => finding(
+        Some(CanaryInvocation { finds_binary: false, .. }) => finding(
             format!("the status line in {path} runs a canary that is not there"),
             format!("correct its path, or if setup wrote it, {run_setup}"),
         ),

@@ -31,7 +31,7 @@ impl EarlierDays<'_> {
     pub fn scoring(&self, rules: &Rules) -> Scoring {
         let offset = rules.chrono_offset.or(self.scoring.map(|stored| stored.offset));
         Scoring {
-            shares: if rules.textbook { PaceWeights::default() } else { self.pace_weights() },
+            pace_weights: if rules.textbook { PaceWeights::default() } else { self.pace_weights() },
             offset: offset.unwrap_or_else(|| self.body_clock().rhythm().offset().unwrap_or(0)),
         }
     }
@@ -53,8 +53,8 @@ impl EarlierDays<'_> {
     fn pace_weights(&self) -> PaceWeights {
         match (self.scoring, self.usual_pace()) {
             // Version 1 stored a weight of 1 for a day on which it had no pace to go by.
-            (Some(stored), None) if stored.shares.actions == 1.0 => PaceWeights::UNLEARNED,
-            (Some(stored), _) => stored.shares,
+            (Some(stored), None) if stored.pace_weights.actions == 1.0 => PaceWeights::UNLEARNED,
+            (Some(stored), _) => stored.pace_weights,
             (None, Some(pace)) => pace.weights(),
             (None, None) => PaceWeights::UNLEARNED,
         }

@@ -118,8 +118,8 @@ impl Load {
         let rested_off =
             (self.total_seconds - self.recent_seconds) * (1.0 - SHARE_THAT_TAKES_SLEEP);
         let minutes = f64::from(round_down((self.total_seconds - rested_off) / 60.0));
-        let actions = (self.commands + self.turns) / 2.0 * scoring.shares.actions;
-        let errors = self.errors * f64::from(rules.error_weight) * scoring.shares.errors;
+        let actions = (self.commands + self.turns) / 2.0 * scoring.pace_weights.actions;
+        let errors = self.errors * f64::from(rules.error_weight) * scoring.pace_weights.errors;
         Terms {
             time: round_down(minutes * TIME_CEILING / (minutes + TIME_HALFWAY_MINUTES)),
             actions: round_down(self.unusual_part(actions, rules)),

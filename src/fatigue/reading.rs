@@ -123,7 +123,7 @@ impl Fold {
             band: Band::of(score),
             score,
             terms,
-            pace_weights: scoring.shares,
+            pace_weights: scoring.pace_weights,
             debt: burden.debt,
             carried: burden.carried,
             weeks: burden.weeks,

@@ -68,7 +68,7 @@ impl RecentDays {
         let open = self.open.get_or_insert_with(|| DaySummary::empty(step.day.date));
         open.add(step, scored);
         let counts = &step.actions.counts;
-        let hour = step.at.start_of_the_hour();
+        let hour = step.at.start_of_hour();
         if counts.commands + counts.turns > 0 && !self.busy_hours.contains(&hour) {
             self.busy_hours.push(hour);
             open.busy_hours += 1;

@@ -19,7 +19,7 @@ pub enum StoredFact {
 /// What the score takes from the person's habits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scoring {
-    pub shares: PaceWeights,
+    pub pace_weights: PaceWeights,
     /// The body clock's offset, in hours.
     pub offset: i32,
 }
@@ -43,7 +43,7 @@ pub struct KnownPace {
 impl Scoring {
     /// Gives the key that decides between two scorings of one day. The greater serves.
     pub(super) fn rank(&self) -> (f64, f64, i32) {
-        (self.shares.actions, self.shares.errors, self.offset)
+        (self.pace_weights.actions, self.pace_weights.errors, self.offset)
     }
 }
 

@@ -74,7 +74,7 @@ impl<'a> Frame<'a> {
     }
 
     pub fn draw(&self) -> String {
-        let rows = if !self.shows_the_bird() {
+        let rows = if !self.shows_bird() {
             vec![self.warnings()]
         } else if self.style.compact {
             vec![self.one_row()]
@@ -90,7 +90,7 @@ impl<'a> Frame<'a> {
         text
     }
 
-    pub fn shows_the_bird(&self) -> bool {
+    pub fn shows_bird(&self) -> bool {
         self.surface == Surface::Report || self.reading.score >= self.style.min_score
     }
 

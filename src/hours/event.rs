@@ -72,7 +72,7 @@ impl Event {
     }
 
     /// It is dated at the start of the minute, so that repeats are one event.
-    pub fn in_the_minute_of(time: UnixTime, kind: Kind, zone: &Zone) -> Self {
+    pub fn in_minute_of(time: UnixTime, kind: Kind, zone: &Zone) -> Self {
         Self::new(zone.stamp(time - time.rem_euclid(MINUTE)), kind)
     }
 }

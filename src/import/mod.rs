@@ -39,7 +39,7 @@ pub struct Options {
     pub wanted: Vec<PathBuf>,
     pub since: UnixTime,
     pub until: Option<UnixTime>,
-    pub is_a_dry_run: bool,
+    pub is_dry_run: bool,
     /// A quick import leaves what is slow, and so what is oldest, for a later one.
     pub is_quick: bool,
 }
@@ -54,7 +54,7 @@ pub fn import(
     options: &Options,
     report: &mut dyn FnMut(Outcome) -> Result<()>,
 ) -> Result<()> {
-    let mut importer = Importer::new(journal, &world.zone, options.is_a_dry_run)?;
+    let mut importer = Importer::new(journal, &world.zone, options.is_dry_run)?;
     for (source, paths) in files_by_source(world, journal, &options.wanted)? {
         let source_import = SourceImport {
             world,

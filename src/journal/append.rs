@@ -21,7 +21,7 @@ impl Journal<'_> {
     pub fn report(&self, events: Vec<Event>) -> CurrentState {
         let entries = self.entries_for(events);
         match self.append(&entries) {
-            Ok(()) => self.load_for_a_hook(),
+            Ok(()) => self.load_for_hook(),
             Err(error) => CurrentState { problem: Some(error), ..self.load_with(&entries) },
         }
     }

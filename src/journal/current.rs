@@ -56,7 +56,7 @@ impl CurrentState {
 
 impl Journal<'_> {
     /// Loads the state for a hook, which trusts that nobody has edited an old file by hand.
-    pub fn load_for_a_hook(&self) -> CurrentState {
+    pub fn load_for_hook(&self) -> CurrentState {
         let basis = self.latest_basis();
         let loaded = self.resume_latest_snapshot(basis).unwrap_or_else(|| self.replay_today(basis));
         if let Some(snapshot) = &loaded.latest {

@@ -12,7 +12,7 @@ use crate::time::{DAY, Day, Stamp, UTC_OFFSETS};
 pub fn write(line: &mut String, fact: &StoredFact) -> fmt::Result {
     match fact {
         StoredFact::Summary(day) => write_summary(line, day),
-        StoredFact::Scoring(date, Scoring { shares: weights, offset }) => {
+        StoredFact::Scoring(date, Scoring { pace_weights: weights, offset }) => {
             write!(
                 line,
                 "scored date={date} shares={},{} clock={offset}",
@@ -65,7 +65,7 @@ fn date_near(at: Stamp, keys: Keys, key: &str) -> Option<Day> {
 fn parse_scoring(keys: Keys) -> Option<Scoring> {
     let [actions, errors] = keys.list::<f64>("shares")?.try_into().ok()?;
     let weights = PaceWeights { actions: actions.clamp(0.0, 1.0), errors: errors.clamp(0.0, 1.0) };
-    Some(Scoring { shares: weights, offset: keys.get("clock")? })
+    Some(Scoring { pace_weights: weights, offset: keys.get("clock")? })
 }
 
 fn parse_body_clock(through: Day, keys: Keys) -> Option<KnownBodyClock> {

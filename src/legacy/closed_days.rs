@@ -42,8 +42,10 @@ pub fn facts(
     for day in stored.values() {
         let began = stamps.iter().find(|&&at| is_within(day, at));
         if let Some(&began) = began {
-            let scoring =
-                Scoring { shares: weights.get(&day.date).copied().unwrap_or_default(), offset };
+            let scoring = Scoring {
+                pace_weights: weights.get(&day.date).copied().unwrap_or_default(),
+                offset,
+            };
             entries
                 .push(Entry::StoredFact(began, Box::new(StoredFact::Scoring(day.date, scoring))));
         }

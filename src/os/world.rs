@@ -150,13 +150,13 @@ impl World {
     pub fn invoked_path(&self) -> io::Result<PathBuf> {
         let name = Path::new(self.args.first().map_or(OsStr::new(""), OsString::as_os_str));
         let has_folder = name.parent().is_some_and(|folder| folder != Path::new(""));
-        let found = if has_folder { Some(name.to_owned()) } else { self.on_the_path(name) };
+        let found = if has_folder { Some(name.to_owned()) } else { self.find_on_path(name) };
         found
             .filter(|path| files::is_executable(path))
             .map_or_else(|| self.executable(), std::path::absolute)
     }
 
-    pub fn on_the_path(&self, program: &Path) -> Option<PathBuf> {
+    pub fn find_on_path(&self, program: &Path) -> Option<PathBuf> {
         files::find_executable(program, env::split_paths(self.variable("PATH").unwrap_or_default()))
     }
 

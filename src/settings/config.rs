@@ -101,7 +101,7 @@ fn assignment(line: &str) -> Result<(Name, String)> {
         _ => name,
     };
     let name = Name::parse(name.trim())?;
-    name.check_is_for_a_file()?;
+    name.check_allowed_in_file()?;
     let value = without_comment(value).trim();
     if name.kind() != Kind::Command || !value.starts_with(['"', '\'']) {
         return Ok((name, unquoted(value).into()));

@@ -213,7 +213,7 @@ impl Name {
     }
 
     /// Fails if the setting works only in the environment.
-    pub fn check_is_for_a_file(self) -> Result<()> {
+    pub fn check_allowed_in_file(self) -> Result<()> {
         let is_environment_only = matches!(self, Self::Home | Self::Now | Self::Reset | Self::Seed);
         ensure!(!is_environment_only, "{} works only in the environment", self.variable());
         Ok(())

@@ -109,7 +109,7 @@ fn may_hold_phrases(entry: &DirEntry) -> bool {
 
 /// Reads a file of phrases. One that feeds no pool counts as empty: the linter needs only its name.
 fn text_of(name: &str, path: &Path) -> Result<String> {
-    if !Corpus::has_a_pool_for(name) {
+    if !Corpus::has_pool_for(name) {
         return Ok(String::new());
     }
     Ok(files::read_text(path)?.unwrap_or_default())

@@ -60,7 +60,7 @@ pub struct Setup<'a> {
     is_dry_run: bool,
     /// `--footer` sets this. Installing then adds the footer too, and removing takes out only the
     /// footer.
-    pub wants_the_footer: bool,
+    pub wants_footer: bool,
 }
 
 impl<'a> Setup<'a> {
@@ -71,7 +71,7 @@ impl<'a> Setup<'a> {
             journal,
             installed: InstallRecord::read(journal.state),
             is_dry_run,
-            wants_the_footer: false,
+            wants_footer: false,
         })
     }
 
@@ -109,7 +109,7 @@ impl<'a> Setup<'a> {
         // These end up as the recorded status lines that no agent's folder accounts for.
         let mut status_lines = self.installed.status_lines.clone();
         for &agent in AGENTS.iter().filter(|agent| is_everywhere || has(targets, agent.name())) {
-            if !is_everywhere && !self.wants_the_footer {
+            if !is_everywhere && !self.wants_footer {
                 self.installed.refused_agents.insert(agent.name().into());
             }
             let folders = self.folders_of(agent);

@@ -33,7 +33,7 @@ fn delete(binary: &Path) -> Outcome {
 
 /// Says how to remove each copy that is left, and what else would bring the bird back.
 pub fn steps_left(world: &World) -> Result<Vec<String>> {
-    let copies = [world.invoked_path().ok(), world.on_the_path(Path::new("canary"))];
+    let copies = [world.invoked_path().ok(), world.find_on_path(Path::new("canary"))];
     let copies: BTreeSet<PathBuf> =
         copies.into_iter().flatten().filter(|path| holds(path, IN_THE_BINARY)).collect();
     let mut steps: Vec<_> = copies.iter().map(|path| way_to_remove(path)).collect::<Result<_>>()?;

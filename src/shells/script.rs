@@ -35,11 +35,11 @@ impl Command {
     /// Returns the program and its arguments, without the keywords and assignments before them.
     pub fn call(&self) -> Vec<&str> {
         let words = self.words.iter().map(|word| word.text.as_str());
-        words.skip_while(|word| KEYWORDS.contains(word) || is_an_assignment(word)).collect()
+        words.skip_while(|word| KEYWORDS.contains(word) || is_assignment(word)).collect()
     }
 }
 
-pub fn is_an_assignment(word: &str) -> bool {
+pub fn is_assignment(word: &str) -> bool {
     word.split_once('=').is_some_and(|(name, _)| is_variable_name(name))
 }
 

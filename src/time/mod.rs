@@ -132,7 +132,7 @@ impl Stamp {
     }
 
     /// Says when the wall clock last showed a whole hour.
-    pub fn start_of_the_hour(self) -> UnixTime {
+    pub fn start_of_hour(self) -> UnixTime {
         self.unix - self.wall_clock().rem_euclid(HOUR)
     }
 

@@ -167,7 +167,7 @@ mod tests {
 
     #[test]
     fn a_bug_in_a_view_gives_back_the_screen_and_the_cursor_and_is_reported() {
-        let output = crate::testing::after_a_panic(restore_on_panic);
+        let output = crate::testing::after_panic(restore_on_panic);
         assert!(String::from_utf8_lossy(&output.stdout).contains("\x1b[?7h\x1b[?1049l\x1b[?25h"));
         assert!(String::from_utf8_lossy(&output.stderr).contains("a bug"));
     }

@@ -47,7 +47,7 @@ impl Corpus {
         self.0.iter().flat_map(|(key, files)| files.iter().map(move |file| (key.as_str(), file)))
     }
 
-    pub fn has_a_pool_for(path: &str) -> bool {
+    pub fn has_pool_for(path: &str) -> bool {
         locate(&path.to_lowercase()).is_some()
     }
 

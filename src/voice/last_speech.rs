@@ -20,7 +20,8 @@ pub struct LastSpeech {
     /// The band at the chance before this one, if that was on the same day.
     came_from: Option<Band>,
     line: Option<String>,
-    pub shown_above_a_prompt: bool,
+    #[serde(rename = "shown_above_a_prompt")]
+    pub shown_above_prompt: bool,
 }
 
 impl LastSpeech {
@@ -43,7 +44,7 @@ impl LastSpeech {
         };
         let Reading { at, day, band, .. } = *reading;
         let speech =
-            Self { at: at.unix, day, band, came_from, line: None, shown_above_a_prompt: false };
+            Self { at: at.unix, day, band, came_from, line: None, shown_above_prompt: false };
         Some((speech, direction))
     }
 

@@ -22,7 +22,7 @@ const RETRY_EVERY: Duration = Duration::from_millis(20);
 ///
 /// An exported setting is one that the watcher and the agents may never see, so a shell's refusal
 /// is written down, and holds until a prompt asks for the watcher again.
-pub fn at_a_prompt(world: &World, settings: &Settings, journal: &Journal) {
+pub fn at_prompt(world: &World, settings: &Settings, journal: &Journal) {
     if world.clock_is_fake {
         return;
     }
@@ -57,7 +57,7 @@ pub fn at_a_prompt(world: &World, settings: &Settings, journal: &Journal) {
 
 /// Starts the watcher from an agent's hook. An agent may run with nobody there, and must not bring
 /// back a watcher that has left for that very reason.
-pub fn without_a_prompt(
+pub fn without_prompt(
     world: &World,
     settings: &Settings,
     journal: &Journal,
@@ -78,7 +78,7 @@ pub fn after_setup(world: &World, settings: &Settings, journal: &Journal) {
     if !is_wanted(settings) || settings.disabled || world.clock_is_fake {
         return;
     }
-    at_a_prompt(world, settings, journal);
+    at_prompt(world, settings, journal);
     let deadline = Deadline::after(STARTING_TIME);
     while !lock::is_watched(journal.state) && !deadline.has_passed() {
         std::thread::sleep(RETRY_EVERY);

@@ -35,6 +35,6 @@ impl CallPoller {
             return None;
         }
         file.try_save(&(minutes + 1));
-        Some(Event::in_the_minute_of(world.now.unix, Kind::Call, &world.zone))
+        Some(Event::in_minute_of(world.now.unix, Kind::Call, &world.zone))
     }
 }

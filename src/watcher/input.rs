@@ -70,7 +70,7 @@ impl InputPoller {
             .terminals
             .typing(now, desktop_input, &|key| TERMINALS.with_key(journal.state, key).exists());
 
-        let here = input.map(|time| Event::in_the_minute_of(time, Kind::Here, &world.zone));
+        let here = input.map(|time| Event::in_minute_of(time, Kind::Here, &world.zone));
         let touch = typed.map(|time| Event::new(world.zone.stamp(time), Kind::Touch));
         let mut events = Vec::new();
         for event in [here, touch].into_iter().flatten() {

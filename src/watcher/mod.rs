@@ -113,7 +113,7 @@ impl Watcher {
             after_round(&world, &settings, &journal);
             // A Mac takes its name from the network, and the watcher's files go by that name.
             if self.lock.path != lock::watcher_file(journal.state) {
-                autostart::without_a_prompt(&world, &settings, &journal, true);
+                autostart::without_prompt(&world, &settings, &journal, true);
                 return "the machine was renamed";
             }
             for _ in 0..TICKS_A_ROUND {
@@ -160,7 +160,7 @@ impl Watcher {
             let _ = journal.record(events);
         }
         let now = world.now.unix;
-        let seen = journal.load_for_a_hook().last_seen();
+        let seen = journal.load_for_hook().last_seen();
         // Under a clock that has been put back, the wait starts over.
         self.last_seen = self.last_seen.max(seen.unwrap_or(0)).min(now);
         info.gave_up = info.follows_the_setting && now - self.last_seen >= SLEEP;

@@ -45,7 +45,7 @@ fn keep_in_step(name: &str) {
         }
         let journal = Journal::open(&world, &settings);
         let now = world.now.unix;
-        let last_seen = journal.load_for_a_hook().last_seen().unwrap_or(0).max(began.now.unix);
+        let last_seen = journal.load_for_hook().last_seen().unwrap_or(0).max(began.now.unix);
         // A folder has no machine to keep awake.
         let idle = if peer.is_folder() { 0 } else { now - last_seen };
         if (now - last_try).abs() >= wait(idle, failures) {

@@ -42,7 +42,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     if value.is_none() && args.unset.is_none() {
         return output::print(value_of(name, &values).0 + "\n");
     }
-    name.check_is_for_a_file()?;
+    name.check_allowed_in_file()?;
     let journal = open_journal(world, &settings);
     journal.state.check_ownership()?;
     if let (Name::Lang, Some(language)) = (name, &value) {

@@ -40,7 +40,7 @@ pub fn run(world: &World, args: Args) -> Result<ExitCode> {
         None => 0,
     };
     let options =
-        Options { wanted: args.wanted, since, is_a_dry_run: args.dry_run, ..Options::default() };
+        Options { wanted: args.wanted, since, is_dry_run: args.dry_run, ..Options::default() };
     let totals = import_and_report(world, &journal, &options)?;
     if totals.new > 0 {
         let last_line = if args.dry_run {
@@ -82,7 +82,7 @@ pub fn import_and_report(world: &World, journal: &Journal, options: &Options) ->
     if totals.sources == 0 {
         output::print("found no history of a shell or an agent\n")?;
     }
-    if totals.new > 0 && !options.is_a_dry_run {
+    if totals.new > 0 && !options.is_dry_run {
         // The next prompt is spared the replay.
         journal.load();
     }

@@ -43,7 +43,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     migrate(world, settings);
     let words = match &args.say {
         Some(text) => Some(Words::These(text.clone())),
-        None if args.clock => Some(Words::TheTime),
+        None if args.clock => Some(Words::Time),
         None => None,
     };
     let plan = Plan {

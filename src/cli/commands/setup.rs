@@ -71,7 +71,7 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         !args.footer || names_agent_with_footer(&args.targets),
         "--footer goes with the target codex"
     );
-    setup.wants_the_footer = args.footer;
+    setup.wants_footer = args.footer;
     let mut wiring = if args.remove {
         setup.unwire(&args.targets)
     } else if args.claude_only {
@@ -119,7 +119,7 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
 }
 
 fn names_agent_with_footer(targets: &[String]) -> bool {
-    targets.iter().any(|name| agents::named(name).is_some_and(agent::has_a_footer))
+    targets.iter().any(|name| agents::named(name).is_some_and(agent::has_footer))
 }
 
 fn help_files() -> HelpFiles {
@@ -132,12 +132,7 @@ fn help_files() -> HelpFiles {
 fn import_past(world: &World, journal: &Journal, until: UnixTime, is_dry_run: bool) -> Result<()> {
     let verb = if is_dry_run { "would import" } else { "importing" };
     output::print(format!("{verb} the times in your history, and none of its text:\n"))?;
-    let options = Options {
-        until: Some(until),
-        is_a_dry_run: is_dry_run,
-        is_quick: true,
-        ..Options::default()
-    };
+    let options = Options { until: Some(until), is_dry_run, is_quick: true, ..Options::default() };
     import_and_report(world, journal, &options)?;
     Ok(())
 }

@@ -25,7 +25,7 @@ pub fn run(context: &Context, name: &str) {
     };
     let intake = take_in(context, agent, payload, READING_TIME, Caller::Hook);
     if intake.has_events {
-        watcher::autostart::without_a_prompt(world, settings, journal, intake.has_human_event);
+        watcher::autostart::without_prompt(world, settings, journal, intake.has_human_event);
     }
 }
 

@@ -15,11 +15,11 @@ const TIMEOUT: Duration = Duration::from_millis(150);
 
 pub fn run(Context { world, journal, .. }: &Context, is_call: bool) {
     let kind = if is_call { Kind::Call } else { Kind::Here };
-    let _ = journal.record(vec![Event::in_the_minute_of(world.now.unix, kind, &world.zone)]);
+    let _ = journal.record(vec![Event::in_minute_of(world.now.unix, kind, &world.zone)]);
 }
 
 /// Asks the desktop for recent input. However many status lines run, one asks, once a minute.
-pub fn ask_the_desktop(Context { world, settings, journal }: &Context) -> Option<Event> {
+pub fn ask_desktop(Context { world, settings, journal }: &Context) -> Option<Event> {
     if settings.presence == Some(Presence::Off) || world.clock_is_fake {
         return None;
     }
@@ -42,5 +42,5 @@ pub fn ask_the_desktop(Context { world, settings, journal }: &Context) -> Option
     }
     let idle = Connection::to(desktop.backends, TIMEOUT).ask().ok()?.idle;
     let input = new_input(idle, before, now)?.min(world.now.unix);
-    Some(Event::in_the_minute_of(input, Kind::Here, &world.zone))
+    Some(Event::in_minute_of(input, Kind::Here, &world.zone))
 }

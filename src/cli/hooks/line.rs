@@ -12,12 +12,12 @@ const SLOTS: [&str; 5] = ["bird", "band", "score", "minutes", "say"];
 /// Draws the row. A status bar polls whether or not anyone is there, so this records no work and
 /// picks no new line.
 pub fn run(context: &Context, format: Option<&str>) -> String {
-    let reading = context.journal.load_for_a_hook().reading();
+    let reading = context.journal.load_for_hook().reading();
     let style = Style { compact: true, ..context.settings.style };
     let frame = Frame::silent(&reading, style, Surface::Prompt);
     match format {
         None => frame.draw(),
-        Some(format) if frame.shows_the_bird() => fill(format, &frame, context) + "\n",
+        Some(format) if frame.shows_bird() => fill(format, &frame, context) + "\n",
         Some(_) => String::new(),
     }
 }

@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_bug_in_a_hook_still_ends_in_success() {
-        let output = crate::testing::after_a_panic(leave_quietly_on_panic);
+        let output = crate::testing::after_panic(leave_quietly_on_panic);
         assert!(output.status.success());
         assert_eq!(output.stderr.is_empty(), !cfg!(debug_assertions));
     }

@@ -85,7 +85,7 @@ fn shared_reading<'a>(
 
 /// Gives the reading in the zone of the latest event, because that is the same for every window.
 fn reading_under(rules: &Rules, world: &World, settings: &Settings) -> Reading {
-    let fold = Journal::open(world, settings).with_rules(rules.clone()).load_for_a_hook().fold;
+    let fold = Journal::open(world, settings).with_rules(rules.clone()).load_for_hook().fold;
     fold.reading(Stamp { unix: world.now.unix, ..fold.last_active().unwrap_or_default() })
 }
 

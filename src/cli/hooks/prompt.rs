@@ -38,7 +38,7 @@ pub fn run(context: &Context, report: &Report) -> String {
     }
     let CurrentState { fold, now, .. } = journal.report(events);
     let reading = fold.reading(now);
-    watcher::autostart::at_a_prompt(world, settings, journal);
+    watcher::autostart::at_prompt(world, settings, journal);
 
     let in_variable = settings.prompt_mode == PromptMode::Variable;
     let style = Style { compact: settings.style.compact || in_variable, ..settings.style };

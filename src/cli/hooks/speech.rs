@@ -46,7 +46,7 @@ pub fn line(context: &Context, frame: &Frame, surroundings: &Surroundings) -> Op
         None => last?,
     };
     let line = line_to_show(&speech, frame);
-    speech.shown_above_a_prompt |= at_prompt && line.is_some();
+    speech.shown_above_prompt |= at_prompt && line.is_some();
     // A line that cannot be saved is not said, or the bird would say it at every prompt.
     lock.save_last_speech(&speech)?;
     line
@@ -54,7 +54,7 @@ pub fn line(context: &Context, frame: &Frame, surroundings: &Surroundings) -> Op
 
 /// Gives the speech's line if it is current and fits. Above a prompt, a line is shown only once.
 fn line_to_show(speech: &LastSpeech, frame: &Frame) -> Option<String> {
-    if frame.surface == Surface::Prompt && speech.shown_above_a_prompt {
+    if frame.surface == Surface::Prompt && speech.shown_above_prompt {
         return None;
     }
     speech.current_line(frame.reading).filter(|line| frame.fit().takes(line)).map(String::from)
@@ -181,7 +181,7 @@ fn latest_unshown(sessions: &[SessionState], now: UnixTime) -> Option<&SessionSt
 }
 
 fn is_mute(context: &Context, frame: &Frame) -> bool {
-    context.settings.speech.quiet || !frame.shows_the_bird()
+    context.settings.speech.quiet || !frame.shows_bird()
 }
 
 fn recent_sessions(context: &Context) -> impl Iterator<Item = SessionState> {

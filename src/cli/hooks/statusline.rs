@@ -27,9 +27,9 @@ pub fn draw(context: &Context, body: Option<PayloadBody>) -> String {
         }
         None => Intake::default(),
     };
-    unstored.extend(here::ask_the_desktop(context));
+    unstored.extend(here::ask_desktop(context));
     let reading = journal.report(unstored).reading();
-    watcher::autostart::without_a_prompt(world, settings, journal, reading.present_since.is_some());
+    watcher::autostart::without_prompt(world, settings, journal, reading.present_since.is_some());
     let frame = Frame::silent(&reading, settings.style_at(columns.unwrap_or(0)), surface);
     let surroundings =
         Surroundings { folder: folder.as_deref(), trigger_stats: session.trigger_stats() };

@@ -23,7 +23,6 @@ const FIRST_BYTES: u64 = 64 << 10;
 /// A transcript or a database of this size takes about a second to read.
 const LARGEST_QUICK_FILE: u64 = 256 << 20;
 
-
 pub trait Source {
     /// Returns its name, as `canary import` takes it.
     fn name(&self) -> &'static str;

@@ -35,15 +35,15 @@ fn with_program(template: &str, program: &str) -> String {
 }
 
 pub fn is_installed(world: &World, agent: &dyn Agent) -> bool {
-    agent.folder(world).is_dir() || world.on_the_path(agent.name().as_ref()).is_some()
+    agent.folder(world).is_dir() || world.find_on_path(agent.name().as_ref()).is_some()
 }
 
-pub fn is_a_footer(integration: &Integration) -> bool {
+pub fn is_footer(integration: &Integration) -> bool {
     matches!(integration, Integration::Footer { .. })
 }
 
-pub fn has_a_footer(agent: &dyn Agent) -> bool {
-    agent.integrations(Path::new("")).iter().any(is_a_footer)
+pub fn has_footer(agent: &dyn Agent) -> bool {
+    agent.integrations(Path::new("")).iter().any(is_footer)
 }
 
 pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>> {
@@ -63,7 +63,7 @@ pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>>
             outcomes.push(status_line::wire(setup, path, takes_comments, &program));
             continue;
         };
-        if is_a_footer(&integration) && !setup.wants_the_footer {
+        if is_footer(&integration) && !setup.wants_footer {
             continue;
         }
         let shown = path.display();
@@ -72,7 +72,7 @@ pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>>
         outcomes.push(match added {
             Ok(None) => Ok(format!("canary is already in {title}, through {shown}")),
             Ok(Some(backup)) => {
-                if !is_a_footer(&integration) {
+                if !is_footer(&integration) {
                     is_new = true;
                 }
                 Ok(format!("canary {} in {title}, through {shown}{backup}", setup.is()))
@@ -105,7 +105,7 @@ pub(super) fn unwire(setup: &mut Setup, agent: &dyn Agent, folder: &Path) -> Vec
     let mut outcomes = Vec::new();
     for integration in agent.integrations(folder).iter().rev() {
         let path = integration.file();
-        if setup.wants_the_footer && !is_a_footer(integration) {
+        if setup.wants_footer && !is_footer(integration) {
             continue;
         }
         let Some(edit) = edit_for(integration) else {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::os::{World, files};
 use crate::shells::Shell;
-use crate::shells::script::{Command, commands, is_an_assignment};
+use crate::shells::script::{Command, commands, is_assignment};
 use crate::text::meaningful_lines;
 
 /// Lists the login shell, and then any that its start-up files hand over to.
@@ -43,7 +43,7 @@ fn hands_over_to(command: &Command) -> Option<Shell> {
 
 fn is_prefix_or_option(word: &str) -> bool {
     let is_option = word.starts_with(['-', '$']) && !word.contains(['/', '(']);
-    matches!(word, "exec" | "env") || is_option || is_an_assignment(word)
+    matches!(word, "exec" | "env") || is_option || is_assignment(word)
 }
 
 /// Picks the start-up file that setup writes to.

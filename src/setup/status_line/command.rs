@@ -5,7 +5,7 @@
 use std::fmt;
 
 use super::launcher::Launcher;
-use crate::shells::Shell;
+use crate::shells::posix;
 
 /// This gives the payload to the neighbour, which is `$1`, and then to canary. The dot keeps the
 /// shell from stripping the payload's final newline.

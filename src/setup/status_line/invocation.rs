@@ -26,7 +26,7 @@ const MAX_DEPTH: usize = 6;
 const MAX_SCRIPTS: usize = 32;
 
 pub struct CanaryInvocation {
-    pub finds_its_binary: bool,
+    pub finds_binary: bool,
     /// The program that takes the payload and leaves canary none.
     pub stdin_taken_by: Option<String>,
 }
@@ -72,7 +72,7 @@ impl Search<'_> {
         }
         let mut invocation = match canary_in(command, script_names_canary) {
             Some(binary) => CanaryInvocation {
-                finds_its_binary: can_be_found(self.world, binary, search_path(commands)),
+                finds_binary: can_be_found(self.world, binary, search_path(commands)),
                 stdin_taken_by: None,
             },
             None if depth == MAX_DEPTH => return None,
@@ -85,7 +85,7 @@ impl Search<'_> {
     /// Looks into a word, which may be a command for another shell to run, or the name of a script.
     fn word(&mut self, word: &str, depth: usize) -> Option<CanaryInvocation> {
         let path = self.world.expand_home(word);
-        let path = self.world.on_the_path(&path).unwrap_or(path);
+        let path = self.world.find_on_path(&path).unwrap_or(path);
         if path.is_absolute() && path.is_file() {
             if self.scripts_read.len() == MAX_SCRIPTS || self.scripts_read.contains(&path) {
                 return None;

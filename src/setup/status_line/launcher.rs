@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::setup::binary::{USUAL_FOLDER, portable};
 use crate::shells::Shell;
-use crate::shells::script::{commands, file_name, is_an_assignment};
+use crate::shells::script::{commands, file_name, is_assignment};
 
 /// This goes before a binary that has another name, so that it can still be recognised as canary.
 pub const RENAMED: &str = "canary=1";
@@ -40,7 +40,7 @@ impl Launcher {
         let [assignments @ .., program, verb] = &command.words[..] else { return None };
         let own = assignments.iter().find(|word| is_our_assignment(&word.text)).unwrap_or(program);
         let is_call = command.words[0].start == 0
-            && assignments.iter().all(|word| is_an_assignment(&word.text))
+            && assignments.iter().all(|word| is_assignment(&word.text))
             && (file_name(&program.text) == "canary" || own.text == RENAMED)
             && &text[verb.start..] == "statusline";
         if !is_call {

@@ -45,7 +45,7 @@ pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
     setup.move_old_backup(path)?;
     let was_wired = setup.installed.knows_of(path) || setup.backup_of(path).is_some();
     let invocation = UserFile::read(path).ok().and_then(|file| invocation_in(&file, setup.world));
-    if was_wired || invocation.is_some_and(|invocation| invocation.finds_its_binary) {
+    if was_wired || invocation.is_some_and(|invocation| invocation.finds_binary) {
         setup.installed.status_lines.insert(path.into());
     } else {
         let program = program(&setup.world.invoked_path()?, &setup.world.home())?;
@@ -60,7 +60,7 @@ fn add(setup: &mut Setup, path: &Path, edit: &StatusLine, program: &str) -> Outc
     let command = command_in(settings_in(file.bytes(), edit.takes_comments)?.as_bytes())?;
     let is_ours = OurCommand::parse(&command).is_some();
     let runs_canary = CanaryInvocation::within(&command, setup.world).is_some()
-        || (!command.is_empty() && has_drawn_since_it_changed(setup.journal, path));
+        || (!command.is_empty() && has_drawn_since_change(setup.journal, path));
     if !is_ours && runs_canary {
         return Ok(format!("the status line in {shown} already runs canary, and stays as it is"));
     }
@@ -80,7 +80,7 @@ fn add(setup: &mut Setup, path: &Path, edit: &StatusLine, program: &str) -> Outc
 ///
 /// A tool may take the line over and keep canary's command in settings of its own, which cannot be
 /// seen into. That the bird is still drawn is then the only sign.
-pub fn has_drawn_since_it_changed(journal: &Journal, settings: &Path) -> bool {
+pub fn has_drawn_since_change(journal: &Journal, settings: &Path) -> bool {
     let record = InstallRecord::read(journal.state);
     let was_wired =
         record.status_lines.contains(settings) && !record.removed_from.contains(settings);

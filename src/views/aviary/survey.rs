@@ -179,7 +179,7 @@ impl Memory {
 
 impl TodaysEvents {
     fn load(journal: &Journal) -> Self {
-        let state = journal.load_for_a_hook();
+        let state = journal.load_for_hook();
         let began = state.fold.today_began(state.now);
         let dates = Day::of(began).through(Day::of(state.now.unix));
         let mut events = BTreeSet::new();

@@ -84,7 +84,7 @@ impl<'a> Watch<'a> {
     }
 
     fn bird(&self, columns: usize) -> String {
-        let reading = self.journal().load_for_a_hook().reading();
+        let reading = self.journal().load_for_hook().reading();
         Frame::silent(&reading, Style { columns, ..self.settings.style }, Surface::Report).draw()
     }
 

@@ -34,7 +34,7 @@ pub struct Plan {
 /// What the flock forms.
 pub enum Words {
     These(String),
-    TheTime,
+    Time,
 }
 
 pub struct Show<'a> {
@@ -104,7 +104,7 @@ impl<'a> Show<'a> {
     fn words(&self) -> Option<String> {
         Some(match self.plan.words.as_ref()? {
             Words::These(text) => text.clone(),
-            Words::TheTime => self.reading.at.clock(),
+            Words::Time => self.reading.at.clock(),
         })
     }
 
@@ -120,7 +120,7 @@ impl<'a> Show<'a> {
 /// Takes a reading, and says how long it is until the next band.
 fn read_bird(world: &World, settings: &Settings, now: Stamp) -> (Reading, String) {
     let CurrentState { fold, now, zone, .. } =
-        Journal::open_at(world, settings, now.unix).load_for_a_hook();
+        Journal::open_at(world, settings, now.unix).load_for_hook();
     let reading = fold.reading(now);
     let outlook = fold
         .next_lower_band(&reading, &zone)

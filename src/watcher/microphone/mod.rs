@@ -16,7 +16,7 @@ const TIMEOUT: Duration = Duration::from_secs(2);
 /// Asks the sound system. That runs another program, so a hook never asks.
 pub fn is_in_use(world: &World) -> Result<bool> {
     let usual = cfg!(target_os = "macos").then_some("/usr/bin/pmset".into());
-    match world.on_the_path("pmset".as_ref()).or(usual) {
+    match world.find_on_path("pmset".as_ref()).or(usual) {
         Some(pmset) => macos::is_in_use(&pmset),
         None => pulse::is_in_use(world),
     }

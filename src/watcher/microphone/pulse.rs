@@ -12,7 +12,7 @@ use crate::os::{World, files, process};
 const LOWEST_RATE: u32 = 8000;
 
 pub fn is_in_use(world: &World) -> Result<bool> {
-    let pactl = world.on_the_path("pactl".as_ref()).context("pactl is not installed")?;
+    let pactl = world.find_on_path("pactl".as_ref()).context("pactl is not installed")?;
     // Given a server, pactl neither starts one nor follows its config to another machine.
     let server = server(world)?;
     let streams = list(&pactl, &server, &["short", "source-outputs"])?;

@@ -18,7 +18,7 @@ pub struct Ioreg {
 
 pub fn find(world: &World) -> Option<IdleBackend> {
     let usual = cfg!(target_os = "macos").then_some("/usr/sbin/ioreg".into());
-    Some(IdleBackend::MacOs { ioreg: world.on_the_path("ioreg".as_ref()).or(usual)? })
+    Some(IdleBackend::MacOs { ioreg: world.find_on_path("ioreg".as_ref()).or(usual)? })
 }
 
 impl IdleSource for Ioreg {

@@ -50,7 +50,7 @@ impl DayRecord {
         self.turns += i64::from(sign.kind == FactKind::Turn);
         self.errors += i64::from(sign.kind == FactKind::Error);
         if is_command || sign.kind == FactKind::Turn {
-            self.busy_hours.insert(sign.at.start_of_the_hour());
+            self.busy_hours.insert(sign.at.start_of_hour());
         }
     }
 }
