@@ -1,6 +1,6 @@
 //! Guesses what a prompt or a command is for. None of its text is kept.
 
-use crate::shells::script::{Command, commands};
+use crate::shells::grammar::{Command, commands};
 
 const POINTERS: &str = "it that this those these them ça cela ceci questo quello questa quella";
 /// Words that can stand beside one of `POINTERS` without saying what is meant.

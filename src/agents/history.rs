@@ -132,7 +132,7 @@ struct ListedPrompt {
 }
 
 pub(super) fn is_prompt_list(path: &Path) -> bool {
-    path.to_string_lossy().contains("history.")
+    path.file_name().unwrap_or_default().to_string_lossy().contains("history.")
 }
 
 /// Gives the sink the listed prompts of the sessions that have none of these transcripts.
@@ -159,4 +159,15 @@ pub(super) fn read_prompt_list(
 fn session_in_name(transcript: &Path) -> Option<&str> {
     let name = transcript.file_stem()?.to_str()?;
     name.get(name.len().saturating_sub(ID_LENGTH)..)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folders_name_does_not_make_a_transcript_a_prompt_list() {
+        assert!(is_prompt_list(Path::new("backup/old-history.jsonl")));
+        assert!(!is_prompt_list(Path::new("history.bak/session.jsonl")));
+    }
 }

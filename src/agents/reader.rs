@@ -128,10 +128,11 @@ impl Reader {
     /// Passes a finding on, after any that it implies, unless it is a copy.
     fn report(&mut self, finding: Finding, seen_before: SeenBefore, listener: &mut dyn Listener) {
         match (seen_before, &finding.signal) {
-            // Which work is kept depends on the work before it, so a copy must be reported too.
+            // `Finding::event` keeps the first work in every 20 seconds. If a copy were dropped here,
+            // later work would take its place and be stored as new.
             (SeenBefore::Again, &WORK) => self.run.pass(finding, listener),
             (SeenBefore::Again, _) => self.lost_track = false,
-            // An event is safe to report when unsure, since the fold drops a copy by its id. A
+            // An event is safe to report when unsure, since `hours` drops a copy by its id. A
             // command is not, since a copy would look like the agent repeating itself.
             (_, Signal::Event(act)) => {
                 if matches!(act, AgentEventKind::Turn | AgentEventKind::Touch) {

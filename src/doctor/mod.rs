@@ -192,9 +192,9 @@ fn corpus_errors(settings: &Settings) -> Vec<anyhow::Error> {
 }
 
 /// Gives a finding only if a desktop is being missed. Having none, or opting out, is no fault.
-fn presence(PresenceStatus { seen, remedy, misses_a_desktop }: PresenceStatus) -> Outcome {
+fn presence(PresenceStatus { seen, remedy, misses_desktop }: PresenceStatus) -> Outcome {
     match remedy {
-        Some(remedy) if misses_a_desktop => finding(seen, remedy),
+        Some(remedy) if misses_desktop => finding(seen, remedy),
         Some(remedy) => passed(format!("{seen}. To see more: {remedy}")),
         None => passed(seen),
     }

@@ -117,7 +117,7 @@ fn keep_new(events: &mut Vec<Event>, stored: &[Event]) {
     for event in stored {
         known.insert(event);
     }
-    drop_early_copies(events, stored);
+    drop_shifted_copies(events, stored);
     events.retain(|event| known.insert(event));
 }
 
@@ -144,17 +144,19 @@ impl KnownEvents {
 
 /// Drops the events that were seen live at a slightly different time.
 ///
-/// Some histories date an action further from the live record than the fold allows for. bash dates
+/// Some histories date an action further from the live record than `hours` allows for. bash dates
 /// a command of several lines at its first, and an agent dates a queued prompt when it takes it up.
-fn drop_early_copies(events: &mut Vec<Event>, stored: &[Event]) {
+fn drop_shifted_copies(events: &mut Vec<Event>, stored: &[Event]) {
     let listed: BTreeSet<UnixTime> = events.iter().map(|event| event.at.unix).collect();
     let mut seen_live = BTreeSet::new();
     for &Event { at: Stamp { unix: time, .. }, kind, .. } in stored {
         let is_listed = listed.range(time - SAME_ACTION..=time + SAME_ACTION).next().is_some();
         match kind {
+            // A live command that is listed at its own time is matched, so its neighbours are real.
             Kind::Command { length, .. } | Kind::LateLength { length, .. } if !is_listed => {
                 seen_live.insert((Kind::ImportedCommand(length), time));
             }
+            // Any event of that agent shows that its session was being read live, prompts and all.
             Kind::Session { agent, .. } => {
                 seen_live.insert((Kind::ImportedPrompt(agent), time));
             }

@@ -3,10 +3,10 @@
 
 mod bash;
 mod fish;
+pub mod grammar;
 pub mod posix;
 mod reply;
 mod report;
-pub mod script;
 pub mod table;
 mod zsh;
 

@@ -20,7 +20,7 @@ pub struct Report {
     /// What this shell last showed. A line before the frame then gives the next such word and,
     /// after `=`, the bird for CANARY_BIRD
     pub showed: Option<String>,
-    /// The terminal is not ready, as under an instant prompt: give only that line
+    /// The terminal is not ready, as under an instant prompt: give the line of `showed`, and no frame
     pub terminal_not_ready: bool,
 }
 

@@ -22,7 +22,7 @@ pub struct PresenceStatus {
     /// How to let it see more.
     pub remedy: Option<String>,
     /// There is a desktop here, and nothing that is switched on can see it.
-    pub misses_a_desktop: bool,
+    pub misses_desktop: bool,
 }
 
 impl PresenceStatus {
@@ -44,7 +44,7 @@ impl PresenceStatus {
         }
         if presence == Presence::Off && watcher.is_none() {
             let seen = format!("CANARY_PRESENCE is off, so {BLIND}");
-            return Self { seen, remedy: Some(SWITCH_ON.into()), misses_a_desktop: false };
+            return Self { seen, remedy: Some(SWITCH_ON.into()), misses_desktop: false };
         }
 
         let start = if presence == Presence::Watch { "open a new shell here" } else { SWITCH_ON };
@@ -71,17 +71,17 @@ impl PresenceStatus {
             Ok(_) if watcher.is_some() => Self {
                 seen: format!("it does not see this desktop, so {BLIND}"),
                 remedy: Some(start.into()),
-                misses_a_desktop: true,
+                misses_desktop: true,
             },
             Ok(answer) if Some(answer.source) == watchers_backend => Self {
                 seen: format!("only it can ask {}, so {BLIND}", answer.source),
                 remedy: Some(start.into()),
-                misses_a_desktop: true,
+                misses_desktop: true,
             },
             Ok(answer) => Self {
                 seen: format!("{} is asked only while a status line is open", answer.source),
                 remedy: Some(start.into()),
-                misses_a_desktop: false,
+                misses_desktop: false,
             },
             Err(cause) => {
                 let mut remedy = WITHOUT_DESKTOP.to_owned();
@@ -91,7 +91,7 @@ impl PresenceStatus {
                 Self {
                     seen: format!("{cause:#}, so {BLIND}"),
                     remedy: Some(remedy),
-                    misses_a_desktop: is_real(desktop),
+                    misses_desktop: is_real(desktop),
                 }
             }
         }

@@ -263,10 +263,8 @@ fn the_model_counts_once_a_command_that_one_machine_saw_and_another_imported() {
 #[test]
 fn the_audit_lets_the_bird_speak_under_a_wrong_clock() {
     let home = Home::new();
-    let stretch = "every 1m for 5m shell ls\nwait 40m\nshell ls\n";
-    home.write("my.day", format!("seed 3\naudit\nshell ls\nclock +1m\n{stretch}{stretch}"));
-    let frames = home.run(&["sim", "my.day"]);
-    assert!(frames.split_once("clock +1m").unwrap().1.contains('⌐'), "{frames}");
+    home.write("my.day", "seed 3\naudit\nclock +1m\nshell ls\nexpect shows ⌐ states/fresh\n");
+    home.run(&["sim", "my.day"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::os::World;
 use crate::setup::binary::{USUAL_FOLDER, can_be_found, portable};
 use crate::shells::Shell;
-use crate::shells::script::{Command, commands, file_name};
+use crate::shells::grammar::{Command, commands, file_name};
 use crate::shells::table::PLACEHOLDER;
 
 /// Makes the line that loads the hook. If the binary is in the installer's folder, which may not be

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::os::{World, files};
 use crate::shells::Shell;
-use crate::shells::script::{Command, commands, is_assignment};
+use crate::shells::grammar::{Command, commands, is_assignment};
 use crate::text::meaningful_lines;
 
 /// Lists the login shell, and then any that its start-up files hand over to.

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use crate::os::{World, files};
-use crate::shells::script::{commands, file_name};
+use crate::shells::grammar::{commands, file_name};
 
 pub const REMEDY: &str =
     "in ccstatusline, add a Custom Command widget that runs: CANARY_COMPACT=1 canary statusline";

@@ -8,7 +8,7 @@ use super::ccstatusline;
 use super::launcher::RENAMED;
 use crate::os::{World, files};
 use crate::setup::binary::can_be_found;
-use crate::shells::script::{Command, Input, commands, file_name};
+use crate::shells::grammar::{Command, Input, commands, file_name};
 
 /// Programs whose arguments are text, and never a command.
 const ONLY_MENTION: [&str; 13] =

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::setup::binary::{USUAL_FOLDER, portable};
 use crate::shells::Shell;
-use crate::shells::script::{commands, file_name, is_assignment};
+use crate::shells::grammar::{commands, file_name, is_assignment};
 
 /// This goes before a binary that has another name, so that it can still be recognised as canary.
 pub const RENAMED: &str = "canary=1";

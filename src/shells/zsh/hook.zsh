@@ -25,6 +25,7 @@ if [[ -o interactive ]]; then
       # A widget that runs the hooks only wants a repaint.
       return 0
     fi
+    # Takes away the last prompt's row, in case this one draws none.
     __canary_bird
     [[ ${(L)CANARY_DISABLED-} == (|0|false|no|off) ]] || return 0
     [[ ${TERM-} != dumb && -x $__canary_bin ]] || return 0
@@ -40,6 +41,7 @@ if [[ -o interactive ]]; then
       exec $__canary_bin prompt --showed=${__canary_showed-} $report
     )
     unset CANARY_RESET
+    # The first line is what to pass as --showed next time, and after = the row for a theme.
     local first=${output%%$'\n'*}
     typeset -g +x __canary_showed=${first%%=*}
     [[ $first != *=* ]] || __canary_bird "${first#*=}"
