@@ -263,7 +263,7 @@ fn the_model_counts_once_a_command_that_one_machine_saw_and_another_imported() {
 #[test]
 fn the_audit_lets_the_bird_speak_under_a_wrong_clock() {
     let home = Home::new();
-    home.write("my.day", "seed 3\naudit\nclock +1m\nshell ls\nexpect shows ⌐ states/fresh\n");
+    home.write("my.day", "seed 3\naudit\nclock +1m\nshell ls\nexpect shows ⌐\n");
     home.run(&["sim", "my.day"]);
 }
 

@@ -50,14 +50,14 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         !args.play || stdout().is_terminal(),
         "--play needs a terminal; leave it out to print the frames"
     );
-    let recording =
-        args.record.as_deref().map(|path| Format::of(path).map(|it| (it, path))).transpose()?;
+    // A file name of an unknown kind is refused before the replay, which may be long.
+    let format = args.record.as_deref().map(Format::of).transpose()?;
     let mut recorded = Recording::default();
     sim::replay(&scenario, spawner, |line, shots| {
         recorded.add(line, shots);
         Ok(())
     })?;
-    if let Some((format, path)) = recording {
+    if let Some((format, path)) = format.zip(args.record.as_deref()) {
         format.record(&recorded.stills, path)?;
     }
     if args.play { film::play(&recorded.stills, world.columns()) } else { Ok(()) }

@@ -6,10 +6,9 @@ use crate::os::output;
 use crate::sim::{self, News, Spawner};
 
 pub fn run(spawner: &Spawner, seed: u64, days: u32) -> Result<()> {
-    let progress = |news: &str| output::progress(&format!("seed {seed}: {news}"));
-    progress("starting");
+    show_progress(seed, "starting");
     let outcome = sim::soak(spawner, seed, days, |news| match news {
-        News::Progress(text) => progress(&text),
+        News::Progress(text) => show_progress(seed, &text),
         News::Shrinking { seed, error } => {
             output::progress("");
             output::warn(&format!("seed {seed} failed, and is being shrunk: {error:#}"));
@@ -26,7 +25,9 @@ pub fn run(spawner: &Spawner, seed: u64, days: u32) -> Result<()> {
         }
         Err(failure) => failure,
     };
-    let (seed, days, file) = (failure.seed, failure.days, format!("soak-{}.day", failure.seed));
+    let seed = failure.seed;
+    let days = failure.days;
+    let file = format!("soak-{seed}.day");
     output::print(&failure.scenario)?;
     std::fs::write(&file, &failure.scenario)
         .with_context(|| format!("cannot save the scenario above as {file}"))?;
@@ -34,4 +35,8 @@ pub fn run(spawner: &Spawner, seed: u64, days: u32) -> Result<()> {
         "seed {seed}: {:#}; replay it with `canary sim {file}`, or whole with `canary sim --soak {days} --seed {seed}`",
         failure.error
     )
+}
+
+fn show_progress(seed: u64, news: &str) {
+    output::progress(&format!("seed {seed}: {news}"));
 }
