@@ -79,3 +79,45 @@ fn is_named_after(path: &Path, own_name: &str) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.strip_prefix(own_name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-']))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::StateFile;
+
+    fn left_after_deleting(declaration: Declaration, paths: &[&'static str]) -> Vec<&'static str> {
+        let folder = tempfile::tempdir().unwrap();
+        for path in paths.iter().map(|path| folder.path().join(path)) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, "").unwrap();
+        }
+        declaration.delete_in(folder.path()).unwrap();
+        paths.iter().copied().filter(|path| folder.path().join(path).exists()).collect()
+    }
+
+    #[test]
+    fn a_single_file_goes_with_its_draft_and_not_with_a_longer_name() {
+        let file = StateFile::<()>::single("local/lock", DeletedBy::Purge);
+        let paths = ["local/lock", "local/lock.draft", "local/locks"];
+        assert_eq!(left_after_deleting(file.declaration, &paths), ["local/locks"]);
+    }
+
+    #[test]
+    fn a_folder_that_has_a_declared_files_name_keeps_what_it_holds() {
+        let file = Declaration::file("config", DeletedBy::Purge);
+        assert_eq!(left_after_deleting(file, &["config/mine"]), ["config/mine"]);
+    }
+
+    #[test]
+    fn a_keyed_folder_goes_whole() {
+        let folder = StateFile::<()>::keyed("local/marks", DeletedBy::Forget);
+        let paths = ["local/marks/a", "local/marks/b", "local/probe"];
+        assert_eq!(left_after_deleting(folder.declaration, &paths), ["local/probe"]);
+    }
+
+    #[test]
+    fn a_shared_folder_keeps_the_files_of_others() {
+        let folder = Declaration::shared_folder("cache", DeletedBy::Forget, |path| path == "ours");
+        assert_eq!(left_after_deleting(folder, &["cache/ours", "cache/theirs"]), ["cache/theirs"]);
+    }
+}

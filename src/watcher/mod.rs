@@ -117,11 +117,8 @@ impl Watcher {
                 return "the machine was renamed";
             }
             for _ in 0..TICKS_A_ROUND {
-                if self.info.gave_up {
-                    return NOBODY_THERE;
-                }
-                if !self.lock.is_still_held() {
-                    return "it was stopped";
+                if let Some(reason) = self.reason_to_leave_between_rounds() {
+                    return reason;
                 }
                 std::thread::sleep(TICK);
             }
@@ -137,6 +134,16 @@ impl Watcher {
             Some("its binary was replaced or removed")
         } else if settings.disabled || is_switched_off {
             Some("the settings no longer ask for it")
+        } else {
+            None
+        }
+    }
+
+    fn reason_to_leave_between_rounds(&self) -> Option<&'static str> {
+        if self.info.gave_up {
+            Some(NOBODY_THERE)
+        } else if !self.lock.is_still_held() {
+            Some("it was stopped")
         } else {
             None
         }
@@ -191,4 +198,36 @@ fn ssh_agent(world: &World) -> Option<String> {
 
 fn inode_of(binary: &Path) -> Option<u64> {
     binary.metadata().ok().map(|file| file.ino())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::Paths;
+
+    #[test]
+    fn it_leaves_after_three_hours_with_nobody_there_or_when_it_is_asked_to() {
+        let (world, home) = (World::observe(), tempfile::tempdir().unwrap());
+        let [folder, history, chrono] =
+            ["state", "history", "chrono"].map(|name| home.path().join(name));
+        let mut settings = settings::load(&world);
+        settings.paths = Paths { folder, history, chrono };
+        settings.disabled = false;
+        // One that only syncs senses nothing, so nobody at this machine can disturb the test.
+        settings.presence = Some(Presence::Off);
+        settings.peers = vec!["via:false".into()];
+        let mut watcher = Watcher::begin(&world, &settings).unwrap();
+        settings.peers.clear();
+        let journal = Journal::open(&world, &settings);
+
+        let mut reason_after = |idle_seconds| {
+            watcher.last_seen = world.now.unix - idle_seconds;
+            watcher.report(&world, &settings, &journal);
+            watcher.reason_to_leave_between_rounds()
+        };
+        assert_eq!(reason_after(SLEEP), Some(NOBODY_THERE));
+        assert_eq!(reason_after(SLEEP - 1), None);
+        lock::ask_watcher_to_leave(journal.state);
+        assert_eq!(watcher.reason_to_leave_between_rounds(), Some("it was stopped"));
+    }
 }

@@ -205,3 +205,15 @@ fn a_file_that_could_not_be_read_is_taken_in_by_the_first_hook_that_can() {
     assert_eq!(glance(&home), whole);
     assert_ne!(partial, whole);
 }
+
+#[test]
+fn a_dates_start_is_passed_over_days_later_if_a_touch_has_changed_the_hours_before_it() {
+    let home = Home::new();
+    // The UTC date turns at 16:00. The Enter saves its start, and the touch loads nothing.
+    home.write(
+        "my.day",
+        "zone America/Los_Angeles\nstart 2026-01-10 15:30\nshell ls\npresent\nwait 35m\nenter\n\
+         wait 15m\ntouch\naway\nwait 2d\ncanary days 3\nexpect shows 50m\n",
+    );
+    home.run(&["sim", "my.day"]);
+}

@@ -3,17 +3,11 @@
 use std::net::TcpListener;
 
 use super::stand_ins::{Server, compositor, mutter};
-use super::{doctors_word, first_here, heres, home, until_doctor_says};
-use crate::support::{Home, real_now};
+use super::{doctors_word, first_here, heres, home, until_doctor_says, with_ioreg};
+use crate::support::real_now;
 
 fn is_the_minute_of(here: i64, earliest: i64, latest: i64) -> bool {
     here % 60 == 0 && (earliest - 61..=latest).contains(&here)
-}
-
-fn with_ioreg(script: &str) -> Home {
-    let home = home();
-    home.write_script("bin/ioreg", &format!("echo asked >> ~/log; {script}"));
-    home
 }
 
 #[test]

@@ -22,6 +22,12 @@ fn watched_home() -> Home {
     home
 }
 
+fn with_ioreg(script: &str) -> Home {
+    let home = home();
+    home.write_script("bin/ioreg", &format!("echo asked >> ~/log; {script}"));
+    home
+}
+
 /// The times of the `here` events.
 fn heres(home: &Home) -> Vec<i64> {
     let journal = home.journal();

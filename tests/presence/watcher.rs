@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 use serde_json::Value;
 
 use super::stand_ins::{IDLED, RESUMED, Server, compositor, mutter};
-use super::{doctors_word, heres, home, until_doctor_says, watched_home};
+use super::{doctors_word, heres, home, until_doctor_says, watched_home, with_ioreg};
 use crate::shells::{BIRD, Flavour, Shell, Terminal};
 use crate::support::{BINARY, Home, eventually, files_below};
 
@@ -192,6 +192,18 @@ fn a_status_line_brings_back_one_that_gave_up_only_when_somebody_is_there() {
     home.record();
     home.run(&["statusline"]);
     successor_of(&home, None);
+    stop(&home);
+}
+
+#[test]
+fn a_status_line_leaves_the_desktop_to_a_running_watcher() {
+    let mut home = with_ioreg("false");
+    home.set("CANARY_PRESENCE", "watch").run(&["statusline"]);
+    successor_of(&home, None);
+    assert_eq!(home.fingerprint(".canary/local/asked").len(), 1);
+    home.sh("rm -r .canary/local/asked");
+    home.run(&["statusline"]);
+    assert!(home.fingerprint(".canary/local/asked").is_empty());
     stop(&home);
 }
 

@@ -7,17 +7,15 @@ use anyhow::Result;
 
 use crate::sim::spawner::{Spawner, output_of};
 
+const AUTHOR: &str = "-c user.name=sim -c user.email=sim@example.invalid";
+
 /// Leaves this many lines changed against HEAD.
 pub fn change_lines(spawner: &Spawner, project: &Path, lines: u16) -> Result<()> {
     let file = project.join("notes.txt");
     fs::write(&file, "")?;
     git(spawner, project, "init --quiet")?;
     git(spawner, project, "add notes.txt")?;
-    git(
-        spawner,
-        project,
-        "-c user.name=sim -c user.email=sim@example.invalid commit -q --allow-empty -m notes",
-    )?;
+    git(spawner, project, &format!("{AUTHOR} commit -q --allow-empty -m notes"))?;
     Ok(fs::write(&file, "a line\n".repeat(lines.into()))?)
 }
 

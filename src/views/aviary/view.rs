@@ -192,4 +192,13 @@ mod tests {
             insta::assert_snapshot!("aviary", page);
         });
     }
+
+    #[test]
+    fn an_empty_screen_says_whether_a_filter_is_the_reason() {
+        let size = Size { columns: 80, rows: 5 };
+        for (filter, reason) in [("", "No agent is running."), ("api", "No session matches.")] {
+            let view = View { filter: filter.into(), ..View::default() };
+            assert_eq!(view.rows(&Aviary::default(), "", 0, size)[0], reason);
+        }
+    }
 }

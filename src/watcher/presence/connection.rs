@@ -69,3 +69,24 @@ fn ask_any(
     ensure!(!faults.is_empty(), "no desktop of this machine is named in the environment");
     Err(anyhow!(faults.join("; ")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_overdue_answer_is_waited_for_and_then_thrown_away() {
+        let (questions, asked) = mpsc::channel();
+        let (answer, answers) = mpsc::channel();
+        let mut connection =
+            Connection { questions, answers, timeout: Duration::ZERO, is_overdue: false };
+        assert!(connection.ask().is_err());
+        assert!(connection.ask().is_err());
+        assert_eq!(asked.try_iter().count(), 1);
+
+        for seconds in [1, 2] {
+            answer.send(Ok(Answer { source: "X11", idle: Duration::from_secs(seconds) })).unwrap();
+        }
+        assert_eq!(connection.ask().unwrap().idle, Duration::from_secs(2));
+    }
+}
