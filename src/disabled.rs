@@ -80,9 +80,11 @@ pub fn note_enabled(state: StateFolder, session: Option<u64>, now: UnixTime) -> 
 /// Fails if the file cannot be written.
 pub fn forget_before(state: StateFolder, time: UnixTime) -> Result<()> {
     let DisabledSpans(mut spans) = DisabledSpans::read(state);
-    spans.retain(|span| span.until > time);
+    // An open span goes on from its session's next hook, and has to cover the time until then.
+    spans.retain(|span| span.is_open || span.until > time);
     for span in &mut spans {
         span.from = span.from.max(time);
+        span.until = span.until.max(time);
     }
     SPANS.of(state).save_if_changed(&DisabledSpans(spans))
 }

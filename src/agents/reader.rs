@@ -20,6 +20,7 @@ use crate::hash::hash;
 use crate::hours::AgentEventKind;
 use crate::os::lines::{Line, Position, Stopped};
 use crate::os::{Deadline, files};
+use crate::time::UnixTime;
 
 /// A reply within this many milliseconds came from a setting, since no person is that quick.
 const QUICKER_THAN_A_PERSON: i64 = 200;
@@ -68,6 +69,13 @@ pub struct Reader {
 }
 
 impl Reader {
+    /// Drops the times before `time`.
+    pub(super) fn forget_before(&mut self, time: UnixTime) {
+        self.seen.forget_before(time);
+        self.parser.codex.forget_before(time);
+        self.asked_at.take_if(|milliseconds| *milliseconds < time * 1000);
+    }
+
     /// Reads a transcript from its first line, for a caller that has only the file to judge by.
     pub(super) fn read_file(
         mut self,

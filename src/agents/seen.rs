@@ -55,6 +55,12 @@ impl Seen {
         SeenBefore::First
     }
 
+    /// Drops the entries before `time`. A copy of one is then `Unsure`.
+    pub fn forget_before(&mut self, time: UnixTime) {
+        self.recent.retain(|&(at, _)| at >= time);
+        self.forgotten_until = self.forgotten_until.max(Some(time));
+    }
+
     /// Makes room in a full `recent` for an entry of this time.
     fn forget_one(&mut self, time: UnixTime) {
         // An entry dated in the future would look new again once forgotten, so others go first.

@@ -115,6 +115,24 @@ impl SessionState {
         Some(events)
     }
 
+    /// Drops what tells of the time before `time`. Returns `None` if it has not been used since.
+    pub(super) fn since(mut self, time: UnixTime) -> Option<Self> {
+        if self.read_at < time {
+            return None;
+        }
+        self.began = self.began.max(Some(time));
+        self.activity.latest.take_if(|(_, at)| *at < time);
+        self.activity.asked_at.take_if(|at| *at < time);
+        self.last_work.take_if(|at| *at < time);
+        if let Some(version) = &mut self.finished {
+            // A version that no longer matches costs one more look at the end of the file.
+            version.modified = version.modified.max((time, 0));
+        }
+        self.reader.forget_before(time);
+        self.trigger_stats = TriggerStats::default();
+        Some(self)
+    }
+
     /// Returns the counts that the bird's triggers need.
     ///
     /// Returns `None` until the whole transcript has been read, since they could be too low.

@@ -34,10 +34,15 @@ pub fn forget(folder: &Path) -> Result<()> {
 
 /// Deletes canary's files from a state or config folder, and the folder if that leaves it empty.
 pub fn purge(folder: &Path) -> Result<()> {
+    let local = folder.join("local");
+    // What a link leads to may not be canary's.
+    if local.is_symlink() {
+        Declaration::file("local", DeletedBy::Purge).delete_in(folder)?;
+    }
     for file in all() {
         file.delete_in(folder)?;
     }
-    let _ = fs::remove_dir(folder.join("local"));
+    let _ = fs::remove_dir(local);
     let _ = fs::remove_dir(folder);
     Ok(())
 }

@@ -79,6 +79,35 @@ impl<T: DeserializeOwned> StateFile<T> {
     }
 }
 
+impl<T: Serialize + DeserializeOwned> StateFile<T> {
+    /// Rewrites each value of a keyed folder, and deletes it where `change` gives none. Drafts and
+    /// damaged files go too. A file keeps its time, which says how recent its value is.
+    ///
+    /// Fails on the first file that cannot be written or deleted.
+    pub fn rewrite_all(&self, folder: StateFolder, change: impl Fn(T) -> Option<T>) -> Result<()> {
+        let writer = folder.wait_for_writer()?;
+        let mut paths: Vec<_> = files::paths_in(&folder.path_of(&self.declaration)).collect();
+        // A draft goes first, since rewriting its file would use it up.
+        paths.sort_by_key(|path| path.extension().is_none());
+        for path in paths {
+            let is_draft = path.extension().is_some();
+            let value = if is_draft { None } else { checksummed::value(&path) };
+            let outcome = match value.and_then(&change) {
+                Some(changed) => replace_keeping_time(&writer, &path, &changed),
+                None => fs::remove_file(&path),
+            };
+            outcome.map_err(|error| unwritable(&path, &error))?;
+        }
+        Ok(())
+    }
+}
+
+fn replace_keeping_time(writer: &Writer, path: &Path, value: &impl Serialize) -> io::Result<()> {
+    let modified = path.metadata()?.modified()?;
+    writer.replace(path, checksummed::text(value)?.as_bytes())?;
+    fs::File::open(path)?.set_modified(modified)
+}
+
 impl<T> Slot<'_, T> {
     /// Says when the file was written, by the real clock.
     pub fn written_at(&self) -> Option<UnixTime> {

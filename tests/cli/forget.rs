@@ -143,3 +143,54 @@ fn time_spent_disabled_stays_out_of_the_days_that_are_kept() {
     home.refresh("t");
     assert_eq!(home.column("turns"), json!([1]));
 }
+
+#[test]
+fn a_session_that_is_still_disabled_stays_so() {
+    let mut home = Home::new();
+    home.write("t", "");
+    home.set("CANARY_DISABLED", "1").refresh("t");
+    home.now = NINE + DAY;
+    home.unset("CANARY_DISABLED").run(&FORGET);
+
+    home.write("t", turn(home.now, "unseen"));
+    home.now += 30;
+    home.set("CANARY_DISABLED", "1").refresh("t");
+    home.now += 120;
+    home.unset("CANARY_DISABLED").refresh("t");
+    assert_eq!(home.journal(), "");
+}
+
+#[test]
+fn a_session_that_is_still_in_use_is_not_read_again() {
+    let mut home = Home::new();
+    home.now = NINE + DAY;
+    home.write("t", turn(home.now, "kept"));
+    home.refresh("t");
+    let journal = home.journal();
+    home.run(&FORGET);
+    home.set("TZ", "Etc/GMT+8").refresh("t");
+    assert_eq!(home.journal(), journal);
+}
+
+#[test]
+fn a_session_that_is_still_in_use_loses_its_earlier_times() {
+    let mut home = Home::new();
+    home.write("t", turn(NINE, "forgotten"));
+    home.refresh("t");
+    home.now = NINE + DAY;
+    home.write("t", turn(NINE, "forgotten") + &turn(home.now, "kept"));
+    home.refresh("t");
+    let sessions = files_below(&home.path(".canary/local/cursors"));
+    std::fs::copy(&sessions[0], sessions[0].with_extension("draft")).unwrap();
+
+    home.run(&FORGET);
+    assert_eq!(files_below(&home.path(".canary/local/cursors")), sessions);
+    assert_eq!(files_that_tell_of(&home, "acme", NINE..NINE + DAY / 2), [] as [PathBuf; 0]);
+}
+
+#[test]
+fn a_sessions_file_that_cannot_be_deleted_is_named() {
+    let home = lived_in();
+    home.write(".canary/local/cursors/odd/file", "");
+    assert!(home.failure(&FORGET).contains("cursors/odd"));
+}

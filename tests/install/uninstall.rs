@@ -77,6 +77,16 @@ fn purge_leaves_nothing_after_every_feature_has_written_its_files() {
 }
 
 #[test]
+fn purge_deletes_a_linked_local_folder_and_not_what_it_leads_to() {
+    let home = lived_in();
+    home.sh("mv .canary/local elsewhere && ln -s ~/elsewhere .canary/local");
+    home.write("elsewhere/windows/mine", "mine");
+    uninstall_with(&home, INSTALLED, &["--purge"]);
+    assert!(!home.path(".canary").exists());
+    assert_eq!(home.read("elsewhere/windows/mine"), "mine");
+}
+
+#[test]
 fn any_other_binary_stays_and_the_way_to_remove_it_is_named() {
     for (binary, way) in [
         (".cargo/bin/canary", "cargo uninstall canary"),

@@ -57,6 +57,11 @@ enum Starter {
 }
 
 impl Thread {
+    /// Drops the time at which it began, if that is before `time`.
+    pub fn forget_before(&mut self, time: UnixTime) {
+        self.began_at = self.began_at.max(time);
+    }
+
     pub fn has_begun(&self) -> bool {
         self.id.is_some()
     }

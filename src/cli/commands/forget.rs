@@ -4,6 +4,7 @@ use std::io::{IsTerminal, stdin};
 
 use anyhow::{Result, ensure};
 
+use crate::agents;
 use crate::cli::open_journal;
 use crate::cli::stored_files;
 use crate::disabled;
@@ -36,6 +37,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     let writer = journal.forget_before(time)?;
     stored_files::forget(journal.state.path)?;
     drop(writer);
+    agents::files::forget_before(journal.state, time)?;
     disabled::forget_before(journal.state, time)?;
     let synced = PeerStatus::all(journal.state).filter(|peer| peer.last_success.is_some());
     let copies: String = synced.map(|peer| format!("\n{} still has copies", peer.name)).collect();

@@ -9,7 +9,7 @@ use crate::sim::agents::{Call, SessionVerb};
 use crate::sim::sandbox::Sandbox;
 use crate::sim::scenario::{Death, Target, Verb};
 use crate::text::means_off;
-use crate::time::{DAY, MINUTE, Seconds, Stamp};
+use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime};
 
 /// Shorter text could turn up in a file by chance.
 const TELLING_TEXT_BYTES: usize = 12;
@@ -38,12 +38,12 @@ impl Audit {
             Verb::Import => self.ledger.import_history(sandbox.stamp().unix, sandbox.zone()),
             Verb::Forget(first_kept) => {
                 corrections::note_forgetting(&mut self.ledger, *first_kept, sandbox)?;
-                // The command also deletes the sessions' cursors and the `moment` file.
-                self.ledger.lose_cursors();
+                // The command also deletes the older sessions' cursors and the `moment` file.
+                self.ledger.lose_cursors_before(self.ledger.first_kept);
                 self.speech_check.forget();
             }
             Verb::Fork(name) => self.ledger.fork(self.session.as_deref().unwrap_or("main"), name),
-            Verb::Harm(_, Target::Cursors) => self.ledger.lose_cursors(),
+            Verb::Harm(_, Target::Cursors) => self.ledger.lose_cursors_before(UnixTime::MAX),
             Verb::Harm(_, Target::Moment | Target::Bags) => self.speech_check.forget(),
             Verb::Harm(_, Target::Journal) => self.is_journal_harmed = true,
             Verb::Restore => self.is_journal_harmed = false,
@@ -125,7 +125,7 @@ impl Audit {
         }
         self.ledger.in_session(sandbox.session(), &sandbox.twin().quirks, verb, sandbox.stamp());
         if seen && !self.is_blocked {
-            self.ledger.refresh(sandbox.session(), sandbox.zone());
+            self.ledger.refresh(sandbox.session(), sandbox.zone(), sandbox.stamp().unix);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Fact, FactKind, Ledger};
 use crate::sim::agents::{Call, Ending, Quirks, Refusal, SessionVerb};
-use crate::time::{Seconds, Stamp, Zone};
+use crate::time::{Seconds, Stamp, UnixTime, Zone};
 
 /// Of a transcript's work, only the first in each slot this long is reported.
 const WORK_SLOT: Seconds = 20;
@@ -13,6 +13,7 @@ pub struct Session {
     transcript: Vec<Fact>,
     /// The bird has been told of this many of the transcript's facts.
     read: usize,
+    refreshed_at: UnixTime,
     last_command: Option<String>,
     last_work_slot: Option<i64>,
     keeps_no_file: bool,
@@ -140,9 +141,11 @@ impl Ledger {
         self.sessions.insert(name.into(), session);
     }
 
-    /// Forgets the state of each session that keeps no file, since only its cursor held that.
-    pub fn lose_cursors(&mut self) {
-        for session in self.sessions.values_mut().filter(|session| session.keeps_no_file) {
+    /// Forgets the state of each session that keeps no file, since only its cursor held that, unless
+    /// it has been used from `time` on.
+    pub fn lose_cursors_before(&mut self, time: UnixTime) {
+        let sessions = self.sessions.values_mut().filter(|session| session.refreshed_at < time);
+        for session in sessions.filter(|session| session.keeps_no_file) {
             session.last_command = None;
             session.last_work_slot = None;
             session.has_open_request = false;
@@ -151,8 +154,9 @@ impl Ledger {
     }
 
     /// Tells the bird of the facts in a session that it has not read yet.
-    pub fn refresh(&mut self, name: &str, zone: &Zone) {
+    pub fn refresh(&mut self, name: &str, zone: &Zone, now: UnixTime) {
         let session = self.sessions.entry(name.into()).or_default();
+        session.refreshed_at = now;
         for &fact in &session.transcript[session.read..] {
             let fact = Fact { session: Some(session.id), at: zone.stamp(fact.at.unix), ..fact };
             if fact.at.unix >= self.first_kept {
