@@ -122,6 +122,30 @@ fn opencode_skips_subagents_and_scripts_and_answers_that_no_person_gave() {
 }
 
 #[test]
+fn a_session_with_no_transcript_keeps_its_nature_and_loses_its_old_times_in_a_forget() {
+    let mut home = Home::new();
+    let send = |home: &Home, session: &str, name: &str, fields| {
+        let payload = with(json!({"sessionID": session}), fields);
+        hook(home, "opencode", piped(home.now as f64, name, payload));
+    };
+    let part = json!({"tool": "read", "callID": "c", "state": {"status": "completed"}});
+    send(&home, "own", "message.part.updated", json!({"part": part}));
+    send(&home, "own", "permission.asked", json!({}));
+    assert!(home.journal().contains(" work "));
+    home.now += 86_400;
+    send(&home, "own", "session.created", json!({"info": {}}));
+    send(&home, "sub", "session.created", json!({"info": {"parentID": "own"}}));
+
+    home.run(&["forget", "--before", "today", "--yes"]);
+    home.sh("cat .canary/local/cursors/* > sessions");
+    let sessions = home.read("sessions");
+    assert_eq!(sessions.matches("\"read_at\"").count(), 2);
+    assert!(!sessions.contains(&NINE.to_string()), "{sessions}");
+    send(&home, "sub", "chat.message", json!({"output": {"message": {"id": "m"}, "parts": [{}]}}));
+    assert_eq!(kinds(&home), "");
+}
+
+#[test]
 fn pi_counts_only_its_own_screens_input() {
     let event = |name: &str, mode: &str, fields| {
         piped(AT, name, with(json!({"ctx": {"mode": mode, "session": "s"}}), fields))
