@@ -24,7 +24,7 @@ use crate::setup::agent::is_installed;
 use crate::setup::install_record::InstallRecord;
 use crate::state::{Declaration, DeletedBy, StateFile};
 use crate::sync::PeerStatus;
-use crate::watcher::{PresenceStatus, describe_calls};
+use crate::watcher::{self, Sight};
 
 /// Hashes of the findings that were reported last time.
 pub const FINDINGS_SEEN: StateFile<BTreeSet<u64>> =
@@ -43,6 +43,7 @@ pub enum Check {
     Settings,
     FakeClock,
     Presence,
+    Programs,
     Calls,
     Sync,
     ShellReports,
@@ -89,8 +90,9 @@ pub fn examine(world: &World, settings: &Settings, journal: &Journal) -> Vec<(Ch
         (Check::StateFolder, state_folder(settings, journal)),
         (Check::Settings, values(world, settings)),
         (Check::FakeClock, fake_clock(world)),
-        (Check::Presence, presence(PresenceStatus::from_here(world, settings, journal))),
-        (Check::Calls, passed(describe_calls(world, settings, journal))),
+        (Check::Presence, sight(watcher::sight_of_input(world, settings))),
+        (Check::Programs, sight(watcher::sight_of_programs(world, settings))),
+        (Check::Calls, sight(watcher::sight_of_calls(world, settings))),
     ];
     for name in &settings.peers {
         checks.push((Check::Sync, sync(world, &PeerStatus::of(journal.state, name))));
@@ -191,10 +193,10 @@ fn corpus_errors(settings: &Settings) -> Vec<anyhow::Error> {
     }
 }
 
-/// Gives a finding only if a desktop is being missed. Having none, or opting out, is no fault.
-fn presence(PresenceStatus { seen, remedy, misses_desktop }: PresenceStatus) -> Outcome {
+/// Gives a finding only for what could be seen and is not. Opting out is no fault.
+fn sight(Sight { seen, remedy, is_fault }: Sight) -> Outcome {
     match remedy {
-        Some(remedy) if misses_desktop => finding(seen, remedy),
+        Some(remedy) if is_fault => finding(seen, remedy),
         Some(remedy) => passed(format!("{seen}. To see more: {remedy}")),
         None => passed(seen),
     }

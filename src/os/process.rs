@@ -63,10 +63,11 @@ pub fn exists(pid: u32) -> bool {
     Pid::from_raw(pid.min(i32::MAX as u32) as i32).is_some_and(|pid| test_kill_process(pid).is_ok())
 }
 
-/// Lets go of the terminal, and of every descriptor that was inherited beyond the standard three.
-/// It has to come before anything is opened.
+/// Lets go of the terminal, the working folder, and every descriptor that was inherited beyond the
+/// standard three. It has to come before anything is opened.
 pub fn detach() {
     let _ = rustix::process::setsid();
+    let _ = std::env::set_current_dir("/");
     let descriptors: Vec<RawFd> = files::paths_in(Path::new("/dev/fd"))
         .filter_map(|path| path.file_name()?.to_str()?.parse().ok())
         .collect();

@@ -42,10 +42,7 @@ pub struct Settings {
     pub speech: Speech,
     /// The programs that the aviary takes for agents, if not the usual ones.
     pub agents: Option<Vec<String>>,
-    /// This is `None` if it is not set.
-    pub presence: Option<Presence>,
-    /// Whether the watcher asks if a microphone is in use.
-    pub counts_calls: bool,
+    pub sensing: Sensing,
     /// The peers that the watcher syncs with, as the person wrote them.
     pub peers: Vec<String>,
     pub no_animation: bool,
@@ -82,14 +79,16 @@ pub enum PromptMode {
     Off,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Presence {
-    Off,
-    /// A status line asks the desktop.
-    #[default]
-    On,
-    /// A prompt or status line also starts the watcher.
-    Watch,
+/// What the watcher may sense.
+pub struct Sensing {
+    pub wants_watcher: bool,
+    /// Whether it asks if a microphone is in use.
+    pub counts_calls: bool,
+    /// Whether it asks which program is in front, and which is recording.
+    pub asks_programs: bool,
+    /// The person's own lists of programs, as they wrote them.
+    pub work_programs: String,
+    pub play_programs: String,
 }
 
 pub struct Speech {

@@ -17,7 +17,7 @@ pub enum Kind {
     Hours,
     TimeOfDay,
     WorkHours,
-    /// The first is the default, and the last is what any word for off means.
+    /// Any word for on means the first, and any word for off means the last.
     OneOf(&'static [&'static str]),
     Text,
     Path,
@@ -76,8 +76,12 @@ names! {
     Now = "CANARY_NOW", Text, "A fake clock, in Unix seconds or RFC 3339 (environment only)";
     OnChange = "CANARY_ON_CHANGE", Command, "A shell command to run at each change of band";
     PhraseDir = "CANARY_PHRASE_DIR", Path, "A folder of lines that replaces the shipped ones";
-    Presence = "CANARY_PRESENCE", OneOf(&["on", "watch", "off"]),
-        "Whether input in other windows is seen: on, watch or off";
+    PlayPrograms = "CANARY_PLAY_PROGRAMS", Text,
+        "More programs that are for play, as `canary watch --programs` names them";
+    Presence = "CANARY_PRESENCE", OneOf(&["watch", "off"]),
+        "Whether the watcher runs, to see other windows and calls: watch or off";
+    Programs = "CANARY_PROGRAMS", OneOf(&["on", "off"]),
+        "Whether the watcher asks which program is in front or recording, to tell work from play";
     Prompt = "CANARY_PROMPT", OneOf(&["always", "change", "variable", "off"]),
         "When to draw above the prompt: always, change, variable or off";
     Quiet = "CANARY_QUIET", Switch, "Never speak";
@@ -98,6 +102,8 @@ names! {
         "Hours a week beyond these add to the score; 0 turns that off";
     WorkHours = "CANARY_WORK_HOURS", WorkHours,
         "When time at the screen is work: auto, always, off, or as in mon-fri 9:00-17:30";
+    WorkPrograms = "CANARY_WORK_PROGRAMS", Text,
+        "More programs that are for work, as `canary watch --programs` names them";
 }
 
 impl Kind {
@@ -179,6 +185,7 @@ impl Name {
         let is_allowed = match self.kind() {
             Kind::Switch => means_on(value) || means_off(value),
             Kind::Text | Kind::Path | Kind::Command => !value.contains(is_disruptive),
+            Kind::OneOf(_) if self == Self::Presence && means_on(value) => false,
             Kind::OneOf(_) => self.kind().word(value).is_some(),
             Kind::WorkHours => {
                 let wanted = format!("{} takes {}", self.variable(), self.kind().wanted());
@@ -206,7 +213,9 @@ impl Name {
             (Self::Lang, _) => "en".into(),
             (Self::WorkHours, _) => "auto".into(),
             (_, Kind::Number) => "0".into(),
-            (_, Kind::Switch | Kind::TimeOfDay) => "off".into(),
+            (Self::Presence | Self::Programs, _) | (_, Kind::Switch | Kind::TimeOfDay) => {
+                "off".into()
+            }
             (_, Kind::OneOf(words)) => words[0].into(),
             _ => String::new(),
         }

@@ -1,11 +1,11 @@
 //! Turns the environment and the config files into the settings, once.
 
-use super::{Name, Paths, Presence, PromptMode, Settings, Speech, Values, phrases};
+use super::{Name, Paths, PromptMode, Sensing, Settings, Speech, Values, phrases};
 use crate::fatigue::Rules;
 use crate::frame::Style;
 use crate::hours::{HoursRules, LONGEST_IDLE_THRESHOLD};
 use crate::os::World;
-use crate::text::means_off;
+use crate::text::{means_off, means_on};
 
 pub fn load(world: &World) -> Settings {
     from_values(Values::read(world), world)
@@ -46,8 +46,7 @@ fn from_values(mut values: Values, world: &World) -> Settings {
             more_phrases: values.folders.each_ref().map(|folder| folder.join(phrases::ADDITIONS)),
         },
         agents: values.text(Name::Agents).map(|names| list(&names.to_lowercase())),
-        presence: presence(&mut values),
-        counts_calls: values.word(Name::Calls) != Some("off"),
+        sensing: sensing(&mut values),
         peers: values.words(Name::Sync),
         no_animation: values.switch(Name::NoAnim) || world.non_empty("NO_COLOR").is_some(),
         paths: Paths {
@@ -84,17 +83,16 @@ fn rules(values: &mut Values) -> Rules {
     }
 }
 
-/// Returns `None` if the setting is not set. A bad value counts as on.
-fn presence(values: &mut Values) -> Option<Presence> {
-    let is_set = values.text(Name::Presence).is_some();
-    if !is_set {
-        return None;
+fn sensing(values: &mut Values) -> Sensing {
+    // Version 0.3's `--no-watch` wrote `on`, so that has to stay a refusal, and a silent one.
+    let is_old_refusal = values.text(Name::Presence).is_some_and(|text| means_on(&text));
+    Sensing {
+        wants_watcher: !is_old_refusal && values.word(Name::Presence) == Some("watch"),
+        counts_calls: values.word(Name::Calls) != Some("off"),
+        asks_programs: values.word(Name::Programs) == Some("on"),
+        work_programs: values.text(Name::WorkPrograms).unwrap_or_default(),
+        play_programs: values.text(Name::PlayPrograms).unwrap_or_default(),
     }
-    Some(match values.word(Name::Presence) {
-        Some("watch") => Presence::Watch,
-        Some("off") => Presence::Off,
-        _ => Presence::On,
-    })
 }
 
 fn list(text: &str) -> Vec<String> {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::install_record;
 use super::{Outcome, Setup, config_file};
-use crate::settings::{self, Name, Presence, Values};
+use crate::settings::{self, Name, Values};
 use crate::watcher::lock;
 
 const HOW_TO_START: &str = "`canary config presence watch` starts it";
@@ -16,13 +16,17 @@ impl Setup<'_> {
         let was_offered = self.installed.has_offered_the_watcher
             || !install_record::installed_paths(self.journal.state, "file").is_empty();
         self.installed.has_offered_the_watcher = true;
-        match settings.presence {
-            Some(Presence::Watch) => {}
-            None if !was_offered => self.set_presence("watch")?,
-            _ => return Ok(format!("the watcher stays off, as you chose; {HOW_TO_START}")),
+        if !settings.sensing.wants_watcher {
+            if was_offered || Values::read(self.world).text(Name::Presence).is_some() {
+                return Ok(format!("the watcher stays off, as you chose; {HOW_TO_START}"));
+            }
+            self.set_presence("watch")?;
         }
-        let senses =
-            if settings.counts_calls { "give input or use a microphone" } else { "give input" };
+        let senses = if settings.sensing.counts_calls {
+            "give input or use a microphone"
+        } else {
+            "give input"
+        };
         Ok(format!(
             "a background watcher {} on: it notes when you {senses}, never what you type or say; \
              `canary config presence off` stops it",
@@ -32,17 +36,15 @@ impl Setup<'_> {
 
     /// Stops the watcher and writes the refusal down, so that it outlasts the next upgrade.
     pub fn switch_watcher_off(&mut self) -> Outcome {
-        if matches!(settings::load_from_files(self.world).presence, None | Some(Presence::Watch)) {
-            self.set_presence("on")?;
+        {
+            self.set_presence("off")?;
         }
         if self.is_dry_run {
             return Ok("the watcher would be off".into());
         }
         lock::stop_watcher(self.journal.state)?;
-        Ok(match settings::load(self.world).presence {
-            Some(Presence::Watch) => {
-                "the watcher will start again until you unset CANARY_PRESENCE".into()
-            }
+        Ok(match settings::load(self.world).sensing.wants_watcher {
+            true => "the watcher will start again until you unset CANARY_PRESENCE".into(),
             _ => format!("the watcher is off, and stays off; {HOW_TO_START}"),
         })
     }

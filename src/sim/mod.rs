@@ -1,11 +1,12 @@
 //! The simulator: replays a scripted day through the real binary, in a throwaway home, under a
-//! fake clock. It knows the rest of the program only as a process.
+//! fake clock. It knows the rest of the program only as a process, apart from the watcher's pure step.
 //! docs/contributing/simulator.md has the verbs.
 
 mod agents;
 mod append;
 mod audit;
 mod builtin;
+mod desk;
 mod faults;
 mod log;
 mod machines;

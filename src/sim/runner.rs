@@ -81,7 +81,7 @@ impl Runner {
             }
             sink(captured);
         })?;
-        audit.note_heres(&std::mem::take(&mut sandbox.heres));
+        audit.note_watched(&std::mem::take(&mut sandbox.watched));
         audit.after(verb, frame.as_deref(), sandbox)
     }
 }

@@ -6,122 +6,116 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::files::{DESKTOPS, STARTS, TERMINALS, refusal};
-use super::lock;
-use super::{WatcherInfo, is_wanted, ssh_agent};
+use super::files::{DESKTOPS, STARTS, TERMINALS};
+use super::presence::{Desktop, own_terminal_key};
+use super::wishes::{self, Wishes};
+use super::{lock, machine, ssh_agent};
 use crate::journal::Journal;
-use crate::os::{Deadline, World, machine_key};
-use crate::settings::{Name, Presence, Settings};
+use crate::os::{Deadline, World};
+use crate::settings::{Name, Settings};
+use crate::state::StateFolder;
 use crate::time::{MINUTE, UnixTime};
-use crate::watcher::presence::{Desktop, own_terminal_key};
+
+/// The arguments that start a watcher in the background.
+pub const ARGUMENTS: [&str; 2] = ["watch", "--detached"];
 
 const STARTING_TIME: Duration = Duration::from_secs(3);
 const RETRY_EVERY: Duration = Duration::from_millis(20);
 
-/// Starts or dismisses the watcher, as this shell's settings ask.
-///
-/// An exported setting is one that the watcher and the agents may never see, so a shell's refusal
-/// is written down, and holds until a prompt asks for the watcher again.
+/// Tells the watcher of this shell, and starts one if that is wanted.
 pub fn at_prompt(world: &World, settings: &Settings, journal: &Journal) {
     if world.clock_is_fake {
         return;
     }
-    if settings.presence != Some(Presence::Off) {
-        leave_word(world, journal);
+    wishes::note_refusals(world, settings);
+    if !settings.peers.is_empty() {
+        ssh_agent::note(world, journal.state);
     }
-    if settings.presence == Some(Presence::Watch) {
-        refusal(journal.state).delete();
-        // An exported refusal reaches only a watcher that this shell starts.
-        if !settings.counts_calls && lock::watcher_info(journal.state).counts_calls {
-            lock::ask_watcher_to_leave(journal.state);
-        }
-    } else if world.variable(Name::Presence.variable()).is_some()
-        && lock::is_watched(journal.state)
-        && let WatcherInfo { follows_the_setting: true, only_syncs: false, .. } =
-            lock::watcher_info(journal.state)
-    {
-        refusal(journal.state).try_save(&());
-        lock::ask_watcher_to_leave(journal.state);
+    // A watcher may have been started by hand.
+    if settings.sensing.wants_watcher || lock::is_watched(journal.state) {
+        leave_word_of_terminal(journal.state);
     }
-    // A new login has a new ssh agent, and the watcher cannot reach its peers with the old one.
-    if !settings.peers.is_empty() && ssh_agent(world).is_some() {
-        let old = lock::watcher_info(journal.state).ssh_agent;
-        if old.is_none_or(|socket| !Path::new(&socket).exists()) {
-            lock::ask_watcher_to_leave(journal.state);
-        }
-    }
-    if is_wanted(settings) {
-        start_if_needed(world, settings, journal);
-    }
+    without_prompt(world, settings, journal, true);
 }
 
-/// Starts the watcher from an agent's hook. An agent may run with nobody there, and must not bring
-/// back a watcher that has left for that very reason.
+/// Starts a missing watcher from any hook.
+///
+/// An agent may run with nobody there, and must not bring back a watcher that has left for that
+/// very reason.
 pub fn without_prompt(
     world: &World,
     settings: &Settings,
     journal: &Journal,
     is_anybody_there: bool,
 ) {
-    if !is_wanted(settings) || world.clock_is_fake {
+    if world.clock_is_fake {
         return;
     }
-    leave_word_of_desktop(world, journal);
-    let is_refused = refusal(journal.state).exists();
-    if !is_refused && (is_anybody_there || !lock::watcher_info(journal.state).gave_up) {
-        start_if_needed(world, settings, journal);
+    let state = journal.state;
+    if settings.sensing.wants_watcher {
+        leave_word_of_desktop(world, state);
+    } else if settings.peers.is_empty() {
+        return;
+    }
+    if lock::is_watched(state) || !Wishes::of(settings).want_watcher() {
+        return;
+    }
+    if is_anybody_there || !lock::watcher_info(state).gave_up {
+        start(world, settings);
     }
 }
 
 /// Starts the watcher and waits until it runs, so that the next command finds it.
 pub fn after_setup(world: &World, settings: &Settings, journal: &Journal) {
-    if !is_wanted(settings) || settings.disabled || world.clock_is_fake {
+    if settings.disabled || world.clock_is_fake {
         return;
     }
     at_prompt(world, settings, journal);
+    if !Wishes::of(settings).want_watcher() {
+        return;
+    }
     let deadline = Deadline::after(STARTING_TIME);
     while !lock::is_watched(journal.state) && !deadline.has_passed() {
         std::thread::sleep(RETRY_EVERY);
     }
 }
 
-pub(super) fn leave_word(world: &World, journal: &Journal) {
-    leave_word_of_desktop(world, journal);
+pub(super) fn leave_word_of_terminal(state: StateFolder) {
     let Some(key) = own_terminal_key() else { return };
-    let file = TERMINALS.with_key(journal.state, key);
+    let file = TERMINALS.with_key(state, key);
     if !file.exists() {
         file.try_save(&());
     }
 }
 
-fn leave_word_of_desktop(world: &World, journal: &Journal) {
+fn leave_word_of_desktop(world: &World, state: StateFolder) {
     let desktop = Desktop::of(world);
-    let file = DESKTOPS.with_key(journal.state, desktop.key());
+    let file = DESKTOPS.with_key(state, desktop.key());
     if !desktop.backends.is_empty() && !file.exists() {
         file.try_save(&desktop);
     }
 }
 
-fn start_if_needed(world: &World, settings: &Settings, journal: &Journal) {
-    if lock::is_watched(journal.state) {
-        return;
-    }
-    let file = STARTS.with_key(journal.state, machine_key());
+fn start(world: &World, settings: &Settings) {
+    let file = STARTS.with_key(settings.state_folder(), machine::key());
     let now = world.now.unix;
     let tried: Option<UnixTime> = file.read();
     // A watcher that could not start is not tried again at once.
     if tried.is_some_and(|then| (0..MINUTE).contains(&(now - then))) {
         return;
     }
-    if file.claim(tried, &now) {
+    // The path that leads here is kept, since after an upgrade it leads to the successor.
+    if file.claim(tried, &now)
+        && let Ok(binary) = world.invoked_path()
+    {
         // Doctor tells of a watcher that is missing.
-        let _ = spawn(world, settings);
+        let _ = spawn(&binary, settings);
     }
 }
 
-fn spawn(world: &World, Settings { paths, .. }: &Settings) -> Result<()> {
-    let mut watcher = Command::new(world.executable()?);
-    watcher.args(["watch", "--detached"]).current_dir("/");
+pub(super) fn spawn(binary: &Path, Settings { paths, .. }: &Settings) -> Result<()> {
+    let mut watcher = Command::new(binary);
+    watcher.args(ARGUMENTS).current_dir("/");
     if paths.folder.is_relative() {
         watcher.env(Name::Home.variable(), absolute(&paths.folder)?);
     }

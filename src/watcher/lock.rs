@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 
-use super::WatcherInfo;
 use super::files::STARTS;
-use crate::os::{Deadline, files, lock, machine_key};
+use super::machine;
+use crate::os::{Deadline, files, lock};
 use crate::state::writer::{open_private, unwritable};
 use crate::state::{Declaration, DeletedBy, StateFolder};
 
@@ -24,10 +25,23 @@ const RETRY_EVERY: Duration = Duration::from_millis(20);
 
 pub struct WatcherLock {
     file: File,
-    pub path: PathBuf,
+    path: PathBuf,
     /// Whether the file could be locked. If not, the watcher shows that it is alive by writing the
     /// file again and again.
     pub is_locked: bool,
+}
+
+/// What a watcher says of itself, in its lock file.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct WatcherInfo {
+    pub pid: u32,
+    /// The key of each desktop that it asks, with the backend that answers, if any does.
+    pub desktops: Vec<(u64, Option<String>)>,
+    /// It runs for the peers alone, and senses nothing.
+    pub only_syncs: bool,
+    /// It has left because nobody was there.
+    pub gave_up: bool,
 }
 
 pub fn is_watched(state: StateFolder) -> bool {
@@ -48,13 +62,8 @@ pub(super) fn take(state: StateFolder, info: &WatcherInfo) -> Result<Option<Watc
     }
     let path = watcher_file(state);
     let lock = WatcherLock::create(&path, info).map_err(|error| unwritable(&path, &error))?;
-    STARTS.with_key(state, machine_key()).delete();
+    STARTS.with_key(state, machine::key()).delete();
     Ok(Some(lock))
-}
-
-/// Tells the watcher to leave, for a hook, which cannot wait for it to go.
-pub fn ask_watcher_to_leave(state: StateFolder) {
-    let _ = fs::remove_file(watcher_file(state));
 }
 
 /// Stops the watcher, waits until it has gone, and says whether there was one.
@@ -73,8 +82,8 @@ pub fn stop_watcher(state: StateFolder) -> Result<bool> {
     Ok(was_there)
 }
 
-pub fn watcher_file(state: StateFolder) -> PathBuf {
-    state.path_of(&FOLDER).join(format!("{:016x}", machine_key()))
+fn watcher_file(state: StateFolder) -> PathBuf {
+    state.path_of(&FOLDER).join(format!("{:016x}", machine::key()))
 }
 
 fn is_held(file: &File) -> bool {
@@ -102,6 +111,12 @@ impl WatcherLock {
         let json = serde_json::to_vec(info)?;
         self.file.write_all_at(&json, 0)?;
         self.file.set_len(json.len() as u64)
+    }
+
+    /// Deletes the file, for a successor's sake: one that cannot be locked would pass for a living
+    /// watcher's.
+    pub fn give_up(self) {
+        let _ = fs::remove_file(&self.path);
     }
 
     pub fn is_still_held(&self) -> bool {

@@ -2,137 +2,143 @@
 
 use std::collections::BTreeSet;
 
-use super::WatcherInfo;
 use super::files::DESKTOPS;
-use super::input::TIMEOUT;
-use super::lock;
-use crate::journal::Journal;
+use super::lock::{self, WatcherInfo};
+use super::microphone;
+use super::presence::{Connection, Desktop};
+use super::wishes::Wishes;
 use crate::os::World;
-use crate::settings::{Presence, Settings};
-use crate::watcher::microphone;
-use crate::watcher::presence::{Connection, Desktop, IdleBackend};
+use crate::settings::{NAMING_HOURS, Settings};
 
 const SWITCH_ON: &str = "run `canary config presence watch`";
+const START: &str = "open a new shell here";
 const BLIND: &str = "work in other windows looks like rest";
+const ALL_ALIKE: &str = "an editor and a game both count as a browser does";
 const WITHOUT_DESKTOP: &str = "an editor's plugin, `canary here` or `canary worked` can tell it";
 
-#[derive(Default)]
-pub struct PresenceStatus {
+/// What can be seen of one thing.
+pub struct Sight {
     pub seen: String,
     /// How to let it see more.
     pub remedy: Option<String>,
-    /// There is a desktop here, and nothing that is switched on can see it.
-    pub misses_desktop: bool,
+    /// The settings ask for this, and it is not happening.
+    pub is_fault: bool,
 }
 
-impl PresenceStatus {
-    pub fn from_here(world: &World, settings: &Settings, journal: &Journal) -> Self {
-        let watcher = sensing_watcher(journal);
-        let desktop = Desktop::of(world);
-        let presence = settings.presence.unwrap_or_default();
-        let state = match &watcher {
-            Some(info) => info.describe(),
-            None if lock::is_watched(journal.state) => "the watcher only syncs".into(),
-            None => "no watcher is running".into(),
-        };
-        if watcher.as_ref().is_some_and(|info| info.sees(&desktop)) {
-            return Self { seen: state, ..Self::default() };
-        }
-        if world.clock_is_fake {
-            let seen = "nothing is asked or started under a fake clock".into();
-            return Self { seen, ..Self::default() };
-        }
-        if presence == Presence::Off && watcher.is_none() {
-            let seen = format!("CANARY_PRESENCE is off, so {BLIND}");
-            return Self { seen, remedy: Some(SWITCH_ON.into()), misses_desktop: false };
-        }
-
-        let start = if presence == Presence::Watch { "open a new shell here" } else { SWITCH_ON };
-        let status = Self::by_asking(&desktop, watcher.as_ref(), journal, start);
-        Self { seen: format!("{state}; {}", status.seen), ..status }
+impl Sight {
+    fn plain(seen: impl Into<String>) -> Self {
+        Self { seen: seen.into(), remedy: None, is_fault: false }
     }
 
-    /// Asks a desktop that no watcher sees, to find out why. `start` says how to start a watcher.
-    fn by_asking(
-        desktop: &Desktop,
-        watcher: Option<&WatcherInfo>,
-        journal: &Journal,
-        start: &str,
-    ) -> Self {
-        let is_about_to_be_asked = DESKTOPS.with_key(journal.state, desktop.key()).exists()
-            && watcher
-                .is_some_and(|info| info.desktops.iter().all(|(key, _)| *key != desktop.key()));
-        let watchers_backend =
-            desktop.backends.iter().find(|backend| backend.needs_watcher()).map(IdleBackend::name);
-        match Connection::to(desktop.backends.clone(), TIMEOUT).ask() {
-            Ok(_) if is_about_to_be_asked => {
-                Self { seen: "it is about to ask this desktop".into(), ..Self::default() }
-            }
-            Ok(_) if watcher.is_some() => Self {
-                seen: format!("it does not see this desktop, so {BLIND}"),
-                remedy: Some(start.into()),
-                misses_desktop: true,
-            },
-            Ok(answer) if Some(answer.source) == watchers_backend => Self {
-                seen: format!("only it can ask {}, so {BLIND}", answer.source),
-                remedy: Some(start.into()),
-                misses_desktop: true,
-            },
-            Ok(answer) => Self {
-                seen: format!("{} is asked only while a status line is open", answer.source),
-                remedy: Some(start.into()),
-                misses_desktop: false,
-            },
-            Err(cause) => {
-                let mut remedy = WITHOUT_DESKTOP.to_owned();
-                if watcher.is_none() {
-                    remedy += &format!("; for ssh, vim and tmux, {start}");
-                }
-                Self {
-                    seen: format!("{cause:#}, so {BLIND}"),
-                    remedy: Some(remedy),
-                    misses_desktop: is_real(desktop),
-                }
-            }
+    fn limited(seen: String, remedy: impl Into<String>) -> Self {
+        Self { seen, remedy: Some(remedy.into()), is_fault: false }
+    }
+
+    fn fault(seen: String, remedy: &str) -> Self {
+        Self { is_fault: true, ..Self::limited(seen, remedy) }
+    }
+}
+
+pub fn sight_of_input(world: &World, settings: &Settings) -> Sight {
+    let desktop = Desktop::of(world);
+    match sensing_watcher(settings) {
+        Some(info) if info.sees(&desktop) => Sight::plain(info.describe()),
+        _ if world.clock_is_fake => Sight::plain("nothing is asked or started under a fake clock"),
+        Some(info) => sight_of_unseen(&desktop, &info, settings),
+        None if Wishes::of(settings).senses => {
+            Sight::fault(format!("no watcher is running, so calls are missed and {BLIND}"), START)
+        }
+        None if lock::is_watched(settings.state_folder()) => {
+            Sight::limited(format!("the watcher only syncs, so {BLIND}"), SWITCH_ON)
+        }
+        None => Sight::limited(format!("CANARY_PRESENCE is off, so {BLIND}"), SWITCH_ON),
+    }
+}
+
+/// Asks a desktop that the watcher does not see, to find out why.
+fn sight_of_unseen(desktop: &Desktop, info: &WatcherInfo, settings: &Settings) -> Sight {
+    let watcher = info.describe();
+    let is_about_to_be_asked = DESKTOPS.with_key(settings.state_folder(), desktop.key()).exists()
+        && info.desktops.iter().all(|(key, _)| *key != desktop.key());
+    match Connection::to(desktop.backends.clone()).ask_idle() {
+        Ok(_) if is_about_to_be_asked => {
+            Sight::plain(format!("{watcher}; it is about to ask this desktop"))
+        }
+        Ok(_) => {
+            Sight::fault(format!("{watcher}; it does not see this desktop, so {BLIND}"), START)
+        }
+        Err(cause) => {
+            let sight =
+                Sight::limited(format!("{watcher}; {cause:#}, so {BLIND}"), WITHOUT_DESKTOP);
+            Sight { is_fault: desktop.is_real(), ..sight }
         }
     }
 }
 
-/// Says whether the environment points to a desktop, and not just to a session bus.
-fn is_real(desktop: &Desktop) -> bool {
-    desktop.backends.iter().any(IdleBackend::implies_desktop)
+pub fn sight_of_programs(world: &World, settings: &Settings) -> Sight {
+    let desktop = Desktop::of(world);
+    if !is_sensing(world, settings) {
+        return Sight::plain("the program in front cannot be seen without the watcher");
+    }
+    if !desktop.is_real() {
+        return Sight::plain("this shell has no desktop to ask for the program in front");
+    }
+    let other_ways = format!("name your hours, as in `{NAMING_HOURS}`, and use an editor plugin");
+    if desktop.is_wayland() {
+        let seen = format!("Wayland does not say which program is in front, so {ALL_ALIKE}");
+        return Sight::limited(seen, other_ways);
+    }
+    if Wishes::of(settings).classes.is_none() {
+        let seen = format!("CANARY_PROGRAMS is off, so {ALL_ALIKE}");
+        return Sight::limited(seen, "run `canary config programs on`");
+    }
+    let mut connection = Connection::to(desktop.backends);
+    match connection.ask_idle().and_then(|_| connection.ask_front()) {
+        Ok(_) => Sight::plain(
+            "the program in front can be seen; `canary watch --programs` shows what each is taken for",
+        ),
+        Err(cause) => Sight::limited(
+            format!("the program in front cannot be seen, so {ALL_ALIKE}: {cause:#}"),
+            other_ways,
+        ),
+    }
 }
 
-pub fn describe_calls(world: &World, settings: &Settings, journal: &Journal) -> String {
-    let is_watched = sensing_watcher(journal).is_some();
-    if !settings.counts_calls {
-        return "calls are not counted, since CANARY_CALLS is off".into();
+pub fn sight_of_calls(world: &World, settings: &Settings) -> Sight {
+    if !Wishes::of(settings).counts_calls {
+        return Sight::plain("calls are not counted, since CANARY_CALLS is off");
     }
-    if world.clock_is_fake || !is_watched && settings.presence != Some(Presence::Watch) {
-        return "calls cannot be seen without the watcher".into();
+    if !is_sensing(world, settings) {
+        return Sight::plain("calls cannot be seen without the watcher");
     }
-    match microphone::is_in_use(world) {
-        Ok(true) => "calls can be seen, and a microphone is in use now".into(),
-        Ok(false) => "calls can be seen, and no microphone is in use now".into(),
+    Sight::plain(match microphone::recorders(world, false) {
+        Ok(names) if names.is_empty() => {
+            "calls can be seen, and no microphone is in use now".into()
+        }
+        Ok(_) => "calls can be seen, and a microphone is in use now".into(),
         Err(cause) => format!("calls cannot be seen: {cause:#}"),
-    }
+    })
+}
+
+/// Says whether a watcher senses, or the next hook will start one that does.
+fn is_sensing(world: &World, settings: &Settings) -> bool {
+    !world.clock_is_fake && (Wishes::of(settings).senses || sensing_watcher(settings).is_some())
 }
 
 /// Reads what the running watcher says of itself. Returns `None` if there is none, or it only syncs.
-fn sensing_watcher(journal: &Journal) -> Option<WatcherInfo> {
-    if !lock::is_watched(journal.state) {
+fn sensing_watcher(settings: &Settings) -> Option<WatcherInfo> {
+    if !lock::is_watched(settings.state_folder()) {
         return None;
     }
-    let info = lock::watcher_info(journal.state);
+    let info = lock::watcher_info(settings.state_folder());
     if info.only_syncs { None } else { Some(info) }
 }
 
 impl WatcherInfo {
     /// Says whether this desktop answers the watcher. From a login with none, any desktop will do.
     fn sees(&self, desktop: &Desktop) -> bool {
-        self.desktops
-            .iter()
-            .any(|(key, backend)| backend.is_some() && (*key == desktop.key() || !is_real(desktop)))
+        let mut answering = self.desktops.iter().filter(|(_, backend)| backend.is_some());
+        answering.any(|(key, _)| *key == desktop.key() || !desktop.is_real())
     }
 
     pub(super) fn describe(&self) -> String {

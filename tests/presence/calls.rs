@@ -1,28 +1,12 @@
 //! Calls: on a real sound server with a null microphone, and on a stand-in for macOS's `pmset`.
 
-use std::process::Child;
-
-use super::watcher::{in_the_foreground, stop};
-use super::{home, watched_home};
+use super::stand_ins::start;
+use super::watcher::{in_the_foreground, stop, while_watched};
+use super::{heres, home, times_of, watched_home};
 use crate::support::{Home, eventually};
 
 const IN_USE: &str = "calls can be seen, and a microphone is in use now";
 const NOT_IN_USE: &str = "calls can be seen, and no microphone is in use now";
-/// The stored count of minutes, behind its checksum.
-const RECORDED_180: &str = "ae326f34e2c0de9f\n180\n";
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
-fn start(home: &Home, command: &str) -> Running {
-    let script = format!("exec {command} >/dev/null 2>&1");
-    Running(home.command("sh").args(["-c", &script]).spawn().unwrap())
-}
 
 fn word_on_calls(home: &Home) -> String {
     home.run(&["watch", "--status"]).lines().last().unwrap().into()
@@ -39,6 +23,13 @@ fn with_a_runtime_folder(mut home: Home) -> Home {
     home.set("XDG_RUNTIME_DIR", folder.display());
     home.write(".config/pulse/client.conf", "autospawn = no\n");
     home
+}
+
+/// Gives the first program that `watch --programs` lists, on a desktop that names none.
+fn first_program_logged(home: &Home) -> String {
+    home.write_script("bin/ioreg", r#"grep -q ^recording ~/seen || echo '"HIDIdleTime" = 1'"#);
+    home.sh(&format!("'{}' watch --programs > seen; rm bin/ioreg", crate::support::BINARY));
+    home.read("seen").lines().nth(1).unwrap().into()
 }
 
 /// `microphone` is the module that makes a null source called `mic`.
@@ -74,7 +65,9 @@ fn go_through_the_scenes(home: &Home, microphone: &str) {
     let watcher = in_the_foreground(home);
     eventually("a call in the journal", || home.journal().contains(" call"));
     stop(home);
-    drop((watcher, recorder));
+    drop(watcher);
+    assert_eq!(first_program_logged(home), "recording  neither  pacat");
+    drop(recorder);
 
     let filter = load("module-remap-source master=mic source_name=clean");
     scene("a filter that nobody listens to", 1, NOT_IN_USE);
@@ -156,7 +149,7 @@ fn a_missing_or_hung_tool_costs_the_watcher_nothing_else_and_no_hook_asks() {
 
     home.sh("rm -r .canary/journal");
     let mut watcher = in_the_foreground(&home);
-    eventually("input", || home.journal().contains(" here") && !home.read("log").is_empty());
+    eventually("input", || !heres(&home).is_empty() && !home.read("log").is_empty());
     assert_eq!(word_on_calls(&home), "calls cannot be seen: pactl gives no answer");
     assert_eq!(
         word_on_calls(home.set("PATH", "/none")),
@@ -212,43 +205,37 @@ fn on_macos_playback_a_tap_and_siri_are_no_call() {
 }
 
 #[test]
-fn three_hours_of_recording_are_a_listener_until_it_ends() {
-    let home = in_a_call_on_a_mac();
-    let has_recorded = || !home.fingerprint(".canary/local/recording").is_empty();
-    // Each watcher asks as it starts, and leaves only once it has dealt with the answer.
-    let watch_a_minute = || {
-        home.sh("rm -rf log .canary/journal");
-        let mut watcher = in_the_foreground(&home);
-        eventually("a question", || !home.read("log").is_empty());
-        stop(&home);
-        watcher.wait().unwrap();
+fn a_recordings_length_is_kept_for_the_next_watcher_without_its_programs_name() {
+    let mut home = in_a_call_on_a_mac();
+    home.append(".canary/config", "programs=on\n");
+    let stored = |home: &Home| {
+        let files = crate::support::files_below(&home.path(".canary/local/recording"));
+        let text = files.first().and_then(|file| std::fs::read_to_string(file).ok());
+        text.and_then(|text| Some(text.lines().nth(1)?.to_owned())).unwrap_or_default()
     };
-    watch_a_minute();
-    assert!(has_recorded());
-    let count = crate::support::files_below(&home.path(".canary/local/recording")).remove(0);
-    std::fs::write(&count, RECORDED_180).unwrap();
-    watch_a_minute();
-    assert_eq!(std::fs::read_to_string(&count).unwrap(), RECORDED_180);
-    assert!(!home.journal().contains(" call"));
-    home.write("report", "");
-    watch_a_minute();
-    assert!(!has_recorded());
+    for minutes in [1, 2] {
+        let length = format!(r#"[{{"class":"Neither","minutes":{minutes}}}]"#);
+        let before = stored(&home);
+        while_watched(&mut home, |home| eventually("an answer", || stored(home) != before));
+        assert_eq!(stored(&home), length);
+    }
 }
 
 #[test]
-fn calls_off_stops_the_asking_from_a_file_or_from_a_shell() {
+fn a_shells_exported_calls_off_reaches_a_watcher_that_it_did_not_start() {
     let mut home = in_a_call_on_a_mac();
-    let mut watcher = in_the_foreground(&home);
-    eventually("a call", || home.journal().contains(" call"));
-    home.set("CANARY_CALLS", "off").run(&["prompt"]);
-    watcher.wait().unwrap();
-    home.sh("rm log");
-    // A prompt that finds the state folder locked leaves the start to the next.
-    eventually("another watcher", || {
-        home.run(&["prompt"]);
-        home.run(&["watch", "--status"]).contains("(pid")
+    home.write_script("bin/ioreg", r#"echo asked >> ~/rounds; echo '"HIDIdleTime" = 1'"#);
+    while_watched(&mut home, |home| {
+        eventually("a call", || !times_of(home, "call").is_empty());
+        eventually("word of the refusal", || {
+            home.set("CANARY_CALLS", "off").run(&["prompt"]);
+            home.path(".canary/local/refused/calls").exists()
+        });
     });
-    assert_eq!(word_on_calls(&home), "calls are not counted, since CANARY_CALLS is off");
-    stop(&home);
+    home.unset("CANARY_CALLS").sh("rm log rounds");
+    while_watched(&mut home, |home| {
+        eventually("a second round", || home.read("rounds").lines().count() > 2);
+        assert_eq!(word_on_calls(home), "calls are not counted, since CANARY_CALLS is off");
+    });
     assert_eq!(home.read("log"), "");
 }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod desktops;
+mod programs;
 mod stand_ins;
 mod watcher;
 mod worked;
@@ -28,29 +29,27 @@ fn with_ioreg(script: &str) -> Home {
     home
 }
 
-/// The times of the `here` events.
-fn heres(home: &Home) -> Vec<i64> {
+/// The times of the events of one kind.
+fn times_of(home: &Home, kind: &str) -> Vec<i64> {
     let journal = home.journal();
-    let heres = journal.lines().filter(|line| line.ends_with(" here"));
-    heres.map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect()
+    let lines = journal.lines().filter(|line| line.split(' ').nth(2) == Some(kind));
+    lines.map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect()
 }
 
-/// A busy machine may miss a status line's deadline, so the minute's wait is skipped until it does not.
-fn first_here(home: &Home) -> i64 {
-    eventually("a here", || {
-        home.sh("rm -rf .canary/local/asked");
-        home.run(&["statusline"]).contains('▐') && !heres(home).is_empty()
-    });
-    heres(home)[0]
+fn heres(home: &Home) -> Vec<i64> {
+    times_of(home, "here")
 }
 
 /// As "outcome: detail; remedy".
-fn doctors_word(home: &Home) -> String {
+fn doctors_word_on(home: &Home, id: &str) -> String {
     let report: Value =
         serde_json::from_slice(&home.output(&["doctor", "--json"], "").stdout).unwrap();
-    let check =
-        report["checks"].as_array().unwrap().iter().find(|it| it["id"] == "presence").unwrap();
+    let check = report["checks"].as_array().unwrap().iter().find(|it| it["id"] == id).unwrap();
     format!("{}: {}; {}", check["outcome"], check["detail"], check["remedy"]).replace('"', "")
+}
+
+fn doctors_word(home: &Home) -> String {
+    doctors_word_on(home, "presence")
 }
 
 #[track_caller]

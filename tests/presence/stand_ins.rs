@@ -10,6 +10,20 @@ use rustbus::connection::rpc_conn::RpcConn;
 
 use crate::support::Home;
 
+/// A program that is killed at the end of the test.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+pub fn start(home: &Home, command: &str) -> Running {
+    let script = format!("exec {command} >/dev/null 2>&1");
+    Running(home.command("sh").args(["-c", &script]).spawn().unwrap())
+}
+
 /// It prints where it listens once it is ready.
 pub struct Server {
     process: Child,
@@ -28,7 +42,15 @@ impl Server {
     pub fn x11(home: &mut Home) -> Self {
         let any_display = b"\xff\xff\0\0\0\0\0\x12MIT-MAGIC-COOKIE-1\0\x10sixteen  letters";
         home.write(".Xauthority", any_display);
-        let options = "-displayfd 1 -nolisten tcp -noreset -auth .Xauthority -screen 0 64x64x8";
+        let options = "-displayfd 1 -nolisten tcp -noreset -auth .Xauthority -screen 0 320x200x24";
+        let server = Self::start(home.command("Xvfb").args(options.split(' ')));
+        home.set("DISPLAY", format!(":{}", server.address));
+        server
+    }
+
+    /// Its display wants no cookie, so that the test itself can connect.
+    pub fn open_x11(home: &mut Home) -> Self {
+        let options = "-displayfd 1 -nolisten tcp -noreset -screen 0 64x64x8";
         let server = Self::start(home.command("Xvfb").args(options.split(' ')));
         home.set("DISPLAY", format!(":{}", server.address));
         server
@@ -60,9 +82,9 @@ impl Drop for Server {
     }
 }
 
-/// Answers `GetIdletime` on the home's bus with the first time and then the second, for as long as
+/// Answers `GetIdletime` on the home's bus with each time in turn, and then the last for as long as
 /// that runs. It counts those questions. If there is input, each watch fires at once.
-pub fn mutter<T>(home: &Home, idle: [T; 2], has_input: bool) -> Arc<Mutex<usize>>
+pub fn mutter<T, const N: usize>(home: &Home, idle: [T; N], has_input: bool) -> Arc<Mutex<usize>>
 where
     T: rustbus::Marshal + Copy + Send + 'static,
 {
@@ -84,7 +106,7 @@ where
             let mut messages = vec![header.make_response()];
             if method == "GetIdletime" {
                 let mut asked = shared.lock().unwrap();
-                messages[0].body.push_param(idle[(*asked).min(1)]).unwrap();
+                messages[0].body.push_param(idle[(*asked).min(N - 1)]).unwrap();
                 *asked += 1;
             } else {
                 assert_eq!(method, "AddUserActiveWatch");
@@ -95,7 +117,10 @@ where
                 messages.iter_mut().for_each(|it| it.body.push_param(1_u32).unwrap());
             }
             for mut message in messages {
-                bus.send_message(&mut message).unwrap().write_all().unwrap();
+                // The bus may be stopped at any moment.
+                let _ = bus.send_message(&mut message).map(|sending| {
+                    sending.write_all().map_err(|(sending, _)| sending.force_finish())
+                });
             }
         }
     });

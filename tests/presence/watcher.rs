@@ -5,8 +5,8 @@ use std::process::{Child, Stdio};
 
 use serde_json::Value;
 
-use super::stand_ins::{IDLED, RESUMED, Server, compositor, mutter};
-use super::{doctors_word, heres, home, until_doctor_says, watched_home, with_ioreg};
+use super::stand_ins::Server;
+use super::{doctors_word, heres, home, until_doctor_says, watched_home};
 use crate::shells::{BIRD, Flavour, Shell, Terminal};
 use crate::support::{BINARY, Home, eventually, files_below};
 
@@ -45,7 +45,7 @@ pub fn in_the_foreground(home: &Home) -> Child {
     watcher
 }
 
-fn last_words(watcher: Child) -> String {
+pub fn last_words(watcher: Child) -> String {
     String::from_utf8(watcher.wait_with_output().unwrap().stdout).unwrap()
 }
 
@@ -53,6 +53,14 @@ pub fn stop(home: &Home) -> String {
     let (pid, said) = (pid(home).unwrap(), home.run(&["watch", "--stop"]));
     until_gone(pid);
     said
+}
+
+/// Runs a scene beside a watcher, and waits until that has gone.
+pub fn while_watched(home: &mut Home, scene: impl FnOnce(&mut Home)) {
+    let watcher = in_the_foreground(home);
+    scene(home);
+    stop(home);
+    assert!(last_words(watcher).ends_with("it was stopped\n"));
 }
 
 fn a_prompt_starts_one_that_outlives_its_shell(flavour: Flavour) {
@@ -72,51 +80,66 @@ fn a_shells_exported_refusal_ends_it_and_no_status_line_brings_it_back() {
     let mut home = watched_home();
     home.run(&["prompt"]);
     let first = successor_of(&home, None);
-    home.set("CANARY_PRESENCE", "off").run(&["prompt"]);
-    until_gone(first);
+    eventually("its end", || {
+        home.set("CANARY_PRESENCE", "off").run(&["prompt"]);
+        !is_running(first)
+    });
     home.unset("CANARY_PRESENCE").run(&["statusline"]);
-    assert!(home.fingerprint(".canary/local/started").is_empty() && pid(&home).is_none());
+    assert_eq!(home.run(&["watch", "--detached"]), "", "nor does a login");
+    assert!(home.fingerprint(".canary/local/started").is_empty() && pid(&home) == Some(first));
 
     home.run(&["prompt"]);
     let second = successor_of(&home, Some(first));
     assert!(home.run(&["setup", "--no-watch"]).contains("the watcher is off"));
     until_gone(second);
-    assert_eq!(home.run(&["config", "presence"]), "on\n");
+    assert_eq!(home.run(&["config", "presence"]), "off\n");
+}
+
+/// Runs a script on what passes for another machine, with its own host name and no terminals.
+#[cfg(target_os = "linux")]
+fn on_a_machine_of_its_own(home: &Home, script: &str) -> String {
+    let own = "mount -t devpts -o newinstance none /dev/pts; echo 1 > id; mount --bind id /etc/machine-id";
+    let mut machine = home.command("unshare");
+    machine.args(["--map-root-user", "--uts", "--mount", "sh", "-ec"]);
+    let output = machine.args([&format!("{own}; {script}"), BINARY]).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
 }
 
 #[test]
 #[cfg(target_os = "linux")]
-fn when_the_machine_is_renamed_another_takes_over_with_no_prompt() {
-    let home = watched_home();
-    let script = r#""$0" watch & read -r _; hostname renamed; wait"#;
-    let mut machine = home.command("unshare");
-    machine.args(["--map-root-user", "--uts", "sh", "-c", script, BINARY]);
-    let mut machine = machine.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    successor_of(&home, None);
-    let first = lock_file(&home).unwrap();
-    drop(machine.stdin.take());
-    assert!(last_words(machine).ends_with("the machine was renamed\n"));
-    std::fs::remove_file(first).unwrap();
-    let second = successor_of(&home, None);
-    std::fs::remove_file(lock_file(&home).unwrap()).unwrap();
-    until_gone(second);
+fn a_machine_that_is_renamed_keeps_its_watcher() {
+    let script = r#""$0" watch | { read -r _; hostname renamed; "$0" watch --stop; cat; }"#;
+    let said = on_a_machine_of_its_own(&home(), script);
+    assert_eq!(said, "the watcher has stopped\nthe watcher has left: it was stopped\n");
 }
 
 #[test]
-fn one_that_syncs_is_replaced_only_when_its_ssh_agent_has_gone_and_a_shell_has_another() {
+#[cfg(target_os = "linux")]
+fn one_that_was_started_over_ssh_leaves_when_no_terminal_is_left() {
     let mut home = watched_home();
-    home.sh("mkdir carried; touch old new; echo 'sync=~/carried' >> .canary/config");
-    let mut prompt_with = |agent: &str, before: &str| {
-        let socket = home.path(agent);
-        home.sh(before);
-        home.set("SSH_AUTH_SOCK", socket.display()).run(&["prompt"]);
-        successor_of(&home, None)
-    };
-    let first = prompt_with("old", ":");
-    assert_eq!([prompt_with("new", ":"), prompt_with("stale", "rm old")], [first; 2]);
-    assert_ne!(prompt_with("new", ":"), first);
-    until_gone(first);
-    stop(&home);
+    let script = r#"exec "$0" watch"#;
+    let said = on_a_machine_of_its_own(home.set("SSH_CONNECTION", "far"), script);
+    assert!(said.ends_with("it was started over ssh, and no terminal is left\n"), "{said}");
+}
+
+#[test]
+fn each_hook_that_shows_a_person_starts_a_missing_one() {
+    for hook in [&["touch"][..], &["here"], &["record", "--", "ls"]] {
+        let home = watched_home();
+        home.run(hook);
+        successor_of(&home, None);
+        stop(&home);
+    }
+}
+
+#[test]
+fn a_login_tells_a_running_watcher_of_its_desktop() {
+    while_watched(&mut watched_home(), |home| {
+        let _server = Server::x11(home);
+        assert_eq!(home.run(&["watch", "--detached"]), "");
+        until_doctor_says(home, &["passed: the watcher", "through X11"]);
+    });
 }
 
 #[test]
@@ -165,7 +188,7 @@ fn one_that_was_killed_is_replaced_and_one_that_cannot_start_is_not_tried_at_eve
     let first = successor_of(&home, None);
     home.sh(&format!("kill -KILL {first}"));
     until_gone(first);
-    until_doctor_says(&home, &["no watcher is running", "open a new shell"]);
+    until_doctor_says(&home, &["finding: no watcher is running", "open a new shell"]);
     eventually("a second", || home.run(&["prompt"]).contains('▐') && pid(&home) != Some(first));
     stop(&home);
 
@@ -196,23 +219,11 @@ fn a_status_line_brings_back_one_that_gave_up_only_when_somebody_is_there() {
 }
 
 #[test]
-fn a_status_line_leaves_the_desktop_to_a_running_watcher() {
-    let mut home = with_ioreg("false");
-    home.set("CANARY_PRESENCE", "watch").run(&["statusline"]);
-    successor_of(&home, None);
-    assert_eq!(home.fingerprint(".canary/local/asked").len(), 1);
-    home.sh("rm -r .canary/local/asked");
-    home.run(&["statusline"]);
-    assert!(home.fingerprint(".canary/local/asked").is_empty());
-    stop(&home);
-}
-
-#[test]
 fn it_leaves_when_the_setting_goes() {
     let home = watched_home();
     let watcher = in_the_foreground(&home);
     home.write(".canary/config", "presence=on\n");
-    assert!(last_words(watcher).ends_with("the settings no longer ask for it\n"));
+    assert!(last_words(watcher).ends_with("the settings do not ask for it\n"));
 }
 
 #[test]
@@ -222,6 +233,17 @@ fn it_leaves_when_its_binary_goes() {
     let watcher = successor_of(&home, None);
     home.sh("rm copy");
     until_gone(watcher);
+}
+
+#[test]
+fn when_its_link_leads_to_a_new_binary_that_one_takes_over_with_no_prompt() {
+    let home = watched_home();
+    home.sh(&format!("cp '{BINARY}' old; cp old new; ln -s old link; ./link prompt"));
+    let first = successor_of(&home, None);
+    home.sh("ln -sf new link; rm old");
+    let second = successor_of(&home, Some(first));
+    home.sh(&format!("[ $(readlink /proc/{second}/exe) = $PWD/new ]"));
+    stop(&home);
 }
 
 #[test]
@@ -261,26 +283,6 @@ fn it_asks_every_desktop_that_a_prompt_has_run_on_and_says_when_one_is_gone() {
 }
 
 #[test]
-fn gnomes_idle_time_is_input_only_if_a_watch_has_fired() {
-    std::thread::scope(|scope| {
-        for (fires, expected) in [(false, 0), (true, 1)] {
-            scope.spawn(move || {
-                let mut home = home();
-                let _bus = Server::bus(&mut home, "path");
-                let questions = mutter(&home, [1_000_000_u64, 0], fires);
-                let mut watcher = in_the_foreground(&home);
-                eventually("a third question", || *questions.lock().unwrap() >= 3);
-                stop(&home);
-                watcher.wait().unwrap();
-                let mut recent = heres(&home);
-                recent.retain(|&time| time > crate::support::real_now() - 900);
-                assert_eq!(recent.len().min(1), expected);
-            });
-        }
-    });
-}
-
-#[test]
 fn a_suspended_one_is_dismissed_all_the_same() {
     let home = home();
     let watcher = in_the_foreground(&home);
@@ -304,26 +306,4 @@ fn typing_into_a_terminal_is_a_sign_of_work_with_no_desktop() {
         last_words(watcher).contains("sees typing in terminals, and no desktop")
             && heres(&home).is_empty()
     );
-}
-
-#[test]
-fn waylands_word_of_input_is_a_here_and_its_word_of_idleness_is_none() {
-    std::thread::scope(|scope| {
-        for (version, news, expected) in
-            [(1, &[][..], 1), (2, &[IDLED, RESUMED, IDLED], 1), (2, &[IDLED], 0)]
-        {
-            scope.spawn(move || {
-                let mut home = home();
-                let heard = compositor(&mut home, version, news);
-                let watcher = in_the_foreground(&home);
-                eventually("a third question", || heard.lock().unwrap().questions >= 3);
-                stop(&home);
-                assert!(last_words(watcher).contains("through Wayland"));
-                assert_eq!(
-                    (heard.lock().unwrap().request, heres(&home).len().min(1)),
-                    (version, expected)
-                );
-            });
-        }
-    });
 }

@@ -1,13 +1,13 @@
 //! `canary watch`: runs or controls the watcher, which notes input and calls.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::cli::hooks::on_change::announce_change;
-use crate::cli::{migrate, open_journal};
+use crate::cli::open_journal;
 use crate::os::{World, output, process};
-use crate::settings::Presence;
-use crate::watcher::lock;
-use crate::watcher::{PresenceStatus, Watcher, describe_calls};
+use crate::settings::Settings;
+use crate::watcher::wishes::Wishes;
+use crate::watcher::{self, Sight, Watcher, lock};
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -18,38 +18,68 @@ pub struct Args {
     /// Say what the bird can see, and exit
     #[arg(long)]
     status: bool,
+    /// Print each program's name and class as it comes to the front or records, until Ctrl-C
+    #[arg(long)]
+    programs: bool,
 }
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
-    if !args.stop && !args.status {
+    if !args.stop && !args.status && !args.programs {
         return keep_watch(world, false);
     }
     let settings = super::checked_settings(world)?;
-    let journal = open_journal(world, &settings);
     if args.status {
-        let PresenceStatus { seen, remedy, .. } =
-            PresenceStatus::from_here(world, &settings, &journal);
-        let remedy = remedy.map(|remedy| format!("\nto see more: {remedy}")).unwrap_or_default();
-        let calls = describe_calls(world, &settings, &journal);
-        return output::print(output::rows(&format!("{seen}{remedy}\n{calls}")));
+        print_status(world, &settings)
+    } else if args.programs {
+        watcher::log_programs(world, &settings, output::print)
+    } else {
+        stop(&settings)
     }
-    let was_running = lock::stop_watcher(journal.state)?;
+}
+
+fn print_status(world: &World, settings: &Settings) -> Result<()> {
+    let mut rows = Vec::new();
+    for sight in [watcher::sight_of_input, watcher::sight_of_programs, watcher::sight_of_calls] {
+        let Sight { seen, remedy, .. } = sight(world, settings);
+        rows.push(seen);
+        if let Some(remedy) = remedy {
+            rows.push(format!("to see more: {remedy}"));
+        }
+    }
+    output::print(output::rows(&rows.join("\n")))
+}
+
+fn stop(settings: &Settings) -> Result<()> {
+    let was_running = lock::stop_watcher(settings.state_folder())?;
     output::print(if !was_running {
         "no watcher is running\n"
-    } else if settings.presence == Some(Presence::Watch) {
+    } else if settings.sensing.wants_watcher {
         "the watcher has stopped; the next prompt starts one while CANARY_PRESENCE is watch\n"
     } else {
         "the watcher has stopped\n"
     })
 }
 
+/// Runs the watcher. A detached one is from a hook or a login, and has nobody to tell anything.
 pub fn keep_watch(world: &World, is_detached: bool) -> Result<()> {
     if is_detached {
         process::detach();
     }
     let settings = super::checked_settings(world)?;
-    migrate(world, &settings);
+    // A login starts it whatever the settings have become since setup.
+    if is_detached && (settings.disabled || !Wishes::of(&settings).want_watcher()) {
+        return Ok(());
+    }
+    // Opening the journal brings in what version 1 stored.
+    open_journal(world, &settings);
     let watcher = Watcher::begin(world, &settings)?;
+    if is_detached {
+        if let Some(watcher) = watcher {
+            watcher.run(announce_change);
+        }
+        return Ok(());
+    }
+    let watcher = watcher.context("a watcher is running already; `canary watch --stop` ends it")?;
     output::print(watcher.describe() + "\n")?;
-    output::print(format!("the watcher has left: {}\n", watcher.run(announce_change)))
+    output::print(format!("the watcher has left: {}\n", watcher.run(announce_change).in_words()))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::agent::{Caller, Intake};
 use super::speech::{self, Surroundings};
-use super::{Context, agent, here};
+use super::{Context, agent};
 use crate::agents::PayloadBody;
 use crate::frame::{Frame, Surface};
 use crate::watcher;
@@ -21,13 +21,12 @@ pub fn draw(context: &Context, body: Option<PayloadBody>) -> String {
     let surface = Surface::StatusLine { has_payload: sent.is_some() };
     let folder = sent.as_ref().and_then(|(_, payload)| payload.folder.clone());
     let columns = sent.as_ref().and_then(|(_, payload)| payload.columns);
-    let Intake { session, mut unstored, .. } = match sent {
+    let Intake { session, unstored, .. } = match sent {
         Some((agent, payload)) => {
             agent::take_in(context, agent, payload, READING_TIME, Caller::StatusLine)
         }
         None => Intake::default(),
     };
-    unstored.extend(here::ask_desktop(context));
     let reading = journal.report(unstored).reading();
     watcher::autostart::without_prompt(world, settings, journal, reading.present_since.is_some());
     let frame = Frame::silent(&reading, settings.style_at(columns.unwrap_or(0)), surface);

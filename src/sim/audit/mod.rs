@@ -81,9 +81,20 @@ impl Audit {
     pub fn after(&mut self, verb: &Verb, frame: Option<&str>, sandbox: &Sandbox) -> Result<()> {
         self.note(verb, sandbox)?;
         self.note_doubts(verb, sandbox);
+        if !self.has_begun {
+            return Ok(());
+        }
+        check_watcher(sandbox)?;
         match frame {
-            Some(frame) if self.has_begun => self.check_frame(verb, frame, sandbox),
-            _ => Ok(()),
+            Some(frame) => self.check_frame(verb, frame, sandbox),
+            None => Ok(()),
         }
     }
+}
+
+fn check_watcher(sandbox: &Sandbox) -> Result<()> {
+    let Some(time) = sandbox.desk.unwatched_at else { return Ok(()) };
+    violation::check(false, "while someone is at a desktop, a watcher is there", || {
+        format!("there was none at {}", sandbox.stamp_at(time).clock())
+    })
 }

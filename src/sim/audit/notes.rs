@@ -5,11 +5,12 @@ use anyhow::Result;
 use super::claims::ClaimKind;
 use super::ledger::FactKind;
 use super::{Audit, corrections};
+use crate::hours::{Event, Kind};
 use crate::sim::agents::{Call, SessionVerb};
 use crate::sim::sandbox::Sandbox;
 use crate::sim::scenario::{Death, Target, Verb};
 use crate::text::means_off;
-use crate::time::{DAY, MINUTE, Seconds, Stamp, UnixTime};
+use crate::time::{DAY, MINUTE, Seconds, UnixTime};
 
 /// Shorter text could turn up in a file by chance.
 const TELLING_TEXT_BYTES: usize = 12;
@@ -63,11 +64,18 @@ impl Audit {
         Ok(())
     }
 
-    pub fn note_heres(&mut self, heres: &[Stamp]) {
-        if !self.is_blocked {
-            for &at in heres {
-                self.ledger.tell_once(at, FactKind::Here);
-            }
+    /// Writes down what the watcher has recorded.
+    pub fn note_watched(&mut self, events: &[Event]) {
+        if self.is_blocked {
+            return;
+        }
+        for event in events {
+            let kind = match event.kind {
+                Kind::Touch => FactKind::Touch,
+                Kind::Call => FactKind::Call,
+                _ => FactKind::Here,
+            };
+            self.ledger.tell_once(event.at, kind);
         }
     }
 

@@ -3,6 +3,7 @@
 mod project;
 mod sessions;
 mod verbs;
+mod watcher;
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -10,18 +11,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::hash::hash;
+use crate::hours::Event;
 use crate::sim::agents::{CLAUDE, Session, Twin};
 use crate::sim::append::append;
 use crate::sim::builtin;
+use crate::sim::desk::Desk;
 use crate::sim::faults;
 use crate::sim::scenario::{Opening, Place};
 use crate::sim::spawner::{Spawner, output_of};
-use crate::time::{MINUTE, PLAUSIBLE_TIMES, Seconds, Stamp, UnixTime, Zone};
+use crate::time::{Seconds, Stamp, UnixTime, Zone};
 
 const SSH: &str = "SSH_CONNECTION";
 
@@ -50,10 +53,9 @@ pub struct Sandbox {
     last_frame: String,
     /// The journal as it was before each harm.
     backup: faults::Snapshot,
-    /// While the person is at the screen, the next minute that a `here` is due for.
-    next_here: Option<UnixTime>,
-    /// The times of the `here` reports made while time passed, for the audit to take.
-    pub heres: Vec<Stamp>,
+    pub desk: Desk,
+    /// What the watcher has recorded, for the audit to take.
+    pub watched: Vec<Event>,
 }
 
 impl Sandbox {
@@ -79,8 +81,8 @@ impl Sandbox {
             sessions_made: 0,
             last_frame: String::new(),
             backup: Vec::new(),
-            next_here: None,
-            heres: Vec::new(),
+            desk: Desk::default(),
+            watched: Vec::new(),
         })
     }
 
@@ -103,9 +105,11 @@ impl Sandbox {
         Ok(other)
     }
 
+    /// Catches up with another machine's clock, as if this one had been suspended meanwhile.
     pub fn keep_time_with(&mut self, other: &Self) -> Result<()> {
-        self.next_here = None;
-        self.move_clock_to(other.now - other.clock_error + self.clock_error)
+        let time = other.now - other.clock_error + self.clock_error;
+        self.desk.sleep(time - self.now);
+        self.move_clock_to(time)
     }
 
     pub fn is_over_ssh(&self) -> bool {
@@ -177,19 +181,6 @@ impl Sandbox {
 
     fn append_to_state(&self, file: &str, text: &str) -> Result<()> {
         Ok(append(&self.state().join(file), text.as_bytes())?)
-    }
-
-    /// Moves the clock, and reports each `here` that falls due on the way.
-    pub fn move_clock_to(&mut self, time: UnixTime) -> Result<()> {
-        ensure!(PLAUSIBLE_TIMES.contains(&time), "the clock must stay between 1970 and 9999");
-        while let Some(due) = self.next_here.filter(|&due| due <= time) {
-            self.now = due;
-            self.query(&["here"], 0, &[])?;
-            self.heres.push(self.stamp_at(due - due % MINUTE));
-            self.next_here = Some(due - due % MINUTE + MINUTE);
-        }
-        self.now = time;
-        Ok(())
     }
 
     pub fn stamp(&self) -> Stamp {

@@ -61,13 +61,10 @@ impl Sandbox {
             Verb::Wait(seconds) => self.move_clock_to(self.now + seconds)?,
             Verb::Clock(seconds) => {
                 self.clock_error += seconds;
-                self.next_here = self.next_here.map(|time| time + seconds);
+                self.desk.step_clock(*seconds);
                 self.move_clock_to(self.now + seconds)?;
             }
-            Verb::Present(is_present) => {
-                self.next_here = if *is_present { Some(self.now) } else { None };
-                self.move_clock_to(self.now)?;
-            }
+            Verb::Desk(verb) => self.change_desk(verb)?,
             Verb::Until(time) => self.move_clock_to(self.next_instant_at(*time)?)?,
             Verb::Travel(place) => self.place = place.clone(),
             Verb::Seed(seed) => self.seed = *seed,
@@ -129,6 +126,7 @@ impl Sandbox {
                 expectation.check(&self.last_frame, || self.json(&["status", "--json"], &[]))?;
             }
         }
+        self.tell_desk_of(verb);
         Ok(())
     }
 

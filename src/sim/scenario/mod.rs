@@ -2,6 +2,7 @@
 
 mod activity;
 mod correction;
+pub mod desk_verb;
 mod expect;
 mod parse;
 mod shares;
@@ -11,6 +12,7 @@ mod verb;
 
 pub use self::activity::Activity;
 pub use self::correction::{Correction, DaysAgo, Span};
+pub use self::desk_verb::DeskVerb;
 pub use self::step::{FolderFault, MachineStep, Step};
 pub use self::values::Place;
 pub use self::verb::{Death, Harm, Target, Verb};

@@ -3,6 +3,7 @@
 use chrono::NaiveTime;
 
 use super::correction::{Correction, DaysAgo};
+use super::desk_verb::DeskVerb;
 use super::expect::Expectation;
 use super::shares::Shares;
 use super::values::Place;
@@ -52,8 +53,7 @@ pub enum Verb {
     /// Forgets the days before that one.
     Forget(DaysAgo),
     Enter,
-    /// The person is at the screen from now on, and a `here` is reported each minute; or they leave.
-    Present(bool),
+    Desk(DeskVerb),
     Canary(Vec<String>),
     Correct(Correction),
     /// Moves to a window, which is opened in that agent if it is new.

@@ -4,6 +4,7 @@ use super::life::Life;
 use super::people::PEOPLE;
 use crate::sim::audit::Figures;
 use crate::sim::truth::Accuracy;
+use crate::text::first_word;
 use crate::time::{HOUR, Seconds};
 
 #[derive(Default)]
@@ -27,7 +28,7 @@ impl Summary {
         let steps = life
             .lines
             .iter()
-            .filter(|line| !line.starts_with("wait") && !line.starts_with("doing"));
+            .filter(|line| !["wait", "doing", "front"].contains(&first_word(line).0));
         self.steps += steps.count() as u64;
         self.faults += life.faults;
         let totals = &mut self.people[life.person];

@@ -5,27 +5,32 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::os::processes::{self, Owner, Process};
+use crate::os::processes::{self, Owner};
 
 /// It listens for "Hey Siri" all day.
 const SIRI: &str = "corespeechd";
 
-pub fn is_in_use(pmset: &Path) -> Result<bool> {
+pub fn recorders(pmset: &Path) -> Result<Vec<String>> {
     let report = super::output_of(Command::new(pmset).args(["-g", "assertions"]), "pmset")?;
-    let recorders = recorders(&report);
-    if recorders.is_empty() {
-        return Ok(false);
+    let pids = recording_pids(&report);
+    if pids.is_empty() {
+        return Ok(Vec::new());
     }
     let table = processes::read(Owner::Anyone)?;
-    Ok(table.iter().any(|process| recorders.contains(&process.pid) && !is_siri(process)))
+    let recording = table.iter().filter(|process| pids.contains(&process.pid));
+    let names = recording.filter_map(|process| Some(program_at(process.words.first()?)));
+    Ok(names.filter(|name| !name.contains(SIRI)).map(String::from).collect())
 }
 
-fn is_siri(process: &Process) -> bool {
-    process.words.first().is_some_and(|path| path.contains(SIRI))
+/// Names a program by its path. The process that records is often a helper, whose own bundle is
+/// inside the program's.
+fn program_at(path: &str) -> &str {
+    let outermost_bundle = path.split('/').find_map(|folder| folder.strip_suffix(".app"));
+    outermost_bundle.or(path.rsplit('/').next()).unwrap_or_default()
 }
 
 /// Lists the pids for which a microphone is open.
-fn recorders(report: &str) -> Vec<u32> {
+fn recording_pids(report: &str) -> Vec<u32> {
     report.split("(coreaudiod): ").skip(1).filter_map(recorder_in).collect()
 }
 
@@ -42,4 +47,19 @@ fn recorder_in(assertion: &str) -> Option<u32> {
 
 fn field_of<'a>(assertion: &'a str, name: &str) -> Option<&'a str> {
     assertion.lines().find_map(|line| line.trim().strip_prefix(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_helper_is_named_for_the_outermost_bundle_that_holds_it() {
+        let helper =
+            "/Applications/Discord.app/Contents/Frameworks/Helper.app/Contents/MacOS/Helper";
+        assert_eq!(
+            [helper, "/usr/libexec/avconferenced"].map(program_at),
+            ["Discord", "avconferenced"]
+        );
+    }
 }

@@ -1,24 +1,58 @@
-//! Whether a program is recording from a microphone. That one bit is all that leaves this module.
+//! Which programs are recording from a microphone.
 
 mod macos;
 mod pulse;
 
 use std::process::Command;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::programs::{Classes, Program};
+use super::step::Recording;
 use crate::os::World;
 use crate::os::process::output_briefly;
+use crate::time::{MINUTE, UnixTime};
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Asks the sound system. That runs another program, so a hook never asks.
-pub fn is_in_use(world: &World) -> Result<bool> {
+/// Asks once a minute, on a thread, so that a hung sound system holds up no round.
+#[derive(Default)]
+pub struct Microphone {
+    minute_asked: i64,
+    question: Option<JoinHandle<Option<Recording>>>,
+}
+
+impl Microphone {
+    /// Gives the answer to the last question, if it has come, and asks again if that is due.
+    pub fn poll(&mut self, now: UnixTime, classes: &Option<Classes>) -> Option<Recording> {
+        let answered = self.question.take_if(|question| question.is_finished());
+        if self.question.is_none() && self.minute_asked != now / MINUTE {
+            self.minute_asked = now / MINUTE;
+            let classes = classes.clone();
+            self.question = thread::Builder::new().spawn(move || ask(classes.as_ref())).ok();
+        }
+        answered?.join().ok()?
+    }
+}
+
+/// Asks who is recording. The names go no further than this.
+fn ask(classes: Option<&Classes>) -> Option<Recording> {
+    let world = World::observe();
+    let names = recorders(&world, classes.is_some()).ok()?;
+    let programs =
+        names.iter().map(|name| classes.map_or(Program::UNNAMED, |classes| classes.reduce(name)));
+    Some(Recording { at: world.now.unix, programs: programs.collect() })
+}
+
+/// Asks the sound system for the name of each program that records. That runs another program, so a
+/// hook never asks. A name is empty if it is unknown, and may be if it is not wanted.
+pub fn recorders(world: &World, wants_names: bool) -> Result<Vec<String>> {
     let usual = cfg!(target_os = "macos").then_some("/usr/bin/pmset".into());
     match world.find_on_path("pmset".as_ref()).or(usual) {
-        Some(pmset) => macos::is_in_use(&pmset),
-        None => pulse::is_in_use(world),
+        Some(pmset) => macos::recorders(&pmset),
+        None => pulse::recorders(world, wants_names),
     }
 }
 

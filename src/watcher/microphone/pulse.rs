@@ -11,14 +11,14 @@ use crate::os::{World, files, process};
 /// A level meter samples far more slowly than any call.
 const LOWEST_RATE: u32 = 8000;
 
-pub fn is_in_use(world: &World) -> Result<bool> {
+pub fn recorders(world: &World, wants_names: bool) -> Result<Vec<String>> {
     let pactl = world.find_on_path("pactl".as_ref()).context("pactl is not installed")?;
     // Given a server, pactl neither starts one nor follows its config to another machine.
     let server = server(world)?;
     let streams = list(&pactl, &server, &["short", "source-outputs"])?;
     let mut streams: Vec<Stream> = streams.lines().filter_map(recording).collect();
     if streams.is_empty() {
-        return Ok(false);
+        return Ok(Vec::new());
     }
     let sources = list(&pactl, &server, &["short", "sources"])?;
     streams.retain(|stream| {
@@ -26,7 +26,21 @@ pub fn is_in_use(world: &World) -> Result<bool> {
     });
     // A level meter keeps the source running beside a paused stream, and only the long list tells.
     let details = list(&pactl, &server, &["source-outputs"]).unwrap_or_default();
-    Ok(streams.iter().any(|stream| !is_paused(stream, &details)))
+    let mut names = Vec::new();
+    for stream in streams {
+        let block = block_in(&details, "Source Output #", stream.id);
+        if block.contains("\n\tCorked: yes\n") {
+            continue;
+        }
+        let mut name = binary_in(block);
+        // A stream of PipeWire's own kind has its binary only under its client.
+        if name.is_none() && wants_names {
+            let clients = list(&pactl, &server, &["clients"]).unwrap_or_default();
+            name = binary_in(block_in(&clients, "Client #", stream.client));
+        }
+        names.push(name.unwrap_or_default());
+    }
+    Ok(names)
 }
 
 fn list(pactl: &Path, server: &Path, what: &[&str]) -> Result<String> {
@@ -38,6 +52,7 @@ fn list(pactl: &Path, server: &Path, what: &[&str]) -> Result<String> {
 struct Stream<'a> {
     id: &'a str,
     source: &'a str,
+    client: &'a str,
 }
 
 /// Finds the sound server's socket, which is always on this machine.
@@ -65,13 +80,18 @@ fn server(world: &World) -> Result<PathBuf> {
 fn recording(row: &str) -> Option<Stream<'_>> {
     let [id, source, client, _, format] = *row.split('\t').collect::<Vec<_>>().first_chunk()?;
     let rate: u32 = format.rsplit(' ').next()?.strip_suffix("Hz")?.parse().ok()?;
-    (client != "-" && rate >= LOWEST_RATE).then_some(Stream { id, source })
+    (client != "-" && rate >= LOWEST_RATE).then_some(Stream { id, source, client })
 }
 
-fn is_paused(stream: &Stream, details: &str) -> bool {
-    let mut blocks = details.split("Source Output #");
-    let block = blocks.find(|block| block.lines().next() == Some(stream.id));
-    block.is_some_and(|block| block.contains("\n\tCorked: yes\n"))
+/// Finds what a long list says of one thing. It is empty if the thing is not listed.
+fn block_in<'a>(list: &'a str, heading: &str, id: &str) -> &'a str {
+    list.split(heading).find(|block| block.lines().next() == Some(id)).unwrap_or_default()
+}
+
+/// Reads a program's binary. Its `application.name` is often only that of a library.
+fn binary_in(block: &str) -> Option<String> {
+    let (_, rest) = block.split_once("application.process.binary = \"")?;
+    rest.split('"').next().map(String::from)
 }
 
 /// Gives a source's id if it is a running microphone. A monitor is what the speakers play.

@@ -13,7 +13,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
-use super::{IdleBackend, IdleSource};
+use super::{IdleBackend, Source};
 use crate::os::{Clocks, World};
 
 /// An object's path, and its interface, which names its service too.
@@ -78,7 +78,7 @@ fn socket_in(address: &str) -> Option<SocketAddr> {
     })
 }
 
-impl IdleSource for Gnome {
+impl Source for Gnome {
     fn idle(&mut self) -> Result<Duration> {
         let answer = self.call(MONITOR, "GetIdletime")?;
         let milliseconds =

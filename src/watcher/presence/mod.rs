@@ -1,8 +1,8 @@
-//! When the person last gave input. No source here is ever told what it was, or where it went.
+//! When the person last gave input, and which program is in front. No source here is ever asked for a
+//! key or a title.
 
 mod connection;
 mod gnome;
-mod last_input;
 mod macos;
 mod terminals;
 mod wayland;
@@ -11,18 +11,31 @@ mod x11;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 pub use self::connection::{Answer, Connection};
-pub use self::last_input::new_input;
-pub use self::terminals::{Terminals, own_terminal_key};
+pub use self::terminals::{Terminals, has_terminal, own_terminal_key};
+use super::machine;
 use crate::hash::hash;
-use crate::os::{World, machine_key};
+use crate::os::World;
 
-/// Something that knows the idle time. It may block: `Connection` keeps the deadline.
-trait IdleSource {
+/// How long a desktop has to answer.
+const TIMEOUT: Duration = Duration::from_secs(2);
+
+/// An open connection to a desktop. It may block: `Connection` keeps the deadline.
+trait Source {
     fn idle(&mut self) -> Result<Duration>;
+
+    fn front(&mut self) -> Result<InFront> {
+        bail!("this desktop does not say which program is in front")
+    }
+}
+
+pub enum InFront {
+    /// The program's name, which is empty if no window has the focus.
+    Program(String),
+    LockScreen,
 }
 
 /// All that it takes to reach a desktop, so that a process with another environment can.
@@ -38,7 +51,7 @@ pub enum IdleBackend {
     X11 { display: String, authority: PathBuf },
     Gnome { bus: String },
     Wayland { socket: PathBuf },
-    MacOs { ioreg: PathBuf },
+    MacOs { ioreg: PathBuf, lsappinfo: PathBuf },
 }
 
 impl Desktop {
@@ -46,11 +59,24 @@ impl Desktop {
     pub fn of(world: &World) -> Self {
         let backends =
             [x11::find(world), gnome::find(world), wayland::find(world), macos::find(world)];
-        Self { machine: machine_key(), backends: backends.into_iter().flatten().collect() }
+        Self { machine: machine::key(), backends: backends.into_iter().flatten().collect() }
     }
 
     pub fn key(&self) -> u64 {
         hash(&[format!("{self:?}").as_bytes()])
+    }
+
+    /// Says whether the environment points to a desktop. A login with none has a session bus too.
+    pub fn is_real(&self) -> bool {
+        self.backends.iter().any(|backend| !matches!(backend, IdleBackend::Gnome { .. }))
+    }
+
+    pub fn is_wayland(&self) -> bool {
+        self.backends.iter().any(|backend| matches!(backend, IdleBackend::Wayland { .. }))
+    }
+
+    pub fn is_mac(&self) -> bool {
+        self.backends.iter().any(|backend| matches!(backend, IdleBackend::MacOs { .. }))
     }
 }
 
@@ -64,22 +90,12 @@ impl IdleBackend {
         }
     }
 
-    /// Says whether it has to be listened to for a while, which only the watcher can do.
-    pub fn needs_watcher(&self) -> bool {
-        matches!(self, Self::Wayland { .. })
-    }
-
-    /// Says whether it shows that there is a desktop. A login with none has a session bus too.
-    pub fn implies_desktop(&self) -> bool {
-        !matches!(self, Self::Gnome { .. })
-    }
-
-    fn connect(&self, timeout: Duration) -> Result<Box<dyn IdleSource>> {
+    fn connect(&self) -> Result<Box<dyn Source>> {
         Ok(match self {
             Self::X11 { display, authority } => Box::new(x11::connect(display, authority)?),
             Self::Gnome { bus } => Box::new(gnome::connect(bus)?),
             Self::Wayland { socket } => Box::new(wayland::connect(socket)?),
-            Self::MacOs { ioreg } => Box::new(macos::Ioreg { program: ioreg.clone(), timeout }),
+            Self::MacOs { ioreg, lsappinfo } => Box::new(macos::connect(ioreg, lsappinfo)),
         })
     }
 }

@@ -6,9 +6,10 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use crate::hash::hash;
+use crate::os::files;
 use crate::os::processes::{self, Owner, Process};
-use crate::os::{files, machine_key};
-use crate::time::{Seconds, UnixTime};
+use crate::time::{MINUTE, Seconds, UnixTime};
+use crate::watcher::machine;
 
 const MULTIPLEXERS: [&str; 3] = ["tmux", "screen", "zellij"];
 const REMOTE_LOGINS: [&str; 4] = ["sshd", "mosh-server", "dropbear", "tailscaled"];
@@ -20,15 +21,23 @@ const SLACK: Seconds = 10;
 /// Where a terminal's keys come from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Keys {
-    /// A window or a program, with the session that it began. A test suite opens terminals too, so
-    /// this one is the person's only if the bird's prompt has run in that session.
-    Window(u32),
-    /// A window that shows a multiplexer, whose prompts run in other terminals.
-    Client,
-    /// Another machine, or the console.
-    Elsewhere,
+    /// A window on this machine, or a program.
+    Window(Holder),
+    /// A login from another machine, or a script there.
+    Remote(Holder),
+    Console,
     /// A multiplexer. A person's keys also pass through its client's terminal, and a script's do not.
     Pane,
+}
+
+/// What runs in a terminal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Holder {
+    /// A multiplexer's client, whose prompts run in other terminals.
+    Client,
+    /// Any other session. Test suites and scripts open terminals too, so this one is the person's
+    /// only if the bird's prompt has run in it.
+    Session(u32),
 }
 
 /// The person's terminals, by their names below /dev.
@@ -44,6 +53,7 @@ struct Terminal {
     read: UnixTime,
     /// Where its keys come from. Finding out takes the whole process table, so it waits for input.
     keys: Option<Keys>,
+    judged_at: UnixTime,
 }
 
 impl Terminals {
@@ -68,7 +78,9 @@ impl Terminals {
         let mut latest = None;
         for (name, terminal) in &mut terminals {
             let known = self.0.get(name).filter(|known| known.is_same_as(terminal));
-            terminal.keys = known.and_then(|known| known.keys);
+            if let Some(known) = known {
+                *terminal = Terminal { read: terminal.read, ..*known };
+            }
             let has_moved = match known {
                 Some(known) => known.read != terminal.read,
                 None => terminal.read > terminal.made,
@@ -76,16 +88,12 @@ impl Terminals {
             if !has_moved || !(0..=FRESH_FOR).contains(&(now - terminal.read)) {
                 continue;
             }
-            let keys = *terminal.keys.get_or_insert_with(|| {
-                keys_of(name, &processes::read(Owner::Anyone).unwrap_or_default())
-            });
             let desktop_agrees = desktop_input.is_none_or(|input| input >= terminal.read - SLACK);
-            let is_person_typing = match keys {
-                Keys::Window(session) => {
-                    desktop_agrees && has_had_prompt(key(terminal.device, session))
-                }
-                Keys::Client => desktop_agrees,
-                Keys::Elsewhere => true,
+            let device = terminal.device;
+            let is_person_typing = match terminal.judge(name, now, has_had_prompt) {
+                Keys::Window(holder) => desktop_agrees && holder.is_person(device, has_had_prompt),
+                Keys::Remote(holder) => holder.is_person(device, has_had_prompt),
+                Keys::Console => true,
                 Keys::Pane => false,
             };
             if is_person_typing {
@@ -101,6 +109,38 @@ impl Terminal {
     fn is_same_as(&self, other: &Self) -> bool {
         self.inode == other.inode && self.made == other.made
     }
+
+    /// Says where the keys come from. A terminal that is not the person's is judged again after a
+    /// minute, since they may have attached to a multiplexer in it.
+    fn judge(&mut self, name: &str, now: UnixTime, has_had_prompt: &dyn Fn(u64) -> bool) -> Keys {
+        let is_in_doubt = matches!(
+            self.keys,
+            Some(Keys::Window(holder) | Keys::Remote(holder)) if !holder.is_person(self.device, has_had_prompt)
+        );
+        if is_in_doubt && (now - self.judged_at).abs() >= MINUTE {
+            self.keys = None;
+        }
+        *self.keys.get_or_insert_with(|| {
+            self.judged_at = now;
+            keys_of(name, &processes::read(Owner::Anyone).unwrap_or_default())
+        })
+    }
+}
+
+impl Holder {
+    fn is_person(self, device: u64, has_had_prompt: &dyn Fn(u64) -> bool) -> bool {
+        match self {
+            Self::Client => true,
+            Self::Session(session) => has_had_prompt(key(device, session)),
+        }
+    }
+}
+
+/// Says whether the person has any terminal on this machine.
+pub fn has_terminal() -> bool {
+    // The consoles that nobody has logged in to are root's.
+    let is_root = rustix::process::getuid().is_root();
+    own_terminals().keys().any(|name| !is_root || !is_console(name))
 }
 
 /// Names the terminal on standard input, for as long as this session has it.
@@ -114,7 +154,7 @@ pub fn own_terminal_key() -> Option<u64> {
 }
 
 fn key(device: u64, session: u32) -> u64 {
-    hash(&[&machine_key().to_le_bytes(), &device.to_le_bytes(), &session.to_le_bytes()])
+    hash(&[&machine::key().to_le_bytes(), &device.to_le_bytes(), &session.to_le_bytes()])
 }
 
 fn own_terminals() -> BTreeMap<String, Terminal> {
@@ -137,6 +177,7 @@ fn terminal_at(path: &Path, user: u32) -> Option<(String, Terminal)> {
         made,
         read: device.atime(),
         keys: None,
+        judged_at: 0,
     };
     Some((name.to_owned(), terminal))
 }
@@ -147,16 +188,24 @@ fn keys_of(name: &str, table: &[Process]) -> Keys {
         table.iter().filter(|process| process.terminal.as_deref() == Some(name)).collect();
     let oldest = attached.iter().min_by_key(|process| (-process.uptime, process.pid));
     let host = oldest.and_then(|first| table.iter().find(|process| process.pid == first.parent));
-    let is_console = name.starts_with("tty") && !name.starts_with("ttys");
+    let holder = if attached.iter().any(|process| is_among(process, &MULTIPLEXERS)) {
+        Holder::Client
+    } else {
+        Holder::Session(oldest.map_or(0, |leader| leader.pid))
+    };
     if host.is_some_and(|host| is_among(host, &MULTIPLEXERS)) {
         Keys::Pane
-    } else if is_console || host.is_some_and(|host| is_among(host, &REMOTE_LOGINS)) {
-        Keys::Elsewhere
-    } else if attached.iter().any(|process| is_among(process, &MULTIPLEXERS)) {
-        Keys::Client
+    } else if is_console(name) {
+        Keys::Console
+    } else if host.is_some_and(|host| is_among(host, &REMOTE_LOGINS)) {
+        Keys::Remote(holder)
     } else {
-        Keys::Window(oldest.map_or(0, |leader| leader.pid))
+        Keys::Window(holder)
     }
+}
+
+fn is_console(name: &str) -> bool {
+    name.starts_with("tty") && !name.starts_with("ttys")
 }
 
 fn is_among(process: &Process, programs: &[&str]) -> bool {

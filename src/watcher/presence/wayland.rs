@@ -15,7 +15,7 @@ use wayland_protocols::ext::idle_notify::v1::client::ext_idle_notification_v1::{
 };
 use wayland_protocols::ext::idle_notify::v1::client::ext_idle_notifier_v1::ExtIdleNotifierV1;
 
-use super::{IdleBackend, IdleSource};
+use super::{IdleBackend, Source};
 use crate::os::{Clocks, World};
 
 /// The compositor says when input has stopped for this many milliseconds.
@@ -55,7 +55,7 @@ pub fn connect(socket: &Path) -> Result<Wayland> {
     Ok(Wayland { queue, seat: Seat::default(), asked: None, last_input: None })
 }
 
-impl IdleSource for Wayland {
+impl Source for Wayland {
     fn idle(&mut self) -> Result<Duration> {
         // A compositor that has been stopped sends no word either, and must not pass for input.
         self.queue.roundtrip(&mut self.seat)?;

@@ -1,4 +1,4 @@
-//! X11's MIT-SCREEN-SAVER extension.
+//! X11: the idle time from its MIT-SCREEN-SAVER extension, and the class of the active window.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -6,15 +6,20 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use x11rb::connection::Connection;
 use x11rb::protocol::screensaver;
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, Window};
 use x11rb::reexports::x11rb_protocol::parse_display::{ConnectAddress, parse_display};
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
-use super::{IdleBackend, IdleSource};
+use super::{IdleBackend, InFront, Source};
 use crate::os::{World, files};
 
 const COOKIE_KIND: &[u8] = b"MIT-MAGIC-COOKIE-1";
 /// The family of an entry that is for any host.
 const ANY_HOST: [u8; 2] = [0xff; 2];
+/// The focus can also be on no window, which is 0, or follow the pointer, which is 1.
+const FIRST_WINDOW: Window = 2;
+/// A class is read up to this many words of four bytes.
+const LONGEST_CLASS: u32 = 64;
 
 pub struct X11(RustConnection);
 
@@ -68,11 +73,45 @@ fn next_field<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     bytes.split_off(..usize::from(length))
 }
 
-impl IdleSource for X11 {
+impl Source for X11 {
     fn idle(&mut self) -> Result<Duration> {
         let root = self.0.setup().roots[0].root;
         let info = screensaver::query_info(&self.0, root)?.reply()?;
         Ok(Duration::from_millis(info.ms_since_user_input.into()))
+    }
+
+    /// The focus may be on a part of a program's window, so this climbs to one that has a class.
+    fn front(&mut self) -> Result<InFront> {
+        let mut window = self.active_window()?;
+        while window >= FIRST_WINDOW {
+            if let Some(class) = self.class_of(window)? {
+                return Ok(InFront::Program(class));
+            }
+            window = self.0.query_tree(window)?.reply()?.parent;
+        }
+        Ok(InFront::Program(String::new()))
+    }
+}
+
+impl X11 {
+    /// Gives the window that the window manager calls active, or else the one with the focus.
+    fn active_window(&self) -> Result<Window> {
+        let root = self.0.setup().roots[0].root;
+        let name = self.0.intern_atom(false, b"_NET_ACTIVE_WINDOW")?.reply()?.atom;
+        let property = self.0.get_property(false, root, name, AtomEnum::WINDOW, 0, 1)?.reply()?;
+        match property.value32().and_then(|mut windows| windows.next()) {
+            Some(window) if window >= FIRST_WINDOW => Ok(window),
+            _ => Ok(self.0.get_input_focus()?.reply()?.focus),
+        }
+    }
+
+    /// Reads the second string of `WM_CLASS`. The first can be anything, such as a site's name.
+    fn class_of(&self, window: Window) -> Result<Option<String>> {
+        let question =
+            self.0.get_property(false, window, AtomEnum::WM_CLASS, AtomEnum::ANY, 0, LONGEST_CLASS);
+        let strings = question?.reply()?.value;
+        let class = strings.split(|&byte| byte == 0).nth(1);
+        Ok(class.map(|class| String::from_utf8_lossy(class).into()))
     }
 }
 

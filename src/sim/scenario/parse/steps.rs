@@ -8,30 +8,25 @@ use crate::sim::scenario::expect::Expectation;
 use crate::sim::scenario::shares::Shares;
 use crate::sim::scenario::values::{number, place, time_of_day};
 use crate::sim::scenario::{
-    Activity, Correction, DaysAgo, Death, Harm, MachineStep, Step, Target, Verb,
+    Activity, Correction, DaysAgo, Death, DeskVerb, Harm, MachineStep, Step, Target, Verb,
+    desk_verb,
 };
 use crate::text::{first_word, suggestion, unquoted};
-use crate::time::{DAY, MINUTE, parse_duration as duration};
+use crate::time::{DAY, parse_duration as duration};
 
 const MAX_NESTING: usize = 8;
 pub const VERBS: &str = "answer ask audit away block build call canary changes clear clock clone columns compact \
-    config cut damage delete doing enter every expect finish forget fork here import inside interrupt killed locale machine nudge \
-    peak present quietly replace rested restore resume seed session set shell shipped-corpus start \
-    status sync tool touch truncate unblock undo unseen unset until wait worked zone";
+    config crash cut damage delete doing enter every expect finish forget fork front here import input inside interrupt \
+    killed locale login logout machine nudge peak present quietly reboot recording replace rested restore resume seed \
+    session set shell shipped-corpus start status suspend sync tool touch truncate unblock undo unseen unset until \
+    upgrade wait worked zone";
 
 pub fn step(text: &str, depth: usize) -> Result<Step> {
     ensure!(depth <= MAX_NESTING, "steps are nested more than {MAX_NESTING} deep");
     let (spelt, rest) = first_word(text);
     match spelt.to_lowercase().as_str() {
         "every" => every(rest, depth),
-        "call" => {
-            let step = Box::new(Step::Do(Verb::Canary(vec!["here".into(), "--call".into()])));
-            Ok(Step::Quietly(Box::new(Step::Every {
-                interval: MINUTE,
-                span: duration(rest)?,
-                step,
-            })))
-        }
+        "call" => desk_verb::call(rest),
         "quietly" => Ok(Step::Quietly(Box::new(step(rest, depth + 1)?))),
         "machine" | "clone" | "sync" => MachineStep::parse(spelt, rest).map(Step::Machines),
         "doing" => Activity::parse(rest).map(Step::Doing),
@@ -58,6 +53,9 @@ fn seen(verb: SessionVerb) -> Verb {
 }
 
 fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
+    if let Some(verb) = DeskVerb::parse(spelt, rest)? {
+        return Ok(Verb::Desk(verb));
+    }
     Ok(match spelt {
         "unseen" => match step(rest, depth + 1)? {
             Step::Do(Verb::Shell { text, lasting: 0, .. }) => Verb::UnseenShell(text),
@@ -106,7 +104,6 @@ fn verb(spelt: &str, rest: &str, depth: usize) -> Result<Verb> {
         "cut" => Verb::Cut(session_step(spelt, rest, depth)?),
         "replace" => alone(spelt, rest, seen(SessionVerb::Replace))?,
         "enter" => alone(spelt, rest, Verb::Enter)?,
-        "present" | "away" => alone(spelt, rest, Verb::Present(spelt == "present"))?,
         "here" | "touch" | "undo" => alone(spelt, rest, Verb::Canary(vec![spelt.into()]))?,
         "worked" | "rested" => Verb::Correct(Correction::parse(spelt == "worked", rest)?),
         "canary" => canary(rest)?,

@@ -1,5 +1,6 @@
 //! Makes up a person's days from one seed, as the lines of an ordinary scenario.
 
+mod desktop;
 mod elsewhere;
 mod faults;
 mod mending;
@@ -118,7 +119,7 @@ impl Life {
         if self.chance(person.works[usize::from(day % 7 >= 5)]) {
             let start =
                 day * DAY + person.starts_at_hour * HOUR + self.rng.random_range(0..2 * HOUR);
-            self.wait_until(start);
+            self.spend_night_until(start, person);
             self.work_all_day(person);
             self.leave_agents_at_work(person);
             self.tidy_up(day, person);
@@ -145,7 +146,7 @@ impl Life {
         let end = self.elapsed + hours * HOUR;
         while self.elapsed < end {
             if person.has_watcher {
-                self.say("present");
+                self.sit_down();
             }
             if self.chance(person.terminal) {
                 self.work_in_terminal(person, longest_pause, is_unlucky);
@@ -198,6 +199,7 @@ impl Life {
 
     fn doing(&mut self, activity: Activity) {
         self.say(&format!("doing {}", activity.name()));
+        self.bring_to_front(activity);
     }
 
     fn wait_until(&mut self, time: Seconds) {
@@ -243,7 +245,7 @@ mod tests {
         let lives: Vec<String> = (0..48).map(|seed| Life::of(seed, 20).lines.join("\n")).collect();
         assert!(lives.iter().all(|life| Scenario::parse("soak", life).is_ok()));
         let kinds = "resume,replace,cut,fork,killed,damage,truncate,delete,block,clock,build,inside,\
-                     finish,canary touch,canary reset,session unread,present,touch,call,clone,sync box cut,worked,rested,undo,restore,session pi,nudge,\
+                     finish,canary touch,canary reset,session unread,present,touch,call,front,suspend,reboot,logout,login,upgrade,clone,sync box cut,worked,rested,undo,restore,session pi,nudge,\
                      import,forget,unseen shell,doing editor,doing browser,doing meeting,doing film,doing game,doing surfing";
         for verb in kinds.split(',') {
             assert!(lives.iter().any(|life| life.contains(&format!("\n{verb}"))), "{verb}");

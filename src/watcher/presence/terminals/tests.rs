@@ -106,16 +106,22 @@ fn keys_come_from_whatever_started_the_terminal() {
             Process { pid: 2, parent: 1, terminal: Some(name.into()), ..Process::default() };
         keys_of(name, &[host, shell])
     };
-    assert_eq!([keys("sshd-session", "pts/1"), keys("login", "tty2")], [Keys::Elsewhere; 2]);
+    assert_eq!(
+        [keys("sshd-session", "pts/1"), keys("login", "tty2")],
+        [Keys::Remote(Holder::Session(2)), Keys::Console]
+    );
     assert_eq!([keys("tmux: server", "pts/1"), keys("/bin/SCREEN", "ttys001")], [Keys::Pane; 2]);
-    assert_eq!([keys("xterm", "pts/1"), keys("Terminal", "ttys001")], [Keys::Window(2); 2]);
+    assert_eq!(
+        [keys("xterm", "pts/1"), keys("Terminal", "ttys001")],
+        [Keys::Window(Holder::Session(2)); 2]
+    );
 }
 
 #[test]
 fn an_input_is_told_once_and_never_if_it_is_stale_or_from_another_clock() {
     let mut terminals = Terminals::default();
     let mut look = |read, now| {
-        let console = Terminal { device: 0, inode: 0, made: 0, read, keys: None };
+        let console = Terminal { device: 0, inode: 0, made: 0, read, keys: None, judged_at: 0 };
         terminals.look_at([("tty63".into(), console)].into(), now, Some(0), &|_| false)
     };
     assert_eq!([look(100, 105), look(100, 115), look(120, 150)], [Some(100), None, Some(120)]);
@@ -124,10 +130,35 @@ fn an_input_is_told_once_and_never_if_it_is_stale_or_from_another_clock() {
 
 #[test]
 fn a_terminal_that_takes_over_a_name_is_judged_afresh() {
-    let pane = Terminal { device: 0, inode: 1, made: 0, read: 90, keys: Some(Keys::Pane) };
+    let pane =
+        Terminal { device: 0, inode: 1, made: 0, read: 90, keys: Some(Keys::Pane), judged_at: 0 };
     let typing_at = |inode| {
-        let now = [("tty63".into(), Terminal { inode, read: 100, ..pane })].into();
+        let now = [("tty63".into(), Terminal { inode, read: 100, keys: None, ..pane })].into();
         Terminals([("tty63".into(), pane)].into()).look_at(now, 105, None, &|_| false)
     };
     assert_eq!([1, 2].map(typing_at), [None, Some(100)]);
+}
+
+/// Looks at input into a terminal of which the keys were judged some seconds ago. No process has
+/// it, so a new judgment finds the console.
+fn is_typing(keys: Keys, judged_ago: Seconds, has_had_prompt: bool) -> bool {
+    let judged_at = 105 - judged_ago;
+    let known = Terminal { device: 0, inode: 1, made: 0, read: 90, keys: Some(keys), judged_at };
+    let now = [("tty63".into(), Terminal { read: 100, ..known })].into();
+    let mut terminals = Terminals([("tty63".into(), known)].into());
+    terminals.look_at(now, 105, Some(0), &|_| has_had_prompt).is_some()
+}
+
+#[test]
+fn a_remote_logins_input_counts_only_after_a_prompt_or_with_a_multiplexers_client() {
+    let logins = [(Holder::Session(2), false), (Holder::Session(2), true), (Holder::Client, false)];
+    let counted =
+        logins.map(|(holder, has_had_prompt)| is_typing(Keys::Remote(holder), 0, has_had_prompt));
+    assert_eq!(counted, [false, true, true]);
+}
+
+#[test]
+fn a_terminal_that_is_not_the_persons_is_judged_again_after_a_minute() {
+    let keys = Keys::Remote(Holder::Session(2));
+    assert_eq!([59, 60].map(|seconds| is_typing(keys, seconds, false)), [false, true]);
 }

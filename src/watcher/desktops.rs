@@ -1,0 +1,105 @@
+//! Asks each desktop that a hook or a login on this machine has left word of.
+
+use std::collections::BTreeMap;
+
+use super::files::DESKTOPS;
+use super::machine;
+use super::presence::{Answer, Connection, Desktop, InFront};
+use super::programs::Classes;
+use super::step::{DesktopAnswer, Front};
+use crate::state::StateFolder;
+
+const MOST_DESKTOPS: usize = 8;
+/// A desktop that does not answer is tried once a minute, and forgotten after ten. The next hook
+/// there leaves word of it again.
+const ROUNDS_A_TRY: u32 = 6;
+const ROUNDS_TRIED: u32 = 10 * ROUNDS_A_TRY;
+
+/// The desktops that are being asked, by their keys.
+#[derive(Default)]
+pub struct Desktops(BTreeMap<u64, PolledDesktop>);
+
+struct PolledDesktop {
+    connection: Connection,
+    answer: Option<Answer>,
+    silent_rounds: u32,
+}
+
+impl Desktops {
+    /// Asks each desktop for its idle time, and gives the answers that came.
+    pub fn ask_idle(&mut self, state: StateFolder) -> Vec<DesktopAnswer> {
+        let mut known = std::mem::take(&mut self.0);
+        let mut answers = Vec::new();
+        let own = DESKTOPS
+            .latest_first(state)
+            .map(|(_, desktop)| desktop)
+            .filter(|desktop| desktop.machine == machine::key());
+        for desktop in own.take(MOST_DESKTOPS) {
+            let key = desktop.key();
+            let mut polled = known.remove(&key).unwrap_or_else(|| PolledDesktop::new(desktop));
+            polled.ask();
+            if let Some(Answer { idle, .. }) = polled.answer {
+                answers.push(DesktopAnswer { key, idle, front: Front::Unknown });
+            }
+            if polled.silent_rounds > ROUNDS_TRIED {
+                DESKTOPS.with_key(state, key).delete();
+            } else {
+                self.0.insert(key, polled);
+            }
+        }
+        answers
+    }
+
+    /// Asks a desktop which program is in front. The name goes no further than this.
+    pub fn ask_front(&mut self, key: u64, classes: &Classes) -> Front {
+        match self.0.get_mut(&key).map(|polled| polled.connection.ask_front()) {
+            Some(Ok(InFront::Program(name))) => Front::Program(classes.reduce(&name)),
+            Some(Ok(InFront::LockScreen)) => Front::LockScreen,
+            Some(Err(_)) | None => Front::Unknown,
+        }
+    }
+
+    /// Lists each desktop's key, with the backend that answers.
+    pub fn backends(&self) -> Vec<(u64, Option<String>)> {
+        self.0.iter().map(|(&key, polled)| (key, polled.backend())).collect()
+    }
+}
+
+impl PolledDesktop {
+    fn new(desktop: Desktop) -> Self {
+        Self { connection: Connection::to(desktop.backends), answer: None, silent_rounds: 0 }
+    }
+
+    fn backend(&self) -> Option<String> {
+        self.answer.map(|answer| answer.source.into())
+    }
+
+    fn ask(&mut self) {
+        let is_due = self.silent_rounds.is_multiple_of(ROUNDS_A_TRY);
+        self.answer = if is_due { self.connection.ask_idle().ok() } else { None };
+        self.silent_rounds = if self.answer.is_some() { 0 } else { self.silent_rounds + 1 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::watcher::presence::IdleBackend;
+
+    #[test]
+    fn a_desktop_that_never_answers_is_forgotten_and_another_machines_is_never_asked() {
+        let home = tempfile::tempdir().unwrap();
+        let state = StateFolder { path: home.path() };
+        for machine in [machine::key(), 0] {
+            let backends = vec![IdleBackend::Wayland { socket: home.path().join("socket") }];
+            let desktop = Desktop { machine, backends };
+            DESKTOPS.with_key(state, desktop.key()).try_save(&desktop);
+        }
+        let mut desktops = Desktops::default();
+        let mut after = |rounds| {
+            assert!((0..rounds).all(|_| desktops.ask_idle(state).is_empty()));
+            (desktops.backends().len(), DESKTOPS.latest_first(state).count())
+        };
+        assert_eq!([after(ROUNDS_TRIED), after(1)], [(1, 2), (0, 1)]);
+    }
+}

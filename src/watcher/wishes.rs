@@ -1,0 +1,74 @@
+//! What the person wants of the watcher: their settings, less what a shell has refused.
+//!
+//! A watcher from a login or an agent never sees a shell's exports. So a prompt writes down each
+//! refusal that it finds exported, and that holds until a prompt asks for the thing again.
+
+use super::files::REFUSALS;
+use super::programs::Classes;
+use crate::os::World;
+use crate::settings::{Name, Settings};
+use crate::state::Slot;
+
+pub struct Wishes {
+    pub senses: bool,
+    pub counts_calls: bool,
+    /// This is `None` if programs' names are not to be asked for.
+    pub classes: Option<Classes>,
+    syncs: bool,
+}
+
+/// A setting that a shell can refuse.
+struct Switch<'a> {
+    name: Name,
+    is_on: bool,
+    refusal: Slot<'a, ()>,
+}
+
+impl Wishes {
+    pub fn of(settings: &Settings) -> Self {
+        let [senses, counts_calls, asks_programs] =
+            switches(settings).map(|switch| switch.is_on && !switch.refusal.exists());
+        let classes = if asks_programs { Some(classes(settings)) } else { None };
+        Self { senses, counts_calls, classes, syncs: !settings.peers.is_empty() }
+    }
+
+    pub fn want_watcher(&self) -> bool {
+        self.senses || self.syncs
+    }
+}
+
+pub fn classes(Settings { sensing, .. }: &Settings) -> Classes {
+    Classes { work: sensing.work_programs.clone(), play: sensing.play_programs.clone() }
+}
+
+/// Writes down what this shell refuses, and withdraws the refusals of what it asks for.
+pub fn note_refusals(world: &World, settings: &Settings) {
+    for Switch { name, is_on, refusal } in switches(settings) {
+        if is_on {
+            refusal.delete();
+        } else if world.variable(name.variable()).is_some() && !refusal.exists() {
+            refusal.try_save(&());
+        }
+    }
+}
+
+/// Withdraws a shell's refusal of a setting that the person has just changed, if there is one.
+pub fn withdraw_refusal(settings: &Settings, name: Name) {
+    for switch in switches(settings).iter().filter(|switch| switch.name == name) {
+        switch.refusal.delete();
+    }
+}
+
+fn switches(settings: &Settings) -> [Switch<'_>; 3] {
+    let sensing = &settings.sensing;
+    let switches = [
+        (Name::Presence, sensing.wants_watcher, "watcher"),
+        (Name::Calls, sensing.counts_calls, "calls"),
+        (Name::Programs, sensing.asks_programs, "programs"),
+    ];
+    switches.map(|(name, is_on, file)| Switch {
+        name,
+        is_on,
+        refusal: REFUSALS.named(settings.state_folder(), file),
+    })
+}
