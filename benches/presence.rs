@@ -30,14 +30,6 @@ pub fn measure(binary: &Path) {
     let press_a_key = || time(&mut on_the_desktop("/usr/bin/xdotool".as_ref(), &["key", "shift"]));
 
     println!("\nPresence, under X11");
-    let round = |_| {
-        let _ = fs::remove_dir_all(person.home().join(".canary/local/asked"));
-        fs::create_dir(person.home().join(".canary/local/asked")).unwrap();
-        time(&mut canary(&["statusline"])) - time(&mut canary(&["statusline"]))
-    };
-    let more = median(&mut (0..ROUNDS).map(round).collect::<Vec<_>>());
-    println!("  a status line that asks: {:.2} ms more than one that does not", more * 1000.0);
-
     let quietly = |program: &str, args: &[&str]| {
         let mut command = on_the_desktop(program.as_ref(), args);
         command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
@@ -48,7 +40,9 @@ pub fn measure(binary: &Path) {
         std::thread::sleep(Duration::from_millis(50));
     }
     let recorder = quietly("parec", &[]);
-    let mut watcher = canary(&["watch"]).stdout(Stdio::null()).spawn().unwrap();
+    let manager = quietly("openbox", &[]);
+    let editor = quietly("xterm", &["-class", "Code", "-e", "cat"]);
+    let mut watcher = canary(&["watch"]).env("CANARY_PROGRAMS", "on").stdout(Stdio::null()).spawn().unwrap();
     let began = Instant::now();
     while began.elapsed() < WATCHED {
         press_a_key();
@@ -57,7 +51,7 @@ pub fn measure(binary: &Path) {
     let ([peak, own], nanoseconds) = usage(Path::new(&format!("/proc/{}", watcher.id())));
     let percent = 100.0 * nanoseconds / began.elapsed().as_nanos() as f64;
     println!("  the watcher: {own:.1} MB of its own, {peak:.1} MB with the pages that hooks share");
-    println!("  and {percent:.3}% of a core, with its children, during a call");
+    println!("  and {percent:.3}% of a core, with its children, during a call, with an editor in front");
     let pactl = on_the_desktop("pactl".as_ref(), &["list", "short", "sources"]);
     println!("  pactl, for a moment each minute: {:.1} MB", peak_megabytes(pactl));
     let round = |_| {
@@ -67,7 +61,7 @@ pub fn measure(binary: &Path) {
     println!("  a prompt that checks on it: {:.2} ms more", more * 1000.0);
 
     time(&mut canary(&["watch", "--stop"]));
-    for mut process in [recorder, sound_server] {
+    for mut process in [recorder, sound_server, editor, manager] {
         assert!(process.kill().and_then(|()| process.wait()).is_ok());
     }
     time(Command::new("kill").arg(server.id().to_string()));

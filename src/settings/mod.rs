@@ -86,6 +86,8 @@ pub struct Sensing {
     pub counts_calls: bool,
     /// Whether it asks which program is in front, and which is recording.
     pub asks_programs: bool,
+    /// Whether, on WSL, it runs PowerShell to ask Windows.
+    pub asks_windows: bool,
     /// The person's own lists of programs, as they wrote them.
     pub work_programs: String,
     pub play_programs: String,

@@ -100,6 +100,8 @@ names! {
         "Count every action, and make no allowance for nights, long days or long weeks";
     WeekHours = "CANARY_WEEK_HOURS", Number,
         "Hours a week beyond these add to the score; 0 turns that off";
+    Windows = "CANARY_WINDOWS", OneOf(&["on", "off"]),
+        "On WSL, whether the watcher runs PowerShell to see the Windows desktop and its calls";
     WorkHours = "CANARY_WORK_HOURS", WorkHours,
         "When time at the screen is work: auto, always, off, or as in mon-fri 9:00-17:30";
     WorkPrograms = "CANARY_WORK_PROGRAMS", Text,
@@ -213,9 +215,8 @@ impl Name {
             (Self::Lang, _) => "en".into(),
             (Self::WorkHours, _) => "auto".into(),
             (_, Kind::Number) => "0".into(),
-            (Self::Presence | Self::Programs, _) | (_, Kind::Switch | Kind::TimeOfDay) => {
-                "off".into()
-            }
+            (Self::Presence | Self::Programs | Self::Windows, _) => "off".into(),
+            (_, Kind::Switch | Kind::TimeOfDay) => "off".into(),
             (_, Kind::OneOf(words)) => words[0].into(),
             _ => String::new(),
         }

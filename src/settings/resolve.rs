@@ -90,6 +90,7 @@ fn sensing(values: &mut Values) -> Sensing {
         wants_watcher: !is_old_refusal && values.word(Name::Presence) == Some("watch"),
         counts_calls: values.word(Name::Calls) != Some("off"),
         asks_programs: values.word(Name::Programs) == Some("on"),
+        asks_windows: values.word(Name::Windows) == Some("on"),
         work_programs: values.text(Name::WorkPrograms).unwrap_or_default(),
         play_programs: values.text(Name::PlayPrograms).unwrap_or_default(),
     }

@@ -8,8 +8,9 @@ use anyhow::Result;
 
 use super::files::{DESKTOPS, STARTS, TERMINALS};
 use super::presence::{Desktop, own_terminal_key};
+use super::shell_sockets::{SSH_AGENT, WSL_INTEROP};
 use super::wishes::{self, Wishes};
-use super::{lock, machine, ssh_agent};
+use super::{lock, machine};
 use crate::journal::Journal;
 use crate::os::{Deadline, World};
 use crate::settings::{Name, Settings};
@@ -29,7 +30,10 @@ pub fn at_prompt(world: &World, settings: &Settings, journal: &Journal) {
     }
     wishes::note_refusals(world, settings);
     if !settings.peers.is_empty() {
-        ssh_agent::note(world, journal.state);
+        SSH_AGENT.note(world, journal.state);
+    }
+    if settings.sensing.asks_windows {
+        WSL_INTEROP.note(world, journal.state);
     }
     // A watcher may have been started by hand.
     if settings.sensing.wants_watcher || lock::is_watched(journal.state) {

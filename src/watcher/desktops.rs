@@ -21,19 +21,21 @@ pub struct Desktops(BTreeMap<u64, PolledDesktop>);
 
 struct PolledDesktop {
     connection: Connection,
+    is_windows: bool,
     answer: Option<Answer>,
     silent_rounds: u32,
 }
 
 impl Desktops {
     /// Asks each desktop for its idle time, and gives the answers that came.
-    pub fn ask_idle(&mut self, state: StateFolder) -> Vec<DesktopAnswer> {
+    pub fn ask_idle(&mut self, state: StateFolder, asks_windows: bool) -> Vec<DesktopAnswer> {
         let mut known = std::mem::take(&mut self.0);
         let mut answers = Vec::new();
         let own = DESKTOPS
             .latest_first(state)
             .map(|(_, desktop)| desktop)
-            .filter(|desktop| desktop.machine == machine::key());
+            .filter(|desktop| desktop.machine == machine::key())
+            .filter(|desktop| asks_windows || !desktop.is_windows());
         for desktop in own.take(MOST_DESKTOPS) {
             let key = desktop.key();
             let mut polled = known.remove(&key).unwrap_or_else(|| PolledDesktop::new(desktop));
@@ -59,6 +61,12 @@ impl Desktops {
         }
     }
 
+    /// Gives the connection to Windows, if there is one. It is asked about the microphone too.
+    pub fn windows(&mut self) -> Option<&mut Connection> {
+        let polled = self.0.values_mut().find(|polled| polled.is_windows)?;
+        Some(&mut polled.connection)
+    }
+
     /// Lists each desktop's key, with the backend that answers.
     pub fn backends(&self) -> Vec<(u64, Option<String>)> {
         self.0.iter().map(|(&key, polled)| (key, polled.backend())).collect()
@@ -67,7 +75,12 @@ impl Desktops {
 
 impl PolledDesktop {
     fn new(desktop: Desktop) -> Self {
-        Self { connection: Connection::to(desktop.backends), answer: None, silent_rounds: 0 }
+        Self {
+            is_windows: desktop.is_windows(),
+            connection: Connection::to(desktop.backends),
+            answer: None,
+            silent_rounds: 0,
+        }
     }
 
     fn backend(&self) -> Option<String> {
@@ -97,7 +110,7 @@ mod tests {
         }
         let mut desktops = Desktops::default();
         let mut after = |rounds| {
-            assert!((0..rounds).all(|_| desktops.ask_idle(state).is_empty()));
+            assert!((0..rounds).all(|_| desktops.ask_idle(state, false).is_empty()));
             (desktops.backends().len(), DESKTOPS.latest_first(state).count())
         };
         assert_eq!([after(ROUNDS_TRIED), after(1)], [(1, 2), (0, 1)]);

@@ -19,8 +19,10 @@ pub const RECORDINGS: StateFile<Vec<RecordingLength>> =
 /// A file here says that a shell has exported a refusal. It has to outlast `forget`, and so holds
 /// no time.
 pub const REFUSALS: StateFile<()> = StateFile::keyed("local/refused", DeletedBy::Purge);
-/// The socket of the ssh agent that each machine's latest prompt had.
-pub const SSH_AGENTS: StateFile<String> = StateFile::keyed("local/ssh-agents", DeletedBy::Purge);
+/// Why Windows would not run each machine's PowerShell.
+pub const WINDOWS_REFUSALS: StateFile<String> = StateFile::keyed("local/windows", DeletedBy::Purge);
+/// The sockets that each machine's latest prompt had.
+pub const SHELL_SOCKETS: StateFile<String> = StateFile::keyed("local/sockets", DeletedBy::Purge);
 /// Version 0.3 kept times here, which `forget` still has to delete.
 const STATUS_LINE_QUESTIONS: Declaration = Declaration::folder("local/asked", DeletedBy::Forget);
 
@@ -30,7 +32,8 @@ pub const FILES: &[Declaration] = &[
     STARTS.declaration,
     RECORDINGS.declaration,
     REFUSALS.declaration,
-    SSH_AGENTS.declaration,
+    WINDOWS_REFUSALS.declaration,
+    SHELL_SOCKETS.declaration,
     STATUS_LINE_QUESTIONS,
     lock::FOLDER,
 ];

@@ -13,7 +13,7 @@ mod program_log;
 pub mod programs;
 mod rounds;
 mod sensors;
-pub mod ssh_agent;
+pub mod shell_sockets;
 mod status;
 pub mod step;
 pub mod wishes;

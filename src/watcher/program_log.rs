@@ -12,6 +12,8 @@ use crate::settings::Settings;
 use crate::text::escaped;
 
 const ASK_EVERY: Duration = Duration::from_secs(1);
+/// PowerShell is slow to start.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Gives `show` a row for each change, until it fails or the desktop goes.
 ///
@@ -22,7 +24,7 @@ pub fn log_programs(
     show: fn(String) -> Result<()>,
 ) -> Result<()> {
     let classes = wishes::classes(settings);
-    let mut connection = Connection::to(Desktop::of(world).backends);
+    let mut connection = Connection::to(Desktop::of(world).backends).with_timeout(PATIENCE);
     let mut shown: Vec<String> = Vec::new();
     connection.ask_idle().context("the program in front cannot be seen")?;
     if let Err(cause) = connection.ask_front() {
@@ -35,7 +37,8 @@ pub fn log_programs(
         if let Ok(InFront::Program(name)) = connection.ask_front() {
             rows.push(row("in front", &name, &classes));
         }
-        for name in microphone::recorders(world, true).unwrap_or_default() {
+        let recorders = connection.ask_recorders().or_else(|_| microphone::recorders(world, true));
+        for name in recorders.unwrap_or_default() {
             rows.push(row("recording", &name, &classes));
         }
         show(rows.iter().filter(|row| !shown.contains(row)).map(String::as_str).collect())?;

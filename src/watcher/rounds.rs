@@ -51,7 +51,7 @@ impl Watcher {
             if !desktop.backends.is_empty() {
                 DESKTOPS.with_key(state, desktop.key()).save(&desktop)?;
             }
-            sensors.desktops.ask_idle(state);
+            sensors.desktops.ask_idle(state, wishes.asks_windows);
             info.desktops = sensors.desktops.backends();
         }
         let Some(lock) = lock::take(state, &info)? else { return Ok(None) };

@@ -21,7 +21,7 @@ pub struct Sensors {
 impl Sensors {
     /// Asks what the wishes allow. The program in front is asked for only after input.
     pub fn ask(&mut self, journal: &Journal, wishes: &Wishes, watch: &Watch) -> Sensed {
-        let desktops = self.desktops.ask_idle(journal.state);
+        let desktops = self.desktops.ask_idle(journal.state, wishes.asks_windows);
         let mut sensed = Sensed { clocks: Clocks::now(), desktops, ..Sensed::default() };
         let now = sensed.clocks.wall / 1000;
 
@@ -40,7 +40,10 @@ impl Sensors {
             .typing(now, desktop_input, &|key| TERMINALS.with_key(journal.state, key).exists());
 
         if wishes.counts_calls {
-            sensed.recording = self.microphone.poll(now, &wishes.classes);
+            sensed.recording = match self.desktops.windows() {
+                Some(windows) => self.microphone.ask_windows(windows, now, wishes.classes.as_ref()),
+                None => self.microphone.poll(now, &wishes.classes),
+            };
         }
         sensed
     }

@@ -3,7 +3,8 @@
 //! A watcher from a login or an agent never sees a shell's exports. So a prompt writes down each
 //! refusal that it finds exported, and that holds until a prompt asks for the thing again.
 
-use super::files::REFUSALS;
+use super::files::{REFUSALS, WINDOWS_REFUSALS};
+use super::machine;
 use super::programs::Classes;
 use crate::os::World;
 use crate::settings::{Name, Settings};
@@ -14,6 +15,8 @@ pub struct Wishes {
     pub counts_calls: bool,
     /// This is `None` if programs' names are not to be asked for.
     pub classes: Option<Classes>,
+    /// The person allows PowerShell, and Windows has not refused it.
+    pub asks_windows: bool,
     syncs: bool,
 }
 
@@ -26,10 +29,11 @@ struct Switch<'a> {
 
 impl Wishes {
     pub fn of(settings: &Settings) -> Self {
-        let [senses, counts_calls, asks_programs] =
+        let [senses, counts_calls, asks_programs, allows_windows] =
             switches(settings).map(|switch| switch.is_on && !switch.refusal.exists());
         let classes = if asks_programs { Some(classes(settings)) } else { None };
-        Self { senses, counts_calls, classes, syncs: !settings.peers.is_empty() }
+        let asks_windows = allows_windows && !windows_refusal(settings).exists();
+        Self { senses, counts_calls, classes, asks_windows, syncs: !settings.peers.is_empty() }
     }
 
     pub fn want_watcher(&self) -> bool {
@@ -52,19 +56,27 @@ pub fn note_refusals(world: &World, settings: &Settings) {
     }
 }
 
-/// Withdraws a shell's refusal of a setting that the person has just changed, if there is one.
+/// Withdraws any refusal of a setting that the person has just changed.
 pub fn withdraw_refusal(settings: &Settings, name: Name) {
     for switch in switches(settings).iter().filter(|switch| switch.name == name) {
         switch.refusal.delete();
     }
+    if name == Name::Windows {
+        windows_refusal(settings).delete();
+    }
 }
 
-fn switches(settings: &Settings) -> [Switch<'_>; 3] {
+pub fn windows_refusal(settings: &Settings) -> Slot<'_, String> {
+    WINDOWS_REFUSALS.with_key(settings.state_folder(), machine::key())
+}
+
+fn switches(settings: &Settings) -> [Switch<'_>; 4] {
     let sensing = &settings.sensing;
     let switches = [
         (Name::Presence, sensing.wants_watcher, "watcher"),
         (Name::Calls, sensing.counts_calls, "calls"),
         (Name::Programs, sensing.asks_programs, "programs"),
+        (Name::Windows, sensing.asks_windows, "windows"),
     ];
     switches.map(|(name, is_on, file)| Switch {
         name,

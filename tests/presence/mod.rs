@@ -5,6 +5,7 @@ mod desktops;
 mod programs;
 mod stand_ins;
 mod watcher;
+mod windows;
 mod worked;
 
 use serde_json::Value;

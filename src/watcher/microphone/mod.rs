@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::presence::Connection;
 use super::programs::{Classes, Program};
 use super::step::Recording;
 use crate::os::World;
@@ -28,22 +29,43 @@ impl Microphone {
     /// Gives the answer to the last question, if it has come, and asks again if that is due.
     pub fn poll(&mut self, now: UnixTime, classes: &Option<Classes>) -> Option<Recording> {
         let answered = self.question.take_if(|question| question.is_finished());
-        if self.question.is_none() && self.minute_asked != now / MINUTE {
-            self.minute_asked = now / MINUTE;
+        if self.question.is_none() && self.take_turn(now) {
             let classes = classes.clone();
             self.question = thread::Builder::new().spawn(move || ask(classes.as_ref())).ok();
         }
         answered?.join().ok()?
     }
+
+    /// Asks Windows in place of the sound system, if that is due.
+    pub fn ask_windows(
+        &mut self,
+        windows: &mut Connection,
+        now: UnixTime,
+        classes: Option<&Classes>,
+    ) -> Option<Recording> {
+        if !self.take_turn(now) {
+            return None;
+        }
+        Some(recording_of(&windows.ask_recorders().ok()?, now, classes))
+    }
+
+    /// Says whether this minute's question is still to be asked, and notes that it has been.
+    fn take_turn(&mut self, now: UnixTime) -> bool {
+        std::mem::replace(&mut self.minute_asked, now / MINUTE) != now / MINUTE
+    }
 }
 
-/// Asks who is recording. The names go no further than this.
 fn ask(classes: Option<&Classes>) -> Option<Recording> {
     let world = World::observe();
     let names = recorders(&world, classes.is_some()).ok()?;
+    Some(recording_of(&names, world.now.unix, classes))
+}
+
+/// Reduces the programs that record. Their names go no further than this.
+fn recording_of(names: &[String], at: UnixTime, classes: Option<&Classes>) -> Recording {
     let programs =
         names.iter().map(|name| classes.map_or(Program::UNNAMED, |classes| classes.reduce(name)));
-    Some(Recording { at: world.now.unix, programs: programs.collect() })
+    Recording { at, programs: programs.collect() }
 }
 
 /// Asks the sound system for the name of each program that records. That runs another program, so a

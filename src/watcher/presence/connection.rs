@@ -26,6 +26,7 @@ pub struct Connection {
 enum Question {
     Idle(Sender<Result<Answer>>),
     Front(Sender<Result<InFront>>),
+    Recorders(Sender<Result<Vec<String>>>),
     /// The thread drops this, to show that it has caught up.
     CaughtUp(Sender<()>),
 }
@@ -40,6 +41,10 @@ impl Connection {
         Self { questions, overdue: None, timeout: TIMEOUT }
     }
 
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
     pub fn ask_idle(&mut self) -> Result<Answer> {
         self.ask(Question::Idle)
     }
@@ -47,6 +52,11 @@ impl Connection {
     /// Asks the backend that gave the last idle time which program is in front.
     pub fn ask_front(&mut self) -> Result<InFront> {
         self.ask(Question::Front)
+    }
+
+    /// Asks that backend which programs use a microphone.
+    pub fn ask_recorders(&mut self) -> Result<Vec<String>> {
+        self.ask(Question::Recorders)
     }
 
     /// Asks, unless the thread is still busy with an earlier question. A late answer is about
@@ -77,12 +87,19 @@ fn answer_each(questions: &Receiver<Question>, backends: &[IdleBackend]) {
                 let _ = asker.send(ask_any(backends, &mut open));
             }
             Question::Front(asker) => {
-                let source = open.as_mut().context("the desktop does not answer");
-                let _ = asker.send(source.and_then(|(_, source)| source.front()));
+                let _ = asker.send(source_in(&mut open).and_then(|source| source.front()));
+            }
+            Question::Recorders(asker) => {
+                let _ = asker.send(source_in(&mut open).and_then(|source| source.recorders()));
             }
             Question::CaughtUp(sign) => drop(sign),
         }
     }
+}
+
+fn source_in(open: &mut Option<OpenSource>) -> Result<&mut Box<dyn Source>> {
+    let (_, source) = open.as_mut().context("the desktop does not answer")?;
+    Ok(source)
 }
 
 /// Asks the source that is open, and then each backend in turn. The one that answers is left open.
@@ -127,7 +144,10 @@ mod tests {
         let (front, fronts) = mpsc::channel();
         let (idle, idles) = mpsc::channel();
         let (mark, caught_up) = mpsc::channel();
-        for question in [Question::Idle(idle), Question::Front(front), Question::CaughtUp(mark)] {
+        let (recorders, _) = mpsc::channel();
+        let asked_first =
+            [Question::Idle(idle), Question::Front(front), Question::Recorders(recorders)];
+        for question in asked_first.into_iter().chain([Question::CaughtUp(mark)]) {
             questions.send(question).unwrap();
         }
         drop(questions);

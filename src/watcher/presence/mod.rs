@@ -6,6 +6,7 @@ mod gnome;
 mod macos;
 mod terminals;
 mod wayland;
+mod windows;
 mod x11;
 
 use std::path::PathBuf;
@@ -30,6 +31,11 @@ trait Source {
     fn front(&mut self) -> Result<InFront> {
         bail!("this desktop does not say which program is in front")
     }
+
+    /// Names the programs that use a microphone. Most systems have a sound server to ask instead.
+    fn recorders(&mut self) -> Result<Vec<String>> {
+        bail!("this desktop does not say which programs are recording")
+    }
 }
 
 pub enum InFront {
@@ -52,11 +58,16 @@ pub enum IdleBackend {
     Gnome { bus: String },
     Wayland { socket: PathBuf },
     MacOs { ioreg: PathBuf, lsappinfo: PathBuf },
+    Windows { powershell: PathBuf },
 }
 
 impl Desktop {
     /// Finds the desktop that the environment points to.
     pub fn of(world: &World) -> Self {
+        // WSL's own displays see only its Linux windows.
+        if let Some(windows) = windows::find(world) {
+            return Self { machine: machine::key(), backends: vec![windows] };
+        }
         let backends =
             [x11::find(world), gnome::find(world), wayland::find(world), macos::find(world)];
         Self { machine: machine::key(), backends: backends.into_iter().flatten().collect() }
@@ -75,6 +86,10 @@ impl Desktop {
         self.backends.iter().any(|backend| matches!(backend, IdleBackend::Wayland { .. }))
     }
 
+    pub fn is_windows(&self) -> bool {
+        matches!(self.backends[..], [IdleBackend::Windows { .. }])
+    }
+
     pub fn is_mac(&self) -> bool {
         self.backends.iter().any(|backend| matches!(backend, IdleBackend::MacOs { .. }))
     }
@@ -87,6 +102,7 @@ impl IdleBackend {
             Self::Gnome { .. } => "GNOME",
             Self::Wayland { .. } => "Wayland",
             Self::MacOs { .. } => "macOS",
+            Self::Windows { .. } => "Windows",
         }
     }
 
@@ -96,6 +112,7 @@ impl IdleBackend {
             Self::Gnome { bus } => Box::new(gnome::connect(bus)?),
             Self::Wayland { socket } => Box::new(wayland::connect(socket)?),
             Self::MacOs { ioreg, lsappinfo } => Box::new(macos::connect(ioreg, lsappinfo)),
+            Self::Windows { powershell } => Box::new(windows::connect(powershell)?),
         })
     }
 }

@@ -1,5 +1,7 @@
 //! What the bird can see of the person from here, in words.
 
+mod windows;
+
 use std::collections::BTreeSet;
 
 use super::files::DESKTOPS;
@@ -44,6 +46,7 @@ pub fn sight_of_input(world: &World, settings: &Settings) -> Sight {
     match sensing_watcher(settings) {
         Some(info) if info.sees(&desktop) => Sight::plain(info.describe()),
         _ if world.clock_is_fake => Sight::plain("nothing is asked or started under a fake clock"),
+        Some(info) if desktop.is_windows() => windows::sight_of_unseen(&info, settings),
         Some(info) => sight_of_unseen(&desktop, &info, settings),
         None if Wishes::of(settings).senses => {
             Sight::fault(format!("no watcher is running, so calls are missed and {BLIND}"), START)
@@ -92,6 +95,9 @@ pub fn sight_of_programs(world: &World, settings: &Settings) -> Sight {
         let seen = format!("CANARY_PROGRAMS is off, so {ALL_ALIKE}");
         return Sight::limited(seen, "run `canary config programs on`");
     }
+    if desktop.is_windows() {
+        return windows::sight_of_programs(settings);
+    }
     let mut connection = Connection::to(desktop.backends);
     match connection.ask_idle().and_then(|_| connection.ask_front()) {
         Ok(_) => Sight::plain(
@@ -110,6 +116,9 @@ pub fn sight_of_calls(world: &World, settings: &Settings) -> Sight {
     }
     if !is_sensing(world, settings) {
         return Sight::plain("calls cannot be seen without the watcher");
+    }
+    if Desktop::of(world).is_windows() {
+        return windows::sight_of_calls(settings);
     }
     Sight::plain(match microphone::recorders(world, false) {
         Ok(names) if names.is_empty() => {
