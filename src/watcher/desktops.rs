@@ -10,8 +10,8 @@ use super::step::{DesktopAnswer, Front};
 use crate::state::StateFolder;
 
 const MOST_DESKTOPS: usize = 8;
-/// A desktop that does not answer is tried once a minute, and forgotten after ten. The next hook
-/// there leaves word of it again.
+/// A desktop that has been silent for a minute is tried once a minute, and forgotten after ten. The
+/// next hook there leaves word of it again.
 const ROUNDS_A_TRY: u32 = 6;
 const ROUNDS_TRIED: u32 = 10 * ROUNDS_A_TRY;
 
@@ -88,7 +88,7 @@ impl PolledDesktop {
     }
 
     fn ask(&mut self) {
-        let is_due = self.silent_rounds.is_multiple_of(ROUNDS_A_TRY);
+        let is_due = self.silent_rounds < ROUNDS_A_TRY || self.silent_rounds.is_multiple_of(ROUNDS_A_TRY);
         self.answer = if is_due { self.connection.ask_idle().ok() } else { None };
         self.silent_rounds = if self.answer.is_some() { 0 } else { self.silent_rounds + 1 };
     }

@@ -21,11 +21,14 @@ pub struct Args {
     /// Print each program's name and class as it comes to the front or records, until Ctrl-C
     #[arg(long)]
     programs: bool,
+    /// Run with no terminal and no output, if the settings ask for a watcher, as a login does
+    #[arg(long)]
+    detached: bool,
 }
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     if !args.stop && !args.status && !args.programs {
-        return keep_watch(world, false);
+        return keep_watch(world, args.detached);
     }
     let settings = super::checked_settings(world)?;
     if args.status {
