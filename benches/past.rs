@@ -59,6 +59,7 @@ fn sync(binary: &Path) {
     let (laptop, alone) = (lived(binary, FIVE_YEARS, 1), lived(binary, 140, 1));
     let (dev_box, desktop) = (Person::new(binary), Person::new(binary));
     fs::create_dir_all(dev_box.home().join(".local/bin")).unwrap();
+    fs::create_dir_all(dev_box.home().join(".canary")).unwrap();
     std::os::unix::fs::symlink(binary, dev_box.home().join(".local/bin/canary")).unwrap();
     let via = format!("via:HOME={} /usr/bin/env", dev_box.home().display());
     let folder = desktop.home().join("shared").display().to_string();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Event, Kind, SessionId};
 use crate::time::{MINUTE, Seconds, UnixTime};
 
-const ATTENTION_SPAN: Seconds = 15 * MINUTE;
+pub const ATTENTION_SPAN: Seconds = 15 * MINUTE;
 
 /// The person's latest event in each session that may still have their attention.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -12,6 +12,7 @@ mod event;
 mod join;
 mod lived_zone;
 mod moment;
+mod near_work;
 mod rule;
 mod spans;
 mod step;
@@ -32,7 +33,8 @@ pub use event::{
     SessionId,
 };
 pub use lived_zone::LivedZone;
-pub use moment::Moment;
+pub use moment::{Moment, ZONE_LASTS};
+pub use near_work::NearWork;
 pub use rule::{HoursRules, LONGEST_IDLE_THRESHOLD};
 pub use step::{Actions, Counts, Happening, Step};
 pub use stretches::Hours;

@@ -10,7 +10,7 @@ use super::{Actions, AgentEventKind, Event, Kind};
 use crate::time::{DAY, Seconds, Stamp, UnixTime};
 
 /// For this long, the person is taken to be in the zone where they last worked in person.
-const ZONE_LASTS: Seconds = 7 * DAY;
+pub const ZONE_LASTS: Seconds = 7 * DAY;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Moment {

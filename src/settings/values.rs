@@ -104,18 +104,82 @@ impl<'a> Values<'a> {
         value
     }
 
-    /// Splits a setting into words as a shell would. An unclosed quote gives none, and a warning.
+    /// Splits a setting into peers. An unclosed quote gives none, and a warning.
     pub(super) fn words(&mut self, name: Name) -> Vec<String> {
         let text = self.text(name).filter(|text| !means_off(text)).unwrap_or_default();
-        let Some(words) = shlex::split(&text) else {
+        let Some(mut peers) = self.peers_in(&text) else {
             self.warnings.push(ignoring(name.variable(), &text, "words whose quotes are closed"));
             return Vec::new();
         };
-        words
+        // Each process would take a relative folder from wherever it happened to run.
+        if matches!(self.find(name), Some((_, Some(_file)))) {
+            for folder in peers.extract_if(.., |peer| is_relative_folder(peer)) {
+                self.warnings.push(ignoring(name.variable(), &folder, "a folder's full path"));
+            }
+        }
+        peers
+    }
+
+    /// Splits a list of peers into words as a shell would, and joins again those that are plainly
+    /// parts of one folder's name, or of one command.
+    ///
+    /// Returns `None` if a quote is not closed.
+    pub fn peers_in(&self, text: &str) -> Option<Vec<String>> {
+        let Some(words) = shlex::split(text) else {
+            // The quote may be an apostrophe in a folder's name.
+            return is_full_path(text).then(|| vec![text.into()]);
+        };
+        let mut peers = Vec::new();
+        let mut rest = &words[..];
+        while let [first, ..] = rest {
+            let length = if first.starts_with("via:") {
+                words_in_command(rest)
+            } else if is_full_path(first) {
+                self.words_in_folder(rest)
+            } else {
+                1
+            };
+            peers.push(rest[..length].join(" "));
+            rest = &rest[length..];
+        }
+        Some(peers)
+    }
+
+    /// Counts the first words that make one folder: up to the last that could only be a path's
+    /// end, or to a later one if there is such a folder.
+    fn words_in_folder(&self, words: &[String]) -> usize {
+        let loose = words[1..].iter().take_while(|word| !begins_peer(word)).count();
+        let longer = (2..=loose + 1).rev().find(|&length| {
+            words[length - 1].contains('/')
+                || self.world.expand_home(words[..length].join(" ")).is_dir()
+        });
+        longer.unwrap_or(1)
     }
 
     pub(super) fn path(&self, name: Name) -> Option<PathBuf> {
         let (path, _) = self.find(name)?;
         if path.is_empty() { None } else { Some(self.world.expand_home(path)) }
     }
+}
+
+/// Counts the first words that make one command. No host's name looks like an option or a variable.
+fn words_in_command(words: &[String]) -> usize {
+    let loose = words[1..].iter().take_while(|word| !word.starts_with("via:")).count();
+    let has_option =
+        words[1..=loose].iter().any(|word| word.starts_with('-') || word.contains('='));
+    if has_option && !words[0].contains(' ') { loose + 1 } else { 1 }
+}
+
+fn begins_peer(word: &str) -> bool {
+    is_full_path(word)
+        || ["./", "../", "via:", "ssh://"].iter().any(|start| word.starts_with(start))
+}
+
+fn is_full_path(word: &str) -> bool {
+    ["/", "~/", "$HOME/", "${HOME}/"].iter().any(|start| word.starts_with(start))
+}
+
+fn is_relative_folder(peer: &str) -> bool {
+    let is_path = peer.contains('/') || peer == "." || peer == "..";
+    is_path && !is_full_path(peer) && !peer.starts_with("via:") && !peer.starts_with("ssh://")
 }

@@ -1,125 +1,147 @@
-//! The side that starts a sync.
+//! The side that begins a sync: its connection, and how it gets to know the other side.
 
-use std::io::{BufReader, Read, Take};
+use std::io::{BufReader, IsTerminal, stderr};
+use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow, bail};
 
-use super::exchange;
-use super::link::{BROKE_OFF, GREETING, Link, fields, number_in};
+use super::bird_settings::BirdSettings;
+use super::introduction::{self, Hello, Introduction};
+use super::link::{BROKE_OFF, GREETING, Link};
+use super::machine::ThisMachine;
+use super::round::Round;
+use super::status::{Findings, Reached, Refusal};
+use super::traffic::Traffic;
 use super::transport::Transport;
-use super::{Traffic, plan};
-use crate::journal::Journal;
-use crate::os::{Deadline, World};
-use crate::time::{PLAUSIBLE_TIMES, Seconds, UnixTime};
+use super::zone::{Place, Side};
+use super::{Starter, offer, ssh};
+use crate::os::Deadline;
 
 /// What the other side's `sh` is given to run. A login with no terminal often has a bare PATH.
 const START: &str = "PATH=$HOME/.local/bin:$HOME/.cargo/bin:$PATH:/opt/homebrew/bin:/usr/local/bin; \
-    echo; canary sync --stdio || echo canary-sync missing; exit";
+    echo; canary sync --stdio || echo canary-sync 0; exit";
 const HOW_TO_INSTALL: &str = "install canary there as you did here, or on the same kind of machine copy this one to its ~/.local/bin";
-const MAX_LINES_BEFORE_GREETING: usize = 200;
-const ANSWER_TIME: Duration = Duration::from_secs(20);
+const LOGIN_TIME: Duration = Duration::from_secs(20);
 const PASSWORD_TIME: Duration = Duration::from_secs(120);
-/// A longer or larger sync stops, and the next goes on from there.
-const SYNC_TIME: Duration = Duration::from_secs(20 * 60);
-const SYNC_BYTES: u64 = 1 << 30;
 
 pub struct Client {
     transport: Transport,
-    /// How far the other side's clock is ahead.
-    pub clock_difference: Seconds,
 }
 
-type Conversation<'a> = Link<BufReader<Take<&'a Transport>>, &'a Transport>;
+/// Who asks for a sync, and what they know of the peer.
+pub struct Visit<'a> {
+    pub starter: Starter<'a>,
+    /// The peer's name, as a word of a shell's.
+    pub name: &'a str,
+    /// The id that the peer had at the last success.
+    pub last_id: Option<u64>,
+}
 
 impl Client {
-    pub fn connect(shell: &[String], is_by_hand: bool) -> Result<Self> {
-        let may_be_asked = is_by_hand && std::io::IsTerminal::is_terminal(&std::io::stderr());
-        let deadline = Deadline::after(if may_be_asked { PASSWORD_TIME } else { ANSWER_TIME });
-        let client = Self { transport: Transport::start(shell, deadline)?, clock_difference: 0 };
+    pub fn connect(command: Command, starter: Starter) -> Result<Self> {
+        let may_be_asked = starter.background().is_none() && stderr().is_terminal();
+        let deadline = Deadline::after(if may_be_asked { PASSWORD_TIME } else { LOGIN_TIME });
+        let client = Self { transport: Transport::start(command, deadline)? };
         client.greet().map_err(|error| client.explained(error))?;
         Ok(client)
     }
 
-    /// Syncs once, and returns the client for the next time. After a failure it is of no more use.
-    pub fn sync(mut self, world: &World, journal: &Journal, traffic: &mut Traffic) -> Result<Self> {
-        let their_time = self.exchange(journal, traffic).map_err(|error| self.explained(error))?;
-        self.clock_difference = their_time - world.later().unix;
-        Ok(self)
-    }
-
-    fn conversation(&self) -> Conversation<'_> {
-        Link { reader: BufReader::new((&self.transport).take(SYNC_BYTES)), writer: &self.transport }
+    /// Syncs once. After a failure the client is of no more use.
+    pub fn sync(
+        &self,
+        machine: ThisMachine,
+        visit: &Visit,
+        traffic: &mut Traffic,
+    ) -> Result<Findings> {
+        let mut round = Round::begin(&self.transport, machine);
+        meet_and_exchange(&mut round, machine, visit, traffic)
+            .map_err(|error| self.explained(error))
     }
 
     fn greet(&self) -> Result<()> {
-        let mut link = self.conversation();
+        let mut link = Link { reader: BufReader::new(&self.transport), writer: &self.transport };
         link.send(START)?;
-        for _ in 0..MAX_LINES_BEFORE_GREETING {
-            match link.receive()?.as_str() {
-                GREETING => return Ok(()),
-                "canary-sync missing" => {
-                    bail!("canary is missing or too old there; {HOW_TO_INSTALL}")
-                }
-                other if other.starts_with("canary-sync ") => {
-                    bail!("canary is newer there; upgrade this one")
-                }
-                _ => {}
-            }
+        let (version, _) = link.receive_until(version_in)?;
+        match version {
+            _ if Some(version) == version_in(GREETING) => Ok(()),
+            0 => bail!("canary is missing or too old there; {HOW_TO_INSTALL}"),
+            1 => bail!("canary is older there; upgrade that one"),
+            _ => bail!("canary is newer there; upgrade this one"),
         }
-        bail!("the other side talks, but not as canary does")
-    }
-
-    /// Exchanges the dates that differ, and returns the other side's time as of the end.
-    fn exchange(&self, journal: &Journal, traffic: &mut Traffic) -> Result<UnixTime> {
-        let end = Deadline::after(SYNC_TIME);
-        let mut link = self.conversation();
-        self.allow_time_to_answer(&end);
-        let own_since = journal.remembered_from();
-        link.send(&format!("since {own_since}"))?;
-        // Both sides go through their files at the same time.
-        let own = exchange::digests(journal, own_since)?;
-        self.allow_time_to_answer(&end);
-        let state = link.receive()?;
-        let [since, total, time] = fields(&state, "state")?;
-        let since = plausible(own_since.max(number_in(since)?));
-        let their_time = plausible(number_in(time)?);
-        let ours = if since == own_since { own } else { exchange::digests(journal, since)? };
-        if plan::total(&ours) != number_in::<u64>(total)? {
-            self.allow_time_to_answer(&end);
-            link.send("dates")?;
-            for date in plan::dates_that_differ(&ours, &link.receive_digests()?) {
-                self.allow_time_to_answer(&end);
-                let known = exchange::lines_on(journal, date, since)?;
-                link.send(&format!("merge {date}"))?;
-                link.send_list(known.iter())?;
-                let [taken] = fields(&link.receive()?, "took")?.map(number_in::<u32>);
-                traffic.sent += taken? as usize;
-                let offered = link.receive_lines(date, since)?;
-                let new = plan::lacking(&known, &offered);
-                exchange::add_lines(journal, date, &new)?;
-                traffic.received += new.len();
-            }
-        }
-        Ok(their_time + (SYNC_TIME - end.remaining()).as_secs() as Seconds)
-    }
-
-    /// Gives the other side a fresh time to answer in, though none past the end of the sync.
-    fn allow_time_to_answer(&self, end: &Deadline) {
-        self.transport.deadline.set(Deadline::after(ANSWER_TIME.min(end.remaining())));
     }
 
     /// Hangs up. If the connection broke, what ssh said of it is added to the error.
-    fn explained(&self, error: anyhow::Error) -> anyhow::Error {
-        match self.transport.hang_up() {
-            Some(complaint) if error.to_string() == BROKE_OFF => {
-                anyhow!("{BROKE_OFF}: {complaint}")
+    fn explained(&self, error: Error) -> Error {
+        let complaint = self.transport.hang_up();
+        if error.to_string() != BROKE_OFF {
+            return error;
+        }
+        match complaint {
+            Some(complaint) if ssh::is_refusal(&complaint) => {
+                Refusal(format!("{BROKE_OFF}: {complaint}")).into()
             }
-            _ => error,
+            Some(complaint) => anyhow!("{BROKE_OFF}: {complaint}"),
+            None => anyhow!(BROKE_OFF),
         }
     }
 }
 
-fn plausible(time: UnixTime) -> UnixTime {
-    time.clamp(*PLAUSIBLE_TIMES.start(), *PLAUSIBLE_TIMES.end())
+fn version_in(greeting: &str) -> Option<u32> {
+    greeting.strip_prefix("canary-sync ")?.parse().ok()
+}
+
+/// Hears who the other side is, and only then exchanges lines with it.
+///
+/// Fails before any line has moved if its clock is far out, or if it may not be this person's.
+fn meet_and_exchange(
+    round: &mut Round,
+    machine: ThisMachine,
+    visit: &Visit,
+    traffic: &mut Traffic,
+) -> Result<Findings> {
+    let own_after = offer::last_made(machine.journal.state);
+    let hello = Hello { id: machine.id()?, utc_offset: machine.world.now.utc_offset };
+    let theirs = round.introduce(&hello)?;
+    let clock_difference = theirs.checked_clock_difference(machine.world.later().unix)?;
+    check_owner(round, &theirs, visit)?;
+
+    introduction::remember(theirs.id, machine.journal.state)?;
+    let place = Place::of_beginner(machine, theirs.place)?;
+    round.join(place)?;
+    place.settle(theirs.place, Side::Begins, machine, own_after)?;
+    round.exchange(theirs.id, traffic)?;
+    Ok(Findings {
+        clock_difference,
+        settings_difference: BirdSettings::of(machine.world).describe_difference(&theirs.settings),
+        reached: Some(Reached { id: theirs.id, folder: theirs.folder }),
+    })
+}
+
+/// Fails if the other side may be somebody else's, unless the person says that it is theirs.
+fn check_owner(round: &mut Round, theirs: &Introduction, visit: &Visit) -> Result<()> {
+    let Visit { starter, name, last_id } = *visit;
+    // A prompt that is still open makes a new state folder after a purge.
+    let is_replaced = starter.background().is_some() && last_id.is_some_and(|id| id != theirs.id);
+    if !theirs.is_synced_with_others && !is_replaced {
+        return Ok(());
+    }
+    if round.has_event_in_common()? {
+        return Ok(());
+    }
+    let folder = &theirs.folder;
+    if !theirs.is_synced_with_others {
+        bail!(Refusal(format!(
+            "{folder} is not the state folder of the last sync, so nothing was synced; to fill it, run `canary sync {name}`"
+        )));
+    }
+    let doubt = format!(
+        "{folder} is synced from another machine and has no event in common with this one, so it may be somebody else's"
+    );
+    match starter {
+        Starter::Person { confirm } if confirm(&doubt) => Ok(()),
+        _ => bail!(Refusal(format!(
+            "{doubt}; if it is yours alone, run `canary sync --same-person {name}`, and if you share that account, give yourself a CANARY_HOME there"
+        ))),
+    }
 }

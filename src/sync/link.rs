@@ -1,19 +1,26 @@
-//! The lines that the two sides send each other. Whatever is read is bounded.
+//! The lines that the two sides send each other. Whatever is read is bounded, and whatever is not
+//! expected is passed over, since a login may print anything at any time.
 
 use std::io::{BufRead, Read, Write};
-use std::str::FromStr;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use crate::sync::exchange::{Digests, Lines, MAX_LINE_BYTES, shareable_lines};
+use super::lines::{self, Lines};
+use super::plan::Digests;
 use crate::time::{Day, UnixTime};
 
-pub const GREETING: &str = "canary-sync 1";
+pub const GREETING: &str = "canary-sync 2";
 pub const BROKE_OFF: &str = "the connection broke off";
-const NONSENSE: &str = "the other side does not talk as canary does";
+pub const NONSENSE: &str = "the other side does not talk as canary does";
+/// A line that begins with this tells of a fault on the side that answers.
+pub const FAULT: &str = "canary-error ";
+/// A longer line is read in pieces, none of which makes sense.
+const MAX_LINE_BYTES: u64 = 64 << 10;
 const MAX_DATES: usize = 20_000;
-/// This is as much as a file of the journal may hold.
-const MAX_BYTES_A_DATE: usize = 8 << 20;
+/// This is as much as a file of the journal may hold. No list is longer, and no banner either.
+const MAX_BYTES: usize = 8 << 20;
 
 pub struct Link<R, W> {
     pub reader: R,
@@ -28,70 +35,82 @@ impl<R: BufRead, W: Write> Link<R, W> {
             .context(BROKE_OFF)
     }
 
-    /// Sends the lines, and then `end`.
-    pub fn send_list(&mut self, lines: impl Iterator<Item = impl AsRef<str>>) -> Result<()> {
-        self.send(&(lines.map(|line| format!("{}\n", line.as_ref())).collect::<String>() + "end"))
+    /// Sends a word and then a value, as JSON.
+    pub fn send_value(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.send(&format!("{name} {}", serde_json::to_string(value)?))
     }
 
-    /// Reads a line. Returns `None` at the end of the stream, and for a line that the end cut short.
+    /// Sends the lines, and then `end`.
+    pub fn send_list(&mut self, lines: impl Iterator<Item = impl ToString>) -> Result<()> {
+        self.send(&(lines.map(|line| line.to_string() + "\n").collect::<String>() + "end"))
+    }
+
+    /// Reads a line, with its end. Returns `None` at the end of the stream.
     pub fn next_line(&mut self) -> Result<Option<String>> {
         let mut line = Vec::new();
-        (&mut self.reader).take(MAX_LINE_BYTES as u64 + 2).read_until(b'\n', &mut line)?;
-        ensure!(line.len() <= MAX_LINE_BYTES + 1, NONSENSE);
-        if !line.ends_with(b"\n") {
-            return Ok(None);
-        }
-        Ok(Some(String::from_utf8_lossy(&line).trim_end().into()))
+        let length = (&mut self.reader).take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
+        let is_cut_short = !line.ends_with(b"\n") && (length as u64) < MAX_LINE_BYTES;
+        Ok(if is_cut_short { None } else { Some(String::from_utf8_lossy(&line).into()) })
     }
 
-    pub fn receive(&mut self) -> Result<String> {
-        let line = self.next_line()?.context(BROKE_OFF)?;
-        match line.strip_prefix("error ") {
-            Some(message) => bail!("on the other side: {message}"),
-            None => Ok(line),
+    /// Reads on to the first line of which `pick` makes something, and gives that and the text
+    /// before it.
+    ///
+    /// Fails if the other side tells of a fault, hangs up or says too much.
+    pub fn receive_until<T>(&mut self, pick: impl Fn(&str) -> Option<T>) -> Result<(T, String)> {
+        let mut text = String::new();
+        while text.len() <= MAX_BYTES {
+            let line = self.next_line()?.context(BROKE_OFF)?;
+            if let Some(message) = line.strip_prefix(FAULT) {
+                bail!("on the other side: {}", message.trim_end());
+            }
+            if let Some(picked) = pick(line.trim_end()) {
+                return Ok((picked, text));
+            }
+            text += &line;
         }
+        bail!("{NONSENSE}, or has more than 8 MiB for one date")
+    }
+
+    /// Receives what `send_value` has sent under that name.
+    pub fn receive_value<T: DeserializeOwned>(&mut self, name: &str) -> Result<T> {
+        let (value, _) = self.receive_until(|line| {
+            serde_json::from_str(line.strip_prefix(name)?.strip_prefix(' ')?).ok()
+        })?;
+        Ok(value)
+    }
+
+    /// Receives what `send_list` has sent, as text.
+    pub fn receive_list(&mut self) -> Result<String> {
+        let ((), text) = self.receive_until(|line| (line == "end").then_some(()))?;
+        Ok(text)
+    }
+
+    /// Receives a list with a row for each date, of which `parse` makes one.
+    pub fn receive_dated<T>(&mut self, parse: fn(&str) -> Option<T>) -> Result<Vec<T>> {
+        let rows: Vec<T> = self.receive_list()?.lines().filter_map(parse).collect();
+        if rows.len() > MAX_DATES {
+            bail!("the other side has more than {MAX_DATES} dates");
+        }
+        Ok(rows)
+    }
+
+    pub fn send_digests(&mut self, digests: &Digests) -> Result<()> {
+        self.send_list(digests.iter().map(|(date, digest)| format!("{date} {digest}")))
     }
 
     pub fn receive_digests(&mut self) -> Result<Digests> {
-        let mut digests = Digests::new();
-        for _ in 0..=MAX_DATES {
-            let line = self.receive()?;
-            if line == "end" {
-                return Ok(digests);
-            }
-            let (date, digest) = line.split_once(' ').unwrap_or_default();
-            digests.insert(date_in(date)?, number_in(digest)?);
-        }
-        bail!("the other side has more than {MAX_DATES} dates")
+        let rows = self.receive_dated(|row| {
+            let (date, digest) = row.split_once(' ')?;
+            Some((Day::from_date(date)?, digest.parse().ok()?))
+        });
+        Ok(rows?.into_iter().collect())
     }
 
     /// Receives a date's lines. One that is of another date, or could be in no journal, is left out.
     pub fn receive_lines(&mut self, date: Day, since: UnixTime) -> Result<Lines> {
-        let mut text = String::new();
-        while text.len() <= MAX_BYTES_A_DATE {
-            let line = self.receive()?;
-            if line == "end" {
-                let lines = shareable_lines(text.as_bytes(), since).filter(|(day, _)| *day == date);
-                return Ok(lines.map(|(_, line)| line.into_owned()).collect());
-            }
-            text += &(line + "\n");
-        }
-        bail!("the other side has more than 8 MiB for {date}")
+        Ok(lines::shareable_on(date, self.receive_list()?.as_bytes(), since))
     }
-}
-
-pub fn date_in(word: &str) -> Result<Day> {
-    Day::from_date(word).context(NONSENSE)
-}
-
-pub fn number_in<T: FromStr>(word: &str) -> Result<T> {
-    word.parse().ok().context(NONSENSE)
-}
-
-/// Splits off the words that follow `name`. Fails unless there are exactly `N`.
-pub fn fields<'a, const N: usize>(line: &'a str, name: &str) -> Result<[&'a str; N]> {
-    let rest = line.strip_prefix(name).and_then(|rest| rest.strip_prefix(' '));
-    rest.and_then(|rest| rest.split(' ').collect::<Vec<_>>().try_into().ok()).context(NONSENSE)
 }
 
 #[cfg(test)]
@@ -109,8 +128,8 @@ mod tests {
         ) {
             let mut link = Link { reader: text.as_bytes(), writer: Vec::new() };
             for line in link.receive_lines(Day(20_521), 0).unwrap_or_default() {
-                prop_assert_eq!(Day::of(number_in(line.split(' ').next().unwrap()).unwrap()), Day(20_521));
-                prop_assert!(!line.contains(|it: char| it.is_control() || "/~$'".contains(it)));
+                prop_assert_eq!(Day::of(line.split(' ').next().unwrap().parse().unwrap()), Day(20_521));
+                prop_assert!(!line.contains(|letter: char| letter.is_control() || "/~$'".contains(letter)));
             }
         }
     }

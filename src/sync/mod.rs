@@ -1,86 +1,127 @@
 //! Exchanges journal lines with other machines. The journal is a set, so to sync is to take the
-//! union. docs/contributing/storage.md has the protocol and the folder's layout.
+//! union of what each side offers. docs/contributing/storage.md has the protocol and the folder's
+//! layout.
 
+mod address;
+mod bird_settings;
 mod client;
-mod exchange;
 mod folder;
+mod introduction;
+mod lines;
 mod link;
+mod machine;
+mod offer;
 mod plan;
+mod round;
 mod server;
+mod ssh;
 mod status;
+mod traffic;
 mod transport;
-
-use std::path::PathBuf;
+mod zone;
 
 use anyhow::Result;
 
-use self::client::Client;
+pub use self::address::{Address, lasting_name, setting_as_meant, setting_for, shell_word};
+use self::client::{Client, Visit};
+pub use self::machine::ThisMachine;
 pub use self::server::serve;
+pub use self::ssh::Background;
+use self::status::Findings;
 pub use self::status::PeerStatus;
-use crate::journal::Journal;
+pub use self::traffic::Traffic;
 use crate::os::World;
 use crate::state::Declaration;
 
 pub const FILES: &[Declaration] = &[
-    exchange::KNOWN_DIGESTS.declaration,
+    offer::KNOWN_DATES.declaration,
+    round::LASTING_DIFFERENCES.declaration,
     folder::AGREED_MONTHS.declaration,
+    introduction::KNOWN_MACHINES.declaration,
     status::PEERS.declaration,
 ];
 
-/// A second pass finds nothing to move. It is made so that the next sync has nothing to read.
-const PASSES: usize = 2;
+/// A sync goes on until a pass finds nothing to move, which is usually the second or the third.
+const MOST_PASSES: usize = 64;
+const UNFINISHED: &str = "there is always more to exchange; sync again to go on";
 
 pub struct Peer {
-    /// Its name, as the person wrote it.
+    /// Its name, as the setting has it or would have it.
     pub name: String,
-    route: Route,
-    /// A person is there, to answer ssh's questions and to want a missing folder made.
-    is_by_hand: bool,
+    address: Address,
     /// The connection, which is kept from one sync to the next.
     client: Option<Client>,
 }
 
-enum Route {
-    Folder(PathBuf),
-    /// The program that starts a shell on the other side, and then its arguments.
-    Shell(Vec<String>),
+/// Who has asked for a sync.
+#[derive(Clone, Copy)]
+pub enum Starter<'a> {
+    Watcher(Background<'a>),
+    /// A person is there, to answer ssh's questions and to want a missing folder made. `confirm`
+    /// is given the reason to doubt that a peer is theirs, and says whether it is.
+    Person {
+        confirm: &'a dyn Fn(&str) -> bool,
+    },
 }
 
-/// The numbers of lines that a sync has moved.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Traffic {
-    pub sent: usize,
-    pub received: usize,
+impl<'a> Starter<'a> {
+    fn background(self) -> Option<Background<'a>> {
+        match self {
+            Self::Watcher(background) => Some(background),
+            Self::Person { .. } => None,
+        }
+    }
+}
+
+/// What a sync has done.
+pub struct Success {
+    pub traffic: Traffic,
+    /// Whose state folder it has reached, if that is another than the last time.
+    pub newly_reached: Option<String>,
+    /// What keeps the two birds from being the same.
+    pub problem: Option<String>,
 }
 
 impl Peer {
-    pub fn named(name: &str, world: &World, is_by_hand: bool) -> Self {
-        let route = match name.strip_prefix("via:") {
-            Some(command) => Route::Shell(transport::via(command)),
-            None if name.contains('/') && !name.starts_with("ssh://") => {
-                Route::Folder(world.expand_home(name))
-            }
-            None => Route::Shell(transport::over_ssh(name, is_by_hand)),
-        };
-        Self { name: name.into(), route, is_by_hand, client: None }
+    pub fn named(name: &str, world: &World) -> Self {
+        Self { name: name.into(), address: Address::of(name, world), client: None }
     }
 
-    /// Syncs, and notes how that went.
-    pub fn sync(&mut self, world: &World, journal: &Journal) -> Result<Traffic> {
+    /// Syncs, and notes how that went. A failure is noted only for a peer that is in the settings.
+    pub fn sync(&mut self, machine: ThisMachine, starter: Starter) -> Result<Success> {
+        let state = machine.journal.state;
+        let now = machine.world.now.unix;
+        let mut status = PeerStatus::of(state, &self.name);
+        let last_id = status.findings.reached.as_ref().map(|reached| reached.id);
+        let name = shell_word(&self.name).into_owned();
         let mut traffic = Traffic::default();
-        let outcome = self.exchange(world, journal, &mut traffic);
-        let clock_difference = self.client.as_ref().map_or(0, |client| client.clock_difference);
-        let status = PeerStatus::of(journal.state, &self.name);
-        status.update(journal.state, world.now.unix, outcome.as_ref().err(), clock_difference);
-        if traffic.received > 0 {
+        let outcome =
+            self.exchange(machine, &Visit { starter, name: &name, last_id }, &mut traffic);
+        if traffic.received.lines > 0 {
             // The next prompt is spared the replay.
-            journal.load();
+            machine.journal.load();
         }
-        outcome.map(|()| traffic)
+        match outcome {
+            Ok(findings) => {
+                let reached =
+                    findings.reached.as_ref().filter(|reached| Some(reached.id) != last_id);
+                let newly_reached = reached.map(|reached| reached.folder.clone());
+                status.note_success(findings, now);
+                status.save(state);
+                Ok(Success { traffic, newly_reached, problem: status.problem() })
+            }
+            Err(error) if machine.settings.peers.contains(&self.name) => {
+                let ssh_agent = starter.background().and_then(|background| background.ssh_agent);
+                status.note_failure(&error, ssh_agent, now);
+                status.save(state);
+                Err(error)
+            }
+            Err(error) => Err(error),
+        }
     }
 
     pub fn is_folder(&self) -> bool {
-        matches!(self.route, Route::Folder(_))
+        matches!(self.address, Address::Folder(_))
     }
 
     /// Hangs up, unless the connection is still wanted.
@@ -88,23 +129,30 @@ impl Peer {
         self.client.take_if(|_| !is_wanted);
     }
 
-    fn exchange(&mut self, world: &World, journal: &Journal, traffic: &mut Traffic) -> Result<()> {
-        for _ in 0..PASSES {
-            let before = *traffic;
-            match &self.route {
-                Route::Folder(path) => folder::sync(path, journal, self.is_by_hand, traffic)?,
-                Route::Shell(shell) => {
-                    let client = match self.client.take() {
-                        Some(client) => client,
-                        None => Client::connect(shell, self.is_by_hand)?,
-                    };
-                    self.client = Some(client.sync(world, journal, traffic)?);
+    fn exchange(
+        &mut self,
+        machine: ThisMachine,
+        visit: &Visit,
+        traffic: &mut Traffic,
+    ) -> Result<Findings> {
+        let background = visit.starter.background();
+        let client = match (self.client.take(), &self.address) {
+            (Some(client), _) => client,
+            (None, Address::Ssh(host)) => {
+                Client::connect(ssh::to_host(host, background), visit.starter)?
+            }
+            (None, Address::Command(text)) => {
+                Client::connect(ssh::through_command(text, background), visit.starter)?
+            }
+            (None, Address::Folder(path)) => {
+                if background.is_none() {
+                    folder::make(path)?;
                 }
+                return folder::sync(path, machine, traffic);
             }
-            if *traffic == before {
-                break;
-            }
-        }
-        Ok(())
+        };
+        let findings = client.sync(machine, visit, traffic)?;
+        self.client = Some(client);
+        Ok(findings)
     }
 }

@@ -1,10 +1,13 @@
 //! Works out what has to be sent. It reads no file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::lines::Lines;
 use crate::hash::hash;
-use crate::sync::exchange::{Digests, Lines};
 use crate::time::Day;
+
+/// A hash of each date's lines. A date with none is left out.
+pub type Digests = BTreeMap<Day, u64>;
 
 /// Hashes the digests into one, which stands for a whole journal.
 pub fn total(digests: &Digests) -> u64 {
@@ -29,17 +32,15 @@ pub fn lacking<'a>(known: &'a Lines, offered: &'a Lines) -> Vec<&'a str> {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
-
     use proptest::prelude::*;
 
     use super::*;
-    use crate::sync::exchange::digest;
+    use crate::sync::lines::digest;
 
     type Journal = BTreeMap<Day, Lines>;
 
     fn digests(journal: &Journal) -> Digests {
-        journal.iter().map(|(&date, lines)| (date, digest(lines))).collect()
+        journal.iter().map(|(&date, lines)| (date, digest(lines).unwrap())).collect()
     }
 
     /// Returns how many dates had to be compared line by line.

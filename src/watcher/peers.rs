@@ -1,14 +1,15 @@
 //! Keeps the journal in step with each peer. Each has a thread, so a hung one holds up nothing else.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::journal::Journal;
+use crate::journal::{CurrentState, Journal};
 use crate::os::World;
 use crate::settings::{self, Settings};
-use crate::sync::Peer;
-use crate::time::{MINUTE, Seconds};
+use crate::sync::{Background, Peer, PeerStatus, Starter, ThisMachine};
+use crate::time::{MINUTE, Seconds, UnixTime};
 
 const TICK: Duration = Duration::from_secs(5);
 const USUAL_WAIT: Seconds = MINUTE - 5;
@@ -34,7 +35,7 @@ impl PeerThreads {
 
 fn keep_in_step(name: &str) {
     let began = World::observe();
-    let mut peer = Peer::named(name, &began, false);
+    let mut peer = Peer::named(name, &began);
     let mut last_try = 0;
     let mut failures = 0;
     loop {
@@ -45,16 +46,30 @@ fn keep_in_step(name: &str) {
         }
         let journal = Journal::open(&world, &settings);
         let now = world.now.unix;
-        let last_seen = journal.load_for_hook().last_seen().unwrap_or(0).max(began.now.unix);
+        let last_active = last_active(&journal.load_for_hook(), &settings).max(began.now.unix);
         // A folder has no machine to keep awake.
-        let idle = if peer.is_folder() { 0 } else { now - last_seen };
-        if (now - last_try).abs() >= wait(idle, failures) {
+        let idle = if peer.is_folder() { 0 } else { now - last_active };
+        let ssh_agent = world.non_empty("SSH_AUTH_SOCK").map(Path::new);
+        let is_due = (now - last_try).abs() >= wait(idle, failures);
+        if is_due && !PeerStatus::of(journal.state, name).is_on_hold(ssh_agent, now) {
             last_try = now;
-            failures = if peer.sync(&world, &journal).is_ok() { 0 } else { failures + 1 };
+            let machine = ThisMachine { world: &world, settings: &settings, journal: &journal };
+            let outcome = peer.sync(machine, Starter::Watcher(Background { ssh_agent }));
+            failures = if outcome.is_ok() { 0 } else { failures + 1 };
         }
         peer.stay_connected(idle <= ACTIVE_FOR);
         thread::sleep(TICK);
     }
+}
+
+/// Says when the person was last at work. Time at the screen counts only in their working hours, or
+/// the times of the syncs would tell the other side of their evenings.
+fn last_active(state: &CurrentState, settings: &Settings) -> UnixTime {
+    let work = state.fold.last_active().map(|at| at.unix);
+    let work_hours = &settings.rules.hours.work_hours;
+    let input = state.calendar.last_input();
+    let input = input.filter(|&time| work_hours.dates_holding(state.zone.stamp(time)).count() > 0);
+    work.max(input).unwrap_or(0)
 }
 
 /// Says how long to wait between two syncs. Once the person has left, each wait is twice the last,
@@ -67,6 +82,24 @@ fn wait(idle: Seconds, failures: u32) -> Seconds {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::hours::{Event, HoursRules, Kind};
+    use crate::time::{Day, HOUR};
+
+    #[test]
+    fn time_at_the_screen_keeps_a_sync_going_only_in_working_hours() {
+        let world = World::observe();
+        let home = tempfile::tempdir().unwrap();
+        let mut settings = settings::load(&world);
+        settings.paths.folder = home.path().into();
+        settings.rules.hours = HoursRules::default();
+        let monday = Day(20_521);
+        for (hour, counts) in [(10, true), (21, false)] {
+            let at = world.zone.time_on(monday, hour * HOUR);
+            let journal = Journal::open_at(&world, &settings, at.unix);
+            let state = journal.report(vec![Event::new(at, Kind::Here)]);
+            assert_eq!(last_active(&state, &settings) == at.unix, counts);
+        }
+    }
 
     #[test]
     fn the_wait_grows_with_idleness_and_with_failures() {

@@ -10,6 +10,7 @@ use crate::disabled;
 use crate::os::{World, output};
 use crate::settings::{self, Kind, Name, Values, phrases};
 use crate::setup::config_file;
+use crate::sync;
 use crate::text::escaped;
 use crate::watcher;
 
@@ -90,10 +91,14 @@ fn value_of(name: Name, values: &Values) -> (String, String) {
 
 fn set(name: Name, value: &str, values: &Values, world: &World) -> Result<String> {
     name.check(value)?;
-    // A hook would take a relative path from whichever folder it ran in.
-    let is_relative = name.kind() == Kind::Path && world.expand_home(value).is_relative();
-    let value =
-        if is_relative { absolute(value)?.to_string_lossy().into() } else { value.to_owned() };
+    let value = if name == Name::Sync {
+        sync::setting_as_meant(value, values, world)?
+    } else if name.kind() == Kind::Path && world.expand_home(value).is_relative() {
+        // A hook would take a relative path from whichever folder it ran in.
+        absolute(value)?.to_string_lossy().into()
+    } else {
+        value.to_owned()
+    };
     let file = values.file_for(name);
     change(&file, name, Some(&value))?;
     Ok(format!("{}={value} is in {}", name.variable(), file.display()))
