@@ -54,30 +54,27 @@ pub enum Sieve {
 }
 
 impl Offer {
-    /// Works out the digests. It reads only the files that have changed since the last call, and
-    /// those around them.
+    /// Works out the digests, and saves them. It reads only the files that have changed since the
+    /// last time, and those around them.
     ///
     /// Fails if one of those cannot be read.
     pub fn of(machine: ThisMachine, since: UnixTime) -> Result<Self> {
         let file = known_dates(machine.journal.state);
         let before = file.read().unwrap_or_default();
-        let files = &machine.journal.files;
-        let versions: BTreeMap<Day, u64> =
-            files.dates()?.into_iter().map(|date| (date, files.version(date))).collect();
-        let mut known = KnownDates::new();
-        for (&date, version) in versions.range(Day::of(since)..) {
-            let version = version ^ since.max(date.start()) as u64;
-            let found = match before.get(&date.0) {
-                Some(&found) if found.version == version => found,
-                _ => KnownDate::of(&machine.lines_on(date, since)?, version),
-            };
-            known.insert(date.0, found);
-        }
-        sort_input(&mut known, &versions, machine, since)?;
+        let known = brought_up_to_date(&before, machine, since)?;
         if known != before {
             let _ = file.save(&known);
         }
+        Ok(Self::from_known(known))
+    }
 
+    /// Does as `of` does but saves nothing, so that a sync which is then refused counts as none.
+    pub fn on_trial(machine: ThisMachine, since: UnixTime) -> Result<Self> {
+        let before = known_dates(machine.journal.state).read().unwrap_or_default();
+        brought_up_to_date(&before, machine, since).map(Self::from_known)
+    }
+
+    fn from_known(known: KnownDates) -> Self {
         let mut offer = Self::default();
         for (date, found) in known {
             offer.work.extend(found.work.map(|digest| (Day(date), digest)));
@@ -85,7 +82,7 @@ impl Offer {
                 offer.input.insert(Day(date), digest);
             }
         }
-        Ok(offer)
+        offer
     }
 
     pub fn digests(&self, layer: Layer) -> &Digests {
@@ -113,6 +110,27 @@ impl KnownDate {
         let input = if input.is_empty() { KnownInput::Absent } else { KnownInput::Unsorted };
         Self { version, work: digest(work), input }
     }
+}
+
+fn brought_up_to_date(
+    before: &KnownDates,
+    machine: ThisMachine,
+    since: UnixTime,
+) -> Result<KnownDates> {
+    let files = &machine.journal.files;
+    let versions: BTreeMap<Day, u64> =
+        files.dates()?.into_iter().map(|date| (date, files.version(date))).collect();
+    let mut known = KnownDates::new();
+    for (&date, version) in versions.range(Day::of(since)..) {
+        let version = version ^ since.max(date.start()) as u64;
+        let found = match before.get(&date.0) {
+            Some(&found) if found.version == version => found,
+            _ => KnownDate::of(&machine.lines_on(date, since)?, version),
+        };
+        known.insert(date.0, found);
+    }
+    sort_input(&mut known, &versions, machine, since)?;
+    Ok(known)
 }
 
 /// Works out which input travels, on each date where that may have changed.

@@ -69,7 +69,7 @@ impl<'a> Round<'a> {
     /// Says whether the two journals share an event. The other side learns only which dates are
     /// asked about.
     pub fn has_event_in_common(&mut self) -> Result<bool> {
-        let Comparison { since, ours, .. } = self.compare()?;
+        let Comparison { since, ours, .. } = self.compare(Offer::on_trial)?;
         let theirs = self.ask_digests(Layer::Work)?;
         for &date in ours.digests(Layer::Work).keys().rev().filter(|date| theirs.contains_key(date))
         {
@@ -95,7 +95,7 @@ impl<'a> Round<'a> {
     pub fn exchange(&mut self, their_id: u64, traffic: &mut Traffic) -> Result<()> {
         for _ in 0..MOST_PASSES {
             let before = traffic.lines();
-            let comparison = self.compare()?;
+            let comparison = self.compare(Offer::of)?;
             for layer in Layer::IN_ORDER {
                 if traffic.lines() == before {
                     self.exchange_layer(layer, &comparison, their_id, traffic)?;
@@ -108,16 +108,16 @@ impl<'a> Round<'a> {
         bail!(UNFINISHED)
     }
 
-    fn compare(&mut self) -> Result<Comparison> {
+    fn compare(&mut self, offer: fn(ThisMachine, UnixTime) -> Result<Offer>) -> Result<Comparison> {
         let own_since = self.machine.journal.remembered_from();
         self.allow_time_to_answer();
         self.link.send_value("since", &own_since)?;
         // Both sides go through their files at the same time.
-        let own = Offer::of(self.machine, own_since)?;
+        let own = offer(self.machine, own_since)?;
         self.allow_time_to_answer();
         let theirs: Totals = self.link.receive_value("totals")?;
         let since = own_since.max(theirs.since).min(*PLAUSIBLE_TIMES.end());
-        let ours = if since == own_since { own } else { Offer::of(self.machine, since)? };
+        let ours = if since == own_since { own } else { offer(self.machine, since)? };
         Ok(Comparison { since, ours, theirs })
     }
 

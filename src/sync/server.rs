@@ -120,7 +120,8 @@ impl Server {
             // The next prompt is spared the replay.
             machine.journal.load();
         }
-        self.offer = Offer::of(machine, self.since)?;
+        let offer = if self.visitor.is_some() { Offer::on_trial } else { Offer::of };
+        self.offer = offer(machine, self.since)?;
         let [work, input] = Layer::IN_ORDER.map(|layer| plan::total(self.offer.digests(layer)));
         self.link.send_value("totals", &Totals { since: self.since, work, input })
     }

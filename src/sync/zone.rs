@@ -93,8 +93,8 @@ impl Place {
         }
         let gives_way = match self.standing {
             Standing::Remote | Standing::AtScreen => false,
-            own if side == Side::Answers => own <= theirs.standing,
-            own => own < theirs.standing,
+            Standing::Utc => theirs.standing >= Standing::Zoned,
+            Standing::Zoned => theirs.standing >= Standing::Zoned && side == Side::Answers,
         };
         if gives_way { become_remote(machine, own_after) } else { Ok(()) }
     }

@@ -1,7 +1,7 @@
 //! A folder that something else carries.
 
-use super::{lines, machine, sync};
-use crate::support::{BINARY, Home, NINE};
+use super::{NOTHING, assert_idle_round_reads_nothing, lines, machine, sync};
+use crate::support::{Home, NINE};
 
 fn two_machines_and_a_folder() -> (Home, Home, String) {
     let (mut laptop, mut desktop) = (machine(), machine());
@@ -24,7 +24,7 @@ fn each_line_is_written_once_to_a_file_of_its_writers_and_an_idle_round_reads_no
     assert_eq!(laptop.answers(), desktop.answers());
     assert!(laptop.fingerprint("shared").contains(&laptops[0]));
     laptop.sh("[ $(cat shared/canary-2* | wc -l) = 9 ]");
-    laptop.sh(&format!("strace -f -e trace=/^open -o trace '{BINARY}' sync {folder}; grep -q shared trace; ! grep '/journal/2\\|/canary-2' trace"));
+    assert_idle_round_reads_nothing(&laptop, &folder);
 }
 
 #[test]
@@ -73,4 +73,83 @@ fn a_folder_is_made_only_inside_one_that_is_there() {
     let home = machine();
     assert!(home.failure(&["sync", "~/Sync/canary"]).contains("the folder above it is missing"));
     assert!(!home.path("Sync").exists());
+}
+
+#[test]
+fn a_file_that_a_service_has_not_downloaded_is_named() {
+    for placeholder in [
+        "echo bplist00 > .$name.icloud",
+        "echo part > .syncthing.$name.tmp",
+        "echo > $name.nextcloud",
+        ": > $name",
+    ] {
+        let (laptop, desktop, folder) = two_machines_and_a_folder();
+        sync(&laptop, &folder);
+        let file = laptop.fingerprint("shared").remove(0).0;
+        let name = file.file_name().unwrap().to_str().unwrap();
+        laptop.sh(&format!("cd shared; name={name}; mv $name ..; {placeholder}"));
+        let complaint = desktop.failure(&["sync", &folder]);
+        assert!(complaint.contains("not downloaded") && complaint.contains(name), "{complaint}");
+
+        // The desktop's own month went all the same.
+        laptop.sh(&format!("mv {name} shared; rm -f shared/*.nextcloud"));
+        assert_eq!(sync(&desktop, &folder), "sent 0 events, received 6 events");
+    }
+}
+
+#[test]
+fn nothing_is_written_beside_the_placeholder_of_this_machines_own_file() {
+    let (laptop, _, folder) = two_machines_and_a_folder();
+    sync(&laptop, &folder);
+    laptop.sh("cd shared; for name in *; do mv $name .$name.icloud; done");
+    laptop.failure(&["sync", &folder]);
+    assert_eq!(laptop.fingerprint("shared").len(), 1);
+}
+
+#[test]
+fn a_long_list_of_missing_files_is_cut_short() {
+    let home = machine();
+    for month in 1..=7 {
+        home.write(&format!("shared/.canary-2025-0{month}-1.txt.icloud"), "bplist00");
+    }
+    assert!(home.failure(&["sync", "./shared"]).contains("canary-2025-03-1.txt, and 2 more;"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_gives_an_error_when_read_is_named() {
+    let (laptop, desktop, folder) = two_machines_and_a_folder();
+    sync(&laptop, &folder);
+    let file = laptop.fingerprint("shared").remove(0).0;
+    // This is what a Mac answers for a file that is online only, when it may not download it.
+    let mut traced = desktop.command("strace");
+    traced.args(["-o", "trace", "-e", "inject=read:error=EDEADLK", "-P"]).arg(&file);
+    let output = traced.args([crate::support::BINARY, "sync", &folder]).output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(complaint.contains(".txt (Resource deadlock"), "{complaint}");
+}
+
+#[test]
+fn a_setting_that_another_machine_has_chosen_is_named_until_the_two_agree() {
+    let (laptop, desktop, folder) = two_machines_and_a_folder();
+    laptop.run(&["config", "week_hours", "30"]);
+    assert_eq!(sync(&laptop, &folder), "sent 6 events, received 0 events");
+    let said = sync(&desktop, &folder);
+    assert!(
+        said.ends_with("differ by week_hours; run `canary config week_hours 30` here"),
+        "{said}"
+    );
+
+    laptop.run(&["config", "--unset", "week_hours"]);
+    sync(&laptop, &folder);
+    assert_eq!(sync(&desktop, &folder), NOTHING);
+}
+
+#[test]
+fn the_settings_of_a_machine_that_has_long_written_nothing_are_passed_over() {
+    let (laptop, mut desktop, folder) = two_machines_and_a_folder();
+    laptop.run(&["config", "week_hours", "30"]);
+    sync(&laptop, &folder);
+    desktop.now += 60 * 86_400;
+    assert_eq!(sync(&desktop, &folder), "sent 3 events, received 6 events");
 }

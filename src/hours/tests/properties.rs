@@ -129,6 +129,31 @@ proptest! {
     }
 
     #[test]
+    fn what_is_near_work_on_a_date_follows_from_the_dates_around_it(
+        rules in any_rules(), days in prop::collection::vec((0..12i64, any_journal(), any::<bool>()), 1..4), day in 0..12i32
+    ) {
+        let mut events = Vec::new();
+        for (later, lines, is_remote) in days {
+            for line in in_zone(lines, if is_remote { 0 } else { -7 * 3600 }) {
+                if let Line::Event(event) = line {
+                    let at = Stamp { unix: event.at.unix + later * DAY, ..event.at };
+                    events.push(Event { at, is_remote, ..event });
+                }
+            }
+        }
+        let work = answer(&rules, &events.iter().copied().map(Line::Event).collect::<Vec<_>>()).hours.work;
+        let date = MONDAY.plus(day);
+        let around = NearWork::dates_bearing_on(date, &rules);
+        let near = NearWork::on(around.start().through(*around.end()), &rules, |date| {
+            Ok(events.iter().copied().filter(|event| Day::of(event.at.unix) == date).collect())
+        }).unwrap();
+        for time in (date.start()..date.next().start()).step_by(60) {
+            let close = spans::Spans::from(time - rules.idle_threshold - 1..time + rules.idle_threshold + 1);
+            prop_assert_eq!(near.holds(time), work.intersects(&close));
+        }
+    }
+
+    #[test]
     fn the_order_of_the_lines_and_repeats_change_nothing(
         rules in any_rules(),
         (lines, shuffled) in any_journal().prop_flat_map(|lines| (Just(lines.clone()), Just(lines).prop_shuffle()))

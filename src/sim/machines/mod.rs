@@ -1,7 +1,10 @@
 //! A person's several machines. Each has its own home, zone, clock error and ledger.
 
+mod input;
+
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
@@ -12,8 +15,8 @@ use crate::sim::faults;
 use crate::sim::sandbox::{FrameSink, Sandbox};
 use crate::sim::scenario::{FolderFault, MachineStep};
 
-/// A cut connection lets this much through to the other side.
-const BYTES_BEFORE_CUT: u32 = 400;
+/// A cut connection lets this much through to the other side, which is a little past the greetings.
+const BYTES_BEFORE_CUT: u32 = 560;
 
 pub struct Machine {
     name: String,
@@ -84,30 +87,37 @@ impl Machines {
             .others
             .get_mut(name)
             .with_context(|| format!("there is no other machine called {name}"))?;
-        let Machine { sandbox, audit, .. } = &mut self.current;
-        other.sandbox.keep_time_with(sandbox)?;
+        let current = &mut self.current;
+        other.sandbox.keep_time_with(&current.sandbox)?;
+        let input_here = input::minutes_in(&current.journal());
+        let input_there = input::minutes_in(&other.journal());
         let via = other.sandbox.peer_command()?;
         if is_cut {
             let cut = format!("dd bs=1 count={BYTES_BEFORE_CUT} 2>/dev/null | {via}");
             // It fails unless there was little to send.
-            let _ = sandbox.query(&["sync", "--via", &cut], 0, &[]);
+            let _ = current.sandbox.query(&["sync", "--via", &cut], 0, &[]);
         }
-        sandbox.sync(&format!("via:{via}"), sink)?;
-        audit.learn_from(&other.audit);
-        other.audit.learn_from(audit);
-        audit.check_days_agree(&other.audit, sandbox, &other.sandbox)
+        current.sync(&format!("via:{via}"), sink)?;
+        current.audit.learn_from(&other.audit);
+        other.audit.learn_from(&current.audit);
+        input::check_sent(current, &input_there, &other.journal())?;
+        input::check_sent(other, &input_here, &current.journal())?;
+        current.audit.check_days_agree(&other.audit, &current.sandbox, &other.sandbox)
     }
 
     fn sync_through_folder(&mut self, fault: Option<FolderFault>, sink: FrameSink) -> Result<()> {
-        let Machine { sandbox, audit, .. } = &mut self.current;
+        let current = &mut self.current;
         let folder = self.folder.path().to_string_lossy();
+        let input_there = input::minutes_in(self.folder.path());
         let mut files = faults::snapshot(self.folder.path());
+        // A machine's settings are not lines, and it would mend a file of them that was cut.
+        files.retain(|(path, _)| path.extension() != Some("json".as_ref()));
         match fault {
             Some(FolderFault::Half) => {
                 for (path, bytes) in &files {
                     fs::write(path, &bytes[..bytes.len() / 2])?;
                 }
-                sandbox.sync(&folder, sink)?;
+                current.sync(&folder, sink)?;
                 for (path, bytes) in &files {
                     append(path, bytes)?;
                 }
@@ -121,9 +131,23 @@ impl Machines {
             }
             None => {}
         }
-        sandbox.sync(&folder, sink)?;
-        audit.ledger.merge(&self.folder_ledger);
-        self.folder_ledger.merge(&audit.ledger);
-        Ok(())
+        current.sync(&folder, sink)?;
+        current.audit.ledger.merge(&self.folder_ledger);
+        self.folder_ledger.merge(&current.audit.ledger);
+        input::check_sent(current, &input_there, self.folder.path())
+    }
+}
+
+impl Machine {
+    fn journal(&self) -> PathBuf {
+        self.sandbox.state().join("journal")
+    }
+
+    /// Syncs, and shows the first row of what that says. The others name throwaway folders.
+    fn sync(&mut self, peer: &str, sink: FrameSink) -> Result<()> {
+        self.sandbox.sync(peer, &mut |mut captured| {
+            captured.frame = captured.frame.split_inclusive('\n').take(1).collect();
+            sink(captured);
+        })
     }
 }

@@ -1,0 +1,45 @@
+//! Which time at the screen may leave a machine, by the audit's model and none of the program's code.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::Machine;
+use crate::sim::audit::{Intervals, Model};
+use crate::sim::faults;
+use crate::time::{PLAUSIBLE_TIMES, UnixTime};
+
+const INVARIANT: &str = "no minute of screen time far from work reaches a peer";
+
+/// Gives the time that is within the idle threshold of some work, as far as this machine knows.
+///
+/// Returns `None` if the model cannot read the machine's settings.
+pub fn near_work(machine: &Machine) -> Option<Intervals> {
+    let model = Model::of(&machine.sandbox).ok()?;
+    let work = model.uncorrected_work(&machine.audit.ledger, *PLAUSIBLE_TIMES.end());
+    let idle = model.idle_threshold;
+    Some(Intervals::of(work.pairs().map(|(start, end)| (start - idle, end + idle + 1))))
+}
+
+/// Lists the minutes of input in a journal or a shared folder, as anybody there could read them.
+pub fn minutes_in(folder: &Path) -> BTreeSet<UnixTime> {
+    let mut minutes = BTreeSet::new();
+    for (_, bytes) in faults::snapshot(folder) {
+        for line in String::from_utf8_lossy(&bytes).lines() {
+            if let [time, _offset, "here", ..] = line.split(' ').collect::<Vec<_>>()[..] {
+                minutes.extend(time.parse::<UnixTime>());
+            }
+        }
+    }
+    minutes
+}
+
+/// Checks the minutes that have come into `folder` from this machine, since it had only `before`.
+pub fn check_sent(sender: &Machine, before: &BTreeSet<UnixTime>, folder: &Path) -> Result<()> {
+    let mut far: Vec<UnixTime> = minutes_in(folder).difference(before).copied().collect();
+    let near = near_work(sender);
+    far.retain(|&minute| near.as_ref().is_some_and(|near| !near.holds(minute)));
+    ensure!(far.is_empty(), "broken invariant, {INVARIANT}: {} sent {far:?}", sender.name);
+    Ok(())
+}
