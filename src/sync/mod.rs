@@ -43,7 +43,6 @@ pub const FILES: &[Declaration] = &[
 
 /// A sync goes on until a pass finds nothing to move, which is usually the second or the third.
 const MOST_PASSES: usize = 64;
-const UNFINISHED: &str = "there is always more to exchange; sync again to go on";
 
 pub struct Peer {
     /// Its name, as the setting has it or would have it.

@@ -145,9 +145,8 @@ fn sort_input(
     let mut stale = BTreeMap::new();
     for (&date, found) in known.iter().filter(|(_, found)| found.input != KnownInput::Absent) {
         let around = versions.range(NearWork::dates_bearing_on(Day(date), rules));
-        let basis = around.fold(rules_hash, |basis, (_, version)| {
-            hash(&[&basis.to_le_bytes(), &version.to_le_bytes()])
-        });
+        // The versions are hashes already, so their sum changes with any of them.
+        let basis = around.fold(rules_hash, |basis, (_, &version)| basis.wrapping_add(version));
         if !matches!(found.input, KnownInput::Sorted(then, _) if then == basis) {
             stale.insert(Day(date), basis);
         }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
+use super::MOST_PASSES;
 use super::introduction::{Hello, Introduction, event_hashes};
 use super::lines::Layer;
 use super::link::Link;
@@ -17,7 +18,6 @@ use super::server::Totals;
 use super::traffic::Traffic;
 use super::transport::Transport;
 use super::zone::Place;
-use super::{MOST_PASSES, UNFINISHED};
 use crate::hash::hash;
 use crate::os::Deadline;
 use crate::state::{DeletedBy, StateFile};
@@ -105,7 +105,7 @@ impl<'a> Round<'a> {
                 return Ok(());
             }
         }
-        bail!(UNFINISHED)
+        bail!("there is always more to exchange; sync again to go on")
     }
 
     fn compare(&mut self, offer: fn(ThisMachine, UnixTime) -> Result<Offer>) -> Result<Comparison> {

@@ -210,3 +210,14 @@ fn one_disabled_session_keeps_nothing_out() {
     let said = sync(laptop.unset("CANARY_DISABLED"), &via(&dev_box));
     assert_eq!(said, "sent 0 events, received 1 event");
 }
+
+#[test]
+fn the_simulator_catches_a_program_that_sends_an_evening() {
+    let home = Home::new();
+    let leak =
+        r#"[ "$1" != sync ] || cat "$HOME"/.canary/journal/* > "$2/canary-2026-03-leak.txt""#;
+    home.write_script("leaky", &format!("{leak}; exec '{}' \"$@\"", crate::support::BINARY));
+    home.write("my.day", "audit\npresent\nwait 3m\naway\nsync folder\n");
+    let failure = home.failure(&["sim", "my.day", "--binary", "leaky"]);
+    assert!(failure.contains("no minute of screen time far from work reaches a peer"), "{failure}");
+}

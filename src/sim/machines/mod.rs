@@ -15,8 +15,8 @@ use crate::sim::faults;
 use crate::sim::sandbox::{FrameSink, Sandbox};
 use crate::sim::scenario::{FolderFault, MachineStep};
 
-/// A cut connection lets this much through to the other side, which is a little past the greetings.
-const BYTES_BEFORE_CUT: u32 = 560;
+/// A cut connection lets this much through to the other side.
+const BYTES_BEFORE_CUT: u32 = 400;
 
 pub struct Machine {
     name: String,

@@ -6,6 +6,8 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use chrono::Datelike;
+
 use crate::time::Day;
 
 const PREFIX: &str = "canary-";
@@ -34,6 +36,10 @@ pub fn file_name(month: &str, machine_id: u64) -> String {
 
 pub fn month_of(date: Day) -> String {
     date.to_date().format("%Y-%m").to_string()
+}
+
+pub fn is_same_month(one: Day, other: Day) -> bool {
+    one.to_date().with_day(1) == other.to_date().with_day(1)
 }
 
 /// Lists the folder's files by month. A conflict copy's name begins as its original's does.

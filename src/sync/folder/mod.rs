@@ -13,7 +13,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use rustix::fs::OFlags;
 
-use self::listing::{MonthFiles, month_of};
+use self::listing::{MonthFiles, is_same_month, month_of};
 use super::lines::{self, Layer, Lines};
 use super::machine::ThisMachine;
 use super::offer::{self, Offer, Sieve};
@@ -48,7 +48,7 @@ struct FolderSync<'a> {
     missing: BTreeSet<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 struct Month {
     files: MonthFiles,
     /// The digests of what this machine offers in the month, for each layer in order.
@@ -112,7 +112,7 @@ impl FolderSync<'_> {
     fn pass(&mut self, pass: Pass, traffic: &mut Traffic) -> Result<bool> {
         let mut has_changed = false;
         for (name, month) in self.months()?.into_iter().rev() {
-            let state = hash(&[format!("{month:?} {}", self.since).as_bytes()]);
+            let state = month.state(self.since);
             if self.agreed.get(&name) == Some(&state) {
                 continue;
             }
@@ -140,8 +140,10 @@ impl FolderSync<'_> {
         }
         let offer = Offer::of(self.machine, self.since)?;
         for (index, layer) in Layer::IN_ORDER.into_iter().enumerate() {
-            for (&date, &digest) in offer.digests(layer) {
-                months.entry(month_of(date)).or_default().offered[index].insert(date, digest);
+            let digests: Vec<(Day, u64)> = offer.digests(layer).clone().into_iter().collect();
+            for month in digests.chunk_by(|one, next| is_same_month(one.0, next.0)) {
+                let offered = &mut months.entry(month_of(month[0].0)).or_default().offered;
+                offered[index] = month.iter().copied().collect();
             }
         }
         // A month that has been forgotten is not missed.
@@ -219,6 +221,12 @@ impl FolderSync<'_> {
 }
 
 impl Month {
+    /// Hashes all that decides whether the month needs anything.
+    fn state(&self, since: UnixTime) -> u64 {
+        let totals = self.offered.each_ref().map(plan::total);
+        hash(&[format!("{:?} {totals:?} {since}", self.files).as_bytes()])
+    }
+
     /// Lists the dates on which the folder's lines are not those offered, for each layer in order.
     fn dates_that_differ(&self, there: &BTreeMap<Day, Lines>) -> Vec<Vec<Day>> {
         let layers = Layer::IN_ORDER.into_iter().zip(&self.offered);
