@@ -15,7 +15,7 @@ const INVARIANT: &str = "no minute of screen time far from work reaches a peer";
 /// Gives the time that is within the idle threshold of some work, as far as this machine knows.
 ///
 /// Returns `None` if the model cannot read the machine's settings.
-pub fn near_work(machine: &Machine) -> Option<Intervals> {
+fn near_work(machine: &Machine) -> Option<Intervals> {
     let model = Model::of(&machine.sandbox).ok()?;
     let work = model.uncorrected_work(&machine.audit.ledger, *PLAUSIBLE_TIMES.end());
     let idle = model.idle_threshold;
@@ -37,9 +37,10 @@ pub fn minutes_in(folder: &Path) -> BTreeSet<UnixTime> {
 
 /// Checks the minutes that have come into `folder` from this machine, since it had only `before`.
 pub fn check_sent(sender: &Machine, before: &BTreeSet<UnixTime>, folder: &Path) -> Result<()> {
-    let mut far: Vec<UnixTime> = minutes_in(folder).difference(before).copied().collect();
-    let near = near_work(sender);
-    far.retain(|&minute| near.as_ref().is_some_and(|near| !near.holds(minute)));
-    ensure!(far.is_empty(), "broken invariant, {INVARIANT}: {} sent {far:?}", sender.name);
+    let sent = &minutes_in(folder) - before;
+    let far =
+        near_work(sender).and_then(|near| sent.into_iter().find(|&minute| !near.holds(minute)));
+    let detail = format!("{} sent the one at {}", sender.name, far.unwrap_or_default());
+    ensure!(far.is_none(), "broken invariant, {INVARIANT}: {detail}");
     Ok(())
 }
