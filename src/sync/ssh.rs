@@ -181,6 +181,14 @@ mod tests {
     }
 
     #[test]
+    fn the_background_uses_the_agent_that_it_is_given() {
+        let background = Background { ssh_agent: Some(Path::new("/agent")) };
+        let command = through_command("enter", Some(background));
+        let wanted = ("SSH_AUTH_SOCK".as_ref(), Some("/agent".as_ref()));
+        assert!(command.get_envs().any(|variable| variable == wanted));
+    }
+
+    #[test]
     fn only_a_command_that_is_ssh_gets_options() {
         let changed = with_unattended_options("exec /usr/bin/ssh -W %h:%p gate").unwrap();
         assert!(changed.starts_with("/usr/bin/ssh -o BatchMode=yes"), "{changed}");

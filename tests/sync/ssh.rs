@@ -155,6 +155,21 @@ fn the_watcher_opens_no_dialog_for_a_jump_host_however_that_is_reached() {
 }
 
 #[test]
+fn a_command_that_is_ssh_is_kept_as_quiet_as_a_host() {
+    let [mut here, _] = two_machines();
+    here.write_script("bin/ssh", "echo \"$* $SSH_AUTH_SOCK $SSH_ASKPASS_REQUIRE\" > ~/call");
+    here.write("agent", "");
+    let agent = here.path("agent").display().to_string();
+    here.set("SSH_AUTH_SOCK", &agent).set("CANARY_SYNC", "'via:ssh far sudo -u dev'");
+    Watcher::start(&here).wait_for_status("never synced;");
+    let call = here.read("call");
+    assert!(
+        call.ends_with(&format!("ControlPath=none far sudo -u dev sh {agent} never\n")),
+        "{call}"
+    );
+}
+
+#[test]
 fn after_a_refused_key_the_watcher_waits_for_a_sync_by_hand() {
     let [here, there] = two_machines();
     let _sshd = serve(&here, &there, "devbox", "");

@@ -70,6 +70,17 @@ fn a_correction_that_was_made_on_the_box_is_marked_too() {
 }
 
 #[test]
+fn marking_leaves_every_other_line_as_it_was() {
+    let [laptop, dev_box] = after_an_afternoon("UTC");
+    for line in ["0 call remote=1", "3600 call", "0 nap minutes=20"] {
+        note(&dev_box, NINE - 86_400, line);
+    }
+    let before = dev_box.fingerprint(".canary/journal/2026-03-08");
+    sync(&laptop, &via_in(&dev_box, "UTC"));
+    assert_eq!(dev_box.fingerprint(".canary/journal/2026-03-08"), before);
+}
+
+#[test]
 fn the_boxs_later_events_are_marked_as_they_happen() {
     let [laptop, mut dev_box] = after_an_afternoon("UTC");
     sync(&laptop, &via_in(&dev_box, "UTC"));

@@ -15,8 +15,8 @@ use crate::sim::faults;
 use crate::sim::sandbox::{FrameSink, Sandbox};
 use crate::sim::scenario::{FolderFault, MachineStep};
 
-/// A cut connection lets this much through to the other side.
-const BYTES_BEFORE_CUT: u32 = 400;
+/// A cut connection lets this much through to the other side: the greetings, and a few lines.
+const BYTES_BEFORE_CUT: u32 = 560;
 
 pub struct Machine {
     name: String,
