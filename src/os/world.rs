@@ -13,7 +13,6 @@ use nix::time::ClockId;
 use rustix::termios::tcgetwinsize;
 use serde::{Deserialize, Serialize};
 
-use crate::hash::hash;
 use crate::os::files;
 use crate::time::{PLAUSIBLE_TIMES, Stamp, UnixTime, Zone, parse_rfc3339};
 
@@ -184,11 +183,6 @@ impl World {
         }
         value
     }
-}
-
-/// Returns a key that tells apart the machines that share a state folder.
-pub fn machine_key() -> u64 {
-    hash(&[rustix::system::uname().nodename().to_bytes()])
 }
 
 /// Returns the real time, for setting a file's time.

@@ -47,7 +47,7 @@ fn from_values(mut values: Values, world: &World) -> Settings {
         },
         agents: values.text(Name::Agents).map(|names| list(&names.to_lowercase())),
         sensing: sensing(&mut values),
-        peers: values.words(Name::Sync),
+        peers: values.peers(Name::Sync),
         no_animation: values.switch(Name::NoAnim) || world.non_empty("NO_COLOR").is_some(),
         paths: Paths {
             history: values.path(Name::HistoryFile).unwrap_or_else(|| folder.join("history")),

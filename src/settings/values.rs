@@ -105,7 +105,7 @@ impl<'a> Values<'a> {
     }
 
     /// Splits a setting into peers. An unclosed quote gives none, and a warning.
-    pub(super) fn words(&mut self, name: Name) -> Vec<String> {
+    pub(super) fn peers(&mut self, name: Name) -> Vec<String> {
         let text = self.text(name).filter(|text| !means_off(text)).unwrap_or_default();
         let Some(mut peers) = self.peers_in(&text) else {
             self.warnings.push(ignoring(name.variable(), &text, "words whose quotes are closed"));

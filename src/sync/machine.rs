@@ -10,7 +10,7 @@ use crate::disabled::DisabledSpans;
 use crate::hash::hash;
 use crate::hours::Claim;
 use crate::journal::{Journal, line};
-use crate::os::{World, files, machine_key};
+use crate::os::{World, files, machine};
 use crate::replay::Entry;
 use crate::settings::Settings;
 use crate::time::{Day, UnixTime};
@@ -34,7 +34,7 @@ impl ThisMachine<'_> {
         }
         let folder = local.metadata()?;
         Ok(hash(&[
-            &machine_key().to_le_bytes(),
+            &machine::key_among_clones().to_le_bytes(),
             &folder.ino().to_le_bytes(),
             format!("{:?}", folder.created().ok()).as_bytes(),
         ]))

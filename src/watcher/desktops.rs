@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::files::DESKTOPS;
-use super::machine;
 use super::presence::{Answer, Connection, Desktop, InFront};
 use super::programs::Classes;
 use super::step::{DesktopAnswer, Front};
+use crate::os::machine;
 use crate::state::StateFolder;
 
 const MOST_DESKTOPS: usize = 8;

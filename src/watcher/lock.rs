@@ -11,8 +11,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::files::STARTS;
-use super::machine;
-use crate::os::{Deadline, files, lock};
+use crate::os::{Deadline, files, lock, machine};
 use crate::state::writer::{open_private, unwritable};
 use crate::state::{Declaration, DeletedBy, StateFolder};
 

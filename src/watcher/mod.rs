@@ -5,7 +5,6 @@ pub mod autostart;
 mod desktops;
 pub mod files;
 pub mod lock;
-mod machine;
 mod microphone;
 mod peers;
 pub mod presence;

@@ -1,10 +1,10 @@
 //! Keeps the journal in step with each peer. Each has a thread, so a hung one holds up nothing else.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::shell_sockets::SSH_AGENT;
 use crate::journal::{CurrentState, Journal};
 use crate::os::World;
 use crate::settings::{self, Settings};
@@ -49,7 +49,8 @@ fn keep_in_step(name: &str) {
         let last_active = last_active(&journal.load_for_hook(), &settings).max(began.now.unix);
         // A folder has no machine to keep awake.
         let idle = if peer.is_folder() { 0 } else { now - last_active };
-        let ssh_agent = world.non_empty("SSH_AUTH_SOCK").map(Path::new);
+        let socket = SSH_AGENT.latest(&world, journal.state);
+        let ssh_agent = socket.as_deref();
         let is_due = (now - last_try).abs() >= wait(idle, failures);
         if is_due && !PeerStatus::of(journal.state, name).is_on_hold(ssh_agent, now) {
             last_try = now;

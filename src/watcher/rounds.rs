@@ -13,9 +13,9 @@ use super::presence::{self, Desktop};
 use super::sensors::Sensors;
 use super::step::{Binary, Leaving, Origin, ROUND, Sensed, Watch};
 use super::wishes::Wishes;
-use super::{autostart, machine};
+use super::autostart;
 use crate::journal::Journal;
-use crate::os::{Clocks, World};
+use crate::os::{Clocks, World, machine};
 use crate::settings::{self, Settings};
 
 /// How often in a second it checks that it still has its lock.

@@ -4,9 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use super::files::SHELL_SOCKETS;
-use super::machine;
 use crate::hash::hash;
-use crate::os::World;
+use crate::os::{World, machine};
 use crate::state::{Slot, StateFolder};
 
 /// A variable that names a socket.

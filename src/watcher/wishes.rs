@@ -4,9 +4,8 @@
 //! refusal that it finds exported, and that holds until a prompt asks for the thing again.
 
 use super::files::{REFUSALS, WINDOWS_REFUSALS};
-use super::machine;
 use super::programs::Classes;
-use crate::os::World;
+use crate::os::{World, machine};
 use crate::settings::{Name, Settings};
 use crate::state::Slot;
 

@@ -108,6 +108,10 @@ fn spoken_line(frame: &str) -> Option<&str> {
 
 fn days_worked(sandbox: &Sandbox) -> Result<Value> {
     let mut listed = sandbox.json(&["days", "100", "--json"], &[])?;
-    let days: Vec<Value> = serde_json::from_value(listed["days"].take())?;
+    let mut days: Vec<Value> = serde_json::from_value(listed["days"].take())?;
+    for day in &mut days {
+        // Most of that time stays on the machine where it was spent.
+        day["uncounted_minutes"].take();
+    }
     Ok(days.into_iter().filter(|day| !day["first"].is_null()).collect())
 }

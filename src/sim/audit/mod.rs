@@ -24,7 +24,7 @@ pub use self::figures::Figures;
 pub use self::ledger::Ledger;
 pub use self::model::{Intervals, Model};
 use self::speech_check::SpeechCheck;
-pub use self::violation::Violation;
+pub use self::violation::{Violation, check};
 use crate::sim::sandbox::Sandbox;
 use crate::sim::scenario::Verb;
 use crate::time::UnixTime;
@@ -63,8 +63,9 @@ impl Audit {
         Ok(audit)
     }
 
-    pub fn learn_from(&mut self, other: &Self) {
-        self.ledger.merge(&other.ledger);
+    /// Takes in what another machine offers, and any doubt about it.
+    pub fn learn_from(&mut self, other: &Self, offered: &Ledger) {
+        self.ledger.merge(offered);
         self.is_lost |= other.is_lost || other.is_journal_harmed;
     }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Machine;
-use crate::sim::audit::{Intervals, Model};
+use crate::sim::audit::{Intervals, Ledger, Model, check};
 use crate::sim::faults;
 use crate::time::{PLAUSIBLE_TIMES, UnixTime};
 
@@ -20,6 +20,30 @@ fn near_work(machine: &Machine) -> Option<Intervals> {
     let work = model.uncorrected_work(&machine.audit.ledger, *PLAUSIBLE_TIMES.end());
     let idle = model.idle_threshold;
     Some(Intervals::of(work.pairs().map(|(start, end)| (start - idle, end + idle + 1))))
+}
+
+pub fn offered_by(machine: &Machine) -> Ledger {
+    let near = near_work(machine);
+    machine.audit.ledger.offered(|time| near.as_ref().is_none_or(|near| near.holds(time)))
+}
+
+/// Has two machines' audits learn what a sync tells them: first all but the input, and then the
+/// input that is near work, until that brings no more of it near.
+pub fn exchange(one: &mut Machine, other: &mut Machine) {
+    one.audit.learn_from(&other.audit, &other.audit.ledger.offered(|_| false));
+    other.audit.learn_from(&one.audit, &one.audit.ledger.offered(|_| false));
+    loop {
+        let before = facts_known(one) + facts_known(other);
+        one.audit.learn_from(&other.audit, &offered_by(other));
+        other.audit.learn_from(&one.audit, &offered_by(one));
+        if facts_known(one) + facts_known(other) == before {
+            return;
+        }
+    }
+}
+
+fn facts_known(machine: &Machine) -> usize {
+    machine.audit.ledger.facts_until(*PLAUSIBLE_TIMES.end()).len()
 }
 
 /// Lists the minutes of input in a journal or a shared folder, as anybody there could read them.
@@ -40,7 +64,7 @@ pub fn check_sent(sender: &Machine, before: &BTreeSet<UnixTime>, folder: &Path) 
     let sent = &minutes_in(folder) - before;
     let far =
         near_work(sender).and_then(|near| sent.into_iter().find(|&minute| !near.holds(minute)));
-    let detail = format!("{} sent the one at {}", sender.name, far.unwrap_or_default());
-    ensure!(far.is_none(), "broken invariant, {INVARIANT}: {detail}");
-    Ok(())
+    check(far.is_none(), INVARIANT, || {
+        format!("{} sent the one at {}", sender.name, far.unwrap_or_default())
+    })
 }

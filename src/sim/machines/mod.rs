@@ -59,7 +59,7 @@ impl Machines {
                 );
                 let mut next = self.make(name, false)?;
                 faults::copy(&self.current.sandbox.state(), &next.sandbox.state())?;
-                next.audit.learn_from(&self.current.audit);
+                next.audit.learn_from(&self.current.audit, &self.current.audit.ledger);
                 next.audit.ledger.forget_before(self.current.audit.ledger.first_kept);
                 self.move_to(next)
             }
@@ -98,8 +98,7 @@ impl Machines {
             let _ = current.sandbox.query(&["sync", "--via", &cut], 0, &[]);
         }
         current.sync(&format!("via:{via}"), sink)?;
-        current.audit.learn_from(&other.audit);
-        other.audit.learn_from(&current.audit);
+        input::exchange(current, other);
         input::check_sent(current, &input_there, &other.journal())?;
         input::check_sent(other, &input_here, &current.journal())?;
         current.audit.check_days_agree(&other.audit, &current.sandbox, &other.sandbox)
@@ -133,7 +132,7 @@ impl Machines {
         }
         current.sync(&folder, sink)?;
         current.audit.ledger.merge(&self.folder_ledger);
-        self.folder_ledger.merge(&current.audit.ledger);
+        self.folder_ledger.merge(&input::offered_by(current));
         input::check_sent(current, &input_there, self.folder.path())
     }
 }

@@ -96,7 +96,13 @@ pub const PEOPLE: [Person; 13] = [
         ..OFFICE_WORKER
     },
     Person { name: "meeting goer", meetings: 0.9, ..OFFICE_WORKER },
-    Person { name: "three machines", other_machines: 0.5, has_watcher: false, ..OFFICE_WORKER },
+    Person {
+        name: "three machines",
+        other_machines: 0.5,
+        has_watcher: false,
+        evenings: &[Activity::Surfing],
+        ..OFFICE_WORKER
+    },
     Person {
         name: "lives in an IDE",
         elsewhere: [1.0, 0.3],

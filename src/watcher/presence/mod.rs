@@ -17,9 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::connection::{Answer, Connection};
 pub use self::terminals::{Terminals, has_terminal, own_terminal_key};
-use super::machine;
 use crate::hash::hash;
-use crate::os::World;
+use crate::os::{World, machine};
 
 /// How long a desktop has to answer.
 const TIMEOUT: Duration = Duration::from_secs(2);

@@ -6,10 +6,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use crate::hash::hash;
-use crate::os::files;
+use crate::os::{files, machine};
 use crate::os::processes::{self, Owner, Process};
 use crate::time::{MINUTE, Seconds, UnixTime};
-use crate::watcher::machine;
 
 const MULTIPLEXERS: [&str; 3] = ["tmux", "screen", "zellij"];
 const REMOTE_LOGINS: [&str; 4] = ["sshd", "mosh-server", "dropbear", "tailscaled"];

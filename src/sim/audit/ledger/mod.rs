@@ -146,6 +146,17 @@ impl Ledger {
         self.peaks.extend(other.peaks.iter().filter(|(date, _)| *date * DAY >= self.first_kept));
     }
 
+    /// Copies what it has been told, with only the input whose time `travels` says yes to.
+    pub fn offered(&self, travels: impl Fn(UnixTime) -> bool) -> Self {
+        let mut offered = Self::default();
+        offered.merge(self);
+        offered.reported.retain(|&time, facts| {
+            facts.retain(|fact| fact.kind != FactKind::Here || travels(time));
+            !facts.is_empty()
+        });
+        offered
+    }
+
     /// Gives the zone of the nearest work within a day, or else the machine's.
     pub fn zone_lived_at(&self, time: UnixTime, machine: &Zone) -> Zone {
         let near = self.reported.range(time - DAY..=time + DAY).flat_map(|(_, facts)| facts);

@@ -57,10 +57,15 @@ impl Life {
             let minutes = 4 * self.rng.random_range(10..30);
             if activity == Activity::Film {
                 self.elapsed += minutes * MINUTE;
-                self.say(&format!("every 4m for {minutes}m here"));
+                self.say(&format!("every 4m for {minutes}m input"));
             } else {
                 self.say("present");
-                self.wait(minutes * MINUTE);
+                if activity == Activity::Game && self.chance(0.5) {
+                    self.elapsed += minutes * MINUTE;
+                    self.say(&format!("call {minutes}m in discord"));
+                } else {
+                    self.wait(minutes * MINUTE);
+                }
                 self.say("away");
             }
             self.say("enter");

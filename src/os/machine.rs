@@ -5,14 +5,23 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::hash::hash;
-use crate::os::{files, machine_key};
+use crate::os::files;
 
 /// Gives this machine's key. A Mac takes its host name from each network that it joins, so that
 /// name serves only where there is nothing better, as in a container.
 pub fn key() -> u64 {
     static KEY: LazyLock<u64> =
-        LazyLock::new(|| lasting_key(Path::new("/")).unwrap_or_else(machine_key));
+        LazyLock::new(|| lasting_key(Path::new("/")).unwrap_or_else(host_name_key));
     *KEY
+}
+
+/// Gives a key that also tells a machine from its clone, which differs only in its name.
+pub fn key_among_clones() -> u64 {
+    if cfg!(target_os = "macos") { key() } else { host_name_key() }
+}
+
+fn host_name_key() -> u64 {
+    hash(&[rustix::system::uname().nodename().to_bytes()])
 }
 
 fn lasting_key(root: &Path) -> Option<u64> {

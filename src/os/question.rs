@@ -1,0 +1,39 @@
+//! Asks a question on the terminal, also when standard input is a pipe.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, stdout};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use crate::os::{Deadline, output};
+
+/// Asks until the answer is yes or no. A bare Enter is the usual answer.
+///
+/// Returns `None` if no answer comes in time, or unless standard output is a terminal that has this
+/// process in its foreground.
+pub fn ask_yes_or_no(question: &str, is_yes_usual: bool, timeout: Duration) -> Option<bool> {
+    let foreground = rustix::termios::tcgetpgrp(stdout()).ok()?;
+    if foreground != rustix::process::getpgrp() {
+        return None;
+    }
+    let deadline = Deadline::after(timeout);
+    output::print(format!("{question} ")).ok()?;
+    while let Some(line) = read_line(deadline) {
+        match line.trim().to_lowercase().as_str() {
+            "" => return Some(is_yes_usual),
+            "y" | "yes" => return Some(true),
+            "n" | "no" => return Some(false),
+            _ => output::print("Type y or n: ").ok()?,
+        }
+    }
+    output::print("\n").ok()?;
+    None
+}
+
+/// Reads on a thread, because macOS cannot poll `/dev/tty`.
+fn read_line(deadline: Deadline) -> Option<String> {
+    let terminal = BufReader::new(File::open("/dev/tty").ok()?);
+    let (sender, line) = mpsc::channel();
+    std::thread::spawn(move || sender.send(terminal.lines().next()));
+    line.recv_timeout(deadline.remaining()).ok()??.ok()
+}
