@@ -72,10 +72,11 @@ compile() {
 }
 
 # Most of a prompt's cost is the program's start. That is shortest with nothing to load or relocate,
-# and shorter with musl than with glibc, but not every Linux can link either statically.
+# and shorter with musl than with glibc, but not every Linux can link either statically. Whether Rust
+# has the musl target is the person's choice.
 build() {
   built=${CARGO_TARGET_DIR:-$here/target} musl=$(uname -m)-unknown-linux-musl
-  if [ "$system" = linux ] && rustup target add "$musl" &&
+  if [ "$system" = linux ] && rustup target list --installed | grep -qx "$musl" &&
     compile --target "$musl" -- -C linker=rust-lld -C relocation-model=static; then
     built=$built/$musl
   else
@@ -108,6 +109,8 @@ is_canary() { [ -f "$1" ] && LC_ALL=C grep -qs 'A fatigue gauge in the shape of 
 # The new binary has to say a line from its corpus before it takes the old one's place.
 put_in_place() {
   make_folder "$folder"
+  # An installer that was killed has left its draft, which is named for its process.
+  for old in "$folder"/.canary.[0-9]*; do kill -0 "${old##*.}" 2>/dev/null || rm -f "$old"; done
   draft=$folder/.canary.$$
   cp "$work/canary" "$draft"
   chmod 755 "$draft"
@@ -167,6 +170,8 @@ main() {
   trap 'exit 130' INT TERM HUP
   get_binary
   put_in_place
+  version=$("$folder/canary" version)
+  printf 'version      %s\n' "${version#canary }"
   set -- setup ${claude_only:+"$claude_only"} ${no_watch:+"$no_watch"} ${no_import:+"$no_import"}
   if [ -n "$binary_only" ]; then
     printf 'nothing is set up yet; the next step is: %s\n' "$folder/canary $*"

@@ -1,14 +1,14 @@
 //! When the bird was disabled, so that this time is not read from a transcript afterwards.
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::state::{Declaration, DeletedBy, StateFile, StateFolder};
+use crate::state::{Dated, Declaration, DeletedBy, StateFile, StateFolder};
 use crate::time::{MINUTE, Seconds, UnixTime};
 
 /// `forget` only cuts these short, or a transcript would bring in the disabled time of the days
 /// that are kept.
-const SPANS: StateFile<DisabledSpans> = StateFile::single("local/disabled", DeletedBy::Purge);
+const SPANS: StateFile<DisabledSpans> =
+    StateFile::single("local/disabled", DeletedBy::forget_in_part::<DisabledSpans>());
 pub const FILES: &[Declaration] = &[SPANS.declaration];
 
 const SPANS_KEPT: usize = 256;
@@ -27,6 +27,21 @@ struct Span {
     is_open: bool,
     /// The session that had the setting in its environment; none if a config file had it.
     session: Option<u64>,
+    /// That session's agent. A span that an earlier release stored has none, and may be any agent's.
+    agent: Option<String>,
+}
+
+/// An agent's session that has the setting in its environment.
+#[derive(Clone, Copy)]
+pub struct Session<'a> {
+    pub key: u64,
+    pub agent: &'a str,
+}
+
+impl Span {
+    fn contains(&self, time: UnixTime) -> bool {
+        (self.from..self.until).contains(&time)
+    }
 }
 
 impl DisabledSpans {
@@ -34,9 +49,17 @@ impl DisabledSpans {
         SPANS.of(state).read().unwrap_or_default()
     }
 
-    /// Says whether the bird was disabled at `time` in any session.
-    pub fn ever_covered(&self, time: UnixTime) -> bool {
-        self.0.iter().any(|span| (span.from..span.until).contains(&time))
+    /// Says whether the whole bird was disabled at `time`, and not only one session.
+    pub fn cover_whole_bird(&self, time: UnixTime) -> bool {
+        self.0.iter().any(|span| span.session.is_none() && span.contains(time))
+    }
+
+    /// Says whether one of this agent's sessions was disabled at `time`.
+    pub fn cover_session_of(&self, agent: &str, time: UnixTime) -> bool {
+        self.0.iter().any(|span| {
+            let is_this_agents = span.agent.as_ref().is_none_or(|own| own == agent);
+            span.session.is_some() && is_this_agents && span.contains(time)
+        })
     }
 
     /// Says whether an entry from `time`, in a session first seen at `first_seen`, is to be left out.
@@ -44,20 +67,22 @@ impl DisabledSpans {
     pub fn cover(&self, time: UnixTime, session: u64, first_seen: UnixTime) -> bool {
         self.0.iter().any(|span| {
             let applies = span.session.is_none_or(|own| own == session) || first_seen >= span.until;
-            applies && (span.from..span.until).contains(&time)
+            applies && span.contains(time)
         })
     }
 }
 
 /// Notes that the bird is disabled: in one session, or with none, everywhere.
-pub fn note_disabled(state: StateFolder, session: Option<u64>, now: UnixTime) {
+pub fn note_disabled(state: StateFolder, session: Option<Session>, now: UnixTime) {
+    let agent = session.map(|session| session.agent.to_owned());
+    let session = session.map(|session| session.key);
     SPANS.of(state).try_update(|DisabledSpans(spans)| {
         let from = if session.is_some() { now - HOOK_DELAY } else { now };
         let until = if session.is_some() { now + STEP } else { UnixTime::MAX };
         match spans.iter_mut().find(|span| span.is_open && span.session == session) {
             Some(span) if span.until <= now => span.until = until,
             Some(_) => {}
-            None => spans.push(Span { from, until, is_open: true, session }),
+            None => spans.push(Span { from, until, is_open: true, session, agent: agent.clone() }),
         }
         spans.drain(..spans.len().saturating_sub(SPANS_KEPT));
     });
@@ -75,16 +100,14 @@ pub fn note_enabled(state: StateFolder, session: Option<u64>, now: UnixTime) -> 
     })
 }
 
-/// Drops the part of each span that is before `time`, which tells of the forgotten days.
-///
-/// Fails if the file cannot be written.
-pub fn forget_before(state: StateFolder, time: UnixTime) -> Result<()> {
-    let DisabledSpans(mut spans) = DisabledSpans::read(state);
-    // An open span goes on from its session's next hook, and has to cover the time until then.
-    spans.retain(|span| span.is_open || span.until > time);
-    for span in &mut spans {
-        span.from = span.from.max(time);
-        span.until = span.until.max(time);
+impl Dated for DisabledSpans {
+    fn since(mut self, time: UnixTime) -> Option<Self> {
+        // An open span goes on from its session's next hook, and has to cover the time until then.
+        self.0.retain(|span| span.is_open || span.until > time);
+        for span in &mut self.0 {
+            span.from = span.from.max(time);
+            span.until = span.until.max(time);
+        }
+        Some(self)
     }
-    SPANS.of(state).save_if_changed(&DisabledSpans(spans))
 }

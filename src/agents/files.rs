@@ -1,15 +1,13 @@
 //! What this machine remembers of the agents' sessions.
 
-use anyhow::Result;
-
 use super::{SessionInfo, SessionState};
-use crate::state::{Declaration, DeletedBy, StateFile, StateFolder};
+use crate::state::{Declaration, DeletedBy, StateFile};
 use crate::time::UnixTime;
 
-/// How far each session has been read, by the session's key. `forget` leaves it to
-/// [`forget_before`], because a session that is still in use would be miscounted without it.
+/// How far each session has been read, by the session's key. `forget` keeps a session that is
+/// still in use, which would be miscounted without it.
 pub const SESSION_STATES: StateFile<SessionState> =
-    StateFile::keyed("local/cursors", DeletedBy::Purge);
+    StateFile::keyed("local/cursors", DeletedBy::forget_in_part::<SessionState>());
 /// The session that each process shows, by its pid.
 pub const OPEN_SESSIONS: StateFile<SessionInfo> =
     StateFile::keyed("local/windows", DeletedBy::Forget);
@@ -19,10 +17,3 @@ pub const UNKNOWN_PAYLOADS: StateFile<UnixTime> =
 
 pub const FILES: &[Declaration] =
     &[SESSION_STATES.declaration, OPEN_SESSIONS.declaration, UNKNOWN_PAYLOADS.declaration];
-
-/// Deletes the sessions that were last used before `time`, and the earlier times in the others.
-///
-/// Fails if a file cannot be written or deleted.
-pub fn forget_before(state: StateFolder, time: UnixTime) -> Result<()> {
-    SESSION_STATES.rewrite_all(state, |session| session.since(time))
-}

@@ -1,20 +1,22 @@
 //! What `canary import` needs of an agent, and the ways of reading a past that agents share.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
 
 use super::finding::{Finding, Origin};
+use super::json::{Document, Json};
 use super::reader::{Listener, Reader};
 use super::run::Run;
 use super::transcript_entry::{Parsed, TURN, TranscriptEntry};
-use super::{Agent, ParseEntry, SessionInfo, Transcripts};
+use super::{AGENTS, Agent, ParseEntry, SessionInfo, Transcripts};
 use crate::hours::{AgentName, Kind};
-use crate::os::files;
 use crate::os::lines::Position;
-use crate::os::records::{files_below, for_each_line};
+use crate::os::records::{files_below, for_each_line, search_lines};
+use crate::os::{World, files};
 use crate::time::UnixTime;
 
 /// Claude Code and Codex list every prompt in this file, which outlives their transcripts.
@@ -25,16 +27,34 @@ const ID_LENGTH: usize = 36;
 /// Takes each thing that is found in a history.
 pub type Sink<'a> = &'a mut dyn FnMut(UnixTime, Kind);
 
-/// The records that an agent keeps of its past sessions. `folder` is always the agent's own.
+/// The records that an agent keeps of its past sessions.
 pub trait History: Agent + Sync {
     /// Lists the files that may hold them, in the order in which to read them.
-    fn files(&self, folder: &Path) -> Vec<PathBuf>;
+    fn files(&self, world: &World) -> Vec<PathBuf>;
 
-    /// Returns whether a file that begins like this is one of them.
-    fn recognises_file(&self, start: &str) -> bool;
+    /// Returns whether this is a line of one of its files of JSON lines.
+    fn recognises_line(&self, _line: Json) -> bool {
+        false
+    }
+
+    /// Returns whether a file that begins like this is one of its JSON documents.
+    fn recognises_document(&self, _start: &str) -> bool {
+        false
+    }
 
     /// Gives the sink the events in one file. Fails if the file cannot be read.
-    fn read(&self, path: &Path, folder: &Path, sink: Sink) -> Result<()>;
+    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()>;
+}
+
+/// Names the agent in whose history this line would be. Returns `None` if it is none of theirs.
+pub fn writer_of_line(line: &[u8]) -> Option<&'static str> {
+    if !line.trim_ascii_start().starts_with(b"{") {
+        return None;
+    }
+    let text = String::from_utf8_lossy(line.trim_ascii());
+    let document = Document::parse(&text)?;
+    let mut histories = AGENTS.iter().filter_map(|agent| agent.history());
+    Some(histories.find(|history| history.recognises_line(document.root()))?.name())
 }
 
 impl Transcripts {
@@ -43,11 +63,6 @@ impl Transcripts {
         let (subfolder, depth) = self.place;
         files_below(&folder.join(subfolder), depth, ".jsonl")
     }
-}
-
-/// Returns whether a file starts with a JSON object, and has `mark` in its first line.
-pub(super) fn first_line_has(start: &str, mark: &str) -> bool {
-    start.starts_with('{') && start.lines().next().is_some_and(|line| line.contains(mark))
 }
 
 /// Gives the sink the very events that the agent's hooks would have stored for a transcript.
@@ -131,27 +146,50 @@ struct ListedPrompt {
     text: String,
 }
 
-pub(super) fn is_prompt_list(path: &Path) -> bool {
-    path.file_name().unwrap_or_default().to_string_lossy().contains("history.")
+impl ListedPrompt {
+    /// Parses a line, and gives its time too. Returns `None` if it is no listed prompt.
+    fn parse(line: &[u8]) -> Option<(UnixTime, Self)> {
+        let prompt: Self = serde_json::from_str(&String::from_utf8_lossy(line)).ok()?;
+        let time =
+            prompt.seconds.or(prompt.milliseconds.map(|milliseconds| milliseconds / 1000))?;
+        Some((time, prompt))
+    }
 }
 
-/// Gives the sink the listed prompts of the sessions that have none of these transcripts.
+/// Tells a list of prompts from a transcript, by the first line that belongs in either.
+///
+/// Fails if the file cannot be read.
+pub(super) fn is_prompt_list(path: &Path) -> Result<bool> {
+    let mut is_list = false;
+    search_lines(path, &mut |line| {
+        if writer_of_line(line).is_none() {
+            return ControlFlow::Continue(());
+        }
+        is_list = ListedPrompt::parse(line).is_some();
+        ControlFlow::Break(())
+    })?;
+    Ok(is_list)
+}
+
+/// Gives the sink the listed prompts of the sessions that have no transcript, either in the agent's
+/// folder or beside the list, which may be in a copy of that folder.
 pub(super) fn read_prompt_list(
     agent: &dyn Agent,
     path: &Path,
-    transcripts: &[PathBuf],
+    world: &World,
+    transcripts_in: fn(&Path) -> Vec<PathBuf>,
     sink: Sink,
 ) -> Result<()> {
+    let folders = BTreeSet::from([agent.folder(world), path.with_file_name("")]);
+    let transcripts: Vec<_> = folders.iter().flat_map(|folder| transcripts_in(folder)).collect();
     let transcribed: BTreeSet<&str> =
         transcripts.iter().filter_map(|transcript| session_in_name(transcript)).collect();
     for_each_line(path, Position::default(), |line| {
-        let Ok(prompt) = serde_json::from_slice::<ListedPrompt>(line) else { return };
+        let Some((time, prompt)) = ListedPrompt::parse(line) else { return };
         // Slash commands are listed too, and most of them send no prompt.
         if transcribed.contains(prompt.session_id.as_str()) || prompt.text.starts_with('/') {
             return;
         }
-        let time = prompt.seconds.or(prompt.milliseconds.map(|milliseconds| milliseconds / 1000));
-        let Some(time) = time else { return };
         sink(time, Kind::ImportedPrompt(agent.journal_name()));
     })
 }
@@ -159,15 +197,4 @@ pub(super) fn read_prompt_list(
 fn session_in_name(transcript: &Path) -> Option<&str> {
     let name = transcript.file_stem()?.to_str()?;
     name.get(name.len().saturating_sub(ID_LENGTH)..)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_folders_name_does_not_make_a_transcript_a_prompt_list() {
-        assert!(is_prompt_list(Path::new("backup/old-history.jsonl")));
-        assert!(!is_prompt_list(Path::new("history.bak/session.jsonl")));
-    }
 }

@@ -35,7 +35,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::activity::{Activity, Doing};
 pub use self::conflict::{Conflict, Effect};
-pub use self::history::{History, Sink};
+pub use self::history::{History, writer_of_line};
 pub use self::inspection::Inspection;
 pub use self::integration::{Integration, PROGRAM, StatusLine, VARIABLES};
 use self::json::Json;

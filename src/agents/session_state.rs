@@ -17,6 +17,7 @@ use crate::hash::hash;
 use crate::hours::{AgentName, Event, SessionId};
 use crate::os::lines::{Position, Stopped, fetch};
 use crate::os::{Deadline, files, process};
+use crate::state::Dated;
 use crate::time::{DAY, MINUTE, UnixTime, Zone};
 
 /// This many bytes before the position must be unchanged for the file to count as the same one.
@@ -115,24 +116,6 @@ impl SessionState {
         Some(events)
     }
 
-    /// Drops what tells of the time before `time`. Returns `None` if it has not been used since.
-    pub(super) fn since(mut self, time: UnixTime) -> Option<Self> {
-        if self.read_at < time {
-            return None;
-        }
-        self.began = self.began.max(Some(time));
-        self.activity.latest.take_if(|(_, at)| *at < time);
-        self.activity.asked_at.take_if(|at| *at < time);
-        self.last_work.take_if(|at| *at < time);
-        if let Some(version) = &mut self.finished {
-            // A version that no longer matches costs one more look at the end of the file.
-            version.modified = version.modified.max((time, 0));
-        }
-        self.reader.forget_before(time);
-        self.trigger_stats = TriggerStats::default();
-        Some(self)
-    }
-
     /// Returns the counts that the bird's triggers need.
     ///
     /// Returns `None` until the whole transcript has been read, since they could be too low.
@@ -218,6 +201,26 @@ impl SessionState {
     fn read_fingerprint(&self, file: &File) -> io::Result<u64> {
         let end = self.position.offset;
         Ok(hash(&[&fetch(file, end.saturating_sub(FINGERPRINT_BYTES)..end)?]))
+    }
+}
+
+impl Dated for SessionState {
+    /// Returns `None` if the session has not been used since `time`.
+    fn since(mut self, time: UnixTime) -> Option<Self> {
+        if self.read_at < time {
+            return None;
+        }
+        self.began = self.began.max(Some(time));
+        self.activity.latest.take_if(|(_, at)| *at < time);
+        self.activity.asked_at.take_if(|at| *at < time);
+        self.last_work.take_if(|at| *at < time);
+        if let Some(version) = &mut self.finished {
+            // A version that no longer matches costs one more look at the end of the file.
+            version.modified = version.modified.max((time, 0));
+        }
+        self.reader.forget_before(time);
+        self.trigger_stats = TriggerStats::default();
+        Some(self)
     }
 }
 

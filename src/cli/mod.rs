@@ -3,6 +3,7 @@
 mod commands;
 mod correction_report;
 mod help;
+mod hook_start;
 mod hooks;
 mod span;
 mod stored_files;
@@ -147,7 +148,20 @@ fn open_journal<'a>(world: &'a World, settings: &'a Settings) -> Journal<'a> {
 /// Brings in what version 1 stored, for a command that opens the journal further down. Like a hook,
 /// such a command carries on if that fails.
 fn migrate(world: &World, settings: &Settings) {
-    let _ = legacy::migrate(&Journal::open(world, settings), world, &settings.paths);
+    open_journal(world, settings);
+}
+
+/// Opens the journal for a command that takes `--dry-run`, which must not even migrate.
+fn open_journal_for_run<'a>(
+    world: &'a World,
+    settings: &'a Settings,
+    is_dry_run: bool,
+) -> Journal<'a> {
+    if is_dry_run {
+        Journal::open_for_dry_run(world, settings)
+    } else {
+        open_journal(world, settings)
+    }
 }
 
 fn grammar() -> clap::Command {

@@ -5,10 +5,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::hooks;
+use super::{hook_start, hooks};
+use crate::state::writer::Writer;
 use crate::state::{self, Declaration, DeletedBy};
+use crate::time::UnixTime;
 
-const BY_OWNER: [&[Declaration]; 13] = [
+/// Files are deleted in this order. Version 1's come before the journal's cache, which a hook would
+/// otherwise fill again from them, and the lock comes last.
+const BY_OWNER: &[&[Declaration]] = &[
     crate::legacy::FILES,
     crate::journal::FILES,
     crate::settings::FILES,
@@ -21,15 +25,15 @@ const BY_OWNER: [&[Declaration]; 13] = [
     crate::doctor::FILES,
     crate::views::aviary::FILES,
     hooks::FILES,
+    hook_start::FILES,
     state::FILES,
 ];
 
-/// Deletes the files that tell of past days, apart from the journal's own.
-pub fn forget(folder: &Path) -> Result<()> {
-    for file in all().filter(|file| file.deleted_by == DeletedBy::Forget) {
-        file.delete_in(folder)?;
-    }
-    Ok(())
+/// Deletes what tells of the days before `time`, apart from the journal's own lines.
+///
+/// Fails on the first file that cannot be read, written or deleted.
+pub fn forget(folder: &Path, time: UnixTime, writer: &Writer) -> Result<()> {
+    all().try_for_each(|file| file.forget_in(folder, time, writer))
 }
 
 /// Deletes canary's files from a state or config folder, and the folder if that leaves it empty.
@@ -48,7 +52,7 @@ pub fn purge(folder: &Path) -> Result<()> {
 }
 
 fn all() -> impl Iterator<Item = &'static Declaration> {
-    BY_OWNER.into_iter().flatten()
+    BY_OWNER.iter().copied().flatten()
 }
 
 #[cfg(test)]

@@ -6,9 +6,10 @@ use crate::state::{DeletedBy, StateFile, StateFolder};
 
 const PATHS_KEPT: usize = 8;
 
-/// The paths of the moved histories, the newest last.
+/// The paths of the moved histories, the newest last. `forget` deletes them, since some people keep
+/// a history for each project, and the next shell notes its own again.
 pub const MOVED_HISTORIES: StateFile<Vec<PathBuf>> =
-    StateFile::single("local/history-files", DeletedBy::Purge);
+    StateFile::single("local/history-files", DeletedBy::Forget);
 
 pub fn note_history_file(state: StateFolder, path: &Path) {
     MOVED_HISTORIES.of(state).try_update(|paths| {

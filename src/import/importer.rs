@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
+use super::outcome::Reason;
 use crate::disabled::DisabledSpans;
 use crate::fatigue::StoredFact;
-use crate::hours::{Action, Event, Kind, LivedZone, SAME_ACTION};
+use crate::hours::{Action, AgentEventKind, AgentName, Event, Kind, LivedZone, SAME_ACTION};
 use crate::journal::Journal;
 use crate::replay::Entry;
 use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
@@ -40,10 +41,36 @@ impl<'a> Importer<'a> {
         })
     }
 
+    /// Says why the journal takes nothing like this event from that time, if it does not.
+    pub fn reason_against(&self, event: &Event) -> Option<Reason> {
+        if event.at.unix < self.remembered_from {
+            return Some(Reason::Forgotten);
+        }
+        if self.summarised.contains(&event.at.waking_day()) {
+            return Some(Reason::Summarised);
+        }
+        if self.was_disabled_for(event) {
+            return Some(Reason::Disabled);
+        }
+        None
+    }
+
+    /// One session's setting holds for all of its agent's, any of which may be a copy of it.
+    fn was_disabled_for(&self, event: &Event) -> bool {
+        let time = event.at.unix;
+        let was_agent_disabled = match event.kind {
+            Kind::Session { agent, .. } | Kind::ImportedPrompt(agent) => {
+                self.disabled.cover_session_of(agent.as_str(), time)
+            }
+            _ => false,
+        };
+        was_agent_disabled || self.disabled.cover_whole_bird(time)
+    }
+
     /// Adds events, each in the zone that its time was lived in. Returns how many were new.
     pub fn add(&mut self, events: Vec<Event>) -> Result<usize> {
         let mut by_date: BTreeMap<Day, Vec<Event>> = BTreeMap::new();
-        for event in events.into_iter().filter(|event| self.takes(event)) {
+        for event in events {
             by_date.entry(Day::of(event.at.unix)).or_default().push(event);
         }
         let mut count = 0;
@@ -58,12 +85,6 @@ impl<'a> Importer<'a> {
             }
         }
         Ok(count)
-    }
-
-    fn takes(&self, event: &Event) -> bool {
-        event.at.unix >= self.remembered_from
-            && !self.summarised.contains(&event.at.waking_day())
-            && !self.disabled.ever_covered(event.at.unix)
     }
 
     /// Reads the stored events that could be copies of these, which are in order.
@@ -118,6 +139,7 @@ fn keep_new(events: &mut Vec<Event>, stored: &[Event]) {
         known.insert(event);
     }
     drop_shifted_copies(events, stored);
+    drop_turns_listed_earlier(events, stored);
     events.retain(|event| known.insert(event));
 }
 
@@ -166,6 +188,36 @@ fn drop_shifted_copies(events: &mut Vec<Event>, stored: &[Event]) {
     events.retain(|&Event { at, kind, .. }| {
         seen_live.range((kind, at.unix - MINUTE)..=(kind, at.unix + MINUTE)).next().is_none()
     });
+}
+
+/// Drops the turns that the journal already has from an agent's list of prompts. That list dates a
+/// queued prompt when it was typed, and a transcript when it was taken up.
+fn drop_turns_listed_earlier(events: &mut Vec<Event>, stored: &[Event]) {
+    let mut listed = BTreeSet::new();
+    for event in stored {
+        if let Kind::ImportedPrompt(agent) = event.kind {
+            listed.insert((agent, event.at.unix));
+        }
+    }
+    let turns: BTreeSet<_> = events.iter().filter_map(agent_and_time_of_turn).collect();
+    // Each listed prompt stands for one turn, so those at the same time pair off first.
+    let mut copies = BTreeSet::new();
+    for longest_wait in [SAME_ACTION, MINUTE] {
+        for &(agent, time) in &turns {
+            let mut near = listed.range((agent, time - longest_wait)..=(agent, time + SAME_ACTION));
+            if let Some(&prompt) = near.next()
+                && copies.insert((agent, time))
+            {
+                listed.remove(&prompt);
+            }
+        }
+    }
+    events.retain(|event| agent_and_time_of_turn(event).is_none_or(|turn| !copies.contains(&turn)));
+}
+
+fn agent_and_time_of_turn(event: &Event) -> Option<(AgentName, UnixTime)> {
+    let Kind::Session { act: AgentEventKind::Turn, agent, .. } = event.kind else { return None };
+    Some((agent, event.at.unix))
 }
 
 /// Blanks an event's session, since a transcript that has been moved or copied is another session

@@ -4,41 +4,52 @@ pub mod history;
 pub mod history_files;
 mod importer;
 mod outcome;
+mod plan;
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use self::history::Source;
+use self::history::{EARLIEST, Sink};
 use self::history_files::MOVED_HISTORIES;
 use self::importer::Importer;
 pub use self::outcome::Outcome;
+use self::outcome::Reason;
+use self::plan::File;
 use crate::hours::{Event, Kind};
 use crate::journal::Journal;
 use crate::os::{Deadline, World, output};
-use crate::shells::Shell;
 use crate::state::Declaration;
-use crate::text::suggestion;
 use crate::time::UnixTime;
 
 pub const FILES: &[Declaration] = &[MOVED_HISTORIES.declaration];
 
-/// A time before 1990 is a zero or a mistake.
-const EARLIEST: UnixTime = 631_152_000;
 /// Events are stored this many at a time, which bounds the memory.
 const BATCH: usize = 100_000;
 /// In a quick import, a source starts on no further file after this long. Each has its own time,
 /// so that one with years of transcripts does not cost another its latest days.
 const QUICK_TIME: Duration = Duration::from_secs(1);
 
+/// What an import takes of the time since the prompt hook took over.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum AfterHookStart {
+    /// This suits a second setup, since the person may have taken the bird out of an agent meanwhile.
+    Nothing,
+    #[default]
+    AllButCommands,
+    Everything,
+}
+
 #[derive(Default)]
 pub struct Options {
-    /// Sources' names and files. If there are none, everything that can be found is imported.
+    /// Sources' names, files and folders. If there are none, everything that can be found is imported.
     pub wanted: Vec<PathBuf>,
     pub since: UnixTime,
-    pub until: Option<UnixTime>,
+    /// When the prompt hook took over on this machine, if it has. Commands from then on are left
+    /// out, unless their file is named.
+    pub hook_start: Option<UnixTime>,
+    pub after_hook_start: AfterHookStart,
     pub is_dry_run: bool,
     /// A quick import leaves what is slow, and so what is oldest, for a later one.
     pub is_quick: bool,
@@ -55,16 +66,21 @@ pub fn import(
     report: &mut dyn FnMut(Outcome) -> Result<()>,
 ) -> Result<()> {
     let mut importer = Importer::new(journal, &world.zone, options.is_dry_run)?;
-    for (source, paths) in files_by_source(world, journal, &options.wanted)? {
+    for plan in plan::plans(world, journal.state, &options.wanted)? {
         let source_import = SourceImport {
             world,
             options,
             importer: &mut importer,
-            outcome: Outcome::new(source),
+            outcome: Outcome::new(plan.source),
+            is_file_named: false,
             batch: Vec::new(),
             stored: Ok(()),
         };
-        report(source_import.run(&paths)?)?;
+        let outcome = source_import.run(&plan.files)?;
+        let lacks_permission = plan.source.needs_permission() && !outcome.problems.is_empty();
+        if plan.is_asked_for || !lacks_permission {
+            report(outcome)?;
+        }
     }
     Ok(())
 }
@@ -75,22 +91,24 @@ struct SourceImport<'a, 'j> {
     options: &'a Options,
     importer: &'a mut Importer<'j>,
     outcome: Outcome,
+    /// The person named the file that is being read.
+    is_file_named: bool,
     batch: Vec<Event>,
     /// A sink cannot fail, so the first failure to store a batch waits here.
     stored: Result<()>,
 }
 
 impl SourceImport<'_, '_> {
-    fn run(mut self, paths: &[PathBuf]) -> Result<Outcome> {
+    fn run(mut self, files: &[File]) -> Result<Outcome> {
         let name = self.outcome.source.name();
         let deadline = Deadline::after(self.world.timeout(QUICK_TIME));
-        for (index, path) in paths.iter().enumerate() {
+        for (index, file) in files.iter().enumerate() {
             if self.options.is_quick && deadline.has_passed() {
                 self.outcome.is_partial = true;
                 break;
             }
-            output::progress(&format!("{name}: file {} of {}", index + 1, paths.len()));
-            match self.read(path) {
+            output::progress(&format!("{name}: file {} of {}", index + 1, files.len()));
+            match self.read(file) {
                 Ok(is_whole) => self.outcome.is_partial |= !is_whole,
                 Err(problem) => self.outcome.problems.push(problem),
             }
@@ -102,26 +120,32 @@ impl SourceImport<'_, '_> {
     }
 
     /// Reads one file, and returns whether it read all of it.
-    fn read(&mut self, path: &Path) -> Result<bool> {
+    fn read(&mut self, file: &File) -> Result<bool> {
         let source = self.outcome.source;
-        let world = self.world;
+        self.is_file_named = file.is_named;
         if self.options.is_quick {
-            return source.read_quickly(path, world, &mut |time, kind| self.take(time, kind));
+            return source.read_quickly(&file.path, self.world, self);
         }
-        source.read(path, world, &mut |time, kind| self.take(time, kind))?;
+        source.read(&file.path, self.world, self)?;
         Ok(true)
     }
 
-    fn take(&mut self, time: UnixTime, kind: Kind) {
-        self.outcome.has_times = true;
-        if !(EARLIEST..=self.world.now.unix).contains(&time) {
-            self.outcome.impossible_times += 1;
-        } else if (self.options.since..=self.options.until.unwrap_or(time)).contains(&time) {
-            self.outcome.count(time, kind);
-            self.batch.push(Event::new(self.world.zone.stamp(time), kind));
+    fn is_after_hook_start(&self, event: &Event) -> bool {
+        self.options.hook_start.is_some_and(|start| event.at.unix >= start)
+    }
+
+    /// Says why an event that was asked for must stay out of the journal, if it must.
+    fn reason_against(&self, event: &Event) -> Option<Reason> {
+        if let Some(reason) = self.importer.reason_against(event) {
+            return Some(reason);
         }
-        if self.batch.len() >= BATCH && self.stored.is_ok() {
-            self.stored = self.store_batch();
+        if self.is_file_named || !self.is_after_hook_start(event) {
+            return None;
+        }
+        match self.options.after_hook_start {
+            AfterHookStart::Everything => None,
+            AfterHookStart::AllButCommands if !is_command(event) => None,
+            AfterHookStart::AllButCommands | AfterHookStart::Nothing => Some(Reason::AfterSetup),
         }
     }
 
@@ -131,57 +155,36 @@ impl SourceImport<'_, '_> {
     }
 }
 
-type Files = Vec<(&'static dyn Source, Vec<PathBuf>)>;
+impl Sink for SourceImport<'_, '_> {
+    fn take(&mut self, time: UnixTime, kind: Kind) {
+        self.outcome.has_times = true;
+        if !(EARLIEST..=self.world.now.unix).contains(&time) {
+            return self.leave_out(Reason::Impossible, 1);
+        }
+        if time < self.options.since {
+            return self.leave_out(Reason::BeforeSince, 1);
+        }
+        self.outcome.count(time, kind);
+        let event = Event::new(self.world.zone.stamp(time), kind);
+        if let Some(reason) = self.reason_against(&event) {
+            return self.leave_out(reason, 1);
+        }
+        if is_command(&event) && self.is_after_hook_start(&event) {
+            self.outcome.has_later_commands = true;
+        }
+        self.batch.push(event);
+        if self.batch.len() >= BATCH && self.stored.is_ok() {
+            self.stored = self.store_batch();
+        }
+    }
 
-/// Finds the files to read. A source with no file is left out, unless it was named.
-fn files_by_source(world: &World, journal: &Journal, wanted: &[PathBuf]) -> Result<Files> {
-    let mut named_sources = Vec::new();
-    let mut given_files = Vec::new();
-    for word in wanted {
-        match history::named(&word.to_string_lossy()) {
-            Some(source) => named_sources.push(source.name()),
-            None => given_files.push((source_of_given(word)?.name(), word)),
+    fn leave_out(&mut self, reason: Reason, count: u32) {
+        if count > 0 {
+            *self.outcome.left_out.entry(reason).or_default() += count;
         }
     }
-    let mut moved = MOVED_HISTORIES.of(journal.state).read().unwrap_or_default();
-    if let Some(path) = world.non_empty("HISTFILE") {
-        moved.push(path.into());
-    }
-
-    let mut files = Files::new();
-    for source in history::sources() {
-        let is_named = named_sources.contains(&source.name());
-        let given = given_files.iter().filter(|(name, _)| *name == source.name());
-        let mut paths: Vec<_> = given.map(|&(_, path)| path.clone()).collect();
-        if is_named || wanted.is_empty() {
-            paths.extend(source.files(world));
-            paths.extend(moved.iter().filter(|path| shell_of(path) == source.name()).cloned());
-        }
-        // Without Full Disk Access, macOS will not even say whether a file is there.
-        paths.retain(|path| path.try_exists().unwrap_or(true));
-        let mut seen = BTreeSet::new();
-        paths.retain(|path| seen.insert(path.clone()));
-        if is_named || !paths.is_empty() {
-            files.push((source, paths));
-        }
-    }
-    Ok(files)
 }
 
-/// Tells the source of a file that the person named.
-///
-/// Fails if there is no such file, and then suggests a source with a similar name.
-fn source_of_given(path: &Path) -> Result<&'static dyn Source> {
-    if !path.exists() {
-        let names = history::sources().into_iter().map(|source| source.name());
-        let hint = suggestion(&path.to_string_lossy(), names);
-        bail!("{} is no source or file{hint}", path.display());
-    }
-    history::source_of(path)
-}
-
-/// A moved history may begin with lines that have no time, and then only its name can tell.
-fn shell_of(path: &Path) -> &'static str {
-    let by_name = Shell::guess_from_histfile(path).name();
-    history::source_of(path).map_or(by_name, |source| source.name())
+fn is_command(event: &Event) -> bool {
+    matches!(event.kind, Kind::ImportedCommand(_))
 }

@@ -1,10 +1,48 @@
 //! What an import found in one source, and the line that tells the person.
 
+use std::collections::BTreeMap;
+
 use super::history::Source;
 use crate::hours::Kind;
 use crate::os::World;
 use crate::text::counted;
 use crate::time::UnixTime;
+
+const LATER_COMMANDS: &str = "this takes in the time since setup, and so any commands from shells in which the bird was disabled";
+
+/// Why something in a history is left out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    Impossible,
+    Untimed,
+    MadeUp,
+    ByAgent,
+    BeforeSince,
+    Forgotten,
+    Summarised,
+    Disabled,
+    AfterSetup,
+}
+
+impl Reason {
+    fn describe(self, count: u32) -> String {
+        let (noun, why) = match self {
+            Self::Impossible => ("impossible time", ""),
+            Self::Untimed => ("line", " with no time"),
+            Self::MadeUp => ("command", " with a made-up or shifted time"),
+            Self::ByAgent => ("command", " that an agent ran"),
+            Self::BeforeSince => ("event", " from before --since"),
+            Self::Forgotten => ("event", " from days that you deleted"),
+            Self::Summarised => ("event", " from days that are stored as totals"),
+            Self::Disabled => ("event", " from while the bird was disabled"),
+            Self::AfterSetup => (
+                "event",
+                " from after canary was set up, which `canary import --after-setup` takes",
+            ),
+        };
+        format!("left out {}{why}", counted(count, noun))
+    }
+}
 
 pub struct Outcome {
     pub(super) source: &'static dyn Source,
@@ -12,10 +50,12 @@ pub struct Outcome {
     /// The actions are commands, rather than prompts.
     has_commands: bool,
     screen_minutes: u32,
-    /// The first and the last time that were taken.
+    /// The first and the last time that were asked for.
     span: Option<[UnixTime; 2]>,
     pub new: usize,
-    pub(super) impossible_times: u32,
+    pub(super) left_out: BTreeMap<Reason, u32>,
+    /// Commands were taken from after the prompt hook took over.
+    pub(super) has_later_commands: bool,
     /// The source has times, even if none that were asked for.
     pub(super) has_times: bool,
     pub(super) is_partial: bool,
@@ -31,7 +71,8 @@ impl Outcome {
             screen_minutes: 0,
             span: None,
             new: 0,
-            impossible_times: 0,
+            left_out: BTreeMap::new(),
+            has_later_commands: false,
             has_times: false,
             is_partial: false,
             problems: Vec::new(),
@@ -46,20 +87,26 @@ impl Outcome {
         self.span = Some([first.min(time), last.max(time)]);
     }
 
+    /// Says whether the source gave nothing, and nothing kept it from doing so.
+    pub fn is_empty(&self) -> bool {
+        self.span.is_none() && self.problems.is_empty() && !self.is_partial
+    }
+
     pub fn describe(&self, world: &World) -> String {
         let mut facts = Vec::new();
         if let Some([first, last]) = self.span {
             let found = self.describe_amount();
             facts.push(format!("{found} from {} to {}", date(first, world), date(last, world)));
             facts.push(counted(self.new as u32, "new event"));
-        } else if self.problems.is_empty() && !self.is_partial {
+        } else if self.is_empty() {
             facts.push(match self.source.advice() {
                 Some(advice) if !self.has_times => format!("no times found; {advice}"),
                 _ => "nothing of yours to add".into(),
             });
         }
-        if self.impossible_times > 0 {
-            facts.push(format!("left out {}", counted(self.impossible_times, "impossible time")));
+        facts.extend(self.left_out.iter().map(|(reason, &count)| reason.describe(count)));
+        if self.has_later_commands {
+            facts.push(LATER_COMMANDS.into());
         }
         if self.is_partial {
             facts.push("there is more, which `canary import` reads".into());

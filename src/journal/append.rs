@@ -37,6 +37,7 @@ impl Journal<'_> {
             return Ok(());
         };
         self.state.check_ownership()?;
+        // `forget` takes nothing later than now, so a hook's fresh entries are spared a file read.
         if earliest >= self.now - MINUTE {
             return self.files.append(entries, self.now);
         }

@@ -51,7 +51,7 @@ impl Journal<'_> {
     /// Saves a snapshot if the lock is free. If it is not, the next replay makes it again.
     pub(super) fn save_snapshot(&self, time: SnapshotTime, snapshot: &Snapshot) -> Option<()> {
         // With no journal there is nothing to keep, and a look should not make the state folder.
-        if !self.files.folder.is_dir() {
+        if self.is_dry_run || !self.files.folder.is_dir() {
             return None;
         }
         let writer = self.state.try_writer()?;

@@ -68,6 +68,7 @@ impl Journal<'_> {
     /// Loads the state for a command. It checks every file that the answer depends on, and sets the
     /// hooks right if they would give another.
     pub fn load(&self) -> CurrentState {
+        self.make_private();
         let basis = self.latest_basis();
         let for_hooks = self.resume_latest_snapshot(basis);
         let Loaded { mut state, latest } = self.replay_today(basis);

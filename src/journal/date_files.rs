@@ -1,13 +1,13 @@
 //! The journal's files: one for each date in UTC, appended to without a lock and kept for good.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::MetadataExt;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::line::{self, TORN};
@@ -18,9 +18,12 @@ use crate::replay::Entry;
 use crate::state::{Declaration, DeletedBy, writer};
 use crate::time::{Day, MINUTE, Seconds, UnixTime};
 
-pub const FOLDER: Declaration =
-    Declaration::shared_folder("journal", DeletedBy::Purge, is_journal_file);
+pub const FOLDER: Declaration = Declaration::shared_folder("journal", DeletedBy::Purge, |path| {
+    path.iter().count() == 1 && is_journal_file(path)
+});
 
+/// The bits of a mode that are for the group and for everybody.
+const OTHER_USERS: u32 = 0o077;
 const FINGERPRINT_BYTES: usize = 64;
 /// An entry this recent, if a file has it, is among the file's last bytes.
 const RECENT: Seconds = 2 * MINUTE;
@@ -49,14 +52,32 @@ pub struct DateFiles {
 impl DateFiles {
     /// Lists the dates that have a file, oldest first.
     pub fn dates(&self) -> Result<Vec<Day>> {
-        let entries = match fs::read_dir(&self.folder) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.map_err(|error| files::unusable(&self.folder, &error))?,
-        };
+        let paths = files::list(&self.folder)?;
         let mut dates: Vec<Day> =
-            entries.filter_map(|entry| Day::from_date(entry.ok()?.file_name().to_str()?)).collect();
+            paths.iter().filter_map(|path| Day::from_date(path.file_name()?.to_str()?)).collect();
         dates.sort_unstable();
         Ok(dates)
+    }
+
+    /// Lists the drafts that a killed rewrite has left.
+    pub(super) fn drafts(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = files::list(&self.folder)?;
+        paths.retain(|path| writer::is_draft(path) && path.is_file() && is_journal_file(path));
+        Ok(paths)
+    }
+
+    /// Closes the folder and its files to other users, if a restore has left it open to them.
+    pub(super) fn make_private(&self) {
+        if !self.folder.metadata().is_ok_and(|folder| folder.mode() & OTHER_USERS != 0) {
+            return;
+        }
+        let own_files = files::paths_in(&self.folder).filter(|path| is_journal_file(path));
+        for path in own_files.chain([self.folder.clone()]) {
+            // Some file systems have no modes.
+            let _ = path.metadata().and_then(|file| {
+                fs::set_permissions(&path, Permissions::from_mode(file.mode() & !OTHER_USERS))
+            });
+        }
     }
 
     pub fn file(&self, date: Day) -> PathBuf {
@@ -67,16 +88,32 @@ impl DateFiles {
         Ok(self.read_on(date, Bookmark::default())?.unwrap_or_default().0)
     }
 
+    /// Picks as `rare_entries` does, but only from the first file that has any.
+    pub fn earliest_entries<T>(&self, text: &str, pick: fn(Entry) -> Option<T>) -> Result<Vec<T>> {
+        for date in self.dates()? {
+            let picked = self.pick_from(date, text, pick)?;
+            if !picked.is_empty() {
+                return Ok(picked);
+            }
+        }
+        Ok(Vec::new())
+    }
+
     /// Picks from the files that hold this text, which is many times quicker than parsing them all.
     pub fn rare_entries<T>(&self, text: &str, pick: fn(Entry) -> Option<T>) -> Result<Vec<T>> {
         let mut picked = Vec::new();
         for date in self.dates()? {
-            let bytes = files::read(&self.file(date))?.unwrap_or_default();
-            if memchr::memmem::find(&bytes, text.as_bytes()).is_some() {
-                picked.extend(self.read(date)?.into_iter().filter_map(pick));
-            }
+            picked.extend(self.pick_from(date, text, pick)?);
         }
         Ok(picked)
+    }
+
+    fn pick_from<T>(&self, date: Day, text: &str, pick: fn(Entry) -> Option<T>) -> Result<Vec<T>> {
+        let bytes = files::read(&self.file(date))?.unwrap_or_default();
+        if memchr::memmem::find(&bytes, text.as_bytes()).is_none() {
+            return Ok(Vec::new());
+        }
+        Ok(self.read(date)?.into_iter().filter_map(pick).collect())
     }
 
     /// Reads a file's entries from `from` on, and gives the place reached. A line that is still
@@ -93,8 +130,16 @@ impl DateFiles {
         if known > 0 && fingerprint(file.ino(), &bytes, known) != Some(from.fingerprint) {
             return Ok(None);
         }
-        let end = memchr::memrchr(b'\n', &bytes).map_or(0, |last| last + 1);
-        let entries = line::parse(&bytes[known..end]);
+        ensure!(
+            start > 0 || !is_utf16(&bytes),
+            "cannot read {}: it is UTF-16; save it as UTF-8",
+            self.file(date).display()
+        );
+        let open_entry =
+            line::parse_open_line(line::open_line(&bytes[known..]), date >= self.today);
+        let last_end = memchr::memrchr(b'\n', &bytes).map_or(0, |last| last + 1).max(known);
+        let end = if open_entry.is_some() { bytes.len() } else { last_end };
+        let entries = line::parse(&bytes[known..end]).chain(open_entry);
         let entries = entries.filter(|entry| Day::of(entry.at().unix) == date).collect();
         let reached = Bookmark {
             offset: start + end as u64,
@@ -175,9 +220,8 @@ impl DateFiles {
         if text.is_empty() {
             return Ok(());
         }
-        // A line torn by a crash must neither swallow the next one nor pass for whole.
         if known.last().is_some_and(|&last| last != b'\n') {
-            text.insert_str(0, TORN);
+            text.insert_str(0, self.end_for(line::open_line(&known), date, &text));
         }
         if length + text.len() as u64 > max_bytes {
             return Err(too_large(max_bytes));
@@ -190,6 +234,14 @@ impl DateFiles {
         let written = file.write_all(text.as_bytes());
         self.mark_as_changed();
         written
+    }
+
+    /// Picks the end for a line that was left open, before `next` is added. One that a crash tore
+    /// must neither swallow the next line nor pass for whole, and one that an editor saved must stay.
+    fn end_for(&self, open_line: &str, date: Day, next: &str) -> &'static str {
+        let is_written_again = next.lines().any(|line| line.starts_with(open_line));
+        let is_whole = line::parse_open_line(open_line, date >= self.today).is_some();
+        if is_whole && !is_written_again { "\n" } else { TORN }
     }
 }
 
@@ -204,8 +256,12 @@ fn fingerprint(inode: u64, bytes: &[u8], end: usize) -> Option<u64> {
     Some(hash(&[&inode.to_le_bytes(), before]))
 }
 
+fn is_utf16(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some_and(|(found, _)| found != encoding_rs::UTF_8)
+}
+
 fn is_journal_file(path: &Path) -> bool {
-    let name = path.to_string_lossy();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let name = name.trim_end_matches(".draft");
     name == "probe" || Day::from_date(name).is_some()
 }

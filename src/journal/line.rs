@@ -15,6 +15,11 @@ use crate::time::{Day, PLAUSIBLE_TIMES, Seconds, Stamp, UTC_OFFSETS};
 /// Ends a line that a crash cut short.
 pub const TORN: &str = "~\n";
 
+/// Every time from 2001 on has this many digits.
+pub const TIME_DIGITS: usize = 10;
+/// A command's id has at most this many digits, and all but one in sixteen have them all.
+const ID_DIGITS: usize = 8;
+
 const AGENT_EVENT_NAMES: [(AgentEventKind, &str); 5] = [
     (AgentEventKind::Work, "work"),
     (AgentEventKind::Turn, "turn"),
@@ -49,10 +54,33 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Says whether a byte ends a line, or what a crash left of one.
+pub fn is_end(byte: u8) -> bool {
+    matches!(byte, b'\n' | 0)
+}
+
+/// Gives what follows the last line's end, which is empty unless an editor or a crash left it open.
+pub fn open_line(text: &[u8]) -> &str {
+    let start = memchr::memrchr2(b'\n', 0, text).map_or(0, |end| end + 1);
+    let line = str::from_utf8(&text[start..]).unwrap_or(TORN);
+    line.trim_start_matches('\u{feff}').trim_ascii()
+}
+
+/// Parses a last line that has no newline, as some editors save it.
+///
+/// Returns `None` if it looks cut short. A short id does only where a hook may still be writing.
+pub fn parse_open_line(line: &str, is_being_written: bool) -> Option<Entry> {
+    let is_cut_short = match line.rsplit(' ').next()?.split_once('=') {
+        Some(("made", time)) => time.len() < TIME_DIGITS,
+        Some(("id", id)) => is_being_written && id.len() < ID_DIGITS,
+        _ => false,
+    };
+    if is_cut_short { None } else { parse_line(line) }
+}
+
 /// Finds a whole entry at the end of a line. `cat` puts one file's first line straight after
 /// another's torn one.
 pub fn after_torn_line(line: &str) -> Option<Entry> {
-    const TIME_DIGITS: usize = 10;
     let ends_of_words = line.rmatch_indices(' ').map(|(at, _)| at).take(32);
     let rests = ends_of_words.filter_map(|end| line.get(end.checked_sub(TIME_DIGITS)?..));
     rests.filter(|rest| rest.find(' ') == Some(TIME_DIGITS)).find_map(parse_line)

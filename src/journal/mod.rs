@@ -39,6 +39,8 @@ pub struct Journal<'a> {
     pub files: DateFiles,
     /// Why the journal is known to lack something. A command that loads it reports that.
     pub known_gap: Option<String>,
+    /// Loading it writes nothing, not even a snapshot.
+    is_dry_run: bool,
     world: &'a World,
     rules: Rules,
     now: UnixTime,
@@ -53,7 +55,20 @@ impl<'a> Journal<'a> {
     pub fn open_at(world: &'a World, settings: &'a Settings, now: UnixTime) -> Self {
         let state = settings.state_folder();
         let files = DateFiles { folder: state.path_of(&date_files::FOLDER), today: Day::of(now) };
-        Self { state, files, known_gap: None, world, rules: settings.rules.clone(), now }
+        let rules = settings.rules.clone();
+        Self { state, files, known_gap: None, is_dry_run: false, world, rules, now }
+    }
+
+    /// Opens the journal for a command that has promised to change nothing.
+    pub fn open_for_dry_run(world: &'a World, settings: &'a Settings) -> Self {
+        Self { is_dry_run: true, ..Self::open(world, settings) }
+    }
+
+    /// Closes the journal to other users, if a restore has left it open to them.
+    pub fn make_private(&self) {
+        if !self.is_dry_run && self.state.check_ownership().is_ok() {
+            self.files.make_private();
+        }
     }
 
     pub fn with_rules(self, rules: Rules) -> Self {
@@ -68,6 +83,11 @@ impl<'a> Journal<'a> {
     /// Reads a date's entries as they are stored: in any order, and maybe more than once.
     pub fn entries_on(&self, date: Day) -> Result<Vec<Entry>> {
         self.files.read(date)
+    }
+
+    /// Says whether canary keeps anything in the state folder, which may have other uses too.
+    pub fn has_files(&self) -> bool {
+        self.state.has_been_written() || self.dates().is_ok_and(|dates| !dates.is_empty())
     }
 
     /// Fails as a hook's next write would.

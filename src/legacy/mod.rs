@@ -18,7 +18,7 @@ use self::v1::Stored;
 use crate::fatigue::{DaySummary, KnownBodyClock, KnownPace, StoredFact};
 use crate::hash::hash;
 use crate::journal::Journal;
-use crate::os::World;
+use crate::os::{World, files};
 use crate::replay::Entry;
 use crate::settings::Paths;
 use crate::state::writer::{Writer, unwritable};
@@ -83,8 +83,11 @@ fn done_mark(paths: &Paths) -> PathBuf {
 }
 
 fn copy_local_files(old_folder: &Path, new_folder: &Path, writer: &Writer) -> Result<()> {
-    let walks = LOCAL_NAMES.into_iter().flat_map(|name| WalkDir::new(old_folder.join(name)));
-    for entry in walks.flatten().filter(|entry| entry.file_type().is_file()) {
+    let mut entries = Vec::new();
+    for name in LOCAL_NAMES {
+        entries.extend(files::walk(WalkDir::new(old_folder.join(name)))?);
+    }
+    for entry in entries.iter().filter(|entry| entry.file_type().is_file()) {
         let copy = new_folder.join(entry.path().strip_prefix(old_folder)?);
         if !copy.exists() {
             copy_with_time(entry.path(), &copy, writer)

@@ -65,7 +65,7 @@ impl Stored {
     /// Fails if a file cannot be read, so that the migration is tried again.
     pub fn read(folder: &Path, paths: &Paths) -> Result<Self> {
         let mut entries = Vec::new();
-        for path in files::paths_in(&folder.join("journal")) {
+        for path in files::list(&folder.join("journal"))? {
             entries.extend(events_in(&files::read(&path)?.unwrap_or_default()));
         }
         let pace: PaceFile = checksummed::read(&folder.join("pace"))?.unwrap_or_default();

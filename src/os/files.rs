@@ -4,8 +4,9 @@ use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rustix::fs::{Access, Mode, OFlags};
+use walkdir::{DirEntry, WalkDir};
 
 /// The limit for a state, config, phrase or scenario file.
 pub const MAX_BYTES: u64 = 8 << 20;
@@ -66,8 +67,44 @@ pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
+/// Lists a folder's entries, for a caller that must not miss one. A missing folder has none.
+///
+/// Fails if the folder cannot be read to its end.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = match folder.read_dir() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries,
+    };
+    let paths = entries.and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    paths.map_err(|error| unusable(folder, &error))
+}
+
+/// Runs a walk to its end, for a caller that must not miss an entry. What is missing has none.
+///
+/// Fails if a folder cannot be read.
+pub fn walk(walk: WalkDir) -> Result<Vec<DirEntry>> {
+    let mut entries = Vec::new();
+    for entry in walk {
+        match entry {
+            Ok(entry) => entries.push(entry),
+            Err(error) if error.io_error().is_some_and(is_absence) => {}
+            Err(error) => bail!("cannot read all of a folder: {error}"),
+        }
+    }
+    Ok(entries)
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Compares two paths with their links followed.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().ok() == other.canonicalize().ok()
 }
 
 pub fn find_executable(name: &Path, folders: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {

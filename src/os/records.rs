@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 use std::io;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 use walkdir::{DirEntry, WalkDir};
 
-use super::files;
-use super::lines::{Line, Position};
+use super::lines::{Line, Position, Stopped};
+use super::{Deadline, files};
 
 /// Lists the files exactly this far below a folder whose paths end in this way, the newest first.
 pub fn files_below(folder: &Path, depth: usize, ending: &str) -> Vec<PathBuf> {
@@ -26,16 +28,38 @@ pub fn files_below(folder: &Path, depth: usize, ending: &str) -> Vec<PathBuf> {
 ///
 /// Fails if the file cannot be read.
 pub fn for_each_line(path: &Path, from: Position, mut visit: impl FnMut(&[u8])) -> Result<()> {
-    scan(path, from, &mut visit).map_err(|error| files::unusable(path, &error))
+    let outcome = scan(path, from, &mut |line| {
+        visit(line);
+        ControlFlow::Continue(())
+    });
+    outcome.map_err(|error| files::unusable(path, &error))
 }
 
-fn scan(path: &Path, mut from: Position, visit: &mut dyn FnMut(&[u8])) -> io::Result<()> {
+/// Visits a file's lines as [`for_each_line`] does, until `visit` has seen enough.
+///
+/// Fails if the file cannot be read.
+pub fn search_lines(path: &Path, visit: Search) -> Result<()> {
+    scan(path, Position::default(), visit).map_err(|error| files::unusable(path, &error))
+}
+
+type Search<'a> = &'a mut dyn FnMut(&[u8]) -> ControlFlow<()>;
+
+fn scan(path: &Path, mut from: Position, visit: Search) -> io::Result<()> {
     let (file, _) = files::open(path)?;
-    from.scan(&file, None, |line| {
-        let Line::Bytes { bytes, .. } = line else { return true };
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        visit(bytes.strip_suffix(b"\r").unwrap_or(bytes));
-        true
-    })?;
-    Ok(())
+    let mut flow = ControlFlow::Continue(());
+    loop {
+        // With no time to spend, a scan returns after each chunk.
+        let stopped = from.scan(&file, Some(Deadline::after(Duration::ZERO)), |line| {
+            if let Line::Bytes { bytes, .. } = line
+                && flow.is_continue()
+            {
+                let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+                flow = visit(bytes.strip_suffix(b"\r").unwrap_or(bytes));
+            }
+            true
+        })?;
+        if stopped == Stopped::AtTheEnd || flow.is_break() {
+            return Ok(());
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! How another program's file names the canary binary, and whether that name still leads to it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -10,6 +10,11 @@ use crate::shells::Shell;
 
 /// Where the installer puts the binary, as a shell spells it.
 pub const USUAL_FOLDER: &str = "$HOME/.local/bin";
+
+/// Gives the path at which the installer puts the binary.
+pub fn usual_path(world: &World) -> PathBuf {
+    world.expand_home(USUAL_FOLDER).join("canary")
+}
 
 /// Tells whether a shell would find `program`, given a `search_path` in which `$PATH` stands for the
 /// inherited one. A name that only the shell could expand is assumed to be right.

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::install_record;
 use super::user_file::UserFile;
-use super::{Outcome, Setup};
+use super::{Outcome, Setup, install_record, lasting};
 use crate::os::World;
 use crate::shells::Shell;
 use crate::shells::table::CompletionsFile;
@@ -57,9 +56,7 @@ impl Setup<'_> {
     pub(super) fn remove_help_files(&mut self) -> Vec<Outcome> {
         let mut paths: BTreeSet<PathBuf> = std::mem::take(&mut self.installed.help_files);
         paths.extend(install_record::installed_paths(self.journal.state, "file"));
-        let data = data_folder(self.world);
-        paths.insert(data.join(MANUAL));
-        paths.extend(completions_files().map(|file| data.join(file.path)));
+        paths.extend(usual_paths(self.world));
         paths.iter().filter(|path| is_ours(path)).map(|path| self.remove_help_file(path)).collect()
     }
 
@@ -73,6 +70,16 @@ impl Setup<'_> {
     }
 }
 
+/// Lists every path at which this binary's setup may write a help file.
+pub(super) fn possible_paths(world: &World) -> impl Iterator<Item = PathBuf> {
+    usual_paths(world).chain(manual_beside_binary(world))
+}
+
+fn usual_paths(world: &World) -> impl Iterator<Item = PathBuf> + use<> {
+    let data = data_folder(world);
+    completions_files().map(|file| file.path).chain([MANUAL]).map(move |path| data.join(path))
+}
+
 fn completions_files() -> impl Iterator<Item = &'static CompletionsFile> {
     Shell::all().iter().filter_map(|shell| shell.table().completions.as_ref())
 }
@@ -84,9 +91,9 @@ fn data_folder(world: &World) -> PathBuf {
 /// Finds a second place for the manual page. `man` looks in `../share/man` from each folder of the
 /// PATH, such as `~/.cargo/bin`, and knows nothing of `XDG_DATA_HOME`.
 ///
-/// Returns `None` unless the binary is in a `bin` within a hidden folder of the home.
+/// Returns `None` unless the binary is in a lasting `bin` within a hidden folder of the home.
 fn manual_beside_binary(world: &World) -> Option<PathBuf> {
-    let binary = world.invoked_path().ok()?;
+    let binary = world.invoked_path().ok().filter(|path| lasting::will_last(world, path))?;
     let folder = binary.parent()?;
     let prefix = folder.parent()?;
     let is_hidden = prefix.strip_prefix(world.home()).ok()?.to_string_lossy().starts_with('.');

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::os::files;
-use crate::state::{Declaration, DeletedBy, StateFile, StateFolder};
+use crate::state::{Dated, Declaration, DeletedBy, StateFile, StateFolder};
 use crate::time::UnixTime;
 
-pub const RECORD: StateFile<InstallRecord> = StateFile::single("local/wiring", DeletedBy::Purge);
+pub const RECORD: StateFile<InstallRecord> =
+    StateFile::single("local/wiring", DeletedBy::forget_in_part::<InstallRecord>());
 /// install.sh writes this one.
 pub const INSTALLERS_NOTES: Declaration = Declaration::file("installed", DeletedBy::Purge);
 
@@ -34,8 +35,8 @@ pub struct InstallRecord {
     /// Agents that the person took canary out of by name. A bare `canary setup` leaves them out.
     pub refused_agents: BTreeSet<String>,
     pub refused_import: bool,
-    /// When setup first imported the past.
-    pub imported_until: Option<UnixTime>,
+    /// When an earlier release's setup first imported the past.
+    imported_until: Option<UnixTime>,
     /// The watcher is switched on only once, so that deleting its setting keeps it off.
     pub has_offered_the_watcher: bool,
     /// An earlier record could not be read, so any settings file may have been in it.
@@ -58,6 +59,12 @@ impl InstallRecord {
         record
     }
 
+    /// Gives a time by which a shell had been set up, for want of a note of the first time.
+    pub fn earlier_shell_setup(&self) -> Option<UnixTime> {
+        let wired_at = if self.rc_files.is_empty() { None } else { self.wired_at };
+        self.imported_until.or(wired_at)
+    }
+
     /// Tells whether setup may have touched this settings file before.
     pub fn knows_of(&self, settings: &Path) -> bool {
         let lists = [&self.status_lines, &self.removed_from, &self.made];
@@ -77,6 +84,15 @@ impl InstallRecord {
             };
         }
         self.has_installers_notes = true;
+    }
+}
+
+impl Dated for InstallRecord {
+    fn since(mut self, time: UnixTime) -> Option<Self> {
+        for at in [&mut self.wired_at, &mut self.imported_until].into_iter().flatten() {
+            *at = time.max(*at);
+        }
+        Some(self)
     }
 }
 

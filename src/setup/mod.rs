@@ -5,9 +5,11 @@ mod agent_file;
 mod backups;
 pub mod binary;
 pub mod config_file;
+mod drafts;
 mod help_files;
 pub mod install_record;
 mod json_edit;
+pub mod lasting;
 pub mod rc;
 pub mod status_line;
 mod toml_statements;
@@ -26,9 +28,9 @@ use self::user_file::UserFile;
 use crate::agents::{AGENTS, Agent};
 use crate::journal::Journal;
 use crate::os::World;
+use crate::settings::Values;
 use crate::shells::{self, Shell};
 use crate::state::{Declaration, DeletedBy};
-use crate::time::UnixTime;
 use crate::watcher::lock;
 
 pub const FILES: &[Declaration] = &[
@@ -79,7 +81,11 @@ impl<'a> Setup<'a> {
     /// installed and was not refused.
     pub fn wire(&mut self, targets: &[String]) -> Vec<Outcome> {
         let shells = self.shells_among(targets);
-        let mut outcomes: Vec<_> = shells.iter().map(|&shell| rc::wire(self, shell)).collect();
+        let mut outcomes = Vec::from_iter(self.copy_binary_if_needed());
+        if outcomes.iter().any(Result::is_err) {
+            return outcomes;
+        }
+        outcomes.extend(shells.iter().map(|&shell| rc::wire(self, shell)));
         if shells.is_empty() && (targets.is_empty() || has(targets, OWN_SHELL)) {
             let known = shells::in_words(Shell::all(), "and");
             outcomes.push(Ok(format!("SHELL names none of {known}, which have hooks")));
@@ -125,7 +131,6 @@ impl<'a> Setup<'a> {
                 outcomes.push(status_line::unwire(self, path));
             }
             outcomes.extend(self.remove_help_files());
-            self.installed.imported_until = None;
             if self.stop_watcher() {
                 outcomes.push(Ok("the watcher is stopped".into()));
             }
@@ -157,15 +162,31 @@ impl<'a> Setup<'a> {
         self.installed.refused_import = true;
     }
 
-    /// Returns the time up to which to import. It stays that of the first setup: what the bird has
-    /// missed since may be from a shell in which it was disabled.
-    ///
-    /// Returns `None` if the person refused the import.
-    pub fn import_until(&mut self) -> Option<UnixTime> {
-        if self.installed.refused_import {
-            return None;
+    pub fn has_refused_import(&self) -> bool {
+        self.installed.refused_import
+    }
+
+    /// Deletes the drafts that a killed setup has left, beside any file that setup writes.
+    pub fn clear_drafts(&self) {
+        if self.is_dry_run {
+            return;
         }
-        Some(*self.installed.imported_until.get_or_insert(self.world.now.unix))
+        let mut paths = self.installed.rc_files.clone();
+        for &shell in Shell::all() {
+            paths.extend(rc::possible_rc_files(self.world, shell));
+        }
+        for &agent in AGENTS {
+            for folder in self.folders_of(agent) {
+                let integrations = agent.integrations(&folder);
+                paths.extend(integrations.iter().map(|integration| integration.file().clone()));
+            }
+        }
+        paths.extend(help_files::possible_paths(self.world));
+        paths.extend(Values::read(self.world).folders.map(|folder| folder.join("config")));
+        paths.insert(binary::usual_path(self.world));
+        for path in &paths {
+            drafts::clear_beside(path);
+        }
     }
 
     /// Lists the folders that setup or the installer had to create, each before those within it.
@@ -203,10 +224,14 @@ impl<'a> Setup<'a> {
         if self.is_dry_run {
             return file.check_writable();
         }
-        let real_path = file.real_path();
-        let missing = real_path.ancestors().take_while(|path| !path.exists());
-        self.installed.made.extend(missing.map(Path::to_owned));
+        self.note_as_made(&file.real_path());
         file.replace(contents)
+    }
+
+    /// Records a path that is about to be created, and each of its folders that is.
+    fn note_as_made(&mut self, path: &Path) {
+        let missing = path.ancestors().take_while(|path| !path.exists());
+        self.installed.made.extend(missing.map(Path::to_owned));
     }
 
     /// Writes a file that canary has been taken out of. If setup created the file and only `blank`

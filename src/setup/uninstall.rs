@@ -8,17 +8,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::Outcome;
-use super::binary::USUAL_FOLDER;
+use super::binary::usual_path;
 use crate::agents::AGENTS;
 use crate::os::{World, files};
 use crate::shells::posix;
 
 /// Words that the binary has had in every release. install.sh looks for the same ones.
-const IN_THE_BINARY: &str = "A fatigue gauge in the shape of a bird";
+pub(super) const IN_THE_BINARY: &str = "A fatigue gauge in the shape of a bird";
 
 /// Deletes the binary in the installer's folder. Returns `None` if that folder has no canary.
 pub fn delete_binary(world: &World) -> Option<Outcome> {
-    let binary = world.expand_home(USUAL_FOLDER).join("canary");
+    let binary = usual_path(world);
     if !holds(&binary, IN_THE_BINARY) {
         return None;
     }

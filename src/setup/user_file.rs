@@ -4,16 +4,12 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::os::unix::fs::{FileExt, MetadataExt, fchown};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rustix::fs::Access;
 
+use super::drafts;
 use crate::os::files;
-use crate::os::lock::Lock;
-
-/// How long to wait for another canary that is saving a file in the same folder.
-const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct UserFile {
     pub path: PathBuf,
@@ -63,14 +59,11 @@ impl UserFile {
     pub fn replace(&self, contents: &[u8]) -> Result<()> {
         self.check_writable()?;
         let target = self.real_path();
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new().prefix(".canary-draft").tempfile_in(folder)?;
+        let (_lock, mut draft) = drafts::begin(&target)?;
         draft.as_file_mut().write_all(contents)?;
         let can_be_renamed = prepare_for_rename(draft.as_file(), &target);
         draft.as_file().sync_all()?;
 
-        let _lock = Lock::take(File::open(folder)?, &folder.join(".canary-lock"), LOCK_TIMEOUT)?;
         // This check comes last, since another program may have saved while the draft was written.
         self.check_unchanged()?;
         if can_be_renamed {

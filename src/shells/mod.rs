@@ -8,6 +8,7 @@ pub mod posix;
 mod reply;
 mod report;
 pub mod table;
+mod variables;
 mod zsh;
 
 use std::os::unix::ffi::OsStrExt;
@@ -17,7 +18,8 @@ use clap::ValueEnum;
 
 pub use self::reply::{LastShown, Reply};
 pub use self::report::{LateLength, Report};
-use self::table::{PLACEHOLDER, Table};
+use self::table::{HistoryEntry, PLACEHOLDER, Table};
+pub use self::variables::Variables;
 use crate::os::World;
 use crate::text::means_off;
 
@@ -77,6 +79,13 @@ impl Shell {
     /// Makes one word that the shell takes literally, whatever bytes it holds.
     pub fn quote(self, text: &[u8]) -> Vec<u8> {
         (self.table().quoting.quote)(text)
+    }
+
+    /// Takes two lines in a row, and returns the entry that ends with the second, in whichever
+    /// shell's format it is. Two shells may have written to one file.
+    pub fn parse_history<'a>(before: &'a [u8], line: &'a [u8]) -> Option<(Self, HistoryEntry<'a>)> {
+        let mut shells = Self::all().iter();
+        shells.find_map(|&shell| Some((shell, (shell.table().history.parse)(before, line)?)))
     }
 
     /// Guesses from its path alone which shell wrote a file that `HISTFILE` named.

@@ -6,6 +6,8 @@ use super::Report;
 use crate::fatigue::Band;
 use crate::time::UnixTime;
 
+const BEFORE_FOLDER: char = '@';
+
 /// The band that a shell last drew, and when. The shell keeps it, as one word.
 pub struct LastShown<'a> {
     pub band: &'a str,
@@ -15,6 +17,8 @@ pub struct LastShown<'a> {
 pub struct Reply<'a> {
     pub now: UnixTime,
     pub band: Band,
+    /// A key for the state folder, if that holds anything.
+    pub folder: Option<u32>,
     /// The text to print, which may be empty.
     pub frame: &'a str,
     /// The value for `CANARY_BIRD`.
@@ -22,10 +26,21 @@ pub struct Reply<'a> {
 }
 
 impl Report {
-    /// Reads the word given to `--showed`. Returns `None` if the shell has shown nothing yet.
+    /// Reads what the word of `--showed` says was drawn. Returns `None` if nothing has been yet.
     pub fn last_shown(&self) -> Option<LastShown<'_>> {
-        let (band, at) = self.showed.as_ref()?.split_once(':')?;
+        let (band, at) = self.shown().split_once(':')?;
         Some(LastShown { band, at: at.parse().ok()? })
+    }
+
+    /// Reads the key of the state folder from that word. Returns `None` if the shell has used none.
+    pub fn folder_used(&self) -> Option<u32> {
+        let (_, key) = self.showed.as_ref()?.split_once(BEFORE_FOLDER)?;
+        u32::from_str_radix(key, 16).ok()
+    }
+
+    fn shown(&self) -> &str {
+        let word = self.showed.as_deref().unwrap_or_default();
+        word.split_once(BEFORE_FOLDER).map_or(word, |(shown, _)| shown)
     }
 }
 
@@ -36,9 +51,10 @@ impl Reply<'_> {
         if report.receipt {
             text += &format!("{}\n", report.started(self.now).unwrap_or_default());
         }
-        if let Some(before) = &report.showed {
+        if report.showed.is_some() {
             let now_showing = format!("{}:{}", self.band.name(), self.now);
-            text += if self.frame.is_empty() { before } else { &now_showing };
+            let shown = if self.frame.is_empty() { report.shown() } else { &now_showing };
+            text += &word(shown, self.folder);
             if let Some(row) = self.variable {
                 text += &format!("={row}");
             }
@@ -48,6 +64,23 @@ impl Reply<'_> {
             text += &fresh_row(terminal_columns());
         }
         text + self.frame
+    }
+
+    /// Writes the reply of a hook that records and draws nothing, so that the shell keeps its word.
+    pub fn nothing_new(report: &Report, folder: Option<u32>) -> String {
+        if report.showed.is_none() {
+            return String::new();
+        }
+        // The receipt is for no command, so a length that comes late is dropped.
+        let receipt = if report.receipt { "-1\n" } else { "" };
+        format!("{receipt}{}\n", word(report.shown(), folder))
+    }
+}
+
+fn word(shown: &str, folder: Option<u32>) -> String {
+    match folder {
+        Some(key) => format!("{shown}{BEFORE_FOLDER}{key:x}"),
+        None => shown.into(),
     }
 }
 

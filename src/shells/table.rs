@@ -46,6 +46,8 @@ pub struct Quoting {
 pub struct RcLines {
     /// The line that loads the hook if the binary is there, with [`PLACEHOLDER`] for the binary.
     pub hook: &'static str,
+    /// The line that loads it from the PATH, for a binary that has no path that will last.
+    pub hook_by_name: &'static str,
     /// The line that puts the installer's folder on the PATH.
     pub path: &'static str,
     /// How the hook line spells the binary when that is in the installer's folder.
@@ -87,6 +89,9 @@ pub struct History {
     pub usual_histfiles: &'static [&'static str],
     /// Takes two lines in a row, and returns the entry that ends with the second, if one does.
     pub parse: for<'a> fn(&'a [u8], &'a [u8]) -> Option<HistoryEntry<'a>>,
+    /// Takes an entry's first line and a later one, and says whether that is more of its command.
+    /// It matters only where the shell dates a command at its first line.
+    pub continues: fn(&[u8], &[u8]) -> bool,
     /// Turns an entry's text back into the bytes that were typed.
     pub decode: fn(&[u8]) -> Vec<u8>,
     /// How to make the shell record times, unless it always does.

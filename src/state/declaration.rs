@@ -4,9 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
+use super::checksummed;
+use super::writer::{Writer, is_draft, unwritable};
 use crate::os::files;
+use crate::time::UnixTime;
 
 #[derive(Clone, Copy)]
 pub struct Declaration {
@@ -18,11 +23,35 @@ pub struct Declaration {
     holds: fn(&Path) -> bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum DeletedBy {
     /// It tells of past days and can be made again, so `forget` deletes it, and `--purge` too.
     Forget,
+    /// It tells of past days and is still needed, so `forget` cuts those days out of it. Declare
+    /// it with [`DeletedBy::forget_in_part`].
+    ForgetInPart(Cut),
     Purge,
+}
+
+/// Turns a file's bytes into what is left of them from a time on. `None` is nothing at all.
+type Cut = fn(&[u8], UnixTime) -> Option<String>;
+
+/// A stored value from which the earlier times can be cut.
+pub trait Dated: Serialize + DeserializeOwned {
+    /// Drops what tells of the time before `time`. Returns `None` if nothing of use is left.
+    fn since(self, time: UnixTime) -> Option<Self>;
+}
+
+impl DeletedBy {
+    pub const fn forget_in_part<T: Dated>() -> Self {
+        Self::ForgetInPart(cut::<T>)
+    }
+}
+
+fn cut<T: Dated>(bytes: &[u8], time: UnixTime) -> Option<String> {
+    // A damaged file may still show its times. Emptied, it reads as damaged as it did before.
+    let Some(value) = checksummed::parse::<T>(bytes, '\n') else { return Some(String::new()) };
+    Some(checksummed::text(&value.since(time)?).expect("what was read as JSON can be written so"))
 }
 
 impl Declaration {
@@ -44,35 +73,72 @@ impl Declaration {
         Self { path, deleted_by, holds }
     }
 
+    /// Takes what tells of the time before `time` out of the declared files in `folder`.
+    ///
+    /// Fails on the first file that cannot be read, written or deleted.
+    pub fn forget_in(&self, folder: &Path, time: UnixTime, writer: &Writer) -> Result<()> {
+        match self.deleted_by {
+            DeletedBy::Forget => self.delete_in(folder),
+            DeletedBy::ForgetInPart(cut) => self.cut_in(folder, cut, time, writer),
+            DeletedBy::Purge => Ok(()),
+        }
+    }
+
     /// Deletes the declared files in `folder`. A link is deleted, and never what it leads to.
     ///
-    /// Fails on the first file that cannot be deleted.
+    /// Fails on the first folder that cannot be read, or file that cannot be deleted.
     pub fn delete_in(&self, folder: &Path) -> Result<()> {
-        for root in self.roots_in(folder) {
+        for root in self.roots_in(folder)? {
             let walk = WalkDir::new(&root).follow_root_links(false).contents_first(true);
-            for entry in walk.into_iter().flatten() {
+            for entry in files::walk(walk)? {
                 let path = entry.path();
                 if entry.file_type().is_dir() {
                     // Only an empty one goes.
                     let _ = fs::remove_dir(path);
                 } else if entry.depth() == 0 || (self.holds)(path.strip_prefix(&root)?) {
-                    fs::remove_file(path)
-                        .with_context(|| format!("cannot delete {}", path.display()))?;
+                    delete(path)?;
                 }
             }
         }
         Ok(())
     }
 
+    fn cut_in(&self, folder: &Path, cut: Cut, time: UnixTime, writer: &Writer) -> Result<()> {
+        let mut paths = Vec::new();
+        for root in self.roots_in(folder)? {
+            paths.extend(if root.is_dir() { files::list(&root)? } else { vec![root] });
+        }
+        // A draft goes first, since rewriting its file would use it up.
+        let (drafts, kept): (Vec<_>, Vec<_>) = paths.iter().partition(|path| is_draft(path));
+        for draft in drafts {
+            delete(draft)?;
+        }
+        for path in kept {
+            let Some(left) = cut(&files::read(path)?.unwrap_or_default(), time) else {
+                delete(path)?;
+                continue;
+            };
+            let outcome = writer.replace_keeping_time(path, left.as_bytes());
+            outcome.map_err(|error| unwritable(path, &error))?;
+        }
+        Ok(())
+    }
+
     /// Lists the declared path. In `local`, which is canary's alone, that takes in the drafts and
     /// the other files whose names begin with it.
-    fn roots_in(&self, folder: &Path) -> Vec<PathBuf> {
+    fn roots_in(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let Some(own_name) = self.path.strip_prefix("local/") else {
-            return vec![folder.join(self.path)];
+            return Ok(vec![folder.join(self.path)]);
         };
-        let paths = files::paths_in(&folder.join("local"));
-        paths.filter(|path| is_named_after(path, own_name)).collect()
+        let local = folder.join("local");
+        let mut paths = if local.is_file() { Vec::new() } else { files::list(&local)? };
+        paths.retain(|path| is_named_after(path, own_name));
+        Ok(paths)
     }
+}
+
+fn delete(path: &Path) -> Result<()> {
+    fs::remove_file(path).with_context(|| format!("cannot delete {}", path.display()))
 }
 
 fn is_named_after(path: &Path, own_name: &str) -> bool {

@@ -10,7 +10,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::writer::{Writer, unwritable};
+use super::writer::{Writer, is_draft, unwritable};
 use super::{Declaration, DeletedBy, StateFolder, checksummed};
 use crate::os::files;
 use crate::time::UnixTime;
@@ -74,38 +74,9 @@ impl<T: DeserializeOwned> StateFile<T> {
     ) -> impl Iterator<Item = (UnixTime, T)> + use<T> {
         let files = oldest_first(&folder.path_of(&self.declaration)).into_iter().rev();
         // A draft is whole too, for a moment, and would be a second value.
-        let files = files.filter(|(_, path)| path.extension().is_none());
+        let files = files.filter(|(_, path)| !is_draft(path));
         files.filter_map(|((seconds, _), path)| Some((seconds, checksummed::value(&path)?)))
     }
-}
-
-impl<T: Serialize + DeserializeOwned> StateFile<T> {
-    /// Rewrites each value of a keyed folder, and deletes it where `change` gives none. Drafts and
-    /// damaged files go too. A file keeps its time, which says how recent its value is.
-    ///
-    /// Fails on the first file that cannot be written or deleted.
-    pub fn rewrite_all(&self, folder: StateFolder, change: impl Fn(T) -> Option<T>) -> Result<()> {
-        let writer = folder.wait_for_writer()?;
-        let mut paths: Vec<_> = files::paths_in(&folder.path_of(&self.declaration)).collect();
-        // A draft goes first, since rewriting its file would use it up.
-        paths.sort_by_key(|path| path.extension().is_none());
-        for path in paths {
-            let is_draft = path.extension().is_some();
-            let value = if is_draft { None } else { checksummed::value(&path) };
-            let outcome = match value.and_then(&change) {
-                Some(changed) => replace_keeping_time(&writer, &path, &changed),
-                None => fs::remove_file(&path),
-            };
-            outcome.map_err(|error| unwritable(&path, &error))?;
-        }
-        Ok(())
-    }
-}
-
-fn replace_keeping_time(writer: &Writer, path: &Path, value: &impl Serialize) -> io::Result<()> {
-    let modified = path.metadata()?.modified()?;
-    writer.replace(path, checksummed::text(value)?.as_bytes())?;
-    fs::File::open(path)?.set_modified(modified)
 }
 
 impl<T> Slot<'_, T> {

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 
-pub use self::declaration::{Declaration, DeletedBy};
+pub use self::declaration::{Dated, Declaration, DeletedBy};
 pub use self::file::{Slot, StateFile, make_room_in};
 use self::writer::{Writer, unwritable};
 
@@ -33,6 +33,11 @@ pub struct StateFolder<'a> {
 impl StateFolder<'_> {
     pub fn path_of(self, declaration: &Declaration) -> PathBuf {
         self.path.join(declaration.path)
+    }
+
+    /// Says whether a file has been saved here since the folder was made or purged.
+    pub fn has_been_written(self) -> bool {
+        self.path_of(&LOCK).exists()
     }
 
     /// Takes the lock if it is free, as a hook does.

@@ -11,6 +11,8 @@ use rustix::fs::{CWD, OFlags, RenameFlags, renameat_with};
 use crate::os::files;
 use crate::os::lock::Lock;
 
+const DRAFT_EXTENSION: &str = "draft";
+
 /// Proof that the lock is held.
 pub struct Writer {
     _lock: Lock,
@@ -30,6 +32,13 @@ impl Writer {
         fs::rename(self.draft_for(&path, contents)?, path)
     }
 
+    /// Replaces a file and keeps its time, which says how recent its value is.
+    pub fn replace_keeping_time(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        let modified = path.metadata()?.modified()?;
+        self.replace(path, contents)?;
+        File::open(path)?.set_modified(modified)
+    }
+
     /// Replaces a file that a power cut may lose. A rename over it would make ext4 start writing at
     /// once, which is a fifth of a hook.
     pub fn swap(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
@@ -43,10 +52,15 @@ impl Writer {
     /// Writes a draft beside the file. The lock makes a fixed name safe, and a killed writer then
     /// leaves no pile of drafts.
     fn draft_for(&self, path: &Path, contents: &[u8]) -> io::Result<PathBuf> {
-        let draft = path.with_added_extension("draft");
+        let draft = path.with_added_extension(DRAFT_EXTENSION);
         open_private(&draft, |options| options.write(true).truncate(true))?.write_all(contents)?;
         Ok(draft)
     }
+}
+
+/// Says whether a file is one that a writer was about to put in another's place.
+pub fn is_draft(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == DRAFT_EXTENSION)
 }
 
 /// Opens a file, creating it and its folders for the user's eyes only.

@@ -6,24 +6,29 @@ use anyhow::Result;
 
 use super::{ClaudeCode, TRANSCRIPTS};
 use crate::agents::history::{self, History, PROMPT_LIST, Sink};
-
-/// The start of a transcript or of the list of prompts has one of these.
-const MARKS: [&str; 3] = ["\"sessionId\"", "\"display\"", "\"uuid\""];
+use crate::agents::{Agent, Json};
+use crate::os::World;
 
 impl History for ClaudeCode {
-    fn files(&self, folder: &Path) -> Vec<PathBuf> {
+    fn files(&self, world: &World) -> Vec<PathBuf> {
+        let folder = self.folder(world);
         // The list is first, as the quickest to read.
-        [vec![folder.join(PROMPT_LIST)], TRANSCRIPTS.files(folder)].concat()
+        [vec![folder.join(PROMPT_LIST)], transcripts_in(&folder)].concat()
     }
 
-    fn recognises_file(&self, start: &str) -> bool {
-        start.starts_with('{') && MARKS.iter().any(|mark| start.contains(mark))
+    fn recognises_line(&self, line: Json) -> bool {
+        let is_entry = line.get("uuid").exists() && line.get("type").exists();
+        line.get("timestamp").exists() && (is_entry || line.get("display").exists())
     }
 
-    fn read(&self, path: &Path, folder: &Path, sink: Sink) -> Result<()> {
-        if history::is_prompt_list(path) {
-            return history::read_prompt_list(self, path, &TRANSCRIPTS.files(folder), sink);
+    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()> {
+        if history::is_prompt_list(path)? {
+            return history::read_prompt_list(self, path, world, transcripts_in, sink);
         }
         history::read_transcript(self, TRANSCRIPTS, path, sink)
     }
+}
+
+fn transcripts_in(folder: &Path) -> Vec<PathBuf> {
+    TRANSCRIPTS.files(folder)
 }

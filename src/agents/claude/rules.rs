@@ -25,7 +25,17 @@ pub const NOT_TYPED: &[&str] = &[
     "<teammate-message",
     "<scheduled-task",
     "I hit my usage limit while",
+    "This session is being continued from a previous conversation",
+    "Commands are in the form `/command [args]`",
+    "This skill can only be invoked by Claude",
+    "<user-prompt-submit-hook>",
+    // A usage meter types these every minute, and they send no prompt whoever does.
+    "<command-name>/usage<",
+    "<command-name>/status<",
 ];
+/// The client answers a command that it does not know with one of these and the command's name.
+const UNKNOWN_COMMAND: [&str; 3] =
+    ["Unknown skill: ", "Unknown slash command: ", "Unknown command: "];
 
 pub(super) fn parse_entry(entry: Json, _: &mut ParserState) -> Parsed {
     let kind = entry.get("type").name();
@@ -210,6 +220,7 @@ fn said(content: Json) -> Vec<Signal> {
     typed.retain(|text| {
         !text.is_empty()
             && !starts_with_any(text, NOT_TYPED)
+            && !is_refusal_of_command(text)
             && !starts_with_any(text, &[INTERRUPTED, PLAN_ACCEPTED])
     });
 
@@ -225,6 +236,12 @@ fn said(content: Json) -> Vec<Signal> {
         signals.push(Signal::Interruption);
     }
     signals
+}
+
+/// Returns whether the text is the client's refusal and no more. A person may paste one, and ask why.
+fn is_refusal_of_command(text: &str) -> bool {
+    let name = UNKNOWN_COMMAND.iter().find_map(|start| text.strip_prefix(start));
+    name.is_some_and(|name| !name.trim_end().contains(char::is_whitespace))
 }
 
 fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {

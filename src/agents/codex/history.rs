@@ -5,29 +5,32 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Codex, TRANSCRIPTS};
-use crate::agents::history::{self, History, PROMPT_LIST, Sink, first_line_has};
+use crate::agents::history::{self, History, PROMPT_LIST, Sink};
+use crate::agents::{Agent, Json};
+use crate::os::World;
 use crate::os::records::files_below;
 
 impl History for Codex {
-    fn files(&self, folder: &Path) -> Vec<PathBuf> {
+    fn files(&self, world: &World) -> Vec<PathBuf> {
+        let folder = self.folder(world);
         // The list is first, as the quickest to read.
-        [vec![folder.join(PROMPT_LIST)], transcripts(folder)].concat()
+        [vec![folder.join(PROMPT_LIST)], transcripts_in(&folder)].concat()
     }
 
-    fn recognises_file(&self, start: &str) -> bool {
-        first_line_has(start, "\"type\":\"session_meta\"")
-            || first_line_has(start, "{\"session_id\":")
+    fn recognises_line(&self, line: Json) -> bool {
+        let is_entry = line.get("payload").is_object() && line.get("timestamp").exists();
+        is_entry || (line.get("session_id").exists() && line.get("ts").exists())
     }
 
-    fn read(&self, path: &Path, folder: &Path, sink: Sink) -> Result<()> {
-        if history::is_prompt_list(path) {
-            return history::read_prompt_list(self, path, &transcripts(folder), sink);
+    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()> {
+        if history::is_prompt_list(path)? {
+            return history::read_prompt_list(self, path, world, transcripts_in, sink);
         }
         history::read_transcript(self, TRANSCRIPTS, path, sink)
     }
 }
 
-fn transcripts(folder: &Path) -> Vec<PathBuf> {
+fn transcripts_in(folder: &Path) -> Vec<PathBuf> {
     let archived = files_below(&folder.join("archived_sessions"), 1, ".jsonl");
     [TRANSCRIPTS.files(folder), archived].concat()
 }

@@ -6,17 +6,19 @@ use anyhow::Result;
 
 use super::{Copilot, TRANSCRIPTS};
 use crate::agents::history::{self, History, Sink};
+use crate::agents::{Agent, Json};
+use crate::os::World;
 
 impl History for Copilot {
-    fn files(&self, folder: &Path) -> Vec<PathBuf> {
-        TRANSCRIPTS.files(folder)
+    fn files(&self, world: &World) -> Vec<PathBuf> {
+        TRANSCRIPTS.files(&self.folder(world))
     }
 
-    fn recognises_file(&self, start: &str) -> bool {
-        history::first_line_has(start, "\"type\":\"session.start\"")
+    fn recognises_line(&self, line: Json) -> bool {
+        line.get("type").name().contains('.') && line.get("data").is_object()
     }
 
-    fn read(&self, path: &Path, _: &Path, sink: Sink) -> Result<()> {
+    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
         history::read_transcript(self, TRANSCRIPTS, path, sink)
     }
 }

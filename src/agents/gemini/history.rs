@@ -10,8 +10,8 @@ use super::log::is_built_in;
 use crate::agents::Agent;
 use crate::agents::history::{History, Sink};
 use crate::hours::Kind;
-use crate::os::files;
 use crate::os::records::files_below;
+use crate::os::{World, files};
 use crate::time::parse_rfc3339;
 
 #[derive(Deserialize)]
@@ -21,15 +21,15 @@ struct Typed {
 }
 
 impl History for Gemini {
-    fn files(&self, folder: &Path) -> Vec<PathBuf> {
-        files_below(&folder.join("tmp"), 2, "/logs.json")
+    fn files(&self, world: &World) -> Vec<PathBuf> {
+        files_below(&self.folder(world).join("tmp"), 2, "/logs.json")
     }
 
-    fn recognises_file(&self, start: &str) -> bool {
+    fn recognises_document(&self, start: &str) -> bool {
         start.starts_with('[') && start.contains("\"messageId\"")
     }
 
-    fn read(&self, path: &Path, _: &Path, sink: Sink) -> Result<()> {
+    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
         let text = files::read_text(path)?.unwrap_or_default();
         let log: Vec<Typed> = serde_json::from_str(&text)
             .with_context(|| format!("cannot read {}", path.display()))?;

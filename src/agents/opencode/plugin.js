@@ -45,10 +45,17 @@ function noticeAScript({ type, properties: { info } }) {
   if (type === "session.created" && info.permission?.some(isMute)) expectFromAProgram(info.id);
 }
 
+// Options may stand before `run`, and the word may be only the value of one of these.
+const TAKE_A_NAME = ["--prompt", "--agent", "--dir", "--model", "-m", "--session", "-s"];
+
+function isRun(words) {
+  return words.some((word, index) => word === "run" && !TAKE_A_NAME.includes(words[index - 1]));
+}
+
 export const Canary = async ({ client, directory }) => {
   attempt(() => noticeOtherPlugins(client.session));
   const tell = (event, fields) =>
-    send("opencode", event, { ...fields, directory, isRun: process.argv[2] === "run" });
+    send("opencode", event, { ...fields, directory, isRun: isRun(process.argv.slice(2)) });
   return {
     event: async ({ event }) => {
       attempt(() => noticeAScript(event));

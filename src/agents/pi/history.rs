@@ -8,19 +8,30 @@ use anyhow::Result;
 use super::Pi;
 use crate::agents::history::{self, History, Sink};
 use crate::agents::transcript_entry::{Parsed, TURN, TranscriptEntry};
-use crate::agents::{Json, ParserState};
+use crate::agents::{Agent, Json, ParserState};
 use crate::os::records::files_below;
+use crate::os::{World, jsonc};
 
 impl History for Pi {
-    fn files(&self, folder: &Path) -> Vec<PathBuf> {
-        files_below(&folder.join("sessions"), 2, ".jsonl")
+    fn files(&self, world: &World) -> Vec<PathBuf> {
+        let folder = self.folder(world);
+        let settings = jsonc::read(&folder.join("settings.json"));
+        let by_variable = world.non_empty("PI_CODING_AGENT_SESSION_DIR").map(Path::new);
+        let by_setting = settings["sessionDir"].as_str().map(Path::new);
+        let mut paths = Vec::new();
+        // A folder of the person's choice has no subfolder for each project.
+        for chosen in by_variable.into_iter().chain(by_setting) {
+            paths.extend(files_below(&world.expand_home(chosen), 1, ".jsonl"));
+        }
+        paths.extend(files_below(&folder.join("sessions"), 2, ".jsonl"));
+        paths
     }
 
-    fn recognises_file(&self, start: &str) -> bool {
-        start.starts_with(r#"{"type":"session","#)
+    fn recognises_line(&self, line: Json) -> bool {
+        line.get("message.role").exists() && line.get("message.timestamp").exists()
     }
 
-    fn read(&self, path: &Path, _: &Path, sink: Sink) -> Result<()> {
+    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
         history::read_prompts_of_run(self, parse_entry, path, sink)
     }
 }

@@ -21,7 +21,7 @@ impl Agent for Pi {
     }
 
     fn folder(&self, world: &World) -> PathBuf {
-        world.folder("PI_CODING_AGENT_DIR", ".pi/agent")
+        world.expand_home(world.folder("PI_CODING_AGENT_DIR", ".pi/agent"))
     }
 
     fn integrations(&self, folder: &Path) -> Vec<Integration> {

@@ -4,10 +4,8 @@ use std::io::{IsTerminal, stdin};
 
 use anyhow::{Result, ensure};
 
-use crate::agents;
 use crate::cli::open_journal;
 use crate::cli::stored_files;
-use crate::disabled;
 use crate::os::{World, output};
 use crate::sync::PeerStatus;
 use crate::time::Day;
@@ -35,10 +33,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     let beginning = journal.days(&state, date.plus(-1), date)?.beginning_of(date, &state);
     let time = beginning.unix.min(state.now.unix);
     let writer = journal.forget_before(time)?;
-    stored_files::forget(journal.state.path)?;
-    drop(writer);
-    agents::files::forget_before(journal.state, time)?;
-    disabled::forget_before(journal.state, time)?;
+    stored_files::forget(journal.state.path, time, &writer)?;
     let synced = PeerStatus::all(journal.state).filter(|peer| peer.last_success.is_some());
     let copies: String = synced.map(|peer| format!("\n{} still has copies", peer.name)).collect();
     output::print(output::rows(&format!(

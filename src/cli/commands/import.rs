@@ -5,19 +5,22 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::cli::open_journal;
-use crate::import::{Options, Outcome, history, import};
+use crate::cli::{hook_start, open_journal_for_run};
+use crate::import::{AfterHookStart, Options, Outcome, history, import};
 use crate::journal::Journal;
 use crate::os::{World, output};
 use crate::time::{Day, UnixTime};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "SOURCE|FILE", help = wanted_help())]
+    #[arg(value_name = "SOURCE|PATH", help = wanted_help())]
     wanted: Vec<PathBuf>,
     /// Leave out what is older: YYYY-MM-DD, yesterday, or a weekday's name
     #[arg(long, value_name = "DATE")]
     since: Option<String>,
+    /// Take commands from after canary was set up too, even those of shells in which it was disabled
+    #[arg(long)]
+    after_setup: bool,
     /// Say what it would add, and add nothing
     #[arg(long)]
     dry_run: bool,
@@ -27,20 +30,30 @@ fn wanted_help() -> String {
     let names: Vec<_> = history::findable_sources().iter().map(|source| source.name()).collect();
     let (last, others) = names.split_last().expect("there are sources");
     format!(
-        "{} or {last}; or a file of one of those, or an ActivityWatch export [default: all that it finds]",
+        "{} or {last}; or a file of one of those, an ActivityWatch export, or a folder of such files [default: all that it finds]",
         others.join(", ")
     )
 }
 
 pub fn run(world: &World, args: Args) -> Result<ExitCode> {
     let settings = super::checked_settings(world)?;
-    let journal = open_journal(world, &settings);
+    let journal = open_journal_for_run(world, &settings, args.dry_run);
     let since = match args.since {
         Some(text) => midnight_of(&text, &journal)?,
         None => 0,
     };
-    let options =
-        Options { wanted: args.wanted, since, is_dry_run: args.dry_run, ..Options::default() };
+    let options = Options {
+        wanted: args.wanted,
+        since,
+        hook_start: hook_start::read(&journal)?,
+        after_hook_start: if args.after_setup {
+            AfterHookStart::Everything
+        } else {
+            AfterHookStart::AllButCommands
+        },
+        is_dry_run: args.dry_run,
+        is_quick: false,
+    };
     let totals = import_and_report(world, &journal, &options)?;
     if totals.new > 0 {
         let last_line = if args.dry_run {

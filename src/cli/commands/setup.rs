@@ -6,13 +6,11 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::completions::script;
-use super::import::import_and_report;
 use crate::agents::{self, AGENTS, Agent};
-use crate::cli::open_journal;
-use crate::cli::{grammar, help};
+use crate::cli::{grammar, help, hook_start, open_journal, open_journal_for_run};
 use crate::frame::{Frame, Surface};
 use crate::hours::WorkHours;
-use crate::import::Options;
+use crate::import::{AfterHookStart, Options, import};
 use crate::journal::Journal;
 use crate::os::{World, output};
 use crate::settings::{self, NAMING_HOURS};
@@ -25,6 +23,8 @@ use crate::watcher::autostart;
 /// The agent that `canary settings`, `--claude-only` and the plugin are for.
 const CLAUDE_CODE: &dyn Agent = AGENTS[0];
 const DAYS_SHOWN: u32 = 14;
+const NO_PAST: &str = "found no past with times to import; \
+    if your history is in an unusual place, run `canary import` in a new shell\n";
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -65,13 +65,20 @@ pub enum SettingsAction {
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     // A broken config file is no reason to be stuck with a status line.
     let settings = settings::load(world);
-    let journal = open_journal(world, &settings);
+    let journal = open_journal_for_run(world, &settings, args.dry_run);
     let mut setup = Setup::begin(world, &journal, args.dry_run)?;
     ensure!(
         !args.footer || names_agent_with_footer(&args.targets),
         "--footer goes with the target codex"
     );
     setup.wants_footer = args.footer;
+    setup.clear_drafts();
+    journal.make_private();
+    // This run's own start must not cut off the last second of its import.
+    let earlier_start = hook_start::read(&journal);
+    if !args.remove && !args.dry_run && includes_shell(&args.targets) {
+        hook_start::note(&journal, world.now.unix);
+    }
     let mut wiring = if args.remove {
         setup.unwire(&args.targets)
     } else if args.claude_only {
@@ -96,7 +103,7 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     if args.no_import {
         setup.refuse_import();
     }
-    let import_until = if is_whole { setup.import_until() } else { None };
+    let wants_import = is_whole && !setup.has_refused_import();
     // The record is saved before anything is printed, since a closed pipe ends the command.
     let record = setup.finish();
 
@@ -104,8 +111,10 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     let status = report(&wiring)?;
     report(&extras)?;
     warn_if_failed(record);
-    if let Some(until) = import_until {
-        warn_if_failed(import_past(world, &journal, until, args.dry_run));
+    if wants_import {
+        warn_if_failed(
+            earlier_start.and_then(|start| import_past(world, &journal, start, args.dry_run)),
+        );
     } else if is_whole {
         output::print("your history stays unread, as you chose; `canary import` reads it\n")?;
     }
@@ -116,6 +125,11 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         warn_if_failed(start_and_show(world));
     }
     Ok(status)
+}
+
+/// Says whether setup is for a shell too, as it is unless only agents are named.
+fn includes_shell(targets: &[String]) -> bool {
+    targets.is_empty() || targets.iter().any(|name| agents::named(name).is_none())
 }
 
 fn names_agent_with_footer(targets: &[String]) -> bool {
@@ -129,23 +143,52 @@ fn help_files() -> HelpFiles {
     }
 }
 
-fn import_past(world: &World, journal: &Journal, until: UnixTime, is_dry_run: bool) -> Result<()> {
+/// Imports what is quick to read, and prints a line for each source, or one if all were empty.
+fn import_past(
+    world: &World,
+    journal: &Journal,
+    hook_start: Option<UnixTime>,
+    is_dry_run: bool,
+) -> Result<()> {
+    let options = Options {
+        hook_start,
+        after_hook_start: AfterHookStart::Nothing,
+        is_dry_run,
+        is_quick: true,
+        ..Options::default()
+    };
+    let mut outcomes = Vec::new();
+    import(world, journal, &options, &mut |outcome| {
+        outcomes.push(outcome);
+        Ok(())
+    })?;
+    if outcomes.iter().all(|outcome| outcome.is_empty()) {
+        return output::print(NO_PAST);
+    }
     let verb = if is_dry_run { "would import" } else { "importing" };
     output::print(format!("{verb} the times in your history, and none of its text:\n"))?;
-    let options = Options { until: Some(until), is_dry_run, is_quick: true, ..Options::default() };
-    import_and_report(world, journal, &options)?;
-    Ok(())
+    outcomes.iter().try_for_each(|outcome| output::print(output::rows(&outcome.describe(world))))
 }
 
-/// Starts the watcher, and shows the recent days and the bird. It reads the settings again, since
-/// setup may have changed them.
+/// Starts the watcher, and shows the bird below the recent days, if there are any. It reads the
+/// settings again, since setup may have changed them.
 fn start_and_show(world: &World) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let journal = open_journal(world, &settings);
     autostart::after_setup(world, &settings, &journal);
     let days = Days::load(&journal, DAYS_SHOWN)?;
+    if has_recent_work(&journal)? {
+        output::print(format!("\n{}", days.strips(settings.style.ascii, world.columns())))?;
+    }
     let bird = Frame::silent(days.reading(), settings.style, Surface::Report).draw();
-    output::print(format!("\n{}\n{bird}", days.strips(settings.style.ascii, world.columns())))
+    output::print(format!("\n{bird}"))
+}
+
+fn has_recent_work(journal: &Journal) -> Result<bool> {
+    let state = journal.load().strict()?;
+    let today = state.reading().day;
+    let first = today.plus(1 - DAYS_SHOWN as i32);
+    Ok(journal.days(&state, first, today)?.summaries.range(first..).next().is_some())
 }
 
 fn warn_if_failed(step: Result<()>) {

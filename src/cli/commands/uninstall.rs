@@ -16,6 +16,7 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
     let settings = settings::load(world);
     let journal = open_journal(world, &settings);
     let mut setup = Setup::begin(world, &journal, false)?;
+    setup.clear_drafts();
     let mut outcomes = setup.unwire(&[]);
     let made = setup.folders_made();
     // The files have been changed by now, and only the plugin would miss the record.

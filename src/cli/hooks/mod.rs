@@ -19,13 +19,15 @@ use std::io::IsTerminal;
 
 pub use self::arguments::Request;
 pub use self::syntax::clap_commands;
+use super::hook_start;
 use crate::agents::{self, PayloadBody};
 use crate::disabled;
 use crate::journal::Journal;
 use crate::os::{World, output};
 use crate::settings::{self, Name, Settings};
-use crate::shells::{Report, agent_mark};
+use crate::shells::{Reply, Report, agent_mark};
 use crate::state::Declaration;
+use crate::time::UnixTime;
 
 pub const FILES: &[Declaration] = &[
     on_change::ANNOUNCED.declaration,
@@ -66,12 +68,25 @@ impl Hook<'_> {
         }
         let journal = super::open_journal(world, &settings);
         let context = &Context { world, settings: &settings, journal };
+        // This one look at a file is all that a usual prompt pays for noticing a first command, or
+        // a state folder that has been deleted.
+        let is_first_use = is_from_shell && !hook_start::is_noted(&context.journal);
+        if let Self::Prompt(report) = self
+            && is_first_use
+            && prompt::has_lost_folder(context, report)
+        {
+            let _ = output::print(Reply::nothing_new(report, report.folder_used()));
+            return;
+        }
         if settings.disabled {
             return self.note_being_disabled(context);
         }
+        if is_first_use && let Some(started) = self.command_started(world.now.unix) {
+            hook_start::note(&context.journal, started);
+        }
         let mut frame = String::new();
         match self {
-            Self::Prompt(report) => frame = prompt::run(context, report),
+            Self::Prompt(report) => frame = prompt::run(context, report, is_first_use),
             Self::StatusLine => frame = statusline::run(context),
             Self::Line { format } => frame = line::run(context, format.as_deref()),
             Self::Record(words) => record::run(context, words),
@@ -83,11 +98,23 @@ impl Hook<'_> {
         on_change::announce_change(world, &settings, &context.journal);
     }
 
+    /// Says when the command began, if the hook reports one.
+    fn command_started(&self, now: UnixTime) -> Option<UnixTime> {
+        match self {
+            Self::Prompt(report) => report.started(now),
+            _ => Some(now),
+        }
+    }
+
     /// Notes that the bird is disabled: for every session if a config file says so, and for this
     /// session alone if its environment does.
     fn note_being_disabled(&self, Context { world, journal, .. }: &Context) {
         if world.variable(Name::Disabled.variable()).is_none() {
             disabled::note_disabled(journal.state, None, world.now.unix);
+            if let Self::Prompt(report) = self {
+                let folder = prompt::folder_key(journal);
+                let _ = output::print(Reply::nothing_new(report, Some(folder)));
+            }
             return;
         }
         let body = match self {
@@ -95,10 +122,13 @@ impl Hook<'_> {
             Self::Agent(name) => PayloadBody::from_stdin(world, agents::named(name)),
             _ => None,
         };
-        if let Some(info) = body.and_then(|body| body.payload?.session_info(body.agent))
-            && info.transcript.is_some()
+        let Some(PayloadBody { agent, payload: Some(payload) }) = body else { return };
+        // Only a transcript or an import could bring that time in afterwards.
+        if let Some(info) = payload.session_info(agent)
+            && (info.transcript.is_some() || agent.history().is_some())
         {
-            disabled::note_disabled(journal.state, Some(info.key()), world.now.unix);
+            let session = disabled::Session { key: info.key(), agent: agent.name() };
+            disabled::note_disabled(journal.state, Some(session), world.now.unix);
         }
     }
 }

@@ -8,17 +8,18 @@ use super::speech::{self, Surroundings};
 use crate::disabled;
 use crate::fatigue::{Fold, Reading};
 use crate::frame::{Frame, Style, Surface};
-use crate::hash::shortened;
+use crate::hash::{hash, shortened};
 use crate::hours::{Event, Kind};
 use crate::import::history_files;
-use crate::journal::CurrentState;
+use crate::journal::{CurrentState, Journal};
 use crate::settings::PromptMode;
 use crate::shells::{LastShown, Reply, Report, is_usual_histfile};
 use crate::time::UnixTime;
 use crate::voice::may_say_goodbye;
 use crate::watcher;
 
-pub fn run(context: &Context, report: &Report) -> String {
+/// Runs the hook. `is_first_use` says that the state folder had seen no command, and may not exist.
+pub fn run(context: &Context, report: &Report, is_first_use: bool) -> String {
     let Context { world, settings, journal } = context;
     if report.ran_for.is_none() {
         note_history_file(context);
@@ -54,13 +55,26 @@ pub fn run(context: &Context, report: &Report) -> String {
         PromptMode::OnChange => line.is_some() || has_news(report, &reading, &fold, world.now.unix),
         PromptMode::Variable | PromptMode::Off => false,
     };
+    let has_folder = !is_first_use || journal.has_files();
     let reply = Reply {
+        folder: if has_folder { Some(folder_key(journal)) } else { None },
         now: world.now.unix,
         band: reading.band,
         frame: if is_wanted && !report.terminal_not_ready { &frame } else { "" },
         variable: if in_variable { Some(frame.trim_end()) } else { None },
     };
     reply.to(report)
+}
+
+/// Says whether the files that this shell has been using are gone, as after `uninstall --purge`.
+/// The shell must not bring them back, and rests until something else does.
+pub fn has_lost_folder(Context { journal, .. }: &Context, report: &Report) -> bool {
+    report.folder_used() == Some(folder_key(journal)) && !journal.has_files()
+}
+
+/// Hashes the state folder's path, so that a shell which is given another one starts afresh.
+pub fn folder_key(journal: &Journal) -> u32 {
+    shortened(hash(&[journal.state.path.as_os_str().as_encoded_bytes()]))
 }
 
 fn is_interactive(event: &Event) -> bool {

@@ -47,11 +47,11 @@ impl Source for ActivityWatch {
         Vec::new()
     }
 
-    fn recognises(&self, start: &str) -> bool {
+    fn recognises_document(&self, start: &str) -> bool {
         start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with("\"buckets\""))
     }
 
-    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
+    fn read(&self, path: &Path, _: &World, sink: &mut dyn Sink) -> Result<()> {
         let mut file = BufReader::new(files::open(path)?.0);
         let object_start = memchr::memchr(b'{', file.fill_buf()?).unwrap_or(0);
         file.consume(object_start);

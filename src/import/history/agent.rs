@@ -6,13 +6,12 @@ use std::sync::LazyLock;
 use anyhow::Result;
 
 use super::{Sink, Source};
-use crate::agents::{AGENTS, DEFAULT_AGENT, History};
+use crate::agents::{AGENTS, History};
 use crate::os::World;
 
 static SOURCES: LazyLock<Vec<AgentHistory>> = LazyLock::new(|| {
     let mut histories: Vec<_> = AGENTS.iter().filter_map(|agent| agent.history()).collect();
-    // Files are recognised from the end of the list, and the default agent's marks are the loosest.
-    histories.sort_by_key(|history| (history.name() != DEFAULT_AGENT.name(), history.name()));
+    histories.sort_by_key(|history| history.name());
     histories.into_iter().map(AgentHistory).collect()
 });
 
@@ -28,14 +27,14 @@ impl Source for AgentHistory {
     }
 
     fn files(&self, world: &World) -> Vec<PathBuf> {
-        self.0.files(&self.0.folder(world))
+        self.0.files(world)
     }
 
-    fn recognises(&self, start: &str) -> bool {
-        self.0.recognises_file(start)
+    fn recognises_document(&self, start: &str) -> bool {
+        self.0.recognises_document(start)
     }
 
-    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()> {
-        self.0.read(path, &self.0.folder(world), sink)
+    fn read(&self, path: &Path, world: &World, sink: &mut dyn Sink) -> Result<()> {
+        self.0.read(path, world, &mut |time, kind| sink.take(time, kind))
     }
 }

@@ -4,24 +4,33 @@
 mod activity_watch;
 mod agent;
 mod atuin;
+mod recognition;
 mod screen_time;
 mod shell;
 mod sqlite;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::agents::Sink;
+pub use self::recognition::source_of;
+use super::outcome::Reason;
 use crate::hours::Kind;
-use crate::os::lines::fetch;
-use crate::os::records::{files_below, for_each_line};
-use crate::os::{World, files};
+use crate::os::World;
 use crate::time::{DAY, MINUTE, UnixTime};
 
-const FIRST_BYTES: u64 = 64 << 10;
+/// A time before 1990 is a zero or a mistake.
+pub const EARLIEST: UnixTime = 631_152_000;
 /// A transcript or a database of this size takes about a second to read.
 const LARGEST_QUICK_FILE: u64 = 256 << 20;
+
+/// Takes what a source finds in a file.
+pub trait Sink {
+    fn take(&mut self, time: UnixTime, kind: Kind);
+
+    /// Counts entries that the source itself knows to be of no use.
+    fn leave_out(&mut self, reason: Reason, count: u32);
+}
 
 pub trait Source {
     /// Returns its name, as `canary import` takes it.
@@ -30,14 +39,21 @@ pub trait Source {
     /// Lists where its files may be. They need not exist.
     fn files(&self, world: &World) -> Vec<PathBuf>;
 
-    /// Returns whether a file that begins like this is one of its own.
-    fn recognises(&self, start: &str) -> bool;
+    /// Returns whether a file that begins like this is one of its JSON documents.
+    fn recognises_document(&self, _start: &str) -> bool {
+        false
+    }
+
+    /// Names a table and a column that only its databases have.
+    fn own_column(&self) -> Option<[&'static str; 2]> {
+        None
+    }
 
     /// Gives the sink everything in one file. Fails if the file cannot be read.
-    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()>;
+    fn read(&self, path: &Path, world: &World, sink: &mut dyn Sink) -> Result<()>;
 
     /// Reads as much as can be read in about a second. Returns whether that was the whole file.
-    fn read_quickly(&self, path: &Path, world: &World, sink: Sink) -> Result<bool> {
+    fn read_quickly(&self, path: &Path, world: &World, sink: &mut dyn Sink) -> Result<bool> {
         if size_of(path) > LARGEST_QUICK_FILE {
             return Ok(false);
         }
@@ -48,6 +64,12 @@ pub trait Source {
     /// Says what to do if it holds no times.
     fn advice(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Returns whether reading it takes a permission that few people have given. Only somebody who
+    /// names it is then asked for that.
+    fn needs_permission(&self) -> bool {
+        false
     }
 }
 
@@ -71,30 +93,14 @@ pub fn named(name: &str) -> Option<&'static dyn Source> {
     sources().into_iter().find(|source| source.name().eq_ignore_ascii_case(name))
 }
 
-/// Tells a file's source by what the file holds. A shell's history may hold anything, so the shells
-/// are asked last.
-///
-/// Fails if the file cannot be read, or no source recognises it.
-pub fn source_of(path: &Path) -> Result<&'static dyn Source> {
-    let start = first_bytes(path).map_err(|error| files::unusable(path, &error))?;
-    let start = encoding_rs::UTF_8.decode_with_bom_removal(&start).0;
-    let source = sources().into_iter().rfind(|source| source.recognises(start.trim_start()));
-    source.with_context(|| format!("{} is no history with times that canary knows", path.display()))
-}
-
-fn first_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
-    let (file, metadata) = files::open(path)?;
-    fetch(&file, 0..metadata.len().min(FIRST_BYTES))
-}
-
 fn size_of(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }
 
 /// Gives the sink each minute of a span at the screen, up to a day of them.
-fn report_screen_minutes(start: UnixTime, end: UnixTime, sink: Sink) {
+fn report_screen_minutes(start: UnixTime, end: UnixTime, sink: &mut dyn Sink) {
     let end = end.min(start.saturating_add(DAY));
     for minute in start / MINUTE..=end / MINUTE {
-        sink(minute * MINUTE, Kind::Here);
+        sink.take(minute * MINUTE, Kind::Here);
     }
 }

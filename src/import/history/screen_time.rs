@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Sink, Source, report_screen_minutes, sqlite};
+use super::sqlite::Database;
+use super::{Reason, Sink, Source, report_screen_minutes};
 use crate::os::World;
 
 /// Apple counts seconds from 2001. A row that was synced from another device has that device's id.
@@ -23,14 +24,22 @@ impl Source for ScreenTime {
         vec![world.home().join("Library/Application Support/Knowledge/knowledgeC.db")]
     }
 
-    fn recognises(&self, start: &str) -> bool {
-        sqlite::schema_has(start, "ZSTREAMNAME")
+    fn own_column(&self) -> Option<[&'static str; 2]> {
+        Some(["ZOBJECT", "ZSTREAMNAME"])
     }
 
-    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
-        sqlite::for_each_pair(path, QUERY, &mut |start, end| {
-            report_screen_minutes(start, end, sink)
-        })
-        .context("give your terminal Full Disk Access")
+    fn read(&self, path: &Path, _: &World, sink: &mut dyn Sink) -> Result<()> {
+        read_spans(path, sink).context("give your terminal Full Disk Access")
     }
+
+    fn needs_permission(&self) -> bool {
+        true
+    }
+}
+
+fn read_spans(path: &Path, sink: &mut dyn Sink) -> Result<()> {
+    Database::open(path)?.for_each_row(QUERY, &mut |row| match *row {
+        [start, end] => report_screen_minutes(start, end, sink),
+        _ => sink.leave_out(Reason::Impossible, 1),
+    })
 }

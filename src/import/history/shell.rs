@@ -1,20 +1,21 @@
-//! Reads a shell's history, in the format that the shell's table gives.
+//! Reads a shell's history, in the formats that the shells' tables give.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Sink, Source, files_below, for_each_line, size_of};
+use super::{Reason, Sink, Source, size_of};
 use crate::hours::{Kind, Length};
 use crate::os::World;
 use crate::os::lines::Position;
+use crate::os::records::{files_below, for_each_line};
 use crate::shells::Shell;
-use crate::shells::table::{History, HistoryFiles};
+use crate::shells::table::{HistoryEntry, HistoryFiles};
 use crate::time::UnixTime;
 
 /// When times are switched on, a shell gives all its older lines the same one. Nobody types this
 /// many commands in a second.
-const MOST_IN_A_SECOND: usize = 8;
+const MOST_IN_A_SECOND: u32 = 8;
 /// A quick read takes this much from a history's end: about half a million commands.
 const QUICK_BYTES: u64 = 16 << 20;
 
@@ -35,26 +36,15 @@ impl Source for Shell {
         }
     }
 
-    fn recognises(&self, start: &str) -> bool {
-        let mut before = "";
-        for line in start.lines() {
-            if (self.table().history.parse)(before.as_bytes(), line.as_bytes()).is_some() {
-                return true;
-            }
-            before = line;
-        }
-        false
+    fn read(&self, path: &Path, _: &World, sink: &mut dyn Sink) -> Result<()> {
+        read_from(path, Position::default(), sink)
     }
 
-    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
-        read_from(&self.table().history, path, Position::default(), sink)
-    }
-
-    fn read_quickly(&self, path: &Path, _: &World, sink: Sink) -> Result<bool> {
+    fn read_quickly(&self, path: &Path, _: &World, sink: &mut dyn Sink) -> Result<bool> {
         let skipped = size_of(path).saturating_sub(QUICK_BYTES);
         let is_whole = skipped == 0;
         let start = if is_whole { Position::default() } else { Position::after(skipped) };
-        read_from(&self.table().history, path, start, sink)?;
+        read_from(path, start, sink)?;
         Ok(is_whole)
     }
 
@@ -63,41 +53,90 @@ impl Source for Shell {
     }
 }
 
-fn read_from(history: &History, path: &Path, start: Position, sink: Sink) -> Result<()> {
-    let mut before = Vec::new();
-    let mut same_second = SameSecond::default();
-    for_each_line(path, start, |line| {
-        if let Some(entry) = (history.parse)(&before, line) {
-            if entry.time != same_second.time {
-                same_second.report(sink);
-                same_second = SameSecond { time: entry.time, ..SameSecond::default() };
-            }
-            let typed = (history.decode)(entry.text);
-            same_second.count += 1;
-            same_second.length = Length::of(String::from_utf8_lossy(&typed).chars().count());
-        }
-        if !line.is_empty() {
-            line.clone_into(&mut before);
-        }
-    })?;
-    same_second.report(sink);
+fn read_from(path: &Path, start: Position, sink: &mut dyn Sink) -> Result<()> {
+    let mut reader = Reader { sink, before: Vec::new(), latest: None, untimed_lines: 0 };
+    for_each_line(path, start, |line| reader.read(line))?;
+    reader.report_latest();
+    reader.sink.leave_out(Reason::Untimed, reader.untimed_lines);
     Ok(())
 }
 
+struct Reader<'a> {
+    sink: &'a mut dyn Sink,
+    /// The last line that was not empty.
+    before: Vec<u8>,
+    latest: Option<SameSecond>,
+    /// How many lines came before the first entry with a time.
+    untimed_lines: u32,
+}
+
 /// Entries in a row with one time, which count as one command at most.
-#[derive(Default)]
 struct SameSecond {
     time: UnixTime,
-    count: usize,
+    count: u32,
+    shell: Shell,
+    /// The first line of the last of them, and its length with the lines that followed.
+    first_line: Vec<u8>,
     length: Length,
 }
 
-impl SameSecond {
-    fn report(&self, sink: Sink) {
-        if (1..=MOST_IN_A_SECOND).contains(&self.count) {
-            sink(self.time, Kind::ImportedCommand(self.length));
+impl Reader<'_> {
+    fn read(&mut self, line: &[u8]) {
+        // A blank line between a time and its command is an editor's.
+        let entry = if line.is_empty() { None } else { Shell::parse_history(&self.before, line) };
+        match (entry, &mut self.latest) {
+            (Some((shell, HistoryEntry { time, text })), _) => {
+                let first_line = (shell.table().history.decode)(text);
+                // The first entry may have begun on the line before, which was counted.
+                if self.latest.is_none() && Shell::parse_history(b"", line).is_none() {
+                    self.untimed_lines -= 1;
+                }
+                self.begin_entry(time, shell, first_line);
+            }
+            (None, Some(latest)) => latest.continue_with(line),
+            (None, None) => self.untimed_lines += u32::from(!line.is_empty()),
+        }
+        if !line.is_empty() {
+            line.clone_into(&mut self.before);
         }
     }
+
+    fn begin_entry(&mut self, time: UnixTime, shell: Shell, first_line: Vec<u8>) {
+        let count = match &self.latest {
+            Some(latest) if latest.time == time => latest.count + 1,
+            _ => {
+                self.report_latest();
+                1
+            }
+        };
+        let length = Length::of(characters_in(&first_line));
+        self.latest = Some(SameSecond { time, count, shell, first_line, length });
+    }
+
+    fn report_latest(&mut self) {
+        let Some(SameSecond { time, count, length, .. }) = self.latest else { return };
+        if count > MOST_IN_A_SECOND {
+            self.sink.leave_out(Reason::MadeUp, count);
+        } else {
+            self.sink.take(time, Kind::ImportedCommand(length));
+        }
+    }
+}
+
+impl SameSecond {
+    /// Adds a line to the length, if it is more of the command. The hook counts those lines too,
+    /// and it is by the length that its record and this one are matched.
+    fn continue_with(&mut self, line: &[u8]) {
+        let is_at_limit = self.length == Length::of(usize::MAX);
+        if !is_at_limit && (self.shell.table().history.continues)(&self.first_line, line) {
+            self.length =
+                Length::of(usize::from(self.length.characters()) + 1 + characters_in(line));
+        }
+    }
+}
+
+fn characters_in(text: &[u8]) -> usize {
+    String::from_utf8_lossy(text).chars().count()
 }
 
 #[cfg(test)]

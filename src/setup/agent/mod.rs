@@ -49,7 +49,7 @@ pub fn has_footer(agent: &dyn Agent) -> bool {
 pub(super) fn wire(setup: &mut Setup, agent: &dyn Agent) -> Result<Vec<Outcome>> {
     let folder = absolute(agent.folder(setup.world))?;
     let title = agent.title();
-    let program = status_line::program(&setup.world.invoked_path()?, &setup.world.home())?;
+    let program = status_line::lasting_program(setup.world)?;
     for Conflict { effect, problem, remedy } in agent.conflicts(setup.world) {
         ensure!(effect != Effect::BreaksTheAgent, "left {title} alone: {problem}; {remedy}");
     }

@@ -6,20 +6,27 @@ use anyhow::Result;
 
 use crate::os::World;
 use crate::setup::binary::{USUAL_FOLDER, can_be_found, portable};
+use crate::setup::lasting;
 use crate::shells::Shell;
 use crate::shells::grammar::{Command, commands, file_name};
 use crate::shells::table::PLACEHOLDER;
 
 /// Makes the line that loads the hook. If the binary is in the installer's folder, which may not be
-/// on the PATH yet, a line that adds it comes first.
+/// on the PATH yet, a line that adds it comes first. With no path, it goes by the PATH alone.
 ///
 /// Fails if a line of text cannot hold the binary's path.
-pub fn ours(shell: Shell, binary: &Path, home: &Path, rc_file: &Path) -> Result<Vec<String>> {
+pub fn ours(
+    shell: Shell,
+    binary: Option<&Path>,
+    home: &Path,
+    rc_file: &Path,
+) -> Result<Vec<String>> {
     let rc_lines = &shell.table().rc_lines;
     let guard = match &rc_lines.shared_file {
         Some(shared) if rc_file.ends_with(shared.name) => shared.guard,
         Some(_) | None => "",
     };
+    let Some(binary) = binary else { return Ok(vec![format!("{guard}{}", rc_lines.hook_by_name)]) };
     let binary = portable(binary, home, shell)?;
     if binary == format!("{USUAL_FOLDER}/canary") {
         let hook = hook_line(shell, rc_lines.usual_program);
@@ -38,6 +45,9 @@ pub fn is_our_hook(line: &str, shell: Shell) -> bool {
     let rc_lines = &shell.table().rc_lines;
     let guard = rc_lines.shared_file.as_ref().map_or("", |shared| shared.guard);
     let line = line.strip_prefix(guard).unwrap_or(line);
+    if line == rc_lines.hook_by_name {
+        return true;
+    }
 
     // All but the program is of a known length, so the line's length gives the program's.
     let start = rc_lines.hook.find(PLACEHOLDER).expect("each hook line names the binary");
@@ -54,6 +64,15 @@ pub fn is_our_path(line: &str) -> bool {
 /// Tells whether the line loads the hook, whoever wrote it.
 pub fn loads_hook(line: &str, shell: Shell) -> bool {
     is_our_hook(line, shell) || commands(line).iter().any(|command| runs_init(command, shell))
+}
+
+/// Tells whether the line loads the hook, and is none of setup's that the next upgrade would break.
+pub fn keeps_loading_hook(world: &World, line: &str, shell: Shell) -> bool {
+    let commands = commands(line);
+    let mut words = commands.iter().flat_map(Command::call);
+    let is_pinned = is_our_hook(line, shell)
+        && words.any(|word| !lasting::will_last(world, &world.expand_home(word)));
+    loads_hook(line, shell) && load_fault(world, line).is_none() && !is_pinned
 }
 
 fn runs_init(command: &Command, shell: Shell) -> bool {

@@ -12,15 +12,17 @@ use anyhow::{Result, anyhow};
 pub use self::lines::{
     PromptConflict, load_fault, loads_earlier_tool, loads_hook, prompt_conflict_in,
 };
-pub use self::start_up::{shells_in_use, start_up_files};
+pub use self::start_up::{possible_rc_files, shells_in_use, start_up_files};
 use super::user_file::UserFile;
-use super::{Outcome, Setup};
+use super::{Outcome, Setup, lasting};
+use crate::os::files::is_same_file;
 use crate::shells::Shell;
 use crate::text::meaningful_lines;
 
 pub(super) fn wire(setup: &mut Setup, shell: Shell) -> Outcome {
     let path = start_up::rc_file(setup.world, shell);
-    let lines = lines::ours(shell, &setup.world.invoked_path()?, &setup.world.home(), &path)?;
+    let binary = lasting::binary_path(setup.world)?;
+    let lines = lines::ours(shell, binary.as_deref(), &setup.world.home(), &path)?;
     add(setup, shell, &path, &lines).map_err(|cause| {
         let path = path.display();
         let lines = lines.join("\n");
@@ -37,7 +39,7 @@ fn add(setup: &mut Setup, shell: Shell, path: &Path, ours: &[String]) -> Outcome
     }
 
     let is_loaded = meaningful_lines(&String::from_utf8_lossy(&text))
-        .any(|(_, line)| loads_hook(line, shell) && load_fault(setup.world, line).is_none());
+        .any(|(_, line)| lines::keeps_loading_hook(setup.world, line, shell));
     let mut needs_newline = false;
     let name = shell.name();
     let is = setup.is();
@@ -45,7 +47,7 @@ fn add(setup: &mut Setup, shell: Shell, path: &Path, ours: &[String]) -> Outcome
     if is_loaded {
         messages.push(format!("the bird is already above {name}'s prompt, through {shown}"));
     } else {
-        // If canary's lines are there, they name a binary that has gone, so they are replaced.
+        // If canary's lines are there, they name a binary that has gone or will.
         text = without_ours(&text, &[shell]);
         needs_newline = !text.is_empty() && !text.ends_with(b"\n");
         text = edit::with(&text, ours)?;
@@ -109,11 +111,6 @@ fn take_out(setup: &mut Setup, shells: &[Shell], path: &Path) -> Result<String> 
         }
     }
     Ok(messages.join("\n"))
-}
-
-/// Compares paths with their links followed, since two rc files may be one.
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().ok() == other.canonicalize().ok()
 }
 
 /// Deletes the lines that setup wrote for these shells. The line for the PATH stays for as long as

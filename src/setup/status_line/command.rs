@@ -109,7 +109,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::setup::status_line::program;
+    use crate::setup::status_line::launcher::program;
 
     #[test]
     fn a_bare_call_is_ours() {

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::setup::binary::{USUAL_FOLDER, portable};
+use crate::os::World;
+use crate::setup::binary::{USUAL_FOLDER, portable, usual_path};
+use crate::setup::lasting;
 use crate::shells::Shell;
 use crate::shells::grammar::{commands, file_name, is_assignment};
 
@@ -16,6 +18,13 @@ pub struct Launcher {
     /// Assignments that the person put in front, such as `CANARY_ASCII=1 `.
     pub variables: String,
     pub call: String,
+}
+
+/// Returns the shell words that start this canary, and its upgrades.
+pub fn lasting_program(world: &World) -> Result<String> {
+    // The words for the usual path look on the PATH too.
+    let binary = lasting::binary_path(world)?.unwrap_or_else(|| usual_path(world));
+    program(&binary, &world.home())
 }
 
 /// Returns the shell words that start canary. They look in the binary's folder, then where the

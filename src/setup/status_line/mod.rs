@@ -15,7 +15,7 @@ use self::command::OurCommand;
 use self::edit::StatusLine;
 pub use self::edit::command_in;
 pub use self::invocation::CanaryInvocation;
-pub use self::launcher::program;
+pub use self::launcher::lasting_program;
 use super::agent_file::left_alone;
 use super::json_edit::settings_in;
 use super::user_file::UserFile;
@@ -48,8 +48,7 @@ pub(super) fn wire_once(setup: &mut Setup, path: &Path) -> Result<()> {
     if was_wired || invocation.is_some_and(|invocation| invocation.finds_binary) {
         setup.installed.status_lines.insert(path.into());
     } else {
-        let program = program(&setup.world.invoked_path()?, &setup.world.home())?;
-        wire(setup, path, false, &program)?;
+        wire(setup, path, false, &lasting_program(setup.world)?)?;
     }
     Ok(())
 }

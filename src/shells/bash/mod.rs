@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::posix;
 use super::table::{
     CompletionsFile, History, HistoryEntry, HistoryFiles, HookPlace, RcLines, SharedFile, StartUp,
     Table,
 };
+use super::{posix, variables};
 use crate::os::{World, files};
 
 /// A login shell reads only the first of these that exists.
@@ -14,6 +14,8 @@ const LOGIN_FILES: [&str; 3] = [".bash_profile", ".bash_login", ".profile"];
 const SYSTEM_FILES: [&str; 3] = ["/etc/profile", "/etc/bash.bashrc", "/etc/bashrc"];
 const SYSTEM_DROP_INS: &str = "/etc/profile.d";
 const HISTORY_FILE: &str = ".bash_history";
+/// With `lithist`, a command that starts with one of these keeps its lines.
+const COMPOUND_STARTS: [&str; 5] = ["for ", "while ", "until ", "if ", "case "];
 
 pub static TABLE: Table = Table {
     name: "bash",
@@ -22,6 +24,7 @@ pub static TABLE: Table = Table {
     quoting: posix::QUOTING,
     rc_lines: RcLines {
         hook: r#"if [ -x @CANARY@ ]; then eval "$(@CANARY@ init bash)"; fi # canary"#,
+        hook_by_name: r#"if command -v canary >/dev/null; then eval "$(canary init bash)"; fi # canary"#,
         path: posix::PATH_LINE,
         usual_program: posix::USUAL_PROGRAM,
         shared_file: Some(SharedFile {
@@ -44,6 +47,7 @@ pub static TABLE: Table = Table {
         files: HistoryFiles::Listed(history_files),
         usual_histfiles: &[HISTORY_FILE],
         parse: parse_history,
+        continues,
         decode: <[u8]>::to_vec,
         advice: Some("to keep them, add this to ~/.bashrc: HISTTIMEFORMAT='%F %T '"),
     },
@@ -70,11 +74,28 @@ fn system_files() -> Vec<PathBuf> {
 }
 
 fn history_files(world: &World) -> Vec<PathBuf> {
-    vec![world.home().join(HISTORY_FILE)]
+    let home = world.home();
+    let mut paths =
+        variables::assigned_histfiles(world, &[login_file(&home), home.join(".bashrc")]);
+    paths.push(home.join(HISTORY_FILE));
+    paths
 }
 
 /// Reads `#TIME`, and the command on the line after it.
 fn parse_history<'a>(before: &'a [u8], line: &'a [u8]) -> Option<HistoryEntry<'a>> {
     let time = before.strip_prefix(b"#")?;
     HistoryEntry::new(time, line)
+}
+
+/// Says whether a line is more of a command. A line with no time after a finished command is
+/// another, from a shell that had no `HISTTIMEFORMAT`.
+fn continues(first_line: &[u8], line: &[u8]) -> bool {
+    let is_next_time = parse_history(line, b"").is_some();
+    !is_next_time && is_unfinished(&String::from_utf8_lossy(first_line))
+}
+
+fn is_unfinished(line: &str) -> bool {
+    let has_open_quote = ['\'', '"'].into_iter().any(|quote| line.matches(quote).count() % 2 == 1);
+    let is_compound = COMPOUND_STARTS.iter().any(|start| line.starts_with(start));
+    has_open_quote || is_compound || line.contains("<<") || line.ends_with(['{', '('])
 }

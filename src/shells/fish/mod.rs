@@ -15,6 +15,7 @@ pub static TABLE: Table = Table {
     quoting: Quoting { quote, special_in_double_quotes: "\\\"$" },
     rc_lines: RcLines {
         hook: "if test -x @CANARY@; @CANARY@ init fish | source; end # canary",
+        hook_by_name: "if command -sq canary; canary init fish | source; end # canary",
         path: "contains -- $HOME/.local/bin $PATH; or set -gx PATH $PATH $HOME/.local/bin # canary",
         // fish does not split a variable into words, so this needs no quotes.
         usual_program: "$HOME/.local/bin/canary",
@@ -36,6 +37,7 @@ pub static TABLE: Table = Table {
         files: HistoryFiles::InFolder { folder: data_folder, ending: "_history" },
         usual_histfiles: &[],
         parse: parse_history,
+        continues: |_, _| false,
         decode: <[u8]>::to_vec,
         advice: None,
     },

@@ -4,14 +4,21 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::posix;
 use super::table::{History, HistoryEntry, HistoryFiles, HookPlace, RcLines, StartUp, Table};
+use super::{posix, variables};
 use crate::os::World;
 use crate::os::process::output_briefly;
 
 /// In its history, zsh writes this before a byte that it has a use for, and flips a bit of that byte.
 const ESCAPE: u8 = 0x83;
 const FLIPPED_BIT: u8 = 0x20;
+
+const ADVICE: &str = if cfg!(target_os = "macos") {
+    "a Mac's zsh keeps only 1,000 lines, without times, unless ~/.zshrc raises SAVEHIST and \
+     HISTSIZE and has: setopt extended_history"
+} else {
+    "to keep them, add this to ~/.zshrc: setopt extended_history"
+};
 
 pub static TABLE: Table = Table {
     name: "zsh",
@@ -20,6 +27,7 @@ pub static TABLE: Table = Table {
     quoting: posix::QUOTING,
     rc_lines: RcLines {
         hook: r#"if [ -x @CANARY@ ]; then eval "$(@CANARY@ init zsh)"; fi # canary"#,
+        hook_by_name: r#"if command -v canary >/dev/null; then eval "$(canary init zsh)"; fi # canary"#,
         path: posix::PATH_LINE,
         usual_program: posix::USUAL_PROGRAM,
         shared_file: None,
@@ -37,8 +45,9 @@ pub static TABLE: Table = Table {
         files: HistoryFiles::Listed(history_files),
         usual_histfiles: &[".zsh_history", ".histfile"],
         parse: parse_history,
+        continues: |_, _| false,
         decode: unescape,
-        advice: Some("to keep them, add this to ~/.zshrc: setopt extended_history"),
+        advice: Some(ADVICE),
     },
 };
 
@@ -63,8 +72,12 @@ fn start_up_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn history_files(world: &World) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
-    for folder in [world.home(), folder(world)] {
+    let dotfiles = folder(world);
+    // The one in the home is read first, and may be what names the others' folder.
+    let mut scripts = vec![world.home().join(".zshenv")];
+    scripts.extend([".zshenv", ".zprofile", ".zshrc", ".zlogin"].map(|name| dotfiles.join(name)));
+    let mut paths = variables::assigned_histfiles(world, &scripts);
+    for folder in [world.home(), dotfiles] {
         paths.extend([".zsh_history", ".zhistory", ".histfile"].map(|name| folder.join(name)));
     }
     paths
