@@ -27,6 +27,9 @@ const ID_LENGTH: usize = 36;
 /// Takes each thing that is found in a history.
 pub type Sink<'a> = &'a mut dyn FnMut(UnixTime, Kind);
 
+/// How many lines of a file could not be read.
+pub type DamagedLines = u32;
+
 /// The records that an agent keeps of its past sessions.
 pub trait History: Agent + Sync {
     /// Lists the files that may hold them, in the order in which to read them.
@@ -43,7 +46,7 @@ pub trait History: Agent + Sync {
     }
 
     /// Gives the sink the events in one file. Fails if the file cannot be read.
-    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()>;
+    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<DamagedLines>;
 }
 
 /// Names the agent in whose history this line would be. Returns `None` if it is none of theirs.
@@ -71,7 +74,7 @@ pub(super) fn read_transcript(
     format: Transcripts,
     path: &Path,
     sink: Sink,
-) -> Result<()> {
+) -> Result<DamagedLines> {
     let info = SessionInfo::of_transcript(agent, path);
     let mut listener = SessionEvents { info, agent: agent.journal_name(), last_work: None, sink };
     read_file(Reader::default(), path, format.parse_entry, &mut listener)
@@ -83,7 +86,7 @@ pub(super) fn read_prompts_of_run(
     parse_entry: ParseEntry,
     path: &Path,
     sink: Sink,
-) -> Result<()> {
+) -> Result<DamagedLines> {
     let mut reader = Reader::default();
     reader.run = Run::InDoubt(Vec::new());
     read_file(reader, path, parse_entry, &mut Prompts { agent: agent.journal_name(), sink })
@@ -94,9 +97,28 @@ fn read_file(
     path: &Path,
     parse_entry: ParseEntry,
     listener: &mut dyn Listener,
-) -> Result<()> {
-    let outcome = reader.read_file(path, parse_entry, None, listener);
-    outcome.map_err(|error| files::unusable(path, &error))
+) -> Result<DamagedLines> {
+    let mut counter = DamageCounter { listener, damaged: 0 };
+    let outcome = reader.read_file(path, parse_entry, None, &mut counter);
+    outcome.map_err(|error| files::unusable(path, &error))?;
+    Ok(counter.damaged)
+}
+
+/// Counts the damaged lines, and passes everything on.
+struct DamageCounter<'a> {
+    listener: &'a mut dyn Listener,
+    damaged: DamagedLines,
+}
+
+impl Listener for DamageCounter<'_> {
+    fn on_line(&mut self, parsed: &Parsed, is_attended: bool) {
+        self.damaged += u32::from(matches!(parsed, Parsed::Unreadable));
+        self.listener.on_line(parsed, is_attended);
+    }
+
+    fn on_finding(&mut self, finding: Finding) {
+        self.listener.on_finding(finding);
+    }
 }
 
 struct SessionEvents<'a> {
@@ -179,19 +201,24 @@ pub(super) fn read_prompt_list(
     world: &World,
     transcripts_in: fn(&Path) -> Vec<PathBuf>,
     sink: Sink,
-) -> Result<()> {
+) -> Result<DamagedLines> {
     let folders = BTreeSet::from([agent.folder(world), path.with_file_name("")]);
     let transcripts: Vec<_> = folders.iter().flat_map(|folder| transcripts_in(folder)).collect();
     let transcribed: BTreeSet<&str> =
         transcripts.iter().filter_map(|transcript| session_in_name(transcript)).collect();
+    let mut damaged = 0;
     for_each_line(path, Position::default(), |line| {
-        let Some((time, prompt)) = ListedPrompt::parse(line) else { return };
+        let Some((time, prompt)) = ListedPrompt::parse(line) else {
+            damaged += u32::from(!line.trim_ascii().is_empty());
+            return;
+        };
         // Slash commands are listed too, and most of them send no prompt.
         if transcribed.contains(prompt.session_id.as_str()) || prompt.text.starts_with('/') {
             return;
         }
         sink(time, Kind::ImportedPrompt(agent.journal_name()));
-    })
+    })?;
+    Ok(damaged)
 }
 
 fn session_in_name(transcript: &Path) -> Option<&str> {

@@ -8,12 +8,15 @@ use crate::os::World;
 use crate::text::counted;
 use crate::time::UnixTime;
 
+const AFTER_SETUP: &str =
+    " from after canary was set up; `canary import --after-setup` adds any that it missed";
 const LATER_COMMANDS: &str = "this takes in the time since setup, and so any commands from shells in which the bird was disabled";
 
 /// Why something in a history is left out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     Impossible,
+    Damaged,
     Untimed,
     MadeUp,
     ByAgent,
@@ -28,6 +31,7 @@ impl Reason {
     fn describe(self, count: u32) -> String {
         let (noun, why) = match self {
             Self::Impossible => ("impossible time", ""),
+            Self::Damaged => ("damaged line", ""),
             Self::Untimed => ("line", " with no time"),
             Self::MadeUp => ("command", " with a made-up or shifted time"),
             Self::ByAgent => ("command", " that an agent ran"),
@@ -35,10 +39,7 @@ impl Reason {
             Self::Forgotten => ("event", " from days that you deleted"),
             Self::Summarised => ("event", " from days that are stored as totals"),
             Self::Disabled => ("event", " from while the bird was disabled"),
-            Self::AfterSetup => (
-                "event",
-                " from after canary was set up, which `canary import --after-setup` takes",
-            ),
+            Self::AfterSetup => ("event", AFTER_SETUP),
         };
         format!("left out {}{why}", counted(count, noun))
     }

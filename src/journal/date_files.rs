@@ -7,7 +7,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::line::{self, TORN};
@@ -130,14 +130,13 @@ impl DateFiles {
         if known > 0 && fingerprint(file.ino(), &bytes, known) != Some(from.fingerprint) {
             return Ok(None);
         }
-        ensure!(
-            start > 0 || !is_utf16(&bytes),
-            "cannot read {}: it is UTF-16; save it as UTF-8",
-            self.file(date).display()
-        );
+        if start == 0 {
+            files::check_not_utf16(&bytes)
+                .map_err(|error| files::unusable(&self.file(date), &error))?;
+        }
         let open_entry =
             line::parse_open_line(line::open_line(&bytes[known..]), date >= self.today);
-        let last_end = memchr::memrchr(b'\n', &bytes).map_or(0, |last| last + 1).max(known);
+        let last_end = memchr::memrchr2(b'\n', b'\r', &bytes).map_or(0, |last| last + 1).max(known);
         let end = if open_entry.is_some() { bytes.len() } else { last_end };
         let entries = line::parse(&bytes[known..end]).chain(open_entry);
         let entries = entries.filter(|entry| Day::of(entry.at().unix) == date).collect();
@@ -254,10 +253,6 @@ fn too_large(max_bytes: u64) -> io::Error {
 fn fingerprint(inode: u64, bytes: &[u8], end: usize) -> Option<u64> {
     let before = bytes.get(end.saturating_sub(FINGERPRINT_BYTES)..end)?;
     Some(hash(&[&inode.to_le_bytes(), before]))
-}
-
-fn is_utf16(bytes: &[u8]) -> bool {
-    encoding_rs::Encoding::for_bom(bytes).is_some_and(|(found, _)| found != encoding_rs::UTF_8)
 }
 
 fn is_journal_file(path: &Path) -> bool {

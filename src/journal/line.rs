@@ -36,17 +36,22 @@ pub fn format(entry: &Entry) -> String {
 
 /// Parses the whole lines. A damaged line is passed over, and so is one of an unknown kind.
 pub fn parse(text: &[u8]) -> impl Iterator<Item = Entry> {
-    lines(text).filter_map(|line| parse_line(line).or_else(|| after_torn_line(line)))
+    lines(text).filter_map(|line| parse_line(line).or_else(|| parse_damaged(line)))
+}
+
+/// Finds the entry in a line that was pasted with other kinds of space, or after a torn one.
+fn parse_damaged(line: &str) -> Option<Entry> {
+    parse_line(&line.replace(char::is_whitespace, " ")).or_else(|| after_torn_line(line))
 }
 
 /// Splits text into its whole lines, without their ends.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &str> {
     let mut start = 0;
-    memchr::memchr2_iter(b'\n', 0, text).filter_map(move |end| {
+    memchr::memchr3_iter(b'\n', b'\r', 0, text).filter_map(move |end| {
         let bytes = &text[start..end];
         start = end + 1;
         // A crash can leave a run of NULs in the place of a line's end.
-        if text[end] != b'\n' {
+        if text[end] == 0 {
             return None;
         }
         let line = str::from_utf8(bytes).ok()?;
@@ -56,12 +61,12 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &str> {
 
 /// Says whether a byte ends a line, or what a crash left of one.
 pub fn is_end(byte: u8) -> bool {
-    matches!(byte, b'\n' | 0)
+    matches!(byte, b'\n' | b'\r' | 0)
 }
 
 /// Gives what follows the last line's end, which is empty unless an editor or a crash left it open.
 pub fn open_line(text: &[u8]) -> &str {
-    let start = memchr::memrchr2(b'\n', 0, text).map_or(0, |end| end + 1);
+    let start = memchr::memrchr3(b'\n', b'\r', 0, text).map_or(0, |end| end + 1);
     let line = str::from_utf8(&text[start..]).unwrap_or(TORN);
     line.trim_start_matches('\u{feff}').trim_ascii()
 }
@@ -306,6 +311,13 @@ mod tests {
             again(&format!("\u{feff}{}", EVERY_KIND.replace('\n', " \r\n\r\n"))),
             EVERY_KIND
         );
+    }
+
+    #[test]
+    fn other_line_ends_and_spaces_change_nothing() {
+        for (usual, other) in [('\n', "\r"), (' ', "\t"), (' ', "\u{a0}")] {
+            assert_eq!(again(&EVERY_KIND.replace(usual, other)), EVERY_KIND);
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use rustix::fs::{Access, Mode, OFlags};
 use walkdir::{DirEntry, WalkDir};
 
@@ -62,6 +62,16 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
     Ok(read(path)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
 }
 
+/// Fails if these first bytes show that an editor has saved a file of lines as UTF-16.
+pub fn check_not_utf16(start: &[u8]) -> io::Result<()> {
+    match encoding_rs::Encoding::for_bom(start) {
+        Some((found, _)) if found != encoding_rs::UTF_8 => {
+            Err(io::Error::other("it is UTF-16, and has to be UTF-8"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Lists a folder's entries. The list is empty if the folder is missing or cannot be read.
 pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
@@ -88,7 +98,7 @@ pub fn walk(walk: WalkDir) -> Result<Vec<DirEntry>> {
         match entry {
             Ok(entry) => entries.push(entry),
             Err(error) if error.io_error().is_some_and(is_absence) => {}
-            Err(error) => bail!("cannot read all of a folder: {error}"),
+            Err(error) => return Err(error).context("cannot read a folder"),
         }
     }
     Ok(entries)

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 use walkdir::{DirEntry, WalkDir};
 
-use super::lines::{Line, Position, Stopped};
+use super::lines::{Line, Position, Stopped, fetch};
 use super::{Deadline, files};
 
 /// Lists the files exactly this far below a folder whose paths end in this way, the newest first.
@@ -45,7 +45,8 @@ pub fn search_lines(path: &Path, visit: Search) -> Result<()> {
 type Search<'a> = &'a mut dyn FnMut(&[u8]) -> ControlFlow<()>;
 
 fn scan(path: &Path, mut from: Position, visit: Search) -> io::Result<()> {
-    let (file, _) = files::open(path)?;
+    let (file, metadata) = files::open(path)?;
+    files::check_not_utf16(&fetch(&file, 0..metadata.len().min(2))?)?;
     let mut flow = ControlFlow::Continue(());
     loop {
         // With no time to spend, a scan returns after each chunk.
@@ -54,7 +55,9 @@ fn scan(path: &Path, mut from: Position, visit: Search) -> io::Result<()> {
                 && flow.is_continue()
             {
                 let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-                flow = visit(bytes.strip_suffix(b"\r").unwrap_or(bytes));
+                let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
+                // Some editors end every line with a carriage return alone.
+                flow = bytes.split(|&byte| byte == b'\r').try_for_each(&mut *visit);
             }
             true
         })?;

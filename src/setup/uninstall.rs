@@ -59,7 +59,7 @@ fn way_to_remove(binary: &Path) -> Result<String> {
         format!("rm {}", String::from_utf8_lossy(&path))
     };
     Ok(format!(
-        "the program is still at {}, and shells that are open keep running it; to remove it: {command}",
+        "the program is still at {}, and shells and agents that are open keep running it; to remove it: {command}",
         binary.display()
     ))
 }

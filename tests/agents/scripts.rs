@@ -68,8 +68,12 @@ fn opencodes_plugin_passes_on_only_what_tells_and_nothing_that_a_program_sent() 
         "script.mjs",
         home.read("script.mjs").replace("PATIENCE_MS = 2000", "PATIENCE_MS = 60000"),
     );
-    run(&home, &format!("process.argv[2] = 'run';{OPENCODE}"));
-    assert_eq!((run(&home, OPENCODE), kinds(&home)), (String::new(), "turn touch".into()));
+    for words in ["'run'", "'--log-level', 'ERROR', 'run', '-c'"] {
+        run(&home, &format!("process.argv.push({words});{OPENCODE}"));
+    }
+    assert_eq!(kinds(&home), "");
+    let typed = format!("process.argv.push('--prompt', 'run');{OPENCODE}");
+    assert_eq!((run(&home, &typed), kinds(&home)), (String::new(), "turn touch".into()));
 }
 
 #[test]

@@ -194,3 +194,54 @@ fn a_sessions_file_that_cannot_be_deleted_is_named() {
     home.write(".canary/local/cursors/odd/file", "");
     assert!(home.failure(&FORGET).contains("cursors/odd"));
 }
+
+#[test]
+fn the_notes_of_setup_and_of_a_projects_history_tell_nothing_of_the_forgotten_days() {
+    let mut home = Home::new();
+    home.set("SHELL", "/bin/zsh").run(&["setup"]);
+    home.set("HISTFILE", "/clients/acme/history").run(&["prompt"]);
+    home.now += DAY;
+    home.run(&FORGET);
+    assert_eq!(files_that_tell_of(&home, "acme", NINE..NINE + 3600), [] as [PathBuf; 0]);
+}
+
+#[test]
+fn drafts_damaged_files_and_misplaced_lines_tell_nothing_of_the_forgotten_days() {
+    let home = lived_in();
+    for file in ["journal/2026-03-09.draft", "journal/2026-03-12", "local/disabled", "local/wiring"]
+    {
+        home.write(&format!(".canary/{file}"), format!("{NINE} 0 here"));
+    }
+    home.run(&FORGET);
+    assert_eq!(files_that_tell_of(&home, "acme", NINE..NINE + 1), [] as [PathBuf; 0]);
+}
+
+#[test]
+fn a_kept_line_with_no_newline_stays() {
+    let home = lived_in();
+    home.append(".canary/journal/2026-03-10", format!("{} 0 command 5 id=5f1c09ae", home.now));
+    home.run(&FORGET);
+    assert_eq!(home.column("commands"), json!([7]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_cannot_be_listed_rewritten_or_deleted_is_named() {
+    for (path, calls) in [
+        ("local", "getdents64"),
+        ("local/cursors", "getdents64"),
+        ("v1/journal", "getdents64"),
+        ("local/hook-start.draft", "write"),
+        ("journal/2026-03-09.draft", "/^unlink"),
+    ] {
+        let home = lived_in();
+        home.write(".canary/local/cursors/0123456789abcdef", "");
+        home.write(".canary/journal/2026-03-09.draft", "");
+        let mut strace = home.command("strace");
+        strace.args(["-o", "/dev/null", "-e", &format!("inject={calls}:error=EIO"), "-P"]);
+        strace.arg(home.path(&format!(".canary/{path}"))).arg(crate::support::BINARY);
+        let output = strace.args(FORGET).output().unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && stderr.contains("os error 5"), "{path}: {stderr}");
+    }
+}

@@ -6,7 +6,7 @@ use crate::shells::Terminal;
 use crate::support::transcript::{failure, turn};
 use crate::support::{BINARY, Home, NINE};
 
-const DAY: i64 = 86_400;
+pub const DAY: i64 = 86_400;
 const SCREEN_TIME: &str = "Library/Application Support/Knowledge/knowledgeC.db";
 const SESSION: &str = "00000000-0000-4000-8000-000000000001";
 
@@ -18,20 +18,20 @@ fn daily(days: i64, from_hour: i64, line: impl Fn(i64) -> String) -> String {
     times.map(line).collect()
 }
 
-fn zsh(time: i64) -> String {
+pub fn zsh(time: i64) -> String {
     format!(": {time}:0;make secret\n")
 }
 
-fn total(home: &Home, column: &str) -> u64 {
+pub fn total(home: &Home, column: &str) -> u64 {
     home.column(column).as_array().unwrap().iter().filter_map(Value::as_u64).sum()
 }
 
-fn sqlite(home: &Home, file: &str, sql: &str) {
+pub fn sqlite(home: &Home, file: &str, sql: &str) {
     home.append(file, "");
     assert!(home.command("sqlite3").args([file, sql]).status().unwrap().success());
 }
 
-fn rfc3339(time: i64) -> String {
+pub fn rfc3339(time: i64) -> String {
     chrono::DateTime::from_timestamp(time, 0).unwrap().to_rfc3339()
 }
 
@@ -107,7 +107,7 @@ fn nothing_that_was_seen_live_or_is_in_two_histories_counts_twice() {
         );
     }
     let live = home.answers();
-    assert_eq!(home.run(&["import"]).matches("; 0 new events").count(), 2);
+    assert_eq!(home.run(&["import", "--after-setup"]).matches("; 0 new events").count(), 2);
     assert_eq!(home.answers(), live);
 
     // Another machine imports a copy, and the journals are merged.
@@ -259,11 +259,13 @@ fn atuins_rows_count_from_any_machine_unless_an_agent_ran_them() {
 fn screen_time_and_activity_watch_give_minutes_at_the_screen() {
     let home = Home::new();
     home.write(SCREEN_TIME, "locked, as far as sqlite3 can tell");
-    assert!(home.run(&["import"]).contains("Full Disk Access"));
+    assert_eq!(home.run(&["import"]), "found no history of a shell or an agent\n");
+    let named = home.output(&["import", "screen-time"], "");
+    assert!(String::from_utf8(named.stdout).unwrap().contains("Full Disk Access"));
     home.write(SCREEN_TIME, "");
     let start = NINE - 978_307_200 - 3600;
     let rows = format!(
-        "('/app/usage', {start}.5, {start} + 600, 1), ('/app/usage', {start} - 9000, {start}, 2), ('/display/isBacklit', 1, {start}, NULL)"
+        "('/app/usage', {start}.5, {start} + 600, 1), ('/app/usage', {start} - 9000, {start}, 2), ('/display/isBacklit', 1, {start}, NULL), ('/app/usage', {start}, NULL, 1)"
     );
     sqlite(
         &home,
@@ -308,7 +310,7 @@ fn what_cannot_or_should_not_be_taken_is_left_out_and_named() {
     let said = home.set("HISTFILE", "old-zsh").run(&["import", "--since", "2026-03-05"]);
     assert!(
         said.contains(
-            "zsh: 1 command from 7 Mar 2026 to 7 Mar 2026; 1 new event; left out 2 impossible times"
+            "zsh: 1 command from 7 Mar 2026 to 7 Mar 2026; 1 new event; left out 2 impossible times; left out 1 line with no time; left out 1 event from before --since"
         ),
         "{said}"
     );
@@ -319,7 +321,7 @@ fn what_cannot_or_should_not_be_taken_is_left_out_and_named() {
         home.failure(&["import", "zhs"]).contains("zhs is no source or file (did you mean zsh?)")
     );
     assert!(home.failure(&["import", "old-zsh"]).contains("no history with times"));
-    assert!(home.failure(&["import", ".canary"]).contains("cannot read .canary"));
+    assert!(home.failure(&["import", ".canary"]).contains(".canary holds no history"));
     home.write(".claude/projects/shop/a.jsonl/in the way", "");
     home.write(".pi/agent/sessions/shop/a.jsonl/in the way", "");
     let said = home.run(&["import"]);
@@ -343,8 +345,15 @@ fn summarised_forgotten_disabled_and_rested_times_stay_as_they_are() {
     home.write(".zsh_history", daily(5, 9, zsh) + &zsh(NINE + 60) + &zsh(NINE + 660));
     home.now += 3600;
     home.run(&["forget", "--before", "2026-03-05", "--yes"]);
-    home.run(&["import"]);
+    let said = home.run(&["import"]);
     assert_eq!(home.column("commands"), json!([19, 19, null, null, 1]));
+    for left_out in [
+        "19 events from days that you deleted",
+        "19 events from days that are stored as totals",
+        "1 event from while the bird was disabled",
+    ] {
+        assert!(said.contains(left_out), "{said}");
+    }
 }
 
 #[test]

@@ -203,7 +203,7 @@ fn a_migration_that_is_killed_at_any_of_its_writes_is_finished_by_the_next_hook(
                 home.run(&["record"]);
                 assert_eq!(home.journal(), calm.journal(), "{fixture:?}: {calls} {nth}");
                 home.sh(&format!(
-                    "diff -r .canary/local '{}'",
+                    "diff -r -x hook-start .canary/local '{}'",
                     calm.path(".canary/local").display()
                 ));
                 !has_survived
@@ -316,5 +316,22 @@ fn a_command_that_runs_for_long_migrates_first() {
         let home = home_with(FIRST);
         home.output(&call.split(' ').collect::<Vec<_>>(), "");
         assert!(!home.journal().is_empty(), "{call}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_migration_that_could_not_list_a_folder_is_tried_again() {
+    for folder in ["journal", "cursors"] {
+        let home = Home::new();
+        home.write(".canary/v1/journal/20521", format!("{} 0 command 5\n", home.now));
+        home.write(".canary/v1/cursors/0123456789abcdef", "");
+        let mut strace = home.command("strace");
+        strace.args(["-o", "/dev/null", "-e", "inject=getdents64:error=EIO", "-P"]);
+        strace.arg(home.path(&format!(".canary/v1/{folder}")));
+        assert!(strace.args([crate::support::BINARY, "prompt"]).output().unwrap().status.success());
+        assert_eq!(home.journal(), "");
+        assert_eq!(home.today("commands"), 1);
+        assert!(home.path(".canary/local/cursors/0123456789abcdef").exists());
     }
 }

@@ -143,17 +143,57 @@ fn a_watcher_whose_setting_was_deleted_or_that_an_earlier_installer_left_off_sta
 }
 
 #[test]
-fn an_upgrade_imports_nothing_from_the_time_since_the_first_setup_and_a_reinstall_does() {
+fn no_later_setup_imports_the_time_since_the_first() {
     let mut home = home();
     home.run(&["setup"]);
-    home.write(".zsh_history", format!(": {NINE}:0;before\n: {}:0;while disabled\n", NINE + 60));
-    home.write(".bash_history", format!("#{}\nlater\n", NINE + 60));
+    home.write(".zsh_history", format!(": {}:0;before\n: {NINE}:0;while disabled\n", NINE - 60));
+    home.write(".claude/projects/shop/a.jsonl", turn(NINE + 60, "later"));
     home.now += 120;
-    assert!(home.run(&["setup"]).contains("bash: nothing of yours to add"));
-    assert_eq!(home.today("commands"), 1);
-    home.run(&["uninstall"]);
+    for _ in 0..2 {
+        assert_eq!(home.run(&["setup"]).matches("1 event from after canary was set up").count(), 2);
+        assert_eq!((home.today("commands"), home.today("turns")), (1, 0));
+        home.run(&["uninstall"]);
+    }
+}
+
+#[test]
+fn an_earlier_releases_setup_counts_as_the_first() {
+    let mut home = home();
+    home.run(&["setup", "zsh"]);
+    home.sh("rm .canary/local/hook-start");
+    home.write(".zsh_history", format!(": {}:0;while disabled\n", NINE + 60));
+    home.now += 120;
     home.run(&["setup"]);
-    assert_eq!(home.today("commands"), 2);
+    assert_eq!(home.journal(), "");
+}
+
+#[test]
+fn a_first_day_with_no_past_takes_one_line_and_no_chart() {
+    let home = home();
+    home.write(".zsh_history", "ls\n".repeat(1000));
+    home.write("Library/Application Support/Knowledge/knowledgeC.db", "locked");
+    let said = home.run(&["setup"]);
+    let (_, rest) = said.split_once("stops it\n").unwrap();
+    let lines: Vec<_> = rest.lines().collect();
+    assert!(lines[0].starts_with("found no past with times to import"), "{said}");
+    assert!(lines[1].starts_with("to name your working hours"), "{said}");
+    assert_eq!(lines[2..4], ["", " ▗███▖"]);
+}
+
+#[test]
+fn a_killed_setups_drafts_are_cleared_by_the_next_or_by_uninstall() {
+    for command in ["setup", "uninstall"] {
+        let home = home();
+        home.write("dotfiles/zshrc", "");
+        home.link(".zshrc", "dotfiles/zshrc");
+        home.sh("mkdir .claude");
+        home.run(&["setup"]);
+        let drafts = ["dotfiles", ".claude", ".canary", ".local/share/man/man1"]
+            .map(|folder| format!("{folder}/.canary-draftAb12Cd"));
+        drafts.iter().for_each(|draft| home.write(draft, "half"));
+        home.run(&[command]);
+        assert!(drafts.iter().all(|draft| !home.path(draft).exists()), "{command}");
+    }
 }
 
 #[test]

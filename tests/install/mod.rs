@@ -1,7 +1,9 @@
 //! Everything between a stranger and a working bird.
 
 mod first_run;
+mod lasting;
 mod plugin;
+mod purge;
 mod scripts;
 mod setup;
 mod status_line;

@@ -184,17 +184,35 @@ fn a_checkout_is_built_statically_or_else_plainly_while_the_note_moves() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn with_rustup_it_is_built_with_musl() {
-    let mut home = Home::new();
-    let target = home.path("target");
-    home.set("CARGO_TARGET_DIR", target.display()).write_script("bin/rustup", "echo $3 > ~/added");
-    let only_for_musl = r#"case $* in *"--target $(cat ~/added) "*) ;; *) exit 1 ;; esac"#;
-    stand_in_for_cargo(
-        &home,
-        &format!("{only_for_musl}; CARGO_TARGET_DIR=~/target/$(cat ~/added)"),
-    );
+fn it_is_built_with_musl_only_if_that_target_is_there_already() {
+    for (installed, is_musl) in [("$(uname -m)-unknown-linux-musl", true), ("other", false)] {
+        let mut home = Home::new();
+        let target = home.path("target");
+        home.set("CARGO_TARGET_DIR", target.display());
+        home.write_script("bin/rustup", &format!("echo \"$*\" >> ~/asked; echo {installed}"));
+        let choose = format!(
+            r#"case $* in *-musl\ *) : > ~/musl; CARGO_TARGET_DIR=~/target/{installed} ;; esac"#
+        );
+        stand_in_for_cargo(&home, &choose);
+        succeeds(&home, "install.sh", &["--binary-only"]);
+        assert_eq!(home.read("asked"), "target list --installed\n");
+        assert_eq!(home.path("musl").exists(), is_musl);
+    }
+}
+
+#[test]
+fn it_says_which_version_it_installed() {
+    let said = succeeds(&home_with_releases(), "install.sh", &["--binary-only"]);
+    assert!(said.contains(concat!("\nversion      ", env!("CARGO_PKG_VERSION"), "\n")), "{said}");
+}
+
+#[test]
+fn a_killed_installers_draft_is_cleared_by_the_next() {
+    let home = home_with_releases();
+    // No process has so high a number.
+    home.write(".local/bin/.canary.99999999", "half");
     succeeds(&home, "install.sh", &["--binary-only"]);
-    assert!(home.read("added").ends_with("-linux-musl\n") && home.path(INSTALLED).exists());
+    assert_eq!(home.fingerprint(".local/bin").len(), 1);
 }
 
 #[test]

@@ -57,7 +57,12 @@ fn change_draws_for_a_line_and_a_prompt_that_nobody_sees_saves_it() {
     home.work(400);
     home.unset("CANARY_QUIET").set("CANARY_PROMPT", "change");
     let showed = format!("dead:{}", home.now);
-    let prompt = |more: &[&str]| home.run(&[&["prompt", "--showed", &showed], more].concat());
+    // The word ends with the state folder's key.
+    let prompt = |more: &[&str]| {
+        let reply = home.run(&[&["prompt", "--showed", &showed], more].concat());
+        let (shown, rest) = reply.split_once('@').unwrap();
+        shown.to_owned() + rest.trim_start_matches(|digit: char| digit.is_ascii_hexdigit())
+    };
     assert_eq!(prompt(&["--unseen"]), format!("{showed}\n"));
     assert!(prompt(&[]).contains('⌐'));
     assert_eq!(prompt(&[]), format!("{showed}\n"));

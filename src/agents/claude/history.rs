@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{ClaudeCode, TRANSCRIPTS};
-use crate::agents::history::{self, History, PROMPT_LIST, Sink};
+use crate::agents::history::{self, DamagedLines, History, PROMPT_LIST, Sink};
 use crate::agents::{Agent, Json};
 use crate::os::World;
 
@@ -21,7 +21,7 @@ impl History for ClaudeCode {
         line.get("timestamp").exists() && (is_entry || line.get("display").exists())
     }
 
-    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()> {
+    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<DamagedLines> {
         if history::is_prompt_list(path)? {
             return history::read_prompt_list(self, path, world, transcripts_in, sink);
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Codex, TRANSCRIPTS};
-use crate::agents::history::{self, History, PROMPT_LIST, Sink};
+use crate::agents::history::{self, DamagedLines, History, PROMPT_LIST, Sink};
 use crate::agents::{Agent, Json};
 use crate::os::World;
 use crate::os::records::files_below;
@@ -22,7 +22,7 @@ impl History for Codex {
         is_entry || (line.get("session_id").exists() && line.get("ts").exists())
     }
 
-    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<()> {
+    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<DamagedLines> {
         if history::is_prompt_list(path)? {
             return history::read_prompt_list(self, path, world, transcripts_in, sink);
         }

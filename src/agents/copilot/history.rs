@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Copilot, TRANSCRIPTS};
-use crate::agents::history::{self, History, Sink};
+use crate::agents::history::{self, DamagedLines, History, Sink};
 use crate::agents::{Agent, Json};
 use crate::os::World;
 
@@ -18,7 +18,7 @@ impl History for Copilot {
         line.get("type").name().contains('.') && line.get("data").is_object()
     }
 
-    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
+    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<DamagedLines> {
         history::read_transcript(self, TRANSCRIPTS, path, sink)
     }
 }

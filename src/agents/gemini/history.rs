@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Gemini;
 use super::log::is_built_in;
 use crate::agents::Agent;
-use crate::agents::history::{History, Sink};
+use crate::agents::history::{DamagedLines, History, Sink};
 use crate::hours::Kind;
 use crate::os::records::files_below;
 use crate::os::{World, files};
@@ -29,7 +29,7 @@ impl History for Gemini {
         start.starts_with('[') && start.contains("\"messageId\"")
     }
 
-    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
+    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<DamagedLines> {
         let text = files::read_text(path)?.unwrap_or_default();
         let log: Vec<Typed> = serde_json::from_str(&text)
             .with_context(|| format!("cannot read {}", path.display()))?;
@@ -38,6 +38,6 @@ impl History for Gemini {
             let time = parse_rfc3339(&typed.timestamp).unwrap_or(0);
             sink(time, Kind::ImportedPrompt(self.journal_name()));
         }
-        Ok(())
+        Ok(0)
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Pi;
-use crate::agents::history::{self, History, Sink};
+use crate::agents::history::{self, DamagedLines, History, Sink};
 use crate::agents::transcript_entry::{Parsed, TURN, TranscriptEntry};
 use crate::agents::{Agent, Json, ParserState};
 use crate::os::records::files_below;
@@ -31,7 +31,7 @@ impl History for Pi {
         line.get("message.role").exists() && line.get("message.timestamp").exists()
     }
 
-    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<()> {
+    fn read(&self, path: &Path, _: &World, sink: Sink) -> Result<DamagedLines> {
         history::read_prompts_of_run(self, parse_entry, path, sink)
     }
 }

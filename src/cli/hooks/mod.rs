@@ -112,8 +112,7 @@ impl Hook<'_> {
         if world.variable(Name::Disabled.variable()).is_none() {
             disabled::note_disabled(journal.state, None, world.now.unix);
             if let Self::Prompt(report) = self {
-                let folder = prompt::folder_key(journal);
-                let _ = output::print(Reply::nothing_new(report, Some(folder)));
+                let _ = output::print(Reply::nothing_new(report, prompt::folder_in_use(journal)));
             }
             return;
         }

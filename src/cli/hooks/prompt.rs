@@ -55,9 +55,8 @@ pub fn run(context: &Context, report: &Report, is_first_use: bool) -> String {
         PromptMode::OnChange => line.is_some() || has_news(report, &reading, &fold, world.now.unix),
         PromptMode::Variable | PromptMode::Off => false,
     };
-    let has_folder = !is_first_use || journal.has_files();
     let reply = Reply {
-        folder: if has_folder { Some(folder_key(journal)) } else { None },
+        folder: if is_first_use { folder_in_use(journal) } else { Some(folder_key(journal)) },
         now: world.now.unix,
         band: reading.band,
         frame: if is_wanted && !report.terminal_not_ready { &frame } else { "" },
@@ -72,8 +71,13 @@ pub fn has_lost_folder(Context { journal, .. }: &Context, report: &Report) -> bo
     report.folder_used() == Some(folder_key(journal)) && !journal.has_files()
 }
 
+/// Gives the state folder's key, unless the folder holds nothing that could be lost.
+pub fn folder_in_use(journal: &Journal) -> Option<u32> {
+    if journal.has_files() { Some(folder_key(journal)) } else { None }
+}
+
 /// Hashes the state folder's path, so that a shell which is given another one starts afresh.
-pub fn folder_key(journal: &Journal) -> u32 {
+fn folder_key(journal: &Journal) -> u32 {
     shortened(hash(&[journal.state.path.as_os_str().as_encoded_bytes()]))
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 
-use super::{Sink, Source};
+use super::{Reason, Sink, Source};
 use crate::agents::{AGENTS, History};
 use crate::os::World;
 
@@ -35,6 +35,8 @@ impl Source for AgentHistory {
     }
 
     fn read(&self, path: &Path, world: &World, sink: &mut dyn Sink) -> Result<()> {
-        self.0.read(path, world, &mut |time, kind| sink.take(time, kind))
+        let damaged = self.0.read(path, world, &mut |time, kind| sink.take(time, kind))?;
+        sink.leave_out(Reason::Damaged, damaged);
+        Ok(())
     }
 }

@@ -57,7 +57,10 @@ fn read_from(path: &Path, start: Position, sink: &mut dyn Sink) -> Result<()> {
     let mut reader = Reader { sink, before: Vec::new(), latest: None, untimed_lines: 0 };
     for_each_line(path, start, |line| reader.read(line))?;
     reader.report_latest();
-    reader.sink.leave_out(Reason::Untimed, reader.untimed_lines);
+    // A quick read begins among lines that may belong to an earlier entry.
+    if start.offset == 0 {
+        reader.sink.leave_out(Reason::Untimed, reader.untimed_lines);
+    }
     Ok(())
 }
 
