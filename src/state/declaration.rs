@@ -149,7 +149,7 @@ fn is_named_after(path: &Path, own_name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::state::StateFile;
+    use crate::state::{StateFile, StateFolder};
 
     fn left_after_deleting(declaration: Declaration, paths: &[&'static str]) -> Vec<&'static str> {
         let folder = tempfile::tempdir().unwrap();
@@ -179,6 +179,27 @@ mod tests {
         let folder = StateFile::<()>::keyed("local/marks", DeletedBy::Forget);
         let paths = ["local/marks/a", "local/marks/b", "local/probe"];
         assert_eq!(left_after_deleting(folder.declaration, &paths), ["local/probe"]);
+    }
+
+    #[derive(Serialize, serde::Deserialize)]
+    struct Seen(UnixTime);
+
+    impl Dated for Seen {
+        fn since(self, time: UnixTime) -> Option<Self> {
+            if self.0 < time { None } else { Some(self) }
+        }
+    }
+
+    #[test]
+    fn forgetting_in_part_keeps_what_each_value_says_is_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let state = StateFolder { path: folder.path() };
+        let file = StateFile::keyed("local/marks", DeletedBy::forget_in_part::<Seen>());
+        for time in [1, 2] {
+            file.with_key(state, time as u64).save(&Seen(time)).unwrap();
+        }
+        file.declaration.forget_in(state.path, 2, &state.wait_for_writer().unwrap()).unwrap();
+        assert_eq!([1, 2].map(|key| file.with_key(state, key).exists()), [false, true]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::shells::Terminal;
-use crate::support::transcript::turn;
+use crate::support::transcript::{answer, turn};
 use crate::support::{Home, NINE, files_below};
 
 const DAY: i64 = 86_400;
@@ -175,10 +175,11 @@ fn a_session_that_is_still_in_use_is_not_read_again() {
 #[test]
 fn a_session_that_is_still_in_use_loses_its_earlier_times() {
     let mut home = Home::new();
-    home.write("t", turn(NINE, "forgotten"));
+    let forgotten = turn(NINE - 5, "prompt") + &answer(NINE, "answer", "done");
+    home.write("t", &forgotten);
     home.refresh("t");
     home.now = NINE + DAY;
-    home.write("t", turn(NINE, "forgotten") + &turn(home.now, "kept"));
+    home.write("t", forgotten + &turn(home.now, "kept"));
     home.refresh("t");
     let sessions = files_below(&home.path(".canary/local/cursors"));
     std::fs::copy(&sessions[0], sessions[0].with_extension("draft")).unwrap();

@@ -168,3 +168,10 @@ fn an_agents_damaged_lines_are_counted_as_left_out() {
         assert!(home.run(&["import", "file"]).contains("; left out 1 damaged line\n"));
     }
 }
+
+#[test]
+fn the_file_that_histfile_names_is_told_by_what_it_holds() {
+    let mut home = Home::new();
+    home.write("bash-log", zsh(NINE));
+    assert!(home.set("HISTFILE", "bash-log").run(&["import"]).starts_with("zsh: 1 command"));
+}

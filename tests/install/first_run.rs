@@ -181,6 +181,14 @@ fn a_first_day_with_no_past_takes_one_line_and_no_chart() {
 }
 
 #[test]
+fn the_command_that_began_setup_is_no_reason_for_a_chart() {
+    let home = home();
+    home.write(".zsh_history", format!(": {NINE}:0;canary setup\n"));
+    let said = home.run(&["setup"]);
+    assert!(said.contains("1 new event") && !said.contains("active stretch"), "{said}");
+}
+
+#[test]
 fn a_killed_setups_drafts_are_cleared_by_the_next_or_by_uninstall() {
     for command in ["setup", "uninstall"] {
         let home = home();

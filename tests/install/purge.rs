@@ -40,3 +40,10 @@ fn an_open_shell_that_is_given_a_new_folder_makes_it(flavour: Flavour) {
     shell.run(flavour.posix_or_fish("export CANARY_HOME=~/new", "set -gx CANARY_HOME ~/new"));
     assert!(shell.home.path("new/journal").exists());
 }
+
+#[test]
+fn a_disabled_prompt_that_asks_for_no_word_gets_none() {
+    let home = Home::new();
+    home.write(".canary/config", "disabled=on");
+    assert_eq!(home.run(&["prompt", "--receipt"]), "");
+}

@@ -188,7 +188,9 @@ fn has_recent_work(journal: &Journal) -> Result<bool> {
     let state = journal.load().strict()?;
     let today = state.reading().day;
     let first = today.plus(1 - DAYS_SHOWN as i32);
-    Ok(journal.days(&state, first, today)?.summaries.range(first..).next().is_some())
+    let days = journal.days(&state, first, today)?.summaries;
+    // The command that began setup may be in the history already, and is nothing to draw.
+    Ok(days.range(first..).any(|(&date, day)| date < today || day.active > 0))
 }
 
 fn warn_if_failed(step: Result<()>) {
