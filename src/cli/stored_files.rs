@@ -10,8 +10,8 @@ use crate::state::writer::Writer;
 use crate::state::{self, Declaration, DeletedBy};
 use crate::time::UnixTime;
 
-/// Files are deleted in this order. Version 1's come before the journal's cache, which a hook would
-/// otherwise fill again from them, and the lock comes last.
+/// Files are deleted in this order. Version 1's hold whole days, so they go before the journal's
+/// cache, in case `forget` is cut short. The lock goes last.
 const BY_OWNER: &[&[Declaration]] = &[
     crate::legacy::FILES,
     crate::journal::FILES,

@@ -20,11 +20,11 @@ const FLEETING_FOLDERS: [&str; 2] = ["_npx", "fnm_multishells"];
 
 enum Way {
     /// This path leads to the binary, and will lead to its upgrades.
-    ByPath(PathBuf),
+    Path(PathBuf),
     /// A version manager puts each version on the PATH in turn.
-    ByName,
+    Name,
     /// Nothing will lead to this binary for long, so setup copies it to the installer's folder.
-    ByCopy { original: PathBuf },
+    Copy { original: PathBuf },
 }
 
 /// Gives a path to the binary that will last. It may be that of a copy, which [`Setup::wire`] makes.
@@ -33,9 +33,9 @@ enum Way {
 /// program cannot be found.
 pub fn binary_path(world: &World) -> Result<Option<PathBuf>> {
     Ok(match way_to_binary(world)? {
-        Way::ByPath(path) => Some(path),
-        Way::ByName => None,
-        Way::ByCopy { .. } => Some(usual_path(world)),
+        Way::Path(path) => Some(path),
+        Way::Name => None,
+        Way::Copy { .. } => Some(usual_path(world)),
     })
 }
 
@@ -46,18 +46,18 @@ pub(super) fn will_last(world: &World, binary: &Path) -> bool {
 fn way_to_binary(world: &World) -> io::Result<Way> {
     let invoked = world.invoked_path()?;
     if will_last(world, &invoked) {
-        return Ok(Way::ByPath(invoked));
+        return Ok(Way::Path(invoked));
     }
     let on_path =
         world.find_on_path(Path::new("canary")).filter(|path| is_same_file(path, &invoked));
     let mut links = links_to(&invoked, world).into_iter().chain(on_path.clone());
     if let Some(link) = links.find(|link| link.is_absolute() && will_last(world, link)) {
-        return Ok(Way::ByPath(link));
+        return Ok(Way::Path(link));
     }
     if on_path.is_some() && !is_in_cache(world, &invoked) {
-        return Ok(Way::ByName);
+        return Ok(Way::Name);
     }
-    Ok(Way::ByCopy { original: invoked })
+    Ok(Way::Copy { original: invoked })
 }
 
 /// Lists the links and shims that package managers keep for a binary, the quickest to start first.
@@ -115,7 +115,7 @@ fn name_of(path: &Path) -> String {
 impl Setup<'_> {
     /// Copies the binary to the installer's folder. Returns `None` if it needs no copy.
     pub(super) fn copy_binary_if_needed(&mut self) -> Option<Outcome> {
-        let Ok(Way::ByCopy { original }) = way_to_binary(self.world) else { return None };
+        let Ok(Way::Copy { original }) = way_to_binary(self.world) else { return None };
         let copy = usual_path(self.world);
         let why = format!("{} will not last", original.display());
         Some(match self.copy_binary(&original, &copy) {

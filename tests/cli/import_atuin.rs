@@ -41,7 +41,8 @@ fn its_database_is_found_by_its_variables_and_its_config() {
         ("", ".config/atuin/config.toml", "moved/log.db"),
     ] {
         let mut home = Home::new();
-        let (named, moved) = (home.path("named"), home.path("moved"));
+        let named = home.path("named");
+        let moved = home.path("moved");
         home.set("ELSEWHERE", moved.display());
         if !variable.is_empty() {
             home.set(variable, named.display());
