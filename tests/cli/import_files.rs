@@ -153,6 +153,14 @@ fn a_history_is_read_however_an_editor_ends_its_lines() {
 }
 
 #[test]
+fn spaces_at_a_lines_end_add_nothing_to_a_commands_length() {
+    let home = Home::new();
+    home.write(".bash_history", bash(NINE).replace('\n', "  \n"));
+    home.run(&["import"]);
+    assert_eq!(home.journal(), format!("{NINE} 0 imported-command 11\n"));
+}
+
+#[test]
 fn a_history_that_was_saved_as_utf16_is_named() {
     let home = Home::new();
     let text = format!("\u{feff}{}", zsh(NINE));

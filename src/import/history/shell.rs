@@ -138,8 +138,9 @@ impl SameSecond {
     }
 }
 
-fn characters_in(text: &[u8]) -> usize {
-    String::from_utf8_lossy(text).chars().count()
+/// Counts a line's characters, apart from the spaces that an editor may add or drop at its end.
+fn characters_in(line: &[u8]) -> usize {
+    String::from_utf8_lossy(line.trim_ascii_end()).chars().count()
 }
 
 #[cfg(test)]
