@@ -1,20 +1,22 @@
 //! What `canary import` needs of an agent, and the ways of reading a past that agents share.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
 
 use super::finding::{Finding, Origin};
+use super::json::{Document, Json};
 use super::reader::{Listener, Reader};
 use super::run::Run;
 use super::transcript_entry::{Parsed, TURN, TranscriptEntry};
-use super::{Agent, ParseEntry, SessionInfo, Transcripts};
+use super::{AGENTS, Agent, ParseEntry, SessionInfo, Transcripts};
 use crate::hours::{AgentName, Kind};
-use crate::os::files;
 use crate::os::lines::Position;
-use crate::os::records::{files_below, for_each_line};
+use crate::os::records::{files_below, for_each_line, search_lines};
+use crate::os::{World, files};
 use crate::time::UnixTime;
 
 /// Claude Code and Codex list every prompt in this file, which outlives their transcripts.
@@ -25,16 +27,37 @@ const ID_LENGTH: usize = 36;
 /// Takes each thing that is found in a history.
 pub type Sink<'a> = &'a mut dyn FnMut(UnixTime, Kind);
 
-/// The records that an agent keeps of its past sessions. `folder` is always the agent's own.
+/// How many lines of a file could not be read.
+pub type DamagedLines = u32;
+
+/// The records that an agent keeps of its past sessions.
 pub trait History: Agent + Sync {
     /// Lists the files that may hold them, in the order in which to read them.
-    fn files(&self, folder: &Path) -> Vec<PathBuf>;
+    fn files(&self, world: &World) -> Vec<PathBuf>;
 
-    /// Returns whether a file that begins like this is one of them.
-    fn recognises_file(&self, start: &str) -> bool;
+    /// Returns whether this is a line of one of its files of JSON lines.
+    fn recognises_line(&self, _line: Json) -> bool {
+        false
+    }
+
+    /// Returns whether a file that begins like this is one of its JSON documents.
+    fn recognises_document(&self, _start: &str) -> bool {
+        false
+    }
 
     /// Gives the sink the events in one file. Fails if the file cannot be read.
-    fn read(&self, path: &Path, folder: &Path, sink: Sink) -> Result<()>;
+    fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<DamagedLines>;
+}
+
+/// Names the agent in whose history this line would be. Returns `None` if it is none of theirs.
+pub fn writer_of_line(line: &[u8]) -> Option<&'static str> {
+    if !line.trim_ascii_start().starts_with(b"{") {
+        return None;
+    }
+    let text = String::from_utf8_lossy(line.trim_ascii());
+    let document = Document::parse(&text)?;
+    let mut histories = AGENTS.iter().filter_map(|agent| agent.history());
+    Some(histories.find(|history| history.recognises_line(document.root()))?.name())
 }
 
 impl Transcripts {
@@ -45,18 +68,13 @@ impl Transcripts {
     }
 }
 
-/// Returns whether a file starts with a JSON object, and has `mark` in its first line.
-pub(super) fn first_line_has(start: &str, mark: &str) -> bool {
-    start.starts_with('{') && start.lines().next().is_some_and(|line| line.contains(mark))
-}
-
 /// Gives the sink the very events that the agent's hooks would have stored for a transcript.
 pub(super) fn read_transcript(
     agent: &dyn Agent,
     format: Transcripts,
     path: &Path,
     sink: Sink,
-) -> Result<()> {
+) -> Result<DamagedLines> {
     let info = SessionInfo::of_transcript(agent, path);
     let mut listener = SessionEvents { info, agent: agent.journal_name(), last_work: None, sink };
     read_file(Reader::default(), path, format.parse_entry, &mut listener)
@@ -68,7 +86,7 @@ pub(super) fn read_prompts_of_run(
     parse_entry: ParseEntry,
     path: &Path,
     sink: Sink,
-) -> Result<()> {
+) -> Result<DamagedLines> {
     let mut reader = Reader::default();
     reader.run = Run::InDoubt(Vec::new());
     read_file(reader, path, parse_entry, &mut Prompts { agent: agent.journal_name(), sink })
@@ -79,9 +97,28 @@ fn read_file(
     path: &Path,
     parse_entry: ParseEntry,
     listener: &mut dyn Listener,
-) -> Result<()> {
-    let outcome = reader.read_file(path, parse_entry, None, listener);
-    outcome.map_err(|error| files::unusable(path, &error))
+) -> Result<DamagedLines> {
+    let mut counter = DamageCounter { listener, damaged: 0 };
+    let outcome = reader.read_file(path, parse_entry, None, &mut counter);
+    outcome.map_err(|error| files::unusable(path, &error))?;
+    Ok(counter.damaged)
+}
+
+/// Counts the damaged lines, and passes everything on.
+struct DamageCounter<'a> {
+    listener: &'a mut dyn Listener,
+    damaged: DamagedLines,
+}
+
+impl Listener for DamageCounter<'_> {
+    fn on_line(&mut self, parsed: &Parsed, is_attended: bool) {
+        self.damaged += u32::from(matches!(parsed, Parsed::Unreadable));
+        self.listener.on_line(parsed, is_attended);
+    }
+
+    fn on_finding(&mut self, finding: Finding) {
+        self.listener.on_finding(finding);
+    }
 }
 
 struct SessionEvents<'a> {
@@ -131,43 +168,60 @@ struct ListedPrompt {
     text: String,
 }
 
-pub(super) fn is_prompt_list(path: &Path) -> bool {
-    path.file_name().unwrap_or_default().to_string_lossy().contains("history.")
+impl ListedPrompt {
+    /// Parses a line, and gives its time too. Returns `None` if it is no listed prompt.
+    fn parse(line: &[u8]) -> Option<(UnixTime, Self)> {
+        let prompt: Self = serde_json::from_str(&String::from_utf8_lossy(line)).ok()?;
+        let time =
+            prompt.seconds.or(prompt.milliseconds.map(|milliseconds| milliseconds / 1000))?;
+        Some((time, prompt))
+    }
 }
 
-/// Gives the sink the listed prompts of the sessions that have none of these transcripts.
+/// Tells a list of prompts from a transcript, by the first line that belongs in either.
+///
+/// Fails if the file cannot be read.
+pub(super) fn is_prompt_list(path: &Path) -> Result<bool> {
+    let mut is_list = false;
+    search_lines(path, &mut |line| {
+        if writer_of_line(line).is_none() {
+            return ControlFlow::Continue(());
+        }
+        is_list = ListedPrompt::parse(line).is_some();
+        ControlFlow::Break(())
+    })?;
+    Ok(is_list)
+}
+
+/// Gives the sink the listed prompts of the sessions that have no transcript, either in the agent's
+/// folder or beside the list, which may be in a copy of that folder.
 pub(super) fn read_prompt_list(
     agent: &dyn Agent,
     path: &Path,
-    transcripts: &[PathBuf],
+    world: &World,
+    transcripts_in: fn(&Path) -> Vec<PathBuf>,
     sink: Sink,
-) -> Result<()> {
+) -> Result<DamagedLines> {
+    let folders = BTreeSet::from([agent.folder(world), path.with_file_name("")]);
+    let transcripts: Vec<_> = folders.iter().flat_map(|folder| transcripts_in(folder)).collect();
     let transcribed: BTreeSet<&str> =
         transcripts.iter().filter_map(|transcript| session_in_name(transcript)).collect();
+    let mut damaged = 0;
     for_each_line(path, Position::default(), |line| {
-        let Ok(prompt) = serde_json::from_slice::<ListedPrompt>(line) else { return };
+        let Some((time, prompt)) = ListedPrompt::parse(line) else {
+            damaged += u32::from(!line.trim_ascii().is_empty());
+            return;
+        };
         // Slash commands are listed too, and most of them send no prompt.
         if transcribed.contains(prompt.session_id.as_str()) || prompt.text.starts_with('/') {
             return;
         }
-        let time = prompt.seconds.or(prompt.milliseconds.map(|milliseconds| milliseconds / 1000));
-        let Some(time) = time else { return };
         sink(time, Kind::ImportedPrompt(agent.journal_name()));
-    })
+    })?;
+    Ok(damaged)
 }
 
 fn session_in_name(transcript: &Path) -> Option<&str> {
     let name = transcript.file_stem()?.to_str()?;
     name.get(name.len().saturating_sub(ID_LENGTH)..)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_folders_name_does_not_make_a_transcript_a_prompt_list() {
-        assert!(is_prompt_list(Path::new("backup/old-history.jsonl")));
-        assert!(!is_prompt_list(Path::new("history.bak/session.jsonl")));
-    }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::shells::Terminal;
-use crate::support::transcript::turn;
+use crate::support::transcript::{answer, turn};
 use crate::support::{Home, NINE, files_below};
 
 const DAY: i64 = 86_400;
@@ -175,10 +175,11 @@ fn a_session_that_is_still_in_use_is_not_read_again() {
 #[test]
 fn a_session_that_is_still_in_use_loses_its_earlier_times() {
     let mut home = Home::new();
-    home.write("t", turn(NINE, "forgotten"));
+    let forgotten = turn(NINE - 5, "prompt") + &answer(NINE, "answer", "done");
+    home.write("t", &forgotten);
     home.refresh("t");
     home.now = NINE + DAY;
-    home.write("t", turn(NINE, "forgotten") + &turn(home.now, "kept"));
+    home.write("t", forgotten + &turn(home.now, "kept"));
     home.refresh("t");
     let sessions = files_below(&home.path(".canary/local/cursors"));
     std::fs::copy(&sessions[0], sessions[0].with_extension("draft")).unwrap();
@@ -193,4 +194,55 @@ fn a_sessions_file_that_cannot_be_deleted_is_named() {
     let home = lived_in();
     home.write(".canary/local/cursors/odd/file", "");
     assert!(home.failure(&FORGET).contains("cursors/odd"));
+}
+
+#[test]
+fn the_notes_of_setup_and_of_a_projects_history_tell_nothing_of_the_forgotten_days() {
+    let mut home = Home::new();
+    home.set("SHELL", "/bin/zsh").run(&["setup"]);
+    home.set("HISTFILE", "/clients/acme/history").run(&["prompt"]);
+    home.now += DAY;
+    home.run(&FORGET);
+    assert_eq!(files_that_tell_of(&home, "acme", NINE..NINE + 3600), [] as [PathBuf; 0]);
+}
+
+#[test]
+fn drafts_damaged_files_and_misplaced_lines_tell_nothing_of_the_forgotten_days() {
+    let home = lived_in();
+    for file in ["journal/2026-03-09.draft", "journal/2026-03-12", "local/disabled", "local/wiring"]
+    {
+        home.write(&format!(".canary/{file}"), format!("{NINE} 0 here"));
+    }
+    home.run(&FORGET);
+    assert_eq!(files_that_tell_of(&home, "acme", NINE..NINE + 1), [] as [PathBuf; 0]);
+}
+
+#[test]
+fn a_kept_line_with_no_newline_stays() {
+    let home = lived_in();
+    home.append(".canary/journal/2026-03-10", format!("{} 0 command 5 id=5f1c09ae", home.now));
+    home.run(&FORGET);
+    assert_eq!(home.column("commands"), json!([7]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_cannot_be_listed_rewritten_or_deleted_is_named() {
+    for (path, calls) in [
+        ("local", "getdents64"),
+        ("local/cursors", "getdents64"),
+        ("v1/journal", "getdents64"),
+        ("local/hook-start.draft", "write"),
+        ("journal/2026-03-09.draft", "/^unlink"),
+    ] {
+        let home = lived_in();
+        home.write(".canary/local/cursors/0123456789abcdef", "");
+        home.write(".canary/journal/2026-03-09.draft", "");
+        let mut strace = home.command("strace");
+        strace.args(["-o", "/dev/null", "-e", &format!("inject={calls}:error=EIO"), "-P"]);
+        strace.arg(home.path(&format!(".canary/{path}"))).arg(crate::support::BINARY);
+        let output = strace.args(FORGET).output().unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && stderr.contains("os error 5"), "{path}: {stderr}");
+    }
 }
