@@ -5,8 +5,20 @@ use std::collections::BTreeSet;
 use crate::support::{Home, files_below, in_repository};
 
 /// The goldens that no scenario draws. They are in goldens/other/.
-const OTHER_GOLDENS: [&str; 7] =
-    ["aviary", "days-page", "demo", "every-line", "rest", "setup", "weeks"];
+const OTHER_GOLDENS: [&str; 12] = [
+    "aviary",
+    "creeping-year",
+    "days-page",
+    "demo",
+    "every-line",
+    "first-day",
+    "imported-past",
+    "night-worker",
+    "rest",
+    "setup",
+    "ten-days-off",
+    "weeks",
+];
 
 fn stems(folder: &str, extension: &str) -> BTreeSet<String> {
     let files = files_below(&in_repository(folder));

@@ -52,8 +52,8 @@ pub fn store_and_describe(
     let gain: i64 = changed.iter().map(|&date| minutes(&new, date) - minutes(&old, date)).sum();
     let difference = match gain {
         0 => "no minute gained or lost".into(),
-        1.. => format!("{} gained", counted(gain as u32, "minute")),
-        _ => format!("{} lost", counted(gain.unsigned_abs() as u32, "minute")),
+        1.. => format!("{} gained", amount(gain)),
+        _ => format!("{} lost", amount(-gain)),
     };
     if changed.is_empty() {
         changed.push(own_date);
@@ -65,6 +65,10 @@ pub fn store_and_describe(
         reading.band.name(),
         reading.score
     ))
+}
+
+fn amount(minutes: i64) -> String {
+    if minutes < 60 { counted(minutes as u32, "minute") } else { time::length(minutes as u32) }
 }
 
 fn totals(dates: &[Day], days: &KnownDays) -> String {

@@ -10,8 +10,6 @@ use super::{Band, Burden, Rules, Score, ScoredStep, Scoring};
 use crate::hours::{Actions, Beginning, InteractiveCommand, SessionId, Step, WakingDay};
 use crate::time::{DAY, DAY_TURNS_AT, HOUR, MINUTE, Seconds, Stamp, UnixTime};
 
-/// Work is late from this hour, for those who have set none of their own.
-const USUAL_STOP: Seconds = 22 * HOUR;
 /// Typing into a running command puts off rest for this long at most.
 const LONGEST_TYPING: Seconds = HOUR;
 /// For this long after a break, the person has only just come back.
@@ -110,7 +108,7 @@ impl DayLoad {
 
     /// Says how long ago the hour for stopping was. That is negative if it is still to come.
     pub fn lateness(&self, now: Stamp, rules: &Rules) -> Seconds {
-        let stop = rules.stop_at.unwrap_or(USUAL_STOP);
+        let stop = rules.late_from();
         let since_midnight = now.wall_clock() - self.day.date.start();
         let began = since_midnight - (now.unix - self.day.began);
         // A night shift that stops at six means the next morning's six.

@@ -37,7 +37,7 @@ pub use pace::{PaceCounts, PaceWeights};
 pub use part::Part;
 #[cfg(test)]
 pub use reading::Comeback;
-pub use reading::Reading;
+pub use reading::{Reading, ThisWeek};
 use recent_days::RecentDays;
 pub use rules::Rules;
 pub use stored_fact::{KnownBodyClock, KnownPace, Scoring, StoredFact};

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 use super::burden::STREAK_NIGHTS;
 use super::day_load::{COMING_BACK, DayLoad};
 use super::load::{DayTotals, Load};
@@ -23,6 +25,7 @@ pub struct Reading {
     pub debt: Score,
     pub carried: Option<CarriedPeak>,
     pub weeks: Weeks,
+    pub this_week: ThisWeek,
     pub nights: u32,
     /// The work since the last sleep or reset.
     pub seconds_since_sleep: Seconds,
@@ -48,6 +51,14 @@ pub struct Reading {
     pub comeback: Option<Comeback>,
     /// Today's agent sessions, up to eight.
     pub sessions: usize,
+}
+
+/// The work since Monday, against the person's limit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct ThisWeek {
+    pub active_minutes: u32,
+    /// It is zero if there is no limit.
+    pub limit_hours: u32,
 }
 
 /// The person came back from a break within the last ten minutes.
@@ -127,6 +138,10 @@ impl Fold {
             debt: burden.debt,
             carried: burden.carried,
             weeks: burden.weeks,
+            this_week: ThisWeek {
+                active_minutes: self.days.minutes_in_week(today.day.date),
+                limit_hours: rules.week_hours,
+            },
             nights: burden.nights(today.peak),
             seconds_since_sleep: today.load.seconds_since_sleep(),
             is_very_long_day: today.load.seconds_over_day(rules) >= VERY_LONG_DAY,

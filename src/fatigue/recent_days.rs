@@ -36,6 +36,11 @@ impl RecentDays {
         self.on(date)?.first_and_last().map(|[first, _]| first.unix)
     }
 
+    /// Adds up the minutes of work from Monday to `today`.
+    pub(super) fn minutes_in_week(&self, today: Day) -> u32 {
+        self.within(today.monday(), today.next()).iter().map(|day| day.active / 60).sum()
+    }
+
     pub fn before(&self, today: Day) -> EarlierDays<'_> {
         let first = today.plus(-MEMORY_DAYS);
         EarlierDays {

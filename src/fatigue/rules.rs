@@ -2,7 +2,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Score;
 use crate::hours::HoursRules;
-use crate::time::Seconds;
+use crate::time::{HOUR, Seconds};
+
+/// Work is late from this hour, for those who have set none of their own.
+const USUAL_STOP: Seconds = 22 * HOUR;
 
 /// The settings that the score depends on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +34,11 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Gives the time of day from which work is late.
+    pub fn late_from(&self) -> Seconds {
+        self.stop_at.unwrap_or(USUAL_STOP)
+    }
+
     /// Gives the hours beyond which a day is long, or `None` if no day is.
     pub fn day_limit_hours(&self) -> Option<u32> {
         if self.day_hours == 0 || self.textbook { None } else { Some(self.day_hours) }

@@ -1,10 +1,15 @@
 //! A day told minute by minute: the same fold, watched as it goes.
 
+use std::collections::VecDeque;
+
 use serde::Serialize;
 
 use super::{Band, Fold, Part, Reading, Score};
 use crate::hours::Happening;
-use crate::time::{Day, MINUTE, Stamp};
+use crate::time::{Day, MINUTE, Seconds, Stamp};
+
+/// A gradual rise is put down to the part that grew most in this long.
+const RECENT: Seconds = 15 * MINUTE;
 
 pub struct Timeline {
     /// The last reading: now for today, and at its last step for an earlier day.
@@ -45,17 +50,12 @@ pub struct TimelineBuilder {
     day: Day,
     samples: Vec<Sample>,
     changes: Vec<Change>,
-    since: Option<SinceChange>,
+    /// The readings of the last few minutes, since the score last fell. They explain a change.
+    recent: VecDeque<Reading>,
     rested: bool,
     was_reset: bool,
     /// The time and the score of the day's latest step.
     last_step: Option<(Stamp, Score)>,
-}
-
-/// The readings that explain the next change of band.
-struct SinceChange {
-    at_change: Reading,
-    highest: Reading,
 }
 
 impl Sample {
@@ -70,7 +70,7 @@ impl TimelineBuilder {
             day,
             samples: Vec::new(),
             changes: Vec::new(),
-            since: None,
+            recent: VecDeque::new(),
             rested: false,
             was_reset: false,
             last_step: None,
@@ -133,35 +133,55 @@ impl TimelineBuilder {
     /// Notes a change of band, if the reading shows one. A wobble at a boundary is not a change.
     fn observe(&mut self, reading: Reading) {
         self.rested |= reading.resting;
-        let Some((since, last)) = self.since.as_mut().zip(self.changes.last()) else {
-            self.samples.push(Sample::of(&reading));
-            self.note_change(reading, Cause::Start);
-            return;
-        };
-        if !has_left_band(last, &reading) {
-            if reading.score >= since.highest.score {
-                since.highest = reading;
-                self.rested = false;
-                self.was_reset = false;
+        match self.recent.back().zip(self.changes.last()) {
+            None => {
+                self.samples.push(Sample::of(&reading));
+                self.note_change(&reading, Cause::Start);
             }
-            return;
+            Some((previous, last)) if has_left_band(last, &reading) => {
+                let cause = if reading.band > last.to {
+                    self.cause_of_rise(previous, &reading)
+                } else {
+                    self.cause_of_fall(previous, &reading)
+                };
+                self.note_change(&reading, cause);
+            }
+            Some(_) => {}
         }
-        let has_risen = reading.band > last.to;
-        let cause = if has_risen && is_held(&since.highest) {
-            Cause::Mostly(Part::UsualDay)
-        } else if has_risen {
-            largest_rise(&since.at_change, &reading)
-        } else if self.was_reset {
-            Cause::Reset
-        } else if self.rested {
-            Cause::Rest
-        } else {
-            largest_rise(&reading, &since.highest)
-        };
-        self.note_change(reading, cause);
+        self.remember(reading);
+        self.rested = false;
+        self.was_reset = false;
     }
 
-    fn note_change(&mut self, reading: Reading, reason: Cause) {
+    fn remember(&mut self, reading: Reading) {
+        if self.recent.back().is_some_and(|previous| previous.score > reading.score) {
+            self.recent.clear();
+        }
+        self.recent.retain(|earlier| reading.at.unix - earlier.at.unix <= RECENT);
+        self.recent.push_back(reading);
+    }
+
+    fn cause_of_rise(&self, previous: &Reading, reading: &Reading) -> Cause {
+        if is_held(previous) {
+            return Cause::Mostly(Part::UsualDay);
+        }
+        if has_hour_tipped(previous, reading) {
+            return Cause::Mostly(Part::TimeOfDay);
+        }
+        Cause::Mostly(largest_rise(&self.recent[0], reading))
+    }
+
+    fn cause_of_fall(&self, previous: &Reading, reading: &Reading) -> Cause {
+        if self.was_reset {
+            return Cause::Reset;
+        }
+        if has_hour_tipped(reading, previous) {
+            return Cause::Mostly(Part::TimeOfDay);
+        }
+        if self.rested { Cause::Rest } else { Cause::Mostly(largest_rise(reading, previous)) }
+    }
+
+    fn note_change(&mut self, reading: &Reading, reason: Cause) {
         self.changes.push(Change {
             at: reading.at,
             from: self.changes.last().map(|last| last.to),
@@ -169,9 +189,6 @@ impl TimelineBuilder {
             score: reading.score,
             reason,
         });
-        self.since = Some(SinceChange { at_change: reading.clone(), highest: reading });
-        self.rested = false;
-        self.was_reset = false;
     }
 }
 
@@ -186,8 +203,20 @@ fn is_held(reading: &Reading) -> bool {
     reading.points_of(Part::UsualDay) < 0
 }
 
-fn largest_rise(from: &Reading, to: &Reading) -> Cause {
-    let causes = Part::ALL.into_iter().filter(|part| !matches!(part, Part::Cap | Part::UsualDay));
-    let largest = causes.rev().max_by_key(|&part| to.points_of(part) - from.points_of(part));
-    Cause::Mostly(largest.expect("there are parts"))
+/// Says whether the turn of an hour makes most of the difference between two readings in a row.
+/// At any other time, the points for the time of day only follow the others.
+fn has_hour_tipped(lower: &Reading, higher: &Reading) -> bool {
+    let other_rise = rise_of(largest_rise(lower, higher), lower, higher);
+    higher.terms.night_percent > lower.terms.night_percent
+        && rise_of(Part::TimeOfDay, lower, higher) >= other_rise
+}
+
+fn largest_rise(from: &Reading, to: &Reading) -> Part {
+    let parts = Part::ALL.into_iter();
+    let causes = parts.filter(|part| !matches!(part, Part::TimeOfDay | Part::Cap | Part::UsualDay));
+    causes.rev().max_by_key(|&part| rise_of(part, from, to)).expect("there are parts")
+}
+
+fn rise_of(part: Part, from: &Reading, to: &Reading) -> i64 {
+    to.points_of(part) - from.points_of(part)
 }

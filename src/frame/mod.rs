@@ -8,8 +8,8 @@ use self::bird::Bird;
 pub use self::body_clock::draw_body_clock;
 use self::glyphs::Glyphs;
 use crate::fatigue::{Reading, Score};
-use crate::text::{cells, counted, is_disruptive};
-use crate::time::{HOUR, clock};
+use crate::text::{cells, is_disruptive};
+use crate::time::{HOUR, clock, length};
 
 /// Claude Code keeps this many columns of the terminal for itself.
 const HOST_MARGIN: usize = 4;
@@ -186,11 +186,14 @@ impl<'a> Frame<'a> {
     }
 
     fn report_stats(&self) -> Choices {
-        let Reading { band, score, today, .. } = self.reading;
+        let Reading { band, score, today, this_week, .. } = self.reading;
+        let limit = match this_week.limit_hours {
+            0 => String::new(),
+            hours => format!(" of {hours}h"),
+        };
         let figures = [
-            format!("{} min", today.active_minutes()),
-            counted(today.counts.commands, "command"),
-            counted(today.counts.turns, "agent prompt"),
+            format!("{} today", length(today.active_minutes())),
+            format!("{}{limit} this week", length(this_week.active_minutes)),
         ];
         self.stat_choices(&format!("{} {score}", band.name()), &figures, None)
     }
@@ -202,7 +205,7 @@ impl<'a> Frame<'a> {
         } else {
             format!("{}p", today.counts.commands)
         };
-        let figures = [format!("{}m", today.active_minutes()), count];
+        let figures = [length(today.active_minutes()), count];
         let score = if self.style.show_score { Some(*score) } else { None };
         // The leading space parts the row from another tool's badge.
         self.stat_choices(&format!(" {}", band.name()), &figures, score)

@@ -1,7 +1,7 @@
 //! Frames on each surface and at each width.
 
 use super::*;
-use crate::fatigue::{Band, Fold, Rules};
+use crate::fatigue::{Band, Fold, Rules, ThisWeek};
 use crate::time::Stamp;
 
 const PLAIN: Style =
@@ -79,12 +79,26 @@ fn each_surface_has_its_own_figures_and_its_own_place_for_the_score() {
     assert_eq!(draw(Surface::Prompt), " ▗▓▓▓▖  53\n▐ ~ ▌>  ♪\n");
     assert_eq!(
         draw(Surface::Report),
-        " ▗▓▓▓▖\n▐ ~ ▌>  ♪\nworn 53 · 58 min · 0 commands · 41 agent prompts\n"
+        " ▗▓▓▓▖\n▐ ~ ▌>  ♪\nworn 53 · 58m today · 0m of 40h this week\n"
     );
     assert_eq!(
         draw(Surface::StatusLine { has_payload: false }),
         " worn · 58m · 0p · 53\n▗▓▓▓▖\n▐ ~ ▌>  ♪"
     );
+}
+
+#[test]
+fn from_an_hour_up_the_status_line_gives_hours() {
+    let mut reading = reading(Band::Worn, 0);
+    reading.today.active_seconds = 390 * 60;
+    assert!(draw(&reading, PLAIN, STATUS_LINE).starts_with(" worn · 6h30 · 41t\n"));
+}
+
+#[test]
+fn with_no_limit_the_report_gives_the_weeks_hours_alone() {
+    let this_week = ThisWeek { active_minutes: 1870, limit_hours: 0 };
+    let reading = Reading { this_week, ..reading(Band::Worn, 0) };
+    assert!(draw(&reading, PLAIN, Surface::Report).ends_with(" · 31h10 this week\n"));
 }
 
 #[test]

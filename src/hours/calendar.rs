@@ -33,7 +33,8 @@ pub struct DayNotes {
     /// The minutes with input anywhere on the machine.
     pub input_minutes: u32,
     rests_on_imports: bool,
-    was_seen_first_hand: bool,
+    /// The bird itself saw a command, a touch or a call.
+    pub was_seen_first_hand: bool,
 }
 
 impl DayNotes {

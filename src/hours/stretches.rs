@@ -34,6 +34,16 @@ pub struct Mark {
 }
 
 impl Hours {
+    /// Lists the stretches at the screen that were too far from any sign of work, earliest first.
+    pub fn stretches_far_from_work(&self) -> impl Iterator<Item = Span> {
+        spans::stretches(&self.far_from_work)
+    }
+
+    /// Lists the stretches at the screen that are struck out, earliest first.
+    pub fn stretches_struck_out(&self) -> impl Iterator<Item = Span> {
+        spans::stretches(&self.struck_out)
+    }
+
     pub(super) fn within(&self, span: Span) -> Self {
         let mut working_day_starts = self.working_day_starts.clone();
         working_day_starts.retain(|(start, _)| span.contains(start));

@@ -77,6 +77,15 @@ impl Day {
         NaiveDate::from_epoch_days(self.0).unwrap_or_default()
     }
 
+    /// Writes the date by a `strftime` pattern.
+    pub fn format(self, pattern: &str) -> String {
+        self.to_date().format(pattern).to_string()
+    }
+
+    pub fn is_weekend(self) -> bool {
+        matches!(self.weekday(), Weekday::Sat | Weekday::Sun)
+    }
+
     pub fn weekday(self) -> Weekday {
         self.to_date().weekday()
     }
@@ -162,6 +171,16 @@ impl Stamp {
         self.to_datetime().format("%H:%M").to_string()
     }
 
+    /// Writes the time of day as part of `date`: `23:00`, or `01:00+1` after its midnight.
+    pub fn clock_on(self, date: Day) -> String {
+        self.clock() + &days_later_mark(self.days_after(date))
+    }
+
+    /// Counts the midnights that the wall clock has passed since `date`.
+    pub fn days_after(self, date: Day) -> i64 {
+        self.date_before(0).days_since(date)
+    }
+
     /// Gives the seconds since 1970 that the wall clock showed.
     pub fn wall_clock(self) -> Seconds {
         self.unix + Seconds::from(self.utc_offset)
@@ -182,12 +201,18 @@ pub fn split_range(text: &str) -> impl Iterator<Item = (&str, &str)> {
     cuts.map(|(index, separator)| (&text[..index], &text[index + separator.len()..]))
 }
 
-/// Writes a length of time, as `5 min` or `1 h 30 min`.
-pub fn span(seconds: Seconds) -> String {
-    match (seconds / HOUR, seconds % HOUR / MINUTE) {
-        (0, minutes) => format!("{minutes} min"),
-        (hours, minutes) => format!("{hours} h {minutes} min"),
+/// Writes a length of time for a column or a status line, as `5m` or `1h30`.
+pub fn length(minutes: u32) -> String {
+    match minutes / 60 {
+        0 => format!("{minutes}m"),
+        hours => format!("{hours}h{:02}", minutes % 60),
     }
+}
+
+/// Writes a length of time for a sentence, as `5 min` or `1h30`.
+pub fn span(seconds: Seconds) -> String {
+    let minutes = seconds / MINUTE;
+    if seconds < HOUR { format!("{minutes} min") } else { length(minutes as u32) }
 }
 
 /// Writes a length of time that is rounded up, so that a forecast has come true by then.
@@ -198,6 +223,11 @@ pub fn span_at_most(seconds: Seconds) -> String {
 /// Writes a time of day, as `09:00`.
 pub fn clock(time_of_day: Seconds) -> String {
     format!("{:02}:{:02}", time_of_day / HOUR, time_of_day % HOUR / MINUTE)
+}
+
+/// Writes what follows a time that is so many dates later than its day, as `+1`, or else nothing.
+pub fn days_later_mark(days: i64) -> String {
+    if days == 0 { String::new() } else { format!("{days:+}") }
 }
 
 pub fn parse_rfc3339(text: &str) -> Option<UnixTime> {
@@ -287,6 +317,12 @@ mod tests {
         let day_at = |unix| Stamp { unix, utc_offset: 3600 }.waking_day();
         assert_eq!(day_at(10 * DAY + 3 * HOUR - 1), Day(9));
         assert_eq!(day_at(10 * DAY + 3 * HOUR), Day(10));
+    }
+
+    #[test]
+    fn from_an_hour_up_a_length_is_in_hours() {
+        assert_eq!([59, 60, 390].map(length), ["59m", "1h00", "6h30"]);
+        assert_eq!([HOUR - 1, HOUR].map(span), ["59 min", "1h00"]);
     }
 
     #[test]

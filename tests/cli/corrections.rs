@@ -26,37 +26,37 @@ fn each_says_the_span_the_minutes_that_it_changed_and_the_new_total() {
         (
             "worked 90m",
             "worked from 08:30 to 10:00 on Tue 10 Mar: 30 minutes gained",
-            "Tue 10 Mar has 1 h 30 min",
+            "Tue 10 Mar has 1h30",
             [120, 90],
         ),
         (
             "worked 1h",
             "worked from 09:00 to 10:00 on Tue 10 Mar: no minute gained or lost",
-            "Tue 10 Mar has 1 h 30 min",
+            "Tue 10 Mar has 1h30",
             [120, 90],
         ),
         (
             "worked 2pm-3:45pm --day yesterday",
-            "worked from 14:00 to 15:45 on Mon 9 Mar: 105 minutes gained",
-            "Mon 9 Mar has 3 h 45 min",
+            "worked from 14:00 to 15:45 on Mon 9 Mar: 1h45 gained",
+            "Mon 9 Mar has 3h45",
             [225, 90],
         ),
         (
             "worked 23:00-01:00 --day monday",
-            "worked from 23:00 to 01:00 on Mon 9 Mar: 120 minutes gained",
-            "Mon 9 Mar has 5 h 45 min",
+            "worked from 23:00 to 01:00 on Mon 9 Mar: 2h00 gained",
+            "Mon 9 Mar has 5h45",
             [345, 90],
         ),
         (
             "worked 01:00-01:30 --day 2026-03-09",
             "worked from 01:00 to 01:30 on Tue 10 Mar: 30 minutes gained",
-            "Mon 9 Mar has 6 h 15 min",
+            "Mon 9 Mar has 6h15",
             [375, 90],
         ),
         (
             "rested 14:30-15:00 --day yesterday",
             "rested from 14:30 to 15:00 on Mon 9 Mar: 30 minutes lost",
-            "Mon 9 Mar has 5 h 45 min",
+            "Mon 9 Mar has 5h45",
             [345, 90],
         ),
     ] {
@@ -106,9 +106,9 @@ fn a_day_of_months_ago_can_be_corrected_and_the_correction_undone() {
     let mut home = two_mornings();
     home.now += 300 * DAY;
     let said = home.run(&args("worked 20:00-02:00 --day 2026-03-10"));
-    assert!(said.contains("360 minutes gained\nTue 10 Mar has 7 h 0 min"), "{said}");
+    assert!(said.contains("6h00 gained\nTue 10 Mar has 7h00"), "{said}");
     assert_eq!(home.column("active_minutes")[1], 420);
-    assert!(home.run(&["undo"]).contains("360 minutes lost"));
+    assert!(home.run(&["undo"]).contains("6h00 lost"));
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn what_cannot_be_meant_is_refused_with_the_reason_and_adds_nothing() {
 fn a_span_across_a_change_of_the_clocks_lasts_as_long_as_it_really_did() {
     let mut home = Home::new();
     home.set("TZ", "Europe/Rome").now = NINE + 21 * DAY;
-    assert!(home.run(&args("worked 01:00-04:00 --day 2026-03-28")).contains("120 minutes gained"));
+    assert!(home.run(&args("worked 01:00-04:00 --day 2026-03-28")).contains("2h00 gained"));
 }
 
 /// Five days from Monday, each with an hour's work from nine. It is now Saturday at nine.
@@ -180,12 +180,12 @@ fn a_holiday_is_one_command_with_a_line_for_each_day_and_one_undo() {
     let before = home.answers();
     assert_eq!(
         home.run(&args("rested --day tue..thu")),
-        "rested from 04:00 on Tue 10 Mar to 04:00 on Fri 13 Mar: 180 minutes lost\n\
+        "rested from 04:00 on Tue 10 Mar to 04:00 on Fri 13 Mar: 3h00 lost\n\
          The 3 days that changed have 0 min of work. The bird is fresh at 0.\n"
     );
     assert_eq!(home.column("active_minutes"), json!([60, null, null, null, 60, 0]));
     assert_eq!(home.journal().matches(" rested 86400 ").count(), 3);
-    assert!(home.run(&["undo"]).contains("180 minutes gained"));
+    assert!(home.run(&["undo"]).contains("3h00 gained"));
     assert_eq!(home.answers(), before);
 }
 
@@ -235,7 +235,7 @@ fn any_correction_can_be_undone_by_a_number_that_does_not_move() {
     for call in ["worked 2-3 mon", "rested tue..wed", "worked 2-3 thu"] {
         home.run(&args(call));
     }
-    assert!(home.run(&args("undo 1")).contains("Mon 9 Mar has 1 h 0 min"));
+    assert!(home.run(&args("undo 1")).contains("Mon 9 Mar has 1h00"));
     assert_eq!(
         home.run(&args("undo --list")),
         "2  rested from 04:00 on Tue 10 Mar to 04:00 on Thu 12 Mar (2026)\n\
@@ -252,6 +252,6 @@ fn a_correction_outranks_one_that_was_made_while_the_clock_was_ahead() {
     home.now += 3 * 3600;
     home.run(&args("rested 2-3 fri"));
     home.now -= 3 * 3600;
-    assert!(home.run(&args("worked 2-3 fri")).contains("60 minutes gained"));
+    assert!(home.run(&args("worked 2-3 fri")).contains("1h00 gained"));
     assert!(home.run(&["undo"]).starts_with("took back \"worked"));
 }

@@ -75,11 +75,22 @@ fn the_json_meets_its_schema_and_the_csv_has_the_same_columns() {
 fn the_web_page_matches_its_golden_and_fetches_nothing() {
     let mut home = home_with_days(2);
     home.now += 2 * 86_400;
-    assert_eq!(home.run(&["days", "--html", "page"]), "");
+    home.run(&["days", "--html", "page"]);
     let page = home.read("page");
     assert!(["//", "<script", "src=", "url(", "@import"].iter().all(|it| !page.contains(it)));
     crate::days::assert_golden("goldens/other", "days-page", &page.replace("><", ">\n<"));
     assert!(home.failure(&["days", "--html", "no/page"]).contains("cannot write no/page"));
+}
+
+#[test]
+fn writing_the_web_page_says_what_was_written() {
+    let said = home_with_days(2).run(&["days", "--html", "my page"]);
+    assert_eq!(said, "wrote my page, a web page of 2 days, 9 Mar to 10 Mar 2026\n");
+}
+
+#[test]
+fn a_web_page_on_standard_output_has_no_message_in_it() {
+    assert!(home_with_days(2).run(&["days", "--html", "/dev/stdout"]).ends_with("</html>\n"));
 }
 
 #[test]

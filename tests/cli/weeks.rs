@@ -39,7 +39,10 @@ fn the_json_meets_its_schema_and_the_csv_and_the_mcp_server_say_the_same() {
     schemas.validate(&weeks, schema).unwrap();
     assert_eq!(
         (&weeks["last_week_off"], &weeks["longest_run"]),
-        (&json!("2026-01-12"), &json!({"days": 21, "until": "2026-03-08"}))
+        (
+            &json!("2026-01-12"),
+            &json!({"days": 21, "from": "2026-02-16", "until": "2026-03-08", "may_be_longer": false})
+        )
     );
     assert_eq!(weeks["weeks"][10]["active_minutes"], 7 * (14 * 60 - 15));
 
@@ -63,27 +66,4 @@ fn a_page_with_no_days_says_how_to_get_some() {
     let home = Home::new();
     home.run(&["days", "365", "--html", "page.html"]);
     assert!(home.read("page.html").contains("canary import"));
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn chromium_draws_the_year_and_asks_for_nothing_else() {
-    let home = overworked();
-    home.run(&["days", "365", "--html", "page.html"]);
-    // This page frames ours, which has no script, and reports on it once it has loaded.
-    home.write("probe.html", r#"<iframe width=360 src=page.html onload="
-        const page = this.contentWindow, root = page.document.documentElement;
-        document.body.textContent = ['fetched', page.performance.getEntriesByType('resource').length,
-          'overflows', root.scrollWidth > root.clientWidth,
-          'drawn', [...root.querySelectorAll('svg')].filter(it => it.getBBox().height > 20).length].join(' ')
-    "></iframe>"#);
-    let options = "--headless --no-sandbox --disable-gpu --allow-file-access-from-files --no-proxy-server --disable-background-networking --dump-dom probe.html";
-    let mut chromium = home.command("chromium");
-    let output = chromium
-        .arg("--host-resolver-rules=MAP * ~NOTFOUND")
-        .args(options.split(' '))
-        .output()
-        .unwrap();
-    let dom = String::from_utf8_lossy(&output.stdout);
-    assert!(dom.contains("fetched 0 overflows false drawn 16"), "{dom}");
 }

@@ -1,7 +1,13 @@
-//! The two full-screen views, in ptys.
+//! The views of the days, and the two full-screen views. The tests here run those two in ptys.
 
 mod aviary;
+mod lives;
+#[cfg(target_os = "linux")]
+mod page;
 mod rest;
+mod rows;
+mod stretches;
+mod summary;
 
 use crate::shells::Terminal;
 use crate::support::{BINARY, Home, eventually};

@@ -1,11 +1,12 @@
 //! `canary days`: when the person worked and for how long, by day and by week.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use crate::cli::open_journal;
 use crate::os::{World, output};
+use crate::text::escaped;
 use crate::views::days::Days;
 
 #[derive(clap::Args)]
@@ -28,10 +29,20 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = super::checked_settings(world)?;
     let days = Days::load(&open_journal(world, &settings), args.count)?;
     match &args.html {
-        Some(path) => std::fs::write(path, days.html())
-            .with_context(|| format!("cannot write {}, so check the path", path.display())),
+        Some(path) => write_page(&days, path),
         None if args.json => output::print_json(&days),
         None if args.csv => output::print(days.csv()),
         None => output::print(days.page(settings.style.ascii, world.columns())),
     }
+}
+
+fn write_page(days: &Days, path: &Path) -> Result<()> {
+    std::fs::write(path, days.html())
+        .with_context(|| format!("cannot write {}, so check the path", path.display()))?;
+    // A message would become part of a page that goes to standard output.
+    if path == Path::new("/dev/stdout") {
+        return Ok(());
+    }
+    let name = escaped(&path.to_string_lossy());
+    output::print(format!("wrote {name}, a web page of {}\n", days.extent()))
 }

@@ -1,4 +1,4 @@
-//! `canary status`, which is also `canary` alone: the bird with today's counts, or JSON.
+//! `canary status`, which is also `canary` alone: the bird with its score and hours, or JSON.
 
 use anyhow::Result;
 

@@ -52,13 +52,44 @@ fn a_fall_is_put_down_to_a_reset_or_to_rest_or_else_to_the_part_that_shrank_most
     assert_eq!(last(&morning_and(&[]), 11 * HOUR), "10:34 fresh 17 Rest");
     assert_eq!(last(&morning_and(&[command(11 * HOUR)]), 11 * HOUR), "10:34 fresh 17 Rest");
     let pause = [commands(6 * HOUR - 360, 300, HOUR), commands(7 * HOUR - 59, 59, 59)];
-    assert_eq!(last(&pause.concat(), 7 * HOUR), "07:00 chirpy 39 Rest");
-    // A break is forgotten once the score has passed its old height.
+    assert_eq!(last(&pause.concat(), 7 * HOUR), "07:00 chirpy 39 Mostly(TimeOfDay)");
     let dawn = [commands(6 * HOUR - 900, 300, HOUR), commands(7 * HOUR - 599, 300, 600)];
     assert_eq!(
         changes(&told(&dawn.concat(), 7 * HOUR + 1))[2..],
         ["06:45 tired 46 Mostly(Time)", "07:00 chirpy 42 Mostly(TimeOfDay)"]
     );
+}
+
+#[test]
+fn the_time_of_day_is_blamed_only_at_the_turn_of_an_hour() {
+    for start in (6 * HOUR..13 * HOUR).step_by(1700) {
+        let events = entries(&commands(start, 4 * MINUTE, 11 * HOUR));
+        let timeline = super::told(&Rules::default(), &events, Day(TODAY), start + 11 * HOUR);
+        for change in timeline.changes {
+            let is_blamed = change.reason == Cause::Mostly(Part::TimeOfDay);
+            assert!(!is_blamed || change.at.clock().ends_with(":00"), "{}", change.at.clock());
+        }
+    }
+}
+
+#[test]
+fn errors_are_not_blamed_for_a_rise_that_comes_long_after_them() {
+    let errors = (2..9).map(|id| act(NINE + 60, AgentEventKind::Error, 1, id));
+    let trouble: Vec<_> = errors.chain([act(NINE + 60, AgentEventKind::Turn, 1, 1)]).collect();
+    let timeline = told(&morning_and(&trouble), 10 * HOUR);
+    let causes: Vec<_> = timeline.changes.iter().map(|change| change.reason).collect();
+    assert_eq!(causes, [Cause::Start, Cause::Mostly(Part::Errors), Cause::Mostly(Part::Time)]);
+}
+
+#[test]
+fn a_fall_with_no_rest_is_put_down_to_the_part_that_shrank() {
+    let long = event(NINE, typed(200));
+    let short = (1..=12).map(|second| event(NINE + 170 + second, typed(1)));
+    let events: Vec<_> = [long].into_iter().chain(short).collect();
+    let mut history = entries(&events);
+    history.push(stored_peak(1, 10));
+    let timeline = super::told(&textbook(), &history, Day(TODAY), NINE + 200);
+    assert_eq!(timeline.changes[1].reason, Cause::Mostly(Part::Length));
 }
 
 #[test]

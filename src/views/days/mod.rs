@@ -1,38 +1,35 @@
 //! The record of days. It states, and does not judge.
 
+mod hours_shown;
 mod html;
 mod page;
 mod row;
-mod svg;
+mod summary;
+mod week;
 mod weeks;
-
-use std::collections::BTreeMap;
+mod wording;
 
 use anyhow::Result;
 use serde::Serialize;
 
 pub use self::row::Row;
-use self::weeks::Week;
+use self::week::Week;
 pub use self::weeks::{USUAL_WEEKS, Weeks};
-use crate::fatigue::{Reading, Rules, SLOTS_A_DAY, Score};
+use crate::fatigue::{Reading, Rules};
 use crate::journal::Journal;
+use crate::text::counted;
 use crate::time::Day;
-
-/// A day of the calendar, from its turn: the score in each slot in which somebody was there.
-type Strip = [Option<Score>; SLOTS_A_DAY as usize];
-
-const ESTIMATE_NOTE: &str = "~ is an estimate, from imported history.";
 
 #[derive(Serialize)]
 pub struct Days {
-    /// The days, oldest first and today last.
+    /// The days in view, oldest first and today last.
     days: Vec<Row>,
+    /// This week and the last. They are whole, however few days are in view.
     #[serde(skip)]
-    strips: BTreeMap<Day, Strip>,
-    /// The weeks, oldest first. There are at least two, and they are whole, however few days were
-    /// asked for.
+    two_weeks: [Week; 2],
+    /// When the record begins, if that is before the first day in view.
     #[serde(skip)]
-    weeks: Vec<Week>,
+    earlier_record: Option<Day>,
     #[serde(skip)]
     rules: Rules,
     #[serde(skip)]
@@ -42,36 +39,35 @@ pub struct Days {
 impl Days {
     /// Loads the last `count` days, or as many as there have been since the first that is known.
     pub fn load(journal: &Journal, count: u32) -> Result<Self> {
+        Self::load_from(journal, |today| today.plus(1 - count as i32))
+    }
+
+    /// Loads the days from the one that `first_wanted` picks, given today's date.
+    fn load_from(journal: &Journal, first_wanted: impl FnOnce(Day) -> Day) -> Result<Self> {
         let state = journal.load().strict()?;
         let reading = state.reading();
         let today = reading.day;
-        let asked = today.plus(1 - count as i32);
-        // The weeks have to be whole, and the evening before them may run on into their first day.
-        let from = asked.monday().min(today.monday().plus(-7));
-        let known = journal.days(&state, from.plus(-1), today)?;
-        let has_earlier = journal.dates()?.first().is_some_and(|&date| date < from.plus(-2));
-        let first_known = known.summaries.keys().next().copied().unwrap_or(today);
-        let first = if has_earlier { asked } else { asked.max(first_known) };
+        let wanted = first_wanted(today);
+        let last_monday = today.monday().plus(-7);
+        let loaded_from = wanted.min(last_monday);
+        // A file's date is in UTC, so it can hold the end of the day before.
+        let known = journal.days(&state, loaded_from.plus(-1), today)?;
+        let record_begins = match journal.dates()?.first() {
+            Some(&date) if date < loaded_from => date,
+            _ => known.summaries.keys().next().copied().unwrap_or(today),
+        };
+        let first = wanted.max(record_begins);
 
         let mut days = Vec::new();
-        for date in first.monday().min(today.monday().plus(-7)).through(today) {
+        for date in first.min(last_monday).through(today) {
             let summary = known.summaries.get(&date);
             days.push(Row::of(date, summary, known.notes_on(date), date == today));
         }
-        let weeks = days.chunks(7).map(Week::of).collect();
+        let fortnight = &days[days.partition_point(|row| row.date < last_monday)..];
+        let two_weeks = [Week::of(&fortnight[7..], today), Week::of(&fortnight[..7], today)];
         days.retain(|row| row.date >= first);
-
-        // Work after the turn of the day is drawn where the clock puts it, on the next day's strip.
-        let mut strips = BTreeMap::new();
-        for day in known.summaries.range(first.plus(-1)..).map(|(_, day)| day) {
-            for (slot, score) in day.curve.points() {
-                let date = day.date.plus(slot.div_euclid(SLOTS_A_DAY));
-                let strip: &mut Strip = strips.entry(date).or_insert([None; _]);
-                let cell = &mut strip[slot.rem_euclid(SLOTS_A_DAY) as usize];
-                *cell = Some(score).max(*cell);
-            }
-        }
-        Ok(Self { days, strips, weeks, rules: state.fold.rules, reading })
+        let earlier_record = Some(record_begins).filter(|&date| date < first);
+        Ok(Self { days, two_weeks, earlier_record, rules: state.fold.rules, reading })
     }
 
     pub fn csv(&self) -> String {
@@ -82,23 +78,30 @@ impl Days {
         &self.reading
     }
 
+    /// Says which days are in view, as `14 days, 24 Feb to 9 Mar 2026`.
+    pub fn extent(&self) -> String {
+        let count = counted(self.days.len() as u32, "day");
+        format!("{count}, {}", wording::dates(self.first(), self.today()))
+    }
+
+    fn first(&self) -> Day {
+        self.days[0].date
+    }
+
     fn today(&self) -> Day {
         self.reading.day
     }
 
-    fn strip(&self, date: Day) -> Strip {
-        self.strips.get(&date).copied().unwrap_or([None; _])
+    fn has_work(&self) -> bool {
+        self.days.iter().any(|day| day.first.is_some() || day.is_day_at_work)
     }
-}
 
-fn estimated(minutes: u32, is_estimate: bool) -> String {
-    format!("{}{}", if is_estimate { "~" } else { "" }, hours(minutes))
-}
+    fn has_estimates(&self) -> bool {
+        self.days.iter().any(|day| day.imported)
+    }
 
-/// Writes a length as `45m` or `7h05m`.
-fn hours(minutes: u32) -> String {
-    match minutes / 60 {
-        0 => format!("{minutes}m"),
-        hours => format!("{hours}h{:02}m", minutes % 60),
+    /// Splits the days into their weeks, of which the first and the last may be short.
+    fn by_week(&self) -> impl Iterator<Item = &[Row]> {
+        self.days.chunk_by(|one, next| one.date.monday() == next.date.monday())
     }
 }

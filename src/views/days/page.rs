@@ -2,34 +2,49 @@
 
 use chrono::Datelike;
 
-use super::{Days, ESTIMATE_NOTE, Row, Strip, Week, estimated, hours};
-use crate::fatigue::{Band, SLOTS_A_DAY, Score};
-use crate::time::{DAY_TURNS_AT, HOUR, clock};
+use super::hours_shown::{HoursShown, SLOTS_AN_HOUR};
+use super::summary::no_work_notice;
+use super::wording::{ESTIMATE_NOTE, estimated, wrapped};
+use super::{Days, Row, Week};
+use crate::fatigue::Band;
+use crate::time::{clock, length};
 
-/// With fewer columns than this, a cell is an hour and not half of one.
-const FULL_WIDTH: usize = 79;
+const DATE_COLUMNS: usize = 11;
+const FIGURE_COLUMNS: usize = 20;
+const UNCOUNTED_COLUMNS: usize = 10;
+/// A strip has this many cells even if the terminal is too narrow for them.
+const FEWEST_CELLS: usize = 16;
 
-struct Shading {
-    /// The shade for a cell with nobody there, and then one for each band.
-    shades: [char; 6],
+struct Shades {
+    no_work: char,
+    bands: [char; 5],
+}
+
+const ASCII: Shades = Shades { no_work: '.', bands: ['-', '=', '*', '#', 'x'] };
+const UNICODE: Shades = Shades { no_work: '·', bands: ['░', '▒', '▓', '█', '✕'] };
+/// On a day that is an estimate, time with no known work may have had some.
+const UNKNOWN: char = '~';
+
+/// How the rows are laid out.
+struct Layout {
+    shades: Shades,
+    hours: HoursShown,
     slots_per_cell: usize,
+    shows_uncounted: bool,
 }
 
 impl Days {
     pub fn page(&self, ascii: bool, columns: usize) -> String {
-        self.strips(ascii, columns) + "\n" + &self.two_weeks()
+        let text = self.strips(ascii, columns) + "\n" + &self.two_week_table();
+        if self.has_work() {
+            return text;
+        }
+        text + "\n" + &wrapped(&no_work_notice(self), columns)
     }
 
     /// Draws a row for each day, and the key to them.
     pub fn strips(&self, ascii: bool, columns: usize) -> String {
-        let shading = Shading {
-            shades: if ascii {
-                ['.', '-', '=', '*', '#', 'x']
-            } else {
-                ['·', '░', '▒', '▓', '█', '✕']
-            },
-            slots_per_cell: if columns < FULL_WIDTH { 2 } else { 1 },
-        };
+        let layout = Layout::of(&self.days, ascii, columns);
         let mut text = String::new();
         for (index, row) in self.days.iter().enumerate() {
             let date = row.date.to_date();
@@ -38,79 +53,115 @@ impl Days {
                 text.push('\n');
             }
             if index == 0 || starts_a_year {
-                text += &shading.heading(date.year());
+                text += &layout.heading(date.year());
             }
-            text += &shading.row(row, &self.strip(row.date));
+            text += &layout.row(row);
         }
-        text = text + "\n" + &shading.legend();
-        if self.days.iter().any(|day| day.imported) {
-            text += &format!("{:11}{ESTIMATE_NOTE}\n", "");
+        text = text + "\n" + &wrapped(&layout.key(), columns);
+        if layout.shows_uncounted {
+            let note = "Uncounted is other time at the screen. `canary why --day DATE` says when.";
+            text += &wrapped(note, columns);
+        }
+        if self.has_estimates() {
+            text += &wrapped(ESTIMATE_NOTE, columns);
         }
         text
     }
 
     /// Draws one figure of this week beside the same figure of last week.
     fn two_week_row(&self, name: &str, figure: fn(&Week) -> String) -> String {
-        let mut row = format!("{name:<17}");
-        for week in self.weeks.iter().rev().take(2) {
-            row += &format!("{:>12}", figure(week));
-        }
-        row + "\n"
+        let [this_week, last_week] = self.two_weeks.each_ref().map(figure);
+        format!("{name:<17}{this_week:>16}{last_week:>12}\n")
     }
 
-    fn two_weeks(&self) -> String {
-        let mut text = format!("{:17}{:>12}{:>12}\n", "", "this week", "last week");
+    fn two_week_table(&self) -> String {
+        let mut text = format!("{:17}{:>16}{:>12}\n", "", "this week so far", "last week");
         text += &self.two_week_row("days at work", |week| week.days_at_work.to_string());
         text += &self.two_week_row("active", |week| estimated(week.active_minutes, week.imported));
-        if self.weeks.iter().rev().take(2).any(|week| week.call_minutes > 0) {
-            text += &self.two_week_row("in calls", |week| hours(week.call_minutes));
+        if self.two_weeks.iter().any(|week| week.call_minutes > 0) {
+            text += &self.two_week_row("in calls", |week| length(week.call_minutes));
         }
-        text += &self.two_week_row("longest stretch", |week| hours(week.longest_stretch_minutes));
+        if self.two_weeks.iter().any(|week| week.uncounted_minutes > 0) {
+            text += &self.two_week_row("uncounted", |week| length(week.uncounted_minutes));
+        }
+        text += &self.two_week_row("longest stretch", |week| length(week.longest_stretch_minutes));
         text += &self.two_week_row("highest score", |week| week.highest.to_string());
         if let Some(time) = self.rules.stop_at {
             let name = format!("past {}", clock(time));
-            text += &self.two_week_row(&name, |week| hours(week.late_minutes));
+            text += &self.two_week_row(&name, |week| length(week.late_minutes));
         }
         text
     }
 }
 
-impl Shading {
+impl Layout {
+    /// Fits the days' work to the terminal. Empty hours are given up first, and then detail.
+    fn of(days: &[Row], ascii: bool, columns: usize) -> Self {
+        let shows_uncounted = days.iter().any(|day| day.uncounted_minutes > Some(0));
+        let uncounted_columns = if shows_uncounted { UNCOUNTED_COLUMNS } else { 0 };
+        let other_columns = DATE_COLUMNS + FIGURE_COLUMNS + uncounted_columns;
+        let cells = columns.saturating_sub(other_columns).max(FEWEST_CELLS);
+        let work = HoursShown::around(days);
+        let slots_per_cell = work.slots().div_ceil(cells).max(1);
+        let hours = work.widened_to((cells * slots_per_cell / SLOTS_AN_HOUR).min(24));
+        Self { shades: if ascii { ASCII } else { UNICODE }, hours, slots_per_cell, shows_uncounted }
+    }
+
+    fn cells(&self) -> usize {
+        self.hours.slots().div_ceil(self.slots_per_cell)
+    }
+
+    /// Labels an hour every eight cells, or every six if a cell is more than half an hour.
+    fn axis(&self) -> String {
+        let step = if self.slots_per_cell == 1 { 4 } else { 3 * self.slots_per_cell };
+        let mut axis = String::new();
+        for tick in self.hours.ticks(step) {
+            let cell = tick.slot / self.slots_per_cell;
+            let longer = format!("{axis:cell$}{:02}{}", tick.hour, tick.mark);
+            if longer.len() <= self.cells() {
+                axis = longer;
+            }
+        }
+        axis
+    }
+
     fn heading(&self, year: i32) -> String {
-        let cells_per_label = SLOTS_A_DAY as usize / self.slots_per_cell / 6;
-        let hours = (0..6).map(|label| (DAY_TURNS_AT / HOUR + 4 * label) % 24);
-        let scale: String =
-            hours.map(|hour| format!("{:cells_per_label$}", format!("{hour:02}"))).collect();
-        format!("{year:<11}{scale}{:>7}{:>8}{:>5}\n", "active", "stretch", "high")
+        let figures = self.figures(["active", "stretch", "high", "uncounted"]);
+        format!("{year:<DATE_COLUMNS$}{:1$}{figures}\n", self.axis(), self.cells())
     }
 
-    fn row(&self, row: &Row, strip: &Strip) -> String {
+    fn row(&self, row: &Row) -> String {
+        let empty = if row.imported { UNKNOWN } else { self.shades.no_work };
+        let bands = self.hours.bands(row);
+        let highest = bands.chunks(self.slots_per_cell).map(|slots| slots.iter().flatten().max());
         let strip: String =
-            strip.chunks(self.slots_per_cell).map(|slots| self.shade(slots)).collect();
-        let [active, stretch, highest] = [
+            highest.map(|band| band.map_or(empty, |&band| self.shade(band))).collect();
+        let figures = [
             row.active_minutes.map(|minutes| estimated(minutes, row.imported)),
-            row.longest_stretch_minutes.map(hours),
+            row.longest_stretch_minutes.map(length),
             row.highest.map(|score| score.to_string()),
-        ]
-        .map(|cell| cell.unwrap_or("-".into()));
-        let date = row.date.to_date().format("%a %d %b");
-        format!("{date} {strip}{active:>7}{stretch:>8}{highest:>5}\n")
+            row.uncounted_minutes.filter(|&minutes| minutes > 0).map(length),
+        ];
+        let figures = self.figures(figures.each_ref().map(|cell| cell.as_deref().unwrap_or("-")));
+        format!("{} {strip}{figures}\n", row.date.format("%a %d %b"))
     }
 
-    /// Gives the shade for the highest score in these slots.
-    fn shade(&self, slots: &[Option<Score>]) -> char {
-        match slots.iter().flatten().max() {
-            Some(&score) => self.shade_of(Band::of(score)),
-            None => self.shades[0],
+    fn figures(&self, [active, stretch, highest, uncounted]: [&str; 4]) -> String {
+        let figures = format!("{active:>7}{stretch:>8}{highest:>5}");
+        if self.shows_uncounted {
+            format!("{figures}{uncounted:>UNCOUNTED_COLUMNS$}")
+        } else {
+            figures
         }
     }
 
-    fn shade_of(&self, band: Band) -> char {
-        self.shades[band as usize + 1]
+    fn shade(&self, band: Band) -> char {
+        self.shades.bands[band as usize]
     }
 
-    fn legend(&self) -> String {
-        let keys = Band::ALL.map(|band| format!("{} {}", self.shade_of(band), band.name()));
-        format!("{:11}{}\n", "", keys.join("  "))
+    fn key(&self) -> String {
+        let keys = Band::ALL.map(|band| format!("{} {}", self.shade(band), band.name()));
+        let midnight = if self.axis().contains('+') { "  (+1 is after midnight)" } else { "" };
+        keys.join("  ") + midnight
     }
 }

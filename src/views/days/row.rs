@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::fatigue::{DaySummary, Score};
+use crate::fatigue::{Curve, DaySummary, Score};
 use crate::hours::DayNotes;
 use crate::time::{Day, Stamp};
 
@@ -29,6 +29,11 @@ pub struct Row {
     pub highest: Option<Score>,
     #[serde(skip)]
     pub is_day_at_work: bool,
+    /// The bird saw some of it for itself.
+    #[serde(skip)]
+    pub was_seen: bool,
+    #[serde(skip)]
+    pub curve: Curve,
 }
 
 impl Row {
@@ -81,8 +86,20 @@ impl Row {
             uncounted_minutes: if has_events { Some(notes.uncounted_minutes()) } else { None },
             highest: day.or(totals).map(|day| day.highest),
             is_day_at_work: day.is_some_and(DaySummary::is_day_at_work),
+            was_seen: notes.was_seen_first_hand || !has_events,
+            curve: day.map(|day| day.curve.clone()).unwrap_or_default(),
         }
     }
+
+    /// Gives the day's work if it is a Saturday or a Sunday.
+    pub fn weekend_minutes(&self) -> Option<u32> {
+        if self.date.is_weekend() { self.active_minutes } else { None }
+    }
+}
+
+/// Lists one figure of each day that has it.
+pub fn figures(days: &[Row], figure: fn(&Row) -> Option<u32>) -> impl Iterator<Item = u32> {
+    days.iter().filter_map(figure)
 }
 
 /// Writes these columns of the rows as CSV. No cell is anybody's text, so none needs quotes.

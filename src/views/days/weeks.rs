@@ -1,29 +1,19 @@
-//! The long view: a row for each week, and a few plain facts. docs/schema/weeks.json has its shape.
+//! The long view: a row for each week, and the summary. docs/schema/weeks.json has its shape.
 
 use anyhow::Result;
 use serde::Serialize;
 
 use super::row::csv;
-use super::{Days, ESTIMATE_NOTE, Row, estimated, hours};
-use crate::fatigue::{Band, Score};
+use super::summary::{Run, Summary};
+use super::wording::{ESTIMATE_NOTE, estimated, wrapped};
+use super::{Days, Week};
+use crate::fatigue::Band;
 use crate::journal::Journal;
-use crate::text::counted;
-use crate::time::Day;
+use crate::time::length;
 
 pub const USUAL_WEEKS: u32 = 12;
-const COLUMNS: [&str; 9] = [
-    "monday",
-    "active_minutes",
-    "days_at_work",
-    "late_minutes",
-    "call_minutes",
-    "longest_stretch_minutes",
-    "peak",
-    "imported",
-    "highest",
-];
 /// The width of a row without its bar.
-const OTHER_COLUMNS: usize = 39;
+const OTHER_COLUMNS: usize = 48;
 const LONGEST_BAR: usize = 40;
 
 #[derive(Serialize)]
@@ -32,100 +22,60 @@ pub struct Weeks {
     pub(super) weeks: Vec<Week>,
     /// The hours that a week should have at most, or zero if there is no limit.
     pub(super) limit_hours: u32,
-    /// The median of the finished weeks that had a day at work.
+    /// The median of the full weeks that had a day at work.
     usual_week_minutes: Option<u32>,
     longest_run: Option<Run>,
-    /// The Monday of the latest finished week with no day at work.
+    /// The Monday of the latest full week with no day at work.
     last_week_off: Option<String>,
+    pub(super) summary: Summary,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
-pub struct Week {
-    #[serde(serialize_with = "Day::as_text")]
-    pub monday: Day,
-    pub active_minutes: u32,
-    pub days_at_work: u32,
-    pub late_minutes: u32,
-    pub call_minutes: u32,
-    pub longest_stretch_minutes: u32,
-    pub peak: Score,
-    /// One of its days is an estimate.
-    pub imported: bool,
-    pub highest: Score,
+struct BarGlyphs {
+    seen: char,
+    estimate: char,
+    limit: char,
+    /// The limit, where a bar passes through it.
+    crossing: char,
 }
 
-/// Days at work, with no day off between them.
-#[derive(Clone, Copy, Serialize)]
-struct Run {
-    days: u32,
-    #[serde(serialize_with = "Day::as_text")]
-    until: Day,
-}
-
-impl Week {
-    /// Adds up the days of one week.
-    pub(super) fn of(days: &[Row]) -> Self {
-        Self {
-            monday: days[0].date.monday(),
-            active_minutes: figures(days, |day| day.active_minutes).sum(),
-            days_at_work: days.iter().filter(|day| day.is_day_at_work).count() as u32,
-            late_minutes: figures(days, |day| day.late_minutes).sum(),
-            call_minutes: figures(days, |day| day.call_minutes).sum(),
-            longest_stretch_minutes: figures(days, |day| day.longest_stretch_minutes)
-                .max()
-                .unwrap_or(0),
-            peak: figures(days, |day| day.peak).max().unwrap_or(0),
-            imported: days.iter().any(|day| day.imported),
-            highest: figures(days, |day| day.highest).max().unwrap_or(0),
-        }
-    }
-}
+const ASCII: BarGlyphs = BarGlyphs { seen: '#', estimate: '~', limit: '|', crossing: '+' };
+const UNICODE: BarGlyphs =
+    BarGlyphs { seen: '█', estimate: '░', limit: '│', crossing: '┼' };
 
 impl Weeks {
     /// Loads the last `count` weeks, or as many as there have been since the first day that is known.
     pub fn load(journal: &Journal, count: u32) -> Result<Self> {
-        let mut days = Days::load(journal, 7 * count)?;
-        let first = days.today().monday().plus(7 - 7 * count as i32);
-        days.days.retain(|day| day.date >= first);
+        let days = Days::load_from(journal, |today| today.monday().plus(7 - 7 * count as i32))?;
         Ok(Self::of(&days))
     }
 
     pub(super) fn of(days: &Days) -> Self {
-        let first = days.days[0].date;
-        let weeks: Vec<Week> =
-            days.weeks.iter().filter(|week| week.monday >= first.monday()).copied().collect();
-        // A week that the record begins in, or that is still going on, would look short.
-        let whole: Vec<&Week> =
-            weeks[..weeks.len() - 1].iter().filter(|week| week.monday >= first).collect();
-        let mut worked: Vec<u32> = whole
-            .iter()
-            .filter(|week| week.days_at_work > 0)
-            .map(|week| week.active_minutes)
-            .collect();
-        worked.sort_unstable();
-        let runs = days.days.split(|day| !day.is_day_at_work);
-        let runs =
-            runs.filter_map(|run| Some(Run { days: run.len() as u32, until: run.last()?.date }));
+        let weeks: Vec<Week> = days.by_week().map(|week| Week::of(week, days.today())).collect();
+        let full = weeks.iter().filter(|week| week.is_full());
+        let worked = full.clone().filter(|week| week.days_at_work > 0);
+        let mut minutes: Vec<u32> = worked.map(|week| week.active_minutes).collect();
+        minutes.sort_unstable();
+        let last_week_off = full.rev().find(|week| week.days_at_work == 0);
+        let summary = Summary::of(days);
         Self {
             limit_hours: days.rules.week_hours,
-            usual_week_minutes: worked.get(worked.len() / 2).copied(),
-            longest_run: runs.max_by_key(|run| run.days),
-            last_week_off: whole
-                .iter()
-                .rfind(|week| week.days_at_work == 0)
-                .map(|week| week.monday.to_string()),
+            usual_week_minutes: minutes.get(minutes.len() / 2).copied(),
+            longest_run: summary.longest_run,
+            last_week_off: last_week_off.map(|week| week.monday.to_string()),
+            summary,
             weeks,
         }
     }
 
     pub fn csv(&self) -> String {
-        csv(&COLUMNS, &self.weeks)
+        csv(&Week::COLUMNS, &self.weeks)
     }
 
     pub fn page(&self, ascii: bool, columns: usize) -> String {
+        let glyphs = if ascii { ASCII } else { UNICODE };
         let width = columns.saturating_sub(OTHER_COLUMNS + 1).clamp(5, LONGEST_BAR);
         let limit_label = match self.limit_cell(width) {
-            Some(cell) => format!("{:cell$}{} h", "", self.limit_hours),
+            Some(cell) => format!("{:cell$}{}h", "", self.limit_hours),
             None => String::new(),
         };
         let mut text = format!(
@@ -133,30 +83,37 @@ impl Weeks {
             "week of", "active", "days", "late"
         );
         for week in &self.weeks {
-            let bar = self.bar(week, width, ascii);
-            let band = if week.highest > 0 { Band::of(week.highest).name() } else { "-" };
-            let active = estimated(week.active_minutes, week.imported);
-            let late = hours(week.late_minutes);
-            let monday = week.monday.to_date().format("%d %b %Y");
-            text += &format!("{monday} {bar}{active:>8}{:>5}{late:>7} {band}\n", week.days_at_work);
+            let row = format!(
+                "{} {}{:>8}{:>5}{:>7} {:8}{}",
+                week.monday.format("%d %b %Y"),
+                self.bar(week, width, &glyphs),
+                estimated(week.active_minutes, week.imported),
+                week.days_at_work,
+                length(week.late_minutes),
+                if week.highest > 0 { Band::of(week.highest).name() } else { "-" },
+                week.coverage.mark(),
+            );
+            text = text + row.trim_end() + "\n";
         }
-        let mut notes = self.facts();
         if self.weeks.iter().any(|week| week.imported) {
-            notes.push(ESTIMATE_NOTE.into());
+            text += &wrapped(ESTIMATE_NOTE, columns);
         }
-        if notes.is_empty() { text } else { format!("{text}\n{}\n", notes.join("\n")) }
+        for statement in &self.summary.statements {
+            text = text + "\n" + &wrapped(&statement.text, columns);
+        }
+        text
     }
 
     /// Draws a week's hours as a bar, with a line through it at the limit.
-    fn bar(&self, week: &Week, width: usize, ascii: bool) -> String {
-        let [block, line, crossing] = if ascii { ['#', '|', '+'] } else { ['█', '│', '▌'] };
-        let length = self.cells_for(week.active_minutes, width);
+    fn bar(&self, week: &Week, width: usize, glyphs: &BarGlyphs) -> String {
+        let filled = self.cells_for(week.active_minutes, width);
         let limit = self.limit_cell(width);
         (0..width)
-            .map(|cell| match (cell < length, Some(cell) == limit) {
-                (true, true) => crossing,
-                (true, false) => block,
-                (false, true) => line,
+            .map(|cell| match (cell < filled, Some(cell) == limit) {
+                (true, true) => glyphs.crossing,
+                (true, false) if week.imported => glyphs.estimate,
+                (true, false) => glyphs.seen,
+                (false, true) => glyphs.limit,
                 (false, false) => ' ',
             })
             .collect()
@@ -178,32 +135,4 @@ impl Weeks {
         let longest = self.weeks.iter().map(|week| week.active_minutes).max().unwrap_or(0);
         longest.max(self.limit_hours.saturating_mul(75)).max(60) as usize
     }
-
-    pub(super) fn facts(&self) -> Vec<String> {
-        let mut facts = Vec::new();
-        if let Some(minutes) = self.usual_week_minutes {
-            facts.push(format!("Your usual week has {} of work.", hours(minutes)));
-        }
-        if let Some(run) = self.longest_run {
-            let days = counted(run.days, "day");
-            let until = written_date(run.until);
-            facts.push(format!("The longest run here with no day off was {days}, up to {until}."));
-        }
-        if self.usual_week_minutes.is_some() {
-            facts.push(match self.last_week_off.as_deref().and_then(Day::from_date) {
-                Some(monday) => format!("Your last week off began on {}.", written_date(monday)),
-                None => "None of these weeks was a week off.".into(),
-            });
-        }
-        facts
-    }
-}
-
-/// Lists one figure of each day that has it.
-fn figures(days: &[Row], figure: fn(&Row) -> Option<u32>) -> impl Iterator<Item = u32> {
-    days.iter().filter_map(figure)
-}
-
-fn written_date(day: Day) -> String {
-    day.to_date().format("%-d %b %Y").to_string()
 }

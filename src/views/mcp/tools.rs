@@ -29,7 +29,7 @@ const TOOLS: [Tool; 4] = [
             a band (fresh, chirpy, tired, worn or dead), and what the score is made of. It is not a medical measure and \
             does not say how they feel: kss and anchor are only other names for the band.",
         subject: Subject::Today,
-        fields: "as_of band kss anchor score weeks nights trend resting idle_seconds valid_until terms today sources pace parts seen \
+        fields: "as_of band kss anchor score weeks this_week nights trend resting idle_seconds valid_until terms today sources pace parts seen \
             rested_off recovery relief held_by_debt damage disabled",
     },
     Tool {
@@ -49,9 +49,10 @@ const TOOLS: [Tool; 4] = [
     Tool {
         name: "get_weeks",
         description: "The user's last twelve weeks, oldest first: active minutes, days at work and late minutes, with \
-            their weekly limit, their usual week, their longest run with no day off and their last week off.",
+            their weekly limit. summary says whether their weeks are growing longer, and gives their days in a row at work, \
+            their last time off, and their late and weekend hours.",
         subject: Subject::Weeks,
-        fields: "weeks limit_hours usual_week_minutes longest_run last_week_off",
+        fields: "weeks limit_hours usual_week_minutes longest_run last_week_off summary",
     },
 ];
 

@@ -15,8 +15,8 @@ impl Explanation {
         text = text + score.trim_end_matches([':', ' ']) + "\n";
 
         let mut sentences = self.outlook();
-        let changes: Vec<_> =
-            self.changes.iter().rev().take(CHANGES_SHOWN).rev().map(describe).collect();
+        let latest = &self.changes[self.changes.len().saturating_sub(CHANGES_SHOWN)..];
+        let changes: Vec<_> = latest.iter().map(|change| describe(change, self.date)).collect();
         if !changes.is_empty() {
             sentences.push(format!("Latest changes: {}.", changes.join("; ")));
         }

@@ -6,16 +6,19 @@ mod page;
 mod parts;
 mod plot;
 mod status;
+mod stretch_rows;
+mod stretches;
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use self::parts::{Row, parts};
 pub use self::status::Status;
+use self::stretches::{Stretch, stretches};
 use crate::fatigue::{
     Band, Change, DaySummary, Fold, Reading, Sample, Score, Timeline, TimelineBuilder,
 };
-use crate::hours::{Calendar, WorkHours};
+use crate::hours::{Calendar, MEMORY_DAYS, WorkHours};
 use crate::journal::{CurrentState, Journal, KnownDays};
 use crate::replay::Outcome;
 use crate::settings::Settings;
@@ -38,6 +41,7 @@ pub struct Explanation {
     pub relief: Option<NextLowerBand>,
     pub held_by_debt: bool,
     pub changes: Vec<Change>,
+    pub stretches: Vec<Stretch>,
     pub day: days::Row,
     pub days: Vec<days::Row>,
     pub plot: Vec<Sample>,
@@ -49,6 +53,9 @@ pub struct Explanation {
     score_without_rest: Score,
     #[serde(skip)]
     has_named_hours: bool,
+    /// The journal goes further back than the earlier days that the score remembers.
+    #[serde(skip)]
+    has_older_record: bool,
 }
 
 /// The score, split by what it takes to be rid of each part.
@@ -88,8 +95,10 @@ impl Explanation {
         let today = state.reading().day;
         let date = date.map_or(Ok(today), |text| Day::parse(text, today))?;
         let known = journal.days(&state, date, date)?;
+        let rules = &settings.rules.hours;
+        let stretches = stretches(journal, date, rules, &known.lived_zone(&state), state.now.unix);
         let (timeline, Outcome { ref calendar, ref fold }) =
-            replay(journal, &state, date, today, &known)?;
+            replay(journal, date, ends(&state, date, &known, &stretches)?);
         let Timeline { ref end, samples, changes } = timeline;
         let is_today = end.day == today;
         let zone = &if is_today { state.zone.clone() } else { Zone::fixed(end.at.utc_offset) };
@@ -125,40 +134,53 @@ impl Explanation {
             }),
             held_by_debt,
             changes,
+            stretches,
             day: days::Row::of(end.day, fold.days.on(end.day).as_deref(), notes, is_today),
             days: earlier_days(fold, calendar, end.day),
             plot: samples,
             damage: state.problem.as_ref().map(|error| format!("{error:#}")),
             reading: end.clone(),
             has_named_hours: settings.rules.hours.work_hours != WorkHours::Auto,
+            has_older_record: journal
+                .dates()
+                .is_ok_and(|dates| dates.iter().any(|&old| old < date.plus(-MEMORY_DAYS))),
         })
     }
 }
 
-/// Scores the day again, and watches it to make its timeline.
-fn replay(
-    journal: &Journal,
+/// Finds the first and the last instant to explain. Today's last is now.
+///
+/// Fails if an earlier day has nothing to show, or if its events are gone.
+fn ends(
     state: &CurrentState,
     date: Day,
-    today: Day,
     known: &KnownDays,
-) -> Result<(Timeline, Outcome)> {
+    stretches: &[Stretch],
+) -> Result<[Stamp; 2]> {
     let day = known.summaries.get(&date);
     let span = day.and_then(DaySummary::first_and_last);
-    let [first, end] = if date == today {
-        [span.map_or(state.now, |[first, _]| first), state.now]
-    } else {
-        let day =
-            day.with_context(|| format!("{date} has no work; `canary days` lists the days"))?;
-        let (Some(span), None) = (span, day.stored_at) else {
-            bail!("an earlier version kept only the totals of {date}, which `canary days` shows");
-        };
-        span
+    if date == state.reading().day {
+        return Ok([span.map_or(state.now, |[first, _]| first), state.now]);
+    }
+    let Some(day) = day else {
+        // Its time at the screen may have been work, which the person can then say.
+        let last = stretches
+            .last()
+            .with_context(|| format!("{date} has no work; `canary days` lists the days"))?;
+        return Ok([last.until; 2]);
     };
+    let (Some(span), None) = (span, day.stored_at) else {
+        bail!("an earlier version kept only the totals of {date}, which `canary days` shows");
+    };
+    Ok(span)
+}
+
+/// Scores the day again, and watches it to make its timeline.
+fn replay(journal: &Journal, date: Day, [first, end]: [Stamp; 2]) -> (Timeline, Outcome) {
     let mut builder = TimelineBuilder::of(date);
     let outcome =
         journal.observe(first.unix, end.unix, &mut |fold, happening| builder.take(fold, happening));
-    Ok((builder.finish(&outcome.fold, end), outcome))
+    (builder.finish(&outcome.fold, end), outcome)
 }
 
 /// Lists the last ten days before `date` that have a peak, oldest first.

@@ -1,10 +1,11 @@
-//! The explanation as one screen of 80 by 24.
+//! The explanation for a terminal: the score on one screen of 80 by 24, and then the day's stretches.
 
 use super::Explanation;
 use super::plot::plot;
 use crate::fatigue::{Cause, Change, Part};
+use crate::hours::MEMORY_DAYS;
 use crate::text::{counted, escaped};
-use crate::time::span_at_most;
+use crate::time::{Day, span_at_most};
 
 const CHANGES_SHOWN: usize = 5;
 const ROWS: usize = 24;
@@ -22,15 +23,26 @@ impl Explanation {
         rows.push(sum_row(&format!("= {}", self.status.score), "score", &self.rest()));
         rows.extend(self.outlook());
         if self.plot.is_empty() {
-            rows.push("No work has been seen today.".into());
+            let verb = if self.is_today { "has been seen today" } else { "was seen on that day" };
+            rows.push(format!("No work {verb}."));
         } else {
-            rows.extend(plot(&self.plot, ascii));
+            rows.extend(plot(&self.plot, self.date, ascii));
             rows.extend(
                 self.change_rows(ROWS.saturating_sub(rows.len() + EARLIER_DAY_ROWS).max(1)),
             );
         }
         rows.extend(self.earlier_day_rows());
+        rows.extend(self.stretch_rows());
+        if self.passes_midnight() {
+            rows.push("+1 is after midnight.".into());
+        }
         rows.iter().map(|row| format!("{}\n", row.trim_end())).collect()
+    }
+
+    fn passes_midnight(&self) -> bool {
+        let last_sample = self.plot.last().map(|sample| sample.at);
+        let last_stretch = self.stretches.last().map(|stretch| stretch.until);
+        last_sample.max(last_stretch).is_some_and(|time| time.days_after(self.date) > 0)
     }
 
     pub(super) fn headline(&self) -> String {
@@ -60,7 +72,8 @@ impl Explanation {
 
     fn change_rows(&self, room: usize) -> Vec<String> {
         let hidden = self.changes.len().saturating_sub(CHANGES_SHOWN.min(room));
-        let mut rows: Vec<String> = self.changes[hidden..].iter().map(describe).collect();
+        let mut rows: Vec<String> =
+            self.changes[hidden..].iter().map(|change| describe(change, self.date)).collect();
         if hidden > 0 {
             rows[0] += &format!(" (and {} before that)", counted(hidden as u32, "change"));
         }
@@ -68,6 +81,9 @@ impl Explanation {
     }
 
     fn earlier_day_rows(&self) -> Vec<String> {
+        if self.days.is_empty() && self.has_older_record {
+            return vec![format!("There was no work in the {MEMORY_DAYS} days before.")];
+        }
         if self.days.is_empty() {
             return vec!["No earlier day is known.".into()];
         }
@@ -81,7 +97,7 @@ impl Explanation {
     }
 }
 
-pub(super) fn describe(change: &Change) -> String {
+pub(super) fn describe(change: &Change, date: Day) -> String {
     let reason = match change.reason {
         Cause::Start => "as the day began",
         Cause::Rest => "after rest",
@@ -92,7 +108,7 @@ pub(super) fn describe(change: &Change) -> String {
         Cause::Mostly(Part::UsualDay) => "as the day grew harder than usual",
         Cause::Mostly(part) => &format!("tipped by {}", part.label()),
     };
-    format!("{} {}, {reason}", change.at.clock(), change.to.name())
+    format!("{} {}, {reason}", change.at.clock_on(date), change.to.name())
 }
 
 fn sum_row(points: &str, name: &str, facts: &str) -> String {

@@ -1,6 +1,7 @@
 //! The day's score as bars, over an axis that is dotted during breaks.
 
 use crate::fatigue::Sample;
+use crate::time::Day;
 
 const COLUMNS: usize = 72;
 const LABELS: [&str; 4] = ["100", "", "50", ""];
@@ -19,7 +20,7 @@ const UNICODE: Glyphs =
         eighths: [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'], work: '━', rest: '·'
     };
 
-pub fn plot(samples: &[Sample], ascii: bool) -> Vec<String> {
+pub fn plot(samples: &[Sample], date: Day, ascii: bool) -> Vec<String> {
     let glyphs = if ascii { ASCII } else { UNICODE };
     let width = COLUMNS.min(samples.len());
     let columns: Vec<&[Sample]> = (0..width)
@@ -44,10 +45,10 @@ pub fn plot(samples: &[Sample], ascii: bool) -> Vec<String> {
     }
     rows.push(format!("{:7}{axis}", ""));
 
-    let first = samples.first().map(|sample| sample.at.clock()).unwrap_or_default();
-    let last = samples.last().map(|sample| sample.at.clock()).unwrap_or_default();
+    let first = samples.first().map(|sample| sample.at.clock_on(date)).unwrap_or_default();
+    let last = samples.last().map(|sample| sample.at.clock_on(date)).unwrap_or_default();
     let legend = if axis.contains(glyphs.rest) && width > 30 { "dots are breaks" } else { "" };
-    let room = width.saturating_sub(10).max(1);
+    let room = width.saturating_sub(first.len() + last.len()).max(1);
     rows.push(format!("{:7}{first}{legend:^room$}{last}", ""));
     rows
 }

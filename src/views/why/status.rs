@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::fatigue::{Band, Fold, PaceWeights, Reading, Score, Terms, Trend, Weeks};
+use crate::fatigue::{Band, Fold, PaceWeights, Reading, Score, Terms, ThisWeek, Trend, Weeks};
 use crate::time::{Seconds, Stamp, Zone};
 
 #[derive(Serialize)]
@@ -23,6 +23,7 @@ pub struct Status {
     pub sources: BTreeMap<String, u32>,
     pace: PaceWeights,
     pub weeks: Weeks,
+    this_week: ThisWeek,
     /// When the band will next change if nothing happens, or `None` if it never will.
     valid_until: Option<Stamp>,
     /// Hooks record nothing, so the score takes this time for rest.
@@ -79,6 +80,7 @@ impl Status {
                 errors: to_four_places(reading.pace_weights.errors),
             },
             weeks: reading.weeks,
+            this_week: reading.this_week,
             valid_until: next_change.map(|time| zone.stamp(time)),
             disabled,
         }
