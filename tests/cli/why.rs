@@ -106,6 +106,15 @@ fn a_wobble_is_not_among_the_changes() {
 }
 
 #[test]
+fn a_rise_long_after_the_afternoon_began_is_not_put_down_to_the_time_of_day() {
+    let mut home = Home::new();
+    home.now = NINE - 3600;
+    home.work(400);
+    let page = home.run(&["why"]);
+    assert!(page.contains("\n14:12 dead, from the hours worked\n"), "{page}");
+}
+
+#[test]
 fn an_unknown_date_is_refused_and_damage_is_stated() {
     let mut home = Home::new();
     for _ in 0..2 {

@@ -40,7 +40,7 @@ fn installing_canary_is_no_surge() {
     add_weekdays(&life, 16..=31, 1.0, IMPORTED);
     add_weekdays(&life, 0..=15, 4.0, SEEN);
     let summary = life.summary(12);
-    assert_eq!(headlines(&summary)[..2], ["20h00 in a week", "Steady at ~5h00 a week, in history"]);
+    assert_eq!(headlines(&summary)[..2], ["20h00 in a week", "Steady at ~5h00 a week, estimated"]);
     // The week between them has both kinds of day.
     assert_eq!(summary["estimated"]["latest"]["until"], "2026-02-22");
     assert_eq!(summary["seen"]["latest"]["from"], "2026-03-02");

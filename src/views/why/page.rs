@@ -114,3 +114,35 @@ pub(super) fn describe(change: &Change, date: Day) -> String {
 fn sum_row(points: &str, name: &str, facts: &str) -> String {
     format!("{points:>5}  {name:<12} {facts}")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fatigue::Band;
+    use crate::time::Stamp;
+
+    #[test]
+    fn each_cause_has_its_own_words() {
+        let parts = [Part::Time, Part::TimeOfDay, Part::LongDay, Part::UsualDay, Part::Reps];
+        let causes = [Cause::Start, Cause::Rest, Cause::Reset].into_iter();
+        let mut rows = Vec::new();
+        for reason in causes.chain(parts.map(Cause::Mostly)) {
+            let change =
+                Change { at: Stamp::default(), from: None, to: Band::Worn, score: 71, reason };
+            rows.push(describe(&change, Day(0)));
+        }
+        assert_eq!(
+            rows,
+            [
+                "00:00 worn, as the day began",
+                "00:00 worn, after rest",
+                "00:00 worn, after a reset",
+                "00:00 worn, from the hours worked",
+                "00:00 worn, as the time of day changed",
+                "00:00 worn, as the day grew long",
+                "00:00 worn, as the day grew harder than usual",
+                "00:00 worn, tipped by repeats",
+            ]
+        );
+    }
+}

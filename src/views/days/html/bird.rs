@@ -20,3 +20,16 @@ pub fn draw(band: Band) -> String {
         name = band.name()
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn each_band_has_its_own_drawing() {
+        let drawings = Band::ALL.map(|band| draw(band).replace(band.name(), ""));
+        assert_eq!(BTreeSet::from(drawings).len(), Band::ALL.len());
+    }
+}

@@ -50,7 +50,7 @@ impl Days {
         format!(
             r##"<section id="summary" aria-label="Summary">
 {trends}{weeks_chart}{facts}{estimate_note}</section>
-<nav aria-label="Contents"><a href="#hours">Hours of the day</a> <a href="#words">What the words mean</a> <a href="#weeks">Every week</a> <a href="#days">Every day</a></nav>
+<nav class="contents" aria-label="Contents"><a href="#hours">Hours of the day</a> <a href="#words">What the words mean</a> <a href="#weeks">Every week</a> <a href="#days">Every day</a></nav>
 <section id="hours">
 {days_charts}</section>
 {words}{weeks_table}{days_tables}"##,

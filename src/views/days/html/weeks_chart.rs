@@ -72,7 +72,8 @@ fn key(weeks: &Weeks) -> String {
         ("week estimate", "Estimate"),
         ("unfinished", "Not a full week"),
     ] {
-        if weeks.weeks.iter().any(|week| class_of(week, weeks) == class) {
+        if weeks.weeks.iter().any(|week| week.active_minutes > 0 && class_of(week, weeks) == class)
+        {
             key += &key_entry(class, meaning);
         }
     }

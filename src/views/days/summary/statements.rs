@@ -110,7 +110,7 @@ fn of_trend(trend: &Trend, days: &Days) -> Statement {
         }
     }
     if trend.basis == Basis::Estimate {
-        headline += ", in history";
+        headline += ", estimated";
     }
     Statement { topic: Topic::Trend, headline, text }
 }
