@@ -7,10 +7,7 @@ use crate::support::{BINARY, FRESH_BIRD, Home, NINE};
 #[test]
 fn a_first_look_shows_a_fresh_bird_and_creates_nothing() {
     let home = Home::new();
-    assert_eq!(
-        home.run(&[]),
-        format!("{FRESH_BIRD}fresh 0 · 0 min · 0 commands · 0 agent prompts\n")
-    );
+    assert_eq!(home.run(&[]), format!("{FRESH_BIRD}fresh 0 · 0m today · 0m of 40h this week\n"));
     assert_eq!(home.run(&["prompt"]), FRESH_BIRD);
     assert_eq!(home.run(&["statusline"]), " fresh · 0m · 0p\n▗███▖\n▐ O ▌>  ♪");
     assert!(!home.path(".canary").exists());

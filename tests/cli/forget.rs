@@ -98,8 +98,7 @@ fn time_that_is_struck_out_stays_so_when_the_evening_before_is_forgotten() {
     home.run(&FORGET);
     assert_eq!(home.column("active_minutes"), json!([20]));
     assert!(
-        home.run(&["undo"])
-            .contains("rested from 04:00 to 06:30 on Tue 10 Mar\": 60 minutes gained")
+        home.run(&["undo"]).contains("rested from 04:00 to 06:30 on Tue 10 Mar\": 1h00 gained")
     );
 }
 

@@ -57,7 +57,7 @@ fn a_year_of_history_comes_in_once_with_no_text_and_teaches_the_pace_and_the_bod
     assert_eq!(total(&home, "active_minutes"), 365 * 360);
     assert_eq!(home.days()[0]["imported"], true);
     assert!(home.status()["pace"]["actions"].as_f64() < Some(1.0));
-    assert_eq!(home.run(&["weeks", "60"]).matches("~42h00m").count(), 52);
+    assert_eq!(home.run(&["weeks", "60"]).matches("~42h00    7").count(), 52);
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn disabled_hooks_print_and_record_nothing_while_commands_still_answer() {
 fn below_the_minimum_score_work_is_still_recorded() {
     let mut home = Home::new();
     assert_eq!(home.set("CANARY_MIN_SCORE", 71).run(&["prompt", "--ran-for", "0"]), "");
-    assert!(home.run(&["status"]).contains("· 1 command ·"));
+    assert_eq!(home.today("commands"), 1);
 }
 
 #[test]

@@ -83,15 +83,17 @@ fn each_folder_opens_whole_and_its_files_stay_as_they_were() {
 
 #[test]
 fn with_no_debt_each_day_that_is_known_by_its_totals_is_drawn_as_it_was() {
-    let rows_before_the_journal = |page: String| -> Vec<String> {
-        let rows = page.split("Wed 01 Apr").next().unwrap().lines();
-        rows.skip(1).map(String::from).collect()
+    // That release wrote 5h40 as 5h40m, began each row at 04:00, and cut the later nights in two.
+    let words_before_the_nights = |page: String| -> Vec<String> {
+        let rows = page.split("Sat 28 Mar").next().unwrap().lines();
+        let words = rows.skip(1).flat_map(str::split_whitespace);
+        words.map(|word| word.trim_end_matches('m').trim_matches('·').to_owned()).collect()
     };
     let mut home = home_with(THREE_MONTHS);
     home.set("CANARY_DEBT_MAX", 0).set("CANARY_DEAD_ABSOLUTE", 1);
-    let rows = rows_before_the_journal(home.run(&["days", "200"]));
-    assert!(rows.len() > 80);
-    assert_eq!(rows, rows_before_the_journal(said(THREE_MONTHS, "days.txt")));
+    let words = words_before_the_nights(home.run(&["days", "200"]));
+    assert!(words.len() > 500);
+    assert_eq!(words, words_before_the_nights(said(THREE_MONTHS, "days.txt")));
 }
 
 #[test]
@@ -250,9 +252,9 @@ fn a_day_without_its_events_can_only_be_struck_out_whole() {
         let args: Vec<_> = call.split(' ').chain(["--day", "2026-01-06"]).collect();
         assert!(home.failure(&args).contains("kept only the totals of 2026-01-06"), "{call}");
     }
-    assert!(home.run(&["rested", "--day", "2026-01-06"]).contains("339 minutes lost"));
+    assert!(home.run(&["rested", "--day", "2026-01-06"]).contains("5h39 lost"));
     assert_eq!(home.column("peak").as_array().unwrap()[..2], [json!(89), Value::Null]);
-    assert!(home.run(&["undo"]).contains("339 minutes gained"));
+    assert!(home.run(&["undo"]).contains("5h39 gained"));
     assert_is_whole(&home, THREE_MONTHS);
 }
 
@@ -306,7 +308,7 @@ fn a_sync_folder_of_version_2_gives_a_new_machine_the_same_week() {
 #[test]
 fn a_day_that_version_2_struck_out_whole_comes_back_by_todays_rule() {
     let home = home_with(VERSION_2);
-    assert!(home.run(&["undo", "3"]).contains("Tue 10 Mar has 9 h 0 min of work"));
+    assert!(home.run(&["undo", "3"]).contains("Tue 10 Mar has 9h00 of work"));
 }
 
 #[test]
