@@ -42,7 +42,8 @@ pub fn measure(binary: &Path) {
     let recorder = quietly("parec", &[]);
     let manager = quietly("openbox", &[]);
     let editor = quietly("xterm", &["-class", "Code", "-e", "cat"]);
-    let mut watcher = canary(&["watch"]).env("CANARY_PROGRAMS", "on").stdout(Stdio::null()).spawn().unwrap();
+    let mut watcher =
+        canary(&["watch"]).env("CANARY_PROGRAMS", "on").stdout(Stdio::null()).spawn().unwrap();
     let began = Instant::now();
     while began.elapsed() < WATCHED {
         press_a_key();
@@ -51,7 +52,9 @@ pub fn measure(binary: &Path) {
     let ([peak, own], nanoseconds) = usage(Path::new(&format!("/proc/{}", watcher.id())));
     let percent = 100.0 * nanoseconds / began.elapsed().as_nanos() as f64;
     println!("  the watcher: {own:.1} MB of its own, {peak:.1} MB with the pages that hooks share");
-    println!("  and {percent:.3}% of a core, with its children, during a call, with an editor in front");
+    println!(
+        "  and {percent:.3}% of a core, with its children, during a call, with an editor in front"
+    );
     let pactl = on_the_desktop("pactl".as_ref(), &["list", "short", "sources"]);
     println!("  pactl, for a moment each minute: {:.1} MB", peak_megabytes(pactl));
     let round = |_| {

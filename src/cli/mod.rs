@@ -145,12 +145,6 @@ fn open_journal<'a>(world: &'a World, settings: &'a Settings) -> Journal<'a> {
     journal
 }
 
-/// Brings in what version 1 stored, for a command that opens the journal further down. Like a hook,
-/// such a command carries on if that fails.
-fn migrate(world: &World, settings: &Settings) {
-    open_journal(world, settings);
-}
-
 /// Opens the journal for a command that takes `--dry-run`, which must not even migrate.
 fn open_journal_for_run<'a>(
     world: &'a World,

@@ -22,6 +22,7 @@ use crate::os::World;
 use crate::settings::{Name, Settings, phrases};
 use crate::setup::agent::is_installed;
 use crate::setup::install_record::InstallRecord;
+use crate::setup::watcher::login_entry;
 use crate::state::{Declaration, DeletedBy, StateFile};
 use crate::sync::PeerStatus;
 use crate::watcher::{self, Sight};
@@ -43,6 +44,7 @@ pub enum Check {
     Settings,
     FakeClock,
     Presence,
+    Login,
     Programs,
     Calls,
     Sync,
@@ -91,6 +93,7 @@ pub fn examine(world: &World, settings: &Settings, journal: &Journal) -> Vec<(Ch
         (Check::Settings, values(world, settings)),
         (Check::FakeClock, fake_clock(world)),
         (Check::Presence, sight(watcher::sight_of_input(world, settings))),
+        (Check::Login, login(world, settings)),
         (Check::Programs, sight(watcher::sight_of_programs(world, settings))),
         (Check::Calls, sight(watcher::sight_of_calls(world, settings))),
     ];
@@ -199,6 +202,19 @@ fn sight(Sight { seen, remedy, is_fault }: Sight) -> Outcome {
         Some(remedy) if is_fault => finding(seen, remedy),
         Some(remedy) => passed(format!("{seen}. To see more: {remedy}")),
         None => passed(seen),
+    }
+}
+
+fn login(world: &World, settings: &Settings) -> Outcome {
+    match login_entry::path_here(world) {
+        Some(path) if path.exists() => {
+            passed(format!("the watcher's login entry is {}", path.display()))
+        }
+        Some(_) if settings.sensing.wants_watcher => finding(
+            "nothing starts the watcher at login, so a call before your first prompt is missed",
+            "run `canary setup`",
+        ),
+        _ => passed("the watcher needs no login entry here"),
     }
 }
 

@@ -10,7 +10,8 @@ use crate::replay::Entry;
 use crate::state::{DeletedBy, Slot, StateFile};
 use crate::time::{Day, MINUTE};
 
-/// This file exists if the latest prompt was over ssh, or in a container with no zone.
+/// `remote` exists if the latest prompt was over ssh, or in a container with no zone. It stays for
+/// as long as `always-remote` does.
 pub const REMOTE_PROMPT: StateFile<()> = StateFile::keyed("local/prompt", DeletedBy::Purge);
 
 /// The clock may be slow, but a transcript with wild dates must not leave a file for each.
@@ -54,15 +55,36 @@ impl Journal<'_> {
         if self.world.is_remote() == was_remote {
             return;
         }
-        if was_remote {
-            mark.delete();
-        } else {
+        if !was_remote {
             mark.try_save(&());
+        } else if !self.is_always_remote() {
+            mark.delete();
         }
+    }
+
+    pub fn is_always_remote(&self) -> bool {
+        self.lasting_remote_mark().exists()
+    }
+
+    /// Has every later event marked as remote, whatever its shell says.
+    ///
+    /// Fails if the marks cannot be written.
+    pub fn become_always_remote(&self) -> Result<()> {
+        self.remote_mark().save(&())?;
+        self.lasting_remote_mark().save(&())
+    }
+
+    /// Leaves it to the next prompt again to say whether events are remote.
+    pub fn stop_being_always_remote(&self) {
+        self.lasting_remote_mark().delete();
     }
 
     pub(super) fn is_remote(&self) -> bool {
         self.world.is_remote() || self.remote_mark().exists()
+    }
+
+    fn lasting_remote_mark(&self) -> Slot<'_, ()> {
+        REMOTE_PROMPT.named(self.state, "always-remote")
     }
 
     fn remote_mark(&self) -> Slot<'_, ()> {

@@ -57,16 +57,7 @@ impl Setup<'_> {
         let mut paths: BTreeSet<PathBuf> = std::mem::take(&mut self.installed.help_files);
         paths.extend(install_record::installed_paths(self.journal.state, "file"));
         paths.extend(usual_paths(self.world));
-        paths.iter().filter(|path| is_ours(path)).map(|path| self.remove_help_file(path)).collect()
-    }
-
-    fn remove_help_file(&mut self, path: &Path) -> Outcome {
-        if !self.is_dry_run {
-            UserFile::read(path)
-                .and_then(|file| self.delete(&file))
-                .with_context(|| format!("cannot delete {}", path.display()))?;
-        }
-        Ok(format!("{} {} deleted", path.display(), self.is()))
+        paths.iter().filter(|path| is_ours(path)).map(|path| self.remove_own_file(path)).collect()
     }
 }
 

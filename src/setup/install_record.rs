@@ -30,6 +30,8 @@ pub struct InstallRecord {
     pub made: BTreeSet<PathBuf>,
     /// The manual page and the completions.
     pub help_files: BTreeSet<PathBuf>,
+    /// The files that start the watcher at login.
+    pub login_entries: BTreeSet<PathBuf>,
     /// When canary was last added to a shell's or an agent's file.
     pub wired_at: Option<UnixTime>,
     /// Agents that the person took canary out of by name. A bare `canary setup` leaves them out.
@@ -39,6 +41,8 @@ pub struct InstallRecord {
     imported_until: Option<UnixTime>,
     /// The watcher is switched on only once, so that deleting its setting keeps it off.
     pub has_offered_the_watcher: bool,
+    /// Likewise its asking about programs.
+    pub has_told_of_programs: bool,
     /// An earlier record could not be read, so any settings file may have been in it.
     was_damaged: bool,
     /// The installer's notes have been taken in, which happens only once.

@@ -15,12 +15,12 @@ pub mod status_line;
 mod toml_statements;
 pub mod uninstall;
 pub mod user_file;
-mod watcher_choice;
+pub mod watcher;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 pub use self::help_files::HelpFiles;
 use self::install_record::InstallRecord;
@@ -131,6 +131,7 @@ impl<'a> Setup<'a> {
                 outcomes.push(status_line::unwire(self, path));
             }
             outcomes.extend(self.remove_help_files());
+            outcomes.extend(self.remove_login_entries());
             if self.stop_watcher() {
                 outcomes.push(Ok("the watcher is stopped".into()));
             }
@@ -182,6 +183,7 @@ impl<'a> Setup<'a> {
             }
         }
         paths.extend(help_files::possible_paths(self.world));
+        paths.extend(watcher::login_entry::possible_paths(self.world));
         paths.extend(Values::read(self.world).folders.map(|folder| folder.join("config")));
         paths.insert(binary::usual_path(self.world));
         for path in &paths {
@@ -242,6 +244,16 @@ impl<'a> Setup<'a> {
             return self.write(file, contents);
         }
         self.delete(file)
+    }
+
+    /// Deletes a file that is wholly canary's, and says so.
+    fn remove_own_file(&mut self, path: &Path) -> Outcome {
+        if !self.is_dry_run {
+            UserFile::read(path)
+                .and_then(|file| self.delete(&file))
+                .with_context(|| format!("cannot delete {}", path.display()))?;
+        }
+        Ok(format!("{} {} deleted", path.display(), self.is()))
     }
 
     /// Deletes a file, with the folders that setup created for it.

@@ -63,19 +63,13 @@ impl ThisMachine<'_> {
 }
 
 fn is_for_disabled_time(line: &str, disabled: &DisabledSpans) -> bool {
-    if !lines::stamp_of(line).is_some_and(|at| was_disabled(at.unix, disabled)) {
+    if !lines::stamp_of(line).is_some_and(|at| disabled.cover_whole_bird(at.unix)) {
         return false;
     }
     // A correction is dated at its start, and may be about a time that counts here too.
     match line::parse_line(line).and_then(Entry::into_correction) {
         Some(correction) if correction.claim == Claim::Undo => false,
-        Some(correction) => was_disabled(correction.end(), disabled),
+        Some(correction) => disabled.cover_whole_bird(correction.end()),
         None => true,
     }
-}
-
-/// Says whether the whole bird was disabled. One session's span says nothing of other machines.
-fn was_disabled(time: UnixTime, disabled: &DisabledSpans) -> bool {
-    const NO_SESSION: u64 = 0;
-    disabled.cover(time, NO_SESSION, UnixTime::MIN)
 }

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::introduction::describe_clock;
 use crate::hash::hash;
-use crate::state::{DeletedBy, Slot, StateFile, StateFolder};
+use crate::state::{Dated, DeletedBy, Slot, StateFile, StateFolder};
 use crate::time::{HOUR, MINUTE, Seconds, UnixTime, span};
 
-pub const PEERS: StateFile<PeerStatus> = StateFile::keyed("local/peers", DeletedBy::Purge);
+pub const PEERS: StateFile<PeerStatus> =
+    StateFile::keyed("local/peers", DeletedBy::forget_in_part::<PeerStatus>());
 
 /// A server may lock an account or ban an address for a few failed logins in a row.
 const WAIT_AFTER_REFUSAL: Seconds = 6 * HOUR;
@@ -64,6 +65,15 @@ impl fmt::Display for Refusal {
 }
 
 impl std::error::Error for Refusal {}
+
+impl Dated for PeerStatus {
+    fn since(mut self, time: UnixTime) -> Option<Self> {
+        // That it has synced is kept, to say which peers still have copies.
+        self.last_success = self.last_success.map(|at| at.max(time));
+        self.hold.take_if(|hold| hold.since < time);
+        Some(self)
+    }
+}
 
 impl PeerStatus {
     pub fn of(state: StateFolder, name: &str) -> Self {

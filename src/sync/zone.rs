@@ -13,11 +13,7 @@ use crate::journal::line;
 use crate::os::files;
 use crate::replay::Entry;
 use crate::state::writer::{self, Writer};
-use crate::state::{DeletedBy, Slot, StateFile};
 use crate::time::{DAY, Day, Stamp, UnixTime, Zone};
-
-/// The marks by which the journal knows that this machine's events are remote.
-const REMOTE_MARKS: StateFile<()> = StateFile::keyed("local/prompt", DeletedBy::Purge);
 
 /// Input at a machine's own screen shows for this many dates that a person sits at it.
 const DATES_A_SCREEN_LASTS: i32 = 30;
@@ -53,7 +49,7 @@ impl Place {
     /// Fails if the recent part of the journal is needed and cannot be read.
     pub fn of(machine: ThisMachine, their_offset: i32) -> Result<Self> {
         let utc_offset = machine.world.now.utc_offset;
-        let standing = if remote_mark(machine).exists() {
+        let standing = if machine.journal.is_always_remote() {
             Standing::Remote
         } else if utc_offset != their_offset && has_screen(machine)? {
             Standing::AtScreen
@@ -87,7 +83,7 @@ impl Place {
     ) -> Result<()> {
         if self.utc_offset == theirs.utc_offset {
             if theirs.standing != Standing::Remote && !keeps_utc(machine) {
-                remote_mark(machine).delete();
+                machine.journal.stop_being_always_remote();
             }
             return Ok(());
         }
@@ -120,10 +116,6 @@ pub fn settle_with_lines(
     };
     let theirs = Place { utc_offset: elsewhere.at.utc_offset, standing: Standing::Zoned };
     Place::of(machine, theirs.utc_offset)?.settle(theirs, Side::Begins, machine, own_after)
-}
-
-fn remote_mark(machine: ThisMachine<'_>) -> Slot<'_, ()> {
-    REMOTE_MARKS.named(machine.journal.state, "always-remote")
 }
 
 fn keeps_utc(machine: ThisMachine) -> bool {
@@ -161,7 +153,8 @@ fn become_remote(machine: ThisMachine, own_after: Option<UnixTime>) -> Result<()
         marked.map_err(|error| writer::unwritable(&files.file(date), &error))?;
     }
     files.mark_as_changed();
-    Ok(remote_mark(machine).save_with(&writer, &())?)
+    drop(writer);
+    machine.journal.become_always_remote()
 }
 
 /// Rewrites a date's file with the mark on this machine's own lines, and no other byte changed.

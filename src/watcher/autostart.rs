@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::files::{DESKTOPS, STARTS, TERMINALS};
+use super::lock;
 use super::presence::{Desktop, own_terminal_key};
 use super::shell_sockets::{SSH_AGENT, WSL_INTEROP};
 use super::wishes::{self, Wishes};
-use super::lock;
 use crate::journal::Journal;
 use crate::os::{Deadline, World, machine};
 use crate::settings::{Name, Settings};

@@ -88,7 +88,8 @@ impl PolledDesktop {
     }
 
     fn ask(&mut self) {
-        let is_due = self.silent_rounds < ROUNDS_A_TRY || self.silent_rounds.is_multiple_of(ROUNDS_A_TRY);
+        let is_due =
+            self.silent_rounds < ROUNDS_A_TRY || self.silent_rounds.is_multiple_of(ROUNDS_A_TRY);
         self.answer = if is_due { self.connection.ask_idle().ok() } else { None };
         self.silent_rounds = if self.answer.is_some() { 0 } else { self.silent_rounds + 1 };
     }

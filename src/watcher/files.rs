@@ -4,7 +4,7 @@
 use super::lock;
 use super::presence::Desktop;
 use super::step::RecordingLength;
-use crate::state::{Declaration, DeletedBy, Slot, StateFile, StateFolder};
+use crate::state::{Declaration, DeletedBy, StateFile};
 use crate::time::UnixTime;
 
 /// How to reach each desktop that a hook or a login has run on.
@@ -20,7 +20,8 @@ pub const RECORDINGS: StateFile<Vec<RecordingLength>> =
 /// no time.
 pub const REFUSALS: StateFile<()> = StateFile::keyed("local/refused", DeletedBy::Purge);
 /// Why Windows would not run each machine's PowerShell.
-pub const WINDOWS_REFUSALS: StateFile<String> = StateFile::keyed("local/windows", DeletedBy::Purge);
+pub const WINDOWS_REFUSALS: StateFile<String> =
+    StateFile::keyed("local/powershell", DeletedBy::Purge);
 /// The sockets that each machine's latest prompt had.
 pub const SHELL_SOCKETS: StateFile<String> = StateFile::keyed("local/sockets", DeletedBy::Purge);
 /// Version 0.3 kept times here, which `forget` still has to delete.
@@ -37,7 +38,3 @@ pub const FILES: &[Declaration] = &[
     STATUS_LINE_QUESTIONS,
     lock::FOLDER,
 ];
-
-pub fn refusal(state: StateFolder) -> Slot<()> {
-    REFUSALS.named(state, "watcher")
-}

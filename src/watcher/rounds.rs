@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::autostart;
 use super::files::{DESKTOPS, RECORDINGS};
 use super::lock::{self, WatcherInfo, WatcherLock};
 use super::peers::PeerThreads;
@@ -13,7 +14,6 @@ use super::presence::{self, Desktop};
 use super::sensors::Sensors;
 use super::step::{Binary, Leaving, Origin, ROUND, Sensed, Watch};
 use super::wishes::Wishes;
-use super::autostart;
 use crate::journal::Journal;
 use crate::os::{Clocks, World, machine};
 use crate::settings::{self, Settings};

@@ -123,9 +123,7 @@ fn no_file_holds_a_time_or_a_folder_of_the_forgotten_work() {
 
     home.now = NINE + 30 * DAY;
     home.run(&["forget", "--before", "today", "--yes"]);
-    // How the last sync went is kept, to say which peers still have copies.
-    let peers = files_below(&home.path(".canary/local/peers"));
-    assert_eq!(files_that_tell_of(&home, "acme", monday), peers);
+    assert_eq!(files_that_tell_of(&home, "acme", monday), [] as [PathBuf; 0]);
 }
 
 #[test]

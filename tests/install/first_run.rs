@@ -5,6 +5,7 @@ use crate::support::transcript::turn;
 use crate::support::{BINARY, Home, NINE, real_now};
 
 const WATCH: &str = "CANARY_PRESENCE=watch";
+const PROGRAMS: &str = "CANARY_PROGRAMS=on";
 const MANUAL: &str = ".local/share/man/man1/canary.1";
 const MORE: &str = "there is more, which `canary import` reads";
 
@@ -49,15 +50,15 @@ fn straight_after_it_the_watcher_runs_and_doctor_has_no_finding() {
 #[test]
 fn the_watcher_is_switched_on_unless_the_person_has_a_say() {
     for (args, variable, config, after) in [
-        (&[][..], "", "", format!("{WATCH}\n")),
+        (&[][..], "", "", format!("{WATCH}\n{PROGRAMS}\n")),
         (
             &["--claude-only"],
             "",
             "QUIET=1\r\nASCII=1",
-            format!("QUIET=1\r\nASCII=1\r\n{WATCH}\r\n"),
+            format!("QUIET=1\r\nASCII=1\r\n{WATCH}\r\n{PROGRAMS}\r\n"),
         ),
-        (&["--claude-only", "--no-watch"], "", "", "CANARY_PRESENCE=on\n".into()),
-        (&["zsh", "--no-watch"], "off", "presence=watch", "presence=on".into()),
+        (&["--claude-only", "--no-watch"], "", "", "CANARY_PRESENCE=off\n".into()),
+        (&["zsh", "--no-watch"], "off", "presence=watch", "presence=off".into()),
         (&["--no-watch"], "watch", "presence=off", "presence=off".into()),
         (&["zsh"], "", "", String::new()),
         (&[], "on", "", String::new()),
@@ -72,7 +73,7 @@ fn the_watcher_is_switched_on_unless_the_person_has_a_say() {
         assert_eq!(home.read(".canary/config"), after);
         assert_eq!(said.contains("a background watcher is on"), after.contains(WATCH), "{said}");
     }
-    let said = home().set("CANARY_CALLS", "off").run(&["setup"]);
+    let said = home().set("CANARY_CALLS", "off").set("CANARY_PROGRAMS", "off").run(&["setup"]);
     assert!(said.contains("when you give input, never"), "{said}");
 }
 
@@ -106,7 +107,7 @@ fn it_makes_no_config_file_that_would_outrank_the_persons() {
     let home = home();
     home.write(".config/canary/config", "quiet=1\n");
     home.run(&["setup"]);
-    assert_eq!(home.read(".config/canary/config"), format!("quiet=1\n{WATCH}\n"));
+    assert_eq!(home.read(".config/canary/config"), format!("quiet=1\n{WATCH}\n{PROGRAMS}\n"));
     assert!(!home.path(".canary/config").exists());
 }
 
@@ -138,7 +139,7 @@ fn a_watcher_whose_setting_was_deleted_or_that_an_earlier_installer_left_off_sta
         assert!(home.run(&["setup"]).contains("the watcher stays off"));
         home.run(&["uninstall"]);
         home.run(&["setup"]);
-        assert_eq!(home.run(&["config", "presence"]), "on\n");
+        assert_eq!(home.run(&["config", "presence"]), "off\n");
     }
 }
 

@@ -1,7 +1,9 @@
 //! Idle time and the watcher, on the real clock.
 
 mod calls;
+mod consent;
 mod desktops;
+mod login;
 mod programs;
 mod stand_ins;
 mod watcher;

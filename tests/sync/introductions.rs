@@ -35,7 +35,7 @@ fn a_folder_that_a_purge_has_left_is_no_state_folder() {
 
 #[test]
 fn a_clock_that_is_over_ten_minutes_out_is_refused() {
-    for (error, words) in [(750, "12 min ahead of"), (-12 * 3600, "12 h 0 min behind")] {
+    for (error, words) in [(750, "12 min ahead of"), (-12 * 3600, "12h00 behind")] {
         let (laptop, mut dev_box) = (with_work(), with_work());
         dev_box.now += error;
         let complaint = laptop.failure(&["sync", &via(&dev_box)]);

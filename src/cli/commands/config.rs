@@ -9,10 +9,10 @@ use crate::cli::open_journal;
 use crate::disabled;
 use crate::os::{World, output};
 use crate::settings::{self, Kind, Name, Values, phrases};
-use crate::setup::config_file;
+use crate::setup::{Setup, config_file};
 use crate::sync;
 use crate::text::escaped;
-use crate::watcher;
+use crate::watcher::wishes;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,13 +60,19 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         Name::Disabled => {
             disabled::note_enabled(journal.state, None, world.now.unix);
         }
-        Name::Presence => watcher::files::refusal(journal.state).delete(),
-        _ => {}
+        _ => wishes::withdraw_refusal(&settings, name),
     }
     if world.variable(name.variable()).is_some() {
         output::warn(&format!("{} is set in the environment, and that wins", name.variable()));
     }
-    output::print(output::rows(&report))
+    output::print(output::rows(&report))?;
+    if name == Name::Presence {
+        let mut setup = Setup::begin(world, &journal, false)?;
+        let outcomes = setup.follow_presence();
+        setup.finish()?;
+        super::setup::report(&outcomes)?;
+    }
+    Ok(())
 }
 
 fn list(values: &Values) -> String {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::cli::migrate;
+use crate::cli::open_journal;
 use crate::fatigue::Reading;
 use crate::hours::{Event, Kind};
 use crate::journal::Journal;
@@ -40,7 +40,8 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<()> {
     let settings = &super::checked_settings(world)?;
-    migrate(world, settings);
+    // Opening the journal brings in what version 1 stored.
+    open_journal(world, settings);
     let words = match &args.say {
         Some(text) => Some(Words::These(text.clone())),
         None if args.clock => Some(Words::Time),

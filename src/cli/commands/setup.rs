@@ -15,6 +15,7 @@ use crate::journal::Journal;
 use crate::os::{World, output};
 use crate::settings::{self, NAMING_HOURS};
 use crate::setup::install_record::InstallRecord;
+use crate::setup::watcher::Consent;
 use crate::setup::{HelpFiles, Outcome, Setup, agent, targets};
 use crate::time::UnixTime;
 use crate::views::days::Days;
@@ -72,6 +73,8 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         "--footer goes with the target codex"
     );
     setup.wants_footer = args.footer;
+    let is_whole = args.targets.is_empty() && !args.remove;
+    let consent = if is_whole && !args.no_watch { setup.ask_consent() } else { Consent::default() };
     setup.clear_drafts();
     journal.make_private();
     // This run's own start must not cut off the last second of its import.
@@ -90,15 +93,14 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         wiring.push(Ok("canary was in none of their files".into()));
     }
 
-    let is_whole = args.targets.is_empty() && !args.remove;
     let mut extras = Vec::new();
     if is_whole {
         extras.push(setup.install_help_files(&help_files()));
     }
     if args.no_watch {
-        extras.push(setup.switch_watcher_off());
+        extras.extend(setup.switch_watcher_off());
     } else if is_whole {
-        extras.push(setup.switch_watcher_on());
+        extras.extend(setup.switch_watcher_on(consent));
     }
     if args.no_import {
         setup.refuse_import();

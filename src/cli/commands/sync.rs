@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use crate::cli::{migrate, open_journal};
+use crate::cli::open_journal;
 use crate::journal::Journal;
 use crate::os::{World, output};
 use crate::settings::{self, Settings};
@@ -37,7 +37,8 @@ pub struct Args {
 
 pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     if args.stdio {
-        migrate(world, &settings::load(world));
+        // Opening the journal brings in what version 1 stored.
+        open_journal(world, &settings::load(world));
         return sync::serve().map(|()| ExitCode::SUCCESS);
     }
     let settings = super::checked_settings(world)?;

@@ -93,7 +93,7 @@ impl Sandbox {
                 self.shell(text, *lasting, *typed_into, sink)?
             }
             Verb::UnseenShell(text) => self.add_to_history(text)?,
-            Verb::Import => self.capture(&["import", "zsh"], None, sink)?,
+            Verb::Import => self.capture(&["import", "zsh", "--after-setup"], None, sink)?,
             Verb::Forget(first_kept) => {
                 let date = first_kept.date(self.stamp()).to_string();
                 self.capture(&["forget", "--before", &date, "--yes"], None, sink)?

@@ -6,8 +6,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use crate::hash::hash;
-use crate::os::{files, machine};
 use crate::os::processes::{self, Owner, Process};
+use crate::os::{files, machine};
 use crate::time::{MINUTE, Seconds, UnixTime};
 
 const MULTIPLEXERS: [&str; 3] = ["tmux", "screen", "zellij"];

@@ -51,9 +51,6 @@ pub fn sight_of_input(world: &World, settings: &Settings) -> Sight {
         None if Wishes::of(settings).senses => {
             Sight::fault(format!("no watcher is running, so calls are missed and {BLIND}"), START)
         }
-        None if lock::is_watched(settings.state_folder()) => {
-            Sight::limited(format!("the watcher only syncs, so {BLIND}"), SWITCH_ON)
-        }
         None => Sight::limited(format!("CANARY_PRESENCE is off, so {BLIND}"), SWITCH_ON),
     }
 }

@@ -1,0 +1,83 @@
+//! Asks the person before the watcher senses their desktop.
+
+use std::time::Duration;
+
+use crate::os::question;
+use crate::settings::{self, Name};
+use crate::setup::Setup;
+use crate::watcher::presence::Desktop;
+
+/// An install that nobody attends must not hang.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
+
+const ABOUT_POWERSHELL: &str = "On WSL, the watcher can see that only by keeping a Windows PowerShell \
+    running, which a company's policy or antivirus may object to.\nRun PowerShell for it? [y/N]";
+
+#[derive(Clone, Copy, Default)]
+pub struct Consent {
+    /// No answer is taken for yes.
+    pub(super) to_watching: Answer,
+    /// No answer is taken for no, and the question is asked again at the next setup.
+    pub(super) to_powershell: Answer,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Answer {
+    Yes,
+    No,
+    #[default]
+    None,
+}
+
+impl Setup<'_> {
+    /// Asks what has not been asked before, where there is a desktop and a terminal to ask on.
+    ///
+    /// It changes nothing, so that Ctrl-C at a question leaves no setup half done.
+    pub fn ask_consent(&self) -> Consent {
+        let desktop = Desktop::of(self.world);
+        let mut consent = Consent::default();
+        if self.is_dry_run || !desktop.is_real() || self.has_refused_watcher() {
+            return consent;
+        }
+        let sensing = settings::load(self.world).sensing;
+        let sensed = what_is_sensed(sensing.counts_calls, true);
+        let about_watching = format!(
+            "To count meetings and work outside the terminal, a background watcher notes {sensed}."
+        );
+        if desktop.is_windows() {
+            if !self.is_set(Name::Windows) {
+                consent.to_powershell =
+                    ask(&format!("{about_watching}\n{ABOUT_POWERSHELL}"), false);
+            }
+        } else if self.are_programs_new() {
+            let choice = if sensing.wants_watcher {
+                "Asking about programs is new. Let it?"
+            } else {
+                "Start it, now and at each login?"
+            };
+            consent.to_watching = ask(&format!("{about_watching}\n{choice} [Y/n]"), true);
+        }
+        consent
+    }
+}
+
+/// Says what the watcher notes, in a clause.
+pub(super) fn what_is_sensed(counts_calls: bool, asks_programs: bool) -> String {
+    let when = if counts_calls { "give input or use a microphone" } else { "give input" };
+    if asks_programs {
+        format!(
+            "when you {when}, and whether that program is for work or play; \
+             it keeps no program's name, and never sees a title or what you type or say"
+        )
+    } else {
+        format!("when you {when}, never what you type or say")
+    }
+}
+
+fn ask(question: &str, is_yes_usual: bool) -> Answer {
+    match question::ask_yes_or_no(question, is_yes_usual, TIME_TO_ANSWER) {
+        Some(true) => Answer::Yes,
+        Some(false) => Answer::No,
+        None => Answer::None,
+    }
+}
