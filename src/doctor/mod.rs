@@ -9,9 +9,11 @@ mod status_line;
 mod transcripts;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use rustix::fs::Access;
 
 pub use self::ignored::ignored_in;
 pub use self::report::Report;
@@ -86,16 +88,17 @@ fn has_passed(outcome: &Outcome) -> bool {
 /// Runs every check, and returns the outcomes in the report's order.
 pub fn examine(world: &World, settings: &Settings, journal: &Journal) -> Vec<(Check, Outcome)> {
     let hook = shell::check(world);
+    let [input, programs, calls] = watcher::sights();
     let mut checks = vec![
         (Check::ShellReports, signals::shell_reports(world, journal, has_passed(&hook))),
         (Check::ShellHook, hook),
         (Check::StateFolder, state_folder(settings, journal)),
         (Check::Settings, values(world, settings)),
         (Check::FakeClock, fake_clock(world)),
-        (Check::Presence, sight(watcher::sight_of_input(world, settings))),
+        (Check::Presence, sight(input)),
         (Check::Login, login(world, settings)),
-        (Check::Programs, sight(watcher::sight_of_programs(world, settings))),
-        (Check::Calls, sight(watcher::sight_of_calls(world, settings))),
+        (Check::Programs, sight(programs)),
+        (Check::Calls, sight(calls)),
     ];
     for name in &settings.peers {
         checks.push((Check::Sync, sync(world, &PeerStatus::of(journal.state, name))));
@@ -149,12 +152,22 @@ fn unless_switched_off(world: &World, agent: &dyn Agent, detail: String) -> Outc
 }
 
 fn state_folder(settings: &Settings, journal: &Journal) -> Outcome {
+    // A trial write would bring the folder back after `uninstall --purge`.
+    if is_yet_to_be_made(&settings.paths.folder) {
+        return passed(format!("{} is made at the first use", settings.paths.folder.display()));
+    }
     match journal.load().strict().and_then(|_| journal.check_writable()) {
         Ok(()) => passed(format!("{} can be read and written", settings.paths.folder.display())),
         Err(error) => {
             finding(format!("{error:#}"), "until that is mended, the bird forgets your work")
         }
     }
+}
+
+/// Says whether a folder is missing from a place where it could be made.
+fn is_yet_to_be_made(folder: &Path) -> bool {
+    let parent = folder.parent().unwrap_or(folder);
+    !folder.exists() && parent.is_dir() && rustix::fs::access(parent, Access::WRITE_OK).is_ok()
 }
 
 fn values(world: &World, settings: &Settings) -> Outcome {

@@ -20,7 +20,7 @@ pub fn key_among_clones() -> u64 {
     if cfg!(target_os = "macos") { key() } else { host_name_key() }
 }
 
-fn host_name_key() -> u64 {
+pub fn host_name_key() -> u64 {
     hash(&[rustix::system::uname().nodename().to_bytes()])
 }
 

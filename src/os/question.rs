@@ -5,6 +5,8 @@ use std::io::{BufRead, BufReader, stdout};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use rustix::termios::{QueueSelector, tcflush, tcgetpgrp};
+
 use crate::os::{Deadline, output};
 
 /// Asks until the answer is yes or no. A bare Enter is the usual answer.
@@ -12,10 +14,12 @@ use crate::os::{Deadline, output};
 /// Returns `None` if no answer comes in time, or unless standard output is a terminal that has this
 /// process in its foreground.
 pub fn ask_yes_or_no(question: &str, is_yes_usual: bool, timeout: Duration) -> Option<bool> {
-    let foreground = rustix::termios::tcgetpgrp(stdout()).ok()?;
+    let foreground = tcgetpgrp(stdout()).ok()?;
     if foreground != rustix::process::getpgrp() {
         return None;
     }
+    // A key that was pressed during a long build is no answer.
+    tcflush(stdout(), QueueSelector::IFlush).ok()?;
     let deadline = Deadline::after(timeout);
     output::print(format!("{question} ")).ok()?;
     while let Some(line) = read_line(deadline) {

@@ -54,6 +54,13 @@ impl World {
         self.variables.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_os_str())
     }
 
+    /// Adds variables, which serve where the environment has none of that name.
+    pub fn with_fallbacks(mut self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        self.variables
+            .extend(variables.into_iter().map(|(name, value)| (name.into(), value.into())));
+        self
+    }
+
     /// Returns a variable, taking an empty one to be unset.
     pub fn non_empty(&self, name: &str) -> Option<&OsStr> {
         self.variable(name).filter(|value| !value.is_empty())

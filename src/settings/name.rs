@@ -222,10 +222,13 @@ impl Name {
         }
     }
 
+    pub fn is_environment_only(self) -> bool {
+        matches!(self, Self::Home | Self::Now | Self::Reset | Self::Seed)
+    }
+
     /// Fails if the setting works only in the environment.
     pub fn check_allowed_in_file(self) -> Result<()> {
-        let is_environment_only = matches!(self, Self::Home | Self::Now | Self::Reset | Self::Seed);
-        ensure!(!is_environment_only, "{} works only in the environment", self.variable());
+        ensure!(!self.is_environment_only(), "{} works only in the environment", self.variable());
         Ok(())
     }
 }

@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::files::{DESKTOPS, STARTS, TERMINALS};
-use super::lock;
 use super::presence::{Desktop, own_terminal_key};
 use super::shell_sockets::{SSH_AGENT, WSL_INTEROP};
-use super::wishes::{self, Wishes};
+use super::wishes::Wishes;
+use super::{exports, lock};
 use crate::journal::Journal;
 use crate::os::{Deadline, World, machine};
 use crate::settings::{Name, Settings};
@@ -28,7 +28,7 @@ pub fn at_prompt(world: &World, settings: &Settings, journal: &Journal) {
     if world.clock_is_fake {
         return;
     }
-    wishes::note_refusals(world, settings);
+    exports::note(world, journal.state);
     if !settings.peers.is_empty() {
         SSH_AGENT.note(world, journal.state);
     }
@@ -61,7 +61,7 @@ pub fn without_prompt(
     } else if settings.peers.is_empty() {
         return;
     }
-    if lock::is_watched(state) || !Wishes::of(settings).want_watcher() {
+    if lock::is_watched(state) || !is_wanted() {
         return;
     }
     if is_anybody_there || !lock::watcher_info(state).gave_up {
@@ -75,13 +75,19 @@ pub fn after_setup(world: &World, settings: &Settings, journal: &Journal) {
         return;
     }
     at_prompt(world, settings, journal);
-    if !Wishes::of(settings).want_watcher() {
+    if !is_wanted() {
         return;
     }
     let deadline = Deadline::after(STARTING_TIME);
     while !lock::is_watched(journal.state) && !deadline.has_passed() {
         std::thread::sleep(RETRY_EVERY);
     }
+}
+
+/// Says whether a watcher would stay, which also depends on what the latest prompt exported.
+fn is_wanted() -> bool {
+    let (_, settings) = exports::observe();
+    Wishes::of(&settings).want_watcher()
 }
 
 pub(super) fn leave_word_of_terminal(state: StateFolder) {
@@ -113,15 +119,21 @@ fn start(world: &World, settings: &Settings) {
         && let Ok(binary) = world.invoked_path()
     {
         // Doctor tells of a watcher that is missing.
-        let _ = spawn(&binary, settings);
+        let _ = spawn(&binary, world, settings);
     }
 }
 
-pub(super) fn spawn(binary: &Path, Settings { paths, .. }: &Settings) -> Result<()> {
+pub(super) fn spawn(binary: &Path, world: &World, settings: &Settings) -> Result<()> {
     let mut watcher = Command::new(binary);
     watcher.args(ARGUMENTS).current_dir("/");
-    if paths.folder.is_relative() {
-        watcher.env(Name::Home.variable(), absolute(&paths.folder)?);
+    if settings.paths.folder.is_relative() {
+        watcher.env(Name::Home.variable(), absolute(&settings.paths.folder)?);
+    }
+    // It reads these from their file, so that a later prompt can change them.
+    for (variable, value) in exports::read(settings.state_folder()) {
+        if world.variable(&variable) == Some(value.as_ref()) {
+            watcher.env_remove(variable);
+        }
     }
     watcher.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     Ok(())

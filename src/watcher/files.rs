@@ -1,6 +1,7 @@
 //! What this machine remembers for the watcher. The state folder may be shared by several machines,
 //! so some of these files are kept for each.
 
+use super::exports::Exports;
 use super::lock;
 use super::presence::Desktop;
 use super::step::RecordingLength;
@@ -16,9 +17,13 @@ pub const STARTS: StateFile<UnixTime> = StateFile::keyed("local/started", Delete
 /// The recordings that are going on at each machine.
 pub const RECORDINGS: StateFile<Vec<RecordingLength>> =
     StateFile::keyed("local/recording", DeletedBy::Purge);
-/// A file here says that a shell has exported a refusal. It has to outlast `forget`, and so holds
-/// no time.
-pub const REFUSALS: StateFile<()> = StateFile::keyed("local/refused", DeletedBy::Purge);
+/// The settings that each machine's latest prompt had in its environment.
+pub const EXPORTS: StateFile<Exports> = StateFile::keyed("local/exports", DeletedBy::Purge);
+/// Version 0.3 noted here that a shell had exported a refusal of the watcher.
+pub const OLD_REFUSALS: StateFile<()> = StateFile::keyed("local/refused", DeletedBy::Purge);
+/// Canary has been taken out of everything, and its settings kept. An editor's plugin or an open
+/// shell must not bring the watcher back.
+pub const DISMISSED: StateFile<()> = StateFile::single("local/dismissed", DeletedBy::Purge);
 /// Why Windows would not run each machine's PowerShell.
 pub const WINDOWS_REFUSALS: StateFile<String> =
     StateFile::keyed("local/powershell", DeletedBy::Purge);
@@ -32,7 +37,9 @@ pub const FILES: &[Declaration] = &[
     TERMINALS.declaration,
     STARTS.declaration,
     RECORDINGS.declaration,
-    REFUSALS.declaration,
+    EXPORTS.declaration,
+    OLD_REFUSALS.declaration,
+    DISMISSED.declaration,
     WINDOWS_REFUSALS.declaration,
     SHELL_SOCKETS.declaration,
     STATUS_LINE_QUESTIONS,

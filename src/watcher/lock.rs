@@ -59,6 +59,7 @@ pub(super) fn take(state: StateFolder, info: &WatcherInfo) -> Result<Option<Watc
     if is_watched(state) {
         return Ok(None);
     }
+    stop_watcher_by_host_name(state);
     let path = watcher_file(state);
     let lock = WatcherLock::create(&path, info).map_err(|error| unwritable(&path, &error))?;
     STARTS.with_key(state, machine::key()).delete();
@@ -69,6 +70,7 @@ pub(super) fn take(state: StateFolder, info: &WatcherInfo) -> Result<Option<Watc
 ///
 /// Fails if it does not go in time.
 pub fn stop_watcher(state: StateFolder) -> Result<bool> {
+    stop_watcher_by_host_name(state);
     let path = watcher_file(state);
     let deadline = Deadline::after(LEAVING_TIME);
     let Ok((file, _)) = files::open(&path) else { return Ok(false) };
@@ -81,8 +83,21 @@ pub fn stop_watcher(state: StateFolder) -> Result<bool> {
     Ok(was_there)
 }
 
+/// Stops a watcher of version 0.3, whose file went by the host name. An upgrade to another folder
+/// leaves one running.
+fn stop_watcher_by_host_name(state: StateFolder) {
+    let old = file_of(state, machine::host_name_key());
+    if old != watcher_file(state) {
+        let _ = fs::remove_file(old);
+    }
+}
+
 fn watcher_file(state: StateFolder) -> PathBuf {
-    state.path_of(&FOLDER).join(format!("{:016x}", machine::key()))
+    file_of(state, machine::key())
+}
+
+fn file_of(state: StateFolder, machine: u64) -> PathBuf {
+    state.path_of(&FOLDER).join(format!("{machine:016x}"))
 }
 
 fn is_held(file: &File) -> bool {

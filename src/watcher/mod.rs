@@ -3,6 +3,7 @@
 
 pub mod autostart;
 mod desktops;
+pub mod exports;
 pub mod files;
 pub mod lock;
 mod microphone;
@@ -19,4 +20,4 @@ pub mod wishes;
 
 pub use self::program_log::log_programs;
 pub use self::rounds::Watcher;
-pub use self::status::{Sight, sight_of_calls, sight_of_input, sight_of_programs};
+pub use self::status::{Sight, sights};

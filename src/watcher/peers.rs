@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::exports;
 use super::shell_sockets::SSH_AGENT;
 use crate::journal::{CurrentState, Journal};
 use crate::os::World;
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 use crate::sync::{Background, Peer, PeerStatus, Starter, ThisMachine};
 use crate::time::{MINUTE, Seconds, UnixTime};
 
@@ -39,8 +40,7 @@ fn keep_in_step(name: &str) {
     let mut last_try = 0;
     let mut failures = 0;
     loop {
-        let world = World::observe();
-        let settings = settings::load(&world);
+        let (world, settings) = exports::observe();
         if !settings.peers.contains(&peer.name) {
             return;
         }
@@ -90,7 +90,7 @@ mod tests {
     fn time_at_the_screen_keeps_a_sync_going_only_in_working_hours() {
         let world = World::observe();
         let home = tempfile::tempdir().unwrap();
-        let mut settings = settings::load(&world);
+        let mut settings = crate::settings::load(&world);
         settings.paths.folder = home.path().into();
         settings.rules.hours = HoursRules::default();
         let monday = Day(20_521);

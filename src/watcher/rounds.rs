@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::autostart;
 use super::files::{DESKTOPS, RECORDINGS};
 use super::lock::{self, WatcherInfo, WatcherLock};
 use super::peers::PeerThreads;
@@ -14,9 +13,10 @@ use super::presence::{self, Desktop};
 use super::sensors::Sensors;
 use super::step::{Binary, Leaving, Origin, ROUND, Sensed, Watch};
 use super::wishes::Wishes;
+use super::{autostart, exports};
 use crate::journal::Journal;
 use crate::os::{Clocks, World, machine};
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 
 /// How often in a second it checks that it still has its lock.
 const TICKS_A_SECOND: u32 = 2;
@@ -79,11 +79,10 @@ impl Watcher {
     pub fn run(mut self, after_round: fn(&World, &Settings, &Journal)) -> Leaving {
         loop {
             // The clock, the zone and the config file may all have changed since the last round.
-            let world = World::observe();
-            let settings = settings::load(&world);
+            let (world, settings) = exports::observe();
             let journal = Journal::open(&world, &settings);
             if let Some(leaving) = self.play_round(&world, &settings, &journal) {
-                self.leave(leaving, &settings);
+                self.leave(leaving, &world, &settings);
                 return leaving;
             }
             after_round(&world, &settings, &journal);
@@ -160,10 +159,10 @@ impl Watcher {
     }
 
     /// Lets go of the lock, and after an upgrade starts the new binary.
-    fn leave(self, leaving: Leaving, settings: &Settings) {
+    fn leave(self, leaving: Leaving, world: &World, settings: &Settings) {
         if leaving == Leaving::Upgraded && self.lock.is_still_held() {
             self.lock.give_up();
-            let _ = autostart::spawn(&self.binary, settings);
+            let _ = autostart::spawn(&self.binary, world, settings);
         }
     }
 }

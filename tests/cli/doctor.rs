@@ -61,7 +61,7 @@ fn a_healthy_home_passes_and_says_what_hides_the_bird() {
         .set("CANARY_DEPLOYMENT", 1)
         .run(&["doctor", "--fail-on-findings"]);
     assert!(text.contains("dots/.zshrc:2\n") && text.contains("hides the bird below 71"), "{text}");
-    assert!(text.ends_with("\npassed: 12, findings: 0 (0 new), could not run: 0\n"));
+    assert!(text.ends_with("\npassed: 14, findings: 0 (0 new), could not run: 0\n"));
     assert!(home.set("CANARY_MIN_SCORE", 101).run(&["doctor"]).contains("at every score"));
 }
 

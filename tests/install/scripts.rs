@@ -267,7 +267,7 @@ fn its_options_reach_setup_and_binary_only_sets_nothing_up() {
         (&[][..], "watch\n", 1),
         (&["--claude-only"], "watch\n", 1),
         (&["--no-watch", "--no-import"], "off\n", 0),
-        (&["--binary-only", "--no-watch"], "on\n", 0),
+        (&["--binary-only", "--no-watch"], "off\n", 0),
     ] {
         let home = home_with_releases();
         home.write(".bash_history", format!("#{}\nls\n", home.now - 60));

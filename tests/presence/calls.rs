@@ -2,7 +2,7 @@
 
 use super::stand_ins::start;
 use super::watcher::{in_the_foreground, stop, while_watched};
-use super::{heres, home, times_of, watched_home};
+use super::{exports_noted, heres, home, times_of, watched_home};
 use crate::support::{Home, eventually};
 
 const IN_USE: &str = "calls can be seen, and a microphone is in use now";
@@ -229,7 +229,7 @@ fn a_shells_exported_calls_off_reaches_a_watcher_that_it_did_not_start() {
         eventually("a call", || !times_of(home, "call").is_empty());
         eventually("word of the refusal", || {
             home.set("CANARY_CALLS", "off").run(&["prompt"]);
-            home.path(".canary/local/refused/calls").exists()
+            exports_noted(home).contains("CALLS")
         });
     });
     home.unset("CANARY_CALLS").sh("rm log rounds");

@@ -50,6 +50,29 @@ fn where_the_watcher_ran_already_a_no_is_for_the_programs_alone() {
 }
 
 #[test]
+fn a_first_install_asks_even_if_programs_are_already_refused() {
+    let home = with_desktop();
+    home.write(".canary/config", "PROGRAMS=off\n");
+    assert!(!answering(&home, QUESTION, "n\r").contains("work or play"));
+    assert_eq!(config(&home), "PROGRAMS=off PRESENCE=off ");
+}
+
+#[test]
+fn a_key_from_before_the_question_is_no_answer() {
+    let home = with_desktop();
+    let mut terminal =
+        Terminal::script(&home, "echo building; until [ -e typed ]; do sleep 0.1; done; $0 setup");
+    terminal.wait_until("its start", |screen| screen.ends_with("building"));
+    terminal.send("y\r");
+    terminal.wait_until("its echo", |screen| screen.ends_with('y'));
+    home.write("typed", "");
+    terminal.wait_until("the question", |screen| screen.ends_with(QUESTION));
+    terminal.send("n\r");
+    terminal.last_screen();
+    assert_eq!(config(&home), "PRESENCE=off ");
+}
+
+#[test]
 fn it_asks_once_and_a_deleted_setting_stays_deleted() {
     let home = with_desktop();
     answering(&home, QUESTION, "y\r");

@@ -39,6 +39,12 @@ fn times_of(home: &Home, kind: &str) -> Vec<i64> {
     lines.map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect()
 }
 
+/// What the latest prompt has written down of its exports. One that finds the folder locked has not.
+fn exports_noted(home: &Home) -> String {
+    let files = crate::support::files_below(&home.path(".canary/local/exports"));
+    files.iter().map(|file| std::fs::read_to_string(file).unwrap_or_default()).collect()
+}
+
 fn heres(home: &Home) -> Vec<i64> {
     times_of(home, "here")
 }

@@ -24,18 +24,16 @@ fn asking_for_programs(home: Home) -> Home {
 
 /// Opens a window of this class, and waits until the window manager has made it the active one.
 fn open_window(home: &Home, class: &str) -> Running {
-    let window = start(home, &format!("xterm -class {class} -title {TITLE} -e cat"));
-    let activate = format!("xdotool search --onlyvisible --class {class} windowactivate --sync");
+    let activate =
+        format!("xdotool search --sync --onlyvisible --class {class} windowactivate --sync");
+    let mut window = None;
+    // A window that opens just as the manager starts can be left unmapped, and is opened again.
     eventually("the window", || {
-        home.command("timeout")
-            .arg("5")
-            .args(activate.split(' '))
-            .output()
-            .unwrap()
-            .status
-            .success()
+        window = Some(start(home, &format!("xterm -class {class} -title {TITLE} -e cat")));
+        let output = home.command("timeout").arg("10").args(activate.split(' ')).output();
+        output.unwrap().status.success()
     });
-    window
+    window.unwrap()
 }
 
 fn type_until(home: &Home, what: &str, holds: impl Fn() -> bool) {
@@ -51,7 +49,8 @@ fn type_until(home: &Home, what: &str, holds: impl Fn() -> bool) {
 fn typing_in(class: &str) -> [usize; 2] {
     let mut home = home();
     let _server = Server::x11(&mut home);
-    let _manager = start(&home, "openbox");
+    let _manager = start(&home, "openbox --startup 'touch ready'");
+    eventually("the window manager", || home.path("ready").exists());
     let _window = open_window(&home, class);
     home.record();
     let mut home = asking_for_programs(home);
@@ -188,11 +187,13 @@ fn the_front_is_not_asked_for_until_the_setting_is_on_or_after_a_shell_has_refus
     let mut unset = mac();
     unset.write(".canary/config", "presence=watch\n");
     let mut refused = asking_for_programs(mac());
-    refused.set("CANARY_PROGRAMS", "off").set("CANARY_PRESENCE", "").run(&["prompt"]);
-    refused
-        .unset("CANARY_PROGRAMS")
-        .unset("CANARY_PRESENCE")
-        .sh("rm .canary/local/refused/watcher");
+    while_watched(refused.set("CANARY_PROGRAMS", "off"), |home| {
+        eventually("word of the refusal", || {
+            home.run(&["prompt"]);
+            super::exports_noted(home).contains("PROGRAMS")
+        });
+    });
+    refused.unset("CANARY_PROGRAMS").sh("rm -rf .canary/journal");
     for home in [&mut unset, &mut refused] {
         while_watched(home, |home| eventually("a here", || !heres(home).is_empty()));
         assert!(doctors_word_on(home, "programs").contains("`canary config programs on`"));

@@ -134,6 +134,69 @@ fn each_hook_that_shows_a_person_starts_a_missing_one() {
 }
 
 #[test]
+fn a_logins_watcher_goes_by_what_the_latest_prompt_exported() {
+    let mut home = home();
+    home.sh("mkdir carried");
+    home.record();
+    let exports = [("CANARY_PRESENCE", "watch"), ("CANARY_SYNC", "~/carried")];
+    home.command(BINARY).arg("prompt").envs(exports).output().unwrap();
+    successor_of(&home, None);
+    stop(&home);
+
+    home.sh("rm -f carried/*");
+    let mut login = home.command(BINARY).args(["watch", "--detached"]).spawn().unwrap();
+    eventually("a sync", || !files_below(&home.path("carried")).is_empty());
+    home.set("CANARY_PRESENCE", "").set("CANARY_SYNC", "");
+    eventually("its end", || {
+        home.run(&["prompt"]);
+        login.try_wait().unwrap().is_some()
+    });
+}
+
+#[test]
+fn a_prompts_watcher_does_not_keep_that_shells_exports() {
+    let mut home = watched_home();
+    home.set("CANARY_CALLS", "off").run(&["prompt"]);
+    let pid = successor_of(&home, None);
+    let environment = std::fs::read_to_string(format!("/proc/{pid}/environ")).unwrap();
+    assert!(environment.contains("HOME=") && !environment.contains("CANARY_CALLS"));
+    stop(&home);
+}
+
+#[test]
+fn a_refusal_that_version_0_3_noted_holds_until_the_setting_is_changed() {
+    let home = watched_home();
+    home.write(".canary/local/refused/watcher", "");
+    home.run(&["touch"]);
+    assert!(home.fingerprint(".canary/local/started").is_empty() && pid(&home).is_none());
+    home.run(&["config", "presence", "watch"]);
+    home.run(&["touch"]);
+    successor_of(&home, None);
+    stop(&home);
+}
+
+#[test]
+fn no_plugin_brings_it_back_after_an_uninstall() {
+    let home = watched_home();
+    home.run(&["uninstall"]);
+    home.run(&["touch"]);
+    assert!(home.fingerprint(".canary/local/started").is_empty() && pid(&home).is_none());
+    assert!(doctors_word(&home).contains("canary has been taken out"));
+    home.run(&["setup", "zsh"]);
+    home.run(&["touch"]);
+    successor_of(&home, None);
+    stop(&home);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_watcher_that_goes_by_the_host_name_is_stopped_too() {
+    let script =
+        r#": > id; "$0" watch | { read -r _; echo 1 > id; "$0" watch --stop >/dev/null; cat; }"#;
+    assert_eq!(on_a_machine_of_its_own(&home(), script), "the watcher has left: it was stopped\n");
+}
+
+#[test]
 fn a_login_tells_a_running_watcher_of_its_desktop() {
     while_watched(&mut watched_home(), |home| {
         let _server = Server::x11(home);

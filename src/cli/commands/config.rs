@@ -12,7 +12,8 @@ use crate::settings::{self, Kind, Name, Values, phrases};
 use crate::setup::{Setup, config_file};
 use crate::sync;
 use crate::text::escaped;
-use crate::watcher::wishes;
+use crate::watcher::files::DISMISSED;
+use crate::watcher::{exports, wishes};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,8 +61,11 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         Name::Disabled => {
             disabled::note_enabled(journal.state, None, world.now.unix);
         }
-        _ => wishes::withdraw_refusal(&settings, name),
+        Name::Presence | Name::Sync => DISMISSED.of(journal.state).delete(),
+        Name::Windows => wishes::windows_refusal(&settings).delete(),
+        _ => {}
     }
+    exports::withdraw(journal.state, name);
     if world.variable(name.variable()).is_some() {
         output::warn(&format!("{} is set in the environment, and that wins", name.variable()));
     }

@@ -38,8 +38,10 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
         &findings_seen.read().unwrap_or_default(),
         &ignored,
     );
-    // A folder that cannot take this is a finding already.
-    let _ = findings_seen.save_if_changed(&report.findings_seen());
+    if settings.paths.folder.exists() {
+        // A folder that cannot take this is a finding already.
+        let _ = findings_seen.save_if_changed(&report.findings_seen());
+    }
     if args.json {
         output::print_json(&report)?;
     } else {

@@ -7,7 +7,7 @@ use crate::cli::open_journal;
 use crate::os::{World, output, process};
 use crate::settings::Settings;
 use crate::watcher::wishes::Wishes;
-use crate::watcher::{self, Sight, Watcher, lock};
+use crate::watcher::{self, Sight, Watcher, exports, lock};
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -32,7 +32,7 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     }
     let settings = super::checked_settings(world)?;
     if args.status {
-        print_status(world, &settings)
+        print_status()
     } else if args.programs {
         watcher::log_programs(world, &settings, output::print)
     } else {
@@ -40,10 +40,9 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     }
 }
 
-fn print_status(world: &World, settings: &Settings) -> Result<()> {
+fn print_status() -> Result<()> {
     let mut rows = Vec::new();
-    for sight in [watcher::sight_of_input, watcher::sight_of_programs, watcher::sight_of_calls] {
-        let Sight { seen, remedy, .. } = sight(world, settings);
+    for Sight { seen, remedy, .. } in watcher::sights() {
         rows.push(seen);
         if let Some(remedy) = remedy {
             rows.push(format!("to see more: {remedy}"));
@@ -68,14 +67,15 @@ pub fn keep_watch(world: &World, is_detached: bool) -> Result<()> {
     if is_detached {
         process::detach();
     }
-    let settings = super::checked_settings(world)?;
+    super::checked_settings(world)?;
+    let (world, settings) = exports::observe();
     // A login starts it whatever the settings have become since setup.
     if is_detached && (settings.disabled || !Wishes::of(&settings).want_watcher()) {
         return Ok(());
     }
     // Opening the journal brings in what version 1 stored.
-    open_journal(world, &settings);
-    let watcher = Watcher::begin(world, &settings)?;
+    open_journal(&world, &settings);
+    let watcher = Watcher::begin(&world, &settings)?;
     if is_detached {
         if let Some(watcher) = watcher {
             watcher.run(announce_change);

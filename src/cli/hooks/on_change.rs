@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::fatigue::{Band, Reading, Rules};
 use crate::journal::Journal;
 use crate::os::World;
-use crate::settings::{self, Settings};
+use crate::settings::{self, Name, Settings};
 use crate::state::{DeletedBy, StateFile};
 use crate::time::{Day, MINUTE, Stamp, UnixTime};
 
@@ -95,6 +95,10 @@ fn launch(world: &World, reading: &Reading, was: Band) -> Result<()> {
     let mut launcher = Command::new(world.executable()?);
     launcher.arg("on-change").env("CANARY_BAND", reading.band.name()).env("CANARY_WAS", was.name());
     launcher.env("CANARY_SCORE", reading.score.to_string());
+    // A watcher may have the command from a prompt's exports, and not in its own environment.
+    if let Some(command) = world.variable(Name::OnChange.variable()) {
+        launcher.env(Name::OnChange.variable(), command);
+    }
     launcher.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
     Ok(())
 }

@@ -40,7 +40,8 @@ impl Setup<'_> {
             return consent;
         }
         let sensing = settings::load(self.world).sensing;
-        let sensed = what_is_sensed(sensing.counts_calls, true);
+        let sensed =
+            what_is_sensed(sensing.counts_calls, sensing.asks_programs || self.are_programs_new());
         let about_watching = format!(
             "To count meetings and work outside the terminal, a background watcher notes {sensed}."
         );
@@ -49,7 +50,7 @@ impl Setup<'_> {
                 consent.to_powershell =
                     ask(&format!("{about_watching}\n{ABOUT_POWERSHELL}"), false);
             }
-        } else if self.are_programs_new() {
+        } else if !sensing.wants_watcher || self.are_programs_new() {
             let choice = if sensing.wants_watcher {
                 "Asking about programs is new. Let it?"
             } else {

@@ -17,12 +17,13 @@ const HOW_TO_START: &str = "`canary config presence watch` starts it";
 impl Setup<'_> {
     /// Switches the watcher on as far as the person has agreed, and says what it senses.
     pub fn switch_watcher_on(&mut self, consent: Consent) -> Vec<Outcome> {
-        if self.has_refused_watcher() {
+        let is_refused = self.has_refused_watcher();
+        self.installed.has_offered_the_watcher = true;
+        if is_refused {
             return vec![Ok(format!("the watcher stays off, as you chose; {HOW_TO_START}"))];
         }
         let is_running = settings::load(self.world).sensing.wants_watcher;
         let are_programs_new = self.are_programs_new();
-        self.installed.has_offered_the_watcher = true;
         self.installed.has_told_of_programs = true;
         if consent.to_watching == Answer::No && !is_running {
             return self.switch_watcher_off();

@@ -14,7 +14,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{IdleBackend, InFront, Source};
 use crate::os::{Deadline, World};
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
+use crate::watcher::exports;
 use crate::watcher::shell_sockets::WSL_INTEROP;
 use crate::watcher::wishes::{self, Wishes};
 
@@ -43,8 +44,7 @@ pub fn find(world: &World) -> Option<IdleBackend> {
 ///
 /// Fails if the person has not allowed that, or if it does not start. A refusal is written down.
 pub fn connect(powershell: &Path) -> Result<Windows> {
-    let world = World::observe();
-    let settings = settings::load(&world);
+    let (world, settings) = exports::observe();
     ensure!(
         Wishes::of(&settings).asks_windows,
         "it is asked only after `canary config windows on`"

@@ -4,6 +4,7 @@ mod windows;
 
 use std::collections::BTreeSet;
 
+use super::exports;
 use super::files::DESKTOPS;
 use super::lock::{self, WatcherInfo};
 use super::microphone;
@@ -41,7 +42,13 @@ impl Sight {
     }
 }
 
-pub fn sight_of_input(world: &World, settings: &Settings) -> Sight {
+/// Says what can be seen of input, of programs and of calls.
+pub fn sights() -> [Sight; 3] {
+    let (world, settings) = exports::observe();
+    [sight_of_input, sight_of_programs, sight_of_calls].map(|sight| sight(&world, &settings))
+}
+
+fn sight_of_input(world: &World, settings: &Settings) -> Sight {
     let desktop = Desktop::of(world);
     match sensing_watcher(settings) {
         Some(info) if info.sees(&desktop) => Sight::plain(info.describe()),
@@ -50,6 +57,9 @@ pub fn sight_of_input(world: &World, settings: &Settings) -> Sight {
         Some(info) => sight_of_unseen(&desktop, &info, settings),
         None if Wishes::of(settings).senses => {
             Sight::fault(format!("no watcher is running, so calls are missed and {BLIND}"), START)
+        }
+        None if settings.sensing.wants_watcher => {
+            Sight::limited(format!("canary has been taken out, so {BLIND}"), "run `canary setup`")
         }
         None => Sight::limited(format!("CANARY_PRESENCE is off, so {BLIND}"), SWITCH_ON),
     }
@@ -75,7 +85,7 @@ fn sight_of_unseen(desktop: &Desktop, info: &WatcherInfo, settings: &Settings) -
     }
 }
 
-pub fn sight_of_programs(world: &World, settings: &Settings) -> Sight {
+fn sight_of_programs(world: &World, settings: &Settings) -> Sight {
     let desktop = Desktop::of(world);
     if !is_sensing(world, settings) {
         return Sight::plain("the program in front cannot be seen without the watcher");
@@ -107,7 +117,7 @@ pub fn sight_of_programs(world: &World, settings: &Settings) -> Sight {
     }
 }
 
-pub fn sight_of_calls(world: &World, settings: &Settings) -> Sight {
+fn sight_of_calls(world: &World, settings: &Settings) -> Sight {
     if !Wishes::of(settings).counts_calls {
         return Sight::plain("calls are not counted, since CANARY_CALLS is off");
     }

@@ -1,5 +1,6 @@
 //! Decides whether the use of a microphone is a call.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -39,7 +40,9 @@ pub struct CallRule {
 
 impl CallRule {
     /// Takes over the last watcher's recordings, or a listener would be a call again at each login.
-    pub fn resume(resumable: Vec<RecordingLength>) -> Self {
+    pub fn resume(mut resumable: Vec<RecordingLength>) -> Self {
+        // A sound system lists its oldest stream first, so that one gets the longest.
+        resumable.sort_by_key(|length| Reverse(length.minutes));
         Self { resumable, ..Self::default() }
     }
 

@@ -24,6 +24,8 @@ pub const ROUND: Seconds = 10;
 /// A desktop has gone once it has been silent for this many milliseconds, not counting a suspend.
 /// One that has just woken is often slow to answer.
 const DESKTOP_GONE_AFTER: i64 = 10 * MINUTE * 1000;
+/// Two desktops that are asked in turn can date one input this far apart.
+const SAME_INPUT: Seconds = 3;
 
 /// All that the watcher remembers from one round to the next.
 pub struct Watch {
@@ -112,7 +114,10 @@ impl Watch {
             let time = self.new_input(desktop.key, desktop.idle, sensed.clocks)?;
             Some((time, desktop.front))
         });
-        inputs.max_by_key(|&(time, _)| time)
+        // One screen can answer twice, as through X11 and GNOME, and only one of them knows its front.
+        inputs.max_by_key(
+            |&(time, front)| if front == Front::Unknown { time } else { time + SAME_INPUT },
+        )
     }
 }
 

@@ -55,3 +55,14 @@ fn the_next_watcher_knows_a_listener_that_starts_within_five_minutes() {
 fn the_next_watcher_takes_no_meeting_for_the_listener() {
     assert_eq!(recording(&mut successor_of(&with_listener()), &["zoom"], 2), "cc");
 }
+
+#[test]
+fn a_call_that_an_upgrade_cuts_in_two_keeps_its_own_length() {
+    for browser in ["chrome", "firefox", "brave", "opera"] {
+        let mut desk = with_listener();
+        recording(&mut desk, &["listener", browser], 1);
+        let mut desk = successor_of(&desk);
+        let with_call = recording(&mut desk, &["listener", browser], 1);
+        assert_eq!([with_call, recording(&mut desk, &["listener"], 1)], ["c", "."]);
+    }
+}

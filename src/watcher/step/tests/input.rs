@@ -99,3 +99,16 @@ fn a_touch_on_the_minute_vouches_for_nothing() {
     });
     assert_eq!(vouches, [false, true, false, true]);
 }
+
+#[test]
+fn input_that_two_desktops_report_goes_by_the_one_that_knows_its_front() {
+    let with_game_idle_for = [2, 5].map(|idle| {
+        Desk::new(Origin::Local).minutes(2, |_| {
+            let mut sensed = desktop(idle, front("steam"));
+            let front = Front::Unknown;
+            sensed.desktops.push(DesktopAnswer { key: 2, idle: Duration::ZERO, front });
+            sensed
+        })
+    });
+    assert_eq!(with_game_idle_for, ["..", "hh"]);
+}
