@@ -26,6 +26,7 @@ fn main() {
     match &args[..] {
         [flag, call @ ..] if flag == memory::AS_A_PARENT => memory::be_the_parent(call),
         [part, installed] if part == "journal" => years::measure(Path::new(installed)),
+        [part, installed] if part == "prompt" => years::on_the_real_clock(Path::new(installed)),
         [part, installed] if part == "watcher" => presence::measure(Path::new(installed)),
         [part, installed] if part == "past" => past::measure(Path::new(installed)),
         [part, installed, other] if part == "against" => {
@@ -52,6 +53,8 @@ fn everything([plain, installed, starship]: [&Path; 3]) {
         presence::measure(installed);
     }
     years::measure(installed);
+    println!("\nThe plain build");
+    years::on_the_real_clock(plain);
     past::measure(installed);
     views::measure(plain);
     soak(plain);

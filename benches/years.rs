@@ -1,8 +1,10 @@
 //! What five years of journal cost, and how that grows with the input.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
+use std::time::SystemTime;
 
 use crate::memory::peak_megabytes;
 use crate::race::{Entrant, race, time};
@@ -27,6 +29,7 @@ pub fn measure(binary: &Path) {
     let bytes: u64 = journal.map(|file| file.unwrap().metadata().unwrap().len()).sum();
     println!("\nFive years of typical days, in {} MB, by {}", bytes / MEGABYTE, binary.display());
 
+    on_the_real_clock(binary);
     let prompts = [("one day", &new), ("five years", &old), ("five heavy years", &heavy)]
         .map(|(past, person)| Entrant::new(format!("prompt, after {past}"), || person.prompt()));
     race(prompts.into(), ROUNDS);
@@ -56,10 +59,38 @@ pub fn measure(binary: &Path) {
     }
 }
 
+/// A prompt as a person has it: beside a running watcher, with a desktop and a long PATH.
+pub fn on_the_real_clock(binary: &Path) {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() as i64;
+    let person = Person::new(binary);
+    write_days(&person, now - WORKDAY, FIVE_YEARS, 1);
+    fs::write(person.home().join(".canary/config"), "presence=watch\nprograms=on\n").unwrap();
+    let path = format!("{}/usr/bin", "/usr/local/bin:".repeat(12));
+    let canary = |args: &[&str]| {
+        let mut command = person.program(binary);
+        command.args(args).env("DISPLAY", ":59000").env("PATH", &path);
+        command
+    };
+    let prompt = || canary(&["prompt", "--ran-for", "0", "--length", "24"]);
+    time(&mut prompt());
+    while !canary(&["watch", "--status"]).output().unwrap().stdout.starts_with(b"the watcher") {}
+    race(vec![Entrant::new("prompt, after five years, on the real clock", prompt)], ROUNDS);
+    time(&mut canary(&["watch", "--stop"]));
+}
+
 /// At the end of the last of so many days, each with this many times the typical day's events.
-/// Millions of calls would take an hour, so the journal is written here.
 pub fn lived(binary: &Path, days: i64, times: i64) -> Person {
     let person = Person::new(binary);
+    write_days(&person, MORNING, days, times);
+    let status = person.command(&["status", "--json"]).output();
+    let status: serde_json::Value = serde_json::from_slice(&status.unwrap().stdout).unwrap();
+    assert_eq!(status["today"]["turns"], 40 * times, "the journal is not read as it is meant");
+    time(&mut person.prompt());
+    person
+}
+
+/// Millions of calls would take an hour, so the journal is written here.
+fn write_days(person: &Person, last_morning: i64, days: i64, times: i64) {
     let folder = person.home().join(".canary/journal");
     fs::create_dir_all(&folder).unwrap();
     let mut day: Vec<(i64, String)> = Vec::new();
@@ -68,17 +99,15 @@ pub fn lived(binary: &Path, days: i64, times: i64) -> Person {
         day.extend((0..count).map(|it| (it * WORKDAY / count, line.replace('#', &id(it)))));
     }
     day.sort();
-    for morning in (0..days).map(|ago| MORNING - ago * DAY) {
-        let mut text = String::new();
+    let mut dates: BTreeMap<i64, String> = BTreeMap::new();
+    for morning in (0..days).rev().map(|ago| last_morning - ago * DAY) {
         for (second, line) in &day {
-            writeln!(text, "{} 3600 {line}", morning + second).unwrap();
+            let time = morning + second;
+            writeln!(dates.entry(time / DAY).or_default(), "{time} 3600 {line}").unwrap();
         }
-        let date = chrono::DateTime::from_timestamp(morning, 0).unwrap().date_naive();
+    }
+    for (date, text) in dates {
+        let date = chrono::DateTime::from_timestamp(date * DAY, 0).unwrap().date_naive();
         fs::write(folder.join(date.to_string()), text).unwrap();
     }
-    let status = person.command(&["status", "--json"]).output();
-    let status: serde_json::Value = serde_json::from_slice(&status.unwrap().stdout).unwrap();
-    assert_eq!(status["today"]["turns"], 40 * times, "the journal is not read as it is meant");
-    time(&mut person.prompt());
-    person
 }

@@ -18,6 +18,25 @@ fn a_failed_expectation_names_its_line_after_the_frames_so_far() {
 }
 
 #[test]
+fn the_audit_notices_a_person_at_a_desktop_with_no_watcher() {
+    for step in ["input", "call 5m"] {
+        let home = Home::new();
+        home.write("my.day", format!("audit\nlogin\ncrash\nwait 1h\n{step}\n"));
+        assert!(home.failure(&["sim", "my.day"]).ends_with(
+            "my.day:5: broken invariant, while someone is at a desktop, a watcher is there: \
+             there was none at 10:00\n"
+        ));
+    }
+}
+
+#[test]
+fn nobody_gives_input_at_a_desktop_that_they_have_logged_out_of() {
+    let home = Home::new();
+    home.write("my.day", "reboot\npresent\n");
+    assert!(home.failure(&["sim", "my.day"]).ends_with("say `login` first\n"));
+}
+
+#[test]
 fn a_bad_scenario_is_refused_before_it_starts() {
     let home = Home::new();
     home.write("my.day", "shell ls\nevery 1s for 100d enter\n");

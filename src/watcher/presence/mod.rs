@@ -67,9 +67,13 @@ impl Desktop {
         if let Some(windows) = windows::find(world) {
             return Self { machine: machine::key(), backends: vec![windows] };
         }
-        let backends =
-            [x11::find(world), gnome::find(world), wayland::find(world), macos::find(world)];
-        Self { machine: machine::key(), backends: backends.into_iter().flatten().collect() }
+        let backends = [x11::find(world), gnome::find(world), wayland::find(world)];
+        let mut backends: Vec<_> = backends.into_iter().flatten().collect();
+        // This one searches the PATH, which a prompt on another desktop is spared.
+        if cfg!(target_os = "macos") || backends.is_empty() {
+            backends.extend(macos::find(world));
+        }
+        Self { machine: machine::key(), backends }
     }
 
     pub fn key(&self) -> u64 {

@@ -51,6 +51,10 @@ fn a_bad_line_is_named_with_its_cause() {
         ("worked 14:00-15:00", "expected times and a day"),
         ("canary sync far", "only with its own machines"),
         ("sync", "expected `machine NAME"),
+        ("call 1h on zoom", "expected a line like"),
+        ("recording zoom", "expected `recording starts"),
+        ("front", "name is missing"),
+        ("reboot now", "takes nothing after it"),
         ("audit all", "takes nothing after it"),
         (&"quietly ".repeat(20), "nested"),
     ] {
