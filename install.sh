@@ -137,6 +137,15 @@ get_binary() {
   fi
 }
 
+# For a shell that has no hook, setup has given the recipe, and has left the PATH alone.
+say_next_step() {
+  if "$folder/canary" init "$shell" >/dev/null 2>&1; then
+    printf '\nopen a new shell, for the bird and the canary command\n'
+  else
+    case :$PATH: in *:"$folder":*) ;; *) printf '\nfor the canary command, add %s to your PATH\n' "$folder" ;; esac
+  fi
+}
+
 # Everything runs from here, so a script cut short in a pipe does nothing at all.
 main() {
   folder=$HOME/.local/bin state=${CANARY_HOME:-$HOME/.canary}
@@ -163,7 +172,8 @@ main() {
 
   case $(uname -s) in Linux) system=linux ;; Darwin) system=macos ;; *) die "only Linux and macOS are supported" ;; esac
   case $(uname -m) in x86_64 | amd64) machine=amd64 ;; aarch64 | arm64) machine=arm64 ;; *) machine=$(uname -m) ;; esac
-  printf 'platform     %s\nshell        %s\ndestination  %s\n' "$system-$machine" "$(basename "${SHELL:-sh}")" "$folder/canary"
+  shell=$(basename "${SHELL:-sh}")
+  printf 'platform     %s\nshell        %s\ndestination  %s\n' "$system-$machine" "$shell" "$folder/canary"
 
   work=$(mktemp -d)
   trap 'hush; rm -rf "$work" ${draft:+"$draft"}' EXIT
@@ -178,7 +188,7 @@ main() {
   else
     # What setup cannot do, it tells how to do by hand.
     "$folder/canary" "$@" </dev/null || [ -z "$claude_only" ]
-    [ -n "$claude_only" ] || printf '\nopen a new shell, for the bird and the canary command\n'
+    [ -n "$claude_only" ] || say_next_step
   fi
 }
 

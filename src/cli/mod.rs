@@ -119,13 +119,14 @@ enum Command {
     },
     /// Print the hook that draws the bird above a shell's prompt
     Init {
-        /// zsh, bash or fish
+        /// The shell that it is for
         shell: Shell,
     },
     /// Print a completion script
     Completions {
         /// The shell that it is for
-        shell: clap_complete::Shell,
+        #[arg(value_parser = commands::completions::names())]
+        shell: String,
     },
     /// Print the manual page, in roff
     Man,
@@ -243,7 +244,7 @@ fn run_command(world: &World) -> Result<ExitCode> {
         Command::Lint { folder } => return commands::lint::run(world, folder),
         Command::Sim(args) => commands::sim::run(world, &args),
         Command::Init { shell } => commands::init::run(world, shell),
-        Command::Completions { shell } => commands::completions::run(shell, grammar()),
+        Command::Completions { shell } => commands::completions::run(&shell),
         Command::Version => output::print(concat!("canary ", env!("CARGO_PKG_VERSION"), "\n")),
     }?;
     Ok(ExitCode::SUCCESS)

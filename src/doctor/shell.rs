@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Outcome, finding, passed};
 use crate::os::{World, files};
-use crate::setup::rc::{self, PromptConflict};
+use crate::setup::rc::{self, NoHook, PromptConflict};
 use crate::shells::table::HookPlace;
 use crate::shells::{self, Shell, agent_mark};
 use crate::text::meaningful_lines;
@@ -21,7 +21,8 @@ struct Line {
 
 pub fn check(world: &World) -> Outcome {
     // If one shell starts another, the person sees the prompt of the last.
-    let shells = match rc::shells_in_use(world).pop() {
+    let own_shell = rc::shells_in_use(world).pop();
+    let shells = match own_shell {
         Some(shell) => vec![shell],
         None => Shell::all().to_vec(),
     };
@@ -37,7 +38,7 @@ pub fn check(world: &World) -> Outcome {
     let loaders = lines.iter().filter(|line| rc::loads_hook(&line.text, line.shell));
     // `None` sorts first, so a line that works wins over any that does not.
     let Some(loader) = loaders.min_by_key(|line| rc::load_fault(world, &line.text)) else {
-        return finding("no start-up file of your shell loads the hook", run_setup(shells[0]));
+        return not_loaded(world, own_shell);
     };
     if let Some(fault) = rc::load_fault(world, &loader.text) {
         return finding(format!("{} {fault}", loader.place()), run_setup(loader.shell));
@@ -54,6 +55,16 @@ pub fn check(world: &World) -> Outcome {
             passed(format!("{loaded}; under TERM=dumb it draws nothing"))
         }
         None => passed(loaded),
+    }
+}
+
+fn not_loaded(world: &World, own_shell: Option<Shell>) -> Outcome {
+    match own_shell {
+        Some(shell) => finding("no start-up file of your shell loads the hook", run_setup(shell)),
+        None => {
+            let NoHook { problem, remedy } = NoHook::here(world);
+            finding(problem, remedy)
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::user_file::UserFile;
 use super::{Outcome, Setup, install_record, lasting};
 use crate::os::World;
 use crate::shells::Shell;
-use crate::shells::table::CompletionsFile;
+use crate::shells::table::CompletionsPlace;
 
 /// Where the manual page goes, below `XDG_DATA_HOME`.
 const MANUAL: &str = "man/man1/canary.1";
@@ -19,15 +19,15 @@ const IN_EVERY_RELEASE: &str = "aviary";
 pub struct HelpFiles {
     pub manual: Vec<u8>,
     /// Generates the completions for one shell.
-    pub completions: fn(clap_complete::Shell) -> Vec<u8>,
+    pub completions: fn(Shell) -> Vec<u8>,
 }
 
 impl Setup<'_> {
     pub fn install_help_files(&mut self, files: &HelpFiles) -> Outcome {
         let data = data_folder(self.world);
         let mut wanted = vec![(data.join(MANUAL), files.manual.clone())];
-        for file in completions_files() {
-            wanted.push((data.join(file.path), (files.completions)(file.generator)));
+        for (shell, path) in completions_files() {
+            wanted.push((data.join(path), (files.completions)(shell)));
         }
         if let Some(path) = manual_beside_binary(self.world) {
             wanted.push((path, files.manual.clone()));
@@ -68,11 +68,15 @@ pub(super) fn possible_paths(world: &World) -> impl Iterator<Item = PathBuf> {
 
 fn usual_paths(world: &World) -> impl Iterator<Item = PathBuf> + use<> {
     let data = data_folder(world);
-    completions_files().map(|file| file.path).chain([MANUAL]).map(move |path| data.join(path))
+    completions_files().map(|(_, path)| path).chain([MANUAL]).map(move |path| data.join(path))
 }
 
-fn completions_files() -> impl Iterator<Item = &'static CompletionsFile> {
-    Shell::all().iter().filter_map(|shell| shell.table().completions.as_ref())
+/// Lists the shells that read their completions from a file, each with that file's path.
+fn completions_files() -> impl Iterator<Item = (Shell, &'static str)> {
+    Shell::all().iter().filter_map(|&shell| match shell.table().completions.place {
+        CompletionsPlace::File(path) => Some((shell, path)),
+        CompletionsPlace::FetchedByScript | CompletionsPlace::AfterScript => None,
+    })
 }
 
 fn data_folder(world: &World) -> PathBuf {

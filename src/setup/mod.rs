@@ -29,7 +29,7 @@ use crate::agents::{AGENTS, Agent};
 use crate::journal::Journal;
 use crate::os::World;
 use crate::settings::Values;
-use crate::shells::{self, Shell};
+use crate::shells::Shell;
 use crate::state::{Declaration, DeletedBy};
 use crate::watcher::lock;
 
@@ -87,8 +87,8 @@ impl<'a> Setup<'a> {
         }
         outcomes.extend(shells.iter().map(|&shell| rc::wire(self, shell)));
         if shells.is_empty() && (targets.is_empty() || has(targets, OWN_SHELL)) {
-            let known = shells::in_words(Shell::all(), "and");
-            outcomes.push(Ok(format!("SHELL names none of {known}, which have hooks")));
+            let rc::NoHook { problem, remedy } = rc::NoHook::here(self.world);
+            outcomes.push(Ok(format!("{problem}; {remedy}")));
         }
         for &agent in AGENTS {
             let name = agent.name();

@@ -4,6 +4,7 @@
 mod bash;
 mod fish;
 pub mod grammar;
+mod nu;
 pub mod posix;
 mod reply;
 mod report;
@@ -12,15 +13,16 @@ mod variables;
 mod zsh;
 
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use clap_complete::Generator;
 
 pub use self::reply::{LastShown, Reply};
 pub use self::report::{LateLength, Report};
-use self::table::{HistoryEntry, PLACEHOLDER, Table};
+use self::table::{HistoryEntry, HistoryLines, PLACEHOLDER, Table};
 pub use self::variables::Variables;
-use crate::os::World;
+use crate::os::{World, files};
 use crate::text::means_off;
 
 /// Variables by which an agent marks a shell that it types into. `CLAUDECODE` is not among them,
@@ -41,6 +43,7 @@ pub enum Shell {
     Zsh,
     Bash,
     Fish,
+    Nu,
 }
 
 impl Shell {
@@ -49,6 +52,7 @@ impl Shell {
             Self::Zsh => &zsh::TABLE,
             Self::Bash => &bash::TABLE,
             Self::Fish => &fish::TABLE,
+            Self::Nu => &nu::TABLE,
         }
     }
 
@@ -81,11 +85,16 @@ impl Shell {
         (self.table().quoting.quote)(text)
     }
 
-    /// Takes two lines in a row, and returns the entry that ends with the second, in whichever
-    /// shell's format it is. Two shells may have written to one file.
-    pub fn parse_history<'a>(before: &'a [u8], line: &'a [u8]) -> Option<(Self, HistoryEntry<'a>)> {
-        let mut shells = Self::all().iter();
-        shells.find_map(|&shell| Some((shell, (shell.table().history.parse)(before, line)?)))
+    /// Takes two lines in a row, and returns the entry that ends with the second, after the shell
+    /// and the format that it is in. Two shells may have written to one file.
+    pub fn parse_history<'a>(
+        before: &'a [u8],
+        line: &'a [u8],
+    ) -> Option<(Self, &'static HistoryLines, HistoryEntry<'a>)> {
+        Self::all().iter().find_map(|&shell| {
+            let format = shell.table().history.lines.as_ref()?;
+            Some((shell, format, (format.parse)(before, line)?))
+        })
     }
 
     /// Guesses from its path alone which shell wrote a file that `HISTFILE` named.
@@ -116,6 +125,18 @@ pub fn is_usual_histfile(world: &World, path: &Path) -> bool {
 /// Finds the variable that shows this shell to be an agent's, and not the person's.
 pub fn agent_mark(world: &World) -> Option<&'static str> {
     AGENT_MARKS.into_iter().find(|name| is_switched_on(world, name))
+}
+
+/// Makes the completions for canary's grammar, in the generator's language.
+pub fn completions(generator: impl Generator, mut grammar: clap::Command) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(generator, &mut grammar, "canary", &mut script);
+    script
+}
+
+/// Lists the files in a folder of which a shell reads every one.
+fn drop_ins(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    files::paths_in(folder).filter(|path| path.is_file())
 }
 
 fn is_switched_on(world: &World, variable: &str) -> bool {

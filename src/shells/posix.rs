@@ -2,7 +2,8 @@
 
 use super::table::Quoting;
 
-pub(super) const QUOTING: Quoting = Quoting { quote, special_in_double_quotes: "\\\"$`" };
+pub(super) const QUOTING: Quoting =
+    Quoting { quote, special_in_double_quotes: "\\\"$`", opening_below_home: "\"$HOME/" };
 pub(super) const PATH_LINE: &str = r#"case :$PATH: in *:"$HOME/.local/bin":*) ;; *) export PATH="$PATH:$HOME/.local/bin" ;; esac # canary"#;
 pub(super) const USUAL_PROGRAM: &str = r#""$HOME/.local/bin/canary""#;
 

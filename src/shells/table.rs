@@ -1,7 +1,7 @@
 //! All that canary needs to know about a shell. No field has a default, so a new shell does not
 //! compile until it has answered every question.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::os::World;
 use crate::time::UnixTime;
@@ -12,14 +12,16 @@ pub const PLACEHOLDER: &str = "@CANARY@";
 pub struct Table {
     /// The name of the shell's program, which canary's commands take too.
     pub name: &'static str,
+    /// A variable that the shell exports, if one shows that canary was run from it. That finds a
+    /// shell which the terminal starts and `SHELL` does not name.
+    pub mark: Option<&'static str>,
     /// What `canary init` prints. It holds [`PLACEHOLDER`] once, in single quotes.
     pub script: &'static str,
     pub hook_place: HookPlace,
     pub quoting: Quoting,
     pub rc_lines: RcLines,
     pub start_up: StartUp,
-    /// This is `None` if the shell looks for completions in no folder of the user's.
-    pub completions: Option<CompletionsFile>,
+    pub completions: Completions,
     pub history: History,
 }
 
@@ -39,6 +41,8 @@ pub struct Quoting {
     pub quote: fn(&[u8]) -> Vec<u8>,
     /// The characters that need a backslash between double quotes.
     pub special_in_double_quotes: &'static str,
+    /// How a word starts that names the home, and has the rest of a path between double quotes.
+    pub opening_below_home: &'static str,
 }
 
 /// The lines that setup writes. It finds them again by their exact text, so a change to one leaves
@@ -64,29 +68,44 @@ pub struct SharedFile {
 
 /// The files that the shell reads as it starts.
 pub struct StartUp {
-    /// Finds the folder that holds the person's start-up files. It is passed to the next two.
-    pub folder: fn(&World) -> PathBuf,
     /// Picks the file that setup writes to.
-    pub rc_file: fn(&Path) -> PathBuf,
+    pub rc_file: fn(&World) -> PathBuf,
     /// Lists the files that the shell may read, whether or not they exist.
-    pub files: fn(&Path) -> Vec<PathBuf>,
-    /// The subfolder in which every file is a start-up file too.
-    pub drop_ins: &'static str,
+    pub files: fn(&World) -> Vec<PathBuf>,
     /// The rc files' usual paths below the home. Setup clears these too, in case the person has
     /// moved the folder since the hook was added.
     pub usual_rc_files: &'static [&'static str],
 }
 
-pub struct CompletionsFile {
-    /// Where the shell looks for the file, below `XDG_DATA_HOME`.
-    pub path: &'static str,
-    pub generator: clap_complete::Shell,
+pub struct Completions {
+    /// Makes them from canary's grammar.
+    pub generate: fn(clap::Command) -> Vec<u8>,
+    pub place: CompletionsPlace,
+}
+
+/// How the completions reach the shell.
+pub enum CompletionsPlace {
+    /// Setup writes them to this path below `XDG_DATA_HOME`, where the shell looks for them.
+    File(&'static str),
+    /// The script runs `canary completions` at the first Tab.
+    FetchedByScript,
+    /// `canary init` prints them after the script, since the shell cannot load them on demand.
+    AfterScript,
 }
 
 pub struct History {
     pub files: HistoryFiles,
     /// The usual values of `HISTFILE`, below the home. A shell without that variable has none.
     pub usual_histfiles: &'static [&'static str],
+    /// How a history of text gives its times, if it can hold any.
+    pub lines: Option<HistoryLines>,
+    /// How to read a history that is a SQLite database, if the shell can keep one.
+    pub database: Option<HistoryDatabase>,
+    /// How to make the shell record times, unless it always does.
+    pub advice: Option<&'static str>,
+}
+
+pub struct HistoryLines {
     /// Takes two lines in a row, and returns the entry that ends with the second, if one does.
     pub parse: for<'a> fn(&'a [u8], &'a [u8]) -> Option<HistoryEntry<'a>>,
     /// Takes an entry's first line and a later one, and says whether that is more of its command.
@@ -94,8 +113,13 @@ pub struct History {
     pub continues: fn(&[u8], &[u8]) -> bool,
     /// Turns an entry's text back into the bytes that were typed.
     pub decode: fn(&[u8]) -> Vec<u8>,
-    /// How to make the shell record times, unless it always does.
-    pub advice: Option<&'static str>,
+}
+
+pub struct HistoryDatabase {
+    /// A table and a column that only this shell's databases have.
+    pub own_column: [&'static str; 2],
+    /// Selects each command's Unix time, which may be null, and its length in characters.
+    pub query: &'static str,
 }
 
 pub enum HistoryFiles {

@@ -116,7 +116,7 @@ fn help_and_completions_know_the_hooks_too() {
     let home = Home::new();
     assert!(home.run(&["help", "--all"]).contains("statusline"));
     assert!(home.run(&["prompt", "--help"]).contains("--ran-for"));
-    for shell in ["zsh", "bash", "fish"] {
+    for shell in ["zsh", "bash", "fish", "nu", "elvish", "powershell"] {
         assert!(home.run(&["completions", shell]).contains("statusline"));
     }
 }

@@ -32,7 +32,7 @@ fn the_hook_is_loaded_from_the_next_version_on_the_path(flavour: Flavour) {
     let mut home = home_with(UNDER_MISE);
     home.write(flavour.rc_file(), flavour.plain_prompt());
     home.link(".bash_profile", flavour.rc_file());
-    run(&home, UNDER_MISE, &["setup", flavour.pick("zsh", "bash", "fish")]);
+    run(&home, UNDER_MISE, &["setup", flavour.name()]);
     home.sh("cd mise/installs/canary && mv 0.3.0 0.3.1");
     put_on_path(&mut home, &UNDER_MISE.replace("0.3.0", "0.3.1"));
     let mut shell = Shell::open(home, flavour);

@@ -30,17 +30,17 @@ fn the_bird_stands_above_each_prompt_and_wilts(flavour: Flavour) {
 }
 
 fn a_command_is_measured_in_characters_and_its_text_goes_nowhere(flavour: Flavour) {
-    let export_all = flavour.posix_or_fish("set -a", "");
+    let export_all = flavour.pick("set -a", "set -a", "", "");
     let mut shell = Shell::start(flavour, &[export_all, &flavour.init()]);
     shell.spy();
-    shell.run("true hush-hush é漢 56789012345678901234");
+    shell.run("env true hush-hush é漢 9012345678901234");
     shell.run("");
     assert!(shell.home.journal().contains(" 38 id="), "{}", shell.home.journal());
     assert_eq!(shell.commands(), 1);
 
     // Both calls are children of the shell itself: one fork and one exec for each prompt.
     let calls = shell.home.read("calls");
-    let pid = shell.output_of(flavour.posix_or_fish("echo $$", "echo $fish_pid"));
+    let pid = shell.output_of(flavour.pick("echo $$", "echo $$", "echo $fish_pid", "$nu.pid"));
     assert_eq!(calls.matches("call from").count(), 2);
     assert_eq!(calls.matches(&format!("call from {pid}: prompt")).count(), 2);
     assert!(!calls.contains("hush"), "{calls}");
@@ -81,17 +81,22 @@ fn sourcing_an_rc_that_resets_prompt_command_gives_one_bird_and_one_count(flavou
 
 fn a_reset_variable_works_once(flavour: Flavour) {
     let mut shell = Shell::with_hook(flavour);
-    for reset in flavour.posix_or_fish(
-        ["CANARY_RESET=1", "export CANARY_RESET=1"],
+    let show = if flavour == Flavour::Nu {
+        "$\"[($env.CANARY_RESET?)]\""
+    } else {
+        "echo \"[$CANARY_RESET]\""
+    };
+    let posix = ["CANARY_RESET=1", "export CANARY_RESET=1"];
+    for reset in flavour.pick(
+        posix,
+        posix,
         ["set CANARY_RESET 1", "set -Ux CANARY_RESET 1"],
+        ["$env.CANARY_RESET = 1", "$env.CANARY_RESET = true"],
     ) {
         shell.run("true");
         shell.run(reset);
         assert_eq!(shell.commands(), 0);
-        assert_eq!(
-            (shell.output_of("echo \"[$CANARY_RESET]\""), shell.commands()),
-            ("[]".into(), 1)
-        );
+        assert_eq!((shell.output_of(show), shell.commands()), ("[]".into(), 1));
     }
 }
 
@@ -127,7 +132,7 @@ fn the_frame_fits_the_terminal(flavour: Flavour) {
 }
 
 fn a_command_hidden_from_history_counts_and_stays_hidden(flavour: Flavour) {
-    let hide = flavour.pick("setopt hist_ignore_space", "HISTCONTROL=ignorespace", "");
+    let hide = flavour.pick("setopt hist_ignore_space", "HISTCONTROL=ignorespace", "", "");
     let mut shell = Shell::start(flavour, &[hide, &flavour.init()]);
     shell.run("true");
     shell.run(" true hidden");

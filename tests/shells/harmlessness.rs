@@ -20,12 +20,21 @@ in_shells!([zsh bash bash_4_4]:
 );
 in_shells!(bash: a_child_that_inherits_prompt_command_is_silent);
 
+/// What `exit 3 | exit 4` leaves. nushell keeps no status for each part of a pipe.
+fn statuses(flavour: Flavour) -> &'static str {
+    if flavour == Flavour::Nu { "4" } else { "4 3 4" }
+}
+
 fn statuses_reach_the_next_command_unchanged(flavour: Flavour) {
     let mut shell = Shell::with_hook(flavour);
     shell.run("sh -c 'exit 3' | sh -c 'exit 4'");
-    let echo =
-        flavour.pick("echo $? $pipestatus", "echo $? ${PIPESTATUS[*]}", "echo $status $pipestatus");
-    assert_eq!(shell.output_of(echo), "4 3 4");
+    let echo = flavour.pick(
+        "echo $? $pipestatus",
+        "echo $? ${PIPESTATUS[*]}",
+        "echo $status $pipestatus",
+        "$env.LAST_EXIT_CODE",
+    );
+    assert_eq!(shell.output_of(echo), statuses(flavour));
 }
 
 fn statuses_reach_the_theme_and_a_later_hook_unchanged(flavour: Flavour) {
@@ -36,6 +45,8 @@ fn statuses_reach_the_theme_and_a_later_hook_unchanged(flavour: Flavour) {
            PS1='theme $? ${PIPESTATUS[*]} ready> '"#,
         "function later --on-event fish_prompt; echo hook $status $pipestatus; end
          function fish_prompt; echo -n theme $status $pipestatus 'ready> '; end",
+        r#"$env.config.hooks.pre_prompt ++= [{|| print $"hook ($env.LAST_EXIT_CODE)" }]
+           $env.PROMPT_COMMAND = {|| $"theme ($env.LAST_EXIT_CODE) ready> " }"#,
     );
     let seen = |rc: &[&str]| {
         let mut shell = Shell::start(flavour, rc);
@@ -44,7 +55,7 @@ fn statuses_reach_the_theme_and_a_later_hook_unchanged(flavour: Flavour) {
         (hook, shell.screen().lines().last().unwrap().to_owned(), rows.contains(BIRD))
     };
     let (hook, theme, _) = seen(&[later]);
-    assert_eq!(theme, "theme 4 3 4 ready>");
+    assert_eq!(theme, format!("theme {} ready>", statuses(flavour)));
     assert_eq!(seen(&[&flavour.init(), later]), (hook.clone(), theme.clone(), true));
     assert_eq!(seen(&[later, &flavour.init()]), (hook, theme, true));
 }
@@ -59,13 +70,15 @@ fn the_last_argument_survives(flavour: Flavour) {
 fn no_job_is_left(flavour: Flavour) {
     let mut shell = Shell::with_hook(flavour);
     shell.run("true");
-    assert_eq!(shell.output_of("jobs -p | wc -l").trim(), "0");
+    let count = if flavour == Flavour::Nu { "job list | length" } else { "jobs -p | wc -l" };
+    assert_eq!(shell.output_of(count).trim(), "0");
 }
 
 fn a_strict_shell_stays_silent_and_alive(flavour: Flavour) {
     let strict = flavour.pick(
         "setopt nounset ksh_arrays err_exit warn_create_global sh_word_split; trap 'echo trapped' ZERR",
         "set -eEu -o pipefail; shopt -s failglob; trap 'echo trapped' ERR",
+        "",
         "",
     );
     let mut shell = Shell::start(flavour, &[strict, &flavour.init()]);
@@ -80,6 +93,7 @@ fn options_traps_bindings_and_prompts_are_untouched(flavour: Flavour) {
     let describe = flavour.pick(
         "setopt; trap; bindkey; echo $PS1 $PS2 $RPS1 $HISTSIZE; env",
         "set +o; shopt; trap; bind -p; echo $PS1 $PS2 $PS4 $HISTCONTROL $HISTTIMEFORMAT; env",
+        "",
         "",
     );
     let mut shell =
@@ -133,7 +147,16 @@ fn the_binary_may_live_at_any_path(flavour: Flavour) {
 fn disabling_it_or_a_dumb_terminal_spawns_nothing(flavour: Flavour) {
     let mut shell = Shell::with_hook(flavour);
     shell.spy();
-    assert_eq!(shell.run(flavour.posix_or_fish("CANARY_DISABLED=1", "set CANARY_DISABLED 1")), "");
+    let posix = "CANARY_DISABLED=1";
+    assert_eq!(
+        shell.run(flavour.pick(
+            posix,
+            posix,
+            "set CANARY_DISABLED 1",
+            "$env.CANARY_DISABLED = true"
+        )),
+        ""
+    );
     assert_eq!(shell.run("export TERM=dumb CANARY_DISABLED=Off"), "");
     assert_eq!(shell.home.read("calls"), "");
     assert!(shell.run("export TERM=xterm").ends_with(BIRD));
@@ -143,7 +166,12 @@ fn disabling_it_or_a_dumb_terminal_spawns_nothing(flavour: Flavour) {
 fn a_script_gets_no_hook(flavour: Flavour) {
     let home = Home::new();
     home.link("bin/canary", BINARY);
-    let list = flavour.pick("functions; set", "declare -f; set", "functions --all; set --names");
+    let list = flavour.pick(
+        "functions; set",
+        "declare -f; set",
+        "functions --all; set --names",
+        "$env | columns | to text",
+    );
     home.write("script", format!("{}\n{list}\n", flavour.init()));
     let output = flavour.command(&home).arg("script").output().unwrap();
     let defined = String::from_utf8_lossy(&output.stdout);

@@ -34,11 +34,16 @@ fn starship_works_loaded_before_or_after(flavour: Flavour) {
 }
 
 fn direnv_works_loaded_before_or_after(flavour: Flavour) {
-    let direnv = flavour.load(&format!("'{}' hook", on_path("direnv").display()));
+    // direnv has no hook for nushell, whose own manual gives one like this.
+    let direnv = if flavour == Flavour::Nu {
+        "$env.config.hooks.pre_prompt ++= [{|| direnv export json | from json | default {} | load-env }]".into()
+    } else {
+        flavour.load(&format!("'{}' hook", on_path("direnv").display()))
+    };
     in_both_orders(flavour, &direnv, |mut shell| {
         shell.home.write("project/.envrc", "export SEAM=coal");
-        shell.run(&format!("cd project; '{}' allow", on_path("direnv").display()));
-        assert_eq!((shell.output_of("echo $SEAM"), shell.commands()), ("coal".into(), 2));
+        shell.run("cd project; direnv allow");
+        assert_eq!((shell.output_of("printenv SEAM"), shell.commands()), ("coal".into(), 2));
     });
 }
 

@@ -28,7 +28,7 @@ fn an_agents_own_shell_draws_and_counts_nothing(flavour: Flavour) {
 }
 
 fn what_a_file_manager_types_is_not_counted(flavour: Flavour) {
-    for history in flavour.pick(&[""][..], &["ignorespace", ""], &[""]) {
+    for history in flavour.pick(&[""][..], &["ignorespace", ""], &[""], &[""]) {
         let mut home = Home::new();
         home.set("MC_SID", 1).set("HISTCONTROL", history);
         let mut shell = Shell::start_in(home, flavour, &[&flavour.init()]);
@@ -45,6 +45,8 @@ fn a_key_binding_that_runs_the_hooks_draws_no_second_bird(flavour: Flavour) {
          zle -N jump; bindkey -e '^G' jump",
         r#"jump() { eval "$PROMPT_COMMAND"; touch jumped; }; bind -x '"\C-g": jump'"#,
         r"function jump; emit fish_prompt; touch jumped; commandline -f repaint; end; bind \cg jump",
+        "$env.config.keybindings ++= [{modifier: control, keycode: char_g, mode: emacs,
+           event: {send: executehostcommand, cmd: 'touch jumped'}}]",
     );
     let mut shell = Shell::start(flavour, &[&flavour.init(), binding]);
     shell.terminal.send("\x07");
@@ -59,7 +61,9 @@ fn a_key_binding_that_runs_the_hooks_draws_no_second_bird(flavour: Flavour) {
 }
 
 fn output_without_a_final_newline_is_kept(flavour: Flavour) {
-    for option in flavour.pick(&["unsetopt prompt_sp", "unsetopt prompt_cr"][..], &[""], &[""]) {
+    for option in
+        flavour.pick(&["unsetopt prompt_sp", "unsetopt prompt_cr"][..], &[""], &[""], &[""])
+    {
         let mut shell = Shell::start(flavour, &[option, &flavour.init()]);
         let rows = shell.run("printf 'tail%s' 1");
         assert!(rows.starts_with("tail1") && rows.ends_with(&format!("\n{BIRD}")), "{rows}");
@@ -72,7 +76,9 @@ fn a_hook_names_a_bad_argument_to_a_person(flavour: Flavour) {
         shell.output_of("canary touch --for 2h"),
         "canary: unexpected argument '--for' found"
     );
-    assert_eq!(shell.output_of("canary touch --for 2h 2>errors; cat errors; canary touch"), "");
+    let redirect = if flavour == Flavour::Nu { "err> " } else { "2>" };
+    let unseen = format!("canary touch --for 2h {redirect}errors; cat errors; canary touch");
+    assert_eq!(shell.output_of(&unseen), "");
     assert!(shell.output_of("canary statusline; echo").starts_with(" fresh"));
 }
 
@@ -80,6 +86,7 @@ fn readonly_variables_cause_no_error(flavour: Flavour) {
     let audit = flavour.pick(
         "audit() { echo audited }; precmd_functions=(audit); typeset -r precmd_functions",
         "readonly PROMPT_COMMAND='echo audited' PS0",
+        "",
         "",
     );
     let mut shell = Shell::start(flavour, &[audit, &flavour.init()]);
@@ -94,7 +101,7 @@ fn readonly_variables_cause_no_error(flavour: Flavour) {
     // bash learns a command's length one prompt late.
     shell.run("");
     let journal = shell.home.journal();
-    assert!(journal.contains(flavour.pick("command 4", "length 4", "")), "{journal}");
+    assert!(journal.contains(flavour.pick("command 4", "length 4", "", "")), "{journal}");
 }
 
 fn import_finds_an_unexported_histfile(flavour: Flavour) {

@@ -4,10 +4,24 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use super::terminal::Terminal;
-use crate::support::{BINARY, Home};
+use crate::support::{BINARY, Home, in_repository};
 
 pub const PROMPT: &str = "ready>";
 pub const BIRD: &str = " ▗███▖\n▐ O ▌>  ♪";
+
+const NU_CONFIG: &str = if cfg!(target_os = "macos") {
+    "Library/Application Support/nushell/config.nu"
+} else {
+    ".config/nushell/config.nu"
+};
+/// With this, nushell has a bare prompt, a `true` that prints nothing, and an `export`.
+const NU_LIKE_THE_OTHERS: &str = r#"$env.PROMPT_INDICATOR = ''
+$env.PROMPT_COMMAND_RIGHT = ''
+$env.config.show_banner = false
+$env.config.hooks.display_output = {|| let output = $in; if ($output | describe) != bool { $output | table } }
+def --env export [...pairs: string] {
+    $pairs | each {|pair| $pair | str replace '=~' $"=($env.HOME)" | split row '=' } | into record | load-env
+}"#;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flavour {
@@ -16,6 +30,7 @@ pub enum Flavour {
     Bash44,
     Fish,
     Fish4,
+    Nu,
 }
 
 pub struct Shell {
@@ -45,27 +60,35 @@ pub fn on_path(name: &str) -> PathBuf {
     found.unwrap_or_else(|| panic!("{name} is missing: ci/test installs it"))
 }
 
+fn manuals_line_for_nushell() -> String {
+    let page = std::fs::read_to_string(in_repository("docs/install.md")).unwrap();
+    page.split_once("```nu\n").unwrap().1.lines().next().unwrap().into()
+}
+
 impl Flavour {
-    /// The one of three spellings that this shell speaks.
-    pub fn pick<T>(self, zsh: T, bash: T, fish: T) -> T {
+    /// The one of four spellings that this shell speaks.
+    pub fn pick<T>(self, zsh: T, bash: T, fish: T, nu: T) -> T {
         match self {
             Self::Zsh => zsh,
             Self::Bash | Self::Bash44 => bash,
             Self::Fish | Self::Fish4 => fish,
+            Self::Nu => nu,
         }
     }
 
+    /// nushell takes the first spelling, so that has to be as simple as `export NAME=VALUE`.
     pub fn posix_or_fish<T: Clone>(self, posix: T, fish: T) -> T {
-        self.pick(posix.clone(), posix, fish)
+        self.pick(posix.clone(), posix.clone(), fish, posix)
     }
 
     pub fn name(self) -> &'static str {
-        self.pick("zsh", "bash", "fish")
+        self.pick("zsh", "bash", "fish", "nu")
     }
 
     pub fn program(self) -> PathBuf {
         match self {
             Self::Bash44 | Self::Fish4 => tool(&format!("shells/bin/{}", self.name())),
+            Self::Nu => tool("nushell/bin/nu"),
             _ => on_path(self.name()),
         }
     }
@@ -79,20 +102,30 @@ impl Flavour {
     /// The line that loads a tool's hook.
     pub fn load(self, command: &str) -> String {
         let command = format!("{command} {}", self.name());
-        self.posix_or_fish(format!("eval \"$({command})\""), format!("{command} | source"))
+        let posix = format!("eval \"$({command})\"");
+        let nu = format!(
+            "mkdir ($nu.user-autoload-dirs | first); ^{command} | save -f ($nu.user-autoload-dirs | first | path join tool.nu)"
+        );
+        self.pick(posix.clone(), posix, format!("{command} | source"), nu)
     }
 
     pub fn init(self) -> String {
-        self.load("canary init")
+        if self == Self::Nu { manuals_line_for_nushell() } else { self.load("canary init") }
     }
 
     pub fn rc_file(self) -> &'static str {
-        self.pick(".zshrc", ".bashrc", ".config/fish/config.fish")
+        self.pick(".zshrc", ".bashrc", ".config/fish/config.fish", NU_CONFIG)
     }
 
     pub fn plain_prompt(self) -> String {
         let fish = format!("set fish_greeting; function fish_prompt; echo -n '{PROMPT} '; end");
-        self.posix_or_fish(format!("PS1='{PROMPT} '"), fish)
+        let posix = format!("PS1='{PROMPT} '");
+        self.pick(
+            posix.clone(),
+            posix,
+            fish,
+            format!("$env.PROMPT_COMMAND = '{PROMPT} '\n{NU_LIKE_THE_OTHERS}"),
+        )
     }
 
     pub fn command(self, home: &Home) -> Command {

@@ -16,7 +16,7 @@ use crate::os::{World, output};
 use crate::settings::{self, NAMING_HOURS};
 use crate::setup::install_record::InstallRecord;
 use crate::setup::watcher::Consent;
-use crate::setup::{HelpFiles, Outcome, Setup, agent, targets};
+use crate::setup::{HelpFiles, Outcome, Setup, agent, rc, targets};
 use crate::time::UnixTime;
 use crate::views::days::Days;
 use crate::watcher::autostart;
@@ -24,8 +24,7 @@ use crate::watcher::autostart;
 /// The agent that `canary settings`, `--claude-only` and the plugin are for.
 const CLAUDE_CODE: &dyn Agent = AGENTS[0];
 const DAYS_SHOWN: u32 = 14;
-const NO_PAST: &str = "found no past with times to import; \
-    if your history is in an unusual place, run `canary import` in a new shell\n";
+const NO_PAST: &str = "found no past with times to import";
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -139,10 +138,7 @@ fn names_agent_with_footer(targets: &[String]) -> bool {
 }
 
 fn help_files() -> HelpFiles {
-    HelpFiles {
-        manual: help::man_page(grammar()).into(),
-        completions: |shell| script(shell, grammar()),
-    }
+    HelpFiles { manual: help::man_page(grammar()).into(), completions: script }
 }
 
 /// Imports what is quick to read, and prints a line for each source, or one if all were empty.
@@ -165,11 +161,21 @@ fn import_past(
         Ok(())
     })?;
     if outcomes.iter().all(|outcome| outcome.is_empty()) {
-        return output::print(NO_PAST);
+        return output::print(no_past(world));
     }
     let verb = if is_dry_run { "would import" } else { "importing" };
     output::print(format!("{verb} the times in your history, and none of its text:\n"))?;
     outcomes.iter().try_for_each(|outcome| output::print(output::rows(&outcome.describe(world))))
+}
+
+fn no_past(world: &World) -> String {
+    if rc::shells_in_use(world).is_empty() {
+        return format!("{NO_PAST}\n");
+    }
+    // The hook tells canary where the history is.
+    format!(
+        "{NO_PAST}; if your history is in an unusual place, run `canary import` in a new shell\n"
+    )
 }
 
 /// Starts the watcher, and shows the bird below the recent days, if there are any. It reads the

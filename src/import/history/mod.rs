@@ -54,11 +54,7 @@ pub trait Source {
 
     /// Reads as much as can be read in about a second. Returns whether that was the whole file.
     fn read_quickly(&self, path: &Path, world: &World, sink: &mut dyn Sink) -> Result<bool> {
-        if size_of(path) > LARGEST_QUICK_FILE {
-            return Ok(false);
-        }
-        self.read(path, world, sink)?;
-        Ok(true)
+        read_if_small(self, path, world, sink)
     }
 
     /// Says what to do if it holds no times.
@@ -91,6 +87,20 @@ pub fn sources() -> Vec<&'static dyn Source> {
 
 pub fn named(name: &str) -> Option<&'static dyn Source> {
     sources().into_iter().find(|source| source.name().eq_ignore_ascii_case(name))
+}
+
+/// Reads a whole file, unless that would take over a second. Returns whether it was read.
+fn read_if_small(
+    source: &(impl Source + ?Sized),
+    path: &Path,
+    world: &World,
+    sink: &mut dyn Sink,
+) -> Result<bool> {
+    if size_of(path) > LARGEST_QUICK_FILE {
+        return Ok(false);
+    }
+    source.read(path, world, sink)?;
+    Ok(true)
 }
 
 fn size_of(path: &Path) -> u64 {

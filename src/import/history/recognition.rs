@@ -35,6 +35,11 @@ pub fn source_of(path: &Path) -> Result<Option<&'static dyn Source>> {
     }
 }
 
+/// Tells whether a file is a SQLite database. One that cannot be read is not.
+pub(super) fn is_database(path: &Path) -> bool {
+    first_bytes(path).is_ok_and(|start| start.starts_with(DATABASE_START))
+}
+
 fn first_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let (file, metadata) = files::open(path)?;
     fetch(&file, 0..metadata.len().min(FIRST_BYTES))
@@ -70,7 +75,7 @@ fn source_of_lines(path: &Path) -> Result<Option<&'static dyn Source>> {
 }
 
 fn shell_of_lines(before: &[u8], line: &[u8]) -> Option<&'static str> {
-    let (shell, entry) = Shell::parse_history(before, line)?;
+    let (shell, _, entry) = Shell::parse_history(before, line)?;
     // Any text may have a line such as `#1`.
     if entry.time >= EARLIEST { Some(shell.name()) } else { None }
 }

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Reason, Sink, Source, size_of};
+use super::recognition::is_database;
+use super::sqlite::Database;
+use super::{Reason, Sink, Source, read_if_small, size_of};
 use crate::hours::{Kind, Length};
 use crate::os::World;
 use crate::os::lines::Position;
 use crate::os::records::{files_below, for_each_line};
 use crate::shells::Shell;
-use crate::shells::table::{HistoryEntry, HistoryFiles};
+use crate::shells::table::{HistoryDatabase, HistoryEntry, HistoryFiles, HistoryLines};
 use crate::time::UnixTime;
 
 /// When times are switched on, a shell gives all its older lines the same one. Nobody types this
@@ -36,11 +38,21 @@ impl Source for Shell {
         }
     }
 
-    fn read(&self, path: &Path, _: &World, sink: &mut dyn Sink) -> Result<()> {
-        read_from(path, Position::default(), sink)
+    fn own_column(&self) -> Option<[&'static str; 2]> {
+        Some(self.table().history.database.as_ref()?.own_column)
     }
 
-    fn read_quickly(&self, path: &Path, _: &World, sink: &mut dyn Sink) -> Result<bool> {
+    fn read(&self, path: &Path, _: &World, sink: &mut dyn Sink) -> Result<()> {
+        match database_format(*self, path) {
+            Some(format) => read_database(path, format, sink),
+            None => read_from(path, Position::default(), sink),
+        }
+    }
+
+    fn read_quickly(&self, path: &Path, world: &World, sink: &mut dyn Sink) -> Result<bool> {
+        if database_format(*self, path).is_some() {
+            return read_if_small(self, path, world, sink);
+        }
         let skipped = size_of(path).saturating_sub(QUICK_BYTES);
         let is_whole = skipped == 0;
         let start = if is_whole { Position::default() } else { Position::after(skipped) };
@@ -51,6 +63,18 @@ impl Source for Shell {
     fn advice(&self) -> Option<&'static str> {
         self.table().history.advice
     }
+}
+
+/// Returns the format of the shell's database, if this file is one.
+fn database_format(shell: Shell, path: &Path) -> Option<&'static HistoryDatabase> {
+    shell.table().history.database.as_ref().filter(|_| is_database(path))
+}
+
+fn read_database(path: &Path, format: &HistoryDatabase, sink: &mut dyn Sink) -> Result<()> {
+    Database::open(path)?.for_each_row(format.query, &mut |numbers| match *numbers {
+        [time, length] => sink.take(time, Kind::ImportedCommand(Length::of(length as usize))),
+        _ => sink.leave_out(Reason::Untimed, 1),
+    })
 }
 
 fn read_from(path: &Path, start: Position, sink: &mut dyn Sink) -> Result<()> {
@@ -77,7 +101,7 @@ struct Reader<'a> {
 struct SameSecond {
     time: UnixTime,
     count: u32,
-    shell: Shell,
+    format: &'static HistoryLines,
     /// The first line of the last of them, and its length with the lines that followed.
     first_line: Vec<u8>,
     length: Length,
@@ -88,13 +112,13 @@ impl Reader<'_> {
         // A blank line between a time and its command is an editor's.
         let entry = if line.is_empty() { None } else { Shell::parse_history(&self.before, line) };
         match (entry, &mut self.latest) {
-            (Some((shell, HistoryEntry { time, text })), _) => {
-                let first_line = (shell.table().history.decode)(text);
+            (Some((_, format, HistoryEntry { time, text })), _) => {
+                let first_line = (format.decode)(text);
                 // The first entry may have begun on the line before, which was counted.
                 if self.latest.is_none() && Shell::parse_history(b"", line).is_none() {
                     self.untimed_lines -= 1;
                 }
-                self.begin_entry(time, shell, first_line);
+                self.begin_entry(time, format, first_line);
             }
             (None, Some(latest)) => latest.continue_with(line),
             (None, None) => self.untimed_lines += u32::from(!line.is_empty()),
@@ -104,7 +128,7 @@ impl Reader<'_> {
         }
     }
 
-    fn begin_entry(&mut self, time: UnixTime, shell: Shell, first_line: Vec<u8>) {
+    fn begin_entry(&mut self, time: UnixTime, format: &'static HistoryLines, first_line: Vec<u8>) {
         let count = match &self.latest {
             Some(latest) if latest.time == time => latest.count + 1,
             _ => {
@@ -113,7 +137,7 @@ impl Reader<'_> {
             }
         };
         let length = Length::of(characters_in(&first_line));
-        self.latest = Some(SameSecond { time, count, shell, first_line, length });
+        self.latest = Some(SameSecond { time, count, format, first_line, length });
     }
 
     fn report_latest(&mut self) {
@@ -131,7 +155,7 @@ impl SameSecond {
     /// and it is by the length that its record and this one are matched.
     fn continue_with(&mut self, line: &[u8]) {
         let is_at_limit = self.length == Length::of(usize::MAX);
-        if !is_at_limit && (self.shell.table().history.continues)(&self.first_line, line) {
+        if !is_at_limit && (self.format.continues)(&self.first_line, line) {
             self.length =
                 Length::of(usize::from(self.length.characters()) + 1 + characters_in(line));
         }
@@ -159,7 +183,8 @@ mod tests {
                 (Shell::Bash, format!("#{time}"), typed.clone()),
                 (Shell::Fish, format!("- cmd: {typed}"), format!("  when: {time}")),
             ] {
-                let entry = (shell.table().history.parse)(before.as_bytes(), line.as_bytes()).unwrap();
+                let format = shell.table().history.lines.as_ref().unwrap();
+                let entry = (format.parse)(before.as_bytes(), line.as_bytes()).unwrap();
                 prop_assert_eq!((entry.time, entry.text), (time, typed.as_bytes()));
             }
         }

@@ -32,7 +32,11 @@ pub fn ours(
         let hook = hook_line(shell, rc_lines.usual_program);
         return Ok(vec![rc_lines.path.into(), format!("{guard}{hook}")]);
     }
-    let hook = hook_line(shell, &format!("\"{binary}\""));
+    let program = match binary.strip_prefix("$HOME/") {
+        Some(rest) => format!("{}{rest}\"", shell.table().quoting.opening_below_home),
+        None => format!("\"{binary}\""),
+    };
+    let hook = hook_line(shell, &program);
     Ok(vec![format!("{guard}{hook}")])
 }
 
@@ -69,7 +73,7 @@ pub fn loads_hook(line: &str, shell: Shell) -> bool {
 /// Tells whether the line loads the hook, and is none of setup's that the next upgrade would break.
 pub fn keeps_loading_hook(world: &World, line: &str, shell: Shell) -> bool {
     let commands = commands(line);
-    let mut words = commands.iter().flat_map(Command::call);
+    let mut words = commands.iter().flat_map(Command::call).map(program_in);
     let is_pinned = is_our_hook(line, shell)
         && words.any(|word| !lasting::will_last(world, &world.expand_home(word)));
     loads_hook(line, shell) && load_fault(world, line).is_none() && !is_pinned
@@ -94,7 +98,13 @@ pub fn load_fault(world: &World, line: &str) -> Option<&'static str> {
 
 fn finds_binary(world: &World, command: &Command) -> bool {
     let call = command.call();
-    call.windows(2).any(|pair| pair[1] == "init" && can_be_found(world, pair[0], "$PATH"))
+    call.windows(2)
+        .any(|pair| pair[1] == "init" && can_be_found(world, program_in(pair[0]), "$PATH"))
+}
+
+/// Drops the caret by which a shell may tell a program from a command of its own.
+fn program_in(word: &str) -> &str {
+    word.trim_start_matches('^')
 }
 
 /// What a line does to PROMPT_COMMAND that keeps a hook out of it.

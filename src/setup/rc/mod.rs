@@ -12,7 +12,7 @@ use anyhow::{Result, anyhow};
 pub use self::lines::{
     PromptConflict, load_fault, loads_earlier_tool, loads_hook, prompt_conflict_in,
 };
-pub use self::start_up::{possible_rc_files, shells_in_use, start_up_files};
+pub use self::start_up::{NoHook, possible_rc_files, shells_in_use, start_up_files};
 use super::user_file::UserFile;
 use super::{Outcome, Setup, lasting};
 use crate::os::files::is_same_file;

@@ -3,13 +3,28 @@
 use std::path::{Path, PathBuf};
 
 use crate::os::{World, files};
-use crate::shells::Shell;
 use crate::shells::grammar::{Command, commands, is_assignment};
+use crate::shells::{self, Shell};
 use crate::text::meaningful_lines;
 
-/// Lists the login shell, and then any that its start-up files hand over to.
+/// The manual gives the same recipe.
+const RECIPE: &str = "have your shell run `canary record -- TEXT` after each command and `canary prompt` before each prompt";
+
+/// Lists the login shell, any that its start-up files hand over to, and then any other that canary
+/// was run from.
 pub fn shells_in_use(world: &World) -> Vec<Shell> {
-    let mut shells = Vec::from_iter(login_shell(world));
+    let mut shells = shells_from_login(world);
+    for &shell in Shell::all() {
+        let is_running = shell.table().mark.is_some_and(|mark| world.non_empty(mark).is_some());
+        if is_running && !shells.contains(&shell) {
+            shells.push(shell);
+        }
+    }
+    shells
+}
+
+fn shells_from_login(world: &World) -> Vec<Shell> {
+    let mut shells = Vec::from_iter(login_shell_name(world).and_then(Shell::named));
     let mut unread = shells.clone();
     while let Some(shell) = unread.pop() {
         for path in start_up_files(world, shell) {
@@ -26,14 +41,40 @@ pub fn shells_in_use(world: &World) -> Vec<Shell> {
     shells
 }
 
-fn login_shell(world: &World) -> Option<Shell> {
-    let path = Path::new(world.non_empty("SHELL")?);
-    Shell::named(path.file_name()?.to_str()?)
+fn login_shell_name(world: &World) -> Option<&str> {
+    Path::new(world.non_empty("SHELL")?).file_name()?.to_str()
+}
+
+/// What to tell somebody who uses none of the shells that canary has a hook for.
+pub struct NoHook {
+    pub problem: String,
+    pub remedy: String,
+}
+
+impl NoHook {
+    pub fn here(world: &World) -> Self {
+        match login_shell_name(world) {
+            Some(name) => {
+                Self { problem: format!("canary has no hook for {name}"), remedy: RECIPE.into() }
+            }
+            None => Self {
+                problem: "SHELL does not say which shell you use".into(),
+                remedy: format!(
+                    "if it is {}, run `canary setup` with its name; if not, {RECIPE}",
+                    shells::in_words(Shell::all(), "or")
+                ),
+            },
+        }
+    }
 }
 
 /// Finds the shell that this command starts for the person, as `exec fish`, `exec $(which zsh) -l`
 /// and plain `fish` do. A shell that is given a script does not count.
 fn hands_over_to(command: &Command) -> Option<Shell> {
+    // An `=` that stands alone makes an assignment, as in `$env.SHELL = /bin/zsh`.
+    if command.words.iter().any(|word| word.text == "=") {
+        return None;
+    }
     let mut words = command.call();
     words.retain(|word| !is_prefix_or_option(word));
     let [program] = words[..] else { return None };
@@ -48,18 +89,12 @@ fn is_prefix_or_option(word: &str) -> bool {
 
 /// Picks the start-up file that setup writes to.
 pub fn rc_file(world: &World, shell: Shell) -> PathBuf {
-    let start_up = &shell.table().start_up;
-    let folder = (start_up.folder)(world);
-    (start_up.rc_file)(&folder)
+    (shell.table().start_up.rc_file)(world)
 }
 
 /// Lists every file that the shell may read, whether or not it exists.
 pub fn start_up_files(world: &World, shell: Shell) -> Vec<PathBuf> {
-    let start_up = &shell.table().start_up;
-    let folder = (start_up.folder)(world);
-    let mut paths = (start_up.files)(&folder);
-    paths.extend(files::paths_in(&folder.join(start_up.drop_ins)).filter(|path| path.is_file()));
-    paths
+    (shell.table().start_up.files)(world)
 }
 
 /// Lists the start-up files, and the usual ones too, in case the person has moved theirs since setup.
@@ -85,9 +120,14 @@ mod tests {
         ] {
             assert_eq!(next(line), Some(Shell::Fish), "{line}");
         }
-        for line in
-            ["alias f='exec fish'", "fish -c greet", "command -v fish", "exec $SHELL", "echo fish"]
-        {
+        for line in [
+            "alias f='exec fish'",
+            "fish -c greet",
+            "command -v fish",
+            "exec $SHELL",
+            "echo fish",
+            "$env.SHELL = /bin/fish",
+        ] {
             assert_eq!(next(line), None, "{line}");
         }
     }

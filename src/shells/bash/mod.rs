@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::table::{
-    CompletionsFile, History, HistoryEntry, HistoryFiles, HookPlace, RcLines, SharedFile, StartUp,
-    Table,
+    Completions, CompletionsPlace, History, HistoryEntry, HistoryFiles, HistoryLines, HookPlace,
+    RcLines, SharedFile, StartUp, Table,
 };
 use super::{posix, variables};
 use crate::os::{World, files};
@@ -19,6 +19,7 @@ const COMPOUND_STARTS: [&str; 5] = ["for ", "while ", "until ", "if ", "case "];
 
 pub static TABLE: Table = Table {
     name: "bash",
+    mark: None,
     script: include_str!("hook.bash"),
     hook_place: HookPlace::PromptCommand { system_files },
     quoting: posix::QUOTING,
@@ -32,34 +33,31 @@ pub static TABLE: Table = Table {
             guard: r#"[ -z "${BASH_VERSION-}" ] || "#,
         }),
     },
-    start_up: StartUp {
-        folder: World::home,
-        rc_file,
-        files: start_up_files,
-        drop_ins: ".bashrc.d",
-        usual_rc_files: &LOGIN_FILES,
+    start_up: StartUp { rc_file, files: start_up_files, usual_rc_files: &LOGIN_FILES },
+    completions: Completions {
+        generate: |grammar| super::completions(clap_complete::Shell::Bash, grammar),
+        place: CompletionsPlace::File("bash-completion/completions/canary"),
     },
-    completions: Some(CompletionsFile {
-        path: "bash-completion/completions/canary",
-        generator: clap_complete::Shell::Bash,
-    }),
     history: History {
         files: HistoryFiles::Listed(history_files),
         usual_histfiles: &[HISTORY_FILE],
-        parse: parse_history,
-        continues,
-        decode: <[u8]>::to_vec,
+        lines: Some(HistoryLines { parse: parse_history, continues, decode: <[u8]>::to_vec }),
+        database: None,
         advice: Some("to keep them, add this to ~/.bashrc: HISTTIMEFORMAT='%F %T '"),
     },
 };
 
-fn rc_file(home: &Path) -> PathBuf {
+fn rc_file(world: &World) -> PathBuf {
+    let home = world.home();
     // Terminals on macOS start login shells.
-    if cfg!(target_os = "macos") { login_file(home) } else { home.join(".bashrc") }
+    if cfg!(target_os = "macos") { login_file(&home) } else { home.join(".bashrc") }
 }
 
-fn start_up_files(home: &Path) -> Vec<PathBuf> {
-    vec![home.join(".bashrc"), login_file(home)]
+fn start_up_files(world: &World) -> Vec<PathBuf> {
+    let home = world.home();
+    let mut paths = vec![home.join(".bashrc"), login_file(&home)];
+    paths.extend(super::drop_ins(&home.join(".bashrc.d")));
+    paths
 }
 
 fn login_file(home: &Path) -> PathBuf {

@@ -1,18 +1,19 @@
 //! The table for fish.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::table::{
-    CompletionsFile, History, HistoryEntry, HistoryFiles, HookPlace, Quoting, RcLines, StartUp,
-    Table,
+    Completions, CompletionsPlace, History, HistoryEntry, HistoryFiles, HistoryLines, HookPlace,
+    Quoting, RcLines, StartUp, Table,
 };
 use crate::os::World;
 
 pub static TABLE: Table = Table {
     name: "fish",
+    mark: None,
     script: include_str!("hook.fish"),
     hook_place: HookPlace::List,
-    quoting: Quoting { quote, special_in_double_quotes: "\\\"$" },
+    quoting: Quoting { quote, special_in_double_quotes: "\\\"$", opening_below_home: "\"$HOME/" },
     rc_lines: RcLines {
         hook: "if test -x @CANARY@; @CANARY@ init fish | source; end # canary",
         hook_by_name: "if command -sq canary; canary init fish | source; end # canary",
@@ -22,23 +23,24 @@ pub static TABLE: Table = Table {
         shared_file: None,
     },
     start_up: StartUp {
-        folder: config_folder,
         rc_file,
         files: start_up_files,
-        drop_ins: "conf.d",
         usual_rc_files: &[".config/fish/config.fish"],
     },
-    completions: Some(CompletionsFile {
-        path: "fish/vendor_completions.d/canary.fish",
-        generator: clap_complete::Shell::Fish,
-    }),
+    completions: Completions {
+        generate: |grammar| super::completions(clap_complete::Shell::Fish, grammar),
+        place: CompletionsPlace::File("fish/vendor_completions.d/canary.fish"),
+    },
     history: History {
         // There is a NAME_history for each value of fish's fish_history variable.
         files: HistoryFiles::InFolder { folder: data_folder, ending: "_history" },
         usual_histfiles: &[],
-        parse: parse_history,
-        continues: |_, _| false,
-        decode: <[u8]>::to_vec,
+        lines: Some(HistoryLines {
+            parse: parse_history,
+            continues: |_, _| false,
+            decode: <[u8]>::to_vec,
+        }),
+        database: None,
         advice: None,
     },
 };
@@ -63,12 +65,14 @@ fn data_folder(world: &World) -> PathBuf {
     world.folder("XDG_DATA_HOME", ".local/share").join("fish")
 }
 
-fn rc_file(folder: &Path) -> PathBuf {
-    folder.join("config.fish")
+fn rc_file(world: &World) -> PathBuf {
+    config_folder(world).join("config.fish")
 }
 
-fn start_up_files(folder: &Path) -> Vec<PathBuf> {
-    vec![rc_file(folder)]
+fn start_up_files(world: &World) -> Vec<PathBuf> {
+    let mut paths = vec![rc_file(world)];
+    paths.extend(super::drop_ins(&config_folder(world).join("conf.d")));
+    paths
 }
 
 /// Reads `- cmd: COMMAND`, and `when: TIME` on the line after it.

@@ -1,10 +1,13 @@
 //! The table for zsh.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use super::table::{History, HistoryEntry, HistoryFiles, HookPlace, RcLines, StartUp, Table};
+use super::table::{
+    Completions, CompletionsPlace, History, HistoryEntry, HistoryFiles, HistoryLines, HookPlace,
+    RcLines, StartUp, Table,
+};
 use super::{posix, variables};
 use crate::os::World;
 use crate::os::process::output_briefly;
@@ -22,6 +25,7 @@ const ADVICE: &str = if cfg!(target_os = "macos") {
 
 pub static TABLE: Table = Table {
     name: "zsh",
+    mark: None,
     script: include_str!("hook.zsh"),
     hook_place: HookPlace::List,
     quoting: posix::QUOTING,
@@ -32,21 +36,20 @@ pub static TABLE: Table = Table {
         usual_program: posix::USUAL_PROGRAM,
         shared_file: None,
     },
-    start_up: StartUp {
-        folder,
-        rc_file,
-        files: start_up_files,
-        drop_ins: ".zshrc.d",
-        usual_rc_files: &[".zshrc"],
+    start_up: StartUp { rc_file, files: start_up_files, usual_rc_files: &[".zshrc"] },
+    completions: Completions {
+        generate: |grammar| super::completions(clap_complete::Shell::Zsh, grammar),
+        place: CompletionsPlace::FetchedByScript,
     },
-    // The script fetches them at the first Tab.
-    completions: None,
     history: History {
         files: HistoryFiles::Listed(history_files),
         usual_histfiles: &[".zsh_history", ".histfile"],
-        parse: parse_history,
-        continues: |_, _| false,
-        decode: unescape,
+        lines: Some(HistoryLines {
+            parse: parse_history,
+            continues: |_, _| false,
+            decode: unescape,
+        }),
+        database: None,
         advice: Some(ADVICE),
     },
 };
@@ -63,12 +66,16 @@ fn folder(world: &World) -> PathBuf {
     }
 }
 
-fn rc_file(folder: &Path) -> PathBuf {
-    folder.join(".zshrc")
+fn rc_file(world: &World) -> PathBuf {
+    folder(world).join(".zshrc")
 }
 
-fn start_up_files(folder: &Path) -> Vec<PathBuf> {
-    [".zshrc", ".zprofile", ".zlogin", ".zshenv"].map(|name| folder.join(name)).to_vec()
+fn start_up_files(world: &World) -> Vec<PathBuf> {
+    let folder = folder(world);
+    let mut paths =
+        [".zshrc", ".zprofile", ".zlogin", ".zshenv"].map(|name| folder.join(name)).to_vec();
+    paths.extend(super::drop_ins(&folder.join(".zshrc.d")));
+    paths
 }
 
 fn history_files(world: &World) -> Vec<PathBuf> {
