@@ -70,6 +70,8 @@ pub struct SharedFile {
 pub struct StartUp {
     /// Picks the file that setup writes to.
     pub rc_file: fn(&World) -> PathBuf,
+    /// Finds the file in which a person would load the hook by hand, if that is another one.
+    pub own_rc_file: Option<fn(&World) -> PathBuf>,
     /// Lists the files that the shell may read, whether or not they exist.
     pub files: fn(&World) -> Vec<PathBuf>,
     /// The rc files' usual paths below the home. Setup clears these too, in case the person has

@@ -37,7 +37,7 @@ fn an_open_shell_counts_again_after_a_new_setup(flavour: Flavour) {
 
 fn an_open_shell_that_is_given_a_new_folder_makes_it(flavour: Flavour) {
     let mut shell = purged(flavour, "");
-    shell.run(flavour.posix_or_fish("export CANARY_HOME=~/new", "set -gx CANARY_HOME ~/new"));
+    shell.run(&flavour.export(&[("CANARY_HOME", shell.home.path("new").to_str().unwrap())]));
     assert!(shell.home.path("new/journal").exists());
 }
 

@@ -25,7 +25,7 @@ fn the_bird_stands_above_each_prompt_and_wilts(flavour: Flavour) {
     assert_eq!(shell.screen(), format!("{BIRD}\n{PROMPT}"));
     assert_eq!(shell.output_of("echo hello"), "hello");
     shell.home.work(260);
-    let later = format!("export CANARY_NOW={}", shell.home.now);
+    let later = flavour.export(&[("CANARY_NOW", &shell.home.now.to_string())]);
     assert_eq!(shell.run(&later), " ▗▓▓▓▖\n▐ ~ ▌>  ♪");
 }
 
@@ -69,7 +69,7 @@ fn enter_ctrl_c_ctrl_l_and_a_resize_count_nothing_and_repeat_no_bird(flavour: Fl
 
 fn loading_the_hook_twice_gives_one_bird_and_one_count(flavour: Flavour) {
     let mut shell = Shell::start(flavour, &[&flavour.init(), &flavour.init()]);
-    assert_eq!(shell.run(&flavour.init()), BIRD);
+    assert_eq!(shell.load_again(flavour), BIRD);
     assert_eq!((shell.run("true"), shell.commands()), (BIRD.into(), 2));
 }
 
@@ -124,7 +124,8 @@ fn typing_into_a_command_is_told_from_waiting_for_it(flavour: Flavour) {
 }
 
 fn the_frame_fits_the_terminal(flavour: Flavour) {
-    let mut shell = Shell::start(flavour, &["export CANARY_RESERVE_COLS=53", &flavour.init()]);
+    let reserve = flavour.export(&[("CANARY_RESERVE_COLS", "53")]);
+    let mut shell = Shell::start(flavour, &[&reserve, &flavour.init()]);
     shell.terminal.resize(60);
     // bash learns of a resize at the latest after an external command.
     shell.run("env true");

@@ -157,9 +157,9 @@ fn disabling_it_or_a_dumb_terminal_spawns_nothing(flavour: Flavour) {
         )),
         ""
     );
-    assert_eq!(shell.run("export TERM=dumb CANARY_DISABLED=Off"), "");
+    assert_eq!(shell.run(&flavour.export(&[("TERM", "dumb"), ("CANARY_DISABLED", "Off")])), "");
     assert_eq!(shell.home.read("calls"), "");
-    assert!(shell.run("export TERM=xterm").ends_with(BIRD));
+    assert!(shell.run(&flavour.export(&[("TERM", "xterm")])).ends_with(BIRD));
     assert_eq!(shell.commands(), 1);
 }
 

@@ -28,7 +28,7 @@ fn starship_works_loaded_before_or_after(flavour: Flavour) {
     in_both_orders(flavour, &starship, |mut shell| {
         assert_eq!(shell.run("sh -c 'exit 7'"), BIRD);
         assert!(shell.screen().ends_with("\nstatus 7 ready>"), "{}", shell.screen());
-        assert_eq!([shell.run(""), shell.run(&flavour.init()), shell.run("true")], [BIRD; 3]);
+        assert_eq!([shell.run(""), shell.load_again(flavour), shell.run("true")], [BIRD; 3]);
         assert_eq!(shell.commands(), 3);
     });
 }

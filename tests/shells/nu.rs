@@ -1,6 +1,8 @@
 //! What only nushell needs. A test that runs the real one is named `nushell`, by which `ci/test`
 //! can leave it out.
 
+use assert_cmd::assert::OutputAssertExt;
+
 use super::{BIRD, Flavour, PROMPT, Shell};
 use crate::support::{BINARY, Home, NINE};
 
@@ -35,7 +37,7 @@ fn set_up_from(binary: &str) -> Home {
     let mut home = Home::new();
     home.set("SHELL", "/opt/bin/nu").write(Flavour::Nu.rc_file(), Flavour::Nu.plain_prompt());
     home.link(binary, BINARY);
-    assert!(home.command(home.path(binary)).args(["setup", "shell"]).status().unwrap().success());
+    home.command(home.path(binary)).args(["setup", "shell"]).assert().success();
     home
 }
 

@@ -17,11 +17,7 @@ fn shell_with(mode: &str, flavour: Flavour) -> Shell {
 
 fn at_minute(shell: &mut Shell, flavour: Flavour, minute: i64) -> String {
     shell.home.now = NINE + 60 * minute;
-    let now = shell.home.now;
-    shell.run(
-        &flavour
-            .posix_or_fish(format!("export CANARY_NOW={now}"), format!("set -gx CANARY_NOW {now}")),
-    )
+    shell.run(&flavour.export(&[("CANARY_NOW", &shell.home.now.to_string())]))
 }
 
 fn change_draws_at_first_after_a_break_and_in_a_new_band(flavour: Flavour) {

@@ -24,7 +24,8 @@ fn an_agents_own_shell_draws_and_counts_nothing(flavour: Flavour) {
     home.set("COPILOT_AGENT", 1);
     let mut shell = Shell::start_in(home, flavour, &[&flavour.init()]);
     assert_eq!((shell.run("canary record -- make"), shell.commands()), (String::new(), 0));
-    assert_eq!((shell.run("export COPILOT_AGENT=0"), shell.commands()), (BIRD.into(), 1));
+    let unmark = flavour.export(&[("COPILOT_AGENT", "0")]);
+    assert_eq!((shell.run(&unmark), shell.commands()), (BIRD.into(), 1));
 }
 
 fn what_a_file_manager_types_is_not_counted(flavour: Flavour) {

@@ -14,14 +14,12 @@ const NU_CONFIG: &str = if cfg!(target_os = "macos") {
 } else {
     ".config/nushell/config.nu"
 };
-/// With this, nushell has a bare prompt, a `true` that prints nothing, and an `export`.
+/// With this, nushell has a bare prompt, a `true` that prints nothing, and `jobs`.
 const NU_LIKE_THE_OTHERS: &str = r#"$env.PROMPT_INDICATOR = ''
 $env.PROMPT_COMMAND_RIGHT = ''
 $env.config.show_banner = false
 $env.config.hooks.display_output = {|| let output = $in; if ($output | describe) != bool { $output | table } }
-def --env export [...pairs: string] {
-    $pairs | each {|pair| $pair | str replace '=~' $"=($env.HOME)" | split row '=' } | into record | load-env
-}"#;
+def jobs [] { job list | to text }"#;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flavour {
@@ -76,9 +74,13 @@ impl Flavour {
         }
     }
 
-    /// nushell takes the first spelling, so that has to be as simple as `export NAME=VALUE`.
-    pub fn posix_or_fish<T: Clone>(self, posix: T, fish: T) -> T {
-        self.pick(posix.clone(), posix.clone(), fish, posix)
+    /// The line that gives variables to the shell's children.
+    pub fn export(self, variables: &[(&str, &str)]) -> String {
+        let commands = variables.iter().map(|(name, value)| match self {
+            Self::Nu => format!("$env.{name} = '{value}'"),
+            _ => format!("export {name}='{value}'"),
+        });
+        commands.collect::<Vec<_>>().join("; ")
     }
 
     pub fn name(self) -> &'static str {
@@ -199,6 +201,12 @@ impl Shell {
         let output =
             rows.strip_suffix(BIRD).unwrap_or_else(|| panic!("no bird:\n{}", self.screen()));
         output.trim_end().into()
+    }
+
+    /// Loads the hook once more, from a file, since its line may be longer than a row.
+    pub fn load_again(&mut self, flavour: Flavour) -> String {
+        self.home.write("again", flavour.init());
+        self.run("source ~/again")
     }
 
     /// From now on, each call of the binary leaves its parent, arguments and environment in `calls`.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::lines::keeps_loading_hook;
 use crate::os::{World, files};
 use crate::shells::grammar::{Command, commands, is_assignment};
 use crate::shells::{self, Shell};
@@ -87,9 +88,16 @@ fn is_prefix_or_option(word: &str) -> bool {
     matches!(word, "exec" | "env") || is_option || is_assignment(word)
 }
 
-/// Picks the start-up file that setup writes to.
+/// Picks the start-up file that setup sees to: the person's own if that loads the hook already.
 pub fn rc_file(world: &World, shell: Shell) -> PathBuf {
-    (shell.table().start_up.rc_file)(world)
+    let start_up = &shell.table().start_up;
+    if let Some(path) = start_up.own_rc_file.map(|find| find(world)) {
+        let text = files::read_text(&path).ok().flatten().unwrap_or_default();
+        if meaningful_lines(&text).any(|(_, line)| keeps_loading_hook(world, line, shell)) {
+            return path;
+        }
+    }
+    (start_up.rc_file)(world)
 }
 
 /// Lists every file that the shell may read, whether or not it exists.

@@ -33,7 +33,12 @@ pub static TABLE: Table = Table {
             guard: r#"[ -z "${BASH_VERSION-}" ] || "#,
         }),
     },
-    start_up: StartUp { rc_file, files: start_up_files, usual_rc_files: &LOGIN_FILES },
+    start_up: StartUp {
+        rc_file,
+        own_rc_file: None,
+        files: start_up_files,
+        usual_rc_files: &LOGIN_FILES,
+    },
     completions: Completions {
         generate: |grammar| super::completions(clap_complete::Shell::Bash, grammar),
         place: CompletionsPlace::File("bash-completion/completions/canary"),

@@ -24,6 +24,7 @@ pub static TABLE: Table = Table {
     },
     start_up: StartUp {
         rc_file,
+        own_rc_file: None,
         files: start_up_files,
         usual_rc_files: &[".config/fish/config.fish"],
     },

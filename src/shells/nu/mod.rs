@@ -40,6 +40,7 @@ pub static TABLE: Table = Table {
     },
     start_up: StartUp {
         rc_file,
+        own_rc_file: Some(|world| config_folder(world).join("config.nu")),
         files: start_up_files,
         usual_rc_files: &[
             ".local/share/nushell/vendor/autoload/canary.nu",

@@ -36,7 +36,12 @@ pub static TABLE: Table = Table {
         usual_program: posix::USUAL_PROGRAM,
         shared_file: None,
     },
-    start_up: StartUp { rc_file, files: start_up_files, usual_rc_files: &[".zshrc"] },
+    start_up: StartUp {
+        rc_file,
+        own_rc_file: None,
+        files: start_up_files,
+        usual_rc_files: &[".zshrc"],
+    },
     completions: Completions {
         generate: |grammar| super::completions(clap_complete::Shell::Zsh, grammar),
         place: CompletionsPlace::FetchedByScript,
