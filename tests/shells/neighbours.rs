@@ -28,17 +28,22 @@ fn starship_works_loaded_before_or_after(flavour: Flavour) {
     in_both_orders(flavour, &starship, |mut shell| {
         assert_eq!(shell.run("sh -c 'exit 7'"), BIRD);
         assert!(shell.screen().ends_with("\nstatus 7 ready>"), "{}", shell.screen());
-        assert_eq!([shell.run(""), shell.run(&flavour.init()), shell.run("true")], [BIRD; 3]);
+        assert_eq!([shell.run(""), shell.load_again(flavour), shell.run("true")], [BIRD; 3]);
         assert_eq!(shell.commands(), 3);
     });
 }
 
 fn direnv_works_loaded_before_or_after(flavour: Flavour) {
-    let direnv = flavour.load(&format!("'{}' hook", on_path("direnv").display()));
+    // direnv has no hook for nushell, whose own manual gives one like this.
+    let direnv = if flavour == Flavour::Nu {
+        "$env.config.hooks.pre_prompt ++= [{|| direnv export json | from json | default {} | load-env }]".into()
+    } else {
+        flavour.load(&format!("'{}' hook", on_path("direnv").display()))
+    };
     in_both_orders(flavour, &direnv, |mut shell| {
         shell.home.write("project/.envrc", "export SEAM=coal");
-        shell.run(&format!("cd project; '{}' allow", on_path("direnv").display()));
-        assert_eq!((shell.output_of("echo $SEAM"), shell.commands()), ("coal".into(), 2));
+        shell.run("cd project; direnv allow");
+        assert_eq!((shell.output_of("printenv SEAM"), shell.commands()), ("coal".into(), 2));
     });
 }
 
