@@ -87,7 +87,7 @@ fn has_passed(outcome: &Outcome) -> bool {
 
 /// Runs every check, and returns the outcomes in the report's order.
 pub fn examine(world: &World, settings: &Settings, journal: &Journal) -> Vec<(Check, Outcome)> {
-    let hook = shell::check(world);
+    let hook = shell::check(world, journal);
     let [input, programs, calls] = watcher::sights();
     let mut checks = vec![
         (Check::ShellReports, signals::shell_reports(world, journal, has_passed(&hook))),

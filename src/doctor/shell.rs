@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::signals::has_shell_reported;
 use super::{Outcome, finding, passed};
+use crate::journal::Journal;
 use crate::os::{World, files};
 use crate::setup::rc::{self, NoHook, PromptConflict};
 use crate::shells::table::HookPlace;
@@ -19,7 +21,7 @@ struct Line {
     text: String,
 }
 
-pub fn check(world: &World) -> Outcome {
+pub fn check(world: &World, journal: &Journal) -> Outcome {
     // If one shell starts another, the person sees the prompt of the last.
     let own_shell = rc::shells_in_use(world).pop();
     let shells = match own_shell {
@@ -38,7 +40,7 @@ pub fn check(world: &World) -> Outcome {
     let loaders = lines.iter().filter(|line| rc::loads_hook(&line.text, line.shell));
     // `None` sorts first, so a line that works wins over any that does not.
     let Some(loader) = loaders.min_by_key(|line| rc::load_fault(world, &line.text)) else {
-        return not_loaded(world, own_shell);
+        return not_loaded(world, journal, own_shell);
     };
     if let Some(fault) = rc::load_fault(world, &loader.text) {
         return finding(format!("{} {fault}", loader.place()), run_setup(loader.shell));
@@ -58,11 +60,15 @@ pub fn check(world: &World) -> Outcome {
     }
 }
 
-fn not_loaded(world: &World, own_shell: Option<Shell>) -> Outcome {
+fn not_loaded(world: &World, journal: &Journal, own_shell: Option<Shell>) -> Outcome {
     match own_shell {
         Some(shell) => finding("no start-up file of your shell loads the hook", run_setup(shell)),
         None => {
             let NoHook { problem, remedy } = NoHook::here(world);
+            // Its start-up files are unknown, so only a command shows that the recipe is there.
+            if has_shell_reported(journal)? {
+                return passed(format!("{problem}, but your commands are being recorded"));
+            }
             finding(problem, remedy)
         }
     }

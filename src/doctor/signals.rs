@@ -22,11 +22,15 @@ pub fn shell_reports(world: &World, journal: &Journal, is_wired: bool) -> Outcom
     if !is_wired {
         return not_wired(surface);
     }
-    if any_event(journal, |event| matches!(event.kind, Kind::Command { .. }))? {
+    if has_shell_reported(journal)? {
         return reported(surface);
     }
     let way_to_try = "open a new shell and run any command";
     silent(world, journal, surface, way_to_try, way_to_try)
+}
+
+pub fn has_shell_reported(journal: &Journal) -> Result<bool> {
+    any_event(journal, |event| matches!(event.kind, Kind::Command { .. }))
 }
 
 pub fn agent_reports(

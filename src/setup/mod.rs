@@ -31,7 +31,6 @@ use crate::os::World;
 use crate::settings::Values;
 use crate::shells::Shell;
 use crate::state::{Declaration, DeletedBy};
-use crate::watcher::lock;
 
 pub const FILES: &[Declaration] = &[
     install_record::RECORD.declaration,
@@ -85,6 +84,7 @@ impl<'a> Setup<'a> {
         if outcomes.iter().any(Result::is_err) {
             return outcomes;
         }
+        self.allow_watcher();
         outcomes.extend(shells.iter().map(|&shell| rc::wire(self, shell)));
         if shells.is_empty() && (targets.is_empty() || has(targets, OWN_SHELL)) {
             let rc::NoHook { problem, remedy } = rc::NoHook::here(self.world);
@@ -132,9 +132,7 @@ impl<'a> Setup<'a> {
             }
             outcomes.extend(self.remove_help_files());
             outcomes.extend(self.remove_login_entries());
-            if self.stop_watcher() {
-                outcomes.push(Ok("the watcher is stopped".into()));
-            }
+            outcomes.extend(self.dismiss_watcher());
         }
         outcomes
     }
@@ -147,15 +145,6 @@ impl<'a> Setup<'a> {
             folders.insert(present);
         }
         folders
-    }
-
-    /// Stops the watcher, and returns whether there was one to stop.
-    fn stop_watcher(&self) -> bool {
-        if self.is_dry_run {
-            return false;
-        }
-        // A suspended watcher does not answer, but it has been told to stop, so an error counts.
-        lock::stop_watcher(self.journal.state).unwrap_or(true)
     }
 
     /// Records that the person refused the import, so that the refusal outlasts the next upgrade.

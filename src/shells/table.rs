@@ -113,6 +113,9 @@ pub struct HistoryLines {
     /// Takes an entry's first line and a later one, and says whether that is more of its command.
     /// It matters only where the shell dates a command at its first line.
     pub continues: fn(&[u8], &[u8]) -> bool,
+    /// Takes two lines in a row, of which the second neither ends an entry nor continues one by the
+    /// rule above. It says whether that line is a command of its own, with no time.
+    pub is_untimed: fn(&[u8], &[u8]) -> bool,
     /// Turns an entry's text back into the bytes that were typed.
     pub decode: fn(&[u8]) -> Vec<u8>,
 }

@@ -23,8 +23,10 @@ impl<'a> Variables<'a> {
 
     /// Expands `~`, `$NAME`, `${NAME}` and `${NAME:-default}`. An unknown variable stays as it is.
     pub fn expand(&self, text: &str) -> PathBuf {
-        // A default may hold a variable of its own.
-        self.world.expand_home(self.substitute(&self.substitute(text)))
+        // A default may hold a variable of its own, whose braces would end it.
+        let (outer, innermost) = text.split_at(text.rfind("${").unwrap_or(0));
+        let text = format!("{outer}{}", self.substitute(innermost));
+        self.world.expand_home(self.substitute(&self.substitute(&text)))
     }
 
     fn substitute(&self, text: &str) -> String {
@@ -47,7 +49,7 @@ pub(super) fn assigned_histfiles(world: &World, start_up_files: &[PathBuf]) -> V
     for file in start_up_files {
         let script = files::read_text(file).ok().flatten().unwrap_or_default();
         for (name, value) in commands(&script).iter().flat_map(assignments) {
-            let path = variables.expand(value);
+            let path = variables.expand(&value);
             // A value that names itself twice would double at each assignment.
             if path.as_os_str().len() > LONGEST_PATH {
                 continue;
@@ -62,9 +64,22 @@ pub(super) fn assigned_histfiles(world: &World, start_up_files: &[PathBuf]) -> V
 }
 
 /// Lists the assignments that outlast a command. Those in front of a program do not.
-fn assignments(command: &Command) -> Vec<(&str, &str)> {
-    if command.call().first().is_some_and(|program| !DECLARERS.contains(program)) {
-        return Vec::new();
+fn assignments(command: &Command) -> Vec<(&str, String)> {
+    let words = command.words.iter().map(|word| word.text.as_str());
+    match command.call().first() {
+        Some(&":") => words.filter_map(default_assignment).collect(),
+        Some(program) if !DECLARERS.contains(program) => Vec::new(),
+        _ => words.filter_map(plain_assignment).collect(),
     }
-    command.words.iter().filter_map(|word| word.text.split_once('=')).collect()
+}
+
+fn plain_assignment(word: &str) -> Option<(&str, String)> {
+    let (name, value) = word.split_once('=')?;
+    Some((name, value.into()))
+}
+
+/// Reads `${NAME:=default}`.
+fn default_assignment(word: &str) -> Option<(&str, String)> {
+    let (name, _) = word.strip_prefix("${")?.split_once(":=")?;
+    Some((name, word.replacen(":=", ":-", 1)))
 }

@@ -111,6 +111,8 @@ fn a_histfile_that_a_start_up_file_moves_is_found_before_any_prompt() {
     for (file, script) in [
         (".zshrc", "HISTFILE=~/state/log"),
         (".zshrc", "if true; then\n  export HISTFILE=\"${XDG_STATE_HOME:-$HOME/state}/log\"\nfi"),
+        (".zshrc", "HISTFILE=\"${XDG_STATE_HOME:-${HOME}/state}/log\""),
+        (".zshrc", ": ${XDG_STATE_HOME:=$HOME/state}; HISTFILE=$XDG_STATE_HOME/log"),
         (".zshenv", "folder=$HOME/state\nfolder=~/wrong true\ntypeset -g HISTFILE=${folder}/log"),
         (".bashrc", "HISTFILE=/dev/null; HISTFILE=$HOME/state/log"),
         (".profile", &format!("a=a\n{}HISTFILE=~/state/log", "a=$a$a\n".repeat(64))),

@@ -260,3 +260,31 @@ fn the_manual_page_and_completions_come_and_go_and_another_programs_stay() {
     home.run(&["uninstall", "--purge"]);
     assert!(home.everything() == before);
 }
+
+#[test]
+fn a_setup_for_claude_alone_does_not_cut_off_the_shells_history() {
+    let mut home = home();
+    home.run(&["setup", "--claude-only"]);
+    home.write(".zsh_history", format!(": {}:0;later\n", NINE + 60));
+    home.now += 120;
+    assert!(home.run(&["import"]).contains("1 new event"));
+}
+
+#[test]
+fn commands_with_no_time_are_counted_as_left_out_after_a_timed_one_too() {
+    for (file, timed) in
+        [(".zsh_history", ": TIME:0;a \\\nb\n"), (".bash_history", "#TIME\na 'b\nc'\n#TIME\nd\n")]
+    {
+        let home = home();
+        home.write(file, timed.replace("TIME", &(NINE - 60).to_string()) + "ls\n\npwd\n");
+        let said = home.run(&["import"]);
+        assert!(said.contains("left out 2 "), "{said}");
+    }
+}
+
+#[test]
+fn doctor_makes_no_state_folder() {
+    let home = home();
+    assert!(home.run(&["doctor"]).contains("is made at the first use"));
+    assert!(!home.path(".canary").exists());
+}

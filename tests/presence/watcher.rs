@@ -251,7 +251,7 @@ fn one_that_was_killed_is_replaced_and_one_that_cannot_start_is_not_tried_at_eve
     let first = successor_of(&home, None);
     home.sh(&format!("kill -KILL {first}"));
     until_gone(first);
-    until_doctor_says(&home, &["finding: no watcher is running", "open a new shell"]);
+    until_doctor_says(&home, &["finding: no watcher is running", "run `canary prompt`"]);
     eventually("a second", || home.run(&["prompt"]).contains('▐') && pid(&home) != Some(first));
     stop(&home);
 
@@ -317,7 +317,7 @@ fn it_asks_every_desktop_that_a_prompt_has_run_on_and_says_when_one_is_gone() {
     let first = Server::x11(&mut home);
     until_doctor_says(
         &home,
-        &["finding: the watcher", "does not see this desktop", "open a new shell"],
+        &["finding: the watcher", "does not see this desktop", "run `canary prompt`"],
     );
     // While it is stopped, it cannot take up the word that this prompt leaves.
     home.sh(&format!("kill -STOP {watcher}"));

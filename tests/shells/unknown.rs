@@ -40,6 +40,14 @@ fn doctor_gives_the_recipe() {
 }
 
 #[test]
+fn doctor_passes_once_the_recipe_is_followed() {
+    let home = home();
+    home.record();
+    let report = String::from_utf8(home.output(&["doctor"], "").stdout).unwrap();
+    assert!(report.lines().any(|row| row.starts_with("passed") && row.contains("no hook")));
+}
+
+#[test]
 fn the_installer_gives_the_recipe() {
     assert_gives_only_the_recipe(&install(&home()));
 }

@@ -78,7 +78,7 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     journal.make_private();
     // This run's own start must not cut off the last second of its import.
     let earlier_start = hook_start::read(&journal);
-    if !args.remove && !args.dry_run && includes_shell(&args.targets) {
+    if !args.remove && !args.dry_run && includes_shell(args) {
         hook_start::note(&journal, world.now.unix);
     }
     let mut wiring = if args.remove {
@@ -129,7 +129,10 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
 }
 
 /// Says whether setup is for a shell too, as it is unless only agents are named.
-fn includes_shell(targets: &[String]) -> bool {
+fn includes_shell(Args { targets, claude_only, .. }: &Args) -> bool {
+    if *claude_only {
+        return false;
+    }
     targets.is_empty() || targets.iter().any(|name| agents::named(name).is_none())
 }
 

@@ -18,6 +18,7 @@ use crate::time::UnixTime;
 /// When times are switched on, a shell gives all its older lines the same one. Nobody types this
 /// many commands in a second.
 const MOST_IN_A_SECOND: u32 = 8;
+const LONGEST_LINE_KEPT: usize = 1024;
 /// A quick read takes this much from a history's end: about half a million commands.
 const QUICK_BYTES: u64 = 16 << 20;
 
@@ -93,7 +94,7 @@ struct Reader<'a> {
     /// The last line that was not empty.
     before: Vec<u8>,
     latest: Option<SameSecond>,
-    /// How many lines came before the first entry with a time.
+    /// How many commands had no time.
     untimed_lines: u32,
 }
 
@@ -120,7 +121,13 @@ impl Reader<'_> {
                 }
                 self.begin_entry(time, format, first_line);
             }
-            (None, Some(latest)) => latest.continue_with(line),
+            (None, Some(latest)) if (latest.format.continues)(&latest.first_line, line) => {
+                latest.continue_with(line)
+            }
+            (None, Some(latest)) => {
+                let is_untimed = !line.is_empty() && (latest.format.is_untimed)(&self.before, line);
+                self.untimed_lines += u32::from(is_untimed);
+            }
             (None, None) => self.untimed_lines += u32::from(!line.is_empty()),
         }
         if !line.is_empty() {
@@ -128,7 +135,12 @@ impl Reader<'_> {
         }
     }
 
-    fn begin_entry(&mut self, time: UnixTime, format: &'static HistoryLines, first_line: Vec<u8>) {
+    fn begin_entry(
+        &mut self,
+        time: UnixTime,
+        format: &'static HistoryLines,
+        mut first_line: Vec<u8>,
+    ) {
         let count = match &self.latest {
             Some(latest) if latest.time == time => latest.count + 1,
             _ => {
@@ -137,6 +149,8 @@ impl Reader<'_> {
             }
         };
         let length = Length::of(characters_in(&first_line));
+        // Each later line is judged by this one, so a huge one must not be gone through each time.
+        first_line.truncate(LONGEST_LINE_KEPT);
         self.latest = Some(SameSecond { time, count, format, first_line, length });
     }
 
@@ -151,14 +165,10 @@ impl Reader<'_> {
 }
 
 impl SameSecond {
-    /// Adds a line to the length, if it is more of the command. The hook counts those lines too,
-    /// and it is by the length that its record and this one are matched.
+    /// Adds a further line of the command to its length. The hook counts those lines too, and it is
+    /// by the length that its record and this one are matched.
     fn continue_with(&mut self, line: &[u8]) {
-        let is_at_limit = self.length == Length::of(usize::MAX);
-        if !is_at_limit && (self.format.continues)(&self.first_line, line) {
-            self.length =
-                Length::of(usize::from(self.length.characters()) + 1 + characters_in(line));
-        }
+        self.length = Length::of(usize::from(self.length.characters()) + 1 + characters_in(line));
     }
 }
 

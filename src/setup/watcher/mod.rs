@@ -10,7 +10,9 @@ use self::consent::Answer;
 pub use self::consent::Consent;
 use super::{Outcome, Setup, config_file, install_record};
 use crate::settings::{self, Name, Values};
+use crate::watcher::files::DISMISSED;
 use crate::watcher::lock;
+use crate::watcher::wishes::Wishes;
 
 const HOW_TO_START: &str = "`canary config presence watch` starts it";
 
@@ -49,6 +51,28 @@ impl Setup<'_> {
         let mut outcomes = vec![self.refuse_watcher()];
         outcomes.extend(self.remove_login_entries());
         outcomes
+    }
+
+    /// Stops the watcher, and keeps hooks from starting another until the next setup.
+    ///
+    /// Returns `None` if there was none to stop.
+    pub(super) fn dismiss_watcher(&self) -> Option<Outcome> {
+        if self.is_dry_run {
+            return None;
+        }
+        if Wishes::of(&settings::load(self.world)).want_watcher() {
+            // A state folder that takes no writes can have no watcher either.
+            let _ = DISMISSED.of(self.journal.state).save(&());
+        }
+        // A suspended watcher does not answer, but it has been told to stop, so an error counts.
+        let was_running = lock::stop_watcher(self.journal.state).unwrap_or(true);
+        was_running.then(|| Ok("the watcher is stopped".into()))
+    }
+
+    pub(super) fn allow_watcher(&self) {
+        if !self.is_dry_run {
+            DISMISSED.of(self.journal.state).delete();
+        }
     }
 
     /// Says whether the watcher is off by the person's choice. Deleting its setting is one.

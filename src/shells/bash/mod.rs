@@ -46,7 +46,12 @@ pub static TABLE: Table = Table {
     history: History {
         files: HistoryFiles::Listed(history_files),
         usual_histfiles: &[HISTORY_FILE],
-        lines: Some(HistoryLines { parse: parse_history, continues, decode: <[u8]>::to_vec }),
+        lines: Some(HistoryLines {
+            parse: parse_history,
+            continues,
+            is_untimed: |_, line| !is_time(line),
+            decode: <[u8]>::to_vec,
+        }),
         database: None,
         advice: Some("to keep them, add this to ~/.bashrc: HISTTIMEFORMAT='%F %T '"),
     },
@@ -93,8 +98,11 @@ fn parse_history<'a>(before: &'a [u8], line: &'a [u8]) -> Option<HistoryEntry<'a
 /// Says whether a line is more of a command. A line with no time after a finished command is
 /// another, from a shell that had no `HISTTIMEFORMAT`.
 fn continues(first_line: &[u8], line: &[u8]) -> bool {
-    let is_next_time = parse_history(line, b"").is_some();
-    !is_next_time && is_unfinished(&String::from_utf8_lossy(first_line))
+    !is_time(line) && is_unfinished(&String::from_utf8_lossy(first_line))
+}
+
+fn is_time(line: &[u8]) -> bool {
+    parse_history(line, b"").is_some()
 }
 
 fn is_unfinished(line: &str) -> bool {

@@ -39,6 +39,7 @@ pub static TABLE: Table = Table {
         lines: Some(HistoryLines {
             parse: parse_history,
             continues: |_, _| false,
+            is_untimed: |_, _| false,
             decode: <[u8]>::to_vec,
         }),
         database: None,

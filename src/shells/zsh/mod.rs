@@ -52,6 +52,7 @@ pub static TABLE: Table = Table {
         lines: Some(HistoryLines {
             parse: parse_history,
             continues: |_, _| false,
+            is_untimed: |before, _| !before.trim_ascii_end().ends_with(b"\\"),
             decode: unescape,
         }),
         database: None,

@@ -14,7 +14,7 @@ use crate::os::World;
 use crate::settings::{NAMING_HOURS, Settings};
 
 const SWITCH_ON: &str = "run `canary config presence watch`";
-const START: &str = "open a new shell here";
+const START: &str = "run `canary prompt` here";
 const BLIND: &str = "work in other windows looks like rest";
 const ALL_ALIKE: &str = "an editor and a game both count as a browser does";
 const WITHOUT_DESKTOP: &str = "an editor's plugin, `canary here` or `canary worked` can tell it";
