@@ -13,6 +13,8 @@ pub struct Finding {
     pub time: UnixTime,
     pub signal: Signal,
     pub entry_id: Option<u64>,
+    /// Its entry has lost the id under which its event may have been stored.
+    pub is_rewritten: bool,
     pub block: usize,
     pub origin: Origin,
 }
@@ -57,8 +59,17 @@ impl Finding {
 
     /// Makes an id that is the same in every copy of the entry, so that the event counts only once.
     fn event_id(&self, act: AgentEventKind) -> Option<EventId> {
+        if self.is_rewritten {
+            return rewritten_event_id(self.time, act);
+        }
         let block = (self.block as u64).to_le_bytes();
         let id = hash(&[&self.entry_id?.to_le_bytes(), &block, &[act as u8]]);
         EventId::new(id.max(1))
     }
+}
+
+/// Makes the id of an event whose entry was rewritten. An import can tell such an id from any other,
+/// and then matches the event by its time.
+pub fn rewritten_event_id(time: UnixTime, act: AgentEventKind) -> Option<EventId> {
+    EventId::new(hash(&[&time.to_le_bytes(), &[act as u8]]).max(1))
 }

@@ -21,8 +21,6 @@ use crate::time::UnixTime;
 
 /// Claude Code and Codex list every prompt in this file, which outlives their transcripts.
 pub(super) const PROMPT_LIST: &str = "history.jsonl";
-/// A transcript's name ends with its session's UUID.
-const ID_LENGTH: usize = 36;
 
 /// Takes each thing that is found in a history.
 pub type Sink<'a> = &'a mut dyn FnMut(UnixTime, Kind);
@@ -34,6 +32,11 @@ pub type DamagedLines = u32;
 pub trait History: Agent + Sync {
     /// Lists the files that may hold them, in the order in which to read them.
     fn files(&self, world: &World) -> Vec<PathBuf>;
+
+    /// Returns whether it has compressed this file of its own, which canary then cannot read.
+    fn is_compressed(&self, _path: &Path) -> bool {
+        false
+    }
 
     /// Returns whether this is a line of one of its files of JSON lines.
     fn recognises_line(&self, _line: Json) -> bool {
@@ -199,13 +202,11 @@ pub(super) fn read_prompt_list(
     agent: &dyn Agent,
     path: &Path,
     world: &World,
-    transcripts_in: fn(&Path) -> Vec<PathBuf>,
+    sessions_in: fn(&Path) -> Vec<String>,
     sink: Sink,
 ) -> Result<DamagedLines> {
     let folders = BTreeSet::from([agent.folder(world), path.with_file_name("")]);
-    let transcripts: Vec<_> = folders.iter().flat_map(|folder| transcripts_in(folder)).collect();
-    let transcribed: BTreeSet<&str> =
-        transcripts.iter().filter_map(|transcript| session_in_name(transcript)).collect();
+    let transcribed: BTreeSet<_> = folders.iter().flat_map(|folder| sessions_in(folder)).collect();
     let mut damaged = 0;
     for_each_line(path, Position::default(), |line| {
         let Some((time, prompt)) = ListedPrompt::parse(line) else {
@@ -213,15 +214,10 @@ pub(super) fn read_prompt_list(
             return;
         };
         // Slash commands are listed too, and most of them send no prompt.
-        if transcribed.contains(prompt.session_id.as_str()) || prompt.text.starts_with('/') {
+        if transcribed.contains(&prompt.session_id) || prompt.text.starts_with('/') {
             return;
         }
         sink(time, Kind::ImportedPrompt(agent.journal_name()));
     })?;
     Ok(damaged)
-}
-
-fn session_in_name(transcript: &Path) -> Option<&str> {
-    let name = transcript.file_stem()?.to_str()?;
-    name.get(name.len().saturating_sub(ID_LENGTH)..)
 }

@@ -35,6 +35,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::activity::{Activity, Doing};
 pub use self::conflict::{Conflict, Effect};
+pub use self::finding::rewritten_event_id;
 pub use self::history::{History, writer_of_line};
 pub use self::inspection::Inspection;
 pub use self::integration::{Integration, PROGRAM, StatusLine, VARIABLES};
@@ -126,6 +127,7 @@ type ParseEntry = fn(Json, &mut ParserState) -> Parsed;
 #[serde(default)]
 struct ParserState {
     codex: codex::Thread,
+    copilot: copilot::Session,
 }
 
 pub fn names() -> Vec<String> {

@@ -118,7 +118,7 @@ impl Reader {
         let Parsed::Entry(entry) = parsed else { return };
         self.run.follow(&entry, listener);
 
-        let TranscriptEntry { time, id, signals, .. } = entry;
+        let TranscriptEntry { time, id, signals, is_rewritten, .. } = entry;
         let Some(time) = time else { return };
         // Plain work is most of a transcript, and repeating it is harmless, so it needs no id.
         let is_plain_work = signals.iter().all(|(_, signal)| *signal == WORK);
@@ -127,7 +127,8 @@ impl Reader {
         for (block, signal) in signals {
             self.follow_attendance(&signal);
             if !self.is_unattended {
-                let finding = Finding { time, signal, entry_id, block, origin: Origin::Person };
+                let origin = Origin::Person;
+                let finding = Finding { time, signal, entry_id, is_rewritten, block, origin };
                 self.report(finding, seen_before, listener);
             }
         }

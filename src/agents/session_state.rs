@@ -240,6 +240,10 @@ impl Listener for Recorder<'_> {
 
     fn on_finding(&mut self, finding: Finding) {
         self.trigger_stats.observe(finding.time, &finding.signal);
+        if finding.is_rewritten {
+            // Only an import, which reads the journal, can tell whether it is there already.
+            return;
+        }
         if let Some(kind) = finding.event(self.call.session, self.call.agent, self.last_work) {
             self.events.push(Event::new(self.call.zone.stamp(finding.time), kind));
         }

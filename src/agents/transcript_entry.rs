@@ -33,6 +33,8 @@ pub struct TranscriptEntry {
     /// If the agent's hooks name a session by an id, the entry that opens it has that id here, so
     /// that import names the session as they do.
     pub session: Option<String>,
+    /// The agent has written it anew since its time, so `id` is not the one that it had then.
+    pub is_rewritten: bool,
 }
 
 /// Each signal comes with the index of the block that gave it, which goes into its event's id.
@@ -106,6 +108,7 @@ impl TranscriptEntry {
             signals: signals.into_iter().map(|signal| (0, signal)).collect(),
             stop: None,
             session: None,
+            is_rewritten: false,
         }
     }
 

@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::outcome::Reason;
+use crate::agents::rewritten_event_id;
 use crate::disabled::DisabledSpans;
 use crate::fatigue::StoredFact;
-use crate::hours::{Action, AgentEventKind, AgentName, Event, Kind, LivedZone, SAME_ACTION};
+use crate::hours::{
+    Action, AgentEventKind, AgentName, Event, Kind, LivedZone, SAME_ACTION, SessionId,
+};
 use crate::journal::Journal;
 use crate::replay::Entry;
 use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
@@ -139,6 +142,7 @@ fn keep_new(events: &mut Vec<Event>, stored: &[Event]) {
         known.insert(event);
     }
     drop_shifted_copies(events, stored);
+    drop_rewritten_copies(events, stored);
     drop_turns_listed_earlier(events, stored);
     events.retain(|event| known.insert(event));
 }
@@ -188,6 +192,31 @@ fn drop_shifted_copies(events: &mut Vec<Event>, stored: &[Event]) {
     events.retain(|&Event { at, kind, .. }| {
         seen_live.range((kind, at.unix - MINUTE)..=(kind, at.unix + MINUTE)).next().is_none()
     });
+}
+
+/// Keeps one form of what was read both before and after its agent rewrote the transcript: the one
+/// that is stored, or else the original.
+fn drop_rewritten_copies(events: &mut Vec<Event>, stored: &[Event]) {
+    let stored_rewritten: BTreeSet<_> =
+        stored.iter().filter(|event| is_rewritten(event)).filter_map(deed_of).collect();
+    events.retain(|event| deed_of(event).is_none_or(|deed| !stored_rewritten.contains(&deed)));
+
+    let all = stored.iter().chain(events.iter());
+    let originals: BTreeSet<_> =
+        all.filter(|event| !is_rewritten(event)).filter_map(deed_of).collect();
+    events.retain(|event| {
+        !is_rewritten(event) || deed_of(event).is_none_or(|deed| !originals.contains(&deed))
+    });
+}
+
+fn is_rewritten(event: &Event) -> bool {
+    matches!(event.kind, Kind::Session { act, id, .. } if id == rewritten_event_id(event.at.unix, act))
+}
+
+/// Gives all that a session's event says but its id, which a rewrite changes.
+fn deed_of(event: &Event) -> Option<(UnixTime, SessionId, AgentEventKind)> {
+    let Kind::Session { act, session, .. } = event.kind else { return None };
+    Some((event.at.unix, session, act))
 }
 
 /// Drops the turns that the journal already has from an agent's list of prompts. That list dates a

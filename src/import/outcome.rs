@@ -17,6 +17,7 @@ const LATER_COMMANDS: &str = "this takes in the time since setup, and so any com
 pub enum Reason {
     Impossible,
     Damaged,
+    Compressed,
     Untimed,
     MadeUp,
     ByAgent,
@@ -32,6 +33,7 @@ impl Reason {
         let (noun, why) = match self {
             Self::Impossible => ("impossible time", ""),
             Self::Damaged => ("damaged line", ""),
+            Self::Compressed => ("compressed transcript", ", which `unzstd` can unpack"),
             Self::Untimed => ("line", " with no time"),
             Self::MadeUp => ("command", " with a made-up or shifted time"),
             Self::ByAgent => ("command", " that an agent ran"),

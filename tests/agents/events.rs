@@ -172,6 +172,7 @@ fn copilots_lines_are_what_the_manual_says_in_a_status_line_and_in_inspect() {
     for (line, expected) in [
         (with(line("user.message", json!({})), json!({"agentId": "x"})), ""),
         (line("user.message", json!({"source": "system"})), ""),
+        (line("user.message", json!({"source": "user"})), "turn"),
         (line("user.message", json!({"isAutopilotContinuation": true})), ""),
         (line("tool.user_requested", json!({})), "turn"),
         (

@@ -3,8 +3,10 @@
 mod aviary;
 mod codex;
 mod conflicts;
+mod copies;
 mod doctor;
 mod events;
+mod histories;
 mod one_reader;
 mod scripts;
 mod typed;

@@ -50,6 +50,8 @@ fn a_codex_prompt_goes_by_its_trigger_and_otherwise_by_who_started_the_thread() 
         (&terminal, Some("queue"), Some("c"), "go", ""),
         (&terminal, Some("automation_heartbeat_scheduled"), Some("c"), "go", ""),
         (&terminal, None, None, "<heartbeat>", ""),
+        (&terminal, None, None, "Automation: Daily\nAutomation ID: daily\n\ngo", ""),
+        (&terminal, None, None, "Automation: how do I add one?", "turn"),
         (&terminal, Some("goal"), Some("c"), "typed while it worked", "turn"),
         (&exec, None, None, "go", ""),
         (&exec, Some("user"), Some("c"), "go", "turn"),

@@ -256,6 +256,24 @@ fn atuins_rows_count_from_any_machine_unless_an_agent_ran_them() {
 }
 
 #[test]
+fn the_lock_screen_and_a_screen_saver_are_no_time_at_the_screen() {
+    for (app, minutes) in
+        [("Terminal", 11), ("loginwindow", 0), ("ScreenSaver.Engine", 0), ("screensaver.x", 0)]
+    {
+        let home = Home::new();
+        let start = NINE - 978_307_200 - 3600;
+        let sql = format!(
+            "CREATE TABLE ZSOURCE (Z_PK, ZDEVICEID); \
+             CREATE TABLE ZOBJECT (ZSTREAMNAME, ZVALUESTRING, ZSTARTDATE, ZENDDATE, ZSOURCE); \
+             INSERT INTO ZOBJECT VALUES ('/app/usage', 'com.apple.{app}', {start}, {start} + 600, NULL)"
+        );
+        sqlite(&home, SCREEN_TIME, &sql);
+        home.run(&["import", "screen-time"]);
+        assert_eq!(home.journal().matches(" here").count(), minutes, "{app}");
+    }
+}
+
+#[test]
 fn screen_time_and_activity_watch_give_minutes_at_the_screen() {
     let home = Home::new();
     home.write(SCREEN_TIME, "locked, as far as sqlite3 can tell");
@@ -272,7 +290,8 @@ fn screen_time_and_activity_watch_give_minutes_at_the_screen() {
         SCREEN_TIME,
         &format!(
             "CREATE TABLE ZOBJECT (ZSTREAMNAME, ZSTARTDATE, ZENDDATE, ZSOURCE); CREATE TABLE ZSOURCE (Z_PK, ZDEVICEID); \
-         INSERT INTO ZSOURCE VALUES (1, NULL), (2, 'phone'); INSERT INTO ZOBJECT VALUES {rows}"
+         INSERT INTO ZSOURCE VALUES (1, NULL), (2, 'phone'); INSERT INTO ZOBJECT VALUES {rows}; \
+         ALTER TABLE ZOBJECT ADD ZVALUESTRING DEFAULT 'com.apple.Terminal'"
         ),
     );
     assert!(

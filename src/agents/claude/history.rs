@@ -13,7 +13,7 @@ impl History for ClaudeCode {
     fn files(&self, world: &World) -> Vec<PathBuf> {
         let folder = self.folder(world);
         // The list is first, as the quickest to read.
-        [vec![folder.join(PROMPT_LIST)], transcripts_in(&folder)].concat()
+        [vec![folder.join(PROMPT_LIST)], TRANSCRIPTS.files(&folder)].concat()
     }
 
     fn recognises_line(&self, line: Json) -> bool {
@@ -23,12 +23,15 @@ impl History for ClaudeCode {
 
     fn read(&self, path: &Path, world: &World, sink: Sink) -> Result<DamagedLines> {
         if history::is_prompt_list(path)? {
-            return history::read_prompt_list(self, path, world, transcripts_in, sink);
+            return history::read_prompt_list(self, path, world, sessions_in, sink);
         }
         history::read_transcript(self, TRANSCRIPTS, path, sink)
     }
 }
 
-fn transcripts_in(folder: &Path) -> Vec<PathBuf> {
-    TRANSCRIPTS.files(folder)
+/// Lists the sessions that have a transcript, which is named for its session.
+fn sessions_in(folder: &Path) -> Vec<String> {
+    let transcripts = TRANSCRIPTS.files(folder);
+    let names = transcripts.iter().filter_map(|transcript| transcript.file_stem());
+    names.map(|name| name.to_string_lossy().into_owned()).collect()
 }

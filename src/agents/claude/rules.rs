@@ -53,6 +53,7 @@ pub(super) fn parse_entry(entry: Json, _: &mut ParserState) -> Parsed {
             signals: signals(entry, content),
             stop: stop(entry, content),
             session: None,
+            is_rewritten: false,
         }),
     }
 }

@@ -48,10 +48,12 @@ pub(super) fn parse_entry(line: Json, state: &mut ParserState) -> Parsed {
     let id = item.get("id").or(turn).hash();
     let session =
         if opens_session { payload.get("session_id").or(payload.get("id")).text() } else { None };
-    Parsed::Entry(TranscriptEntry { stop, session, ..TranscriptEntry::new(time, id, signals) })
+    let entry = TranscriptEntry::new(time, id, signals);
+    Parsed::Entry(TranscriptEntry { stop, session, is_rewritten: thread.is_migrated, ..entry })
 }
 
 fn item_signals(item: Json, thread: &mut Thread) -> Vec<Signal> {
+    thread.note_item(item);
     let status = item.get("status").name();
     match item.get("type").name() {
         "UserMessage" => thread.prompt(&text_of(item), item.get("client_id").exists()),

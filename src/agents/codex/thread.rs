@@ -1,5 +1,5 @@
-//! Tracks who sent each of Codex's prompts, and which lines a fork has copied from its parent. No
-//! single line of a rollout tells either.
+//! Tracks who sent each of Codex's prompts, and which lines were copied or rewritten after their
+//! time. No single line of a rollout tells either.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,10 @@ const UNTYPED: [&str; 12] = [
 ];
 /// How the prompts start that Codex's apps send in the person's name.
 const UNTYPED_TEXT: [&str; 2] = ["<heartbeat>", "<codex_delegation>"];
+/// How the ids start of the turns that Codex has taken over from another agent.
+const FOREIGN_TURN: &str = "external-import-turn-";
+/// How the ids start that Codex makes up as it migrates a legacy thread.
+const MIGRATED_ITEM: &str = "item-";
 /// A fork has copied all of its parent's lines within this time.
 const COPYING_TAKES: Seconds = MINUTE;
 
@@ -39,6 +43,10 @@ pub struct Thread {
     pub is_legacy: bool,
     /// A fork of a legacy thread starts with the parent's lines, under new times.
     is_copying: bool,
+    /// The latest turn was another agent's, and has the time at which Codex took it over.
+    is_foreign: bool,
+    /// The latest turn has been migrated, which keeps its times and loses its ids.
+    pub is_migrated: bool,
     /// Whether a person typed the turn in progress, if its trigger says.
     is_typed: Option<bool>,
     /// The turn has had its first prompt, so any further one is sent while it runs.
@@ -82,19 +90,28 @@ impl Thread {
         if self.starter == Starter::Person { Vec::new() } else { vec![Signal::Attended(false)] }
     }
 
-    /// Returns whether the line was copied from the parent thread. Version 7 UUIDs start with their
-    /// time, so a copied turn's id sorts before the thread's own.
+    /// Returns whether the line was copied from the parent thread, or from another agent. Version 7
+    /// UUIDs start with their time, so the id of a parent's turn sorts before the thread's own.
     pub fn is_copy(&mut self, payload: Json, time: UnixTime) -> bool {
         let turn = payload.get("turn_id").name();
+        if !turn.is_empty() {
+            self.is_foreign = turn.starts_with(FOREIGN_TURN);
+        }
         let is_version_7 = turn.get(14..15) == Some("7");
         let is_own_turn = is_version_7 && self.id.as_deref().is_some_and(|own| turn > own);
         if is_own_turn || time > self.began_at + COPYING_TAKES {
             self.is_copying = false;
         }
-        self.is_copying
+        self.is_copying || self.is_foreign
+    }
+
+    /// Notes whether a completed item shows that its turn has been migrated.
+    pub fn note_item(&mut self, item: Json) {
+        self.is_migrated |= item.get("id").starts_with(MIGRATED_ITEM);
     }
 
     pub fn begin_turn(&mut self, payload: Json) -> Vec<Signal> {
+        self.is_migrated = false;
         let trigger = payload.get("turn_attribution.turn_trigger").name();
         self.is_typed = if starts_with_any(trigger, &UNTYPED) {
             Some(false)
@@ -124,12 +141,16 @@ impl Thread {
             Starter::Script => false,
         };
         let is_typed = steers || self.is_typed.unwrap_or(is_typed_by_default);
-        if is_typed && !starts_with_any(text, &UNTYPED_TEXT) {
-            Signal::turn(text)
-        } else {
-            vec![Signal::Untyped]
-        }
+        if is_typed && !is_sent_by_app(text) { Signal::turn(text) } else { vec![Signal::Untyped] }
     }
+}
+
+/// Says whether an app sent this in the person's name. An older app's automations have only their
+/// heading to tell them by.
+fn is_sent_by_app(text: &str) -> bool {
+    let is_automation = text.starts_with("Automation: ")
+        && text.lines().nth(1).is_some_and(|line| line.starts_with("Automation ID: "));
+    is_automation || starts_with_any(text, &UNTYPED_TEXT)
 }
 
 fn starts_with_any(text: &str, starts: &[&str]) -> bool {

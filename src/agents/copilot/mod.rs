@@ -3,10 +3,12 @@
 
 mod history;
 mod rules;
+mod session;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+pub use self::session::Session;
 use super::{Agent, Conflict, History, Integration, Json, Payload, Transcripts};
 use crate::os::{World, jsonc};
 

@@ -3,16 +3,18 @@
 use crate::agents::transcript_entry::{Call, Parsed, Signal, TOUCH, TranscriptEntry, WORK};
 use crate::agents::{Doing, Json, ParserState};
 
-pub(super) fn parse_entry(line: Json, _: &mut ParserState) -> Parsed {
+pub(super) fn parse_entry(line: Json, state: &mut ParserState) -> Parsed {
     if line.get("agentId").exists() {
         // A subagent wrote it.
         return Parsed::Irrelevant;
     }
+    if state.copilot.is_copy(line) {
+        return Parsed::Irrelevant;
+    }
     let kind = line.get("type").name();
     let data = line.get("data");
-    let is_automatic = data.get("source").exists() || data.get("isAutopilotContinuation").is_true();
     let signals = match kind {
-        "user.message" if !is_automatic => {
+        "user.message" if is_typed(data) => {
             Signal::turn(&data.get("content").text().unwrap_or_default())
         }
         "session.start" | "session.resume" => vec![Signal::RunBegan],
@@ -40,6 +42,12 @@ pub(super) fn parse_entry(line: Json, _: &mut ParserState) -> Parsed {
     let stop = if waits { Some(Doing::Waiting) } else { None };
     let entry = TranscriptEntry::new(line.get("timestamp").time(), line.get("id").hash(), signals);
     Parsed::Entry(entry.with_stop(stop))
+}
+
+fn is_typed(message: Json) -> bool {
+    let source = message.get("source");
+    let is_from_person = !source.exists() || source.is("user");
+    is_from_person && !message.get("isAutopilotContinuation").is_true()
 }
 
 fn call(data: Json) -> Option<Signal> {

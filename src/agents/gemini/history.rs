@@ -22,7 +22,10 @@ struct Typed {
 
 impl History for Gemini {
     fn files(&self, world: &World) -> Vec<PathBuf> {
-        files_below(&self.folder(world).join("tmp"), 2, "/logs.json")
+        let folder = self.folder(world);
+        // In its sandbox on macOS, it may not write to its own folder.
+        let in_sandbox = folder.with_file_name(".cache/.gemini");
+        [folder, in_sandbox].map(|root| files_below(&root.join("tmp"), 2, "/logs.json")).concat()
     }
 
     fn recognises_document(&self, start: &str) -> bool {

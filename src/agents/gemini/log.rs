@@ -15,10 +15,11 @@ const LONGEST_DELAY: Seconds = MINUTE;
 /// Several sessions may share the log, so the newest entry need not be this one's.
 const ENTRIES_TRIED: usize = 16;
 /// The built-in commands, which send no prompt.
-const BUILT_IN: &str = "about agents auth bug chat clear commands compress copy corgi dir directory \
-    docs editor exit extensions footer help hooks ide mcp memory model permissions plan policies \
-    privacy quit restore resume rewind settings shells shortcuts skills stats terminal-setup theme \
-    tools upgrade usage vim ?";
+const BUILT_IN: &str = "about agents auth background bg bug bug-memory chat clear commands compact \
+    compress copy corgi dir directory docs editor exit export-session extensions footer gemma help \
+    hooks ide mcp memory model new permissions plan policies privacy quit restore resume rewind \
+    settings setup-github shells shortcuts skills stats statusline summarize tasks terminal-setup \
+    theme tools upgrade usage vim voice ?";
 
 pub struct Entry {
     pub time: UnixTime,

@@ -35,6 +35,10 @@ impl Source for AgentHistory {
     }
 
     fn read(&self, path: &Path, world: &World, sink: &mut dyn Sink) -> Result<()> {
+        if self.0.is_compressed(path) {
+            sink.leave_out(Reason::Compressed, 1);
+            return Ok(());
+        }
         let damaged = self.0.read(path, world, &mut |time, kind| sink.take(time, kind))?;
         sink.leave_out(Reason::Damaged, damaged);
         Ok(())

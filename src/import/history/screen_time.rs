@@ -9,9 +9,11 @@ use super::{Reason, Sink, Source, report_screen_minutes};
 use crate::os::World;
 
 /// Apple counts seconds from 2001. A row that was synced from another device has that device's id.
+/// The lock screen and the screen savers are listed as apps, and show that nobody was there.
 const QUERY: &str = "SELECT CAST(ZSTARTDATE + 978307200 AS INTEGER), CAST(ZENDDATE + 978307200 AS INTEGER) \
     FROM ZOBJECT LEFT JOIN ZSOURCE ON ZOBJECT.ZSOURCE = ZSOURCE.Z_PK \
-    WHERE ZSTREAMNAME = '/app/usage' AND ZDEVICEID IS NULL";
+    WHERE ZSTREAMNAME = '/app/usage' AND ZDEVICEID IS NULL \
+    AND ZVALUESTRING != 'com.apple.loginwindow' AND ZVALUESTRING NOT LIKE 'com.apple.ScreenSaver%'";
 
 pub struct ScreenTime;
 
