@@ -8,9 +8,7 @@ use super::outcome::Reason;
 use crate::agents::rewritten_event_id;
 use crate::disabled::DisabledSpans;
 use crate::fatigue::StoredFact;
-use crate::hours::{
-    Action, AgentEventKind, AgentName, Event, Kind, LivedZone, SAME_ACTION, SessionId,
-};
+use crate::hours::{Action, AgentEventKind, AgentName, Event, Kind, LivedZone, SAME_ACTION};
 use crate::journal::Journal;
 use crate::replay::Entry;
 use crate::time::{Day, MINUTE, Stamp, UnixTime, Zone};
@@ -213,10 +211,11 @@ fn is_rewritten(event: &Event) -> bool {
     matches!(event.kind, Kind::Session { act, id, .. } if id == rewritten_event_id(event.at.unix, act))
 }
 
-/// Gives all that a session's event says but its id, which a rewrite changes.
-fn deed_of(event: &Event) -> Option<(UnixTime, SessionId, AgentEventKind)> {
-    let Kind::Session { act, session, .. } = event.kind else { return None };
-    Some((event.at.unix, session, act))
+/// Gives what a session's event says, less its id, which a rewrite changes, and its session, which
+/// may have been named for the transcript's path.
+fn deed_of(event: &Event) -> Option<(UnixTime, AgentName, AgentEventKind)> {
+    let Kind::Session { act, agent, .. } = event.kind else { return None };
+    Some((event.at.unix, agent, act))
 }
 
 /// Drops the turns that the journal already has from an agent's list of prompts. That list dates a

@@ -64,6 +64,15 @@ fn a_thread_is_imported_once_whichever_of_its_forms_comes_first() {
 }
 
 #[test]
+fn a_migrated_turn_is_known_though_it_was_stored_under_another_session() {
+    let home = Home::new();
+    home.write(".canary/journal/2026-03-09", format!("{EIGHT} 0 turn a95b813d ed0260bb codex\n"));
+    home.write(ROLLOUT, migrated_thread());
+    home.run(&["import"]);
+    assert_eq!(home.today("turns"), 1);
+}
+
+#[test]
 fn a_migrated_thread_and_its_backup_are_imported_once() {
     let home = Home::new();
     home.write("both/legacy", legacy_thread());
