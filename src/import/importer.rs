@@ -208,7 +208,8 @@ fn drop_rewritten_copies(events: &mut Vec<Event>, stored: &[Event]) {
 }
 
 fn is_rewritten(event: &Event) -> bool {
-    matches!(event.kind, Kind::Session { act, id, .. } if id == rewritten_event_id(event.at.unix, act))
+    let Kind::Session { act, id, .. } = event.kind else { return false };
+    id == rewritten_event_id(event.at.unix, act)
 }
 
 /// Gives what a session's event says, less its id, which a rewrite changes, and its session, which

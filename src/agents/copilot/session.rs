@@ -15,8 +15,8 @@ pub struct Session {
 }
 
 impl Session {
-    /// Returns whether the line is a copy. The copies end when the session is resumed, or at a prompt
-    /// that was prepared for the model.
+    /// Returns whether the line is a copy. The copies end when the session is resumed, or at a
+    /// prompt that was prepared for the model.
     pub fn is_copy(&mut self, line: Json) -> bool {
         match line.get("type").name() {
             "session.start" => {
