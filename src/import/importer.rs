@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::outcome::Reason;
+use crate::agents::rewritten_event_id;
 use crate::disabled::DisabledSpans;
 use crate::fatigue::StoredFact;
 use crate::hours::{Action, AgentEventKind, AgentName, Event, Kind, LivedZone, SAME_ACTION};
@@ -139,6 +140,7 @@ fn keep_new(events: &mut Vec<Event>, stored: &[Event]) {
         known.insert(event);
     }
     drop_shifted_copies(events, stored);
+    drop_rewritten_copies(events, stored);
     drop_turns_listed_earlier(events, stored);
     events.retain(|event| known.insert(event));
 }
@@ -188,6 +190,33 @@ fn drop_shifted_copies(events: &mut Vec<Event>, stored: &[Event]) {
     events.retain(|&Event { at, kind, .. }| {
         seen_live.range((kind, at.unix - MINUTE)..=(kind, at.unix + MINUTE)).next().is_none()
     });
+}
+
+/// Keeps one form of what was read both before and after its agent rewrote the transcript: the one
+/// that is stored, or else the original.
+fn drop_rewritten_copies(events: &mut Vec<Event>, stored: &[Event]) {
+    let stored_rewritten: BTreeSet<_> =
+        stored.iter().filter(|event| is_rewritten(event)).filter_map(deed_of).collect();
+    events.retain(|event| deed_of(event).is_none_or(|deed| !stored_rewritten.contains(&deed)));
+
+    let all = stored.iter().chain(events.iter());
+    let originals: BTreeSet<_> =
+        all.filter(|event| !is_rewritten(event)).filter_map(deed_of).collect();
+    events.retain(|event| {
+        !is_rewritten(event) || deed_of(event).is_none_or(|deed| !originals.contains(&deed))
+    });
+}
+
+fn is_rewritten(event: &Event) -> bool {
+    let Kind::Session { act, id, .. } = event.kind else { return false };
+    id == rewritten_event_id(event.at.unix, act)
+}
+
+/// Gives what a session's event says, less its id, which a rewrite changes, and its session, which
+/// may have been named for the transcript's path.
+fn deed_of(event: &Event) -> Option<(UnixTime, AgentName, AgentEventKind)> {
+    let Kind::Session { act, agent, .. } = event.kind else { return None };
+    Some((event.at.unix, agent, act))
 }
 
 /// Drops the turns that the journal already has from an agent's list of prompts. That list dates a
