@@ -74,7 +74,8 @@ pub fn standing(lines: &[Correction]) -> Vec<&Correction> {
     let undone: BTreeSet<_> =
         lines.iter().filter(|line| line.claim == Claim::Undo).map(Correction::name).collect();
     let mut standing: Vec<_> = lines.iter().filter(|line| !undone.contains(&line.name())).collect();
-    standing.sort_by_key(|line| (line.made, line.id, line.at, line.is_remote));
+    // A marked copy counts in the place of its original.
+    standing.sort_by_key(|line| (line.made, line.id, line.at, !line.is_remote));
     standing.dedup_by_key(|line| line.name());
     standing
 }

@@ -75,6 +75,18 @@ impl Event {
     pub fn in_minute_of(time: UnixTime, kind: Kind, zone: &Zone) -> Self {
         Self::new(zone.stamp(time - time.rem_euclid(MINUTE)), kind)
     }
+
+    /// Of the copies of one event, the lowest counts. That is one seen in person, except that a
+    /// server in UTC adds a marked copy once it learns that the person was elsewhere.
+    pub(super) fn rank_among_copies(&self) -> u8 {
+        let is_in_utc = self.at.utc_offset == 0;
+        match (self.is_remote, is_in_utc) {
+            (false, false) => 0,
+            (true, true) => 1,
+            (false, true) => 2,
+            (true, false) => 3,
+        }
+    }
 }
 
 impl Kind {

@@ -91,7 +91,8 @@ impl Timesheet {
     /// Everything up to `SAME_ACTION` later must have been added.
     pub fn read_to(&mut self, time: UnixTime, moments: &mut Vec<Moment>) {
         // Of two copies of an event, the one that is kept must not depend on which came first.
-        self.unread.sort_by_key(|event| (event.at.unix, event.kind, event.is_remote, event.at));
+        self.unread
+            .sort_by_key(|event| (event.at.unix, event.kind, event.rank_among_copies(), event.at));
         self.unread.dedup_by_key(|event| (event.at.unix, event.kind));
 
         let mut corrections = correction::standing(&self.corrections);

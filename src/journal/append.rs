@@ -62,7 +62,7 @@ impl Journal<'_> {
         }
     }
 
-    pub fn is_always_remote(&self) -> bool {
+    fn is_always_remote(&self) -> bool {
         self.lasting_remote_mark().exists()
     }
 
@@ -70,8 +70,13 @@ impl Journal<'_> {
     ///
     /// Fails if the marks cannot be written.
     pub fn become_always_remote(&self) -> Result<()> {
-        self.remote_mark().save(&())?;
-        self.lasting_remote_mark().save(&())
+        // In this order, no prompt deletes the one that hooks go by.
+        for mark in [self.lasting_remote_mark(), self.remote_mark()] {
+            if !mark.exists() {
+                mark.save(&())?;
+            }
+        }
+        Ok(())
     }
 
     /// Leaves it to the next prompt again to say whether events are remote.

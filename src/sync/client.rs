@@ -14,8 +14,7 @@ use super::round::Round;
 use super::status::{Findings, Reached, Refusal};
 use super::traffic::Traffic;
 use super::transport::Transport;
-use super::zone::{Place, Side};
-use super::{Starter, offer, ssh};
+use super::{Starter, zone};
 use crate::os::Deadline;
 
 /// What the other side's `sh` is given to run. A login with no terminal often has a bare PATH.
@@ -38,12 +37,18 @@ pub struct Visit<'a> {
     pub last_id: Option<u64>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    LoggingIn,
+    Greeted,
+}
+
 impl Client {
     pub fn connect(command: Command, starter: Starter) -> Result<Self> {
         let may_be_asked = starter.background().is_none() && stderr().is_terminal();
         let deadline = Deadline::after(if may_be_asked { PASSWORD_TIME } else { LOGIN_TIME });
         let client = Self { transport: Transport::start(command, deadline)? };
-        client.greet().map_err(|error| client.explained(error))?;
+        client.greet().map_err(|error| client.explained(error, Stage::LoggingIn))?;
         Ok(client)
     }
 
@@ -56,7 +61,7 @@ impl Client {
     ) -> Result<Findings> {
         let mut round = Round::begin(&self.transport, machine);
         meet_and_exchange(&mut round, machine, visit, traffic)
-            .map_err(|error| self.explained(error))
+            .map_err(|error| self.explained(error, Stage::Greeted))
     }
 
     fn greet(&self) -> Result<()> {
@@ -72,15 +77,16 @@ impl Client {
     }
 
     /// Hangs up. If the connection broke, what ssh said of it is added to the error.
-    fn explained(&self, error: Error) -> Error {
-        let complaint = self.transport.hang_up();
+    fn explained(&self, error: Error, stage: Stage) -> Error {
+        let complaints = self.transport.hang_up();
         if error.to_string() != BROKE_OFF {
             return error;
         }
-        match complaint {
-            Some(complaint) if ssh::is_refusal(&complaint) => {
-                Refusal(format!("{BROKE_OFF}: {complaint}")).into()
-            }
+        // Once the key has been taken, any refusal was of something that the login ran.
+        if let Some(refusal) = complaints.refusal.filter(|_| stage == Stage::LoggingIn) {
+            return Refusal(format!("{BROKE_OFF}: {refusal}")).into();
+        }
+        match complaints.last_other {
             Some(complaint) => anyhow!("{BROKE_OFF}: {complaint}"),
             None => anyhow!(BROKE_OFF),
         }
@@ -100,21 +106,20 @@ fn meet_and_exchange(
     visit: &Visit,
     traffic: &mut Traffic,
 ) -> Result<Findings> {
-    let own_after = offer::last_made(machine.journal.state);
-    let hello = Hello { id: machine.id()?, utc_offset: machine.world.now.utc_offset };
+    let hello = Hello { id: machine.id()? };
     let theirs = round.introduce(&hello)?;
     let clock_difference = theirs.checked_clock_difference(machine.world.later().unix)?;
     check_owner(round, &theirs, visit)?;
 
     introduction::remember(theirs.id, machine.journal.state)?;
-    let place = Place::of_beginner(machine, theirs.place)?;
-    round.join(place)?;
-    place.settle(theirs.place, Side::Begins, machine, own_after)?;
+    zone::prepare(machine)?;
+    round.join(hello.id)?;
     round.exchange(theirs.id, traffic)?;
     Ok(Findings {
         clock_difference,
         settings_difference: BirdSettings::of(machine.world).describe_difference(&theirs.settings),
         reached: Some(Reached { id: theirs.id, folder: theirs.folder }),
+        empty_file: None,
     })
 }
 

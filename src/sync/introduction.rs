@@ -10,7 +10,6 @@ use super::bird_settings::BirdSettings;
 use super::lines::Lines;
 use super::machine::ThisMachine;
 use super::offer;
-use super::zone::Place;
 use crate::hash::hash;
 use crate::hours::{Event, Kind};
 use crate::journal::line;
@@ -29,7 +28,6 @@ const LARGEST_CLOCK_DIFFERENCE: Seconds = 10 * MINUTE;
 #[derive(Serialize, Deserialize)]
 pub struct Hello {
     pub id: u64,
-    pub utc_offset: i32,
 }
 
 /// What the side that answers says of itself.
@@ -41,7 +39,6 @@ pub struct Introduction {
     time: UnixTime,
     /// It has synced before, and never with the side that asks.
     pub is_synced_with_others: bool,
-    pub place: Place,
     pub settings: BirdSettings,
 }
 
@@ -55,7 +52,6 @@ impl Introduction {
             folder: folder_name(machine),
             time: machine.world.later().unix,
             is_synced_with_others: has_synced && !known.contains(&hello.id),
-            place: Place::of(machine, hello.utc_offset)?,
             settings: BirdSettings::of(machine.world),
         })
     }

@@ -8,6 +8,7 @@ use crate::journal::line;
 use crate::time::{Day, PLAUSIBLE_TIMES, Stamp, UnixTime};
 
 const MAX_LINE_BYTES: usize = 2048;
+const REMOTE_MARK: &str = " remote=1";
 
 /// The lines of one date, without their ends.
 pub type Lines = BTreeSet<String>;
@@ -64,6 +65,15 @@ pub fn stamp_of(line: &str) -> Option<Stamp> {
     let utc_offset = words.next()?.parse().ok()?;
     let has_kind = words.next()?.starts_with(|letter: char| letter.is_ascii_lowercase());
     has_kind.then_some(Stamp { unix, utc_offset })
+}
+
+pub fn marked_copy(line: &str) -> String {
+    format!("{line}{REMOTE_MARK}")
+}
+
+/// Says whether a line only adds the mark to one of these.
+pub fn is_marked_copy(line: &str, lines: &Lines) -> bool {
+    line.strip_suffix(REMOTE_MARK).is_some_and(|original| lines.contains(original))
 }
 
 fn is_plain(line: &str) -> bool {

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::lines::{self, Lines};
 use super::traffic::Moved;
+use super::zone;
 use crate::disabled::DisabledSpans;
 use crate::hash::hash;
 use crate::hours::Claim;
@@ -13,6 +14,7 @@ use crate::journal::{Journal, line};
 use crate::os::{World, files, machine};
 use crate::replay::Entry;
 use crate::settings::Settings;
+use crate::state::StateFolder;
 use crate::time::{Day, UnixTime};
 
 #[derive(Clone, Copy)]
@@ -20,7 +22,11 @@ pub struct ThisMachine<'a> {
     pub world: &'a World,
     pub settings: &'a Settings,
     pub journal: &'a Journal<'a>,
+    pub has_desktop: DesktopCheck,
 }
+
+/// Says whether the machine with that state folder has a desktop, which the watcher keeps track of.
+pub type DesktopCheck = fn(StateFolder) -> bool;
 
 impl ThisMachine<'_> {
     /// Gives an id that differs between machines, even if one's state folder is a copy of the other's.
@@ -42,7 +48,11 @@ impl ThisMachine<'_> {
 
     /// Reads all the lines that it holds for a date, including those that it keeps to itself.
     pub fn lines_on(self, date: Day, since: UnixTime) -> Result<Lines> {
-        let bytes = files::read(&self.journal.files.file(date))?.unwrap_or_default();
+        let mut bytes = files::read(&self.journal.files.file(date))?.unwrap_or_default();
+        let is_being_written = date >= Day::of(self.world.now.unix);
+        if line::parse_open_line(line::open_line(&bytes), is_being_written).is_some() {
+            bytes.push(b'\n');
+        }
         Ok(lines::shareable_on(date, &bytes, since))
     }
 
@@ -54,11 +64,14 @@ impl ThisMachine<'_> {
         let disabled = DisabledSpans::read(self.journal.state);
         let mut new: Vec<&str> = offered.difference(held).map(String::as_str).collect();
         new.retain(|line| !is_for_disabled_time(line, &disabled));
-        if !new.is_empty() {
-            self.journal.state.check_ownership()?;
-            self.journal.files.append_lines(date, &(new.join("\n") + "\n"))?;
+        if new.is_empty() {
+            return Ok(Moved::default());
         }
-        Ok(Moved::of(&new))
+        let all = held | offered;
+        self.journal.state.check_ownership()?;
+        zone::learn_from(&new, &all, self)?;
+        self.journal.files.append_lines(date, &(new.join("\n") + "\n"))?;
+        Ok(Moved::of(&new, &all))
     }
 }
 

@@ -39,6 +39,7 @@ pub const FILES: &[Declaration] = &[
     folder::AGREED_MONTHS.declaration,
     introduction::KNOWN_MACHINES.declaration,
     status::PEERS.declaration,
+    zone::OWN_AFTER.declaration,
 ];
 
 /// A sync goes on until a pass finds nothing to move, which is usually the second or the third.

@@ -17,7 +17,6 @@ use super::plan::{self, Digests};
 use super::server::Totals;
 use super::traffic::Traffic;
 use super::transport::Transport;
-use super::zone::Place;
 use crate::hash::hash;
 use crate::os::Deadline;
 use crate::state::{DeletedBy, StateFile};
@@ -85,9 +84,9 @@ impl<'a> Round<'a> {
     }
 
     /// Tells the other side that the sync goes ahead.
-    pub fn join(&mut self, place: Place) -> Result<()> {
+    pub fn join(&mut self, own_id: u64) -> Result<()> {
         self.allow_time_to_answer();
-        self.link.send_value("join", &place)
+        self.link.send_value("join", &own_id)
     }
 
     /// Exchanges lines until neither side has any more for the other. Input waits for a pass in

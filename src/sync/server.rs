@@ -10,10 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::introduction::{self, Hello, Introduction, event_hashes};
 use super::lines::Layer;
 use super::link::{FAULT, GREETING, Link, NONSENSE};
-use super::machine::ThisMachine;
-use super::offer::{self, Offer, Sieve};
-use super::plan;
-use super::zone::{Place, Side};
+use super::machine::{DesktopCheck, ThisMachine};
+use super::offer::{Offer, Sieve};
+use super::{plan, zone};
 use crate::journal::Journal;
 use crate::os::World;
 use crate::settings;
@@ -39,26 +38,21 @@ impl Totals {
 struct Server {
     link: Link<StdinLock<'static>, StdoutLock<'static>>,
     binary: PathBuf,
-    visitor: Option<Visitor>,
+    has_desktop: DesktopCheck,
+    /// The other side has said hello, and has yet to go ahead.
+    is_on_trial: bool,
     since: UnixTime,
     offer: Offer,
     has_taken_lines: bool,
 }
 
-/// A side that has said hello, and has yet to go ahead.
-struct Visitor {
-    id: u64,
-    /// What it was told of this side.
-    own_place: Place,
-    own_after: Option<UnixTime>,
-}
-
 /// Answers until the other side hangs up. A fault is told to that side, where the person is.
-pub fn serve() -> Result<()> {
+pub fn serve(has_desktop: DesktopCheck) -> Result<()> {
     let mut server = Server {
         link: Link { reader: stdin().lock(), writer: stdout().lock() },
         binary: World::observe().executable()?,
-        visitor: None,
+        has_desktop,
+        is_on_trial: false,
         since: *PLAUSIBLE_TIMES.end(),
         offer: Offer::default(),
         has_taken_lines: false,
@@ -79,11 +73,16 @@ impl Server {
             let world = World::observe();
             let settings = settings::load(&world);
             let journal = Journal::open(&world, &settings);
-            let machine = ThisMachine { world: &world, settings: &settings, journal: &journal };
+            let machine = ThisMachine {
+                world: &world,
+                settings: &settings,
+                journal: &journal,
+                has_desktop: self.has_desktop,
+            };
             self.check_still_installed(machine)?;
             match request.trim_end().split_once(' ').unwrap_or_default() {
                 ("hello", hello) => self.introduce(&value_in(hello)?, machine),
-                ("join", place) => self.join(value_in(place)?, machine),
+                ("join", id) => self.join(value_in(id)?, machine),
                 ("since", time) => self.send_totals(value_in(time)?, machine),
                 ("dates", layer) => self.link.send_digests(self.offer.digests(layer_named(layer)?)),
                 ("events", date) => self.send_events(date, machine),
@@ -102,16 +101,14 @@ impl Server {
     }
 
     fn introduce(&mut self, hello: &Hello, machine: ThisMachine) -> Result<()> {
-        let introduction = Introduction::of(machine, hello)?;
-        let own_after = offer::last_made(machine.journal.state);
-        self.visitor = Some(Visitor { id: hello.id, own_place: introduction.place, own_after });
-        self.link.send_value("introduction", &introduction)
+        self.is_on_trial = true;
+        self.link.send_value("introduction", &Introduction::of(machine, hello)?)
     }
 
-    fn join(&mut self, their_place: Place, machine: ThisMachine) -> Result<()> {
-        let visitor = self.visitor.take().context(NONSENSE)?;
-        introduction::remember(visitor.id, machine.journal.state)?;
-        visitor.own_place.settle(their_place, Side::Answers, machine, visitor.own_after)
+    fn join(&mut self, their_id: u64, machine: ThisMachine) -> Result<()> {
+        self.is_on_trial = false;
+        introduction::remember(their_id, machine.journal.state)?;
+        zone::prepare(machine)
     }
 
     fn send_totals(&mut self, their_since: UnixTime, machine: ThisMachine) -> Result<()> {
@@ -120,7 +117,7 @@ impl Server {
             // The next prompt is spared the replay.
             machine.journal.load();
         }
-        let offer = if self.visitor.is_some() { Offer::on_trial } else { Offer::of };
+        let offer = if self.is_on_trial { Offer::on_trial } else { Offer::of };
         self.offer = offer(machine, self.since)?;
         let [work, input] = Layer::IN_ORDER.map(|layer| plan::total(self.offer.digests(layer)));
         self.link.send_value("totals", &Totals { since: self.since, work, input })

@@ -16,6 +16,9 @@ const ALWAYS: [&str; 3] =
 const UNATTENDED: [&str; 3] = ["BatchMode=yes", "ConnectTimeout=15", "ControlMaster=no"];
 /// A config may name a jump host as its own jump host.
 const MOST_JUMPS: usize = 5;
+/// The tokens of a `ProxyCommand`, and the keyword whose value each stands for.
+const PROXY_TOKENS: [(&str, &str); 4] =
+    [("%h", "hostname"), ("%n", "host"), ("%p", "port"), ("%r", "user")];
 const CONFIG_TIME: Duration = Duration::from_secs(10);
 
 /// What ssh says when no later try can succeed until the person has done something.
@@ -44,7 +47,7 @@ pub fn to_host(destination: &str, background: Option<Background>) -> Command {
 
 /// Makes the command line for a shell command that runs its arguments on the other side.
 pub fn through_command(text: &str, background: Option<Background>) -> Command {
-    let unattended = background.and_then(|_| with_unattended_options(text));
+    let unattended = background.and_then(|background| background.unattended_command(text));
     let mut command = program("/bin/sh", background);
     command.args(["-c", &format!("{} sh", unattended.as_deref().unwrap_or(text))]);
     command
@@ -72,12 +75,12 @@ impl Background<'_> {
     /// Gives the options for one ssh. ssh passes none on to a jump host, so each jump is spelt out
     /// as a command with its own. `jumps` are those before it in a list, which overrule its config.
     fn options_for(self, target: &[String], jumps: Option<&str>, jumps_left: usize) -> Vec<String> {
-        let config = Config::of(target, self);
+        let config = Config::of("ssh", target, self);
         let mut options = as_options(&[ALWAYS, UNATTENDED].concat());
-        options.extend(["-S".into(), escape_tokens(config.lasting_master().unwrap_or("none"))]);
+        options.extend(config.master_option());
         let proxy = match jumps.or(config.get("proxyjump")) {
             Some(jumps) if jumps_left > 0 => Some(self.jump_command(jumps, jumps_left - 1)),
-            _ => config.get("proxycommand").and_then(with_unattended_options),
+            _ => self.unattended_proxy(&config),
         };
         if let Some(proxy) = proxy {
             options.extend(["-o".into(), format!("ProxyCommand={proxy}")]);
@@ -95,7 +98,28 @@ impl Background<'_> {
         let mut words = vec!["ssh".into(), "-W".into(), "[%h]:%p".into()];
         words.extend(options.iter().map(|option| escape_tokens(option)));
         words.extend(target);
-        words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+        shell_words(&words)
+    }
+
+    /// Adds the background's options to a shell command. Returns `None` unless the command is ssh.
+    fn unattended_command(self, command: &str) -> Option<String> {
+        let (program, rest) = split_ssh(command)?;
+        Some(format!("{program} {} {rest}", self.added_options(program, rest)))
+    }
+
+    /// Does likewise for a host's `ProxyCommand`, in which ssh replaces tokens.
+    fn unattended_proxy(self, config: &Config) -> Option<String> {
+        let (program, rest) = split_ssh(config.get("proxycommand")?)?;
+        let options = self.added_options(program, &config.with_tokens_replaced(rest));
+        Some(format!("{program} {} {rest}", escape_tokens(&options)))
+    }
+
+    /// Gives the options, as a shell's words, for an ssh whose arguments the person has written.
+    fn added_options(self, program: &str, arguments: &str) -> String {
+        let config = Config::of(program, &shlex::split(arguments).unwrap_or_default(), self);
+        let mut options = as_options(&UNATTENDED);
+        options.extend(config.master_option());
+        shell_words(&options)
     }
 }
 
@@ -103,13 +127,23 @@ impl Background<'_> {
 struct Config(String);
 
 impl Config {
-    fn of(target: &[String], background: Background) -> Self {
-        let mut command = program("ssh", Some(background));
-        Self(output_briefly(command.arg("-G").args(target), CONFIG_TIME).unwrap_or_default())
+    fn of(ssh: &str, arguments: &[String], background: Background) -> Self {
+        let mut command = program(ssh, Some(background));
+        Self(output_briefly(command.arg("-G").args(arguments), CONFIG_TIME).unwrap_or_default())
     }
 
     fn get(&self, keyword: &str) -> Option<&str> {
         self.0.lines().find_map(|line| line.strip_prefix(keyword)?.strip_prefix(' '))
+    }
+
+    fn with_tokens_replaced(&self, text: &str) -> String {
+        PROXY_TOKENS.iter().fold(text.into(), |text, (token, keyword)| {
+            text.replace(token, self.get(keyword).unwrap_or(token))
+        })
+    }
+
+    fn master_option(&self) -> [String; 2] {
+        ["-S".into(), escape_tokens(self.lasting_master().unwrap_or("none"))]
     }
 
     /// Gives the socket of a master connection that is safe to share: one that runs on by itself
@@ -137,11 +171,14 @@ fn jump_target(jump: &str) -> Vec<String> {
     words
 }
 
-/// Adds the background's options to a shell command. Returns `None` unless the command is ssh.
-fn with_unattended_options(command: &str) -> Option<String> {
+/// Splits a shell command into its program and the rest. Returns `None` unless the program is ssh.
+fn split_ssh(command: &str) -> Option<(&str, &str)> {
     let (program, rest) = command.trim_start_matches("exec ").split_once(' ')?;
-    let options = as_options(&[&UNATTENDED[..], &["ControlPath=none"]].concat()).join(" ");
-    Path::new(program).ends_with("ssh").then(|| format!("{program} {options} {rest}"))
+    Path::new(program).ends_with("ssh").then_some((program, rest))
+}
+
+fn shell_words(words: &[String]) -> String {
+    words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
 }
 
 fn as_options(settings: &[&str]) -> Vec<String> {
@@ -190,9 +227,10 @@ mod tests {
 
     #[test]
     fn only_a_command_that_is_ssh_gets_options() {
-        let changed = with_unattended_options("exec /usr/bin/ssh -W %h:%p gate").unwrap();
-        assert!(changed.starts_with("/usr/bin/ssh -o BatchMode=yes"), "{changed}");
-        assert!(changed.ends_with("-o ControlPath=none -W %h:%p gate"), "{changed}");
-        assert_eq!(with_unattended_options("cloudflared access ssh --hostname %h"), None);
+        assert_eq!(
+            split_ssh("exec /usr/bin/ssh -W %h:%p gate"),
+            Some(("/usr/bin/ssh", "-W %h:%p gate"))
+        );
+        assert_eq!(split_ssh("cloudflared access ssh --hostname %h"), None);
     }
 }

@@ -37,6 +37,8 @@ pub struct Findings {
     /// How far its clock is ahead.
     pub clock_difference: Seconds,
     pub settings_difference: Option<String>,
+    /// The name of a folder's latest file that is empty, and so may stand for one not downloaded.
+    pub empty_file: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -119,12 +121,15 @@ impl PeerStatus {
         if self.error.is_some() {
             return self.error.clone();
         }
-        let Findings { clock_difference, settings_difference, .. } = &self.findings;
+        let Findings { clock_difference, settings_difference, empty_file, .. } = &self.findings;
         let mut problems = Vec::new();
         if clock_difference.abs() > MINUTE {
             problems.push(describe_clock(*clock_difference));
         }
         problems.extend(settings_difference.clone());
+        problems.extend(empty_file.iter().map(|name| {
+            format!("{name} is empty; download it if it is online only, and otherwise delete it")
+        }));
         if problems.is_empty() { None } else { Some(problems.join("; ")) }
     }
 

@@ -24,8 +24,16 @@ const COMPLAINT_BYTES: u64 = 1024;
 pub struct Transport {
     child: Child,
     socket: UnixStream,
-    complaint: Receiver<Option<String>>,
+    complaints: Receiver<Complaints>,
     pub deadline: Cell<Deadline>,
+}
+
+/// The lines worth keeping, of those that a child wrote to its standard error.
+#[derive(Default)]
+pub struct Complaints {
+    /// The first that tells of a refusal, which a jump host follows with others.
+    pub refusal: Option<String>,
+    pub last_other: Option<String>,
 }
 
 impl Transport {
@@ -42,15 +50,15 @@ impl Transport {
             .stderr(their_errors)
             .spawn()
             .with_context(|| format!("cannot run {}", command.get_program().display()))?;
-        let (sender, complaint) = mpsc::channel();
+        let (sender, complaints) = mpsc::channel();
         std::thread::spawn(move || listen(errors, &sender));
-        Ok(Self { child, socket, complaint, deadline: Cell::new(deadline) })
+        Ok(Self { child, socket, complaints, deadline: Cell::new(deadline) })
     }
 
     /// Hangs up, and gives what the child complained of.
-    pub fn hang_up(&self) -> Option<String> {
+    pub fn hang_up(&self) -> Complaints {
         let _ = self.socket.shutdown(Shutdown::Write);
-        self.complaint.recv_timeout(LEAVING_TIME).ok()?
+        self.complaints.recv_timeout(LEAVING_TIME).unwrap_or_default()
     }
 
     /// Reads or writes, and fails once the deadline has passed.
@@ -67,20 +75,21 @@ impl Transport {
     }
 }
 
-/// Reads all that the child complains of, or it would be stopped for saying too much. At the end it
-/// sends the last line, unless an earlier one tells of a refusal, as from a jump host.
-fn listen(errors: PipeReader, sender: &Sender<Option<String>>) {
+/// Reads all that the child complains of, or it would be stopped for saying too much.
+fn listen(errors: PipeReader, sender: &Sender<Complaints>) {
     let mut errors = BufReader::new(errors);
-    let mut complaint: Option<String> = None;
+    let mut complaints = Complaints::default();
     let mut bytes = Vec::new();
     while (&mut errors).take(COMPLAINT_BYTES).read_until(b'\n', &mut bytes).unwrap_or(0) > 0 {
         let line = String::from_utf8_lossy(&bytes).trim().to_owned();
-        if !line.is_empty() && !complaint.as_deref().is_some_and(ssh::is_refusal) {
-            complaint = Some(line);
+        if ssh::is_refusal(&line) {
+            complaints.refusal.get_or_insert(line);
+        } else if !line.is_empty() {
+            complaints.last_other = Some(line);
         }
         bytes.clear();
     }
-    let _ = sender.send(complaint);
+    let _ = sender.send(complaints);
 }
 
 impl Read for &Transport {

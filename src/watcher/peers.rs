@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::Watcher;
+use super::files::DESKTOPS;
 use super::shell_sockets::SSH_AGENT;
 use crate::journal::{CurrentState, Journal};
 use crate::os::World;
 use crate::settings::{self, Settings};
+use crate::state::StateFolder;
 use crate::sync::{Background, Peer, PeerStatus, Starter, ThisMachine};
 use crate::time::{MINUTE, Seconds, UnixTime};
 
@@ -33,6 +36,13 @@ impl PeerThreads {
     }
 }
 
+impl Watcher {
+    /// Says whether a hook or a login has run on a desktop, which tells a laptop from a server.
+    pub fn knows_desktop(state: StateFolder) -> bool {
+        DESKTOPS.latest_first(state).any(|(_, desktop)| desktop.is_real())
+    }
+}
+
 fn keep_in_step(name: &str) {
     let began = World::observe();
     let mut peer = Peer::named(name, &began);
@@ -54,7 +64,12 @@ fn keep_in_step(name: &str) {
         let is_due = (now - last_try).abs() >= wait(idle, failures);
         if is_due && !PeerStatus::of(journal.state, name).is_on_hold(ssh_agent, now) {
             last_try = now;
-            let machine = ThisMachine { world: &world, settings: &settings, journal: &journal };
+            let machine = ThisMachine {
+                world: &world,
+                settings: &settings,
+                journal: &journal,
+                has_desktop: Watcher::knows_desktop,
+            };
             let outcome = peer.sync(machine, Starter::Watcher(Background { ssh_agent }));
             failures = if outcome.is_ok() { 0 } else { failures + 1 };
         }

@@ -81,7 +81,6 @@ fn a_file_that_a_service_has_not_downloaded_is_named() {
         "echo bplist00 > .$name.icloud",
         "echo part > .syncthing.$name.tmp",
         "echo > $name.nextcloud",
-        ": > $name",
     ] {
         let (laptop, desktop, folder) = two_machines_and_a_folder();
         sync(&laptop, &folder);
@@ -95,6 +94,19 @@ fn a_file_that_a_service_has_not_downloaded_is_named() {
         laptop.sh(&format!("mv {name} shared; rm -f shared/*.nextcloud"));
         assert_eq!(sync(&desktop, &folder), "sent 0 events, received 6 events");
     }
+}
+
+#[test]
+fn another_machines_empty_file_is_named_and_stops_nothing() {
+    let (laptop, _, folder) = two_machines_and_a_folder();
+    sync(&laptop, &folder);
+    laptop.sh("rm shared/*; : > shared/canary-2026-03-aa.txt");
+    for traffic in ["sent 6 events, received 0 events", NOTHING] {
+        let said = sync(&laptop, &folder);
+        assert!(said.starts_with(&format!("{traffic}; canary-2026-03-aa.txt is empty;")), "{said}");
+    }
+    laptop.sh("rm shared/canary-2026-03-aa.txt");
+    assert_eq!(sync(&laptop, &folder), NOTHING);
 }
 
 #[test]

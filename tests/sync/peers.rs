@@ -9,7 +9,7 @@ use crate::shells::Terminal;
 use crate::support::{BINARY, Home, NINE};
 
 const TODAY: &str = ".canary/journal/2026-03-09";
-const TOOK: &str = r#"echo 'took {"lines":1,"days":[]}'"#;
+const TOOK: &str = r#"echo 'took {"lines":1,"copies":0,"days":[]}'"#;
 
 /// The one line with which a sync fails, when the other side runs this script.
 fn failure_against(home: &Home, script: &str) -> String {
@@ -19,9 +19,8 @@ fn failure_against(home: &Home, script: &str) -> String {
 
 /// The other side introduces itself, claims to differ, and goes on like this.
 fn differing(script: &str) -> String {
-    let place = json!({"utc_offset": 0, "standing": "Utc"});
     let introduction = json!({
-        "id": 1, "folder": "far", "time": NINE, "is_synced_with_others": false, "place": place, "settings": {},
+        "id": 1, "folder": "far", "time": NINE, "is_synced_with_others": false, "settings": {},
     });
     format!(
         "echo canary-sync 2; read -r hello; echo 'introduction {introduction}'; read -r join
@@ -147,7 +146,7 @@ fn a_peer_can_add_only_plain_lines_and_cannot_crowd_out_this_machines_own() {
         "{NINE} 0 here\n{NINE} 0 note \x1b[2J\n{} 0 here\n{NINE} 0\nrm -rf\n",
         NINE + 86_400
     );
-    assert!(merging(&mixed).ends_with("took {\"lines\":1,\"days\":[20521]}\nend\n"));
+    assert!(merging(&mixed).ends_with("took {\"lines\":1,\"copies\":0,\"days\":[20521]}\nend\n"));
     let flood: String = (0..3000).map(|n| format!("{NINE} 0 noise {n:01999}\n")).collect();
     assert!(merging(&flood).contains("error cannot write"));
     home.record();
@@ -193,9 +192,7 @@ fn a_connection_that_is_open_brings_nothing_back_after_an_uninstall() {
 
 #[test]
 fn a_request_that_makes_no_sense_is_a_fault() {
-    for request in
-        ["since soon", "dates all", "events ../../etc", r#"join {"utc_offset":0,"standing":"Utc"}"#]
-    {
+    for request in ["since soon", "dates all", "events ../../etc", "join nobody"] {
         let said = machine().feed(&["sync", "--stdio"], format!("{request}\n"));
         assert!(
             said.ends_with("canary-error the other side does not talk as canary does\n"),
@@ -225,4 +222,29 @@ fn the_reason_is_told_where_a_socket_takes_no_option_once_it_has_been_used() {
     traced.args(["-o", "trace", "-e", "inject=setsockopt:error=EINVAL:when=3+", BINARY]);
     let output = traced.args(["sync", "via:./peer"]).output().unwrap();
     assert!(String::from_utf8(output.stderr).unwrap().ends_with("broke off: No route.\n"));
+}
+
+#[test]
+fn a_last_line_that_an_editor_left_open_travels_unless_it_is_cut_short() {
+    for (rest, said) in
+        [("call", "sent 1 event, received 0 events"), ("command 9 id=1", super::NOTHING)]
+    {
+        let [here, there] = [machine(), machine()];
+        here.write(".canary/journal/2026-03-09", format!("{} 0 {rest}", here.now));
+        assert_eq!(sync(&here, &via(&there)), said);
+    }
+}
+
+#[test]
+fn a_refusal_that_the_login_printed_does_not_make_a_later_drop_one() {
+    let mut home = machine();
+    home.write_script(
+        "drop",
+        "echo 'git@hub: Permission denied (publickey).' >&2; read -r start; echo canary-sync 2
+        read -r hello; echo 'Broken pipe' >&2",
+    );
+    let peer = format!("via:{}", home.path("drop").display());
+    home.set("CANARY_SYNC", peer).failure(&["sync"]);
+    let status = home.run(&["sync", "--status"]);
+    assert!(status.ends_with("the connection broke off: Broken pipe\n"), "{status}");
 }

@@ -1,8 +1,8 @@
 //! The recipes of docs/machines.md, run as they are written there.
 
 use super::sshd::serve;
-use super::{lines, machine, sync};
-use crate::support::{BINARY, Home, in_repository};
+use super::{SUNDAY_NIGHT, browse, lines, machine, sync, via};
+use crate::support::{BINARY, Home, NINE, in_repository};
 
 fn page() -> String {
     std::fs::read_to_string(in_repository("docs/machines.md")).unwrap()
@@ -33,9 +33,24 @@ fn assert_kept(here: &Home, there: &Home) {
 
 #[test]
 fn every_block_of_commands_is_under_a_heading_that_has_a_test() {
-    let headings = ["A dev box", "A container", "Two machines", "A new laptop"];
-    assert_eq!(headings.map(|heading| recipes(heading).len()), [2, 1, 2, 1]);
-    assert_eq!(page().matches("```sh").count(), 6);
+    let headings = ["A dev box", "A container", "Two machines", "A new laptop", "What stays"];
+    assert_eq!(headings.map(|heading| recipes(heading).len()), [2, 1, 2, 1, 1]);
+    assert_eq!(page().matches("```sh").count(), 7);
+}
+
+#[test]
+fn deleting_old_copies_leaves_the_work_and_the_input_near_it() {
+    let [mut laptop, mut dev_box] = [machine(), machine()];
+    laptop.work(8);
+    dev_box.work(8);
+    browse(&laptop, NINE, 8);
+    sync(&laptop, &via(&dev_box));
+    let wanted = lines(&dev_box);
+    browse(&dev_box, SUNDAY_NIGHT, 30);
+    browse(&dev_box, NINE - 5 * 3600, 30);
+    dev_box.sh(&recipes("What stays")[0]);
+    sync(&laptop, &via(&dev_box));
+    assert_eq!(lines(&dev_box), wanted);
 }
 
 #[test]

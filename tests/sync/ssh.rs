@@ -138,6 +138,31 @@ fn the_watcher_shares_a_master_that_runs_on_by_itself() {
 }
 
 #[test]
+fn a_command_that_is_ssh_shares_only_a_master_that_runs_on_by_itself() {
+    for (persist, expected_logins) in [("ControlPersist 60", 1), ("", 2)] {
+        let [mut here, there] = two_machines();
+        let _sshd = serve(&here, &there, "devbox", "");
+        share_connections(&here, persist);
+        assert_own_ssh_ends(here.set("CANARY_SYNC", "'via:ssh devbox'"), "devbox", &there);
+        here.sh("ssh -O exit devbox || :");
+        assert_eq!(logins(&there), expected_logins);
+    }
+}
+
+#[test]
+fn a_proxy_command_that_is_ssh_shares_a_master_that_runs_on_by_itself() {
+    let [here, there] = two_machines();
+    let gate = Home::new();
+    let _sshds =
+        [(&gate, "gate"), (&there, "devbox")].map(|(home, name)| serve(&here, home, name, ""));
+    here.append("ssh_config", "ProxyCommand ssh -W %h:%p gate\n");
+    share_connections(&here, "ControlPersist 60");
+    assert_own_ssh_ends(&here, "gate", &gate);
+    here.sh("ssh -O exit gate");
+    assert_eq!(logins(&gate), 1);
+}
+
+#[test]
 fn the_watcher_opens_no_dialog_for_a_jump_host_however_that_is_reached() {
     for way in ["ProxyJump gate", "ProxyCommand env ssh -W %h:%p gate"] {
         let [mut here, there] = two_machines();
@@ -163,10 +188,7 @@ fn a_command_that_is_ssh_is_kept_as_quiet_as_a_host() {
     here.set("SSH_AUTH_SOCK", &agent).set("CANARY_SYNC", "'via:ssh far sudo -u dev'");
     Watcher::start(&here).wait_for_status("never synced;");
     let call = here.read("call");
-    assert!(
-        call.ends_with(&format!("ControlPath=none far sudo -u dev sh {agent} never\n")),
-        "{call}"
-    );
+    assert!(call.ends_with(&format!("-S none far sudo -u dev sh {agent} never\n")), "{call}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! A dev box whose shells cannot tell that they are remote does not bring its own zone.
 
-use super::{NOTHING, assert_idle_round_reads_nothing, lines, machine, note, sync, via};
-use crate::support::{Home, NINE};
+use std::process::Stdio;
+
+use super::{assert_idle_round_reads_nothing, lines, machine, note, sync, via};
+use crate::support::{BINARY, Home, NINE, eventually};
 
 const HOME_ZONE: &str = "America/Los_Angeles";
 /// 17:00 on Monday there, which is midnight in UTC.
@@ -32,52 +34,66 @@ fn assert_no_night(home: &Home) {
     assert_eq!(day["last"], "2026-03-09T19:00:00-07:00");
 }
 
-#[test]
-fn the_afternoon_stays_one_on_both_sides_whatever_the_boxs_zone() {
-    for zone in ["UTC", "Europe/Berlin"] {
-        let [laptop, dev_box] = after_an_afternoon(zone);
-        assert_eq!(sync(&laptop, &via_in(&dev_box, zone)), "sent 2 events, received 31 events");
-        assert_no_night(&laptop);
-        assert_no_night(&dev_box);
-        assert_eq!(lines(&laptop), lines(&dev_box));
-        assert_idle_round_reads_nothing(&laptop, &via_in(&dev_box, zone));
-    }
+/// Moves the laptop to another zone, where it is used for eight minutes.
+fn work_in(laptop: &mut Home, zone: &str, start: i64) {
+    laptop.set("TZ", zone).now = start;
+    laptop.work(8);
 }
 
 #[test]
-fn the_afternoon_stays_one_when_a_box_in_utc_begins_the_sync() {
+fn the_afternoon_stays_one_on_both_sides() {
+    let [laptop, dev_box] = after_an_afternoon("UTC");
+    assert_eq!(sync(&laptop, &via_in(&dev_box, "UTC")), "sent 2 events, received 31 events");
+    assert_no_night(&laptop);
+    assert_no_night(&dev_box);
+    assert_eq!(lines(&laptop), lines(&dev_box));
+    assert_idle_round_reads_nothing(&laptop, &via_in(&dev_box, "UTC"));
+}
+
+#[test]
+fn the_afternoon_stays_one_when_the_box_begins_the_sync() {
     let [laptop, dev_box] = after_an_afternoon("UTC");
     sync(&dev_box, &via_in(&laptop, HOME_ZONE));
     assert_no_night(&laptop);
 }
 
 #[test]
-fn the_afternoon_stays_one_through_a_folder() {
-    let [laptop, dev_box] = after_an_afternoon("UTC");
-    let folder = laptop.path("shared").display().to_string();
-    for home in [&laptop, &dev_box, &laptop] {
-        sync(home, &folder);
+fn the_afternoon_stays_one_through_a_folder_whichever_syncs_first() {
+    for first in [0, 1] {
+        let homes = after_an_afternoon("UTC");
+        let folder = homes[0].path("shared").display().to_string();
+        for home in homes.iter().cycle().skip(first).take(4) {
+            sync(home, &folder);
+        }
+        homes.iter().for_each(assert_no_night);
     }
+}
+
+#[test]
+fn the_afternoon_stays_one_on_a_box_that_had_the_laptops_input_from_london() {
+    let [mut laptop, mut dev_box] = [machine(), machine()];
+    work_in(&mut laptop, "Europe/London", NINE - 3 * 86_400);
+    note(&laptop, laptop.now - 60, "0 here");
+    dev_box.now = laptop.now;
+    sync(&laptop, &via_in(&dev_box, "UTC"));
+    work_in(&mut laptop, HOME_ZONE, AFTERNOON - 480);
+    dev_box.now = AFTERNOON;
+    dev_box.work(120);
+    laptop.now = dev_box.now;
+    sync(&laptop, &via_in(&dev_box, "UTC"));
     assert_no_night(&laptop);
 }
 
 #[test]
-fn a_correction_that_was_made_on_the_box_is_marked_too() {
-    let [laptop, dev_box] = after_an_afternoon("UTC");
+fn a_correction_that_was_made_on_the_box_is_placed_at_home_and_undone_at_one_go() {
+    let [mut laptop, mut dev_box] = after_an_afternoon("UTC");
+    dev_box.now += 3600;
+    laptop.now = dev_box.now;
     dev_box.run(&["worked", "10m"]);
     sync(&laptop, &via_in(&dev_box, "UTC"));
-    assert_eq!(marked(&laptop), 32);
-}
-
-#[test]
-fn marking_leaves_every_other_line_as_it_was() {
-    let [laptop, dev_box] = after_an_afternoon("UTC");
-    for line in ["0 call remote=1", "3600 call", "0 nap minutes=20"] {
-        note(&dev_box, NINE - 86_400, line);
-    }
-    let before = dev_box.fingerprint(".canary/journal/2026-03-08");
-    sync(&laptop, &via_in(&dev_box, "UTC"));
-    assert_eq!(dev_box.fingerprint(".canary/journal/2026-03-08"), before);
+    assert_eq!(laptop.days().pop().unwrap()["last"], "2026-03-09T20:00:00-07:00");
+    laptop.run(&["undo"]);
+    assert_no_night(&laptop);
 }
 
 #[test]
@@ -90,48 +106,92 @@ fn the_boxs_later_events_are_marked_as_they_happen() {
 }
 
 #[test]
-fn a_machine_with_a_screen_of_its_own_keeps_its_zone() {
-    let [laptop, desktop] = after_an_afternoon("Europe/Berlin");
-    note(&desktop, NINE - 86_400, "3600 here");
-    sync(&laptop, &via_in(&desktop, "Europe/Berlin"));
-    assert_eq!([marked(&desktop), marked(&laptop)], [0, 0]);
+fn each_line_is_copied_once() {
+    let [mut laptop, dev_box] = after_an_afternoon("UTC");
+    for _ in 0..2 {
+        sync(&laptop, &via_in(&dev_box, "UTC"));
+        laptop.now += 1;
+        laptop.record();
+    }
+    assert_eq!(marked(&dev_box), 31);
 }
 
 #[test]
-fn a_shell_that_is_remote_itself_gives_its_zone_to_nobody() {
-    let [laptop, mut dev_box] = after_an_afternoon("Europe/Berlin");
-    sync(dev_box.set("SSH_CONNECTION", "far"), &via_in(&laptop, HOME_ZONE));
+fn a_machine_whose_zone_is_a_place_keeps_it() {
+    for zone in ["Europe/Berlin", "Europe/London", "Atlantic/Reykjavik"] {
+        let [laptop, other] = after_an_afternoon(zone);
+        sync(&laptop, &via_in(&other, zone));
+        assert_eq!(marked(&laptop), 0, "{zone}");
+        assert_idle_round_reads_nothing(&laptop, &via_in(&other, zone));
+    }
+}
+
+#[test]
+fn a_machine_with_a_desktop_keeps_utc() {
+    let [laptop, desktop] = after_an_afternoon("UTC");
+    let mut watch = desktop.command(BINARY);
+    watch.arg("watch").env_remove("CANARY_NOW").env("CANARY_PRESENCE", "watch");
+    let mut watcher = watch.env("DISPLAY", ":none").stdout(Stdio::null()).spawn().unwrap();
+    eventually("the watcher", || {
+        desktop.path(".canary/local/watchers").exists()
+            && desktop.path(".canary/local/desktops").exists()
+    });
+    desktop.run(&["watch", "--stop"]);
+    watcher.wait().unwrap();
+    sync(&laptop, &via_in(&desktop, "UTC"));
     assert_eq!(marked(&laptop), 0);
 }
 
 #[test]
-fn lines_from_before_an_earlier_sync_stay_as_they_are() {
-    let [mut laptop, dev_box] = [machine(), machine()];
-    laptop.set("TZ", "Europe/London").record();
+fn work_over_ssh_does_not_show_the_person_elsewhere() {
+    let [dev_box, laptop] = [machine(), machine()];
+    laptop.record();
+    note(&dev_box, NINE, "32400 call remote=1");
+    sync(&laptop, &via_in(&dev_box, "Asia/Tokyo"));
+    assert_eq!(marked(&laptop), 1);
+}
+
+#[test]
+fn a_journey_to_london_stays_one_whatever_the_box_has_lost() {
+    for loss in [":", "canary forget --yes --before 2026-01-01", "rm .canary/local/own-after"] {
+        let [mut laptop, mut dev_box] = [machine(), machine()];
+        work_in(&mut laptop, "Europe/London", NINE - 86_400);
+        dev_box.now = laptop.now;
+        sync(&laptop, &via_in(&dev_box, "UTC"));
+        dev_box.sh(&format!("PATH=~/.local/bin:$PATH; {loss}"));
+        work_in(&mut laptop, HOME_ZONE, AFTERNOON);
+        dev_box.now = laptop.now;
+        sync(&laptop, &via_in(&dev_box, "UTC"));
+        assert_eq!(marked(&dev_box), 0, "{loss}");
+    }
+}
+
+#[test]
+fn a_box_whose_earlier_syncs_are_forgotten_marks_no_earlier_line() {
+    let [laptop, dev_box] = after_an_afternoon("UTC");
+    dev_box.run(&["forget", "--yes", "--before", "2026-01-01"]);
     sync(&laptop, &via_in(&dev_box, "UTC"));
-    assert_eq!(sync(laptop.set("TZ", HOME_ZONE), &via_in(&dev_box, "UTC")), NOTHING);
     assert_eq!(marked(&dev_box), 0);
 }
 
 #[test]
-fn a_machine_gets_its_zone_back_once_the_person_is_in_it() {
-    let [mut laptop, desktop] = after_an_afternoon("Europe/Berlin");
-    let peer = via_in(&desktop, "Europe/Berlin");
-    let mark = desktop.path(".canary/local/prompt/always-remote");
-    sync(&laptop, &peer);
-    assert!(mark.exists());
-    sync(laptop.set("TZ", "Europe/Berlin"), &peer);
-    assert!(!mark.exists());
+fn a_first_sync_leaves_a_journey_to_london_as_it_was() {
+    let [mut laptop, mut dev_box] = [machine(), machine()];
+    work_in(&mut laptop, HOME_ZONE, NINE - 3 * 86_400);
+    work_in(&mut laptop, "Europe/London", NINE);
+    dev_box.now = laptop.now;
+    sync(&laptop, &via_in(&dev_box, "UTC"));
+    assert_eq!(lines(&dev_box).len(), 6);
+    assert_eq!(marked(&dev_box), 0);
 }
 
 #[test]
-fn a_journal_that_cannot_be_marked_stops_the_sync() {
-    let [laptop, dev_box] = after_an_afternoon("UTC");
-    dev_box.sh("mkdir .canary/journal/2026-03-10.draft");
-    assert!(
-        laptop
-            .failure(&["sync", &via_in(&dev_box, "UTC")])
-            .contains("on the other side: cannot write")
-    );
-    assert_eq!(lines(&laptop).len(), 2);
+fn a_box_that_is_given_a_zone_stops_marking() {
+    let [laptop, mut dev_box] = after_an_afternoon("UTC");
+    sync(&laptop, &via_in(&dev_box, "UTC"));
+    sync(&laptop, &via_in(&dev_box, "Europe/Berlin"));
+    dev_box.set("TZ", "Europe/Berlin").now += 60;
+    dev_box.run(&["prompt"]);
+    dev_box.record();
+    assert_eq!(marked(&dev_box), 31);
 }

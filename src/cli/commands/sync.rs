@@ -13,6 +13,7 @@ use crate::os::{World, output};
 use crate::settings::{self, Settings};
 use crate::sync::{self, Address, Peer, PeerStatus, Starter, Success, ThisMachine, Traffic};
 use crate::text::counted;
+use crate::watcher::Watcher;
 
 const NO_PEER: &str = "no peer is set, and a machine that is only synced with needs none; name one, as in `canary sync devbox` or `canary config sync ~/Sync/canary`";
 
@@ -39,7 +40,7 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     if args.stdio {
         // Opening the journal brings in what version 1 stored.
         open_journal(world, &settings::load(world));
-        return sync::serve().map(|()| ExitCode::SUCCESS);
+        return sync::serve(Watcher::knows_desktop).map(|()| ExitCode::SUCCESS);
     }
     let settings = super::checked_settings(world)?;
     let journal = open_journal(world, &settings);
@@ -52,7 +53,12 @@ pub fn run(world: &World, args: &Args) -> Result<ExitCode> {
     let names = if typed.is_empty() { &settings.peers } else { &typed };
     ensure!(!names.is_empty(), NO_PEER);
 
-    let machine = ThisMachine { world, settings: &settings, journal: &journal };
+    let machine = ThisMachine {
+        world,
+        settings: &settings,
+        journal: &journal,
+        has_desktop: Watcher::knows_desktop,
+    };
     let starter = Starter::Person { confirm: &|doubt| args.same_person || ask_whether_own(doubt) };
     let mut kept = settings.peers.clone();
     let mut code = ExitCode::SUCCESS;
@@ -130,8 +136,8 @@ fn print_success(name: &str, success: &Success) -> Result<()> {
     let problem = success.problem.as_ref().map(|problem| format!("; {problem}"));
     let mut text = format!(
         "{name}: sent {}, received {}{}",
-        counted(sent.lines, "event"),
-        counted(received.lines, "event"),
+        counted(sent.events(), "event"),
+        counted(received.events(), "event"),
         problem.unwrap_or_default()
     );
     if let Some(folder) = &success.newly_reached {

@@ -64,7 +64,22 @@ pub fn check_sent(sender: &Machine, before: &BTreeSet<UnixTime>, folder: &Path) 
     let sent = &minutes_in(folder) - before;
     let far =
         near_work(sender).and_then(|near| sent.into_iter().find(|&minute| !near.holds(minute)));
+    check_none_far(far, &sender.name)
+}
+
+fn check_none_far(far: Option<UnixTime>, sender: &str) -> Result<()> {
     check(far.is_none(), INVARIANT, || {
-        format!("{} sent the one at {}", sender.name, far.unwrap_or_default())
+        format!("{sender} sent the one at {}", far.unwrap_or_default())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_minute_that_should_have_stayed_is_named_with_its_sender() {
+        let complaint = check_none_far(Some(60), "laptop").unwrap_err().to_string();
+        assert!(complaint.ends_with("laptop sent the one at 60"), "{complaint}");
+    }
 }

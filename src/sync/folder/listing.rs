@@ -27,6 +27,8 @@ pub struct MonthFiles {
     /// The size and the time of each.
     pub present: BTreeMap<PathBuf, (u64, i64, i64)>,
     pub not_downloaded: BTreeSet<String>,
+    /// Those of other machines that are empty. A full disk leaves one, and so do some services.
+    pub empty: BTreeSet<String>,
 }
 
 /// Names the file that a machine writes a month's lines to.
@@ -55,9 +57,8 @@ pub fn months_in(folder: &Path, own_id: u64) -> io::Result<BTreeMap<String, Mont
             // Syncthing keeps the old version until it has all of the new one.
             Some(awaited) if folder.join(awaited).exists() => {}
             Some(awaited) => files.not_downloaded.extend([awaited.to_owned()]),
-            // A placeholder may also be an empty file. This machine's own is left by a full disk.
             None if file.len() == 0 && name != file_name(month, own_id) => {
-                files.not_downloaded.insert(name.clone());
+                files.empty.insert(name.clone());
             }
             None => {
                 files.present.insert(entry.path(), (file.len(), file.ctime(), file.ctime_nsec()));

@@ -16,13 +16,12 @@ use rustix::fs::OFlags;
 use self::listing::{MonthFiles, is_same_month, month_of};
 use super::lines::{self, Layer, Lines};
 use super::machine::ThisMachine;
-use super::offer::{self, Offer, Sieve};
+use super::offer::{Offer, Sieve};
 use super::plan::{self, Digests};
 use super::status::Findings;
 use super::traffic::{Moved, Traffic};
 use super::{MOST_PASSES, zone};
 use crate::hash::hash;
-use crate::hours::ZONE_LASTS;
 use crate::journal::line::TORN;
 use crate::os::files;
 use crate::os::lines::fetch;
@@ -41,11 +40,11 @@ struct FolderSync<'a> {
     machine: ThisMachine<'a>,
     own_id: u64,
     since: UnixTime,
-    /// Every line that is dated later is this machine's own.
-    own_after: Option<UnixTime>,
     agreed: BTreeMap<String, u64>,
     /// The files whose lines cannot be had, by name.
     missing: BTreeSet<String>,
+    /// The names of other machines' files that are empty.
+    empty: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -88,10 +87,11 @@ pub fn sync(folder: &Path, machine: ThisMachine, traffic: &mut Traffic) -> Resul
         machine,
         own_id: machine.id()?,
         since: machine.journal.remembered_from(),
-        own_after: offer::last_made(state),
         agreed: file.read().unwrap_or_default(),
         missing: BTreeSet::new(),
+        empty: BTreeSet::new(),
     };
+    zone::prepare(machine)?;
     if sync.pass(Pass::Take, traffic)? {
         for _ in 0..MOST_PASSES {
             let before = traffic.lines();
@@ -104,7 +104,7 @@ pub fn sync(folder: &Path, machine: ThisMachine, traffic: &mut Traffic) -> Resul
     }
     check_none_missing(&sync.missing)?;
     let settings_difference = settings::compare(folder, machine, sync.own_id)?;
-    Ok(Findings { settings_difference, ..Findings::default() })
+    Ok(Findings { settings_difference, empty_file: sync.empty.pop_last(), ..Findings::default() })
 }
 
 impl FolderSync<'_> {
@@ -112,6 +112,7 @@ impl FolderSync<'_> {
     fn pass(&mut self, pass: Pass, traffic: &mut Traffic) -> Result<bool> {
         let mut has_changed = false;
         for (name, month) in self.months()?.into_iter().rev() {
+            self.empty.extend(month.files.empty.iter().cloned());
             let state = month.state(self.since);
             if self.agreed.get(&name) == Some(&state) {
                 continue;
@@ -186,10 +187,6 @@ impl FolderSync<'_> {
         let differing = month.dates_that_differ(there).concat();
         let mut dates: Vec<_> = there.iter().rev().collect();
         dates.retain(|(date, _)| differing.contains(date));
-        let recent = Day::of(self.machine.world.now.unix - ZONE_LASTS);
-        for (_, lines) in dates.iter().filter(|&&(&date, _)| date >= recent) {
-            zone::settle_with_lines(lines, self.machine, self.own_after)?;
-        }
         for (&date, lines) in dates {
             let held = self.machine.lines_on(date, self.since)?;
             traffic.received.add(self.machine.take(date, &held, lines)?);
@@ -213,7 +210,7 @@ impl FolderSync<'_> {
                 let outgoing = plan::lacking(there.get(&date).unwrap_or(&none), &offered);
                 append(&own, &outgoing)
                     .with_context(|| format!("cannot write {}", own.display()))?;
-                traffic.sent.add(Moved::of(&outgoing));
+                traffic.sent.add(Moved::of(&outgoing, &offered));
             }
         }
         Ok(())
