@@ -26,6 +26,11 @@ struct PolledDesktop {
     silent_rounds: u32,
 }
 
+/// Says whether a hook or a login has run on a desktop, which tells a laptop from a server.
+pub fn knows_desktop(state: StateFolder) -> bool {
+    DESKTOPS.latest_first(state).any(|(_, desktop)| desktop.is_real())
+}
+
 impl Desktops {
     /// Asks each desktop for its idle time, and gives the answers that came.
     pub fn ask_idle(&mut self, state: StateFolder, asks_windows: bool) -> Vec<DesktopAnswer> {

@@ -18,6 +18,7 @@ mod status;
 pub mod step;
 pub mod wishes;
 
+pub use self::desktops::knows_desktop;
 pub use self::program_log::log_programs;
 pub use self::rounds::Watcher;
 pub use self::status::{Sight, sights};

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::exports;
 use super::shell_sockets::SSH_AGENT;
+use super::{exports, knows_desktop};
 use crate::journal::{CurrentState, Journal};
 use crate::os::World;
 use crate::settings::Settings;
@@ -54,7 +54,12 @@ fn keep_in_step(name: &str) {
         let is_due = (now - last_try).abs() >= wait(idle, failures);
         if is_due && !PeerStatus::of(journal.state, name).is_on_hold(ssh_agent, now) {
             last_try = now;
-            let machine = ThisMachine { world: &world, settings: &settings, journal: &journal };
+            let machine = ThisMachine {
+                world: &world,
+                settings: &settings,
+                journal: &journal,
+                has_desktop: knows_desktop,
+            };
             let outcome = peer.sync(machine, Starter::Watcher(Background { ssh_agent }));
             failures = if outcome.is_ok() { 0 } else { failures + 1 };
         }

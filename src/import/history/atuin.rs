@@ -43,7 +43,7 @@ impl Source for Atuin {
     }
 
     fn own_column(&self) -> Option<[&'static str; 2]> {
-        Some(["history", "hostname"])
+        Some(["history", "timestamp"])
     }
 
     fn read(&self, path: &Path, _: &World, sink: &mut dyn Sink) -> Result<()> {

@@ -25,6 +25,9 @@ impl Life {
                 if activity == Activity::Editor && person.has_editor_plugin {
                     self.say("touch");
                 }
+                if activity == Activity::Editor && self.chance(0.1) {
+                    self.look_something_up();
+                }
                 if self.chance(0.02) {
                     self.step_away(activity);
                 }
@@ -71,6 +74,13 @@ impl Life {
             self.say("enter");
         }
         self.doing(Activity::Nothing);
+    }
+
+    /// Leaves the editor for half a minute in a browser.
+    fn look_something_up(&mut self) {
+        self.doing(Activity::Browser);
+        self.wait(30);
+        self.doing(Activity::Editor);
     }
 
     fn step_away(&mut self, from: Activity) {
