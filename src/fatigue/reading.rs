@@ -26,6 +26,8 @@ pub struct Reading {
     pub carried: Option<CarriedPeak>,
     pub weeks: Weeks,
     pub this_week: ThisWeek,
+    /// All of the day's work. A reset starts `today` over, and leaves this alone.
+    pub day_minutes: u32,
     pub nights: u32,
     /// The work since the last sleep or reset.
     pub seconds_since_sleep: Seconds,
@@ -142,6 +144,7 @@ impl Fold {
                 active_minutes: self.days.minutes_in_week(today.day.date),
                 limit_hours: rules.week_hours,
             },
+            day_minutes: self.days.on(today.day.date).map_or(0, |day| day.active / 60),
             nights: burden.nights(today.peak),
             seconds_since_sleep: today.load.seconds_since_sleep(),
             is_very_long_day: today.load.seconds_over_day(rules) >= VERY_LONG_DAY,

@@ -186,13 +186,13 @@ impl<'a> Frame<'a> {
     }
 
     fn report_stats(&self) -> Choices {
-        let Reading { band, score, today, this_week, .. } = self.reading;
+        let Reading { band, score, day_minutes, this_week, .. } = self.reading;
         let limit = match this_week.limit_hours {
             0 => String::new(),
             hours => format!(" of {hours}h"),
         };
         let figures = [
-            format!("{} today", length(today.active_minutes())),
+            format!("{} today", length(*day_minutes)),
             format!("{}{limit} this week", length(this_week.active_minutes)),
         ];
         self.stat_choices(&format!("{} {score}", band.name()), &figures, None)

@@ -10,7 +10,7 @@ const STATUS_LINE: Surface = Surface::StatusLine { has_payload: true };
 
 fn reading(band: Band, nights: u32) -> Reading {
     let blank = Fold::new(Rules::default()).reading(Stamp { unix: 0, utc_offset: 0 });
-    let mut reading = Reading { band, nights, score: 53, ..blank };
+    let mut reading = Reading { band, nights, score: 53, day_minutes: 58, ..blank };
     (reading.today.active_seconds, reading.today.counts.turns) = (58 * 60, 41);
     reading
 }

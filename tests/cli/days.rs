@@ -90,7 +90,11 @@ fn writing_the_web_page_says_what_was_written() {
 
 #[test]
 fn a_web_page_on_standard_output_has_no_message_in_it() {
-    assert!(home_with_days(2).run(&["days", "--html", "/dev/stdout"]).ends_with("</html>\n"));
+    let home = home_with_days(2);
+    std::os::unix::fs::symlink("/dev/stdout", home.path("link")).unwrap();
+    for path in ["/dev/stdout", "/dev/fd/1", "link"] {
+        assert!(home.run(&["days", "--html", path]).ends_with("</html>\n"), "{path}");
+    }
 }
 
 #[test]

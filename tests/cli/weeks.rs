@@ -41,7 +41,7 @@ fn the_json_meets_its_schema_and_the_csv_and_the_mcp_server_say_the_same() {
         (&weeks["last_week_off"], &weeks["longest_run"]),
         (
             &json!("2026-01-12"),
-            &json!({"days": 21, "from": "2026-02-16", "until": "2026-03-08", "may_be_longer": false})
+            &json!({"days": 21, "from": "2026-02-16", "until": "2026-03-08", "may_be_longer": false, "estimated": true})
         )
     );
     assert_eq!(weeks["weeks"][10]["active_minutes"], 7 * (14 * 60 - 15));

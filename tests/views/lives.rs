@@ -1,4 +1,4 @@
-//! Made-up lives, written straight into a journal, and what the terminal shows of each.
+//! Made-up lives, written straight into a journal, and what the views show of each.
 
 use std::fmt::Write;
 use std::ops::RangeInclusive;
@@ -16,6 +16,7 @@ const NOW: i64 = TODAY + 15 * HOUR;
 
 pub const SEEN: &str = "command 12 id=1";
 pub const IMPORTED: &str = "imported-command 12";
+pub const TURN: &str = "turn 9f3a1c22 0000000100000001 claude";
 
 pub struct Life {
     pub home: Home,
@@ -59,6 +60,11 @@ impl Life {
         for call in calls {
             let args: Vec<&str> = call.split(' ').collect();
             writeln!(text, "$ canary {call}\n{}", self.home.run(&args)).unwrap();
+        }
+        text += "The summary on the year's page:\n";
+        let page = self.home.run(&["days", "365", "--html", "/dev/stdout"]);
+        for statement in page.lines().filter(|line| line.starts_with("<div><h2>")) {
+            writeln!(text, "{}", statement.replace("<p>", "\n  <p>")).unwrap();
         }
         assert_golden("goldens/other", name, &text);
     }
@@ -158,7 +164,6 @@ fn a_first_day_matches_its_golden() {
 
 #[test]
 fn a_holiday_needs_no_whole_week() {
-    let expected =
-        json!({"days": 10, "from": "2026-02-17", "until": "2026-02-26", "may_be_longer": false});
+    let expected = json!({"days": 10, "from": "2026-02-17", "until": "2026-02-26", "may_be_longer": false, "estimated": false});
     assert_eq!(holiday().summary(12)["last_time_off"], expected);
 }

@@ -8,6 +8,7 @@ mod rest;
 mod rows;
 mod stretches;
 mod summary;
+mod unseen_days;
 
 use crate::shells::Terminal;
 use crate::support::{BINARY, Home, eventually};

@@ -1,8 +1,11 @@
 //! `canary days`: when the person worked and for how long, by day and by week.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use rustix::fs::fstat;
 
 use crate::cli::open_journal;
 use crate::os::{World, output};
@@ -37,12 +40,19 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
 }
 
 fn write_page(days: &Days, path: &Path) -> Result<()> {
-    std::fs::write(path, days.html())
+    let file = File::create(path)
+        .and_then(|mut file| file.write_all(days.html().as_bytes()).map(|()| file))
         .with_context(|| format!("cannot write {}, so check the path", path.display()))?;
     // A message would become part of a page that goes to standard output.
-    if path == Path::new("/dev/stdout") {
+    if is_standard_output(&file) {
         return Ok(());
     }
     let name = escaped(&path.to_string_lossy());
     output::print(format!("wrote {name}, a web page of {}\n", days.extent()))
+}
+
+fn is_standard_output(file: &File) -> bool {
+    let [file, output] =
+        [fstat(file), fstat(io::stdout())].map(|stat| stat.map(|stat| (stat.st_dev, stat.st_ino)));
+    file == output
 }

@@ -1,5 +1,6 @@
 //! The record of days. It states, and does not judge.
 
+mod basis;
 mod hours_shown;
 mod html;
 mod page;
@@ -12,6 +13,7 @@ mod wording;
 use anyhow::Result;
 use serde::Serialize;
 
+use self::basis::Basis;
 pub use self::row::Row;
 use self::week::Week;
 pub use self::weeks::{USUAL_WEEKS, Weeks};
@@ -63,6 +65,7 @@ impl Days {
             let summary = known.summaries.get(&date);
             days.push(Row::of(date, summary, known.notes_on(date), date == today));
         }
+        basis::assign(&mut days, journal);
         let fortnight = &days[days.partition_point(|row| row.date < last_monday)..];
         let two_weeks = [Week::of(&fortnight[7..], today), Week::of(&fortnight[..7], today)];
         days.retain(|row| row.date >= first);
@@ -97,7 +100,12 @@ impl Days {
     }
 
     fn has_estimates(&self) -> bool {
-        self.days.iter().any(|day| day.imported)
+        self.days.iter().any(Row::is_estimate)
+    }
+
+    /// Says whether canary was there on all the days in view.
+    fn is_all_seen(&self) -> bool {
+        self.days.iter().all(|day| day.basis == Basis::Seen)
     }
 
     /// Splits the days into their weeks, of which the first and the last may be short.

@@ -131,13 +131,13 @@ impl Layout {
     }
 
     fn row(&self, row: &Row) -> String {
-        let empty = if row.imported { UNKNOWN } else { self.shades.no_work };
+        let empty = if row.is_estimate() { UNKNOWN } else { self.shades.no_work };
         let bands = self.hours.bands(row);
         let highest = bands.chunks(self.slots_per_cell).map(|slots| slots.iter().flatten().max());
         let strip: String =
             highest.map(|band| band.map_or(empty, |&band| self.shade(band))).collect();
         let figures = [
-            row.active_minutes.map(|minutes| estimated(minutes, row.imported)),
+            row.active_minutes.map(|minutes| estimated(minutes, row.is_estimate())),
             row.longest_stretch_minutes.map(length),
             row.highest.map(|score| score.to_string()),
             row.uncounted_minutes.filter(|&minutes| minutes > 0).map(length),

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::Basis;
 use crate::fatigue::{Curve, DaySummary, Score};
 use crate::hours::DayNotes;
 use crate::time::{Day, Stamp};
@@ -18,7 +19,7 @@ pub struct Row {
     pub longest_stretch_minutes: Option<u32>,
     pub breaks: Option<u32>,
     commands: Option<u32>,
-    turns: Option<u32>,
+    pub turns: Option<u32>,
     errors: Option<u32>,
     pub peak: Option<Score>,
     pub late_minutes: Option<u32>,
@@ -32,6 +33,8 @@ pub struct Row {
     /// The bird saw some of it for itself.
     #[serde(skip)]
     pub was_seen: bool,
+    #[serde(skip)]
+    pub(super) basis: Basis,
     #[serde(skip)]
     pub curve: Curve,
 }
@@ -87,7 +90,26 @@ impl Row {
             highest: day.or(totals).map(|day| day.highest),
             is_day_at_work: day.is_some_and(DaySummary::is_day_at_work),
             was_seen: notes.was_seen_first_hand || !has_events,
+            basis: if notes.is_estimate() { Basis::Estimate } else { Basis::Seen },
             curve: day.map(|day| day.curve.clone()).unwrap_or_default(),
+        }
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.is_day_at_work || self.active_minutes > Some(0)
+    }
+
+    pub fn is_estimate(&self) -> bool {
+        self.basis == Basis::Estimate
+    }
+
+    /// Says whether it was a day off. History can miss most of a day, so any sign in it rules that
+    /// out.
+    pub fn is_day_off(&self) -> bool {
+        match self.basis {
+            Basis::Seen => !self.is_day_at_work,
+            Basis::Gap => self.first.is_none(),
+            Basis::Estimate | Basis::Unknown => false,
         }
     }
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::Row;
 use super::row::figures;
+use super::{Basis, Row};
 use crate::fatigue::Score;
 use crate::time::Day;
 
@@ -17,7 +17,7 @@ pub struct Week {
     pub call_minutes: u32,
     pub longest_stretch_minutes: u32,
     pub peak: Score,
-    /// One of its days is an estimate.
+    /// One of its days is an estimate, or it lies in a gap between two.
     pub imported: bool,
     pub highest: Score,
     pub weekend_minutes: u32,
@@ -30,8 +30,10 @@ pub struct Week {
 #[serde(rename_all = "snake_case")]
 pub enum Coverage {
     Full,
-    /// The record, or the view of it, begins after its Monday.
+    /// The record, or the view of it, leaves out some of its weekdays.
     Part,
+    /// canary was not there, and no history covers it.
+    Unknown,
     /// It is not over.
     SoFar,
 }
@@ -57,7 +59,9 @@ impl Week {
         let monday = days[0].date.monday();
         let coverage = if monday == today.monday() {
             Coverage::SoFar
-        } else if days[0].date > monday {
+        } else if days.iter().all(|day| day.basis == Basis::Unknown) {
+            Coverage::Unknown
+        } else if days[0].date > monday || days.iter().any(is_unknown_weekday) {
             Coverage::Part
         } else {
             Coverage::Full
@@ -72,7 +76,7 @@ impl Week {
                 .max()
                 .unwrap_or(0),
             peak: figures(days, |day| day.peak).max().unwrap_or(0),
-            imported: days.iter().any(|day| day.imported),
+            imported: days.iter().any(|day| matches!(day.basis, Basis::Estimate | Basis::Gap)),
             highest: figures(days, |day| day.highest).max().unwrap_or(0),
             weekend_minutes: figures(days, Row::weekend_minutes).sum(),
             uncounted_minutes: figures(days, |day| day.uncounted_minutes).sum(),
@@ -83,6 +87,15 @@ impl Week {
     pub fn is_full(&self) -> bool {
         self.coverage == Coverage::Full
     }
+
+    pub fn is_known(&self) -> bool {
+        self.coverage != Coverage::Unknown
+    }
+}
+
+/// A history that ends on a Friday still covers that week.
+fn is_unknown_weekday(day: &Row) -> bool {
+    day.basis == Basis::Unknown && !day.date.is_weekend()
 }
 
 impl Coverage {
@@ -91,6 +104,7 @@ impl Coverage {
         match self {
             Self::Full => "",
             Self::Part => "in part",
+            Self::Unknown => "unknown",
             Self::SoFar => "so far",
         }
     }

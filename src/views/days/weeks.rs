@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::row::csv;
 use super::summary::{Run, Summary};
 use super::wording::{ESTIMATE_NOTE, estimated, wrapped};
-use super::{Days, Week};
+use super::{Days, Row, Week};
 use crate::fatigue::Band;
 use crate::journal::Journal;
 use crate::time::length;
@@ -25,7 +25,7 @@ pub struct Weeks {
     /// The median of the full weeks that had a day at work.
     usual_week_minutes: Option<u32>,
     longest_run: Option<Run>,
-    /// The Monday of the latest full week with no day at work.
+    /// The Monday of the latest full week of days off.
     last_week_off: Option<String>,
     pub(super) summary: Summary,
 }
@@ -51,17 +51,20 @@ impl Weeks {
 
     pub(super) fn of(days: &Days) -> Self {
         let weeks: Vec<Week> = days.by_week().map(|week| Week::of(week, days.today())).collect();
-        let full = weeks.iter().filter(|week| week.is_full());
-        let worked = full.clone().filter(|week| week.days_at_work > 0);
+        let worked = weeks.iter().filter(|week| week.is_full() && week.days_at_work > 0);
         let mut minutes: Vec<u32> = worked.map(|week| week.active_minutes).collect();
         minutes.sort_unstable();
-        let last_week_off = full.rev().find(|week| week.days_at_work == 0);
+        let last_week_off = weeks
+            .iter()
+            .zip(days.by_week())
+            .filter(|(week, rows)| week.is_full() && rows.iter().all(Row::is_day_off))
+            .last();
         let summary = Summary::of(days);
         Self {
             limit_hours: days.rules.week_hours,
             usual_week_minutes: minutes.get(minutes.len() / 2).copied(),
             longest_run: summary.longest_run,
-            last_week_off: last_week_off.map(|week| week.monday.to_string()),
+            last_week_off: last_week_off.map(|(week, _)| week.monday.to_string()),
             summary,
             weeks,
         }
@@ -83,13 +86,17 @@ impl Weeks {
             "week of", "active", "days", "late"
         );
         for week in &self.weeks {
+            let figures = [
+                estimated(week.active_minutes, week.imported),
+                week.days_at_work.to_string(),
+                length(week.late_minutes),
+            ];
+            let [active, days, late] =
+                if week.is_known() { figures } else { ["-"; 3].map(String::from) };
             let row = format!(
-                "{} {}{:>8}{:>5}{:>7} {:8}{}",
+                "{} {}{active:>8}{days:>5}{late:>7} {:8}{}",
                 week.monday.format("%d %b %Y"),
                 self.bar(week, width, &glyphs),
-                estimated(week.active_minutes, week.imported),
-                week.days_at_work,
-                length(week.late_minutes),
                 if week.highest > 0 { Band::of(week.highest).name() } else { "-" },
                 week.coverage.mark(),
             );

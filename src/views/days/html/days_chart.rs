@@ -71,7 +71,7 @@ impl Chart<'_> {
             key += &key_entry(band.name(), &meaning);
         }
         key += &key_entry("weekend", "Saturday or Sunday");
-        if self.days.iter().any(|day| day.imported) {
+        if self.days.iter().any(Row::is_estimate) {
             key += &key_entry("unseen", "Estimate");
         }
         key
@@ -109,8 +109,8 @@ impl Chart<'_> {
         let mut html = String::new();
         let mut top = 0;
         for run in self.days.split_inclusive(|day| day.was_seen) {
-            let first = run.iter().position(|day| day.imported);
-            let last = run.iter().rposition(|day| day.imported);
+            let first = run.iter().position(Row::is_estimate);
+            let last = run.iter().rposition(Row::is_estimate);
             if let Some((first, last)) = first.zip(last) {
                 html += &format!(
                     r#"<i class="unseen" style="top:{}px;height:{}px"></i>"#,
@@ -174,7 +174,7 @@ fn link(day: &Row) -> String {
     let mut figures = day.date.format("%a %-d %b %Y");
     if let Some(((first, last), minutes)) = day.first.zip(day.last).zip(day.active_minutes) {
         let [first, last] = [first, last].map(|time| time.clock_on(day.date));
-        figures += &format!(": {first} to {last}, {}", estimated(minutes, day.imported));
+        figures += &format!(": {first} to {last}, {}", estimated(minutes, day.is_estimate()));
     }
     let class = if day.date.is_weekend() { r#" class="weekend""# } else { "" };
     format!(

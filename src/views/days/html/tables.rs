@@ -76,13 +76,14 @@ fn week_row(week: &Week) -> String {
     if !week.is_full() {
         name += &format!(" <small>{}</small>", week.coverage.mark());
     }
-    let cells = cells([
+    let figures = [
         Some(estimated(week.active_minutes, week.imported)),
         Some(week.days_at_work.to_string()),
         Some(length(week.late_minutes)),
         Some(length(week.weekend_minutes)),
         Some(week.highest.to_string()),
-    ]);
+    ];
+    let cells = cells(if week.is_known() { figures } else { Default::default() });
     format!("<tr><th scope=\"row\">{name}</th>{cells}</tr>\n")
 }
 
@@ -90,7 +91,7 @@ fn day_row(day: &Row) -> String {
     let cells = cells([
         day.first.map(|time| time.clock_on(day.date)),
         day.last.map(|time| time.clock_on(day.date)),
-        day.active_minutes.map(|minutes| estimated(minutes, day.imported)),
+        day.active_minutes.map(|minutes| estimated(minutes, day.is_estimate())),
         day.highest.map(|score| score.to_string()),
     ]);
     // The browser's search finds the date in its other spellings too.

@@ -31,7 +31,11 @@ pub fn draw(weeks: &Weeks) -> String {
             class_of(week, weeks),
             percent(week.active_minutes as usize, top * 60),
             week.monday.format("%-d %b %Y"),
-            estimated(week.active_minutes, week.imported),
+            if week.is_known() {
+                estimated(week.active_minutes, week.imported)
+            } else {
+                week.coverage.mark().into()
+            },
         );
     }
     plot += "</div>";

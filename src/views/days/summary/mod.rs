@@ -8,9 +8,9 @@ use serde::Serialize;
 
 pub use self::run::Run;
 pub use self::statements::{Statement, Topic, no_work_notice};
-use self::trend::{Basis, Trend};
+use self::trend::Trend;
 use super::row::figures;
-use super::{Days, Row};
+use super::{Basis, Days, Row};
 use crate::time::Day;
 
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::time::Day;
-use crate::views::days::{Days, Row};
+use crate::views::days::{Basis, Days, Row};
 
 /// Fewer days off in a row are a weekend.
 pub const SHORTEST_TIME_OFF: u32 = 3;
@@ -17,10 +17,12 @@ pub struct Run {
     pub until: Day,
     /// It begins with the first day in view, and the record goes further back.
     pub may_be_longer: bool,
+    /// canary was not there on one of its days.
+    pub estimated: bool,
 }
 
 impl Run {
-    /// Finds the days at work up to now. Returns `None` if yesterday was off, and today is so far.
+    /// Finds the days at work up to now. Returns `None` if neither yesterday nor today is in one.
     pub fn current(days: &Days) -> Option<Self> {
         Self::at_work(days).last().filter(|run| days.today().days_since(run.until) <= 1)
     }
@@ -33,7 +35,7 @@ impl Run {
     /// Lists the runs of three or more days off. Today is in none, since it is not over.
     pub fn times_off(days: &Days) -> impl Iterator<Item = Self> {
         let past = &days.days[..days.days.len() - 1];
-        let runs = past.split(|day| day.is_day_at_work).filter_map(|run| Self::of(run, days));
+        let runs = past.split(|day| !day.is_day_off()).filter_map(|run| Self::of(run, days));
         runs.filter(|run| run.days >= SHORTEST_TIME_OFF)
     }
 
@@ -52,6 +54,7 @@ impl Run {
             from,
             until: run.last()?.date,
             may_be_longer: from == days.first() && days.earlier_record.is_some(),
+            estimated: run.iter().any(|day| day.basis != Basis::Seen),
         })
     }
 }

@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::run::SHORTEST_TIME_OFF;
-use super::trend::{Basis, Period, Trend};
+use super::trend::{Period, Trend};
 use super::{Run, Summary};
 use crate::text::counted;
 use crate::time::clock;
-use crate::views::days::Days;
 use crate::views::days::wording::{dates, estimated, weekdays_and_dates};
+use crate::views::days::{Basis, Days};
 
 /// Weeks that differ by less than this are called steady.
 const STEADY_MINUTES: u64 = 60;
@@ -34,7 +34,11 @@ pub enum Topic {
 /// Puts the summary into words, the trend first.
 pub fn of(summary: &Summary, days: &Days) -> Vec<Statement> {
     if !days.has_work() {
-        let headline = if days.earlier_record.is_some() { "Time off" } else { "Nothing yet" };
+        let headline = match days.earlier_record {
+            None => "Nothing yet",
+            Some(_) if days.is_all_seen() => "Time off",
+            Some(_) => "Nothing known of these days",
+        };
         let text = no_work_notice(days);
         return vec![Statement { topic: Topic::Trend, headline: headline.into(), text }];
     }
@@ -42,10 +46,11 @@ pub fn of(summary: &Summary, days: &Days) -> Vec<Statement> {
     if summary.trends().all(|trend| trend.earliest.is_none()) {
         statements.push(too_few_weeks(days));
     }
-    statements.push(days_in_row(summary));
+    statements.push(days_in_row(summary, days));
     // Nobody lacks time off in their first week.
-    if summary.last_time_off.is_some() || days.days.len() > 7 {
-        statements.push(time_off(summary));
+    let known_days = days.days.iter().filter(|day| day.basis != Basis::Unknown).count();
+    if summary.last_time_off.is_some() || known_days > 7 {
+        statements.push(time_off(summary, days));
     }
     statements.push(late_and_weekend(summary, days));
     statements
@@ -54,7 +59,8 @@ pub fn of(summary: &Summary, days: &Days) -> Vec<Statement> {
 /// Says why the days in view are empty, and what would fill them.
 pub fn no_work_notice(days: &Days) -> String {
     if days.earlier_record.is_some() {
-        return format!("There was no work in {}. {}", days.extent(), way_to_more(days));
+        let finding = if days.is_all_seen() { "There was no work" } else { "No work is known" };
+        return format!("{finding} in {}. {}", days.extent(), way_to_more(days));
     }
     format!("No work is known yet. {}", way_to_more(days))
 }
@@ -83,8 +89,8 @@ fn too_few_weeks(days: &Days) -> Statement {
 fn of_trend(trend: &Trend, days: &Days) -> Statement {
     let kind = match trend.basis {
         Basis::Estimate => " in imported history",
-        Basis::Seen if days.has_estimates() => " that canary saw",
-        Basis::Seen => "",
+        _ if days.has_estimates() => " that canary saw",
+        _ => "",
     };
     let latest = &trend.latest;
     let hours = trend.written(latest.active_minutes_a_week);
@@ -152,10 +158,25 @@ fn days_at_work(period: &Period) -> String {
     format!("on {} of {} days", period.days_at_work, 7 * period.weeks)
 }
 
-fn days_in_row(summary: &Summary) -> Statement {
-    let mut text = match summary.current_run {
-        Some(run) => format!("The present run of days at work is {}.", described(run)),
-        None => "Yesterday was not a day at work, and nor is today so far.".into(),
+fn days_in_row(summary: &Summary, days: &Days) -> Statement {
+    let was_yesterday_seen =
+        days.days.iter().nth_back(1).is_some_and(|day| day.basis == Basis::Seen);
+    let (headline, mut text) = match summary.current_run {
+        Some(run) => (
+            format!("{} in a row at work", length_of(run)),
+            format!("The present run of days at work is {}.", described(run)),
+        ),
+        None if was_yesterday_seen => (
+            "0 days in a row at work".into(),
+            "Yesterday was not a day at work, and nor is today so far.".into(),
+        ),
+        None => (
+            "Not a day at work so far".into(),
+            format!(
+                "Today, {}, has less than an hour of work so far.",
+                dates(summary.until, summary.until)
+            ),
+        ),
     };
     if summary.longest_run != summary.current_run
         && let Some(run) = summary.longest_run
@@ -164,22 +185,40 @@ fn days_in_row(summary: &Summary) -> Statement {
     } else if summary.current_run.is_some_and(|run| run.from > summary.from) {
         text += &format!(" None {} was longer.", since(summary));
     }
-    let count = summary.current_run.map_or("0 days".into(), length_of);
-    Statement { topic: Topic::DaysInRow, headline: format!("{count} in a row at work"), text }
+    Statement { topic: Topic::DaysInRow, headline, text }
 }
 
-fn time_off(summary: &Summary) -> Statement {
-    let kind = format!("run of {SHORTEST_TIME_OFF} or more days off");
-    let Some(run) = summary.last_time_off else {
-        let text = format!("There has been no {kind} {}.", since(summary));
-        let headline = format!("No {SHORTEST_TIME_OFF} days off in a row");
-        return Statement { topic: Topic::TimeOff, headline, text };
+fn time_off(summary: &Summary, days: &Days) -> Statement {
+    let Some(run) = summary.last_time_off else { return no_time_off(summary, days) };
+    let is_at_work_today = days.days.last().is_some_and(|today| today.is_day_at_work);
+    let (mut headline, mut text) = if run.until.next() == summary.until && !is_at_work_today {
+        let earlier = if run.may_be_longer { " or earlier" } else { "" };
+        (
+            format!("Off since {}{earlier}", dates(run.from, run.from)),
+            format!("The present run of days off is {}, and today so far.", described(run)),
+        )
+    } else {
+        (
+            format!("Last time off ended {}", dates(run.until, run.until)),
+            format!("The last run of {SHORTEST_TIME_OFF} or more days off was {}.", described(run)),
+        )
     };
-    Statement {
-        topic: Topic::TimeOff,
-        headline: format!("Last time off ended {}", dates(run.until, run.until)),
-        text: format!("The last {kind} was {}.", described(run)),
+    if run.estimated {
+        headline += ", estimated";
+        text += " That is an estimate, from a gap in imported history.";
     }
+    Statement { topic: Topic::TimeOff, headline, text }
+}
+
+fn no_time_off(summary: &Summary, days: &Days) -> Statement {
+    let kind = format!("run of {SHORTEST_TIME_OFF} or more days off");
+    let mut headline = format!("No {SHORTEST_TIME_OFF} days off in a row");
+    let mut text = format!("There has been no {kind} {}.", since(summary));
+    if !days.is_all_seen() {
+        headline += " are known";
+        text = format!("No {kind} is known {}.", since(summary));
+    }
+    Statement { topic: Topic::TimeOff, headline, text }
 }
 
 /// Gives the late and weekend hours of the weeks that are compared, or else those of all the days.
@@ -223,9 +262,12 @@ impl OddHours {
     }
 
     fn headline(&self) -> String {
+        let Self { dates, rate, .. } = self;
         match self.lengths() {
-            Some([late, weekend]) => format!("{late} late, {weekend} at weekends"),
-            None => "No late or weekend work".into(),
+            Some([late, weekend]) => {
+                format!("{late}{rate} late and {weekend}{rate} at weekends, {dates}")
+            }
+            None => format!("No late or weekend work, {dates}"),
         }
     }
 
@@ -245,7 +287,9 @@ fn since(summary: &Summary) -> String {
 }
 
 fn length_of(run: Run) -> String {
-    counted(run.days, "day") + if run.may_be_longer { " or more" } else { "" }
+    let mark = if run.estimated { "~" } else { "" };
+    let more = if run.may_be_longer { " or more" } else { "" };
+    format!("{mark}{}{more}", counted(run.days, "day"))
 }
 
 fn described(run: Run) -> String {

@@ -5,17 +5,10 @@ use serde::Serialize;
 use super::Run;
 use crate::time::Day;
 use crate::views::days::wording::estimated;
-use crate::views::days::{Days, Row, Week};
+use crate::views::days::{Basis, Days, Row, Week};
 
 /// Each side has this many weeks, or half of all if there are too few.
 const WEEKS_COMPARED: usize = 4;
-
-/// How a week's hours are known.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Basis {
-    Seen,
-    Estimate,
-}
 
 #[derive(Serialize)]
 pub struct Trend {
@@ -94,39 +87,23 @@ fn mean(weeks: &[Week], figure: fn(&Week) -> u32) -> u32 {
 }
 
 fn full_weeks(days: &Days, wanted: Basis) -> Vec<Week> {
-    let first_seen = days.days.iter().find(|day| day.was_seen).map(|day| day.date);
-    // A week with no work goes with the one before it, or else with the first that has some.
-    let first_worked = days.by_week().find(|rows| is_worked(rows));
-    let mut basis = first_worked.map_or(Some(Basis::Seen), |rows| basis_of(rows, first_seen));
     let mut weeks = Vec::new();
     for rows in days.by_week() {
-        if is_worked(rows) {
-            basis = basis_of(rows, first_seen);
-        }
         let week = Week::of(rows, days.today());
-        if week.is_full() && basis == Some(wanted) {
+        if week.is_full() && basis_of(&week, rows) == Some(wanted) {
             weeks.push(week);
         }
     }
     weeks
 }
 
-fn is_worked(week: &[Row]) -> bool {
-    week.iter().any(|day| day.is_day_at_work || day.active_minutes > Some(0))
-}
-
 /// Says how a week's hours are known. Returns `None` if they compare with no other week's.
-fn basis_of(week: &[Row], first_seen: Option<Day>) -> Option<Basis> {
-    let has_seen_day = week.iter().any(|day| day.was_seen);
-    if week.iter().any(|day| day.imported) {
-        return if has_seen_day { None } else { Some(Basis::Estimate) };
+fn basis_of(week: &Week, days: &[Row]) -> Option<Basis> {
+    if week.imported {
+        return if days.iter().any(|day| day.was_seen) { None } else { Some(Basis::Estimate) };
     }
     // An earlier version kept nothing of such a day but its peak.
-    if week.iter().any(|day| day.is_day_at_work && day.active_minutes.is_none()) {
-        return None;
-    }
-    // Before the bird saw anything, the work is only what the agents' transcripts hold.
-    if week.iter().any(|day| day.is_day_at_work && Some(day.date) < first_seen) {
+    if days.iter().any(|day| day.is_day_at_work && day.active_minutes.is_none()) {
         return None;
     }
     Some(Basis::Seen)
