@@ -218,6 +218,6 @@ pub(super) fn read_prompt_list(
             return;
         }
         sink(time, Kind::ImportedPrompt(agent.journal_name()));
-    })?;
-    Ok(damaged)
+    })
+    .map(|_| damaged)
 }

@@ -62,7 +62,7 @@ enum Command {
     Undo(commands::undo::Args),
     /// Delete the days before a date, for good
     Forget(commands::forget::Args),
-    /// Note when you give input on this machine, never what or where
+    /// Note when you give input or are in a call, and whether that is work or play
     Watch(commands::watch::Args),
     /// Start today's score over; what earlier days left stays
     Reset,

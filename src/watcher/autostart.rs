@@ -28,7 +28,7 @@ pub fn at_prompt(world: &World, settings: &Settings, journal: &Journal) {
     if world.clock_is_fake {
         return;
     }
-    exports::note(world, journal.state);
+    exports::note(world, settings);
     if !settings.peers.is_empty() {
         SSH_AGENT.note(world, journal.state);
     }

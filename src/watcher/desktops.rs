@@ -45,9 +45,7 @@ impl Desktops {
             let key = desktop.key();
             let mut polled = known.remove(&key).unwrap_or_else(|| PolledDesktop::new(desktop));
             polled.ask();
-            if let Some(Answer { idle, .. }) = polled.answer {
-                answers.push(DesktopAnswer { key, idle, front: Front::Unknown });
-            }
+            answers.extend(polled.answer_as(key));
             if polled.silent_rounds > ROUNDS_TRIED {
                 DESKTOPS.with_key(state, key).delete();
             } else {
@@ -86,6 +84,11 @@ impl PolledDesktop {
             answer: None,
             silent_rounds: 0,
         }
+    }
+
+    fn answer_as(&self, key: u64) -> Option<DesktopAnswer> {
+        let Answer { idle, .. } = self.answer?;
+        Some(DesktopAnswer { key, idle, front: Front::Unknown })
     }
 
     fn backend(&self) -> Option<String> {

@@ -26,13 +26,21 @@ pub fn observe() -> (World, Settings) {
     (world, settings)
 }
 
-/// Writes down this shell's exports.
-pub fn note(world: &World, state: StateFolder) {
+/// Writes down this shell's exports, unless they could be of use to no watcher.
+pub fn note(world: &World, settings: &Settings) {
+    let state = settings.state_folder();
+    let noted = read(state);
+    let is_of_use = settings.sensing.wants_watcher
+        || !settings.peers.is_empty()
+        || world.variable(Name::Presence.variable()).is_some();
+    if !is_of_use && noted.is_empty() {
+        return;
+    }
     let own = Name::ALL.iter().filter(|&&name| is_passed_on(name)).filter_map(|name| {
         Some((name.variable().into(), world.variable(name.variable())?.to_str()?.into()))
     });
     let own: Exports = own.collect();
-    if own != read(state) {
+    if own != noted {
         file(state).try_save(&own);
     }
 }

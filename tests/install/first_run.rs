@@ -224,7 +224,7 @@ fn a_long_history_gives_its_latest_days_and_leaves_the_rest_to_import() {
     );
     assert!(
         home.run(&["import", "zsh"])
-            .contains("337 commands from 2 Feb 2025 to 9 Mar 2026; 1 new event\n")
+            .contains("337 commands from 2 Feb 2025 to 9 Mar 2026; 1 new event; left out ")
     );
 }
 

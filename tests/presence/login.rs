@@ -109,6 +109,28 @@ fn a_path_that_launchers_would_misread_gets_no_entry_and_a_reason() {
 }
 
 #[test]
+fn an_entry_that_cannot_be_written_is_named() {
+    let home = with_desktop();
+    home.run(&["setup"]);
+    home.sh(&format!("chmod 444 {ENTRY}"));
+    assert!(set_up_from(&home, "moved").contains("canary.desktop: it is read-only"));
+}
+
+#[test]
+fn on_sway_setup_gives_the_line_for_its_config() {
+    let said = with_desktop().set("SWAYSOCK", "/sway").run(&["setup"]);
+    assert!(said.contains("sway ignores that, so add to its config: exec canary watch --detached"));
+}
+
+#[test]
+fn switching_the_watcher_on_by_hand_names_the_setting_for_programs() {
+    let home = with_desktop();
+    assert!(home.run(&["config", "presence", "watch"]).contains("`canary config programs on`"));
+    home.run(&["config", "programs", "off"]);
+    assert!(!home.run(&["config", "presence", "watch"]).contains("programs"));
+}
+
+#[test]
 fn a_launch_agent_is_a_property_list_in_which_paths_stay_text() {
     let mut home = mac();
     let state = home.path("<state>");

@@ -213,6 +213,18 @@ fn after_a_refused_key_the_watcher_waits_for_a_sync_by_hand() {
 }
 
 #[test]
+fn forget_takes_the_time_of_a_refused_key_too() {
+    let [mut here, there] = two_machines();
+    let _sshd = serve(&here, &there, "devbox", "");
+    there.write("authorized_keys", "");
+    Watcher::start(&here).wait_for_status("the background waits");
+    here.set("CANARY_NOW", crate::support::real_now() + 3 * 86_400);
+    here.run(&["forget", "--before", "today", "--yes"]);
+    let notes = crate::support::files_below(&here.path(".canary/local/peers"));
+    assert!(std::fs::read_to_string(&notes[0]).unwrap().contains(r#""hold":null"#));
+}
+
+#[test]
 fn the_watcher_does_not_fill_a_state_folder_that_was_made_after_a_purge() {
     let [here, there] = two_machines();
     let _sshd = serve(&here, &there, "devbox", "");

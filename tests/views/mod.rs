@@ -63,10 +63,12 @@ fn both_end_when_their_terminal_is_closed() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_hang_up_that_reaches_it_only_through_the_terminal_is_no_crash() {
     for view in ["rest", "aviary"] {
         let home = Home::new();
-        let script = format!("trap '' HUP; \"$0\" {view}; echo $? > status");
+        // In a session of its own it is sent no signal.
+        let script = format!("trap '' HUP; setsid --wait \"$0\" {view}; echo $? > status");
         Terminal::spawn(home.command("sh").args(["-c", "sh -c \"$1\" \"$0\"; :", BINARY, &script]))
             .wait_until("the bird", |screen| screen.contains('▐'));
         eventually("the view's end", || home.read("status").ends_with('\n'));

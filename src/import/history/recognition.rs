@@ -61,7 +61,7 @@ fn source_of_database(path: &Path) -> Result<Option<&'static dyn Source>> {
 fn source_of_lines(path: &Path) -> Result<Option<&'static dyn Source>> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     let mut before = Vec::new();
-    search_lines(path, &mut |line| {
+    let search = search_lines(path, &mut |line| {
         let writer = shell_of_lines(&before, line).or_else(|| agents::writer_of_line(line));
         if !line.is_empty() {
             line.clone_into(&mut before);
@@ -70,8 +70,9 @@ fn source_of_lines(path: &Path) -> Result<Option<&'static dyn Source>> {
         let count = counts.entry(writer).or_default();
         *count += 1;
         if *count < ENOUGH_LINES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
-    Ok(counts.into_iter().max_by_key(|&(_, count)| count).and_then(|(name, _)| named(name)))
+    });
+    let most = counts.into_iter().max_by_key(|&(_, count)| count);
+    search.map(|_| most.and_then(|(name, _)| named(name)))
 }
 
 fn shell_of_lines(before: &[u8], line: &[u8]) -> Option<&'static str> {

@@ -71,8 +71,14 @@ impl Setup<'_> {
         if !kept.is_empty() {
             return Ok(format!("the watcher does not start at login, as you chose in {shown}"));
         }
-        let notice = if is_mac { "; macOS will say \"Background Items Added\"" } else { "" };
-        Ok(format!("it {} started at each login, by {shown}{notice}", self.is()))
+        let notice = if is_mac {
+            "; macOS will say \"Background Items Added\""
+        } else if self.world.non_empty("SWAYSOCK").is_some() {
+            "; sway ignores that, so add to its config: exec canary watch --detached"
+        } else {
+            ""
+        };
+        Ok(format!("the watcher {} started at each login, by {shown}{notice}", self.is()))
     }
 
     /// Deletes the entries that are canary's, and returns an outcome for each.

@@ -39,11 +39,16 @@ impl Setup<'_> {
 
     /// Adds or removes the login entry, after the person has changed `CANARY_PRESENCE` by hand.
     pub fn follow_presence(&mut self) -> Vec<Outcome> {
-        if settings::load_from_files(self.world).sensing.wants_watcher {
-            Vec::from_iter(self.add_login_entry())
-        } else {
-            self.remove_login_entries()
+        if !settings::load_from_files(self.world).sensing.wants_watcher {
+            return self.remove_login_entries();
         }
+        let mut outcomes = Vec::from_iter(self.add_login_entry());
+        if !self.is_set(Name::Programs) {
+            outcomes.push(Ok(
+                "to tell an editor from a game too, run `canary config programs on`".into()
+            ));
+        }
+        outcomes
     }
 
     /// Stops the watcher and writes the refusal down, so that it outlasts the next upgrade.

@@ -112,10 +112,12 @@ impl Terminal {
     /// Says where the keys come from. A terminal that is not the person's is judged again after a
     /// minute, since they may have attached to a multiplexer in it.
     fn judge(&mut self, name: &str, now: UnixTime, has_had_prompt: &dyn Fn(u64) -> bool) -> Keys {
-        let is_in_doubt = matches!(
-            self.keys,
-            Some(Keys::Window(holder) | Keys::Remote(holder)) if !holder.is_person(self.device, has_had_prompt)
-        );
+        let is_in_doubt = match self.keys {
+            Some(Keys::Window(holder) | Keys::Remote(holder)) => {
+                !holder.is_person(self.device, has_had_prompt)
+            }
+            _ => false,
+        };
         if is_in_doubt && (now - self.judged_at).abs() >= MINUTE {
             self.keys = None;
         }

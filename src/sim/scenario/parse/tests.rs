@@ -18,6 +18,14 @@ fn the_start_is_local_to_the_zone_whichever_comes_first() {
 }
 
 #[test]
+fn a_recording_starts_or_stops_in_any_letter_case() {
+    let scenario =
+        Scenario::parse("a.day", "recording Starts zoom\nrecording STOPS 'Zoom'").unwrap();
+    let steps = format!("{:?}", Vec::from_iter(scenario.lines.iter().map(|line| &line.step)));
+    assert!(steps.contains(r#""zoom", is_on: true"#) && steps.contains(r#""zoom", is_on: false"#));
+}
+
+#[test]
 fn a_bad_line_is_named_with_its_cause() {
     for (line, cause) in [
         ("wiat 5m", "unknown verb `wiat` (did you mean wait?)"),
