@@ -96,6 +96,18 @@ fn a_step_that_fails_is_named_and_costs_neither_the_others_nor_the_status() {
 }
 
 #[test]
+fn an_import_that_fails_at_a_later_setup_is_named_and_costs_no_status() {
+    let home = home();
+    home.run(&["setup", "zsh"]);
+    home.write(".canary/journal", "");
+    home.write(".zsh_history", history(NINE));
+    let output = home.output(&["setup"], "");
+    let said = both_streams(&output);
+    assert!(output.status.success() && said.contains(".canary/journal"), "{said}");
+    assert!(!said.contains("importing the times"), "{said}");
+}
+
+#[test]
 fn it_does_not_wait_for_ever_for_a_watcher_that_cannot_start() {
     let mut home = home();
     home.write(".canary/local/watchers", "");

@@ -159,11 +159,10 @@ fn import_past(
         ..Options::default()
     };
     let mut outcomes = Vec::new();
-    let finished = import(world, journal, &options, &mut |outcome| {
+    import(world, journal, &options, &mut |outcome| {
         outcomes.push(outcome);
         Ok(())
-    });
-    finished?;
+    })?;
     if outcomes.iter().all(|outcome| outcome.is_empty()) {
         return output::print(no_past(world));
     }
