@@ -9,7 +9,7 @@ const IN_USE: &str = "calls can be seen, and a microphone is in use now";
 const NOT_IN_USE: &str = "calls can be seen, and no microphone is in use now";
 
 fn word_on_calls(home: &Home) -> String {
-    home.run(&["watch", "--status"]).lines().last().unwrap().into()
+    home.run(&["watch", "--status"]).lines().find(|line| line.starts_with("calls ")).unwrap().into()
 }
 
 fn pactl(home: &Home, arguments: &str) -> Option<String> {

@@ -45,7 +45,7 @@ fn on_a_first_install_the_answer_is_for_the_whole_watcher() {
 fn where_the_watcher_ran_already_a_no_is_for_the_programs_alone() {
     let home = with_desktop();
     home.write(".canary/config", "PRESENCE=watch\n");
-    assert!(answering(&home, QUESTION, "no\r").contains("Asking about programs is new"));
+    assert!(answering(&home, QUESTION, "no\r").contains("Telling work from play is new"));
     assert_eq!(config(&home), "PRESENCE=watch PROGRAMS=off ");
 }
 

@@ -52,7 +52,7 @@ impl Setup<'_> {
             }
         } else if !sensing.wants_watcher || self.are_programs_new() {
             let choice = if sensing.wants_watcher {
-                "Asking about programs is new. Let it?"
+                "Telling work from play is new. Allow that? With no, the watcher goes on as before."
             } else {
                 "Start it, now and at each login?"
             };

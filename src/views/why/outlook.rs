@@ -9,7 +9,7 @@ use crate::time::{Seconds, clock, span, span_at_most};
 /// With this much time at the screen left out, the working day may have been missed.
 const MUCH_UNCOUNTED_MINUTES: u32 = 60;
 const BLIND_NOTICE: &str =
-    "It cannot see other windows, so work there counts as rest: see `canary doctor`.";
+    "It saw no other windows, so any work there counts as rest: see `canary doctor`.";
 
 impl Explanation {
     pub(super) fn outlook(&self) -> Vec<String> {

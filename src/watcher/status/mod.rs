@@ -18,6 +18,7 @@ const START: &str = "run `canary prompt` here";
 const BLIND: &str = "work in other windows looks like rest";
 const ALL_ALIKE: &str = "an editor and a game both count as a browser does";
 const WITHOUT_DESKTOP: &str = "an editor's plugin, `canary here` or `canary worked` can tell it";
+const WITHOUT_CALLS: &str = "on Linux, have `pactl` and a running PulseAudio or PipeWire; `canary worked` adds a call by hand";
 
 /// What can be seen of one thing.
 pub struct Sight {
@@ -127,13 +128,13 @@ fn sight_of_calls(world: &World, settings: &Settings) -> Sight {
     if Desktop::of(world).is_windows() {
         return windows::sight_of_calls(settings);
     }
-    Sight::plain(match microphone::recorders(world, false) {
+    match microphone::recorders(world, false) {
         Ok(names) if names.is_empty() => {
-            "calls can be seen, and no microphone is in use now".into()
+            Sight::plain("calls can be seen, and no microphone is in use now")
         }
-        Ok(_) => "calls can be seen, and a microphone is in use now".into(),
-        Err(cause) => format!("calls cannot be seen: {cause:#}"),
-    })
+        Ok(_) => Sight::plain("calls can be seen, and a microphone is in use now"),
+        Err(cause) => Sight::limited(format!("calls cannot be seen: {cause:#}"), WITHOUT_CALLS),
+    }
 }
 
 /// Says whether a watcher senses, or the next hook will start one that does.
