@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::fs;
-use std::path::Path;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::memory::peak_megabytes;
@@ -12,6 +12,8 @@ use crate::workload::{DAY, MORNING, Person, WORKDAY};
 use crate::{MEGABYTE, ROUNDS};
 
 pub const FIVE_YEARS: i64 = 1826;
+/// A snapshot is made after every 32 lines, so this is how many a prompt reads on average.
+const LINES_SINCE_SNAPSHOT: usize = 16;
 /// The 1,541 events of a day with 200 commands, the watcher and one agent. `#` stands for an id.
 const TYPICAL_DAY: [(i64, &str); 6] = [
     (200, "command 24 id=#"),
@@ -74,7 +76,17 @@ pub fn on_the_real_clock(binary: &Path) {
     let prompt = || canary(&["prompt", "--ran-for", "0", "--length", "24"]);
     time(&mut prompt());
     while !canary(&["watch", "--status"]).output().unwrap().stdout.starts_with(b"the watcher") {}
-    race(vec![Entrant::new("prompt, after five years, on the real clock", prompt)], ROUNDS);
+    for _ in 0..LINES_SINCE_SNAPSHOT {
+        time(&mut prompt());
+    }
+    // No snapshot passes the last few seconds, so the rounds would pile up as nobody's commands do.
+    let today = File::options().write(true).open(journal_file(&person, now / DAY)).unwrap();
+    let length = today.metadata().unwrap().len();
+    let usual_prompt = || {
+        today.set_len(length).unwrap();
+        prompt()
+    };
+    race(vec![Entrant::new("prompt, after five years, on the real clock", usual_prompt)], ROUNDS);
     time(&mut canary(&["watch", "--stop"]));
 }
 
@@ -91,8 +103,7 @@ pub fn lived(binary: &Path, days: i64, times: i64) -> Person {
 
 /// Millions of calls would take an hour, so the journal is written here.
 fn write_days(person: &Person, last_morning: i64, days: i64, times: i64) {
-    let folder = person.home().join(".canary/journal");
-    fs::create_dir_all(&folder).unwrap();
+    fs::create_dir_all(person.home().join(".canary/journal")).unwrap();
     let mut day: Vec<(i64, String)> = Vec::new();
     for (count, line) in TYPICAL_DAY.map(|(count, line)| (count * times, line)) {
         let id = |index: i64| format!("{:x}", 0x1000_0000 + index);
@@ -107,7 +118,11 @@ fn write_days(person: &Person, last_morning: i64, days: i64, times: i64) {
         }
     }
     for (date, text) in dates {
-        let date = chrono::DateTime::from_timestamp(date * DAY, 0).unwrap().date_naive();
-        fs::write(folder.join(date.to_string()), text).unwrap();
+        fs::write(journal_file(person, date), text).unwrap();
     }
+}
+
+fn journal_file(person: &Person, days_since_1970: i64) -> PathBuf {
+    let date = chrono::DateTime::from_timestamp(days_since_1970 * DAY, 0).unwrap().date_naive();
+    person.home().join(format!(".canary/journal/{date}"))
 }

@@ -19,6 +19,8 @@ pub const TORN: &str = "~\n";
 pub const TIME_DIGITS: usize = 10;
 /// A command's id has at most this many digits, and all but one in sixteen have them all.
 const ID_DIGITS: usize = 8;
+/// An event's line fits in this, which spares an import three allocations for each.
+const USUAL_LINE_BYTES: usize = 64;
 
 const AGENT_EVENT_NAMES: [(AgentEventKind, &str); 5] = [
     (AgentEventKind::Work, "work"),
@@ -29,7 +31,7 @@ const AGENT_EVENT_NAMES: [(AgentEventKind, &str); 5] = [
 ];
 
 pub fn format(entry: &Entry) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(USUAL_LINE_BYTES);
     write_line(&mut line, entry).expect("a String takes any text");
     line
 }

@@ -9,19 +9,23 @@ use rustix::termios::{QueueSelector, tcflush, tcgetpgrp};
 
 use crate::os::{Deadline, output};
 
+/// A command that nobody attends must not hang.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
+
 /// Asks until the answer is yes or no. A bare Enter is the usual answer.
 ///
 /// Returns `None` if no answer comes in time, or unless standard output is a terminal that has this
 /// process in its foreground.
-pub fn ask_yes_or_no(question: &str, is_yes_usual: bool, timeout: Duration) -> Option<bool> {
+pub fn ask_yes_or_no(question: &str, is_yes_usual: bool) -> Option<bool> {
     let foreground = tcgetpgrp(stdout()).ok()?;
     if foreground != rustix::process::getpgrp() {
         return None;
     }
     // A key that was pressed during a long build is no answer.
     tcflush(stdout(), QueueSelector::IFlush).ok()?;
-    let deadline = Deadline::after(timeout);
-    output::print(format!("{question} ")).ok()?;
+    let deadline = Deadline::after(TIME_TO_ANSWER);
+    let choices = if is_yes_usual { "[Y/n]" } else { "[y/N]" };
+    output::print(format!("{question} {choices} ")).ok()?;
     while let Some(line) = read_line(deadline) {
         match line.trim().to_lowercase().as_str() {
             "" => return Some(is_yes_usual),

@@ -87,6 +87,12 @@ impl PeerStatus {
         PEERS.latest_first(state).map(|(_, status)| status)
     }
 
+    /// Gives a line for each peer that has had this machine's days, for whoever deletes them here.
+    pub fn describe_copies(state: StateFolder) -> Vec<String> {
+        let synced = Self::all(state).filter(|peer| peer.last_success.is_some());
+        synced.map(|peer| format!("{} still has copies", peer.name)).collect()
+    }
+
     pub(super) fn note_success(&mut self, findings: Findings, now: UnixTime) {
         self.last_success = Some(now);
         self.findings = findings;

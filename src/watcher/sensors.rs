@@ -4,6 +4,7 @@ use super::desktops::Desktops;
 use super::files::TERMINALS;
 use super::microphone::Microphone;
 use super::presence::Terminals;
+use super::programs::Class;
 use super::step::{Sensed, Watch, is_independent_sign};
 use super::wishes::Wishes;
 use crate::journal::Journal;
@@ -29,8 +30,10 @@ impl Sensors {
             let has_input = watch.new_input(desktop.key, desktop.idle, sensed.clocks).is_some();
             if has_input && let Some(classes) = &wishes.classes {
                 desktop.front = self.desktops.ask_front(desktop.key, classes);
-                sensed.last_sign = last_sign(journal, now);
             }
+        }
+        if sensed.desktops.iter().any(|desktop| desktop.front.class() == Some(Class::Work)) {
+            sensed.last_sign = last_sign(journal, now);
         }
 
         let idle = sensed.desktops.iter().map(|desktop| desktop.idle).min();

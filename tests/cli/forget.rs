@@ -55,7 +55,7 @@ fn nothing_brings_a_forgotten_time_back() {
 fn it_asks_first_and_takes_no_day_that_has_yet_to_come() {
     let home = lived_in();
     let journal = home.journal();
-    assert!(home.failure(&FORGET[..3]).contains("needs a terminal or --yes"));
+    assert!(home.failure(&FORGET[..3]).contains("on a terminal, or --yes"));
     assert!(home.failure(&["forget", "--before", "2026-03-11", "--yes"]).contains("yet to come"));
     for (answer, outcome) in [("\r", "nothing was deleted"), ("Y\r", "is deleted")] {
         assert_eq!(home.journal(), journal);

@@ -3,12 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::shells::Terminal;
-use crate::support::transcript::{failure, turn};
+use crate::support::transcript::turn;
 use crate::support::{BINARY, Home, NINE};
 
 pub const DAY: i64 = 86_400;
-const SCREEN_TIME: &str = "Library/Application Support/Knowledge/knowledgeC.db";
-const SESSION: &str = "00000000-0000-4000-8000-000000000001";
 
 /// A line for every ten minutes of three hours, on each of the last so many days.
 fn daily(days: i64, from_hour: i64, line: impl Fn(i64) -> String) -> String {
@@ -119,40 +117,6 @@ fn nothing_that_was_seen_live_or_is_in_two_histories_counts_twice() {
 }
 
 #[test]
-fn a_transcript_wins_over_the_list_of_prompts_and_adds_nothing_to_what_its_hooks_stored() {
-    let home = Home::new();
-    let transcript = format!(".claude/projects/shop/{SESSION}.jsonl");
-    home.write(
-        &transcript,
-        turn(NINE - 600, "a") + &failure(NINE - 590, "b") + &failure(NINE - 589, "c") + "junk\n",
-    );
-    let listed = |time: i64, session: &str| {
-        json!({"display": "go", "timestamp": time * 1000, "sessionId": session}).to_string() + "\n"
-    };
-    home.write(
-        ".claude/history.jsonl",
-        listed(NINE - 610, SESSION)
-            + &listed(NINE - DAY, "gone")
-            + &listed(NINE - DAY + 60, "gone")
-            + "junk\n",
-    );
-    assert!(
-        home.run(&["import", "Claude"])
-            .starts_with("claude: 3 prompts from 8 Mar 2026 to 9 Mar 2026")
-    );
-    assert_eq!(
-        (home.column("turns"), home.column("imported")),
-        (json!([2, 1]), json!([true, false]))
-    );
-
-    let journal = home.journal();
-    home.refresh(&transcript);
-    home.sh(&format!("cp {transcript} moved.jsonl"));
-    assert!(home.run(&["import", "moved.jsonl"]).contains("; 0 new events"));
-    assert_eq!((home.journal(), home.today("errors")), (journal, 2));
-}
-
-#[test]
 fn a_command_of_several_lines_and_a_queued_prompt_count_once_though_dated_apart() {
     let home = Home::new();
     home.run(&["record", "--", "for a in b; do c; done"]);
@@ -172,149 +136,6 @@ fn a_command_of_several_lines_and_a_queued_prompt_count_once_though_dated_apart(
     );
     home.run(&["import"]);
     assert_eq!((home.today("commands"), home.today("turns")), (2, 1));
-}
-
-#[test]
-fn the_other_agents_give_what_a_person_typed_and_not_what_a_script_did() {
-    let mut home = Home::new();
-    home.now += 3600;
-    let lines = |lines: &[Value]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
-    home.write(
-        ".codex/history.jsonl",
-        lines(&[json!({"session_id": "gone", "ts": NINE, "text": "go"})]),
-    );
-    let typed =
-        |text: &str, time| json!({"messageId": 0, "message": text, "timestamp": rfc3339(time)});
-    home.write(
-        ".gemini/tmp/shop/logs.json",
-        json!([typed("go", NINE + 60), typed("/quit", NINE + 70)]).to_string(),
-    );
-    home.write(".gemini/tmp/torn/logs.json", "[");
-    let said_by =
-        |role: &str, time: i64| json!({"message": {"role": role, "timestamp": time * 1000}});
-    home.write(
-        ".pi/agent/sessions/shop/a.jsonl",
-        lines(&[
-            said_by("user", NINE + 120),
-            said_by("assistant", NINE + 130),
-            said_by("user", NINE + 180),
-        ]),
-    );
-    home.write(".pi/agent/sessions/shop/script.jsonl", lines(&[said_by("user", NINE + 200)]));
-    let event = |kind: &str, time: i64| json!({"type": kind, "id": time.to_string(), "timestamp": rfc3339(time), "data": {"content": "go"}});
-    let runs = [
-        ("session.start", 300),
-        ("user.message", 301),
-        ("session.resume", 400),
-        ("user.message", 401),
-        ("user.message", 460),
-    ];
-    home.write(
-        ".copilot/session-state/a/events.jsonl",
-        lines(&runs.map(|(kind, time)| event(kind, NINE + time))),
-    );
-
-    let said = home.run(&["import"]);
-    assert!(said.contains("cannot read") && said.contains("torn/logs.json"), "{said}");
-    assert_eq!(
-        home.status()["sources"],
-        json!({"codex": 1, "copilot": 2, "gemini": 1, "pi": 2, "shell": 0})
-    );
-    assert_eq!(home.output(&["import", "gemini"], "").status.code(), Some(1));
-}
-
-#[test]
-fn atuins_rows_count_from_any_machine_unless_an_agent_ran_them() {
-    let mut home = Home::new();
-    home.write(".config/atuin/config.toml", "data_dir = '~/moved'\n");
-    let found_after = |home: &Home, change: &str| {
-        sqlite(home, "moved/history.db", change);
-        home.run(&["import", "--dry-run", "atuin"]).split(' ').nth(1).unwrap().to_owned()
-    };
-    let rows = [(10, "here"), (20, "far"), (30, "here")]
-        .map(|(ago, host)| format!("({}000000000, 'ls', '{host}:pierre')", NINE - ago));
-    let table = format!(
-        "CREATE TABLE history (timestamp, command, hostname); INSERT INTO history VALUES {}",
-        rows.join(",")
-    );
-    assert_eq!(found_after(&home, &table), "3");
-    let authors = "ALTER TABLE history ADD author; UPDATE history SET author = iif(rowid = 1, 'pi', 'pierre')";
-    assert_eq!(found_after(&home, authors), "2");
-    let kinds =
-        "ALTER TABLE history ADD author_kind; UPDATE history SET author_kind = 2 WHERE rowid = 2";
-    assert_eq!(found_after(&home, kinds), "1");
-    assert!(home.run(&["import", "moved/history.db"]).starts_with("atuin: 1 command"));
-    assert_eq!(
-        home.set("ATUIN_DB_PATH", "gone").run(&["import", "atuin"]),
-        "atuin: nothing of yours to add\n"
-    );
-    let output = home.unset("ATUIN_DB_PATH").set("PATH", "/none").run(&["import"]);
-    assert_eq!(
-        output,
-        "atuin: it needs the sqlite3 program: No such file or directory (os error 2)\n"
-    );
-}
-
-#[test]
-fn the_lock_screen_and_a_screen_saver_are_no_time_at_the_screen() {
-    for (app, minutes) in
-        [("Terminal", 11), ("loginwindow", 0), ("ScreenSaver.Engine", 0), ("screensaver.x", 0)]
-    {
-        let home = Home::new();
-        let start = NINE - 978_307_200 - 3600;
-        let sql = format!(
-            "CREATE TABLE ZSOURCE (Z_PK, ZDEVICEID); \
-             CREATE TABLE ZOBJECT (ZSTREAMNAME, ZVALUESTRING, ZSTARTDATE, ZENDDATE, ZSOURCE); \
-             INSERT INTO ZOBJECT VALUES ('/app/usage', 'com.apple.{app}', {start}, {start} + 600, NULL)"
-        );
-        sqlite(&home, SCREEN_TIME, &sql);
-        home.run(&["import", "screen-time"]);
-        assert_eq!(home.journal().matches(" here").count(), minutes, "{app}");
-    }
-}
-
-#[test]
-fn screen_time_and_activity_watch_give_minutes_at_the_screen() {
-    let home = Home::new();
-    home.write(SCREEN_TIME, "locked, as far as sqlite3 can tell");
-    assert_eq!(home.run(&["import"]), "found no history of a shell or an agent\n");
-    let named = home.output(&["import", "screen-time"], "");
-    assert!(String::from_utf8(named.stdout).unwrap().contains("Full Disk Access"));
-    home.write(SCREEN_TIME, "");
-    let start = NINE - 978_307_200 - 3600;
-    let rows = format!(
-        "('/app/usage', {start}.5, {start} + 600, 1), ('/app/usage', {start} - 9000, {start}, 2), ('/display/isBacklit', 1, {start}, NULL), ('/app/usage', {start}, NULL, 1)"
-    );
-    sqlite(
-        &home,
-        SCREEN_TIME,
-        &format!(
-            "CREATE TABLE ZOBJECT (ZSTREAMNAME, ZSTARTDATE, ZENDDATE, ZSOURCE); CREATE TABLE ZSOURCE (Z_PK, ZDEVICEID); \
-         INSERT INTO ZSOURCE VALUES (1, NULL), (2, 'phone'); INSERT INTO ZOBJECT VALUES {rows}; \
-         ALTER TABLE ZOBJECT ADD ZVALUESTRING DEFAULT 'com.apple.Terminal'"
-        ),
-    );
-    assert!(
-        home.run(&["import", SCREEN_TIME]).starts_with("screen-time: 11 minutes at the screen")
-    );
-
-    let span = |status: &str, time| json!({"timestamp": rfc3339(time), "duration": 120.5, "data": {"status": status}});
-    let afk = json!({"type": "afkstatus", "events": [span("not-afk", NINE - 600), span("afk", NINE - 300)]});
-    let windows = json!({"type": "currentwindow", "events": [span("not-afk", NINE - 900)]});
-    home.write(
-        "export.json",
-        format!("\u{feff}{:#}", json!({"buckets": {"afk": afk, "windows": windows}})),
-    );
-    assert!(
-        home.run(&["import", "export.json"]).starts_with("activitywatch: 3 minutes at the screen")
-    );
-    assert_eq!(home.journal().matches(" here").count(), 14);
-    home.write("export.json", r#"{"buckets": 1}"#);
-    assert!(
-        String::from_utf8(home.output(&["import", "export.json"], "").stdout)
-            .unwrap()
-            .contains("cannot read export.json")
-    );
 }
 
 #[test]
@@ -387,26 +208,6 @@ fn an_import_that_is_cut_short_is_finished_by_the_next_and_one_that_cannot_write
     assert!(terminal.last_screen().starts_with("zsh: 100100 commands"));
     assert!(terminal.everything_written().contains("zsh: file 1 of 1"));
     assert_eq!(total(&home, "commands"), 100_100);
-}
-
-#[test]
-fn a_whole_transcript_gives_the_very_lines_that_its_status_line_stores() {
-    let mut home = Home::new();
-    home.now += 365 * DAY;
-    let transcript = ".claude/projects/shop/session.jsonl";
-    home.write(
-        transcript,
-        std::fs::read(crate::support::in_repository("tests/fixtures/session.jsonl")).unwrap(),
-    );
-    home.refresh(transcript);
-    let sorted = |home: &Home| {
-        home.journal().lines().map(String::from).collect::<std::collections::BTreeSet<_>>()
-    };
-    let live = sorted(&home);
-    home.sh("rm -r .canary");
-    home.run(&["import"]);
-    assert!(live.len() > 20);
-    assert_eq!(sorted(&home), live);
 }
 
 #[test]

@@ -159,3 +159,35 @@ fn another_programs_database_is_no_history() {
     sqlite(&home, "other.db", "CREATE TABLE hosts (hostname)");
     assert!(home.failure(&["import", "other.db"]).contains("no history with times"));
 }
+
+#[test]
+fn atuins_rows_count_from_any_machine_unless_an_agent_ran_them() {
+    let mut home = Home::new();
+    home.write(".config/atuin/config.toml", "data_dir = '~/moved'\n");
+    let found_after = |home: &Home, change: &str| {
+        sqlite(home, "moved/history.db", change);
+        home.run(&["import", "--dry-run", "atuin"]).split(' ').nth(1).unwrap().to_owned()
+    };
+    let rows = [(10, "here"), (20, "far"), (30, "here")]
+        .map(|(ago, host)| format!("({}000000000, 'ls', '{host}:pierre')", NINE - ago));
+    let table = format!(
+        "CREATE TABLE history (timestamp, command, hostname); INSERT INTO history VALUES {}",
+        rows.join(",")
+    );
+    assert_eq!(found_after(&home, &table), "3");
+    let authors = "ALTER TABLE history ADD author; UPDATE history SET author = iif(rowid = 1, 'pi', 'pierre')";
+    assert_eq!(found_after(&home, authors), "2");
+    let kinds =
+        "ALTER TABLE history ADD author_kind; UPDATE history SET author_kind = 2 WHERE rowid = 2";
+    assert_eq!(found_after(&home, kinds), "1");
+    assert!(home.run(&["import", "moved/history.db"]).starts_with("atuin: 1 command"));
+    assert_eq!(
+        home.set("ATUIN_DB_PATH", "gone").run(&["import", "atuin"]),
+        "atuin: nothing of yours to add\n"
+    );
+    let output = home.unset("ATUIN_DB_PATH").set("PATH", "/none").run(&["import"]);
+    assert_eq!(
+        output,
+        "atuin: it needs the sqlite3 program: No such file or directory (os error 2)\n"
+    );
+}

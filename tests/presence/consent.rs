@@ -35,7 +35,7 @@ fn on_a_first_install_the_answer_is_for_the_whole_watcher() {
     ] {
         let home = with_desktop();
         let said = answering(&home, QUESTION, keys);
-        assert!(said.contains("never sees a title"), "{said}");
+        assert_eq!(said.matches("never sees a title").count(), 1, "{said}");
         assert_eq!(config(&home), expected);
         assert_eq!(home.path(".config/autostart").exists(), expected.contains("watch"));
     }

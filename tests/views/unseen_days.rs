@@ -95,3 +95,39 @@ fn work_added_by_hand_before_the_install_is_no_estimate() {
     home.run(&["worked", "09:00-12:00", "--day", "2026-02-02"]);
     assert!(home.run(&["weeks", "6"]).contains(" 9h00 "));
 }
+
+#[test]
+fn this_week_is_compared_only_with_a_week_that_is_known_in_the_same_way() {
+    for (last_week, this_week, is_compared) in [
+        (Some(SEEN), SEEN, true),
+        (Some(IMPORTED), IMPORTED, true),
+        (Some(IMPORTED), SEEN, false),
+        (None, SEEN, false),
+    ] {
+        let life = Life::new();
+        add_weekdays(&life, 0..=3, 2.0, this_week);
+        if let Some(line) = last_week {
+            add_weekdays(&life, 4..=10, 2.0, line);
+        }
+        let days = life.home.run(&["days"]);
+        assert_eq!(days.contains("last week"), is_compared, "{days}");
+    }
+}
+
+#[test]
+fn why_calls_an_imported_day_an_estimate_and_sends_nobody_to_doctor() {
+    let life = Life::new();
+    life.add(1, 9.0..=11.0, IMPORTED);
+    let why = life.home.run(&["why", "--day", "yesterday"]);
+    assert!(why.contains("This is an estimate") && !why.contains("doctor"), "{why}");
+}
+
+#[test]
+fn input_after_the_last_work_of_a_day_shows_that_other_windows_were_seen() {
+    let life = Life::new();
+    life.add(1, 9.0..=11.0, SEEN);
+    let is_blind = || life.home.run(&["why", "--day", "yesterday"]).contains("no other windows");
+    assert!(is_blind());
+    life.add(1, 21.0..=22.0, "here");
+    assert!(!is_blind());
+}

@@ -1,12 +1,10 @@
 //! `canary forget`: deletes the days before a date.
 
-use std::io::{IsTerminal, stdin};
-
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::cli::open_journal;
 use crate::cli::stored_files;
-use crate::os::{World, output};
+use crate::os::{World, output, question};
 use crate::sync::PeerStatus;
 use crate::time::Day;
 
@@ -34,19 +32,16 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
     let time = beginning.unix.min(state.now.unix);
     let writer = journal.forget_before(time)?;
     stored_files::forget(journal.state.path, time, &writer)?;
-    let synced = PeerStatus::all(journal.state).filter(|peer| peer.last_success.is_some());
-    let copies: String = synced.map(|peer| format!("\n{} still has copies", peer.name)).collect();
-    output::print(output::rows(&format!(
-        "every day before {date} is deleted from this machine{copies}"
-    )))
+    let mut report = vec![format!("every day before {date} is deleted from this machine")];
+    report.extend(PeerStatus::describe_copies(journal.state));
+    output::print(output::rows(&report.join("\n")))
 }
 
 /// Fails unless a person at a terminal says yes.
 fn ask_to_confirm(date: Day) -> Result<()> {
-    ensure!(stdin().is_terminal(), "this cannot be undone, so it needs a terminal or --yes");
-    output::print(format!("Delete every day before {date} from this machine, for good? [y/N] "))?;
-    let mut answer = String::new();
-    stdin().read_line(&mut answer)?;
-    ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was deleted");
+    let question = format!("Delete every day before {date} from this machine, for good?");
+    let is_confirmed = question::ask_yes_or_no(&question, false)
+        .context("this cannot be undone, so it needs a yes on a terminal, or --yes")?;
+    ensure!(is_confirmed, "nothing was deleted");
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! `canary sync`.
 
 use std::collections::BTreeMap;
-use std::io::{IsTerminal, Write, stderr, stdin};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -9,10 +8,10 @@ use anyhow::{Result, ensure};
 
 use crate::cli::open_journal;
 use crate::journal::Journal;
-use crate::os::{World, output};
+use crate::os::{World, output, question};
 use crate::settings::{self, Settings};
 use crate::sync::{self, Address, Peer, PeerStatus, Starter, Success, ThisMachine, Traffic};
-use crate::text::counted;
+use crate::text::{counted, escaped};
 use crate::watcher::knows_desktop;
 
 const NO_PEER: &str = "no peer is set, and a machine that is only synced with needs none; name one, as in `canary sync devbox` or `canary config sync ~/Sync/canary`";
@@ -102,14 +101,8 @@ fn folder_hint(name: &str, world: &World) -> String {
 
 /// Says whether a person at a terminal has answered yes.
 fn ask_whether_own(doubt: &str) -> bool {
-    if !stdin().is_terminal() || !stderr().is_terminal() {
-        return false;
-    }
-    output::warn(doubt);
-    let _ = write!(stderr(), "Is it yours alone, as when this is a new laptop? [y/N] ");
-    let mut answer = String::new();
-    let _ = stdin().read_line(&mut answer);
-    matches!(&*answer.trim().to_lowercase(), "y" | "yes")
+    let question = format!("{}\nIs it yours alone, as when this is a new laptop?", escaped(doubt));
+    question::ask_yes_or_no(&question, false) == Some(true)
 }
 
 /// Lists the peers that are set, and the last success with any other.

@@ -11,6 +11,8 @@ use crate::cli::stored_files;
 use crate::os::World;
 use crate::settings::{self, Values};
 use crate::setup::{Outcome, Setup, install_record, uninstall};
+use crate::state::StateFolder;
+use crate::sync::PeerStatus;
 
 pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
     let settings = settings::load(world);
@@ -32,7 +34,9 @@ pub fn run(world: &World, purge: bool) -> Result<ExitCode> {
     install_record::forget_install(journal.state);
     for folder in Values::read(world).folders.iter().filter(|folder| folder.is_dir()) {
         if purge {
+            let copies = PeerStatus::describe_copies(StateFolder { path: folder });
             outcomes.push(purge_folder(folder));
+            outcomes.extend(copies.into_iter().map(Ok));
         } else {
             let shown = folder.display();
             outcomes.push(Ok(format!(

@@ -1,17 +1,12 @@
 //! Asks the person before the watcher senses their desktop.
 
-use std::time::Duration;
-
 use crate::os::question;
 use crate::settings::{self, Name};
 use crate::setup::Setup;
 use crate::watcher::presence::Desktop;
 
-/// An install that nobody attends must not hang.
-const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
-
 const ABOUT_POWERSHELL: &str = "On WSL, the watcher can see that only by keeping a Windows PowerShell \
-    running, which a company's policy or antivirus may object to.\nRun PowerShell for it? [y/N]";
+    running, which a company's policy or antivirus may object to.\nRun PowerShell for it?";
 
 #[derive(Clone, Copy, Default)]
 pub struct Consent {
@@ -19,6 +14,13 @@ pub struct Consent {
     pub(super) to_watching: Answer,
     /// No answer is taken for no, and the question is asked again at the next setup.
     pub(super) to_powershell: Answer,
+}
+
+impl Consent {
+    /// Says whether the person has answered a question, and so has just read what is sensed.
+    pub(super) fn is_answered(self) -> bool {
+        self.to_watching != Answer::None || self.to_powershell != Answer::None
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -56,7 +58,7 @@ impl Setup<'_> {
             } else {
                 "Start it, now and at each login?"
             };
-            consent.to_watching = ask(&format!("{about_watching}\n{choice} [Y/n]"), true);
+            consent.to_watching = ask(&format!("{about_watching}\n{choice}"), true);
         }
         consent
     }
@@ -76,7 +78,7 @@ pub(super) fn what_is_sensed(counts_calls: bool, asks_programs: bool) -> String 
 }
 
 fn ask(question: &str, is_yes_usual: bool) -> Answer {
-    match question::ask_yes_or_no(question, is_yes_usual, TIME_TO_ANSWER) {
+    match question::ask_yes_or_no(question, is_yes_usual) {
         Some(true) => Answer::Yes,
         Some(false) => Answer::No,
         None => Answer::None,

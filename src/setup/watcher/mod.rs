@@ -15,6 +15,7 @@ use crate::watcher::lock;
 use crate::watcher::wishes::Wishes;
 
 const HOW_TO_START: &str = "`canary config presence watch` starts it";
+const HOW_TO_STOP: &str = "`canary config presence off` stops it";
 
 impl Setup<'_> {
     /// Switches the watcher on as far as the person has agreed, and says what it senses.
@@ -91,24 +92,24 @@ impl Setup<'_> {
 
     fn write_settings(&self, consent: Consent, are_programs_new: bool) -> Outcome {
         let sensing = settings::load(self.world).sensing;
-        let allows_programs = consent.to_watching != Answer::No;
         if !sensing.wants_watcher {
             self.set(Name::Presence, "watch")?;
         }
         if are_programs_new {
-            self.set(Name::Programs, if allows_programs { "on" } else { "off" })?;
+            self.set(Name::Programs, if consent.to_watching == Answer::No { "off" } else { "on" })?;
         }
         match consent.to_powershell {
             Answer::Yes => self.set(Name::Windows, "on")?,
             Answer::No => self.set(Name::Windows, "off")?,
             Answer::None => {}
         }
-        let asks_programs = sensing.asks_programs || are_programs_new && allows_programs;
-        Ok(format!(
-            "a background watcher {} on: it notes {}; `canary config presence off` stops it",
-            self.is(),
-            consent::what_is_sensed(sensing.counts_calls, asks_programs)
-        ))
+        let is_on = format!("a background watcher {} on", self.is());
+        if consent.is_answered() {
+            return Ok(format!("{is_on}; {HOW_TO_STOP}"));
+        }
+        let asks_programs = sensing.asks_programs || are_programs_new;
+        let sensed = consent::what_is_sensed(sensing.counts_calls, asks_programs);
+        Ok(format!("{is_on}: it notes {sensed}; {HOW_TO_STOP}"))
     }
 
     /// Says whether setup has yet to tell the person that programs are sensed.

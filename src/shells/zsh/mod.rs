@@ -111,7 +111,7 @@ fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
 }
 
 fn unescape(text: &[u8]) -> Vec<u8> {
-    let mut plain = Vec::new();
+    let mut plain = Vec::with_capacity(text.len());
     let mut bytes = text.iter();
     while let Some(&byte) = bytes.next() {
         if byte != ESCAPE {

@@ -21,7 +21,7 @@ pub struct Twin {
 /// What an agent lets the bird know, which decides what the audit expects it to count.
 #[derive(Debug)]
 pub struct Quirks {
-    /// Without a transcript to read again, a session is remembered only by its cursor.
+    /// Without a transcript to read again, a session is remembered only by its stored state.
     pub has_transcript: bool,
     pub clear_is_turn: bool,
     /// A nudge looks like a script's prompt, until a person has typed in the session.

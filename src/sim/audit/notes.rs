@@ -39,12 +39,12 @@ impl Audit {
             Verb::Import => self.ledger.import_history(sandbox.stamp().unix, sandbox.zone()),
             Verb::Forget(first_kept) => {
                 corrections::note_forgetting(&mut self.ledger, *first_kept, sandbox)?;
-                // The command also deletes the older sessions' cursors and the `moment` file.
-                self.ledger.lose_cursors_before(self.ledger.first_kept);
+                // The command also deletes the older sessions' states and the `moment` file.
+                self.ledger.lose_session_states_before(self.ledger.first_kept);
                 self.speech_check.forget();
             }
             Verb::Fork(name) => self.ledger.fork(self.session.as_deref().unwrap_or("main"), name),
-            Verb::Harm(_, Target::Cursors) => self.ledger.lose_cursors_before(UnixTime::MAX),
+            Verb::Harm(_, Target::Cursors) => self.ledger.lose_session_states_before(UnixTime::MAX),
             Verb::Harm(_, Target::Moment | Target::Bags) => self.speech_check.forget(),
             Verb::Harm(_, Target::Journal) => self.is_journal_harmed = true,
             Verb::Restore => self.is_journal_harmed = false,

@@ -4,6 +4,7 @@ use chrono::Datelike;
 
 use super::hours_shown::{HoursShown, SLOTS_AN_HOUR};
 use super::summary::no_work_notice;
+use super::week::Coverage;
 use super::wording::{ESTIMATE_NOTE, estimated, wrapped};
 use super::{Days, Row, Week};
 use crate::fatigue::Band;
@@ -35,7 +36,7 @@ struct Layout {
 
 impl Days {
     pub fn page(&self, ascii: bool, columns: usize) -> String {
-        let text = self.strips(ascii, columns) + "\n" + &self.two_week_table();
+        let text = self.strips(ascii, columns) + "\n" + &self.week_table();
         if self.has_work() {
             return text;
         }
@@ -68,30 +69,45 @@ impl Days {
         text
     }
 
-    /// Draws one figure of this week beside the same figure of last week.
-    fn two_week_row(&self, name: &str, figure: fn(&Week) -> String) -> String {
-        let [this_week, last_week] = self.two_weeks.each_ref().map(figure);
-        format!("{name:<17}{this_week:>16}{last_week:>12}\n")
+    /// Gives this week, and then the last if the two can be compared. Beside an estimate or an
+    /// unknown week, one that canary saw would look like a surge.
+    fn weeks_compared(&self) -> &[Week] {
+        let [this_week, last_week] = &self.two_weeks;
+        let are_alike = last_week.is_known() && last_week.imported == this_week.imported;
+        if are_alike { &self.two_weeks } else { &self.two_weeks[..1] }
     }
 
-    fn two_week_table(&self) -> String {
-        let mut text = format!("{:17}{:>16}{:>12}\n", "", "this week so far", "last week");
-        text += &self.two_week_row("days at work", |week| week.days_at_work.to_string());
-        text += &self.two_week_row("active", |week| estimated(week.active_minutes, week.imported));
-        if self.two_weeks.iter().any(|week| week.call_minutes > 0) {
-            text += &self.two_week_row("in calls", |week| length(week.call_minutes));
+    fn week_table(&self) -> String {
+        let weeks = self.weeks_compared();
+        let mut text = figure_row("", weeks, |week| match week.coverage {
+            Coverage::SoFar => "this week so far".into(),
+            _ => "last week".into(),
+        });
+        text += &figure_row("days at work", weeks, |week| week.days_at_work.to_string());
+        text += &figure_row("active", weeks, |week| estimated(week.active_minutes, week.imported));
+        if weeks.iter().any(|week| week.call_minutes > 0) {
+            text += &figure_row("in calls", weeks, |week| length(week.call_minutes));
         }
-        if self.two_weeks.iter().any(|week| week.uncounted_minutes > 0) {
-            text += &self.two_week_row("uncounted", |week| length(week.uncounted_minutes));
+        if weeks.iter().any(|week| week.uncounted_minutes > 0) {
+            text += &figure_row("uncounted", weeks, |week| length(week.uncounted_minutes));
         }
-        text += &self.two_week_row("longest stretch", |week| length(week.longest_stretch_minutes));
-        text += &self.two_week_row("highest score", |week| week.highest.to_string());
+        text += &figure_row("longest stretch", weeks, |week| length(week.longest_stretch_minutes));
+        text += &figure_row("highest score", weeks, |week| week.highest.to_string());
         if let Some(time) = self.rules.stop_at {
             let name = format!("past {}", clock(time));
-            text += &self.two_week_row(&name, |week| length(week.late_minutes));
+            text += &figure_row(&name, weeks, |week| length(week.late_minutes));
         }
         text
     }
+}
+
+/// Draws one figure of this week, beside the same figure of last week if that is given.
+fn figure_row(name: &str, weeks: &[Week], figure: fn(&Week) -> String) -> String {
+    let mut row = format!("{name:<17}");
+    for (week, width) in weeks.iter().zip([16, 12]) {
+        row += &format!("{:>width$}", figure(week));
+    }
+    row + "\n"
 }
 
 impl Layout {

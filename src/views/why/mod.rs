@@ -74,7 +74,7 @@ pub struct Seen {
     /// Time at the screen that was too far from any sign of work to count.
     pub unworked_minutes: u32,
     pub touches: u32,
-    /// It has seen no input in other windows for a day.
+    /// It has seen no input in other windows on this day, nor in the 24 hours up to its end.
     pub is_blind: bool,
 }
 
@@ -104,6 +104,7 @@ impl Explanation {
         let zone = &if is_today { state.zone.clone() } else { Zone::fixed(end.at.utc_offset) };
         // Time at the screen goes on after a day's last work, so these notes are not the replay's.
         let notes = known.notes_on(end.day);
+        let had_input_lately = calendar.last_input().is_some_and(|time| end.at.unix - time <= DAY);
         let held_by_debt = end.band > Band::Fresh && Band::of(end.debt) >= end.band;
         let relief = if is_today { fold.next_lower_band(end, zone) } else { None };
         let after_break = end.score.min(end.score_until_sleep);
@@ -118,7 +119,7 @@ impl Explanation {
                 input_minutes: notes.input_minutes,
                 unworked_minutes: notes.far_from_work_seconds / 60,
                 touches: end.today.counts.touches,
-                is_blind: calendar.last_input().is_none_or(|time| end.at.unix - time > DAY),
+                is_blind: notes.input_minutes == 0 && !had_input_lately,
             },
             rested_off: fold.terms_without_rest(end).raw().saturating_sub(end.terms.raw()),
             score_without_rest: fold.score_without_rest(end),

@@ -10,6 +10,8 @@ use crate::time::{Seconds, clock, span, span_at_most};
 const MUCH_UNCOUNTED_MINUTES: u32 = 60;
 const BLIND_NOTICE: &str =
     "It saw no other windows, so any work there counts as rest: see `canary doctor`.";
+const ESTIMATE_NOTICE: &str =
+    "This is an estimate, from imported history, which can miss most of a day.";
 
 impl Explanation {
     pub(super) fn outlook(&self) -> Vec<String> {
@@ -40,6 +42,8 @@ impl Explanation {
         }
         if self.status.disabled {
             sentences.push(DISABLED_NOTICE.into());
+        } else if self.day.imported {
+            sentences.push(ESTIMATE_NOTICE.into());
         } else if seen.is_blind {
             sentences.push(BLIND_NOTICE.into());
         }

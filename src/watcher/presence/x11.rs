@@ -42,7 +42,8 @@ pub fn connect(name: &str, authority: &Path) -> Result<X11> {
     // Left to itself, the library falls back to TCP.
     let socket =
         display.connect_instruction().find(|address| matches!(address, ConnectAddress::Socket(_)));
-    let (stream, (_, host)) = DefaultStream::connect(&socket.context("it has no socket")?)?;
+    let (stream, (_, host)) = DefaultStream::connect(&socket.context("it has no socket")?)
+        .with_context(|| format!("no server answers at display {name}"))?;
     let entries = files::read(authority).ok().flatten().unwrap_or_default();
     let (kind, cookie) = match cookie_in(&entries, &host, display.display) {
         Some(cookie) => (COOKIE_KIND.into(), cookie.into()),

@@ -19,6 +19,16 @@ pub enum Front {
     Program(Program),
 }
 
+impl Front {
+    /// Gives the class of the program in front, if it is known to be one.
+    pub fn class(self) -> Option<Class> {
+        match self {
+            Self::Program(program) => Some(program.class),
+            Self::Unknown | Self::LockScreen => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct InputRule {
     /// What was in front at the latest input.
@@ -81,7 +91,7 @@ impl InputRule {
     }
 
     pub fn is_play_in_front(&self) -> bool {
-        matches!(self.front, Front::Program(Program { class: Class::Play, .. }))
+        self.front.class() == Some(Class::Play)
     }
 
     fn note_front(&mut self, time: UnixTime, front: Front) {

@@ -50,7 +50,7 @@ pub struct Sensed {
     /// When the journal last shows the person, in any way.
     pub last_seen: Option<UnixTime>,
     /// The journal's latest event for which `is_independent_sign` holds. It matters only in a round
-    /// with new input.
+    /// with new input in a program for work.
     pub last_sign: Option<UnixTime>,
     pub binary: Binary,
 }

@@ -141,9 +141,9 @@ impl Ledger {
         self.sessions.insert(name.into(), session);
     }
 
-    /// Forgets the state of each session that keeps no file, since only its cursor held that, unless
+    /// Forgets the state of each session that keeps no file, since only canary held that, unless
     /// it has been used from `time` on.
-    pub fn lose_cursors_before(&mut self, time: UnixTime) {
+    pub fn lose_session_states_before(&mut self, time: UnixTime) {
         let sessions = self.sessions.values_mut().filter(|session| session.refreshed_at < time);
         for session in sessions.filter(|session| session.keeps_no_file) {
             session.last_command = None;
