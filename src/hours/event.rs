@@ -76,9 +76,16 @@ impl Event {
         Self::new(zone.stamp(time - time.rem_euclid(MINUTE)), kind)
     }
 
+    /// Puts events in the order of time. The copy that is kept does not depend on which came first.
+    pub(super) fn sort_and_drop_copies(events: &mut Vec<Self>) {
+        events
+            .sort_by_key(|event| (event.at.unix, event.kind, event.rank_among_copies(), event.at));
+        events.dedup_by_key(|event| (event.at.unix, event.kind));
+    }
+
     /// Of the copies of one event, the lowest counts. That is one seen in person, except that a
     /// server in UTC adds a marked copy once it learns that the person was elsewhere.
-    pub(super) fn rank_among_copies(&self) -> u8 {
+    fn rank_among_copies(&self) -> u8 {
         let is_in_utc = self.at.utc_offset == 0;
         match (self.is_remote, is_in_utc) {
             (false, false) => 0,

@@ -18,6 +18,7 @@ mod spans;
 mod step;
 mod stretches;
 mod timesheet;
+mod unplaced;
 mod waking_day;
 mod work_hours;
 mod working_day;
@@ -39,6 +40,7 @@ pub use rule::{HoursRules, LONGEST_IDLE_THRESHOLD};
 pub use step::{Actions, Counts, Happening, Step};
 pub use stretches::Hours;
 pub use timesheet::Timesheet;
+pub use unplaced::UnplacedWork;
 pub use waking_day::{Beginning, SLEEP, WakingDay};
 pub use work_hours::WorkHours;
 

@@ -90,10 +90,7 @@ impl Timesheet {
     /// Reads all that is dated up to `time`, and appends the moments to `moments`, in order.
     /// Everything up to `SAME_ACTION` later must have been added.
     pub fn read_to(&mut self, time: UnixTime, moments: &mut Vec<Moment>) {
-        // Of two copies of an event, the one that is kept must not depend on which came first.
-        self.unread
-            .sort_by_key(|event| (event.at.unix, event.kind, event.rank_among_copies(), event.at));
-        self.unread.dedup_by_key(|event| (event.at.unix, event.kind));
+        Event::sort_and_drop_copies(&mut self.unread);
 
         let mut corrections = correction::standing(&self.corrections);
         let mut reader = SecondReader {

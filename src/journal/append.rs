@@ -84,7 +84,8 @@ impl Journal<'_> {
         self.lasting_remote_mark().delete();
     }
 
-    pub(super) fn is_remote(&self) -> bool {
+    /// Says whether this machine's zone may not be the person's.
+    pub fn is_remote(&self) -> bool {
         self.world.is_remote() || self.remote_mark().exists()
     }
 

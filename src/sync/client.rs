@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow, bail};
 
+use super::Starter;
 use super::bird_settings::BirdSettings;
 use super::introduction::{self, Hello, Introduction};
 use super::link::{BROKE_OFF, GREETING, Link};
@@ -14,7 +15,6 @@ use super::round::Round;
 use super::status::{Findings, Reached, Refusal};
 use super::traffic::Traffic;
 use super::transport::Transport;
-use super::{Starter, zone};
 use crate::os::Deadline;
 
 /// What the other side's `sh` is given to run. A login with no terminal often has a bare PATH.
@@ -112,7 +112,7 @@ fn meet_and_exchange(
     check_owner(round, &theirs, visit)?;
 
     introduction::remember(theirs.id, machine.journal.state)?;
-    zone::prepare(machine)?;
+    machine.prepare()?;
     round.join(hello.id)?;
     round.exchange(theirs.id, traffic)?;
     Ok(Findings {

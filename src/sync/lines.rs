@@ -8,7 +8,7 @@ use crate::journal::line;
 use crate::time::{Day, PLAUSIBLE_TIMES, Stamp, UnixTime};
 
 const MAX_LINE_BYTES: usize = 2048;
-const REMOTE_MARK: &str = " remote=1";
+pub const REMOTE_MARK: &str = " remote=1";
 
 /// The lines of one date, without their ends.
 pub type Lines = BTreeSet<String>;

@@ -7,13 +7,13 @@ use anyhow::Result;
 use super::lines::{self, Lines};
 use super::traffic::Moved;
 use super::zone;
-use crate::disabled::DisabledSpans;
+use crate::disabled::{self, DisabledSpans};
 use crate::hash::hash;
 use crate::hours::Claim;
 use crate::journal::{Journal, line};
 use crate::os::{World, files, machine};
 use crate::replay::Entry;
-use crate::settings::Settings;
+use crate::settings::{self, Settings};
 use crate::state::StateFolder;
 use crate::time::{Day, UnixTime};
 
@@ -44,6 +44,17 @@ impl ThisMachine<'_> {
             &folder.ino().to_le_bytes(),
             format!("{:?}", folder.created().ok()).as_bytes(),
         ]))
+    }
+
+    /// Brings up to date what decides how lines are taken in. The config file may have been edited
+    /// since the last hook.
+    ///
+    /// Fails if the state folder cannot be written.
+    pub fn prepare(self) -> Result<()> {
+        zone::prepare(self)?;
+        let is_disabled = settings::load_from_files(self.world).disabled;
+        disabled::note_setting(self.journal.state, is_disabled, self.world.now.unix);
+        Ok(())
     }
 
     /// Reads all the lines that it holds for a date, including those that it keeps to itself.

@@ -11,6 +11,7 @@ mod lines;
 mod link;
 mod machine;
 mod offer;
+mod placing;
 mod plan;
 mod round;
 mod server;
@@ -95,8 +96,11 @@ impl Peer {
         let last_id = status.findings.reached.as_ref().map(|reached| reached.id);
         let name = shell_word(&self.name).into_owned();
         let mut traffic = Traffic::default();
-        let outcome =
-            self.exchange(machine, &Visit { starter, name: &name, last_id }, &mut traffic);
+        let outcome = self.exchange_and_place(
+            machine,
+            &Visit { starter, name: &name, last_id },
+            &mut traffic,
+        );
         if traffic.received.lines > 0 {
             // The next prompt is spared the replay.
             machine.journal.load();
@@ -127,6 +131,21 @@ impl Peer {
     /// Hangs up, unless the connection is still wanted.
     pub fn stay_connected(&mut self, is_wanted: bool) {
         self.client.take_if(|_| !is_wanted);
+    }
+
+    fn exchange_and_place(
+        &mut self,
+        machine: ThisMachine,
+        visit: &Visit,
+        traffic: &mut Traffic,
+    ) -> Result<Findings> {
+        let findings = self.exchange(machine, visit, traffic)?;
+        // This waits for the last line, which may be work in person that shows the zone.
+        if placing::place_remote_work(&traffic.received.days, machine)? {
+            // The copies tell of no new work, so they are not counted.
+            self.exchange(machine, visit, &mut Traffic::default())?;
+        }
+        Ok(findings)
     }
 
     fn exchange(

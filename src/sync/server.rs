@@ -12,7 +12,7 @@ use super::lines::Layer;
 use super::link::{FAULT, GREETING, Link, NONSENSE};
 use super::machine::{DesktopCheck, ThisMachine};
 use super::offer::{Offer, Sieve};
-use super::{plan, zone};
+use super::plan;
 use crate::journal::Journal;
 use crate::os::World;
 use crate::settings;
@@ -108,7 +108,7 @@ impl Server {
     fn join(&mut self, their_id: u64, machine: ThisMachine) -> Result<()> {
         self.is_on_trial = false;
         introduction::remember(their_id, machine.journal.state)?;
-        zone::prepare(machine)
+        machine.prepare()
     }
 
     fn send_totals(&mut self, their_since: UnixTime, machine: ThisMachine) -> Result<()> {

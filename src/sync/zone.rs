@@ -68,7 +68,7 @@ pub fn learn_from(new: &[&str], all: &Lines, machine: ThisMachine) -> Result<()>
 }
 
 /// Says whether nobody has given this machine a place for its zone, or sat at it.
-fn is_server(machine: ThisMachine) -> bool {
+pub fn is_server(machine: ThisMachine) -> bool {
     let now = machine.world.now.unix;
     let times = [IN_1905, now, now + 120 * DAY, now + 240 * DAY];
     times.into_iter().all(|time| machine.world.zone.stamp(time).utc_offset == 0)

@@ -187,6 +187,21 @@ fn nothing_comes_in_by_any_way_for_time_in_which_the_bird_was_disabled() {
 }
 
 #[test]
+fn a_sync_notices_that_the_setting_was_edited_by_hand() {
+    let [mut resting, mut working] = two_machines();
+    for (config, expected) in [("disabled=on", NOTHING), ("", "sent 0 events, received 1 event")] {
+        resting.write(".canary/config", config);
+        sync(&resting, &via(&working));
+        working.now += 3600;
+        resting.now = working.now;
+        command(&working, working.now);
+        assert_eq!(sync(&resting, &via(&working)), expected);
+        working.now += 60;
+        resting.now = working.now;
+    }
+}
+
+#[test]
 fn a_correction_comes_in_unless_all_of_it_is_for_disabled_time() {
     let [resting, working] = one_disabled_for_two_hours();
     for claim in ["worked 600 id=1", "rested 9000 id=2", "undo id=2"] {

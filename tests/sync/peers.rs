@@ -46,8 +46,8 @@ fn each_side_gets_what_it_lacks_and_a_second_round_reads_no_journal_file() {
 
 #[test]
 fn a_purge_names_the_peer_that_still_has_the_days() {
-    let (mut here, there) = (machine(), machine());
-    here.work(20);
+    let (here, there) = (machine(), machine());
+    here.record();
     let peer = via(&there);
     sync(&here, &peer);
     assert!(here.run(&["uninstall", "--purge"]).contains(&format!("\n{peer} still has copies\n")));

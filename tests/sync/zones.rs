@@ -195,3 +195,62 @@ fn a_box_that_is_given_a_zone_stops_marking() {
     dev_box.record();
     assert_eq!(marked(&dev_box), 31);
 }
+
+/// A new laptop, and a box with an imported past: 14:00 to 16:00 at home, on a day on either side
+/// of the change to summer time.
+fn with_past_on_box(zone: &str, is_over_ssh: bool) -> [Home; 2] {
+    let [mut laptop, mut dev_box] = [machine(), machine()];
+    let starts = [AFTERNOON - 2 * 86_400 - 2 * 3600, AFTERNOON - 3 * 3600];
+    let times = starts.into_iter().flat_map(|start| (start..=start + 7200).step_by(300));
+    dev_box
+        .write(".zsh_history", times.map(|time| format!(": {time}:0;make\n")).collect::<String>());
+    dev_box.set("TZ", zone).now = AFTERNOON + 600;
+    if is_over_ssh {
+        dev_box.set("SSH_CONNECTION", "a b c d");
+    }
+    dev_box.run(&["import"]);
+    work_in(&mut laptop, HOME_ZONE, AFTERNOON);
+    laptop.now = dev_box.now;
+    [laptop, dev_box]
+}
+
+fn assert_past_began_at_two(home: &Home) {
+    let firsts = home.column("first");
+    assert_eq!(
+        [&firsts[0], &firsts[2]],
+        ["2026-03-07T14:00:00-08:00", "2026-03-09T14:00:00-07:00"]
+    );
+}
+
+#[test]
+fn a_boxs_past_from_before_any_work_on_the_laptop_takes_the_laptops_zone() {
+    for (zone, is_over_ssh) in [("UTC", true), ("UTC", false), ("Europe/Berlin", true)] {
+        let [laptop, dev_box] = with_past_on_box(zone, is_over_ssh);
+        let peer = via_in(&dev_box, zone);
+        assert_eq!(sync(&laptop, &peer), "sent 3 events, received 50 events");
+        assert_past_began_at_two(&laptop);
+        assert_past_began_at_two(&dev_box);
+        assert_idle_round_reads_nothing(&laptop, &peer);
+    }
+}
+
+#[test]
+fn a_boxs_past_takes_the_laptops_zone_through_a_folder() {
+    let [laptop, dev_box] = with_past_on_box("UTC", true);
+    let folder = laptop.path("shared").display().to_string();
+    for home in [&dev_box, &laptop, &dev_box] {
+        sync(home, &folder);
+    }
+    assert_past_began_at_two(&laptop);
+    assert_past_began_at_two(&dev_box);
+}
+
+#[test]
+fn a_boxs_past_that_has_a_zone_keeps_it_on_a_laptop_elsewhere() {
+    let [laptop, dev_box] = with_past_on_box("UTC", true);
+    sync(&laptop, &via_in(&dev_box, "UTC"));
+    let mut abroad = machine();
+    abroad.set("TZ", "Asia/Tokyo").now = laptop.now;
+    abroad.run(&["sync", "--same-person", &via_in(&dev_box, "UTC")]);
+    assert_eq!(lines(&abroad), lines(&laptop));
+}

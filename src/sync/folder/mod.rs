@@ -14,13 +14,13 @@ use anyhow::{Context, Result, bail, ensure};
 use rustix::fs::OFlags;
 
 use self::listing::{MonthFiles, is_same_month, month_of};
+use super::MOST_PASSES;
 use super::lines::{self, Layer, Lines};
 use super::machine::ThisMachine;
 use super::offer::{Offer, Sieve};
 use super::plan::{self, Digests};
 use super::status::Findings;
 use super::traffic::{Moved, Traffic};
-use super::{MOST_PASSES, zone};
 use crate::hash::hash;
 use crate::journal::line::TORN;
 use crate::os::files;
@@ -91,7 +91,7 @@ pub fn sync(folder: &Path, machine: ThisMachine, traffic: &mut Traffic) -> Resul
         missing: BTreeSet::new(),
         empty: BTreeSet::new(),
     };
-    zone::prepare(machine)?;
+    machine.prepare()?;
     if sync.pass(Pass::Take, traffic)? {
         for _ in 0..MOST_PASSES {
             let before = traffic.lines();
