@@ -72,15 +72,6 @@ impl DisabledSpans {
     }
 }
 
-/// Notes what the config files now say.
-pub fn note_setting(state: StateFolder, is_disabled: bool, now: UnixTime) {
-    if is_disabled {
-        note_disabled(state, None, now);
-    } else {
-        note_enabled(state, None, now);
-    }
-}
-
 /// Notes that the bird is disabled: in one session, or with none, everywhere.
 pub fn note_disabled(state: StateFolder, session: Option<Session>, now: UnixTime) {
     let agent = session.map(|session| session.agent.to_owned());

@@ -9,8 +9,17 @@ pub struct Event {
     #[serde(with = "stamp_as_numbers")]
     pub at: Stamp,
     pub kind: Kind,
-    /// It happened on a machine whose zone may not be the person's, such as a server.
-    pub is_remote: bool,
+    pub site: Site,
+}
+
+/// Where an event happened, which says whether its zone is the person's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Site {
+    InPerson,
+    /// On a machine whose zone may not be the person's, such as a server.
+    Remote,
+    /// This is a copy of a remote event, to which a sync has given the person's zone.
+    Placed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -68,7 +77,11 @@ pub struct InteractiveCommand {
 
 impl Event {
     pub fn new(at: Stamp, kind: Kind) -> Self {
-        Self { at, kind, is_remote: false }
+        Self { at, kind, site: Site::InPerson }
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.site == Site::Remote
     }
 
     /// It is dated at the start of the minute, so that repeats are one event.
@@ -87,11 +100,12 @@ impl Event {
     /// server in UTC adds a marked copy once it learns that the person was elsewhere.
     fn rank_among_copies(&self) -> u8 {
         let is_in_utc = self.at.utc_offset == 0;
-        match (self.is_remote, is_in_utc) {
-            (false, false) => 0,
-            (true, true) => 1,
-            (false, true) => 2,
-            (true, false) => 3,
+        match (self.site, is_in_utc) {
+            (Site::InPerson, false) => 0,
+            (Site::Placed, _) => 1,
+            (Site::Remote, true) => 2,
+            (Site::InPerson, true) => 3,
+            (Site::Remote, false) => 4,
         }
     }
 }

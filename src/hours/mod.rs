@@ -31,7 +31,7 @@ pub use correction::{Claim, Correction, LONGEST_SPAN, standing};
 pub use duplicates::{Action, SAME_ACTION};
 pub use event::{
     AgentEventKind, AgentName, CommandId, Event, EventId, InteractiveCommand, Kind, Length,
-    SessionId,
+    SessionId, Site,
 };
 pub use lived_zone::LivedZone;
 pub use moment::{Moment, ZONE_LASTS};

@@ -73,7 +73,7 @@ impl SignReader {
                 _ => None,
             };
             latest = latest.max(Some(event.at));
-            if !event.is_remote {
+            if !event.is_remote() {
                 latest_local = latest_local.max(Some(event.at));
             }
             signs.note(event.kind);

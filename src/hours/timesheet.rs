@@ -152,7 +152,7 @@ impl SecondReader<'_> {
         }
         if let Some(input) = events.iter().find(|event| event.kind == Kind::Here) {
             self.evidence.add_input(input.at.unix);
-            let at = self.sign_reader.placed(input.at, input.is_remote);
+            let at = self.sign_reader.placed(input.at, input.is_remote());
             self.moments.push(Moment { at, kind: MomentKind::Input });
         }
         if let Some(rest) = corrections.iter().find(|line| matches!(line.claim, Claim::Rested(_))) {

@@ -16,7 +16,7 @@ impl UnplacedWork {
         events.retain(|event| event.kind.is_human() && event.kind != Kind::Here);
         let mut first = None;
         for event in events {
-            if !event.is_remote {
+            if !event.is_remote() {
                 self.last_local = Some(event.at.unix);
             } else if self.last_local.is_none_or(|time| event.at.unix - time > ZONE_LASTS) {
                 first.get_or_insert(event);

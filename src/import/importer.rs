@@ -126,7 +126,7 @@ fn summarised_date(entry: Entry) -> Option<Day> {
 fn zones_seen_in(entries: &[Entry]) -> Vec<Stamp> {
     let events = entries.iter().filter_map(Entry::event);
     let mut signs: Vec<Stamp> = events
-        .filter(|event| !event.is_remote && !event.kind.is_imported() && event.kind != Kind::Here)
+        .filter(|event| !event.is_remote() && !event.kind.is_imported() && event.kind != Kind::Here)
         .map(|event| event.at)
         .collect();
     signs.sort_unstable();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{CurrentState, Journal};
-use crate::hours::Event;
+use crate::hours::{Event, Site};
 use crate::replay::Entry;
 use crate::state::{DeletedBy, Slot, StateFile};
 use crate::time::{Day, MINUTE};
@@ -105,6 +105,7 @@ impl Journal<'_> {
             events.retain(|event| event.at.unix < too_far.start());
         }
         let is_remote = !events.is_empty() && self.is_remote();
-        events.into_iter().map(|event| Entry::Event(Event { is_remote, ..event })).collect()
+        let site = if is_remote { Site::Remote } else { Site::InPerson };
+        events.into_iter().map(|event| Entry::Event(Event { site, ..event })).collect()
     }
 }

@@ -7,13 +7,15 @@ use std::str::{FromStr, SplitAsciiWhitespace};
 use super::fact_line;
 use crate::hours::{
     AgentEventKind, AgentName, Claim, CommandId, Correction, Event, EventId, InteractiveCommand,
-    Kind, LONGEST_SPAN, Length, SessionId,
+    Kind, LONGEST_SPAN, Length, SessionId, Site,
 };
 use crate::replay::Entry;
 use crate::time::{Day, PLAUSIBLE_TIMES, Seconds, Stamp, UTC_OFFSETS};
 
 /// Ends a line that a crash cut short.
 pub const TORN: &str = "~\n";
+/// Ends a line from a machine whose zone may not be the person's.
+pub const REMOTE_MARK: &str = " remote=1";
 
 /// Every time from 2001 on has this many digits.
 pub const TIME_DIGITS: usize = 10;
@@ -96,22 +98,16 @@ pub fn after_torn_line(line: &str) -> Option<Entry> {
 fn write_line(line: &mut String, entry: &Entry) -> fmt::Result {
     let Stamp { unix, utc_offset } = entry.at();
     write!(line, "{unix} {utc_offset} ")?;
-    let is_remote = match entry {
-        Entry::Event(event) => {
-            write_event(line, event.kind)?;
-            event.is_remote
-        }
-        Entry::Correction(correction) => {
-            write_correction(line, correction)?;
-            correction.is_remote
-        }
-        Entry::StoredFact(_, fact) => {
-            fact_line::write(line, fact)?;
-            false
-        }
-    };
-    if is_remote {
-        line.push_str(" remote=1");
+    match entry {
+        Entry::Event(event) => write_event(line, event.kind)?,
+        Entry::Correction(correction) => write_correction(line, correction)?,
+        Entry::StoredFact(_, fact) => fact_line::write(line, fact)?,
+    }
+    match entry {
+        Entry::Event(Event { site: Site::Remote, .. })
+        | Entry::Correction(Correction { is_remote: true, .. }) => line.push_str(REMOTE_MARK),
+        Entry::Event(Event { site: Site::Placed, .. }) => line.push_str(" placed=1"),
+        _ => {}
     }
     writeln!(line)
 }
@@ -167,11 +163,11 @@ pub fn parse_line(line: &str) -> Option<Entry> {
         utc_offset: next(&mut words).filter(|offset| UTC_OFFSETS.contains(offset))?,
     };
     let kind = words.next()?;
-    let is_remote = keys.text("remote").is_some();
+    let site = keys.site();
     let entry = match kind {
         "worked" | "rested" | "reset" | "undo" => Entry::Correction(Correction {
             at,
-            is_remote,
+            is_remote: site == Site::Remote,
             claim: parse_claim(kind, &mut words, keys)?,
             made: keys.get("made")?,
             id: keys.hexadecimal("id")?,
@@ -179,7 +175,7 @@ pub fn parse_line(line: &str) -> Option<Entry> {
         "summary" | "scored" | "clock" | "pace" => {
             Entry::StoredFact(at, Box::new(fact_line::parse(kind, at, keys)?))
         }
-        _ => Entry::Event(Event { at, kind: parse_event(kind, &mut words, keys)?, is_remote }),
+        _ => Entry::Event(Event { at, kind: parse_event(kind, &mut words, keys)?, site }),
     };
     if words.next().is_some() || !keys.are_whole() {
         return None;
@@ -252,6 +248,16 @@ impl<'a> Keys<'a> {
         self.text(key)?.parse().ok()
     }
 
+    fn site(self) -> Site {
+        if self.text("remote").is_some() {
+            Site::Remote
+        } else if self.text("placed").is_some() {
+            Site::Placed
+        } else {
+            Site::InPerson
+        }
+    }
+
     pub fn date(self, key: &str) -> Option<Day> {
         Day::from_date(self.text(key)?)
     }
@@ -285,6 +291,7 @@ mod tests {
 1773043202 0 length 7 id=0
 1773043203 0 presence
 1773043200 0 here remote=1
+1773043200 0 imported-command 4 placed=1
 1773043204 0 turn 9f3a1c22 ffffffffffffffff claude
 1773043205 0 touch 0 1 codex
 1773043206 0 work 9f3a1c22 pi

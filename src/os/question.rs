@@ -1,16 +1,18 @@
 //! Asks a question on the terminal, also when standard input is a pipe.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, stdout};
-use std::sync::mpsc;
+use std::io::{BufRead, BufReader, ErrorKind, stdout};
+use std::os::unix::fs::OpenOptionsExt;
 use std::time::Duration;
 
+use rustix::fs::OFlags;
 use rustix::termios::{QueueSelector, tcflush, tcgetpgrp};
 
 use crate::os::{Deadline, output};
 
 /// A command that nobody attends must not hang.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
+const TIME_BETWEEN_TRIES: Duration = Duration::from_millis(20);
 
 /// Asks until the answer is yes or no. A bare Enter is the usual answer.
 ///
@@ -38,10 +40,18 @@ pub fn ask_yes_or_no(question: &str, is_yes_usual: bool) -> Option<bool> {
     None
 }
 
-/// Reads on a thread, because macOS cannot poll `/dev/tty`.
+/// Tries again and again, because macOS cannot poll `/dev/tty`, and a thread that was left waiting
+/// would take the next line that is typed.
 fn read_line(deadline: Deadline) -> Option<String> {
-    let terminal = BufReader::new(File::open("/dev/tty").ok()?);
-    let (sender, line) = mpsc::channel();
-    std::thread::spawn(move || sender.send(terminal.lines().next()));
-    line.recv_timeout(deadline.remaining()).ok()??.ok()
+    let flags = OFlags::NONBLOCK.bits() as i32;
+    let terminal = File::options().read(true).custom_flags(flags).open("/dev/tty").ok()?;
+    let mut lines = BufReader::new(terminal).lines();
+    loop {
+        match lines.next()? {
+            Err(error) if error.kind() == ErrorKind::WouldBlock && !deadline.has_passed() => {
+                std::thread::sleep(TIME_BETWEEN_TRIES);
+            }
+            line => return line.ok(),
+        }
+    }
 }

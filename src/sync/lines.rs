@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use crate::hash::hash;
-use crate::journal::line;
+use crate::journal::line::{self, REMOTE_MARK};
 use crate::time::{Day, PLAUSIBLE_TIMES, Stamp, UnixTime};
 
 const MAX_LINE_BYTES: usize = 2048;
-pub const REMOTE_MARK: &str = " remote=1";
 
 /// The lines of one date, without their ends.
 pub type Lines = BTreeSet<String>;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::lines::{self, Lines};
 use super::traffic::Moved;
-use super::zone;
+use super::{placing, zone};
 use crate::disabled::{self, DisabledSpans};
 use crate::hash::hash;
 use crate::hours::Claim;
@@ -52,8 +52,9 @@ impl ThisMachine<'_> {
     /// Fails if the state folder cannot be written.
     pub fn prepare(self) -> Result<()> {
         zone::prepare(self)?;
-        let is_disabled = settings::load_from_files(self.world).disabled;
-        disabled::note_setting(self.journal.state, is_disabled, self.world.now.unix);
+        if settings::load_from_files(self.world).disabled {
+            disabled::note_disabled(self.journal.state, None, self.world.now.unix);
+        }
         Ok(())
     }
 
@@ -81,6 +82,7 @@ impl ThisMachine<'_> {
         let all = held | offered;
         self.journal.state.check_ownership()?;
         zone::learn_from(&new, &all, self)?;
+        placing::note_arrival(date, &new, self.journal.state)?;
         self.journal.files.append_lines(date, &(new.join("\n") + "\n"))?;
         Ok(Moved::of(&new, &all))
     }

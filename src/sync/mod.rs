@@ -31,7 +31,9 @@ pub use self::ssh::Background;
 use self::status::Findings;
 pub use self::status::PeerStatus;
 pub use self::traffic::Traffic;
+use crate::disabled;
 use crate::os::World;
+use crate::settings;
 use crate::state::Declaration;
 
 pub const FILES: &[Declaration] = &[
@@ -41,6 +43,7 @@ pub const FILES: &[Declaration] = &[
     introduction::KNOWN_MACHINES.declaration,
     status::PEERS.declaration,
     zone::OWN_AFTER.declaration,
+    placing::UNPLACED_FROM.declaration,
 ];
 
 /// A sync goes on until a pass finds nothing to move, which is usually the second or the third.
@@ -92,6 +95,10 @@ impl Peer {
     pub fn sync(&mut self, machine: ThisMachine, starter: Starter) -> Result<Success> {
         let state = machine.journal.state;
         let now = machine.world.now.unix;
+        // The side that answers leaves this to its hooks, since it may not see every config file.
+        if !settings::load_from_files(machine.world).disabled {
+            disabled::note_enabled(state, None, now);
+        }
         let mut status = PeerStatus::of(state, &self.name);
         let last_id = status.findings.reached.as_ref().map(|reached| reached.id);
         let name = shell_word(&self.name).into_owned();
@@ -141,7 +148,7 @@ impl Peer {
     ) -> Result<Findings> {
         let findings = self.exchange(machine, visit, traffic)?;
         // This waits for the last line, which may be work in person that shows the zone.
-        if placing::place_remote_work(&traffic.received.days, machine)? {
+        if placing::place_remote_work(machine)? {
             // The copies tell of no new work, so they are not counted.
             self.exchange(machine, visit, &mut Traffic::default())?;
         }

@@ -86,7 +86,7 @@ fn latest_possible_sync(machine: ThisMachine) -> UnixTime {
 
 fn shows_person_elsewhere(text: &str, now: UnixTime) -> bool {
     let Some(Entry::Event(event)) = line::parse_line(text) else { return false };
-    !event.is_remote && event.at.utc_offset != 0 && event.at.unix >= now - ZONE_LASTS
+    !event.is_remote() && event.at.utc_offset != 0 && event.at.unix >= now - ZONE_LASTS
 }
 
 fn add_marked_copies(machine: ThisMachine, own_after: UnixTime) -> Result<()> {
@@ -105,7 +105,7 @@ fn add_marked_copies(machine: ThisMachine, own_after: UnixTime) -> Result<()> {
 /// Gives the time of an event or a correction in UTC that has no mark, and no marked copy in `lines`.
 fn time_if_unmarked_utc(text: &str, lines: &Lines) -> Option<UnixTime> {
     let at = match line::parse_line(text)? {
-        Entry::Event(event) if !event.is_remote => event.at,
+        Entry::Event(event) if !event.is_remote() => event.at,
         Entry::Correction(correction) if !correction.is_remote => correction.at,
         _ => return None,
     };

@@ -14,9 +14,10 @@ use super::sensors::Sensors;
 use super::step::{Binary, Leaving, Origin, ROUND, Sensed, Watch};
 use super::wishes::Wishes;
 use super::{autostart, exports};
+use crate::disabled;
 use crate::journal::Journal;
 use crate::os::{Clocks, World, machine};
-use crate::settings::Settings;
+use crate::settings::{self, Settings};
 
 /// How often in a second it checks that it still has its lock.
 const TICKS_A_SECOND: u32 = 2;
@@ -104,6 +105,13 @@ impl Watcher {
     ) -> Option<Leaving> {
         let wishes = Wishes::of(settings);
         let is_by_hand = self.origin == Origin::Hand;
+        // No hook may run before a sync does, which has to know from when to leave work out.
+        if settings.disabled
+            && settings::load_from_files(world).disabled
+            && self.lock.is_still_held()
+        {
+            disabled::note_disabled(journal.state, None, world.now.unix);
+        }
         if settings.disabled || !(is_by_hand || wishes.want_watcher()) {
             return Some(Leaving::SwitchedOff);
         }

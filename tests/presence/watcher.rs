@@ -95,6 +95,15 @@ fn a_shells_exported_refusal_ends_it_and_no_status_line_brings_it_back() {
     assert_eq!(home.run(&["config", "presence"]), "off\n");
 }
 
+#[test]
+fn it_notes_from_when_a_file_that_was_edited_by_hand_has_disabled_the_bird() {
+    let home = watched_home();
+    let watcher = in_the_foreground(&home);
+    home.append(".canary/config", "\ndisabled=on\n");
+    last_words(watcher);
+    assert!(home.read(".canary/local/disabled").contains(r#""is_open":true"#));
+}
+
 /// Runs a script on what passes for another machine, with its own host name and no terminals.
 #[cfg(target_os = "linux")]
 fn on_a_machine_of_its_own(home: &Home, script: &str) -> String {

@@ -202,6 +202,19 @@ fn a_sync_notices_that_the_setting_was_edited_by_hand() {
 }
 
 #[test]
+fn a_side_that_answers_stays_disabled_although_it_cannot_see_its_config_file() {
+    let [mut resting, mut working] = two_machines();
+    resting.write("elsewhere/canary/config", "");
+    let folder = resting.path("elsewhere").display().to_string();
+    resting.set("XDG_CONFIG_HOME", folder).run(&["config", "disabled", "on"]);
+    working.now += 3600;
+    resting.now = working.now;
+    command(&working, working.now + 60);
+    sync(&working, &via(&resting));
+    assert_eq!(resting.journal(), "");
+}
+
+#[test]
 fn a_correction_comes_in_unless_all_of_it_is_for_disabled_time() {
     let [resting, working] = one_disabled_for_two_hours();
     for claim in ["worked 600 id=1", "rested 9000 id=2", "undo id=2"] {

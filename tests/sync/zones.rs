@@ -246,11 +246,44 @@ fn a_boxs_past_takes_the_laptops_zone_through_a_folder() {
 }
 
 #[test]
-fn a_boxs_past_that_has_a_zone_keeps_it_on_a_laptop_elsewhere() {
+fn a_boxs_past_is_placed_although_the_sync_that_brought_it_failed() {
     let [laptop, dev_box] = with_past_on_box("UTC", true);
-    sync(&laptop, &via_in(&dev_box, "UTC"));
-    let mut abroad = machine();
-    abroad.set("TZ", "Asia/Tokyo").now = laptop.now;
-    abroad.run(&["sync", "--same-person", &via_in(&dev_box, "UTC")]);
-    assert_eq!(lines(&abroad), lines(&laptop));
+    let folder = laptop.path("shared").display().to_string();
+    sync(&dev_box, &folder);
+    laptop.write("shared/.canary-2025-01-1.txt.icloud", "bplist00");
+    laptop.failure(&["sync", &folder]);
+    assert!(marked(&laptop) > 0);
+    laptop.sh("rm shared/.*.icloud");
+    sync(&laptop, &folder);
+    assert_past_began_at_two(&laptop);
+}
+
+#[test]
+fn a_boxs_past_that_has_a_zone_keeps_it_on_a_laptop_elsewhere() {
+    for zone in ["UTC", HOME_ZONE] {
+        let [laptop, dev_box] = with_past_on_box(zone, true);
+        sync(&laptop, &via_in(&dev_box, zone));
+        let mut abroad = machine();
+        abroad.set("TZ", "Asia/Tokyo").now = laptop.now;
+        abroad.run(&["sync", "--same-person", &via_in(&dev_box, zone)]);
+        assert_eq!(lines(&abroad), lines(&laptop));
+    }
+}
+
+#[test]
+fn a_boxs_past_follows_london_back_to_utc() {
+    /// Noon in UTC on the Saturday before the clocks went back in 2025.
+    const SATURDAY: i64 = 1_761_393_600;
+    let [mut laptop, mut dev_box] = [machine(), machine()];
+    let history = [SATURDAY, SATURDAY + 2 * 86_400].map(|time| format!(": {time}:0;make\n"));
+    dev_box.write(".zsh_history", history.concat());
+    dev_box.set("SSH_CONNECTION", "a b c d").now = SATURDAY + 2 * 86_400 + 600;
+    dev_box.run(&["import"]);
+    laptop.set("TZ", "Europe/London").now = dev_box.now;
+    sync(&laptop, &via(&dev_box));
+    let firsts = laptop.column("first");
+    assert_eq!(
+        [&firsts[0], &firsts[2]],
+        ["2025-10-25T13:00:00+01:00", "2025-10-27T12:00:00+00:00"]
+    );
 }

@@ -55,9 +55,11 @@ pub fn run(world: &World, args: &Args) -> Result<()> {
         None => unset(name, &values),
     }?;
     match name {
+        Name::Disabled if settings::load_from_files(world).disabled => {
+            disabled::note_disabled(journal.state, None, world.now.unix)
+        }
         Name::Disabled => {
-            let is_disabled = settings::load_from_files(world).disabled;
-            disabled::note_setting(journal.state, is_disabled, world.now.unix);
+            disabled::note_enabled(journal.state, None, world.now.unix);
         }
         Name::Presence | Name::Sync => DISMISSED.of(journal.state).delete(),
         Name::Windows => wishes::windows_refusal(&settings).delete(),

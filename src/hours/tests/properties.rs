@@ -137,7 +137,8 @@ proptest! {
             for line in in_zone(lines, if is_remote { 0 } else { -7 * 3600 }) {
                 if let Line::Event(event) = line {
                     let at = Stamp { unix: event.at.unix + later * DAY, ..event.at };
-                    events.push(Event { at, is_remote, ..event });
+                    let site = if is_remote { Site::Remote } else { Site::InPerson };
+                    events.push(Event { at, site, ..event });
                 }
             }
         }

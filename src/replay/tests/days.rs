@@ -139,7 +139,7 @@ fn a_break_with_nothing_left_to_ease_is_stable() {
 fn a_remote_event_is_scored_in_the_zone_of_the_latest_local_one_of_the_past_week() {
     let offset_after = |seconds| {
         let local = Event { at: Stamp { utc_offset: 7200, ..at(NINE) }, ..command(0) };
-        fold(&[local, Event { is_remote: true, ..command(NINE + seconds) }])
+        fold(&[local, Event { site: Site::Remote, ..command(NINE + seconds) }])
             .last_active()
             .unwrap()
             .utc_offset

@@ -48,7 +48,7 @@ fn any_entries() -> impl Strategy<Value = Vec<Entry>> {
         };
         Entry::Event(Event {
             at: Stamp { utc_offset: zone * 3600, ..event.at },
-            is_remote,
+            site: if is_remote { Site::Remote } else { Site::InPerson },
             ..event
         })
     });
