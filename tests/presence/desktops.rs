@@ -36,7 +36,10 @@ fn a_stopped_or_dead_display_costs_a_deadline_and_makes_no_event() {
     while_watched(&mut home, |home| {
         until_doctor_says(home, &["finding: ", "the desktop did not answer in time"]);
         home.set("DISPLAY", ":59000");
-        until_doctor_says(home, &["finding: ", "X11: No such file", "`canary worked`"]);
+        until_doctor_says(
+            home,
+            &["finding: ", "no server answers at display :59000", "`canary worked`"],
+        );
     });
     assert_eq!(heres(&home), [0; 0]);
 }
