@@ -21,16 +21,9 @@ const HOOKS: [(&str, Call); 7] = [
 ];
 
 pub fn measure(this: &Path, other: &Path) {
-    // How a file came into the page cache moves a hook by a tenth, so both are copied alike.
-    let folder = tempfile::tempdir().unwrap();
-    let [this, other] = [("one", this), ("two", other)].map(|(name, binary)| {
-        let copy = folder.path().join(name);
-        std::fs::copy(binary, &copy).unwrap();
-        copy
-    });
     for (days, times) in [("typical", 1), ("heavy", 3)] {
         println!("\nAfter five years of {days} days");
-        let people = [("this build", &this), ("the other", &other)]
+        let people = [("this build", this), ("the other", other)]
             .map(|(build, binary)| (build, lived(binary, FIVE_YEARS, times)));
         for (hook, call) in HOOKS {
             let entrants = people.iter().map(|(build, person)| {

@@ -12,6 +12,8 @@ mod views;
 mod workload;
 mod years;
 
+use std::ffi::OsString;
+use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 
@@ -25,16 +27,26 @@ fn main() {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
     match &args[..] {
         [flag, call @ ..] if flag == memory::AS_A_PARENT => memory::be_the_parent(call),
-        [part, installed] if part == "journal" => years::measure(Path::new(installed)),
-        [part, installed] if part == "prompt" => years::on_the_real_clock(Path::new(installed)),
-        [part, installed] if part == "watcher" => presence::measure(Path::new(installed)),
-        [part, installed] if part == "past" => past::measure(Path::new(installed)),
+        [part, installed] if part == "journal" => years::measure(from_disk(installed)),
+        [part, installed] if part == "prompt" => years::on_the_real_clock(from_disk(installed)),
+        [part, installed] if part == "watcher" => presence::measure(from_disk(installed)),
+        [part, installed] if part == "past" => past::measure(from_disk(installed)),
         [part, installed, other] if part == "against" => {
-            against::measure(Path::new(installed), Path::new(other))
+            against::measure(from_disk(installed), from_disk(other))
         }
-        [plain, installed, starship] => everything([plain, installed, starship].map(Path::new)),
+        [plain, installed, starship] => everything([plain, installed, starship].map(from_disk)),
         _ => panic!("ci/bench runs this"),
     }
+}
+
+/// Has a binary be read from the disk again, as after a restart. A fresh copy may be cached in larger
+/// pieces, which makes a hook up to a fifth faster by luck.
+fn from_disk(binary: &OsString) -> &Path {
+    let file = File::open(binary).unwrap();
+    file.sync_all().unwrap();
+    #[cfg(target_os = "linux")]
+    rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::DontNeed).unwrap();
+    Path::new(binary)
 }
 
 fn everything([plain, installed, starship]: [&Path; 3]) {

@@ -108,14 +108,14 @@ impl DateFiles {
         Ok(picked)
     }
 
-    /// Says whether a date's file holds this text.
-    pub fn has_text(&self, date: Day, text: &str) -> Result<bool> {
+    /// Says whether a date's file holds one of these texts.
+    pub fn has_any_text(&self, date: Day, texts: &[&str]) -> Result<bool> {
         let bytes = files::read(&self.file(date))?.unwrap_or_default();
-        Ok(memchr::memmem::find(&bytes, text.as_bytes()).is_some())
+        Ok(texts.iter().any(|text| memchr::memmem::find(&bytes, text.as_bytes()).is_some()))
     }
 
     fn pick_from<T>(&self, date: Day, text: &str, pick: fn(Entry) -> Option<T>) -> Result<Vec<T>> {
-        if !self.has_text(date, text)? {
+        if !self.has_any_text(date, &[text])? {
             return Ok(Vec::new());
         }
         Ok(self.read(date)?.into_iter().filter_map(pick).collect())

@@ -51,7 +51,7 @@ fn placed_copies(earliest: Day, machine: ThisMachine) -> Result<Vec<Entry>> {
     let ThisMachine { world, journal, .. } = machine;
     let mut dates_to_read = BTreeSet::new();
     for date in journal.files.dates()? {
-        if date >= earliest && journal.files.has_text(date, REMOTE_MARK)? {
+        if date >= earliest && journal.files.has_any_text(date, &[REMOTE_MARK])? {
             dates_to_read.extend(Day::of(date.start() - ZONE_LASTS).through(date));
         }
     }

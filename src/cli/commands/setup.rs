@@ -188,20 +188,11 @@ fn start_and_show(world: &World) -> Result<()> {
     let journal = open_journal(world, &settings);
     autostart::after_setup(world, &settings, &journal);
     let days = Days::load(&journal, DAYS_SHOWN)?;
-    if has_recent_work(&journal)? {
+    if days.has_anything_to_draw() {
         output::print(format!("\n{}", days.strips(settings.style.ascii, world.columns())))?;
     }
     let bird = Frame::silent(days.reading(), settings.style, Surface::Report).draw();
     output::print(format!("\n{bird}"))
-}
-
-fn has_recent_work(journal: &Journal) -> Result<bool> {
-    let state = journal.load().strict()?;
-    let today = state.reading().day;
-    let first = today.plus(1 - DAYS_SHOWN as i32);
-    let days = journal.days(&state, first, today)?.summaries;
-    // The command that began setup may be in the history already, and is nothing to draw.
-    Ok(days.range(first..).any(|(&date, day)| date < today || day.active > 0))
 }
 
 fn warn_if_failed(step: Result<()>) {

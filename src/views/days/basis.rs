@@ -47,7 +47,7 @@ fn is_from_history(day: &Row) -> bool {
 /// Finds the index of the day from which canary was there. Returns `None` if it has seen nothing.
 fn first_seen(days: &[Row], journal: &Journal) -> Option<usize> {
     let first = days[0].date;
-    if FIRST_HAND_LINES.iter().any(|name| has_line_before(first, journal, name)) {
+    if has_line_before(first, journal, &FIRST_HAND_LINES) {
         return Some(0);
     }
     if let Some(index) = days.iter().position(|day| day.was_seen) {
@@ -55,15 +55,17 @@ fn first_seen(days: &[Row], journal: &Journal) -> Option<usize> {
     }
     // Someone who uses only agents has nothing but their turns to be seen by.
     let last_imported = days.iter().rposition(|day| day.imported);
-    if last_imported.is_none() && has_line_before(first, journal, " turn ") {
+    if last_imported.is_none() && has_line_before(first, journal, &[" turn "]) {
         return Some(0);
     }
     (0..days.len()).find(|&index| Some(index) > last_imported && days[index].has_work())
 }
 
-/// Says whether a line of this name is in a file from before `first`. A file that cannot be read
-/// ends the search, and is reported when its days are in view.
-fn has_line_before(first: Day, journal: &Journal, name: &str) -> bool {
-    let dates = journal.files.earliest_entries(name, |entry| Some(Day::of(entry.at().unix)));
-    dates.unwrap_or_default().iter().any(|&date| date < first)
+/// Says whether a file from before `first` has a line with one of these names. A file that cannot
+/// be read is passed over, and is reported when its days are in view.
+fn has_line_before(first: Day, journal: &Journal, names: &[&str]) -> bool {
+    let dates = journal.files.dates().unwrap_or_default();
+    // Years of imported history may come first, so the latest file is the likeliest.
+    let mut earlier = dates.into_iter().rev().filter(|&date| date < first);
+    earlier.any(|date| journal.files.has_any_text(date, names).unwrap_or(false))
 }

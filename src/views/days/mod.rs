@@ -87,6 +87,13 @@ impl Days {
         format!("{count}, {}", wording::dates(self.first(), self.today()))
     }
 
+    /// Says whether there is more than the odd command of today, such as the one that began setup.
+    pub fn has_anything_to_draw(&self) -> bool {
+        let has_earlier_day =
+            self.days.iter().any(|day| day.date < self.today() && day.peak.is_some());
+        has_earlier_day || self.days.iter().any(|day| day.active_minutes > Some(0))
+    }
+
     fn first(&self) -> Day {
         self.days[0].date
     }
