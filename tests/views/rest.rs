@@ -67,6 +67,15 @@ fn the_keystroke_that_opened_it_does_not_close_it() {
 }
 
 #[test]
+fn ctrl_c_ends_it_from_the_first_frame_on() {
+    let home = Home::new();
+    let mut terminal = open(&home, "rest");
+    terminal.wait_until("the flock", has_a_flock);
+    terminal.send("\x03");
+    assert!(assert_restored(&home, &mut terminal).contains("rested"));
+}
+
+#[test]
 fn it_serves_as_tmuxs_lock_command() {
     let mut home = Home::new();
     home.write(".tmux.conf", format!("set -g exit-unattached on\nset -g lock-command \"'{BINARY}' rest\"\nbind l lock-client\n"));

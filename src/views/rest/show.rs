@@ -68,10 +68,9 @@ impl<'a> Show<'a> {
             }
             match screen.next_input(next_frame.remaining()) {
                 Input::Stop => return Ok(false),
-                Input::Key(_) | Input::CtrlC if quiet_frames >= FRAMES_BEFORE_KEYS_COUNT => {
-                    return Ok(true);
-                }
-                Input::Key(_) | Input::CtrlC => {}
+                Input::CtrlC => return Ok(true),
+                Input::Key(_) if quiet_frames >= FRAMES_BEFORE_KEYS_COUNT => return Ok(true),
+                Input::Key(_) => {}
                 Input::Nothing => quiet_frames += 1,
             }
         }
