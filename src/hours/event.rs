@@ -96,8 +96,8 @@ impl Event {
         events.dedup_by_key(|event| (event.at.unix, event.kind));
     }
 
-    /// Of the copies of one event, the lowest counts. That is one seen in person, except that a
-    /// server in UTC adds a marked copy once it learns that the person was elsewhere.
+    /// Of the copies of one event, the lowest counts. That is the one in the person's zone. A server
+    /// in UTC cannot know that its zone is not, and adds a marked copy once it learns so.
     fn rank_among_copies(&self) -> u8 {
         let is_in_utc = self.at.utc_offset == 0;
         match (self.site, is_in_utc) {
