@@ -105,7 +105,7 @@ impl Watcher {
     ) -> Option<Leaving> {
         let wishes = Wishes::of(settings);
         let is_by_hand = self.origin == Origin::Hand;
-        // No hook may run before a sync does, which has to know from when to leave work out.
+        // A sync has to know since when the bird is disabled, and may come before any hook notes it.
         if settings.disabled
             && settings::load_from_files(world).disabled
             && self.lock.is_still_held()
